@@ -2,7 +2,7 @@ package dev.jolm.api;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 
-/** A kind of object, with what it takes to address one on an API server. */
+/** A kind, with the plural and scope that are needed to address it on an API server. */
 public record ApiType(Gvk gvk, String plural, boolean namespaced) {
     public static ApiType namespaced(String apiVersion, String kind, String plural) {
         return new ApiType(Gvk.of(apiVersion, kind), plural, true);
@@ -26,7 +26,7 @@ public record ApiType(Gvk gvk, String plural, boolean namespaced) {
         return gvk.group().equals(other.group()) && gvk.kind().equals(other.kind());
     }
 
-    /** A new tree with this type and the given name. The namespace is left out if the type has none. */
+    /** A new object of this type with the given name. The namespace is omitted for a cluster-scoped type. */
     public ObjectNode newObject(String namespace, String name) {
         ObjectNode object = Json.object().put("apiVersion", gvk.apiVersion()).put("kind", gvk.kind());
         ObjectNode metadata = object.putObject("metadata").put("name", name);

@@ -19,7 +19,7 @@ public record Backoff(Duration initial, Duration max) {
         return clamp(initial.multipliedBy(1L << Math.max(0, Math.min(failures - 1, MAX_DOUBLINGS))));
     }
 
-    /** For callers that know how long they have waited, but keep no count. Waiting as long again doubles the total. */
+    /** The next delay for callers that track elapsed time instead of attempts. Each delay doubles the total. */
     public Duration delayAfter(Duration waited) {
         return clamp(waited);
     }

@@ -1,6 +1,6 @@
 package dev.jolm.api;
 
-/** The built-in Kubernetes kinds that jolm works with. OLM's own are each the {@code TYPE} of their record. */
+/** The built-in Kubernetes kinds that jolm uses. Each OLM kind is the {@code TYPE} constant of its record. */
 public final class BuiltInTypes {
     private static final String RBAC = "rbac.authorization.k8s.io/v1";
     private static final String ADMISSION = "admissionregistration.k8s.io/v1";

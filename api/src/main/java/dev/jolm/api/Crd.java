@@ -11,27 +11,30 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A CustomResourceDefinition. The {@code with} methods give a changed copy that shares the schemas. */
+/** A CustomResourceDefinition. The {@code with} methods return a modified copy that shares the schemas. */
 public record Crd(ObjectNode json) implements Resource {
-    /** The Service that jolm pointed the conversion at, which tells its work from a conversion that others set up. */
+    /**
+     * The conversion webhook Service that jolm configured. It distinguishes jolm's conversion from one that others set
+     * up.
+     */
     public static final String CONVERSION_SERVICE = Labels.JOLM_PREFIX + "conversion-service";
 
-    /** Versions that are not served only because nothing converts them. */
+    /** Versions that are not served only because no conversion webhook is available. */
     public static final String SUSPENDED_VERSIONS = Labels.JOLM_PREFIX + "suspended-versions";
 
     /** The version that becomes the storage version once the conversion webhook answers. */
     public static final String PENDING_STORAGE = Labels.JOLM_PREFIX + "pending-storage-version";
 
-    /** Versions that were just removed, and that objects' managed fields may still name. */
+    /** Versions that were just removed and may still appear in the managed fields of custom resources. */
     public static final String REMOVED_VERSIONS = Labels.JOLM_PREFIX + "removed-versions";
 
-    /** Why the storage version cannot move, or the migration cannot go on. */
+    /** Why the storage version cannot be changed, or the migration cannot continue. */
     public static final String STORAGE_PROBLEM = Labels.JOLM_PREFIX + "storage-problem";
 
     /** The progress of a storage version migration. */
     public static final String STORAGE_MIGRATION = Labels.JOLM_PREFIX + "storage-migration";
 
-    /** The operator that was last uninstalled had migration turned off. It lapses when another CSV uses the CRD. */
+    /** The last uninstalled operator had migration disabled. This stops applying when another CSV uses the CRD. */
     public static final String MIGRATION_SKIPPED = Labels.JOLM_PREFIX + "migration-skipped";
 
     /** The annotations that hold the state of conversion and storage. */
@@ -56,7 +59,7 @@ public record Crd(ObjectNode json) implements Resource {
         return text("/spec/group");
     }
 
-    /** The kind of its objects. */
+    /** The kind of its custom resources. */
     public String objectKind() {
         return text("/spec/names/kind");
     }
@@ -96,7 +99,7 @@ public record Crd(ObjectNode json) implements Resource {
                 .orElse("");
     }
 
-    /** The storage version if that is served, since reading it needs no conversion; or else any served version. */
+    /** The storage version if it is served, because reading it needs no conversion; otherwise any served version. */
     public Optional<String> preferredVersion() {
         return serves(storageVersion())
                 ? Optional.of(storageVersion())
@@ -124,7 +127,7 @@ public record Crd(ObjectNode json) implements Resource {
         return version(version).at("/schema/openAPIV3Schema");
     }
 
-    /** The schema by which the API server prunes objects of a version. */
+    /** The schema that the API server uses to prune objects of a version. */
     public JsonNode pruningSchema(String version) {
         return json.at("/spec/preserveUnknownFields").asBoolean() ? ANYTHING : schema(version);
     }
@@ -147,7 +150,7 @@ public record Crd(ObjectNode json) implements Resource {
                 .filter(service -> !service.name().isEmpty());
     }
 
-    /** The Service of its conversion webhook, if jolm pointed it there for a CSV. */
+    /** The Service of its conversion webhook, if jolm configured it for a CSV. */
     public Optional<ObjectKey> wiredService() {
         return webhookService()
                 .filter(service -> annotation(CONVERSION_SERVICE).equals(Optional.of(service.toString())));
@@ -177,7 +180,7 @@ public record Crd(ObjectNode json) implements Resource {
         });
     }
 
-    /** With this entry in {@code spec.versions}, in place of any of its name. */
+    /** Adds this entry to {@code spec.versions}, replacing any entry with the same name. */
     public Crd withVersion(JsonNode entry) {
         String name = entry.path("name").asText();
         ArrayNode versions = Json.array();

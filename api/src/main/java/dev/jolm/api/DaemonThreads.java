@@ -4,7 +4,7 @@ import java.util.concurrent.CompletionException;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.atomic.AtomicInteger;
 
-/** Background threads, none of which keeps the JVM alive. */
+/** Creates background threads that do not keep the JVM alive. */
 public final class DaemonThreads {
     private DaemonThreads() {}
 
@@ -17,7 +17,10 @@ public final class DaemonThreads {
         };
     }
 
-    /** What another thread's work failed with, for the waiting thread to throw as its own. An error is thrown at once. */
+    /**
+     * Unwraps the failure of a background task so that the waiting thread can rethrow it. An {@link Error} is thrown
+     * directly.
+     */
     public static RuntimeException failureOf(Exception wrapper) {
         if (wrapper.getCause() instanceof Error error) {
             throw error;

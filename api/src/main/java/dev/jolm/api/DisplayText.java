@@ -8,14 +8,14 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
-/** Makes text that others wrote fit for messages and terminals. */
+/** Formats untrusted text for messages and terminals. */
 public final class DisplayText {
     private static final Pattern CONTROLS = Pattern.compile("[\\p{Cc}\\p{Cf}&&[^\\n\\t]]");
     private static final Pattern BREAKS = Pattern.compile("\\s*[\\n\\t]\\s*");
 
     private DisplayText() {}
 
-    /** Spells out control characters, so that a terminal shows them and does not obey them. */
+    /** Escapes control characters, so that a terminal displays them instead of interpreting them. */
     public static String printable(String text) {
         return CONTROLS.matcher(text)
                 .replaceAll(
@@ -41,7 +41,10 @@ public final class DisplayText {
         return items.size() > most ? first + " and " + (items.size() - most) + " more" : first;
     }
 
-    /** The known name that was most likely meant: one a few slips away or, failing that, the shortest that holds it. */
+    /**
+     * The known name that was most likely meant: one within a small edit distance, or else the shortest that contains
+     * it.
+     */
     public static Optional<String> nearest(String name, Collection<String> known) {
         String typed = name.strip().toLowerCase(Locale.ROOT);
         int mostSlips = Math.min(3, Math.max(1, typed.length() / 3));
@@ -54,7 +57,7 @@ public final class DisplayText {
                         .min(Comparator.comparingInt(String::length)));
     }
 
-    /** How many characters must be added, dropped, changed or swapped with their neighbour. */
+    /** The number of insertions, deletions, substitutions and adjacent transpositions between two strings. */
     public static int slips(String typed, String known) {
         String meant = known.toLowerCase(Locale.ROOT);
         int[][] cost = new int[typed.length() + 1][meant.length() + 1];

@@ -4,8 +4,8 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * Reads the phases and reasons in a status as enums. Status records keep the text, so that a value which another
- * controller wrote still binds, and is shown and written back unchanged.
+ * Parses status phases and reasons as enums. Status records keep them as strings, so that an unknown value from another
+ * controller is still read, shown and written back unchanged.
  */
 public final class EnumNames {
     private EnumNames() {}

@@ -1,6 +1,6 @@
 package dev.jolm.api;
 
-/** Unusable input whose remedy names a command-line flag. The console has a form field instead, and leaves the flag out. */
+/** Invalid input whose remedy names a command-line flag. The console has a form field instead and omits the flag. */
 public final class FlagHintException extends InputException {
     private static final long serialVersionUID = 1L;
 

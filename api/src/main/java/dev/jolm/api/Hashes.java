@@ -47,7 +47,7 @@ public final class Hashes {
         try {
             return MessageDigest.getInstance(algorithm);
         } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException("this Java runtime lacks " + algorithm, e);
+            throw new IllegalStateException("this Java runtime does not support " + algorithm, e);
         }
     }
 }

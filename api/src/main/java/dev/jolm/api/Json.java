@@ -25,8 +25,8 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /**
- * JSON trees, and records bound to them. As in the Kubernetes API, empty and absent are the same: an absent text, list
- * or map binds as an empty one, and an empty one is not written.
+ * JSON trees and their binding to records. As in the Kubernetes API, empty and absent are the same: an absent string,
+ * list or map binds as an empty one, and an empty one is not written.
  */
 public final class Json {
     private static final int MAX_TEXT_CHARS = 40 << 20;
@@ -58,12 +58,12 @@ public final class Json {
         return MAPPER.createObjectNode();
     }
 
-    /** A new object that shares the values of {@code node}; empty if that is no object. */
+    /** A new object that shares the values of {@code node}; empty if {@code node} is not an object. */
     public static ObjectNode shallowCopy(JsonNode node) {
         return node instanceof ObjectNode fields ? object().setAll(fields) : object();
     }
 
-    /** The JSON merge patch that turns one value into another, and leaves nothing of the first. */
+    /** The JSON merge patch that turns {@code from} into exactly {@code to}. */
     public static JsonNode mergePatch(JsonNode from, JsonNode to) {
         if (!from.isObject() || !to.isObject()) {
             return to;
@@ -138,27 +138,27 @@ public final class Json {
             return "true or false";
         }
         if (type.isPrimitive() || Number.class.isAssignableFrom(type)) {
-            return "a whole number";
+            return "an integer";
         }
-        return Collection.class.isAssignableFrom(type) ? "a list" : "a mapping";
+        return Collection.class.isAssignableFrom(type) ? "a list" : "an object";
     }
 
-    /** The text of a scalar; empty for anything else. */
+    /** A scalar as a string; empty for any other node. */
     public static String text(JsonNode node) {
         return node.isNull() ? "" : node.asText();
     }
 
-    /** The items of a list, each as text. */
+    /** The items of a list as strings. */
     public static List<String> texts(JsonNode list) {
         return items(list).map(Json::text).toList();
     }
 
-    /** The items of a list; none for anything else. */
+    /** The items of a list; empty for any other node. */
     public static Stream<JsonNode> items(JsonNode list) {
         return list.isArray() ? list.valueStream() : Stream.empty();
     }
 
-    /** The entries of a mapping, each value as text, in their order. */
+    /** The fields of an object in order, with their values as strings. */
     public static Map<String, String> textMap(JsonNode mapping) {
         Map<String, String> entries = new LinkedHashMap<>();
         mapping.properties().forEach(entry -> entries.put(entry.getKey(), text(entry.getValue())));

@@ -9,7 +9,7 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Timestamps and durations as the Kubernetes API spells them. */
+/** Timestamps and durations in the formats of the Kubernetes API. */
 public final class KubeTime {
     private static final Pattern PART =
             Pattern.compile("\\G([0-9]{1,9}(?:\\.[0-9]{0,9})?|\\.[0-9]{1,9})(ns|us|µs|ms|s|m|h)");
@@ -21,7 +21,7 @@ public final class KubeTime {
         return time.truncatedTo(ChronoUnit.SECONDS).toString();
     }
 
-    /** Reads a timestamp that an API server has accepted; empty text gives nothing. */
+    /** Parses a timestamp that an API server has validated; empty for an empty string. */
     public static Optional<Instant> parse(String text) {
         try {
             return Optional.of(OffsetDateTime.parse(text).toInstant());
@@ -30,7 +30,7 @@ public final class KubeTime {
         }
     }
 
-    /** The time since a timestamp, as the column AGE of kubectl has it: {@code 45s}, {@code 3h20m}, {@code 12d}. */
+    /** The time since a timestamp, formatted like kubectl's AGE column: {@code 45s}, {@code 3h20m}, {@code 12d}. */
     public static String age(String timestamp, Instant now) {
         return parse(timestamp)
                 .map(then -> age(Math.max(0, Duration.between(then, now).toSeconds())))
@@ -72,7 +72,7 @@ public final class KubeTime {
                     * unit(part.group(2)).getDuration().toNanos()));
         }
         if (end == 0 || end < text.length()) {
-            throw new InputException("\"" + text + "\" is not a duration", "write it as in 45s, 10m or 1h30m");
+            throw new InputException("\"" + text + "\" is not a duration", "use a value such as 45s, 10m or 1h30m");
         }
         return total;
     }

@@ -3,7 +3,7 @@ package dev.jolm.api;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.Optional;
 
-/** The keys of labels and annotations that more than one part of jolm reads, and the ownership they express. */
+/** Label and annotation keys that several parts of jolm share, and helpers for the owner labels. */
 public final class Labels {
     public static final String MANAGED = "olm.managed";
     public static final String OWNER = "olm.owner";
@@ -22,13 +22,13 @@ public final class Labels {
     public static final String GENERATED_BY = "olm.generated-by";
     public static final String INSTALLED_ALONGSIDE_PREFIX = "operatorframework.io/installed-alongside-";
 
-    /** What jolm adds to OLM's API is annotations with this prefix. */
+    /** The prefix of the annotations with which jolm extends OLM's API. */
     public static final String JOLM_PREFIX = "jolm.dev/";
 
-    /** Names the CatalogSource that jolm made a pod, Job or Service for. */
+    /** Names the CatalogSource for which jolm created a pod, Job or Service. */
     public static final String CATALOG = JOLM_PREFIX + "catalog-source";
 
-    /** The name of the manager's own Deployment, service account and Lease. */
+    /** The name of the manager's own Deployment, ServiceAccount and Lease. */
     public static final String MANAGER_NAME = "jolm";
 
     /** The source component of the Events that the manager records. */
@@ -43,13 +43,13 @@ public final class Labels {
 
     private Labels() {}
 
-    /** Marks an object under construction as one that jolm watches. */
+    /** Adds the label that makes jolm watch an object. Modifies the object in place. */
     public static ObjectNode managed(ObjectNode object) {
         object.withObject("/metadata/labels").put(MANAGED, "true");
         return object;
     }
 
-    /** Adds the managed label and the three owner labels to an object under construction. */
+    /** Adds the managed label and the three owner labels. Modifies the object in place. */
     public static ObjectNode ownedBy(Resource owner, ObjectNode object) {
         return ownedBy(owner.kind(), owner.key(), object);
     }
@@ -72,12 +72,12 @@ public final class Labels {
                 .map(name -> new ObjectKey(object.label(OWNER_NAMESPACE).orElse(""), name));
     }
 
-    /** An owner's key as owner labels spell it: its own, unless the name is too long for a label. */
+    /** An owner's key as it appears in owner labels. A name that is too long for a label is shortened. */
     public static ObjectKey ownerKey(ObjectKey owner) {
         return new ObjectKey(owner.namespace(), value(owner.name()));
     }
 
-    /** An object name as a label value. One that is too long is cut, and ends in a hash to keep it distinct. */
+    /** An object name as a label value. A name that is too long is truncated and ends in a hash to keep it unique. */
     public static String value(String name) {
         return name.length() <= MAX_VALUE_LENGTH
                 ? name

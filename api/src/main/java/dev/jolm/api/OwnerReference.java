@@ -26,7 +26,7 @@ public record OwnerReference(
                 node.path("blockOwnerDeletion").asBoolean());
     }
 
-    /** Adds this reference to an object under construction. */
+    /** Adds this owner reference to an object, in place. */
     public ObjectNode addTo(ObjectNode object) {
         object.withArray("/metadata/ownerReferences").add(Json.tree(this));
         return object;

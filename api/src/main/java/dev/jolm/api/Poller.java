@@ -24,8 +24,8 @@ public final class Poller {
     }
 
     /**
-     * Calls the probe at least once, and returns its last result. That is not {@code done} if the timeout passed or the
-     * thread was interrupted; the thread then stays interrupted.
+     * Calls the probe at least once and returns its last result. The result does not satisfy {@code done} if the
+     * timeout expired or the thread was interrupted. The interrupt flag is preserved.
      */
     public <T> T poll(Supplier<T> probe, Predicate<? super T> done) {
         for (int attempt = 1; ; attempt++) {
@@ -43,7 +43,7 @@ public final class Poller {
         }
     }
 
-    /** Waits until nothing is pending. If the timeout passes, what was last pending goes into the exception's message. */
+    /** Waits until nothing is pending. On timeout, the exception's message describes the last pending value. */
     public <T> void awaitEmpty(Supplier<Optional<T>> pending, Function<T, String> timeoutMessage)
             throws InterruptedException, TimeoutException {
         Optional<T> last = poll(pending, Optional::isEmpty);

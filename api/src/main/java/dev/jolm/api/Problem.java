@@ -1,9 +1,9 @@
 package dev.jolm.api;
 
 /**
- * What is wrong and how to fix it. Code decides by the reason, and never reads the texts.
+ * What is wrong and how to fix it. Code branches on the reason and never parses the message or remedy.
  *
- * @param reason one CamelCase word, as in a condition; it may be one that another controller wrote
+ * @param reason one CamelCase word, as in a condition; it may come from another controller
  * @param remedy empty if none is known, or if the message already includes it
  */
 public record Problem(String reason, String message, String remedy) {
@@ -27,7 +27,7 @@ public record Problem(String reason, String message, String remedy) {
         return new Problem(reason, message, other);
     }
 
-    /** All three parts as one text, for a status message. */
+    /** All three parts as one string, for a status message. */
     public String describe() {
         return reason + ": " + message + (remedy.isEmpty() ? "" : ". Remedy: " + remedy);
     }

@@ -3,19 +3,19 @@ package dev.jolm.api;
 import java.util.Optional;
 
 /**
- * A version of an API that bundles have used and Kubernetes no longer serves.
+ * An API version that bundles have used and Kubernetes no longer serves.
  *
  * @param release the first Kubernetes release without it
- * @param successor the {@code apiVersion} that took its place
+ * @param successor the {@code apiVersion} that replaced it
  */
 public record RemovedApi(String release, String successor) {
-    /** The annotation by which a Subscription asks for conversion. */
+    /** The Subscription annotation that enables conversion. */
     public static final String CONVERT = Labels.JOLM_PREFIX + "convert-removed-apis";
 
-    /** The annotation by which a manifest with a removed API keeps the name of its file, wherever it travels. */
+    /** The annotation that records the source file of a manifest that uses a removed API. */
     public static final String FILE = Labels.JOLM_PREFIX + "file";
 
-    /** How to have a bundle converted, as the end of a sentence. */
+    /** How to enable conversion for a bundle, worded as the end of a sentence. */
     public static final String WAY_OUT = "annotate the Subscription with " + CONVERT
             + ": \"true\" (--convert-removed-apis for jolm try and jolm resolve), or run jolm bundle convert";
 

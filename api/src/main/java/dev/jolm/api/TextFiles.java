@@ -9,7 +9,7 @@ import java.util.Objects;
 import org.apache.commons.io.ByteOrderMark;
 import org.apache.commons.io.input.BOMInputStream;
 
-/** Decodes the text files that people write. */
+/** Decodes user-written text files. */
 public final class TextFiles {
     private TextFiles() {}
 

@@ -3,7 +3,7 @@ package dev.jolm.api;
 import java.nio.file.Path;
 import java.util.Map;
 
-/** Where jolm keeps what it can fetch again. */
+/** The directory where jolm caches data that it can download again. */
 public final class UserCacheDirectory {
     private UserCacheDirectory() {}
 

@@ -24,14 +24,14 @@ public record Version(long major, long minor, long patch, List<String> pre, List
     public static Version parse(String text) {
         return strict(text)
                 .orElseThrow(() -> new InputException(
-                        "\"" + text + "\" is not a semantic version", "write three numbers, as in 1.2.3"));
+                        "\"" + text + "\" is not a semantic version", "use three numbers, such as 1.2.3"));
     }
 
     /** Also accepts surrounding space, a leading {@code v}, leading zeros, and the short forms {@code 1} and {@code 1.2}. */
     public static Version parseTolerant(String text) {
         return tolerant(text)
                 .orElseThrow(() ->
-                        new InputException("\"" + text + "\" is not a version", "write it as 1.2.3, 1.2 or v1.2.3"));
+                        new InputException("\"" + text + "\" is not a version", "use a value such as 1.2.3, 1.2 or v1.2.3"));
     }
 
     public static Optional<Version> strict(String text) {
@@ -65,7 +65,7 @@ public record Version(long major, long minor, long patch, List<String> pre, List
                 + Objects.toString(parts.group(3), "0") + Objects.toString(parts.group(4), ""));
     }
 
-    /** The three numbers alone. Kubernetes versions such as {@code v1.30.2-gke.100} compare by these. */
+    /** Major, minor and patch only. Kubernetes versions such as {@code v1.30.2-gke.100} are compared this way. */
     public Version core() {
         return new Version(major, minor, patch, List.of(), List.of());
     }

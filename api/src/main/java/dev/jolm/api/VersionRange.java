@@ -10,8 +10,8 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A set of versions, such as {@code >=1.0.0 <2.0.0 || 3.1.x}. A few spellings select something other than they seem
- * to. Published catalogs depend on that, so they keep their meaning and are reported by {@link #surprises()}.
+ * A set of versions, such as {@code >=1.0.0 <2.0.0 || 3.1.x}. A few forms match different versions than they appear to.
+ * Published catalogs depend on that, so they keep their meaning and are reported by {@link #warnings()}.
  */
 public final class VersionRange {
     private static final Pattern SPACED_OPERATOR = Pattern.compile("([<>=]) +");
@@ -48,7 +48,7 @@ public final class VersionRange {
         return alternatives.stream().anyMatch(terms -> terms.stream().allMatch(term -> term.test(version)));
     }
 
-    /** A sentence for each part of the range that does not mean what it seems to. */
+    /** A warning for each part of the range that does not mean what it appears to. */
     public List<ErrorMessage> surprises() {
         return List.copyOf(surprises);
     }
@@ -63,7 +63,7 @@ public final class VersionRange {
     private Predicate<Version> term(String token) {
         Matcher term = TERM.matcher(token);
         if (!term.matches()) {
-            throw invalid("\"" + token + "\" holds no version");
+            throw invalid("\"" + token + "\" contains no version");
         }
         String operator = term.group(1);
         Matcher wildcard = WILDCARD.matcher(term.group(2));
@@ -74,7 +74,7 @@ public final class VersionRange {
             throw invalid("\"" + operator + "\" is not an operator");
         }
         if (token.contains("x") && !operator.equals(">=") && !operator.equals("<")) {
-            throw invalid("a version with the letter x in it can only follow >= or <");
+            throw invalid("a version that contains the letter x can only follow >= or <");
         }
         return comparison(operator, version(term.group(2)));
     }
@@ -121,12 +121,12 @@ public final class VersionRange {
 
     private Version version(String version) {
         return Version.strict(version)
-                .orElseThrow(() -> invalid("\"" + version + "\" is not a version of three numbers"));
+                .orElseThrow(() -> invalid("\"" + version + "\" is not a version of the form major.minor.patch"));
     }
 
     private InputException invalid(String problem) {
         return new InputException(
-                "\"" + text + "\" is not a version range: " + problem, "write it as in \">=1.2.0 <2.0.0\"");
+                "\"" + text + "\" is not a version range: " + problem, "use a value such as \">=1.2.0 <2.0.0\"");
     }
 
     @Override

@@ -2,7 +2,7 @@ package dev.jolm.kube;
 
 import java.util.Objects;
 
-/** A request that the API server refused or never answered. The message is the server's own. */
+/** A request that the API server rejected or did not answer. The message is the server's own. */
 public final class ApiException extends RuntimeException {
     private static final long serialVersionUID = 1L;
     private static final int NO_ANSWER = 0;
@@ -19,22 +19,22 @@ public final class ApiException extends RuntimeException {
         this.code = NO_ANSWER;
     }
 
-    /** For a caller that finds by itself that what it read is out of date. */
+    /** For a caller that detects a stale read itself. */
     public static ApiException conflict(String message) {
         return new ApiException(409, message);
     }
 
-    /** For a caller that explains a refusal in its own words. */
+    /** For a caller that explains a denial with its own message. */
     public static ApiException forbidden(String message) {
         return new ApiException(403, message);
     }
 
-    /** For a caller that holds a request back by itself. */
+    /** For client-side rate limiting. */
     public static ApiException throttled(String message) {
         return new ApiException(429, message);
     }
 
-    /** The HTTP status; 0 if there was no answer. */
+    /** The HTTP status; 0 if there was no response. */
     public int code() {
         return code;
     }
@@ -52,12 +52,12 @@ public final class ApiException extends RuntimeException {
         return code == 409;
     }
 
-    /** The object itself is at fault. */
+    /** The object failed validation. */
     public boolean isInvalid() {
         return code == 400 || code == 413 || code == 422;
     }
 
-    /** Whether the same request may succeed later with nothing mended. */
+    /** Whether retrying the same request may succeed without any other change. */
     public boolean isTransient() {
         return code == NO_ANSWER || code == 401 || code == 408 || code == 409 || code == 429 || code >= 500;
     }

@@ -26,7 +26,7 @@ final class ApiPaths {
         return of(type, key.namespace()) + "/" + segment(key.name());
     }
 
-    /** Ends where another parameter may follow. */
+    /** The result ends so that another query parameter can be appended. */
     static String of(ApiType type, ListOptions listOptions) {
         String fields = listOptions.fields().entrySet().stream()
                 .map(field -> field.getKey() + "=" + field.getValue().replaceAll("[\\\\,=]", "\\\\$0"))
@@ -40,7 +40,7 @@ final class ApiPaths {
         return URLEncoder.encode(text, UTF_8).replace("+", "%20");
     }
 
-    /** Names come from bundles, and must never address something else. */
+    /** Names come from untrusted bundles, so they must not be able to change the request path. */
     private static String segment(String name) {
         if (name.isEmpty() || name.equals(".") || name.equals("..") || name.contains("/")) {
             throw new ApiException(422, "\"" + name + "\" is not a valid name");

@@ -50,9 +50,9 @@ final class ApiServerConnection implements AutoCloseable {
         return await(requests.sendAsync(request, byte[].class));
     }
 
-    /** Returns once the server has begun to answer. */
+    /** Returns once the response headers have arrived. */
     HttpResponse<AsyncBody> stream(HttpRequest.Builder request, WatchEventStream consumer) {
-        // Some Java versions would count the whole body against the request's own time-out.
+        // Some Java versions would apply the request timeout to the whole body.
         var answer = streams().consumeBytes(request.timeout(0, TimeUnit.SECONDS).build(), consumer);
         try {
             return await(answer.copy().orTimeout(config.getRequestTimeout(), TimeUnit.MILLISECONDS));
@@ -62,7 +62,9 @@ final class ApiServerConnection implements AutoCloseable {
         }
     }
 
-    /** One connection for each: over HTTP/2, streams would use up the hundred that a server allows all requests. */
+    /**
+     * Uses one connection per stream. Over HTTP/2, watches would use up the server's limit of 100 concurrent streams.
+     */
     private synchronized HttpClient streams() {
         if (!open) {
             throw new ApiException(0, "the connection is closed");
@@ -85,7 +87,7 @@ final class ApiServerConnection implements AutoCloseable {
     }
 
     private static String rootCause(Throwable failure) {
-        String cause = "no answer";
+        String cause = "no response";
         for (Throwable next = failure.getCause(); next != null; next = next.getCause()) {
             if (next instanceof UnresolvedAddressException) {
                 cause = "unknown host";

@@ -11,7 +11,10 @@ import java.security.KeyFactory;
 import java.security.spec.PKCS8EncodedKeySpec;
 import java.util.Base64;
 
-/** fabric8 goes by a key's PEM header, and so takes every PKCS #8 key, as OpenSSL 3 writes them, for RSA. */
+/**
+ * Detects a client key's algorithm. fabric8 only looks at the PEM header, so it treats every PKCS #8 key, the default
+ * of OpenSSL 3, as RSA.
+ */
 final class ClientKeys {
     private ClientKeys() {}
 

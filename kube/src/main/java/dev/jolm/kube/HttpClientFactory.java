@@ -11,8 +11,8 @@ import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLParameters;
 
 /**
- * Makes HTTP clients that offer ChaCha20 first, and the JDK's other ciphers after it. Without the optimising compiler,
- * which the manager does without, AES-GCM is several times slower.
+ * Creates HTTP clients that prefer ChaCha20 to the JDK's other ciphers. The manager runs without the optimizing
+ * compiler, which makes AES-GCM several times slower.
  */
 final class HttpClientFactory extends JdkHttpClientFactory {
     private final Config config;
@@ -34,7 +34,7 @@ final class HttpClientFactory extends JdkHttpClientFactory {
         try {
             return SSLContext.getDefault().getDefaultSSLParameters().getCipherSuites();
         } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException("this Java has no TLS", e);
+            throw new IllegalStateException("this Java runtime does not support TLS", e);
         }
     }
 }

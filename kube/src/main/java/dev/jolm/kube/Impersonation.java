@@ -14,12 +14,12 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 
-/** A kubeconfig's {@code as} settings. The client ignores them, and would act with the rights of the user behind them. */
+/** Applies a kubeconfig's {@code as} settings. fabric8 ignores them and would use the underlying user's permissions. */
 record Impersonation(AuthInfo user) implements Interceptor {
     static final String USER_HEADER = "Impersonate-User";
     private static final String EXTRA_HEADER = "Impersonate-Extra-";
 
-    /** The headers for acting as a service account, with each of these user attributes set to {@code true}. */
+    /** The headers to impersonate a ServiceAccount, with each of these user attributes set to {@code true}. */
     static Map<String, String> headers(ObjectKey serviceAccount, String... attributes) {
         Map<String, String> headers = new HashMap<>();
         headers.put(USER_HEADER, "system:serviceaccount:" + serviceAccount.namespace() + ":" + serviceAccount.name());

@@ -37,32 +37,32 @@ public final class KubeClient implements AutoCloseable {
         this.rest = rest;
     }
 
-    /** Makes no request yet. */
+    /** Does not send a request. */
     public static KubeClient connect(Path kubeconfig) {
         return connect(kubeconfig, null);
     }
 
-    /** With no file, looks where kubectl does, and then for the credentials of a pod. */
+    /** Without a file, searches the same locations as kubectl, then uses in-cluster credentials. */
     public static KubeClient connect(@Nullable Path kubeconfig, @Nullable String context) {
         return new KubeClient(new RestClient(new ApiServerConnection(Kubeconfigs.load(kubeconfig, context))));
     }
 
-    /** The same connection, with only the permissions of a ServiceAccount. */
+    /** The same connection, impersonating a ServiceAccount. */
     public KubeClient as(ObjectKey serviceAccount) {
         return new KubeClient(rest.as(Impersonation.headers(serviceAccount)));
     }
 
-    /** As above, with a user attribute by which admission can tell these requests from the ServiceAccount's own. */
+    /** As above, with a user attribute that lets admission distinguish these requests from the ServiceAccount's own. */
     public KubeClient as(ObjectKey serviceAccount, String attribute) {
         return new KubeClient(rest.as(Impersonation.headers(serviceAccount, attribute)));
     }
 
-    /** The same connection, with writes that the server checks in full and then discards. */
+    /** The same connection, with writes sent as server-side dry runs. */
     public KubeClient dryRun() {
         return new KubeClient(rest.asDryRun());
     }
 
-    /** The same connection, where the reply to a write holds only the object's metadata. */
+    /** The same connection, where the response to a write contains only the object's metadata. */
     public KubeClient brief() {
         return new KubeClient(rest.withMetadataReplies());
     }
@@ -72,7 +72,10 @@ public final class KubeClient implements AutoCloseable {
         return new KubeClient(rest.warningsTo(listener));
     }
 
-    /** The same connection, where a write is a conflict unless a condition holds. Dry runs and reviews store nothing, and pass. */
+    /**
+     * The same connection, where writes fail with a conflict unless a condition is true. Dry runs and reviews store
+     * nothing and are always allowed.
+     */
     public KubeClient writingWhile(BooleanSupplier condition) {
         return new KubeClient(rest.writingWhile(condition));
     }
@@ -86,7 +89,7 @@ public final class KubeClient implements AutoCloseable {
         return rest.connection().namespace();
     }
 
-    /** The server's version as it spells it, such as {@code v1.30.2-gke.100}. */
+    /** The version that the server reports, such as {@code v1.30.2-gke.100}. */
     public String version() {
         return rest.read("/version").path("gitVersion").asText();
     }
@@ -124,9 +127,9 @@ public final class KubeClient implements AutoCloseable {
     }
 
     /**
-     * The reply to a GET, as it came.
+     * The raw response to a GET.
      *
-     * @param key without a name, the list of its namespace
+     * @param key without a name, requests the list for its namespace
      * @param subresource empty for the object itself
      */
     public byte[] download(ApiType type, ObjectKey key, String subresource, Map<String, String> query) {
@@ -154,7 +157,7 @@ public final class KubeClient implements AutoCloseable {
                 type, "POST", ApiPaths.of(type, new KubeObject(object).namespace()), FIELD_MANAGER, "", JSON, object);
     }
 
-    /** Sends a body to an object's subresource, and gives the reply. */
+    /** Posts a body to an object's subresource and returns the response. */
     public ObjectNode post(ApiType type, ObjectKey key, String subresource, JsonNode body) {
         return rest.post(ApiPaths.of(type, key) + "/" + subresource, body);
     }
@@ -176,7 +179,7 @@ public final class KubeClient implements AutoCloseable {
                     "application/apply-patch+yaml",
                     object);
         } catch (ApiException e) {
-            // The server reports an object that does not fit the schema as a fault of its own.
+            // The server reports an object that does not match the schema as an internal error.
             throw e.getMessage().startsWith("failed to create typed patch object")
                     ? new ApiException(400, e.getMessage())
                     : e;
@@ -190,14 +193,14 @@ public final class KubeClient implements AutoCloseable {
     }
 
     /**
-     * Replaces the whole status. It is a conflict if the status is no longer that of {@code object}, or the object was
-     * deleted and made anew. Changes to its metadata and spec do not count.
+     * Replaces the whole status. Fails with a conflict if the status no longer equals that of {@code object}, or the
+     * object was deleted and recreated. Changes to its metadata and spec are ignored.
      */
     public KubeObject replaceStatus(ApiType type, Resource object, JsonNode status) {
         return StatusPatch.send(rest, type, object, live -> hasSameStatus(object, live), any -> status);
     }
 
-    /** Reads an object and writes the status that {@code edit} makes of it, and does so again if someone came between. */
+    /** Reads an object and writes the status that {@code edit} returns, retrying on conflict. */
     public KubeObject editStatus(ApiType type, ObjectKey key, Function<Resource, JsonNode> edit) {
         return StatusPatch.send(rest, type, new KubeObject(rest.read(ApiPaths.of(type, key))), any -> true, edit);
     }
@@ -208,10 +211,14 @@ public final class KubeClient implements AutoCloseable {
                 && one.json().path("status").equals(other.json().path("status"));
     }
 
-    /** As {@link #replaceStatus}, at less cost to the server, but a conflict if anything in the object has changed. */
+    /**
+     * Like {@link #replaceStatus} and cheaper for the server, but fails with a conflict if anything in the object has
+     * changed.
+     */
     public KubeObject updateStatus(ApiType type, Resource object, JsonNode status) {
         ObjectNode update = type.newObject(object.namespace(), object.name());
-        // The status endpoint of a CRD stores the metadata that it is sent, so labels and annotations must be there.
+        // The status endpoint of a CRD stores the metadata that it receives, so labels and annotations must be
+        // included.
         update.set("metadata", object.metadata().<ObjectNode>deepCopy().without("managedFields"));
         return rest.write(
                 type,
@@ -229,9 +236,9 @@ public final class KubeClient implements AutoCloseable {
     }
 
     /**
-     * Deletes this very object if it exists, but not a later one of its name.
+     * Deletes the object with this UID if it exists, but not a newer object with the same name.
      *
-     * @return the object, if finalizers keep it for now
+     * @return the object, if finalizers delay its deletion
      */
     public Optional<KubeObject> delete(ApiType type, Resource object) {
         return rest.delete(type, object.key(), Json.object().put("uid", object.uid()))

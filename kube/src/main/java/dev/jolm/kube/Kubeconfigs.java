@@ -15,7 +15,7 @@ final class Kubeconfigs {
 
     static Config load(@Nullable Path file, @Nullable String context) {
         if (file != null) {
-            // Read for its errors, which name file and line.
+            // Parse it first for error messages that name the file and line.
             Yaml.read(file);
         }
         String source = file == null ? String.join(", ", Config.getKubeconfigFilenames()) : file.toString();
@@ -23,20 +23,20 @@ final class Kubeconfigs {
         try {
             config = file == null ? Config.autoConfigure(context) : Config.fromKubeconfig(context, file.toFile());
         } catch (KubernetesClientException | IllegalArgumentException | ClassCastException e) {
-            throw new InputException(source + ": not a usable kubeconfig; check it with \"kubectl config view\"", e);
+            throw new InputException(source + ": not a valid kubeconfig; check it with \"kubectl config view\"", e);
         }
         String chosen = config.getCurrentContext() == null
                 ? null
                 : config.getCurrentContext().getName();
         if (context != null && !context.equals(chosen)) {
             throw new InputException(
-                    source + " has no context \"" + context + "\"; \"kubectl config get-contexts\" lists them");
+                    source + " has no context \"" + context + "\"; list the contexts with \"kubectl config get-contexts\"");
         }
-        // Left alone, the client would dial the in-cluster default name.
+        // Otherwise fabric8 would connect to the in-cluster default host name.
         boolean inCluster = file == null && System.getenv("KUBERNETES_SERVICE_HOST") != null;
         if (chosen == null && !inCluster) {
             throw new InputException(
-                    "no cluster is configured in " + source + "; give --kubeconfig or --context, or set KUBECONFIG");
+                    "no cluster is configured in " + source + "; pass --kubeconfig or --context, or set KUBECONFIG");
         }
         if (ClientKeys.isEllipticCurve(config)) {
             config.setClientKeyAlgo("EC");

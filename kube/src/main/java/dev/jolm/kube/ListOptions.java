@@ -31,7 +31,7 @@ public record ListOptions(String namespace, String labels, Map<String, String> f
         return new ListOptions(namespace, labels, fields, true);
     }
 
-    /** Lists come in pages, so that a kind with large objects is never in memory at once. */
+    /** Lists are paginated, so that the objects of a kind with large objects are never all in memory at once. */
     long pageSize(ApiType type) {
         return type.hasLargeObjects() && !metadataOnly ? 25 : 500;
     }

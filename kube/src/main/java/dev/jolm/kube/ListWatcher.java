@@ -19,23 +19,23 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Follows the objects of one kind until it is closed, through lost connections and expired watches. Of each object it
- * keeps only the identity, to tell what a new list changes.
+ * Lists and watches one kind until closed, recovering from lost connections and expired watches. It keeps only the
+ * identity of each object, to detect what changed after a relist.
  *
- * <p>It stands in for fabric8's informers, whose HTTP watches fail on non-ASCII text and then list again.
+ * <p>It replaces fabric8's informers, whose HTTP watches fail on non-ASCII text and then relist.
  */
 public final class ListWatcher implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(ListWatcher.class);
     private static final Backoff RECONNECT = new Backoff(Duration.ofMillis(100), Duration.ofSeconds(5));
 
-    /** The server ends a stream after one to two of these, and a stream that outlasts that is taken for dead. */
+    /** The server ends a watch after one to two times this duration. A watch that lasts longer is considered dead. */
     private static final Duration MIN_TIMEOUT = Duration.ofMinutes(2);
 
-    /** Told of one change at a time, in order. Objects that exist at the start count as changed. */
+    /** Receives one change at a time, in order. Objects that exist at the start are reported as changed. */
     public interface Listener {
         void changed(KubeObject object);
 
-        /** The object may hold no more than its identity. */
+        /** The object may contain only its identity. */
         default void deleted(KubeObject object) {}
 
         /** Everything that existed at this version has been reported. */
@@ -52,7 +52,7 @@ public final class ListWatcher implements AutoCloseable {
     private final CompletableFuture<@Nullable Void> listed = new CompletableFuture<>();
     private volatile boolean closed;
 
-    // The thread's own.
+    // Accessed only by the watch thread.
     private final Map<ObjectKey, Identity> known = new HashMap<>();
     private @Nullable String resumeFrom;
     private int reconnects;
@@ -67,7 +67,7 @@ public final class ListWatcher implements AutoCloseable {
         thread.start();
     }
 
-    /** Completes once the listener has been told of every object that existed at the start. */
+    /** Completes once the listener has received every object that existed at the start. */
     public CompletableFuture<@Nullable Void> listed() {
         return listed;
     }
@@ -106,7 +106,7 @@ public final class ListWatcher implements AutoCloseable {
         }
         String message = String.valueOf(failure.getMessage());
         if (code != 410 && isOpen() && !message.equals(lastFailure)) {
-            LOG.warn("Cannot watch {}, trying again: {}", type.plural(), message);
+            LOG.warn("Cannot watch {}, retrying: {}", type.plural(), message);
         }
         lastFailure = message;
     }
@@ -145,10 +145,10 @@ public final class ListWatcher implements AutoCloseable {
     private void take(String change, JsonNode content) {
         if (change.equals("ERROR") || !(content instanceof ObjectNode json)) {
             throw new ApiException(
-                    content.path("code").asInt(502), content.path("message").asText("an event holds no object"));
+                    content.path("code").asInt(502), content.path("message").asText("a watch event has no object"));
         }
         KubeObject object = RestClient.typed(type, json);
-        // Before the listener, which may change the tree.
+        // Read this before calling the listener, which may modify the object.
         resumeFrom = object.resourceVersion();
         if (change.equals("DELETED")) {
             deleted(object);
@@ -172,7 +172,10 @@ public final class ListWatcher implements AutoCloseable {
         known.remove(key);
     }
 
-    /** A failure that the object causes would recur. After any other, as for lack of memory, a new list tells it again. */
+    /**
+     * A failure caused by the object would recur. After any other, such as running out of memory, a relist redelivers
+     * it.
+     */
     private void tell(Runnable news) {
         try {
             if (!closed) {
@@ -180,7 +183,7 @@ public final class ListWatcher implements AutoCloseable {
             }
         } catch (RuntimeException | StackOverflowError e) {
             if (isOpen()) {
-                LOG.error("Could not act on a change of {}", type.plural(), e);
+                LOG.error("Failed to handle a change to {}", type.plural(), e);
             }
         }
     }

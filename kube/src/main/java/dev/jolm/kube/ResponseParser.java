@@ -25,7 +25,7 @@ final class ResponseParser {
         return MAPPER.createParser(stream);
     }
 
-    /** Null for anything else, such as a gateway's error page. */
+    /** Null if the body is not a JSON object, such as a gateway's error page. */
     static @Nullable ObjectNode object(byte[] body) {
         try {
             return MAPPER.readTree(body) instanceof ObjectNode object ? object : null;

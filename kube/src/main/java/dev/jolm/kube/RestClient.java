@@ -89,7 +89,7 @@ record RestClient(
         return events;
     }
 
-    /** Lists leave out the type of their items, and metadata-only replies have one of their own. */
+    /** Sets the type, because list items omit it and metadata-only responses have their own. */
     static KubeObject typed(ApiType type, ObjectNode object) {
         return new KubeObject(object.put("apiVersion", type.gvk().apiVersion()).put("kind", type.kind()));
     }
@@ -157,14 +157,14 @@ record RestClient(
 
     private void checkWriteFence(String path) {
         if (!dryRun && !mayWrite.getAsBoolean() && !REVIEW.matcher(path).lookingAt()) {
-            throw ApiException.conflict("this replica is not the leader, and writes nothing");
+            throw ApiException.conflict("this replica is not the leader, so it cannot write");
         }
     }
 
     private ObjectNode send(HttpRequest.Builder request, String accept) {
         ObjectNode body = ResponseParser.object(exchange(request, accept));
         if (body == null) {
-            throw new ApiException(502, connection.server() + " answered with no Kubernetes object");
+            throw new ApiException(502, connection.server() + " returned a response that is not a Kubernetes object");
         }
         return body;
     }
@@ -191,7 +191,7 @@ record RestClient(
     }
 
     private ApiException toException(int code, @Nullable JsonNode body) {
-        String fallback = connection.server() + " answered HTTP " + code + " with no Kubernetes object";
+        String fallback = connection.server() + " returned HTTP " + code + " without a Kubernetes object";
         return new ApiException(
                 code, body == null ? fallback : body.path("message").asText(fallback));
     }

@@ -15,7 +15,7 @@ final class StatusPatch {
 
     private StatusPatch() {}
 
-    /** @param mayRebase whether to try again on this newer version of the object, after a conflict */
+    /** @param mayRebase whether to retry on this newer version of the object after a conflict */
     static KubeObject send(
             RestClient rest,
             ApiType type,
@@ -25,7 +25,7 @@ final class StatusPatch {
         String path = ApiPaths.of(type, read.key());
         Resource base = read;
         for (int attempt = 1; ; attempt++) {
-            // The server makes a patch that sets the resource version conditional on it.
+            // Setting the resource version in a patch makes it a precondition.
             ArrayNode patch = Json.array();
             patch.addObject()
                     .put("op", "replace")

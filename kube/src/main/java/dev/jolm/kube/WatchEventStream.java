@@ -14,7 +14,7 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** The JSON values in the reply to a watch. It takes from the network only as fast as they are read. */
+/** The JSON values in a watch response. It reads from the network only as fast as they are consumed. */
 final class WatchEventStream implements AsyncBody.Consumer<List<ByteBuffer>>, AutoCloseable {
     private static final ByteBuffer END = ByteBuffer.allocate(0);
 
@@ -49,11 +49,11 @@ final class WatchEventStream implements AsyncBody.Consumer<List<ByteBuffer>>, Au
             }
             return parser.nextToken() == null ? null : parser.readValueAsTree();
         } catch (IOException e) {
-            throw new ApiException("the stream broke off", e);
+            throw new ApiException("the watch stream was interrupted", e);
         }
     }
 
-    /** The body of a refusal; null if that is not JSON. */
+    /** The body of an error response; null if it is not JSON. */
     @Nullable
     JsonNode status() {
         try {
@@ -103,7 +103,7 @@ final class WatchEventStream implements AsyncBody.Consumer<List<ByteBuffer>>, Au
             try {
                 ByteBuffer next = arrived.poll(longestSilence.toMillis(), TimeUnit.MILLISECONDS);
                 if (next == null) {
-                    throw new IOException("the server has fallen silent");
+                    throw new IOException("timed out waiting for data from the server");
                 }
                 return next;
             } catch (InterruptedException e) {

@@ -22,7 +22,7 @@ import java.util.Locale;
 public final class OlmCrds {
     private OlmCrds() {}
 
-    /** All eight, by kind, as new trees that are ready to apply. */
+    /** All eight CRDs, sorted by kind, as new trees that are ready to apply. */
     public static List<ObjectNode> all() {
         SchemaOverlay overlay = SchemaOverlay.load();
         return List.of(

@@ -78,7 +78,7 @@ final class SchemaGenerator {
             return typed("integer").put("format", "int64");
         }
         if (type == int.class || type == Integer.class) {
-            // Not every API server holds a number to its format.
+            // Not every API server enforces the range of a number's format.
             return typed("integer")
                     .put("format", "int32")
                     .put("minimum", Integer.MIN_VALUE)

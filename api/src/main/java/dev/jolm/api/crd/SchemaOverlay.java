@@ -12,7 +12,7 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.util.Set;
 
-/** What {@code overlay.yaml} adds to the schemas that the records give. */
+/** What {@code overlay.yaml} adds to the schemas that are generated from the records. */
 final class SchemaOverlay {
     private final JsonNode content;
     private final Set<String> timestamps;

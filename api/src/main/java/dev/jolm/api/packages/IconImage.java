@@ -8,11 +8,11 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
-/** An image whose type is known from its content, since bundles often declare a wrong one. */
+/** An image whose media type is detected from its content, because bundles often declare the wrong one. */
 public final class IconImage {
     public static final String SVG = "image/svg+xml";
 
-    /** The policy to serve one under: a browser that opens an SVG by itself then runs and loads nothing. */
+    /** The policy to serve icons with, so that an SVG opened directly in a browser cannot run or load anything. */
     public static final String CONTENT_SECURITY_POLICY =
             "default-src 'none'; style-src 'unsafe-inline'; img-src data:; sandbox";
 
@@ -39,7 +39,7 @@ public final class IconImage {
         this.content = content;
     }
 
-    /** None if it is no image that browsers show. */
+    /** Empty if the content is not in an image format that browsers display. */
     public static Optional<IconImage> of(byte[] content) {
         var start = new String(content, 0, Math.min(content.length, SNIFFED_BYTES), ISO_8859_1);
         return SIGNATURES.entrySet().stream()

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 public record PackageManifest(
         ObjectNode json,
 
-        @Description("What the catalog tells of the package.")
+        @Description("The package's details, as published by the catalog.")
         Status status) implements Resource {
     public static final ApiType TYPE =
             ApiType.namespaced("packages.operators.coreos.com/v1", "PackageManifest", "packagemanifests");
@@ -28,7 +28,7 @@ public record PackageManifest(
     /** The query parameter that chooses among catalogs, as {@code namespace/name}. */
     public static final String CATALOG = "catalog";
 
-    /** The query parameter that, as {@link #SUMMARY}, leaves out what a search does not need. */
+    /** The query parameter that, when set to {@link #SUMMARY}, omits fields that a search does not need. */
     public static final String VIEW = "view";
 
     public static final String SUMMARY = "summary";
@@ -45,26 +45,26 @@ public record PackageManifest(
     }
 
     public record Status(
-            @Description("Name of the CatalogSource that offers the package.")
+            @Description("Name of the CatalogSource that provides the package.")
             String catalogSource,
 
             @Description("Namespace of that CatalogSource.") String catalogSourceNamespace,
             @JsonInclude(JsonInclude.Include.ALWAYS) String catalogSourceDisplayName,
             @JsonInclude(JsonInclude.Include.ALWAYS) String catalogSourcePublisher,
 
-            @Description("What a Subscription gives as spec.name.")
+            @Description("Name of the package, for use in a Subscription's spec.name.")
             String packageName,
 
-            @Description("Who provides the newest release of the default channel.")
+            @Description("Provider of the newest release in the default channel.")
             CsvSpec.@Nullable Link provider,
 
-            @Description("The channel of a Subscription that names none.")
+            @Description("The channel that is used when a Subscription does not specify one.")
             String defaultChannel,
 
             @Description("Present if the whole package is deprecated.") @Nullable
             Deprecation deprecation,
 
-            @Description("The streams of releases, by name.")
+            @Description("The package's channels, sorted by name.")
             List<Channel> channels) {
 
         public Optional<Channel> channel(String name) {
@@ -75,13 +75,13 @@ public record PackageManifest(
     }
 
     public record Channel(
-            @Description("What a Subscription gives as spec.channel.")
+            @Description("Name of the channel, for use in a Subscription's spec.channel.")
             String name,
 
-            @Description("The channel's head: the release to which its upgrades lead.")
+            @Description("The channel head: the release that upgrades in this channel end at.")
             String currentCSV,
 
-            @Description("What that release says of itself.")
+            @Description("Description of the channel head.")
             ReleaseDescription currentCSVDesc,
 
             @Description("Present if the channel is deprecated.") @Nullable
@@ -91,7 +91,7 @@ public record PackageManifest(
             List<Entry> entries) {}
 
     public record Entry(
-            @Description("What a Subscription gives as spec.startingCSV.")
+            @Description("Name of the release, for use in a Subscription's spec.startingCSV.")
             String name,
 
             String version,

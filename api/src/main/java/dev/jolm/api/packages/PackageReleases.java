@@ -7,10 +7,10 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The reply of the subresource {@code releases}.
+ * The response of the {@code releases} subresource.
  *
  * @param releases highest version first
- * @param contents those of the release that the query parameter {@link #RELEASE} names
+ * @param contents the contents of the release named by the query parameter {@link #RELEASE}
  */
 public record PackageReleases(
         String packageName,
@@ -24,13 +24,13 @@ public record PackageReleases(
     /** A channel's upgrade graph. */
     public record Graph(String name, String head, List<Node> entries) {}
 
-    /** A release, with the edges that lead to it. */
+    /** A release and its incoming upgrade edges. */
     public record Node(String name, String replaces, List<String> skips, String skipRange) {}
 
     /**
      * A release as its catalog lists it.
      *
-     * @param installModes the supported ones; empty also if the catalog does not tell
+     * @param installModes the supported modes; also empty if the catalog does not list them
      */
     public record Offer(
             String name,
@@ -43,11 +43,11 @@ public record PackageReleases(
             String deprecation) {}
 
     /**
-     * What a release needs of other operators.
+     * A release's dependency on other operators.
      *
      * @param description completes the phrase "it requires"
-     * @param packageName empty unless it asks for one package
-     * @param api null unless it asks for one API
+     * @param packageName empty unless it requires a single package
+     * @param api null unless it requires a single API
      */
     public record Dependency(
             String description,
@@ -58,7 +58,7 @@ public record PackageReleases(
     /**
      * What a release's ClusterServiceVersion declares.
      *
-     * @param problem why the bundle could not be read; then only the description is there, as far as the catalog has it
+     * @param problem why the bundle could not be read; in that case only the description from the catalog is set
      */
     public record Contents(
             String name,

@@ -9,13 +9,13 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The parts of a ClusterServiceVersion that are meant for people who choose an operator. */
+/** The parts of a ClusterServiceVersion that help users choose an operator. */
 public record ReleaseDescription(
-        @Description("Name to show to people.") String displayName,
+        @Description("Human-readable name.") String displayName,
         String version,
         CsvSpec.@Nullable Link provider,
 
-        @Description("The ClusterServiceVersion's own, such as categories, capabilities and alm-examples.")
+        @Description("Annotations of the ClusterServiceVersion, such as categories, capabilities and alm-examples.")
         Map<String, String> annotations,
 
         List<String> keywords,
@@ -24,19 +24,19 @@ public record ReleaseDescription(
         String maturity,
         @Description("Description, in Markdown.") String description,
 
-        @Description("The kinds of OperatorGroup that the operator supports.")
+        @Description("The install modes that the operator supports.")
         List<InstallMode.Support> installModes,
 
-        @Description("CRDs that the operator provides or needs.") @Nullable
+        @Description("CRDs that the operator owns or requires.") @Nullable
         Apis customresourcedefinitions,
 
-        @Description("Aggregated APIs that the operator provides or needs.") @Nullable
+        @Description("Aggregated APIs that the operator owns or requires.") @Nullable
         Apis apiservicedefinitions,
 
         @Description("Other APIs that the cluster must serve.")
         List<Gvk> nativeApis,
 
-        @Description("The oldest Kubernetes that the operator runs on.")
+        @Description("The minimum Kubernetes version that the operator supports.")
         String minKubeVersion,
 
         @Description("Images that the operator may run.") List<String> relatedImages) {

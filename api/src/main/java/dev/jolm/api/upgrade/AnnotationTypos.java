@@ -10,7 +10,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Finds the annotations and labels of a Subscription that were meant for jolm, and that it would not follow. */
+/** Finds annotations and labels on a Subscription that look like they were meant for jolm but would be ignored. */
 public final class AnnotationTypos {
     private static final String DOMAIN = Labels.JOLM_PREFIX.replace("/", "");
 
@@ -24,7 +24,7 @@ public final class AnnotationTypos {
 
     private AnnotationTypos() {}
 
-    /** A sentence for each, with the key that was most likely meant. */
+    /** A message for each mistake, with the key that was most likely meant. */
     public static List<String> of(Subscription subscription) {
         Stream<String> annotations = subscription.annotations().keySet().stream()
                 .filter(key -> !UpgradePolicy.KEYS.contains(key))
@@ -50,7 +50,7 @@ public final class AnnotationTypos {
         return lacking(subscription, key).map(meant -> unknown + "did you mean " + meant + "?");
     }
 
-    /** A key that may be someone else's is no mistake beside the annotation that it resembles. */
+    /** A key that may belong to another tool is not a typo if the annotation that it resembles is also set. */
     private static Optional<String> lacking(Subscription subscription, String key) {
         return meant(key).filter(meant -> subscription.annotation(meant).isEmpty());
     }
@@ -63,7 +63,7 @@ public final class AnnotationTypos {
 
     private static Optional<String> nameAfterOurPrefix(String key) {
         int slash = key.indexOf('/');
-        // One slip at most, since two lead to the domains of other projects.
+        // Allow an edit distance of only one, because two would match the domains of other projects.
         if (slash > 0 && DisplayText.slips(key.substring(0, slash), DOMAIN) <= 1) {
             return Optional.of(key.substring(slash + 1));
         }

@@ -7,9 +7,9 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
-/** Says which Subscriptions count where a namespace has several for one package. */
+/** Decides which Subscriptions are in effect when a namespace has several for one package. */
 public final class DuplicateSubscriptions {
-    /** The annotations that say what happens to the operator, and so must agree among them. */
+    /** The annotations that control the operator, and so must match on all Subscriptions for a package. */
     public static final List<String> STEERING = UpgradePolicy.KEYS.stream()
             .filter(key -> !Set.of(
                             RemovedApi.CONVERT, Labels.ON_DELETE, UpgradePolicy.RETRY, ReviewedFingerprints.ANNOTATION)
@@ -18,7 +18,7 @@ public final class DuplicateSubscriptions {
 
     private DuplicateSubscriptions() {}
 
-    /** The Subscription that has taken over from this generated one, if any has. */
+    /** The Subscription that supersedes this generated one, if any. */
     public static Optional<Subscription> successor(Subscription subscription, List<Subscription> all) {
         return isDefault(subscription)
                 ? samePackage(subscription, all).stream()
@@ -27,7 +27,7 @@ public final class DuplicateSubscriptions {
                 : Optional.empty();
     }
 
-    /** Those that count for the package of this one, which is among them unless it has a successor. */
+    /** The Subscriptions in effect for this one's package. They include this one unless it is superseded. */
     public static List<Subscription> inForce(Subscription subscription, List<Subscription> all) {
         List<Subscription> same = samePackage(subscription, all);
         return same.stream().filter(one -> successor(one, same).isEmpty()).toList();
@@ -41,7 +41,7 @@ public final class DuplicateSubscriptions {
                 .toList();
     }
 
-    /** A generated Subscription that someone has pinned, held or configured counts as theirs. */
+    /** A generated Subscription counts as user-owned once someone has pinned, held or configured it. */
     private static boolean isDefault(Subscription subscription) {
         return subscription.annotation(Labels.GENERATED_BY).isPresent()
                 && !subscription.needsApproval()

@@ -6,16 +6,16 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * One stretch of time in which a Subscription had a release installed.
+ * One period during which a Subscription had a release installed.
  *
- * @param started when its CSV was created, or took over again
+ * @param started when its CSV was created, or became current again
  * @param succeeded when it first succeeded; empty if it never did
- * @param ended when it gave way, or was abandoned; empty until then
- * @param image its bundle image by digest; empty if the catalog carried the manifests, or jolm did not install it
+ * @param ended when it was replaced or abandoned; empty until then
+ * @param image its bundle image by digest; empty if the catalog embedded the manifests, or jolm did not install it
  * @param apis the kinds that it provides, by API version
- * @param properties what else resolution needs to know once no catalog lists it
- * @param retry the value that {@link UpgradePolicy#RETRY} had when it was abandoned
- * @param cause what its CSV said then
+ * @param properties the other properties that resolution needs once no catalog lists it
+ * @param retry the value of {@link UpgradePolicy#RETRY} when it was abandoned
+ * @param cause its CSV's status at that time
  */
 public record HistoryEntry(
         String name,
@@ -30,19 +30,19 @@ public record HistoryEntry(
         String retry,
         String cause) {
 
-    /** How a tenure stands, or how it ended. */
+    /** The current or final state of an entry. */
     public enum Outcome {
-        /** It is the current one, and has not succeeded yet. */
+        /** The current release, which has not succeeded yet. */
         Installing,
-        /** It is the current one, and has succeeded. */
+        /** The current release, which has succeeded. */
         Installed,
-        /** It had succeeded, and a later release took over. */
+        /** It succeeded and was replaced by a later release. */
         Upgraded,
-        /** A pin took the Subscription back to an earlier release. */
+        /** A pin rolled the Subscription back to an earlier release. */
         RolledBack,
-        /** It never succeeded, and a later release took over. */
+        /** It never succeeded and was replaced by a later release. */
         Failed,
-        /** It did not succeed by the deadline, and is not tried again. */
+        /** It did not succeed by the deadline and is not retried. */
         Abandoned
     }
 

@@ -11,11 +11,11 @@ import dev.jolm.api.v0.SubscriptionReason;
 import java.util.Optional;
 
 /**
- * What the manager has seen of a Subscription's pin, for commands to read. The conditions {@code Pinned} and
- * {@code UpgradeHeldBack} tell people the same.
+ * The manager's view of a Subscription's version pin, in a form that commands can parse. The {@code Pinned} and {@code
+ * UpgradeHeldBack} conditions report the same to users.
  *
- * @param observed the pin that the status is about
- * @param newer the version of the channel's head if the pin excludes it; otherwise empty
+ * @param observed the pin that the status refers to
+ * @param newer the version of the channel head if the pin excludes it; otherwise empty
  */
 public record PinStatus(String observed, String newer) {
     /** The condition whose message is this record, as JSON. It is present while a pin is set. */
@@ -35,8 +35,8 @@ public record PinStatus(String observed, String newer) {
     }
 
     /**
-     * Whether the status is about the pin as it is now, since editing an annotation does not change the generation.
-     * A manager that writes no such condition tells only whether it has seen a pin.
+     * Whether the status refers to the current pin. The generation cannot show this, because editing an annotation does
+     * not change it. For a manager that does not write this condition, only the presence of a pin can be compared.
      */
     public static boolean isCurrent(Subscription subscription) {
         Optional<String> pin =

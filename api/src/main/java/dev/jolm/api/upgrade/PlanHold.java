@@ -8,27 +8,28 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * Why an InstallPlan waits for approval even if its Subscriptions are Automatic: it widens RBAC, or drops users' values.
+ * Why an InstallPlan waits for approval even if its Subscriptions are Automatic: it adds RBAC permissions or removes
+ * user data.
  *
- * @param permissions those that it adds, in words, the dangerous ones first; empty if they do not hold it
- * @param removedValues the fields and objects that lose values, in words; empty if there are none
+ * @param permissions describes the added permissions, dangerous ones first; empty if they are not a cause
+ * @param removedValues describes the fields and objects that lose values; empty if there are none
  */
 public record PlanHold(String permissions, String removedValues) {
-    /** The annotation of the plan. */
+    /** The annotation on the InstallPlan. */
     public static final String ANNOTATION = Labels.JOLM_PREFIX + "new-permissions";
 
     private static final String NEW_PERMISSIONS = "NewPermissions";
     private static final String FIELDS_IN_USE = "FieldsInUse";
 
-    /** The reasons of {@code UpgradeHeldBack} on the plan's Subscriptions. */
+    /** The reasons of {@code UpgradeHeldBack} on the InstallPlan's Subscriptions. */
     public static final Set<String> REASONS = Set.of(NEW_PERMISSIONS, FIELDS_IN_USE);
 
-    /** For new permissions alone. */
+    /** A hold for new permissions only. */
     public PlanHold(String permissions) {
         this(permissions, "");
     }
 
-    /** None once the plan is approved. */
+    /** Empty once the InstallPlan is approved. */
     public static Optional<PlanHold> of(InstallPlan plan) {
         var hold = new PlanHold(
                 plan.annotation(ANNOTATION).orElse(""),
@@ -45,7 +46,7 @@ public record PlanHold(String permissions, String removedValues) {
                         removedValues.isEmpty() ? "" : removedValues + "; remove those values, or approve their loss",
                         permissions.isEmpty()
                                 ? ""
-                                : UpgradePolicy.HOLD_NEW_PERMISSIONS + " holds the upgrade, as it adds permissions: "
+                                : UpgradePolicy.HOLD_NEW_PERMISSIONS + " holds the upgrade because it adds permissions: "
                                         + permissions)
                 .filter(sentence -> !sentence.isEmpty())
                 .collect(Collectors.joining(". "));

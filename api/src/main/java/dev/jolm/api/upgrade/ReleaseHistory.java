@@ -14,8 +14,8 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * The releases that a Subscription has had, newest first. It is kept in a condition: there no GitOps tool resets it, and
- * whoever may only edit Subscriptions cannot plant a bundle image in it.
+ * A Subscription's release history, newest first. It is stored in a condition, so that GitOps tools do not reset it and
+ * users who can only edit Subscriptions cannot inject a bundle image into it.
  */
 public record ReleaseHistory(List<HistoryEntry> releases) {
     private static final String CONDITION = SubscriptionConditionType.ReleaseHistory.name();
@@ -35,7 +35,9 @@ public record ReleaseHistory(List<HistoryEntry> releases) {
         }
     }
 
-    /** The releases that missed their deadline since {@link UpgradePolicy#RETRY} last changed, and never ran after. */
+    /**
+     * The releases that missed their deadline since {@link UpgradePolicy#RETRY} last changed, and have not run since.
+     */
     public static List<HistoryEntry> abandoned(Subscription subscription) {
         Set<String> seen = new HashSet<>();
         return of(subscription).releases.stream()
@@ -49,7 +51,7 @@ public record ReleaseHistory(List<HistoryEntry> releases) {
         return releases.stream().findFirst();
     }
 
-    /** Where a rollback leads unless told otherwise: the last release below the current one that succeeded. */
+    /** The default rollback target: the most recent release that succeeded and is older than the current one. */
     public Optional<HistoryEntry> previous() {
         return current()
                 .flatMap(now -> releases.stream()
@@ -58,7 +60,10 @@ public record ReleaseHistory(List<HistoryEntry> releases) {
                         .findFirst());
     }
 
-    /** The newest ten and, beyond those, the abandoned releases that still lie ahead, as far as they fit. */
+    /**
+     * Keeps the newest ten entries and any older abandoned releases that are still upgrade targets, within the size
+     * limit.
+     */
     public ReleaseHistory bounded() {
         List<HistoryEntry> kept = new ArrayList<>(releases.stream().limit(KEPT).toList());
         Version running = releases.stream()

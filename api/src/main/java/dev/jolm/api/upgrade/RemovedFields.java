@@ -9,8 +9,8 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 
 /**
- * Fields that an upgrade removes from its CRDs though users have values in them. The InstallPlan lists them and waits
- * for approval, which covers only what is listed.
+ * Fields that an upgrade removes from its CRDs although custom resources use them. The InstallPlan lists them and waits
+ * for approval, which covers only the listed fields.
  *
  * @param fields each as {@code CRD:path}, sorted
  * @param message names the fields and the first few objects
@@ -19,7 +19,7 @@ public record RemovedFields(List<String> fields, String message) {
     public static final String FIELDS_ANNOTATION = Labels.JOLM_PREFIX + "removed-fields";
     public static final String MESSAGE_ANNOTATION = Labels.JOLM_PREFIX + "removed-values";
 
-    /** What a plan lists, whether it is approved or not. */
+    /** The fields that an InstallPlan lists, whether or not it is approved. */
     public static Optional<RemovedFields> listedOn(InstallPlan plan) {
         return plan.annotation(FIELDS_ANNOTATION)
                 .map(fields -> new RemovedFields(
@@ -27,7 +27,7 @@ public record RemovedFields(List<String> fields, String message) {
                         plan.annotation(MESSAGE_ANNOTATION).orElse("")));
     }
 
-    /** Those of several CRDs together; none if there are none. */
+    /** Combines the removed fields of several CRDs; empty if there are none. */
     public static Optional<RemovedFields> of(Collection<RemovedFields> parts) {
         return parts.isEmpty()
                 ? Optional.empty()
@@ -46,7 +46,7 @@ public record RemovedFields(List<String> fields, String message) {
                 .isPresent();
     }
 
-    /** Adds the annotations to a merge patch of a plan. */
+    /** Adds the annotations to a merge patch for an InstallPlan. */
     public void listOn(ObjectNode patch) {
         patch.withObject("/metadata/annotations")
                 .put(FIELDS_ANNOTATION, String.join("\n", fields))

@@ -12,21 +12,22 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * The content that someone confirmed for a Subscription. Until it is installed, an InstallPlan with other content waits
- * for approval, even under Automatic approval.
+ * The content that a user reviewed and confirmed for a Subscription. Until it is installed, an InstallPlan with
+ * different content waits for approval, even with Automatic approval.
  *
  * @param fingerprints one for each InstallPlan, in order
- * @param generation that of the Subscription's InstallPlan at the time of the preview, written after an {@code @}. It
- *     tells this review from an earlier one of the same content. One that is written by hand may have none.
+ * @param generation the generation of the Subscription's InstallPlan at the time of the preview, written after an
+ *     {@code @}. It distinguishes this review from an earlier one of the same content. A hand-written value may omit
+ *     it.
  */
 public record ReviewedFingerprints(List<String> fingerprints, OptionalLong generation) {
-    /** On a Subscription. The manager removes it once it has served its purpose. */
+    /** On a Subscription. The manager removes it once it is no longer needed. */
     public static final String ANNOTATION = Labels.JOLM_PREFIX + "reviewed";
 
     /** On an InstallPlan: the reviews that do not list it, separated by spaces. */
     public static final String DIFFERS = Labels.JOLM_PREFIX + "differs-from-review";
 
-    /** On an InstallPlan: the unfinished reviews that it was last judged against, separated by spaces. */
+    /** On an InstallPlan: the unfinished reviews that it was last checked against, separated by spaces. */
     public static final String JUDGED = Labels.JOLM_PREFIX + "judged-against";
 
     private static final Pattern WITH_GENERATION = Pattern.compile("(.*)@([0-9]{1,18})");
@@ -43,7 +44,7 @@ public record ReviewedFingerprints(List<String> fingerprints, OptionalLong gener
                 .map(ReviewedFingerprints::parse);
     }
 
-    /** The reviews in a plan's annotation {@link #DIFFERS} or {@link #JUDGED}. */
+    /** The reviews in an InstallPlan's {@link #DIFFERS} or {@link #JUDGED} annotation. */
     public static List<ReviewedFingerprints> listed(InstallPlan plan, String annotation) {
         return plan.annotation(annotation).stream()
                 .flatMap(text -> Stream.of(text.split(" ", -1)))
@@ -51,7 +52,7 @@ public record ReviewedFingerprints(List<String> fingerprints, OptionalLong gener
                 .toList();
     }
 
-    /** The value of such an annotation; none for no reviews. */
+    /** The value of such an annotation; empty if there are no reviews. */
     public static Optional<String> join(List<ReviewedFingerprints> reviews) {
         return reviews.stream().map(ReviewedFingerprints::toString).sorted().reduce((one, other) -> one + " " + other);
     }
@@ -64,13 +65,13 @@ public record ReviewedFingerprints(List<String> fingerprints, OptionalLong gener
                 : new ReviewedFingerprints(List.of(text.split(",", -1)));
     }
 
-    /** As it is written on a Subscription that was read for the preview. One that has a generation keeps it. */
+    /** Adds the generation from the Subscription that the preview read, unless a generation is already set. */
     public ReviewedFingerprints writtenOn(Subscription subscription) {
         long current = Objects.requireNonNullElse(subscription.status().installPlanGeneration(), 0L);
         return new ReviewedFingerprints(fingerprints, OptionalLong.of(generation.orElse(current)));
     }
 
-    /** Why a plan waits, if it is for a review. */
+    /** Why an InstallPlan waits for approval, if the cause is that it differs from a review. */
     public static Optional<String> holdOf(InstallPlan plan) {
         return plan.annotation(DIFFERS)
                 .map(any -> "it differs from the preview that was confirmed (annotation " + ANNOTATION
@@ -86,7 +87,7 @@ public record ReviewedFingerprints(List<String> fingerprints, OptionalLong gener
         return fingerprints.get(fingerprints.size() - 1).equals(fingerprint);
     }
 
-    /** As the annotation and the preview spell it. */
+    /** The format used in the annotation and the preview. */
     @Override
     public String toString() {
         return String.join(",", fingerprints) + (generation.isPresent() ? "@" + generation.getAsLong() : "");

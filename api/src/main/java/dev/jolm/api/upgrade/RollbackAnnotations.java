@@ -6,12 +6,12 @@ import dev.jolm.api.v0.ClusterServiceVersion;
 import java.util.List;
 import java.util.Optional;
 
-/** The annotations by which a plan tells the CSVs of a namespace that it goes back. */
+/** The annotations with which an InstallPlan marks CSVs as part of a rollback. */
 public final class RollbackAnnotations {
-    /** On a CSV that was created to go back; it names the release that it replaces. */
+    /** On a CSV that a rollback created; the value is the release that it replaces. */
     public static final String RETURNED_FROM = Labels.JOLM_PREFIX + "rolled-back-from";
 
-    /** On a CSV that gives up in favour of one that it was replacing; it holds that one's UID. */
+    /** On a CSV that is withdrawn in favor of the CSV that it was replacing; the value is that CSV's UID. */
     public static final String WITHDRAWN_FOR = Labels.JOLM_PREFIX + "withdrawn-for";
 
     private RollbackAnnotations() {}
@@ -20,7 +20,7 @@ public final class RollbackAnnotations {
         return csv.annotation(RETURNED_FROM).isPresent();
     }
 
-    /** The CSV that this one has given up for. The mark is void once that one is gone. */
+    /** The CSV that this one was withdrawn for. The annotation has no effect once that CSV is deleted. */
     public static Optional<ClusterServiceVersion> withdrawnFor(Resource csv, List<ClusterServiceVersion> neighbours) {
         return csv.annotation(WITHDRAWN_FOR)
                 .flatMap(uid -> neighbours.stream()

@@ -11,7 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/** The annotations by which a user steers a Subscription's upgrades. The manager never writes them. */
+/** The annotations with which users control a Subscription's upgrades. The manager never writes them. */
 public final class UpgradePolicy {
     /** A version or a range; see {@link VersionPin}. */
     public static final String VERSION = Labels.JOLM_PREFIX + "version";
@@ -19,16 +19,19 @@ public final class UpgradePolicy {
     public static final String HOLD_NEW_PERMISSIONS = Labels.JOLM_PREFIX + "hold-new-permissions";
     public static final String ON_FAILURE = Labels.JOLM_PREFIX + "on-failure";
     public static final String DEADLINE = Labels.JOLM_PREFIX + "upgrade-deadline";
-    /** Any new value lets the releases that were abandoned be tried again. */
+    /** Setting any new value retries abandoned releases. */
     public static final String RETRY = Labels.JOLM_PREFIX + "retry";
 
     /** With the value "false", objects are not rewritten in a CRD's new storage version. */
     public static final String MIGRATE_STORAGE = Labels.JOLM_PREFIX + "migrate-storage";
 
-    /** With the value "fail", a bundle is refused if the cluster does not serve the APIs of its add-ons. */
+    /** With the value "fail", a bundle is rejected if the cluster does not serve the APIs of its add-ons. */
     public static final String MISSING_APIS = Labels.JOLM_PREFIX + "missing-apis";
 
-    /** Every annotation under jolm's prefix that a Subscription may have. Any other {@linkplain AnnotationTypos holds it}. */
+    /**
+     * Every annotation with jolm's prefix that a Subscription may have. Any other {@linkplain AnnotationTypos blocks
+     * it}.
+     */
     public static final List<String> KEYS = List.of(
             VERSION,
             HOLD_NEW_PERMISSIONS,
@@ -41,7 +44,7 @@ public final class UpgradePolicy {
             Labels.ON_DELETE,
             ReviewedFingerprints.ANNOTATION);
 
-    /** The value of {@link #ON_FAILURE} that turns it on. */
+    /** The value of {@link #ON_FAILURE} that enables automatic rollback. */
     public static final String ROLLBACK = "rollback";
 
     public static final Duration DEFAULT_DEADLINE = Duration.ofMinutes(10);
@@ -50,12 +53,12 @@ public final class UpgradePolicy {
 
     private UpgradePolicy() {}
 
-    /** A mistyped value holds, as that is the side on which nothing is lost. */
+    /** An invalid value counts as true, which is the safe choice. */
     public static boolean holdsNewPermissions(Subscription subscription) {
         return !List.of("", "false").contains(value(subscription, HOLD_NEW_PERMISSIONS));
     }
 
-    /** How long an upgrade may take before it is rolled back; none if it never is. */
+    /** How long an upgrade may take before it is rolled back; empty if automatic rollback is off. */
     public static Optional<Duration> deadline(Subscription subscription) {
         return value(subscription, ON_FAILURE).equals(ROLLBACK)
                 ? Optional.of(statedDeadline(subscription).orElse(DEFAULT_DEADLINE))
@@ -66,25 +69,25 @@ public final class UpgradePolicy {
         return DisplayText.shorten(value(subscription, RETRY), 100);
     }
 
-    /** A sentence for each of these annotations, but the pin, whose value is not understood. */
+    /** A message for each of these annotations that has an invalid value. The pin is checked separately. */
     public static List<String> mistakes(Subscription subscription) {
         List<String> mistakes = new ArrayList<>();
         if (!List.of("", "true", "false").contains(value(subscription, HOLD_NEW_PERMISSIONS))) {
-            mistakes.add(quoted(subscription, HOLD_NEW_PERMISSIONS) + " counts as true; write true or false");
+            mistakes.add(quoted(subscription, HOLD_NEW_PERMISSIONS) + " is treated as true; use true or false");
         }
         if (!List.of("", ROLLBACK, STAY).contains(value(subscription, ON_FAILURE))) {
-            mistakes.add(quoted(subscription, ON_FAILURE) + " has no effect; write " + ROLLBACK + " or " + STAY);
+            mistakes.add(quoted(subscription, ON_FAILURE) + " has no effect; use " + ROLLBACK + " or " + STAY);
         }
         if (!value(subscription, DEADLINE).isEmpty()
                 && statedDeadline(subscription).isEmpty()) {
-            mistakes.add(quoted(subscription, DEADLINE) + " counts as " + DEFAULT_DEADLINE.toMinutes()
-                    + "m; write a duration above zero, as in 90s, 15m or 1h");
+            mistakes.add(quoted(subscription, DEADLINE) + " is treated as " + DEFAULT_DEADLINE.toMinutes()
+                    + "m; use a positive duration, such as 90s, 15m or 1h");
         }
         if (!List.of("", "true", "false").contains(value(subscription, MIGRATE_STORAGE))) {
-            mistakes.add(quoted(subscription, MIGRATE_STORAGE) + " counts as false; write true or false");
+            mistakes.add(quoted(subscription, MIGRATE_STORAGE) + " is treated as false; use true or false");
         }
         if (!List.of("", "fail").contains(subscription.annotation(MISSING_APIS).orElse(""))) {
-            mistakes.add(quoted(subscription, MISSING_APIS) + " has no effect; write fail, or remove it");
+            mistakes.add(quoted(subscription, MISSING_APIS) + " has no effect; use fail, or remove it");
         }
         return mistakes;
     }

@@ -13,9 +13,9 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * The versions that a Subscription may run: {@code 1.2.3}, {@code 1.2} or {@code 1.2.x}, {@code ~1.2.3}, {@code ^1.2.3},
- * {@code >=1.2 <2}, and alternatives joined by {@code ||}. It has none of the oddities that {@code VersionRange} keeps
- * for published catalogs, and {@code <2.0.0} leaves out the pre-releases of 2.0.0.
+ * The versions that a Subscription may run: {@code 1.2.3}, {@code 1.2} or {@code 1.2.x}, {@code ~1.2.3}, {@code
+ * ^1.2.3}, {@code >=1.2 <2}, and alternatives joined by {@code ||}. It has none of the quirks that {@code VersionRange}
+ * keeps for published catalogs, and {@code <2.0.0} excludes the pre-releases of 2.0.0.
  */
 public final class VersionPin {
     static final int MAX_LENGTH = 256;
@@ -36,23 +36,27 @@ public final class VersionPin {
                 .reduce(version -> false, Predicate::or);
     }
 
-    /** Throws {@link InputException} for a malformed one. */
+    /** @throws InputException if the pin is malformed */
     public static VersionPin parse(String text) {
         return new VersionPin(text.strip());
     }
 
-    /** None if the annotation is absent or blank. Throws {@link InputException} for a malformed one. */
+    /**
+     * Empty if the annotation is absent or blank.
+     *
+     * @throws InputException if the pin is malformed
+     */
     public static Optional<VersionPin> of(Subscription subscription) {
         return textOf(subscription).map(VersionPin::parse);
     }
 
-    /** The pin as it is written, be it well-formed or not. */
+    /** The raw value of the pin, which may be malformed. */
     public static Optional<String> textOf(Subscription subscription) {
         return Optional.of(UpgradePolicy.value(subscription, UpgradePolicy.VERSION))
                 .filter(text -> !text.isEmpty());
     }
 
-    /** A pin's text as messages name it: {@code jolm.dev/version "1.2.x"}. */
+    /** Formats a pin for messages: {@code jolm.dev/version "1.2.x"}. */
     public static String named(String text) {
         return UpgradePolicy.VERSION + " \"" + DisplayText.shorten(DisplayText.oneLine(text), MAX_LENGTH) + "\"";
     }
@@ -139,7 +143,7 @@ public final class VersionPin {
     private InputException invalid(String problem) {
         return new InputException(
                 describe() + " is neither a version nor a range: " + problem,
-                "write it as in 1.2.3, 1.2.x or \">=1.2.0 <2.0.0\"");
+                "use a value such as 1.2.3, 1.2.x or \">=1.2.0 <2.0.0\"");
     }
 
     @Override

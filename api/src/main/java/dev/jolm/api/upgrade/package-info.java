@@ -1,4 +1,4 @@
-/** How a Subscription steers its upgrades, and what its status tells of them. */
+/** The annotations that control a Subscription's upgrades, and the status that reports on them. */
 @NullMarked
 package dev.jolm.api.upgrade;
 

@@ -25,7 +25,7 @@ public record CatalogSource(ObjectNode json, Spec spec, Status status) implement
                 Json.bind(json.path("status"), Status.class, "status"));
     }
 
-    /** Whether its image is to be pulled by a node, and never by the manager. */
+    /** Whether its image must be pulled by a node instead of by the manager. */
     public boolean runsAsPod() {
         return annotation(Labels.JOLM_PREFIX + "run-as-pod").equals(Optional.of("true"));
     }
@@ -35,7 +35,7 @@ public record CatalogSource(ObjectNode json, Spec spec, Status status) implement
     }
 
     public record Spec(
-            @Required @Description("grpc, with an image or an address; or configmap (also spelt internal).")
+            @Required @Description("grpc, with an image or an address; or configmap (alias: internal).")
             String sourceType,
 
             @Description("The catalog image.") String image,
@@ -43,24 +43,24 @@ public record CatalogSource(ObjectNode json, Spec spec, Status status) implement
             @Description("host:port of a running catalog server. It takes precedence over image.")
             String address,
 
-            @Description("The ConfigMap in this namespace that holds the catalog.")
+            @Description("The ConfigMap in this namespace that contains the catalog.")
             String configMap,
 
-            @Description("Among catalogs that offer a dependency, the higher priority wins.")
+            @Description("When several catalogs provide a dependency, the one with the highest priority is used.")
             long priority,
 
             @Description("Pull secrets in this namespace, for the catalog image and its bundle images.")
             List<String> secrets,
 
-            @Description("How new content of the image is found.") @Nullable
+            @Description("How the image is checked for updates.") @Nullable
             UpdateStrategy updateStrategy,
 
-            @Description("Settings for a catalog image, most of which concern a pod that serves it.") @Nullable
+            @Description("Settings for a catalog image. Most apply only when a pod serves it.") @Nullable
             PodConfig grpcPodConfig,
 
-            @Description("Name to show to people.") String displayName,
-            @Description("Description to show to people.") String description,
-            @Description("Who publishes the catalog.") String publisher,
+            @Description("Human-readable name.") String displayName,
+            @Description("Human-readable description.") String description,
+            @Description("Publisher of the catalog.") String publisher,
             @Nullable Icon icon) {}
 
     public record UpdateStrategy(@Nullable RegistryPoll registryPoll) {}
@@ -77,7 +77,7 @@ public record CatalogSource(ObjectNode json, Spec spec, Status status) implement
             @Description("legacy or restricted.") String securityContextConfig,
             @Nullable JsonNode memoryTarget,
 
-            @Description("Where in the image the catalog lies, if no label says so.") @Nullable
+            @Description("Location of the catalog in the image, if no image label specifies it.") @Nullable
             ExtractContent extractContent) {}
 
     public record ExtractContent(@Required String catalogDir, String cacheDir) {}
@@ -86,7 +86,7 @@ public record CatalogSource(ObjectNode json, Spec spec, Status status) implement
             @Description("Why the catalog cannot be read; empty when it can.")
             String reason,
 
-            @Description("The cause and its remedy.") String message,
+            @Description("The cause of the problem and how to fix it.") String message,
             @Nullable ConnectionState connectionState,
             @Nullable RegistryService registryService,
             @Nullable ConfigMapReference configMapReference,
@@ -100,7 +100,7 @@ public record CatalogSource(ObjectNode json, Spec spec, Status status) implement
             String address,
             String lastConnect,
 
-            @Required @Description("READY once the catalog has been read; else CONNECTING or TRANSIENT_FAILURE.")
+            @Required @Description("READY once the catalog has been loaded; otherwise CONNECTING or TRANSIENT_FAILURE.")
             String lastObservedState) {}
 
     public record RegistryService(

@@ -6,6 +6,6 @@ public enum CatalogSourceConditionType {
     ResolvedImage,
     /** The manager cannot read the image itself. */
     RunsAsPod,
-    /** Some of the content is left out, or has warnings. */
+    /** Some of the content is skipped or has warnings. */
     ContentProblems
 }

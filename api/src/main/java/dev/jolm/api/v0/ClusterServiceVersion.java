@@ -23,7 +23,7 @@ public record ClusterServiceVersion(ObjectNode json, CsvSpec spec, CsvStatus sta
                 Json.bind(json.path("status"), CsvStatus.class, "status"));
     }
 
-    /** Whether this only tells a target namespace of an operator that runs elsewhere. */
+    /** Whether this is a copied CSV, which shows in a target namespace that an operator runs elsewhere. */
     public boolean isCopy() {
         return label(Labels.COPIED_FROM).isPresent()
                 || hasReason(CsvReason.Copied)

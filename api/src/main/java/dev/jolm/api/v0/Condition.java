@@ -20,7 +20,7 @@ public record Condition(
         @Nullable Long observedGeneration) {
     private static final int MAX_MESSAGE_LENGTH = 4096;
 
-    /** A condition that has no time yet; {@link #stamp} gives it one. */
+    /** A condition without a timestamp; {@link #stamp} adds one. */
     public static Condition of(String type, boolean holds, String reason, String message) {
         return new Condition(
                 type, holds ? "True" : "False", reason, DisplayText.shorten(message, MAX_MESSAGE_LENGTH), "", null);
@@ -44,7 +44,10 @@ public record Condition(
                 .findFirst();
     }
 
-    /** Gives each wanted condition its time: that of the earlier one with the same type and status, else now. */
+    /**
+     * Sets each condition's transition time. It is kept from an earlier condition with the same type and status, if
+     * any.
+     */
     public static List<Condition> stamp(List<Condition> wanted, List<Condition> earlier, Instant now) {
         return wanted.stream()
                 .map(next -> next.since(find(earlier, next.type)

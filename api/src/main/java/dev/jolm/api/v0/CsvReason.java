@@ -1,6 +1,6 @@
 package dev.jolm.api.v0;
 
-/** The values of a CSV's {@code status.reason}, but for those of the group checks. */
+/** The values of a CSV's {@code status.reason}, except those of the OperatorGroup checks. */
 public enum CsvReason {
     RequirementsUnknown,
     RequirementsNotMet,

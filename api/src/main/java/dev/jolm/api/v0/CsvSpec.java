@@ -13,30 +13,30 @@ import org.jspecify.annotations.Nullable;
 
 /** What an operator's author declares about a release. Parts that Kubernetes defines stay JSON trees. */
 public record CsvSpec(
-        @Required @Description("Name to show to people.") String displayName,
+        @Required @Description("Human-readable name.") String displayName,
         @Description("Description, in Markdown.") String description,
         @Description("Semantic version of the release.") String version,
-        @Description("Tells builds of one version apart.") String release,
+        @Description("Distinguishes builds of the same version.") String release,
 
-        @Description("The ClusterServiceVersion in this namespace that this one takes over from.")
+        @Description("The ClusterServiceVersion in this namespace that this one replaces.")
         String replaces,
 
-        @Description("Releases that an upgrade to this one passes over.")
+        @Description("Releases that an upgrade to this one skips.")
         List<String> skips,
 
-        @Description("The oldest Kubernetes that the operator runs on.")
+        @Description("The minimum Kubernetes version that the operator supports.")
         String minKubeVersion,
 
         @Required @Description("The operator's Deployments and permissions.") @Nullable
         Install install,
 
-        @Description("The kinds of OperatorGroup that the operator supports.")
+        @Description("The install modes that the operator supports.")
         List<InstallMode.Support> installModes,
 
-        @Description("CRDs that the operator provides or needs.") @Nullable
+        @Description("CRDs that the operator owns or requires.") @Nullable
         CrdDefinitions customresourcedefinitions,
 
-        @Description("Aggregated APIs that the operator provides or needs.") @Nullable
+        @Description("Aggregated APIs that the operator owns or requires.") @Nullable
         ApiServiceDefinitions apiservicedefinitions,
 
         @Description("Admission and conversion webhooks that the operator serves.")
@@ -101,8 +101,8 @@ public record CsvSpec(
 
     public record InstallDetails(
             @Required List<Deployment> deployments,
-            @Description("Rights in each target namespace.") List<Permission> permissions,
-            @Description("Rights in the whole cluster.") List<Permission> clusterPermissions) {}
+            @Description("RBAC permissions in each target namespace.") List<Permission> permissions,
+            @Description("Cluster-wide RBAC permissions.") List<Permission> clusterPermissions) {}
 
     public record Deployment(
             @Required String name,
@@ -185,7 +185,7 @@ public record CsvSpec(
             @Required @Description("ValidatingAdmissionWebhook, MutatingAdmissionWebhook or ConversionWebhook.")
             String type,
 
-            @Required @Description("The webhook's name, and the start of its configuration's name.")
+            @Required @Description("The webhook's name, and the name prefix of its configuration.")
             String generateName,
 
             @Description("The Deployment that serves the webhook.")

@@ -6,20 +6,20 @@ import dev.jolm.api.Required;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Where a ClusterServiceVersion stands in its life. */
+/** The lifecycle state of a ClusterServiceVersion. */
 public record CsvStatus(
         @Description("Pending, InstallReady, Installing, Succeeded, Failed, Replacing or Deleting.")
         String phase,
 
-        @Description("Why it is in that phase, in one word.")
+        @Description("A CamelCase reason for the current phase.")
         String reason,
 
-        @Description("The cause and its remedy.") String message,
+        @Description("Details of the current phase, including how to fix any problem.") String message,
         String lastUpdateTime,
         String lastTransitionTime,
-        @Description("The latest phases, oldest first.") List<Transition> conditions,
+        @Description("The most recent phase transitions, oldest first.") List<Transition> conditions,
 
-        @Description("What the operator needs, and whether the cluster has it.")
+        @Description("The operator's requirements, and whether the cluster meets each one.")
         List<Requirement> requirementStatus,
 
         @Description("When a serving certificate was last issued.")

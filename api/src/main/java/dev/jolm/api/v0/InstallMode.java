@@ -6,7 +6,7 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 
-/** The shapes that an OperatorGroup's set of target namespaces can have. */
+/** The kinds of target namespace sets that an OperatorGroup can have. */
 public enum InstallMode {
     OwnNamespace,
     SingleNamespace,

@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The objects that an install or upgrade writes, and how far it has come. */
+/** The objects that an install or upgrade writes, and its progress. */
 public record InstallPlan(ObjectNode json, Spec spec, Status status) implements Resource {
     public static final ApiType TYPE =
             ApiType.namespaced("operators.coreos.com/v1alpha1", "InstallPlan", "installplans");
@@ -42,15 +42,15 @@ public record InstallPlan(ObjectNode json, Spec spec, Status status) implements 
     }
 
     public record Spec(
-            @Required @Description("The releases that the plan installs.")
+            @Required @Description("The ClusterServiceVersions that this InstallPlan installs.")
             List<String> clusterServiceVersionNames,
 
             @Required @Description("Automatic or Manual.") String approval,
 
-            @Required @Description("Set to true to let a Manual plan run.")
+            @Required @Description("Set to true to approve a Manual InstallPlan.")
             boolean approved,
 
-            @Description("Counts the plans of a namespace.") long generation,
+            @Description("Sequence number of this InstallPlan in its namespace.") long generation,
             String source,
             String sourceNamespace) {}
 
@@ -58,7 +58,7 @@ public record InstallPlan(ObjectNode json, Spec spec, Status status) implements 
             @Required @Description("RequiresApproval, Installing, Complete or Failed.")
             String phase,
 
-            @Description("What holds the plan up, and the remedy.")
+            @Description("What blocks the InstallPlan and how to fix it.")
             String message,
 
             @Required List<String> catalogSources,
@@ -69,7 +69,7 @@ public record InstallPlan(ObjectNode json, Spec spec, Status status) implements 
 
             List<Condition> conditions,
 
-            @Description("The account whose rights the steps run with.") @Nullable
+            @Description("The ServiceAccount whose permissions are used to run the steps.") @Nullable
             ObjectReference attenuatedServiceAccountRef,
 
             String startTime) {}
@@ -97,7 +97,7 @@ public record InstallPlan(ObjectNode json, Spec spec, Status status) implements 
             @Required String sourceName,
             @Required String sourceNamespace,
 
-            @Description("Where the object's content is found.")
+            @Description("A reference to the object's manifest.")
             String manifest) {}
 
     public record BundleLookup(

@@ -3,6 +3,6 @@ package dev.jolm.api.v0;
 /** The types of an InstallPlan's conditions. */
 public enum InstallPlanConditionType {
     Installed,
-    /** Its reason is that of the first finding that stops the plan. */
+    /** Its reason comes from the first finding that blocks the InstallPlan. */
     Obstructed
 }

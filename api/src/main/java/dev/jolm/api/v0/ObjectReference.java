@@ -3,7 +3,7 @@ package dev.jolm.api.v0;
 import dev.jolm.api.ObjectKey;
 import dev.jolm.api.Resource;
 
-/** Points at an object of any kind. */
+/** A reference to an object of any kind. */
 public record ObjectReference(
         String apiVersion,
         String kind,

@@ -8,7 +8,7 @@ import dev.jolm.api.Resource;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Cluster-wide settings. Only the object named {@code cluster} counts. */
+/** Cluster-wide settings. Only the object named {@code cluster} is used. */
 public record OlmConfig(ObjectNode json, Spec spec, Status status) implements Resource {
     public static final ApiType TYPE = ApiType.clusterScoped("operators.coreos.com/v1", "OLMConfig", "olmconfigs");
 
@@ -22,10 +22,10 @@ public record OlmConfig(ObjectNode json, Spec spec, Status status) implements Re
     public record Spec(@Nullable Features features) {}
 
     public record Features(
-            @Description("If true, operators that serve all namespaces are not copied into each.")
+            @Description("If true, the ClusterServiceVersions of operators that target all namespaces are not copied into each namespace.")
             boolean disableCopiedCSVs,
 
-            @Description("Has no effect: the package API follows each catalog at once.")
+            @Description("Has no effect: the package API reflects catalog changes immediately.")
             String packageServerSyncInterval) {}
 
     public record Status(List<Condition> conditions) {}

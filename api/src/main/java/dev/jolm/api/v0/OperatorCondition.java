@@ -7,7 +7,7 @@ import dev.jolm.api.Json;
 import dev.jolm.api.Resource;
 import java.util.List;
 
-/** Through which a running operator tells jolm whether it may be upgraded. */
+/** Lets a running operator report whether it can be upgraded. */
 public record OperatorCondition(ObjectNode json, Spec spec, Status status) implements Resource {
     public static final ApiType TYPE =
             ApiType.namespaced("operators.coreos.com/v2", "OperatorCondition", "operatorconditions");
@@ -22,10 +22,10 @@ public record OperatorCondition(ObjectNode json, Spec spec, Status status) imple
     public record Spec(
             @Description("The operator's Deployments.") List<String> deployments,
 
-            @Description("The accounts that may write this object.")
+            @Description("The ServiceAccounts that may write this object.")
             List<String> serviceAccounts,
 
-            @Description("Written by the operator. Upgradeable=False holds its upgrade.")
+            @Description("Written by the operator. Upgradeable=False blocks its upgrade.")
             List<Condition> conditions,
 
             @Description("Written by an administrator; they take precedence over the operator's.")

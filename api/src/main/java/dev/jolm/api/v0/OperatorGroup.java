@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Says which namespaces the operators of its own namespace serve. */
+/** Selects the target namespaces of the operators in its own namespace. */
 public record OperatorGroup(ObjectNode json, Spec spec, Status status) implements Resource {
     public static final ApiType TYPE = ApiType.namespaced("operators.coreos.com/v1", "OperatorGroup", "operatorgroups");
 
@@ -43,13 +43,13 @@ public record OperatorGroup(ObjectNode json, Spec spec, Status status) implement
     }
 
     public record Spec(
-            @Description("The namespaces to serve. With neither this nor a selector, all are served.")
+            @Description("The target namespaces. If neither this nor a selector is set, all namespaces are targeted.")
             List<String> targetNamespaces,
 
-            @Description("Selects the namespaces to serve by label. Ignored beside targetNamespaces.") @Nullable
+            @Description("Selects the target namespaces by label. Ignored if targetNamespaces is set.") @Nullable
             ObjectNode selector,
 
-            @Description("Installs in this namespace are made with the rights of this account.")
+            @Description("The ServiceAccount whose permissions are used for installs in this namespace.")
             String serviceAccountName,
 
             @Description("If true, the annotation olm.providedAPIs is never changed.")
@@ -59,7 +59,7 @@ public record OperatorGroup(ObjectNode json, Spec spec, Status status) implement
             String upgradeStrategy) {}
 
     public record Status(
-            @Description("The target namespaces; one empty name stands for all.")
+            @Description("The target namespaces. A single empty string means all namespaces.")
             List<String> namespaces,
 
             @Nullable ObjectReference serviceAccountRef,

@@ -1,6 +1,6 @@
 package dev.jolm.api.v0;
 
-/** Why an operator's pods do not run, in the order in which a pod meets these problems. */
+/** Why an operator's pods are not running, in the order in which a starting pod can hit these problems. */
 public enum PodFailureReason {
     QuotaExceeded,
     PodSecurityViolation,

@@ -14,7 +14,7 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The wish to have a package installed in a namespace and kept up to date. */
+/** A request to install a package in a namespace and keep it up to date. */
 public record Subscription(ObjectNode json, Spec spec, Status status) implements Resource {
     public static final ApiType TYPE =
             ApiType.namespaced("operators.coreos.com/v1alpha1", "Subscription", "subscriptions");
@@ -39,15 +39,15 @@ public record Subscription(ObjectNode json, Spec spec, Status status) implements
         return condition(type).filter(Condition::holds);
     }
 
-    /** A misspelt Manual counts, since an upgrade that nobody approved cannot be taken back. */
+    /** A misspelled Manual also counts, because an unapproved upgrade cannot be undone. */
     public boolean needsApproval() {
         return DisplayText.nearest(spec.installPlanApproval, List.of(InstallPlan.MANUAL))
                 .isPresent();
     }
 
     /**
-     * Whether a package's bundles are to be converted. Its own Subscription decides; a dependency that has none yet
-     * follows any of the others.
+     * Whether a package's bundles are converted from removed APIs. The package's own Subscription decides. A dependency
+     * without a Subscription yet is converted if any other Subscription asks for it.
      */
     public static boolean converts(List<Subscription> subscriptions, String packageName) {
         List<Subscription> own = subscriptions.stream()
@@ -69,21 +69,21 @@ public record Subscription(ObjectNode json, Spec spec, Status status) implements
             @Required @Description("Namespace of that CatalogSource.")
             String sourceNamespace,
 
-            @Description("The channel to follow. Without one, the package's default channel comes first.")
+            @Description("The channel to follow. If unset, the package's default channel is preferred.")
             String channel,
 
-            @Description("The release to install first, in place of the channel's newest.")
+            @Description("The release to install first, instead of the newest in the channel.")
             String startingCSV,
 
             @Description(
-                    "Manual, even misspelt, makes every InstallPlan wait for approval. Anything else is Automatic.")
+                    "Manual, even if misspelled, makes every InstallPlan wait for approval. Any other value means Automatic.")
             String installPlanApproval,
 
             @Description("Overrides for the operator's Deployments.") @Nullable
             Config config) {}
 
     public record Config(
-            @Description("Variables for every container; they replace those of the same name.")
+            @Description("Environment variables for every container; they replace those of the same name.")
             List<ObjectNode> env,
 
             @Description("Added to every container.") List<ObjectNode> envFrom,
@@ -101,18 +101,18 @@ public record Subscription(ObjectNode json, Spec spec, Status status) implements
             @Description("Replaces the node selector of every pod.")
             Map<String, String> nodeSelector,
 
-            @Description("Each part given replaces the pod's; an empty part removes it.") @Nullable
+            @Description("Each field that is set replaces the same field of the pod's affinity; an empty field removes it.") @Nullable
             ObjectNode affinity,
 
-            @Description("Added to Deployments and pods; existing keys win.")
+            @Description("Added to Deployments and pods; existing keys take precedence.")
             Map<String, String> annotations,
 
             @Description("Has no effect.") @Nullable ObjectNode selector) {}
 
     public record Status(
-            @Description("The release last chosen.") String currentCSV,
+            @Description("The most recently resolved ClusterServiceVersion.") String currentCSV,
 
-            @Description("The release whose ClusterServiceVersion exists.")
+            @Description("The installed ClusterServiceVersion.")
             String installedCSV,
 
             @Description("UpgradePending, AtLatestKnown or UpgradeFailed.")
@@ -123,15 +123,15 @@ public record Subscription(ObjectNode json, Spec spec, Status status) implements
             @Description("The latest InstallPlan.") @Nullable
             ObjectReference installPlanRef,
 
-            @Description("The older spelling of installPlanRef.") @Nullable
+            @Description("The legacy form of installPlanRef.") @Nullable
             PlanReference installplan,
 
             @Nullable Long installPlanGeneration,
 
-            @Description("Every catalog that this namespace sees.")
+            @Description("The health of every CatalogSource that is visible from this namespace.")
             List<CatalogHealth> catalogHealth,
 
-            @Description("Ready covers the whole way to a running operator; the others appear while they hold.")
+            @Description("Ready reports whether the operator is installed and running. Other conditions are present while they apply.")
             List<Condition> conditions,
 
             @Required String lastUpdated) {}

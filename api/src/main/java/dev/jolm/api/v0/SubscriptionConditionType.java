@@ -15,13 +15,13 @@ public enum SubscriptionConditionType {
     ChannelDeprecated,
     BundleDeprecated,
 
-    /** Whether the operator runs and, if not, why. */
+    /** Whether the operator is running and, if not, why. */
     Ready,
-    /** A newer release exists and is not chosen. */
+    /** A newer release exists but was not selected. */
     UpgradeHeldBack,
-    /** Present while a pin is set, and true if the installed release is inside it. */
+    /** Present while a pin is set; true if the installed release matches it. */
     Pinned,
-    /** The last move was backwards. It is false until the rollback is done. */
+    /** The last change was a rollback. False until the rollback completes. */
     RolledBack,
     /** Its message is the history, as JSON. */
     ReleaseHistory,

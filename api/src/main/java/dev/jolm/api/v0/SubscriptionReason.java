@@ -1,6 +1,8 @@
 package dev.jolm.api.v0;
 
-/** The reasons of a Subscription's conditions, besides those taken from the resolver, a plan, a CSV or a pod. */
+/**
+ * The reasons of a Subscription's conditions, except those that come from the resolver, an InstallPlan, a CSV or a pod.
+ */
 public enum SubscriptionReason {
     // Ready
     Succeeded,

@@ -1,4 +1,4 @@
-/** The kinds of operators.coreos.com, as records. An absent text, list or map reads as an empty one. */
+/** The kinds of operators.coreos.com, as records. An absent string, list or map reads as an empty one. */
 @NullMarked
 package dev.jolm.api.v0;
 

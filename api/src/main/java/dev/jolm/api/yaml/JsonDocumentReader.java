@@ -10,7 +10,7 @@ import dev.jolm.api.Json;
 import dev.jolm.api.SourceLocation;
 import java.io.IOException;
 
-/** Builds the tree of one document from a JSON parser that stands on its first token. */
+/** Builds the tree of one document from a JSON parser that is positioned on its first token. */
 final class JsonDocumentReader {
     private final JsonParser parser;
     private final String file;

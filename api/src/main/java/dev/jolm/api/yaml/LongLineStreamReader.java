@@ -8,8 +8,8 @@ import org.yaml.snakeyaml.reader.ReaderException;
 import org.yaml.snakeyaml.reader.StreamReader;
 
 /**
- * Feeds the YAML scanner from a window that grows as needed. The library's own reader copies its window for every
- * 1,024 characters, and so takes minutes over one line of some megabytes, such as an embedded file.
+ * Feeds the YAML scanner from a buffer that grows as needed. SnakeYAML's own reader copies its buffer every 1,024
+ * characters, and so takes minutes on a line of a few megabytes, such as an embedded file.
  */
 final class LongLineStreamReader extends StreamReader {
     private static final String NAME = "input";
@@ -36,7 +36,7 @@ final class LongLineStreamReader extends StreamReader {
         return peek(0);
     }
 
-    /** Zero beyond the end. */
+    /** Returns 0 past the end of the input. */
     @Override
     public int peek(int ahead) {
         return has(ahead + 1) ? window[start + ahead] : 0;

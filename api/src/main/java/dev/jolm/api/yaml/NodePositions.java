@@ -6,9 +6,9 @@ import java.util.IdentityHashMap;
 import java.util.Map;
 import java.util.Optional;
 
-/** Where the children of each mapping and list of one document were written. */
+/** The source positions of the children of each object and list in one document. */
 final class NodePositions {
-    /** A line and, for a number or boolean, its spelling. */
+    /** A line and, for a number or boolean, its source text. */
     record Position(int line, String literal) {}
 
     private final IdentityHashMap<JsonNode, Map<String, Position>> children = new IdentityHashMap<>();
@@ -21,7 +21,7 @@ final class NodePositions {
         return Optional.ofNullable(children.getOrDefault(parent, Map.of()).get(key));
     }
 
-    /** Lets a copy answer with the positions of its original. */
+    /** Gives a copy the positions of its original. */
     void share(JsonNode original, JsonNode copy) {
         children.put(copy, children.getOrDefault(original, Map.of()));
     }

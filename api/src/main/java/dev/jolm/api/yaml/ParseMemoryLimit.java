@@ -6,7 +6,7 @@ import java.io.FilterReader;
 import java.io.IOException;
 import java.io.Reader;
 
-/** Bounds the input that is held in memory at once, so that no file can use up the heap. Not thread-safe. */
+/** Limits how much input is held in memory at once, so that no file can exhaust the heap. Not thread-safe. */
 public final class ParseMemoryLimit {
     private static final int MAX_VALUES = 500_000;
     private static final int MAX_MIB = 32;
@@ -42,7 +42,7 @@ public final class ParseMemoryLimit {
         line = atLine;
         charsOfValue = 0;
         if (++values > MAX_VALUES) {
-            throw exceeded(holder + " may hold at most " + MAX_VALUES + " values");
+            throw exceeded(holder + " may contain at most " + MAX_VALUES + " values");
         }
     }
 
@@ -63,6 +63,6 @@ public final class ParseMemoryLimit {
     }
 
     private InputException exceeded(String limit) {
-        return new InputException(new SourceLocation(file, line), limit, "make it smaller");
+        return new InputException(new SourceLocation(file, line), limit, "reduce its size");
     }
 }

@@ -11,7 +11,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** What an unquoted scalar means to Kubernetes: YAML 1.1, but dates and base-60 numbers stay text. */
+/** Resolves unquoted scalars as Kubernetes does: YAML 1.1, except that dates and base-60 numbers stay strings. */
 final class ScalarResolver {
     private static final Set<String> NULLS = Set.of("", "~", "null", "Null", "NULL");
     private static final Set<String> TRUE =

@@ -34,8 +34,8 @@ import org.yaml.snakeyaml.reader.UnicodeReader;
 import org.yaml.snakeyaml.scanner.ScannerException;
 
 /**
- * Reads a stream of YAML documents or of JSON objects, told apart by content. Empty documents are left out. Anything
- * unreadable is an {@link InputException} that names file and line.
+ * Reads a stream of YAML documents or of JSON objects; the content decides which. Empty documents are skipped. Invalid
+ * input causes an {@link InputException} that names the file and line.
  */
 public final class Yaml {
     private static final int MAX_DEPTH = 250;
@@ -51,7 +51,7 @@ public final class Yaml {
         return read(file, file.toString(), new ParseMemoryLimit("a file"));
     }
 
-    /** Messages call the file {@code name}. Files that are held in memory together share a budget. */
+    /** {@code name} identifies the file in messages. Files that are held in memory together share a budget. */
     public static List<YamlDocument> read(Path file, String name, ParseMemoryLimit budget) {
         List<YamlDocument> documents = new ArrayList<>();
         forEach(() -> Files.newInputStream(file), name, budget, documents::add);
@@ -68,13 +68,13 @@ public final class Yaml {
         return documents;
     }
 
-    /** Holds one document in memory at a time. Messages call the file {@code name}. */
+    /** Holds one document in memory at a time. {@code name} identifies the file in messages. */
     public static void forEach(Path file, String name, Consumer<YamlDocument> action) {
         var budget = new ParseMemoryLimit("a document");
         forEach(() -> Files.newInputStream(file), name, budget, action.andThen(done -> budget.renew()));
     }
 
-    /** As {@link Json#parse}, for text that a server sent. */
+    /** Like {@link Json#parse}, with size and depth limits for text that a server sent. */
     public static JsonNode json(String text, String name, ParseMemoryLimit budget) {
         try (JsonParser parser = Json.MAPPER.createParser(budget.meter(new StringReader(text), name))) {
             for (JsonToken token = parser.nextToken(); token != null; token = parser.nextToken()) {
@@ -92,7 +92,7 @@ public final class Yaml {
         return Json.parse(text);
     }
 
-    /** The mapping that a piece of text holds, for text that the program itself supplies. */
+    /** Parses one object from trusted text, such as a constant in the source. */
     public static ObjectNode object(String text) {
         return (ObjectNode) read(text, "text").get(0).json();
     }
@@ -155,7 +155,7 @@ public final class Yaml {
             Content content, String name, ParseMemoryLimit budget, int skipped, Consumer<YamlDocument> action)
             throws IOException {
         var options = new LoaderOptions();
-        // The budget has the limits.
+        // ParseMemoryLimit enforces the size limits instead.
         options.setCodePointLimit(Integer.MAX_VALUE);
         try (Reader reader = budget.meter(new UnicodeReader(content.open()), name)) {
             var text = new LongLineStreamReader(reader);
@@ -165,8 +165,8 @@ public final class Yaml {
                     try {
                         return super.getEvent();
                     } catch (IllegalArgumentException e) {
-                        // The scanner does not check the digits of an escape before it converts them.
-                        throw new ScannerException(null, null, "an escape stands for no character", text.getMark());
+                        // The scanner does not validate the digits of an escape sequence before it converts them.
+                        throw new ScannerException(null, null, "invalid escape sequence", text.getMark());
                     }
                 }
             };

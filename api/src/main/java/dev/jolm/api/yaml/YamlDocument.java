@@ -19,7 +19,7 @@ public final class YamlDocument {
         this.positions = positions;
     }
 
-    /** A tree that was not read from text of its own, so that all its values stand in one place. */
+    /** Wraps a tree that has no source text. All its values report the same location. */
     public static YamlDocument at(SourceLocation location, JsonNode json) {
         return new YamlDocument(json, location, new NodePositions());
     }
@@ -32,7 +32,7 @@ public final class YamlDocument {
         return location;
     }
 
-    /** Where the value at a JSON pointer stands or, if it is absent, its nearest ancestor. */
+    /** The location of the value at a JSON pointer or, if it is absent, of its nearest ancestor. */
     public SourceLocation locate(String pointer) {
         for (JsonPointer step = JsonPointer.compile(pointer); !step.matches(); step = step.head()) {
             Optional<NodePositions.Position> found = position(step);
@@ -43,7 +43,7 @@ public final class YamlDocument {
         return location;
     }
 
-    /** The scalar at a JSON pointer as its author spelt it: an unquoted {@code 4.10} is "4.10" here and 4.1 in the tree. */
+    /** The source text of the scalar at a JSON pointer: an unquoted {@code 4.10} is "4.10" here and 4.1 in the tree. */
     public String literal(String pointer) {
         JsonPointer step = JsonPointer.compile(pointer);
         Optional<NodePositions.Position> found = step.matches() ? Optional.empty() : position(step);

@@ -46,7 +46,7 @@ final class YamlDocumentReader {
         return new YamlDocument(counted(first, 0), at(first), positions);
     }
 
-    /** Keys are read as values are, but do not count. */
+    /** Reads a value and charges it to the budget. Keys are read the same way but are not charged. */
     private JsonNode counted(Event event, int depth) {
         budget.chargeValue(event.getStartMark().getLine() + 1);
         return value(event, depth);
@@ -103,7 +103,7 @@ final class YamlDocumentReader {
             if (key.isContainerNode()) {
                 throw new InputException(
                         at(keyEvent),
-                        "a key must be text",
+                        "a key must be a string",
                         "if this is a template placeholder, fill it in or quote it");
             }
             Event valueEvent = parser.getEvent();
@@ -120,12 +120,12 @@ final class YamlDocumentReader {
         return mapping;
     }
 
-    /** Within a list of merged mappings the first wins. Against keys written before it, the merge wins. */
+    /** In a list of merged mappings, the first takes precedence. Merged keys override keys written before the merge. */
     private void merge(ObjectNode mapping, JsonNode merged, Event key) {
         List<JsonNode> sources = merged.isArray() ? merged.valueStream().toList() : List.of(merged);
         for (int i = sources.size() - 1; i >= 0; i--) {
             if (!(sources.get(i) instanceof ObjectNode source)) {
-                throw new InputException(at(key), "<< merges only a mapping or a list of mappings");
+                throw new InputException(at(key), "the value of << must be an object or a list of objects");
             }
             mapping.setAll(source);
             source.fieldNames()

@@ -12,7 +12,7 @@ kinds:
       - {name: Publisher, type: string, jsonPath: .spec.publisher}
       - {name: Age, type: date, jsonPath: .metadata.creationTimestamp}
   ClusterServiceVersion:
-    description: One release of an operator, with what it needs and what it provides.
+    description: One release of an operator, with its requirements and the APIs that it provides.
     required: [spec]
     shortNames: [csv, csvs]
     columns:
@@ -22,7 +22,7 @@ kinds:
       - {name: Replaces, type: string, jsonPath: .spec.replaces}
       - {name: Phase, type: string, jsonPath: .status.phase}
   InstallPlan:
-    description: The objects that an install or upgrade writes, and how far it has come.
+    description: The objects that an install or upgrade writes, and its progress.
     required: [spec]
     shortNames: [ip]
     columns:
@@ -30,16 +30,16 @@ kinds:
       - {name: Approval, type: string, jsonPath: .spec.approval}
       - {name: Approved, type: boolean, jsonPath: .spec.approved}
   OLMConfig:
-    description: Cluster-wide settings. Only the object named cluster counts.
+    description: Cluster-wide settings. Only the object named cluster is used.
   Operator:
     description: Lists the objects that make up an installed operator.
   OperatorCondition:
-    description: Through which a running operator says whether it may be upgraded.
+    description: Lets a running operator report whether it can be upgraded.
     shortNames: [condition]
     olderVersions:
       v1: {}
   OperatorGroup:
-    description: Says which namespaces the operators of its own namespace serve.
+    description: Selects the target namespaces of the operators in its own namespace.
     shortNames: [og]
     olderVersions:
       v1alpha2:
@@ -53,7 +53,7 @@ kinds:
             properties:
               namespaces: {x-kubernetes-list-type: null}
   Subscription:
-    description: The wish to have a package installed in a namespace and kept up to date.
+    description: A request to install a package in a namespace and keep it up to date.
     required: [spec]
     shortNames: [sub, subs]
     columns:

@@ -1,17 +1,17 @@
 package dev.jolm.engine.health;
 
-/** An operator's health in one word. One that runs while an upgrade waits for approval is healthy. */
+/** An operator's health in one word. A running operator whose upgrade waits for approval is healthy. */
 public enum HealthStatus {
     Healthy,
     Installing,
     Upgrading,
-    /** Its first install waits for a person. */
+    /** Its first install is waiting for approval. */
     NeedsApproval,
-    /** It runs, but its upgrade, its resolution or the migration of its objects fails. */
+    /** It is running, but its upgrade, resolution or storage migration is failing. */
     Degraded,
     Failed,
     Removing,
-    /** The caller may not see enough to tell. */
+    /** The caller lacks the permissions to determine the health. */
     Unknown;
 
     public boolean isFailing() {

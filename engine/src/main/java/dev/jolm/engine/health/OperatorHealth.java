@@ -26,11 +26,11 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * An operator's health. The manager {@linkplain #assess assesses} it and stores it as the Subscription's {@code Ready}
- * condition. Commands, the console and metrics {@linkplain #of read} it back, or work it out by the same rules where
- * there is no such condition.
+ * An operator's health. The manager {@linkplain #assess computes} it and stores it as the Subscription's {@code Ready}
+ * condition. Commands, the console and metrics {@linkplain #of read} it back, or compute it by the same rules if the
+ * condition is absent.
  *
- * @param state the reason and the message; for an operator that is not ready, the first thing that stops it
+ * @param state the reason and the message; for an operator that is not ready, the first problem that blocks it
  */
 public record OperatorHealth(HealthStatus status, Readiness readiness, Problem state) {
     private static final List<SubscriptionConditionType> UPSTREAM_FAILURES = List.of(
@@ -57,23 +57,26 @@ public record OperatorHealth(HealthStatus status, Readiness readiness, Problem s
             PodFailureReason.CrashLoop,
             CsvReason.ComponentUnhealthy);
 
-    /** What someone who waits for the operator can expect. */
+    /** What a caller that waits for the operator can expect. */
     public enum Readiness {
         READY,
         IN_PROGRESS,
-        /** Its pods do not run, for a cause that often clears: a node is added, a Secret created, a pull retried. */
+        /**
+         * Its pods are not running, for a reason that is often transient, such as a missing node or Secret or a failed
+         * pull.
+         */
         TRANSIENT_FAILURE,
         NEEDS_APPROVAL,
         FAILED
     }
 
     /**
-     * From what the manager has just resolved.
+     * Computes the health from the manager's latest resolution.
      *
      * @param csvs the installed CSV, then those that it replaces
-     * @param blocker what keeps the Subscription from having the InstallPlan that it needs
-     * @param plan the unfinished InstallPlan that concerns it
-     * @param planOnlyUpgrades whether the operator has all that it needs without that plan
+     * @param blocker what prevents the Subscription from getting the InstallPlan that it needs
+     * @param plan its unfinished InstallPlan
+     * @param planOnlyUpgrades whether the operator has everything that it needs without that InstallPlan
      */
     public static OperatorHealth assess(
             Subscription subscription,
@@ -81,7 +84,7 @@ public record OperatorHealth(HealthStatus status, Readiness readiness, Problem s
             Optional<Problem> blocker,
             Optional<InstallPlan> plan,
             boolean planOnlyUpgrades) {
-        // An upgrade may be left waiting for approval on purpose, so the running release decides.
+        // An upgrade may be left unapproved on purpose, so the running release determines the health.
         Optional<InstallPlan> optional =
                 plan.filter(open -> planOnlyUpgrades && open.isIn(InstallPlanPhase.RequiresApproval));
         Optional<Problem> problem =
@@ -103,10 +106,10 @@ public record OperatorHealth(HealthStatus status, Readiness readiness, Problem s
     }
 
     /**
-     * From stored objects, whether jolm or upstream OLM wrote their status.
+     * Reads the health from stored objects, whether jolm or upstream OLM wrote their status.
      *
      * @param subscription empty for a CSV that has none
-     * @param csvs newest first; empty if the caller may not list CSVs
+     * @param csvs newest first; empty if the caller is not allowed to list CSVs
      */
     public static OperatorHealth of(Optional<Subscription> subscription, Optional<List<ClusterServiceVersion>> csvs) {
         List<ClusterServiceVersion> visible = csvs.orElse(List.of());
@@ -128,7 +131,7 @@ public record OperatorHealth(HealthStatus status, Readiness readiness, Problem s
                 .orElseGet(() -> ofReady(ready.get(), visible));
     }
 
-    /** For someone who has just changed the Subscription: {@code Ready} counts only once it is about that change. */
+    /** For a caller that has just changed the Subscription: {@code Ready} is ignored until it reflects that change. */
     public static OperatorHealth afterChange(Subscription subscription, List<ClusterServiceVersion> csvs) {
         return subscription
                 .condition(SubscriptionConditionType.Ready)
@@ -168,7 +171,7 @@ public record OperatorHealth(HealthStatus status, Readiness readiness, Problem s
                 .filter(condition -> UPSTREAM_FAILURES.stream().anyMatch(condition::hasType))
                 .map(condition -> new Problem(condition.type(), condition.message(), ""))
                 .findFirst()
-                // Nothing says that the missing requirements are on their way.
+                // Nothing indicates that the missing requirements are being installed.
                 .or(() -> visible.stream()
                         .limit(1)
                         .filter(csv -> csv.hasReason(CsvReason.RequirementsNotMet))
@@ -181,7 +184,7 @@ public record OperatorHealth(HealthStatus status, Readiness readiness, Problem s
             return new OperatorHealth(
                     HealthStatus.Unknown,
                     Readiness.IN_PROGRESS,
-                    new Problem("Forbidden", "you may not see its ClusterServiceVersion", ""));
+                    new Problem("Forbidden", "you do not have permission to read its ClusterServiceVersion", ""));
         }
         boolean awaitsApproval = conditions.stream()
                 .anyMatch(condition -> condition.hasType(SubscriptionConditionType.InstallPlanPending)
@@ -215,7 +218,7 @@ public record OperatorHealth(HealthStatus status, Readiness readiness, Problem s
         return new OperatorHealth(HealthStatus.Healthy, Readiness.READY, state);
     }
 
-    /** A reason that is not known counts as a failure. */
+    /** An unknown reason counts as a failure. */
     private static OperatorHealth notReady(Problem state, List<ClusterServiceVersion> csvs) {
         boolean running = !csvs.isEmpty() && csvs.get(0).isIn(CsvPhase.Succeeded);
         if (state.hasReason(SubscriptionReason.RequiresApproval)) {
@@ -242,7 +245,7 @@ public record OperatorHealth(HealthStatus status, Readiness readiness, Problem s
             String reason = plan.condition(InstallPlanConditionType.Obstructed)
                     .map(Condition::reason)
                     .orElse(SubscriptionReason.InstallPlanFailed.name());
-            return new Problem(reason, "InstallPlan " + plan.name() + " cannot go ahead" + detail, "");
+            return new Problem(reason, "InstallPlan " + plan.name() + " is blocked" + detail, "");
         }
         boolean upgrade = !csvs.isEmpty()
                 && PlanSteps.releases(plan.status()).stream()
@@ -262,7 +265,7 @@ public record OperatorHealth(HealthStatus status, Readiness readiness, Problem s
     }
 
     private static String awaitsApproval(InstallPlan plan) {
-        return "the plan for " + String.join(", ", plan.spec().clusterServiceVersionNames()) + " awaits approval"
+        return "the InstallPlan for " + String.join(", ", plan.spec().clusterServiceVersionNames()) + " awaits approval"
                 + PlanHold.of(plan)
                         .map(hold -> ". " + hold.message() + ". To approve it")
                         .orElse("") + ": " + approveCommand(plan)
@@ -271,7 +274,7 @@ public record OperatorHealth(HealthStatus status, Readiness readiness, Problem s
                         .orElse("")
                 + (plan.status().message().isEmpty()
                         ? ""
-                        : ". As things stand it would fail: " + plan.status().message());
+                        : ". It would currently fail: " + plan.status().message());
     }
 
     private static Optional<String> approvalTypo(Subscription subscription) {
@@ -280,8 +283,8 @@ public record OperatorHealth(HealthStatus status, Readiness readiness, Problem s
                 ? Optional.empty()
                 : Optional.of("spec.installPlanApproval \"" + approval
                         + (subscription.needsApproval()
-                                ? "\" counts as Manual; write Manual or Automatic"
-                                : "\" counts as Automatic, so write Manual to hold upgrades"));
+                                ? "\" is treated as Manual; use Manual or Automatic"
+                                : "\" is treated as Automatic; use Manual to require approval for upgrades"));
     }
 
     private static Set<String> names(Enum<?>... reasons) {

@@ -14,7 +14,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** The releases that one requirement can draw on: those of its catalog, and those that its history remembers. */
+/** The releases available to one requirement: those in its catalog and those in its history. */
 final class AvailableReleases {
     private final PackageRequirement requirement;
     private final CatalogPackage found;
@@ -78,7 +78,7 @@ final class AvailableReleases {
                 .toList();
     }
 
-    /** The releases inside a pin, newest first: the channel's, and those that once ran here. */
+    /** The releases that match a pin, newest first: those in the channel and those that were installed before. */
     List<VisibleCatalogs.Offer> inside(PinnedChannel pinned, VersionPin pin) {
         Stream<VisibleCatalogs.Offer> remembered = succeeded()
                 .filter(earlier -> pin.contains(earlier.version()))
@@ -90,7 +90,7 @@ final class AvailableReleases {
                 .toList();
     }
 
-    /** A release that has run here, whichever channel has it now; by its digest if none does. */
+    /** A previously installed release, from whichever channel has it now, or by its image digest if none does. */
     Optional<VisibleCatalogs.Offer> recalled(Channel channel, String name) {
         return found.bundle(name)
                 .or(() -> succeeded()

@@ -8,10 +8,10 @@ import java.util.List;
 /**
  * A bundle to install.
  *
- * @param replaces the name of the release that it takes over from
- * @param requirements the names of those it is for, which is one unless a package is required twice; none for a
- *     new dependency
- * @param rollback whether it goes back from what is installed, to a release that may still exist
+ * @param replaces the name of the release that it replaces
+ * @param requirements the names of the requirements that it satisfies: usually one, several if a package is required
+ *     more than once, and none for a new dependency
+ * @param rollback whether it rolls back the installed release, to a release whose CSV may still exist
  */
 public record BundleChoice(
         ObjectKey catalog,

@@ -2,5 +2,5 @@ package dev.jolm.engine.resolve;
 
 import dev.jolm.api.ObjectKey;
 
-/** Names a bundle among all catalogs. */
+/** Identifies a bundle across all catalogs. */
 public record BundleId(ObjectKey catalog, String packageName, String name) {}

@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Works out what a requirement could take, from its channel, its pin and what it has installed. */
+/** Finds the candidates of a requirement from its channel, its pin and its installed release. */
 final class CandidateFinder {
     private final PackageRequirement requirement;
     private final AvailableReleases available;
@@ -48,7 +48,7 @@ final class CandidateFinder {
         } catch (InputException e) {
             String cause =
                     "In package " + found.name() + " of catalog " + requirement.catalog() + ", " + e.getMessage() + ".";
-            String remedy = "The catalog's author has to correct this; until then, use another channel or catalog.";
+            String remedy = "The catalog's author must fix this; until then, use another channel or catalog.";
             return Candidates.failed(
                     requirement, installed, ResolutionOutcome.Failed.prevented(cause, remedy, List.of()));
         }
@@ -75,7 +75,7 @@ final class CandidateFinder {
         return new Candidates(requirement, null, all.get(0).listing().channel(), all, List.of(), null);
     }
 
-    /** A deleted release comes back as it was: going back to the starting release would be a downgrade. */
+    /** A deleted release is reinstalled at the same version, because the starting release would be a downgrade. */
     private Optional<VisibleCatalogs.Offer> starting() {
         Optional<VisibleCatalogs.Offer> start = available.named(requirement.startingRelease());
         return available
@@ -95,7 +95,10 @@ final class CandidateFinder {
                 .orElseGet(() -> upgrades.along(installed, channel));
     }
 
-    /** With no channel named, another than the default is followed only by a release that the default does not know. */
+    /**
+     * If no channel is specified, a non-default channel is followed only if the default channel does not know the
+     * release.
+     */
     private Channel followedFrom(InstalledRelease installed) {
         Channel first = available.channels().get(0);
         if (first.entry(installed.name()).isPresent()

@@ -9,17 +9,17 @@ import dev.jolm.engine.resolve.constraint.DependencyRequirement;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Something that can be part of a solution: a bundle of a catalog, or an installed release. Compared by identity. */
+/** A catalog bundle or an installed release that can be part of a solution. Compared by identity. */
 final class CandidateRelease {
     enum Origin {
         CATALOG,
         INSTALLED,
-        /** Installed in another namespace, from where it serves this one. */
+        /** Installed in another namespace, with this one among its target namespaces. */
         SERVING
     }
 
     /**
-     * Why a release cannot be in a solution, whatever else is.
+     * Why a release cannot be in any solution.
      *
      * @param text completes a sentence that starts with the release's name
      */
@@ -96,7 +96,7 @@ final class CandidateRelease {
         return obstacles;
     }
 
-    /** What no other release in the namespace may have too. */
+    /** The claims that no other release in the namespace may share. */
     List<Claim> claims() {
         List<Claim> claims = new ArrayList<>();
         if (!packageName().isEmpty()) {

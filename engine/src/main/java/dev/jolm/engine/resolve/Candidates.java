@@ -6,13 +6,13 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A requirement with the releases that it could take in one step.
+ * A requirement with the releases that it can move to in one step.
  *
- * @param channel the one that it follows; empty if there is none
+ * @param channel the channel that it follows; empty if there is none
  * @param offers best first
- * @param failure why it takes no part in solving
- * @param goesBack whether it is to be rolled back, so that staying as it is counts as a failure
- * @param upcoming its best step, if that must wait for the installed release
+ * @param failure why it is excluded from solving
+ * @param rollingBack whether it must be rolled back, so that keeping the installed release counts as a failure
+ * @param upcoming its best upgrade, if that must wait for the installed release
  */
 record Candidates(
         PackageRequirement requirement,
@@ -23,7 +23,7 @@ record Candidates(
         ResolutionOutcome.@Nullable Failed failure,
         boolean goesBack,
         VisibleCatalogs.@Nullable Offer upcoming) {
-    /** The operator that a requirement has installed, and what stands for it in the solver. */
+    /** A requirement's installed operator, and the candidate that represents it in the solver. */
     record Current(InstalledRelease operator, CandidateRelease release) {}
 
     Candidates(
@@ -49,7 +49,7 @@ record Candidates(
         return new Candidates(requirement, installed, channel, offers, notes, failure, goesBack, next);
     }
 
-    /** Without its upgrades, for the reason given. */
+    /** A copy without upgrades, with a note that says why. */
     Candidates staying(HoldBackNote why) {
         List<HoldBackNote> all = Stream.concat(Stream.of(why), notes.stream()).toList();
         return new Candidates(requirement, installed, channel, List.of(), all, failure, goesBack, upcoming);
@@ -71,7 +71,7 @@ record Candidates(
         return Optional.ofNullable(installed).map(Current::release);
     }
 
-    /** Best first; staying as it is comes last. */
+    /** Best first; the installed release comes last. */
     List<CandidateRelease> releases() {
         return Stream.concat(offers.stream().map(VisibleCatalogs.Offer::release), current().stream())
                 .toList();

@@ -24,7 +24,9 @@ import java.util.SortedMap;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 
-/** Finds the bundles of one catalog that pass a constraint. It lives as long as the catalog's instance does. */
+/**
+ * Finds the bundles of one catalog that satisfy a constraint. An index lives as long as its {@link Catalog} instance.
+ */
 final class CatalogIndex {
     /** Weak keys compare by identity. No index may refer to its key. */
     private static final Cache<Catalog, CatalogIndex> INDEXES =
@@ -46,7 +48,7 @@ final class CatalogIndex {
 
     /**
      * @param listings best first, each bundle once
-     * @param leftOut why other bundles that match cannot be chosen
+     * @param excluded why other matching bundles cannot be selected
      * @param failure why the constraint could not be evaluated; empty if it could
      */
     record Matches(List<Listing> listings, List<String> leftOut, String failure) {}
@@ -119,7 +121,7 @@ final class CatalogIndex {
         unlisted.stream()
                 .sorted()
                 .findFirst()
-                .ifPresent(name -> leftOut.add(name + " would do, but is skipped or off the way to a channel's head"));
+                .ifPresent(name -> leftOut.add(name + " matches, but is skipped or is not on the upgrade path to a channel head"));
     }
 
     private Set<String> packagesToSearch(Constraint constraint) {

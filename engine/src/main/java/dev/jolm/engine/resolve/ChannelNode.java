@@ -5,7 +5,7 @@ import dev.jolm.catalog.CatalogPackage;
 import dev.jolm.catalog.Channel;
 import java.util.List;
 
-/** A channel's entry with its version: a place on an upgrade path. */
+/** A channel entry with its version: a node in the upgrade graph. */
 record ChannelNode(Channel.Entry entry, Version version) {
     static List<ChannelNode> in(CatalogPackage found, List<Channel.Entry> entries) {
         return entries.stream()

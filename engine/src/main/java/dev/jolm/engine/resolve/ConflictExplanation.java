@@ -19,7 +19,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 
-/** Says why a release was not chosen and what to do about it, from the facts that rule it out. */
+/** Explains why a release was not selected and how to fix that, from the facts that rule it out. */
 final class ConflictExplanation {
     private static final int MOST_SENTENCES = 6;
     private static final int MOST_PER_PACKAGE = 2;
@@ -28,7 +28,7 @@ final class ConflictExplanation {
     private final SatProblem problem;
     private final CandidateRelease subject;
 
-    /** In the order in which they are best told. */
+    /** In the order in which they are reported. */
     private final Set<SolverFact> facts = new LinkedHashSet<>();
 
     /** The releases that the facts are about, the subject first. */
@@ -48,7 +48,7 @@ final class ConflictExplanation {
         facts.addAll(objection.facts());
     }
 
-    /** Walks along requirements, so that each sentence is about something that an earlier one has named. */
+    /** Follows dependencies, so that each sentence is about a release that an earlier sentence has named. */
     private void follow(Collection<CandidateRelease> start, List<SolverFact> cited) {
         Deque<CandidateRelease> queue = new ArrayDeque<>(start);
         while (!queue.isEmpty()) {
@@ -63,7 +63,7 @@ final class ConflictExplanation {
         }
     }
 
-    /** The releases that a fact keeps in the namespace, or one of which it does. */
+    /** The releases of which a fact forces at least one to be in the namespace. */
     private List<CandidateRelease> heldBy(SolverFact fact) {
         if (fact instanceof SolverFact.Wants wants) {
             return problem.candidatesOf(wants.requirement()).releases();
@@ -89,7 +89,7 @@ final class ConflictExplanation {
         return facts.isEmpty();
     }
 
-    /** Whether a catalog that cannot be read might hold what is missing. */
+    /** Whether an unavailable catalog might provide the missing dependency. */
     boolean dependsOnCatalogs() {
         return facts.stream()
                 .anyMatch(fact -> fact instanceof SolverFact.Requires requires
@@ -128,18 +128,18 @@ final class ConflictExplanation {
         return lacking ? HoldBackNote.Reason.RequirementNotMet : HoldBackNote.Reason.Conflict;
     }
 
-    /** Each fact in a sentence. */
+    /** One sentence for each fact. */
     String cause() {
         if (isTooHard()) {
-            return "The requirements of " + subject + " are too tangled to be solved within the resolver's limit.";
+            return "The requirements of " + subject + " are too complex to solve within the resolver's limit.";
         }
         List<SolverFact> told = worthTelling();
         String text = told.stream().map(this::sentence).collect(joining(" "));
         int untold = facts.size() - told.size();
-        return untold == 0 ? text : text + " (Further causes left out: " + untold + ".)";
+        return untold == 0 ? text : text + " (Further causes omitted: " + untold + ".)";
     }
 
-    /** Each old release of a package tends to add a variant of one cause, which must not crowd out the others. */
+    /** Old releases of a package tend to add variants of the same cause, which must not crowd out other causes. */
     private List<SolverFact> worthTelling() {
         if (facts.size() <= MOST_SENTENCES) {
             return List.copyOf(facts);
@@ -169,7 +169,7 @@ final class ConflictExplanation {
             return position(problem.candidatesOf(wants.requirement())) + ".";
         }
         if (fact instanceof SolverFact.Takes takes) {
-            return problem.candidatesOf(takes.requirement()).requirement().owner() + ", which chooses first, takes "
+            return problem.candidatesOf(takes.requirement()).requirement().owner() + ", which takes precedence, selects "
                     + takes.release() + ".";
         }
         return fact instanceof SolverFact.Stays stays
@@ -198,7 +198,7 @@ final class ConflictExplanation {
                 .map(message -> " Its author says: " + withFullStop(DisplayText.shorten(message, 300)))
                 .collect(joining());
         if (constraint instanceof Constraint.Not not) {
-            return " cannot run beside " + DisplayText.list(not.parts(), MOST_NAMES) + "." + words;
+            return " cannot be installed together with " + DisplayText.list(not.parts(), MOST_NAMES) + "." + words;
         }
         ProviderFinder.Found found = problem.providers().of(constraint);
         String lead = constraint instanceof Constraint.Api || constraint instanceof Constraint.InPackage
@@ -215,7 +215,7 @@ final class ConflictExplanation {
                 .map(candidates -> ", but " + position(candidates))
                 .collect(joining());
         if (found.releases().isEmpty()) {
-            return withheld.isEmpty() ? ", which no catalog offers" + nearMiss(constraint, found) : withheld;
+            return withheld.isEmpty() ? ", which no catalog provides" + nearMiss(constraint, found) : withheld;
         }
         if (constraint instanceof Constraint.InPackage) {
             return withheld;
@@ -224,7 +224,7 @@ final class ConflictExplanation {
         boolean dropped = !found.releases().contains(subject)
                 && found.releases().stream()
                         .anyMatch(other -> other.packageName().equals(subject.packageName()));
-        return ", which comes with " + byPackage(found.releases()) + (dropped ? " and not with " + subject : "")
+        return ", which is provided by " + byPackage(found.releases()) + (dropped ? " and not by " + subject : "")
                 + withheld;
     }
 
@@ -232,7 +232,7 @@ final class ConflictExplanation {
         return found.leftOut().stream()
                 .findFirst()
                 .or(() -> constraint instanceof Constraint.InPackage wanted
-                        ? problem.providers().versionsOnOffer(wanted.name()).map(versions -> "on offer: " + versions)
+                        ? problem.providers().versionsOnOffer(wanted.name()).map(versions -> "available: " + versions)
                         : Optional.empty())
                 .map(text -> " (" + text + ")")
                 .orElse("");
@@ -269,11 +269,11 @@ final class ConflictExplanation {
             return start
                     + (offered.isEmpty()
                             ? " stays at " + current
-                            : " is at " + current + " and can next take only " + DisplayText.list(offered, MOST_NAMES));
+                            : " is at " + current + " and can upgrade only to " + DisplayText.list(offered, MOST_NAMES));
         }
         return offered.isEmpty()
-                ? start + ", which decides on package " + candidates.packageName() + ", cannot be resolved"
-                : start + " asks for "
+                ? start + ", which controls package " + candidates.packageName() + ", cannot be resolved"
+                : start + " requests "
                         + (offered.size() == 1
                                 ? offered.get(0)
                                 : "a release of " + candidates.packageName() + " from channel " + candidates.channel());
@@ -286,8 +286,8 @@ final class ConflictExplanation {
         return release
                 + problem.ownerOf(release)
                         .map(candidates ->
-                                " stays, as " + candidates.requirement().owner() + " cannot be resolved.")
-                        .orElse(" is installed without a Subscription, so it stays.");
+                                " is kept because " + candidates.requirement().owner() + " cannot be resolved.")
+                        .orElse(" is installed without a Subscription, so it cannot be replaced.");
     }
 
     private String uniqueness(CandidateRelease.Claim claim) {
@@ -299,12 +299,12 @@ final class ConflictExplanation {
                 .filter(release -> release.claims().contains(claim))
                 .forEach(release -> rivals.putIfAbsent(packageOrName(release), release));
         return claim instanceof CandidateRelease.Claim.OnApi onApi
-                ? "API " + onApi.api() + " can have only one provider, and comes with each of "
+                ? "API " + onApi.api() + " can have only one provider, but is provided by "
                         + DisplayText.list(rivals.values(), MOST_NAMES) + "."
                 : "Only one CSV can be named " + ((CandidateRelease.Claim.OnName) claim).name() + ".";
     }
 
-    /** What a person can do about it. */
+    /** How to fix the conflict. */
     String remedy() {
         if (isTooHard()) {
             return "Subscribe to its dependencies first, which narrows the search.";
@@ -312,19 +312,19 @@ final class ConflictExplanation {
         return switch (reason()) {
             case KubernetesTooOld -> "Upgrade the cluster, or choose a channel with older releases.";
             case UnsupportedInstallMode ->
-                "Subscribe in a namespace whose OperatorGroup has a supported install mode, or change this one's target namespaces."
+                "Subscribe in a namespace whose OperatorGroup has a supported install mode, or change this OperatorGroup's target namespaces."
                         + (isAboutSubject()
                                 ? ""
-                                : " A dependency can also be installed in another namespace, if it serves this one from there.");
-            case NoInstallModes -> "Choose a newer release, or have OwnNamespace assumed: " + RemovedApi.WAY_OUT + ".";
+                                : " A dependency can also be installed in another namespace whose OperatorGroup targets this one.");
+            case NoInstallModes -> "Choose a newer release. Or, to assume OwnNamespace, " + RemovedApi.WAY_OUT + ".";
             case InvalidRelease ->
                 subject.is(CandidateRelease.Origin.INSTALLED) && isAboutSubject()
-                        ? "Correct or remove the CSV's annotation " + Labels.PROPERTIES
+                        ? "Fix or remove the CSV's annotation " + Labels.PROPERTIES
                                 + ", or publish a release that replaces it."
-                        : "The bundle's author has to correct this; until then, choose another release, channel or catalog.";
+                        : "The bundle's author must fix this; until then, choose another release, channel or catalog.";
             case DeprecatedRelease -> "Choose a channel or catalog that has a newer release.";
             case RequirementNotMet ->
-                "Add a catalog that offers what is missing, or install an operator that provides it to this namespace.";
+                "Add a catalog that provides the missing dependency, or install an operator that provides it to this namespace.";
             default -> conflictRemedy();
         };
     }
@@ -339,10 +339,10 @@ final class ConflictExplanation {
             if (fact instanceof SolverFact.Stays stays && stays.release().is(CandidateRelease.Origin.SERVING)) {
                 String there = "namespace " + stays.release().home().namespace();
                 return stays.release().packageName().equals(subject.packageName())
-                        ? "Use that operator and delete this Subscription, or have the OperatorGroup of " + there
-                                + " leave this namespace out."
+                        ? "Use that operator and delete this Subscription, or change the OperatorGroup of " + there
+                                + " so that it does not target this namespace."
                         : "Change or remove the operator in " + there
-                                + ", or have its OperatorGroup leave this namespace out.";
+                                + ", or change its OperatorGroup so that it does not target this namespace.";
             }
             if (fact instanceof SolverFact.Stays stays
                     && problem.ownerOf(stays.release()).isEmpty()) {
@@ -359,9 +359,9 @@ final class ConflictExplanation {
         }
         problem.ownerOf(subject).ifPresent(own -> others.remove(own.name()));
         return others.isEmpty()
-                ? "Choose another channel, or add a catalog with releases that fit together."
+                ? "Choose another channel, or add a catalog with compatible releases."
                 : "Change this Subscription or Subscription " + DisplayText.list(others, MOST_NAMES)
-                        + " so that they fit together, or remove one.";
+                        + " so that they are compatible, or remove one.";
     }
 
     static String withFullStop(String text) {

@@ -7,11 +7,11 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** Lets a person approve a missing dependency without the upgrades that would otherwise share its InstallPlan. */
+/** Lets a user approve a missing dependency without the upgrades that would otherwise share its InstallPlan. */
 final class DependencyRepair {
     private DependencyRepair() {}
 
-    /** What {@code solver} makes of the requirements, with upgrades put off wherever a repair works without them. */
+    /** Runs {@code solver}, and defers upgrades wherever a missing dependency can be installed without them. */
     static List<Resolution.Group> groups(
             List<Candidates> all, Function<List<Candidates>, List<Resolution.Group>> solver) {
         List<Candidates> requirements = all;
@@ -51,7 +51,7 @@ final class DependencyRepair {
                 .orElse(candidates);
     }
 
-    /** Not with a package that the upgrades would do without, as that could stand in their way afterwards. */
+    /** A repair must not install a package that the upgrades do not need, because it could block them later. */
     private static boolean repairs(Resolution.Group mixed, List<Resolution.Group> apart) {
         Set<String> names =
                 mixed.members().stream().map(Resolution.Member::name).collect(toSet());

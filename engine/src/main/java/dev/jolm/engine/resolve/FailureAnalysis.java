@@ -12,7 +12,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Turns the objections to a requirement's candidates into its failure or its notes. */
+/** Turns the reasons against a requirement's candidates into a failure or into hold-back notes. */
 final class FailureAnalysis {
     private final SatProblem problem;
     private final ReleaseSelector releaseSelector;
@@ -27,8 +27,8 @@ final class FailureAnalysis {
     }
 
     /**
-     * A failure for a requirement whose answer cannot be known: a catalog that cannot be read might change it, or the
-     * solver gave up. Settling for an older release would then be a guess. An upgrade merely stays where it is.
+     * A failure for a requirement whose result is unknown: an unavailable catalog might change it, or the solver gave
+     * up. Falling back to an older release would then be a guess. An installed operator just keeps its release.
      */
     Optional<ResolutionOutcome.Failed> undecided(Candidates candidates) {
         if (candidates.installed() != null && !releaseSelector.isRejected(candidates)) {
@@ -42,14 +42,14 @@ final class FailureAnalysis {
             if (awaitsCatalog(explanation)) {
                 return Optional.of(ResolutionOutcome.Failed.prevented(
                         cause(explanation),
-                        "Resolution goes on by itself once that catalog can be read or is removed.",
+                        "Resolution resumes automatically once that catalog is available or is removed.",
                         unavailable.stream().map(VisibleCatalog::key).toList()));
             }
         }
         return Optional.empty();
     }
 
-    /** A new dependency stays with the catalog that it came from, so an outage must not overrule catalogs' priorities. */
+    /** A new dependency stays with the catalog that it came from, so an outage must not override catalog priorities. */
     Optional<ResolutionOutcome.Failed> outranked(Candidates candidates) {
         if (unavailable.isEmpty() || candidates.failure() != null || releaseSelector.isRejected(candidates)) {
             return Optional.empty();
@@ -63,9 +63,9 @@ final class FailureAnalysis {
                 if (!better.isEmpty()) {
                     return Optional.of(ResolutionOutcome.Failed.prevented(
                             requirer.name() + " would get " + provider.name() + " from catalog " + provider.home()
-                                    + ", but a catalog of higher priority may offer another. "
+                                    + ", but a catalog of higher priority may provide another. "
                                     + better.get(0).describeProblem(),
-                            "Resolution goes on by itself once that catalog can be read or is removed.",
+                            "Resolution resumes automatically once that catalog is available or is removed.",
                             better.stream().map(VisibleCatalog::key).toList()));
                 }
             }
@@ -73,7 +73,10 @@ final class FailureAnalysis {
         return Optional.empty();
     }
 
-    /** Priority does not count against what is installed, required, or in the requiring bundle's own catalog. */
+    /**
+     * Priority does not apply to a provider that is installed, directly required, or in the requiring bundle's own
+     * catalog.
+     */
     private List<VisibleCatalog> preferredTo(CandidateRelease provider, CandidateRelease requirer) {
         if (!provider.is(CandidateRelease.Origin.CATALOG)
                 || provider.home().equals(requirer.home())
@@ -86,7 +89,7 @@ final class FailureAnalysis {
                 .toList();
     }
 
-    /** An upgrade that cannot be had is a note, but a rollback that cannot is a failure. */
+    /** An impossible upgrade is only a note, but an impossible rollback is a failure. */
     Optional<ResolutionOutcome.Failed> refusedRollback(Candidates candidates) {
         if (!candidates.goesBack()
                 || candidates.offers().isEmpty()
@@ -116,7 +119,7 @@ final class FailureAnalysis {
                         + candidates
                                 .requirement()
                                 .describePin()
-                                .map(pin -> " inside " + pin)
+                                .map(pin -> " matching " + pin)
                                 .orElse("") + " can be installed. " + causes
                 : causes;
         return first.reason() == HoldBackNote.Reason.InvalidRelease
@@ -142,7 +145,7 @@ final class FailureAnalysis {
 
     private String cause(ConflictExplanation explanation) {
         return awaitsCatalog(explanation)
-                ? explanation.cause() + " What is missing may be in another catalog. "
+                ? explanation.cause() + " The missing dependency may be in another catalog. "
                         + unavailable.stream()
                                 .limit(2)
                                 .map(VisibleCatalog::describeProblem)

@@ -6,26 +6,26 @@ import dev.jolm.api.upgrade.VersionPin;
 import java.util.Optional;
 
 /**
- * Why a requirement does not get a better release than the one it has or is given.
+ * Why a requirement does not get a newer release than the installed or selected one.
  *
  * @param outsidePin for {@link Reason#Pinned}, the version that the pin excludes
  */
 public record HoldBackNote(Reason reason, String message, Optional<Version> outsidePin) {
     private static final int MAX_LENGTH = 2000;
 
-    /** It quotes catalogs, so it is made printable and cut to fit a condition. */
+    /** The message quotes catalog content, so it is escaped and truncated to fit a condition. */
     static HoldBackNote of(Reason reason, String message) {
         return new HoldBackNote(
                 reason, DisplayText.shorten(DisplayText.oneLine(message), MAX_LENGTH), Optional.empty());
     }
 
     static HoldBackNote outsidePin(String release, Version version, VersionPin pin) {
-        String message = release + " (version " + version + ") is available, and outside " + pin.describe()
+        String message = release + " (version " + version + ") is available, but does not match " + pin.describe()
                 + ". Change or remove that annotation to upgrade.";
         return new HoldBackNote(Reason.Pinned, of(Reason.Pinned, message).message, Optional.of(version));
     }
 
-    /** Stable words, fit for the reason of a condition. */
+    /** Used as condition reasons, so the names must not change. */
     public enum Reason {
         KubernetesTooOld,
         UnsupportedInstallMode,

@@ -17,8 +17,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param key its namespace and name
  * @param assumedPackage its package if its properties name none; empty if that is not known either
- * @param ownVersion what it says of itself, which a {@code skipRange} is tested against; null if it says nothing
- * @param defect why the properties that it declares could not be read; empty if they could
+ * @param ownVersion its declared version, which a {@code skipRange} is tested against; null if it declares none
+ * @param defect why its declared properties could not be read; empty if they could
  */
 public record InstalledRelease(
         ObjectKey key,
@@ -28,24 +28,24 @@ public record InstalledRelease(
         String defect,
         Progress progress) {
     /**
-     * How far its install or upgrade has come.
+     * The progress of its install or upgrade.
      *
      * @param replacing the names of the operator's other releases that still exist
-     * @param terminating those of them, or itself, that have to be gone before they can be installed again
-     * @param fallback what ran before it, for as long as it has not succeeded itself
+     * @param terminating the releases, possibly including this one, whose deletion must finish before a reinstall
+     * @param fallback the release that ran before it, until it has succeeded itself
      */
     public record Progress(State state, List<String> replacing, Set<String> terminating, Optional<Fallback> fallback) {
         public static final Progress DONE = new Progress(State.REPLACEABLE, List.of(), Set.of(), Optional.empty());
     }
 
-    /** Whether a successor may take over now, and if not, why. */
+    /** Whether a successor may replace it now and, if not, why. */
     public enum State {
         REPLACEABLE,
         IN_PROGRESS,
         FAILED
     }
 
-    /** @param rollingBack whether it is being left for an older release, not for an upgrade */
+    /** @param rollingBack whether it is being replaced by an older release instead of an upgrade */
     public record Fallback(String name, Version version, boolean rollingBack) {}
 
     public String name() {

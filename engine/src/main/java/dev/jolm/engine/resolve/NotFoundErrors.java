@@ -10,7 +10,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 
-/** Failures of requirements that name something that is not there, each with the likeliest correction. */
+/** Failures for requirements that name something that does not exist, each with the most likely fix. */
 final class NotFoundErrors {
     private static final int MOST_LISTED = 8;
 
@@ -25,7 +25,7 @@ final class NotFoundErrors {
         Catalog content = catalog.content();
         if (content == null) {
             return Optional.of(ResolutionOutcome.Failed.prevented(
-                    catalog.describeProblem(), "Resolution goes on by itself once it can.", List.of(catalog.key())));
+                    catalog.describeProblem(), "Resolution resumes automatically once it is available.", List.of(catalog.key())));
         }
         CatalogPackage found = content.find(requirement.packageName()).orElse(null);
         if (found == null) {
@@ -51,7 +51,7 @@ final class NotFoundErrors {
                 "CatalogSource " + named + " does not exist, or is not visible from namespace " + catalogs.namespace()
                         + ".",
                 hint
-                        + "Correct spec.source and spec.sourceNamespace, or create the CatalogSource in this namespace or the global one.");
+                        + "Fix spec.source and spec.sourceNamespace, or create the CatalogSource in this namespace or the global catalog namespace.");
     }
 
     private static ResolutionOutcome.Failed packageName(
@@ -61,12 +61,12 @@ final class NotFoundErrors {
         if (content.packages().isEmpty()) {
             return ResolutionOutcome.Failed.unsatisfiable(
                     "catalog " + requirement.catalog() + " is empty, so it has no package " + name + ".",
-                    elsewhere + "Publish the package there, or correct spec.source.");
+                    elsewhere + "Publish the package there, or fix spec.source.");
         }
         String hint = elsewhere.isEmpty() ? nearest(name, content.packages().keySet()) : elsewhere;
         return ResolutionOutcome.Failed.unsatisfiable(
                 "catalog " + requirement.catalog() + " has no package " + name + ".",
-                hint + "Correct spec.name or spec.source.");
+                hint + "Fix spec.name or spec.source.");
     }
 
     private static ResolutionOutcome.Failed channel(PackageRequirement requirement, CatalogPackage found) {
@@ -100,10 +100,10 @@ final class NotFoundErrors {
         return ResolutionOutcome.Failed.unsatisfiable(
                 "startingCSV " + starting + " is not in " + (channel.isEmpty() ? "any channel" : "channel " + channel)
                         + " of package " + found.name() + " in catalog " + requirement.catalog() + ".",
-                hint + "Correct spec.startingCSV, or remove it to get the newest release.");
+                hint + "Fix spec.startingCSV, or remove it to get the newest release.");
     }
 
-    /** People often give a version where a name is due. */
+    /** Users often specify a version instead of a CSV name. */
     private static Optional<String> ofVersion(String text, CatalogPackage found, List<String> names) {
         return Version.tolerant(text)
                 .flatMap(version -> names.stream()

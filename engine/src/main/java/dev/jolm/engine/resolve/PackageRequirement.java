@@ -9,13 +9,13 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * A package that is to be installed and kept up to date.
+ * A package to install and keep up to date.
  *
  * @param channel empty for the package's default
- * @param startingRelease the name of the release to install first; empty for the newest that fits
- * @param versionRange the pin as it was written, which may be malformed; empty if there is none
+ * @param startingRelease the name of the release to install first; empty for the newest compatible one
+ * @param versionRange the raw pin, which may be malformed; empty if there is none
  * @param installed the name of its {@link InstalledRelease}; empty if it has none
- * @param rejection set if the caller has found it invalid. It then fails, and what it has installed stays.
+ * @param rejection set if the caller found it invalid. It then fails, and its installed release is kept.
  */
 public record PackageRequirement(
         Owner owner,
@@ -29,10 +29,10 @@ public record PackageRequirement(
         Set<Option> options,
         Optional<ResolutionOutcome.Failed> rejection) {
     /**
-     * The object that states a requirement, as messages name it.
+     * The object that declares a requirement, as it is named in messages.
      *
      * @param name unique within a request
-     * @param created of two new requirements that conflict, the older one wins
+     * @param created when two new requirements conflict, the older one wins
      */
     public record Owner(String kind, String name, Instant created) {
         @Override
@@ -42,20 +42,20 @@ public record PackageRequirement(
     }
 
     /**
-     * What was installed for a requirement earlier, newest first.
+     * The releases that were installed for a requirement before, newest first.
      *
-     * @param lastInstalled the name of the release that it had last, which may be gone; empty if there is none
-     * @param succeeded a rollback can return to one of these that has an image, even if no catalog lists it any more
-     * @param abandoned those that missed their deadline, and are not tried again
+     * @param lastInstalled the name of its last release, which may have been deleted; empty if there is none
+     * @param succeeded a rollback can return to any of these that has an image, even if no catalog lists it any more
+     * @param abandoned the releases that missed their deadline and are not retried
      */
     public record History(String lastInstalled, List<Bundle> succeeded, List<Bundle> abandoned) {
         public static final History NONE = new History("", List.of(), List.of());
     }
 
     public enum Option {
-        /** It exists only to keep a dependency up to date, so the other requirements choose first. */
+        /** It exists only to keep a dependency up to date, so the other requirements take precedence. */
         DEPENDENCY,
-        /** Its upgrades may wait for a person, so a missing dependency is installed apart from them. */
+        /** Its upgrades may wait for approval, so a missing dependency is installed separately from them. */
         NEEDS_APPROVAL,
         /** An upgrade that was abandoned is rolled back. */
         ROLL_BACK_ON_FAILURE
@@ -75,7 +75,7 @@ public record PackageRequirement(
         return options.contains(option);
     }
 
-    /** The pin as messages name it. */
+    /** The pin, formatted for messages. */
     Optional<String> describePin() {
         return versionRange.isEmpty() ? Optional.empty() : Optional.of(VersionPin.named(versionRange));
     }

@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Works out what a pinned requirement could take. */
+/** Finds the candidates of a pinned requirement. */
 final class PinnedCandidateFinder {
     private static final int MOST_LISTED = 12;
 
@@ -21,7 +21,9 @@ final class PinnedCandidateFinder {
     private final VersionPin pin;
     private final PinnedChannel pinned;
 
-    /** With no channel named, another than {@code preferred} is followed if only that has something inside the pin. */
+    /**
+     * If no channel is specified and no release in {@code preferred} matches the pin, a channel with a match is used.
+     */
     PinnedCandidateFinder(AvailableReleases available, VersionPin pin, Channel preferred) {
         this.available = available;
         this.requirement = available.requirement();
@@ -33,7 +35,7 @@ final class PinnedCandidateFinder {
         this.pinned = new PinnedChannel(available.found(), channel, pin, available.abandoned());
     }
 
-    /** @param first the starting release, which counts only inside the pin */
+    /** @param first the starting release, which is used only if it matches the pin */
     Candidates install(Optional<VisibleCatalogs.Offer> first) {
         List<VisibleCatalogs.Offer> inside = available.inside(pinned, pin);
         List<VisibleCatalogs.Offer> offers = first.filter(offer -> pin.contains(offer.version()))
@@ -74,9 +76,9 @@ final class PinnedCandidateFinder {
                 .filter(node -> steps.isEmpty() && !available.abandoned().contains(node.name()))
                 .findFirst();
         if (missed.isPresent()) {
-            String cause = missed.get().name() + " is inside " + pin.describe() + ", and no upgrade path of channel "
-                    + pinned.channel().name() + " leads there from " + name
-                    + (pin.contains(version) ? " without leaving the pin." : ".");
+            String cause = missed.get().name() + " matches " + pin.describe() + ", but no upgrade path in channel "
+                    + pinned.channel().name() + " leads to it from " + name
+                    + (pin.contains(version) ? " without leaving the pinned range." : ".");
             if (!pin.contains(version)) {
                 return Candidates.failed(requirement, installed, unsatisfiable(cause));
             }
@@ -121,11 +123,11 @@ final class PinnedCandidateFinder {
                         pin.contains(earlier.version()) && earlier.image().isEmpty())
                 .findFirst()
                 .map(earlier ->
-                        " " + earlier.name() + " once ran here, but has no bundle image by which to fetch it again.")
+                        " " + earlier.name() + " was installed before, but has no bundle image to pull it from again.")
                 .orElse("");
         return unsatisfiable("no release of " + available.found().name() + " in channel "
                 + pinned.channel().name()
-                + " of catalog " + requirement.catalog() + " is inside " + pin.describe() + "."
+                + " of catalog " + requirement.catalog() + " matches " + pin.describe() + "."
                 + (elsewhere.isEmpty() ? "" : " Channel " + DisplayText.list(elsewhere, MOST_LISTED) + " has one.")
                 + lost);
     }
@@ -157,7 +159,7 @@ final class PinnedCandidateFinder {
                 .distinct()
                 .sorted(Comparator.reverseOrder())
                 .toList();
-        return "On offer: " + DisplayText.list(versions, MOST_LISTED)
+        return "Available versions: " + DisplayText.list(versions, MOST_LISTED)
                 + (versions.size() > MOST_LISTED ? ", down to " + versions.get(versions.size() - 1) : "") + ".";
     }
 }

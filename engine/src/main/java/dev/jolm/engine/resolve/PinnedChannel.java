@@ -18,8 +18,8 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * A channel as a pin sees it. Versions decide the order, and an entry counts as skipped only where what skips it lies
- * inside the pin or on the way there: a release beyond the pin hides nothing.
+ * A channel, restricted by a version pin. Entries are ordered by version. An entry counts as skipped only if the entry
+ * that skips it matches the pin or is on the path to it, so releases beyond the pin hide nothing.
  */
 final class PinnedChannel {
     private final Channel channel;
@@ -28,7 +28,10 @@ final class PinnedChannel {
     private final List<ChannelNode> all;
     private final List<ChannelNode> usable;
 
-    /** Where a step leads at best, as a place among the usable nodes, and through how many releases outside the pin. */
+    /**
+     * The best release reachable from a step, as an index into the usable nodes, and how many releases outside the pin
+     * are on the way.
+     */
     private record Prospect(int goal, int detours) {
         static final Comparator<Prospect> BEST_FIRST =
                 Comparator.comparingInt(Prospect::goal).thenComparingInt(Prospect::detours);
@@ -62,17 +65,20 @@ final class PinnedChannel {
         return channel;
     }
 
-    /** Newest first, and with those that were abandoned. */
+    /** Newest first, including abandoned releases. */
     List<ChannelNode> inside() {
         return usable.stream().filter(this::isInside).toList();
     }
 
-    /** Those inside the pin that are newer than this release, newest first. */
+    /** The releases that match the pin and are newer than this one, newest first. */
     List<ChannelNode> ahead(String name, Version version) {
         return newerThan(name, version).stream().filter(this::isInside).toList();
     }
 
-    /** The steps from a release that lead to the newest inside the pin, best first. What is inside never leaves. */
+    /**
+     * The steps from a release toward the newest match of the pin, best first. A release that matches the pin never
+     * steps outside it.
+     */
     List<ChannelNode> steps(String name, Version version) {
         List<ChannelNode> newer = newerThan(name, version);
         var edges = new UpgradeEdges();
@@ -89,7 +95,10 @@ final class PinnedChannel {
                 : steps;
     }
 
-    /** {@code later} holds those of all newer nodes that lead anywhere. An abandoned node is passed, never run. */
+    /**
+     * {@code later} has the prospects of all newer nodes that can reach a match. An abandoned node is skipped, never
+     * installed.
+     */
     private Optional<Prospect> prospect(
             ChannelNode node, int place, Map<ChannelNode, Prospect> later, UpgradeEdges edges) {
         boolean passed = abandoned.contains(node.name());

@@ -21,7 +21,7 @@ import java.util.TreeSet;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
-/** Finds the releases that could meet a constraint. */
+/** Finds the releases that can satisfy a constraint. */
 final class ProviderFinder {
     private final VisibleCatalogs catalogs;
     private final List<CandidateRelease> installed;
@@ -31,9 +31,9 @@ final class ProviderFinder {
     private final Map<CandidateRelease, VisibleCatalogs.Offer> dependencies = new HashMap<>();
 
     /**
-     * @param releases best first, if the requirer's own catalog is left aside
-     * @param withheld requirements whose package has a release that would do, though none that they could take does
-     * @param leftOut why other bundles that would do cannot be chosen
+     * @param releases best first, ignoring the preference for the requirer's own catalog
+     * @param withheld requirements whose package has a matching release, although none of their candidates matches
+     * @param excluded why other matching bundles cannot be selected
      */
     record Found(Set<CandidateRelease> releases, List<Candidates> withheld, List<String> leftOut) {}
 
@@ -49,12 +49,12 @@ final class ProviderFinder {
         this.requirements = requirements;
     }
 
-    /** @throws InputException if the constraint costs too much */
+    /** @throws InputException if the constraint is too expensive to evaluate */
     Found of(Constraint constraint) {
         return found.computeIfAbsent(constraint, this::search);
     }
 
-    /** Those installed, then those of the requirer's own catalog, then the rest. */
+    /** Installed releases, then those in the requirer's own catalog, then the rest. */
     List<CandidateRelease> preferredBy(CandidateRelease requirer, Constraint constraint) {
         return of(constraint).releases().stream()
                 .sorted(comparing(release -> release.is(CandidateRelease.Origin.CATALOG)
@@ -63,12 +63,12 @@ final class ProviderFinder {
                 .toList();
     }
 
-    /** Where a provider that no requirement asks for comes from. */
+    /** The catalog entry of a provider that is not directly required. */
     VisibleCatalogs.Offer offerOf(CandidateRelease dependency) {
         return requireNonNull(dependencies.get(dependency));
     }
 
-    /** The span of a package's versions that a requirement could get; empty if there are none. */
+    /** Describes the available versions of a package; empty if there are none. */
     Optional<String> versionsOnOffer(String packageName) {
         Constraint any = new Constraint.InPackage(packageName, VersionRange.parse(">=0.0.0-0"));
         TreeSet<Version> versions = catalogs.all().stream()
@@ -92,7 +92,7 @@ final class ProviderFinder {
         if (releases.stream().anyMatch(fixed::contains)) {
             return new Found(releases, List.of(), List.of());
         }
-        // A package that is required can have only what its requirement could take.
+        // A directly required package is limited to the candidates of its requirement.
         Map<String, Candidates> required = new LinkedHashMap<>();
         for (Candidates candidates : requirements) {
             required.putIfAbsent(candidates.packageName(), candidates);

@@ -19,9 +19,9 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * Solves a problem in three steps. requirements are admitted one by one, the settled ones first, so that one that
- * cannot be had fails alone. Each then takes its best candidate that still allows a solution, and so does each
- * requirement, breadth-first.
+ * Solves a problem in three steps. First, requirements are admitted one by one, installed ones first, so that an
+ * unsatisfiable one fails alone. Then each takes its best candidate that still allows a solution. Finally, dependencies
+ * are selected in the same way, breadth-first.
  */
 final class ReleaseSelector {
     private static final int MOST_OBJECTIONS = 4;
@@ -35,9 +35,9 @@ final class ReleaseSelector {
     private final Map<CandidateRelease, List<CandidateRelease>> dependencies = new LinkedHashMap<>();
 
     /**
-     * Why a candidate was not taken.
+     * Why a candidate was not selected.
      *
-     * @param facts none if the solver gave up
+     * @param facts empty if the solver gave up
      */
     record Objection(CandidateRelease release, List<SolverFact> facts) {}
 
@@ -67,17 +67,17 @@ final class ReleaseSelector {
         return rejected.contains(candidates.name());
     }
 
-    /** What an admitted requirement has in the solution. */
+    /** The release selected for an admitted requirement. */
     CandidateRelease pickOf(Candidates candidates) {
         return requireNonNull(picks.get(candidates.name()));
     }
 
-    /** Against the best candidates that it did not get, a few with different causes. */
+    /** Why its best candidates were not selected: a few objections with different causes. */
     List<Objection> objectionsOf(Candidates candidates) {
         return objections.getOrDefault(candidates.name(), List.of());
     }
 
-    /** Every release of the solution, with those that meet its requirements. */
+    /** Every release in the solution, with the releases that satisfy its dependencies. */
     Map<CandidateRelease, List<CandidateRelease>> dependencies() {
         return dependencies;
     }
@@ -102,7 +102,7 @@ final class ReleaseSelector {
         return List.copyOf(facts);
     }
 
-    /** The facts about an installed release that do not hold as things are. */
+    /** The facts about an installed release that are currently violated. */
     private List<SolverFact> troubles(CandidateRelease installed) {
         Stream<SolverFact> unusable =
                 problem.factsAbout(installed).stream().filter(SolverFact.Unusable.class::isInstance);
@@ -121,7 +121,7 @@ final class ReleaseSelector {
             rejected.add(candidates.name());
             List<CandidateRelease> releases = new ArrayList<>(candidates.releases());
             if (candidates.installed() != null) {
-                // What is wrong with the installed release is said first.
+                // Report problems with the installed release first.
                 Collections.rotate(releases, 1);
             }
             object(candidates, releases, candidates.installed() == null ? List.of() : asked);
@@ -160,7 +160,7 @@ final class ReleaseSelector {
         objections.put(candidates.name(), found);
     }
 
-    /** All that is wrong with the release itself, so that it can be fixed in one go. */
+    /** Every problem with the release itself, so that all can be fixed at once. */
     private List<SolverFact> evidentlyAgainst(CandidateRelease release) {
         Stream<SolverFact> unusable =
                 problem.factsAbout(release).stream().filter(SolverFact.Unusable.class::isInstance);
@@ -173,8 +173,8 @@ final class ReleaseSelector {
     }
 
     /**
-     * @param repair whether to look for what installed releases lack. An operator that no requirement leads to keeps
-     *     what it has, but nothing is installed for its sake alone.
+     * @param repair whether to install missing dependencies of installed releases. An operator that no requirement
+     *     depends on keeps its dependencies, but nothing is installed just for it.
      */
     private void meetRequirements(List<CandidateRelease> roots, boolean repair) {
         Deque<CandidateRelease> queue = new ArrayDeque<>(roots);

@@ -3,22 +3,23 @@ package dev.jolm.engine.resolve;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The answer to a {@link ResolutionRequest}. Each requirement is in exactly one group. */
+/** The result of a {@link ResolutionRequest}. Each requirement is in exactly one group. */
 public record Resolution(List<Group> groups) {
     /**
-     * Requirements that depend on one another, at least one, by name. One that failed is alone in its group, and the
-     * others are solved with its operator left as it is.
+     * One or more requirements that depend on each other, sorted by name. A failed requirement is alone in its group,
+     * and the others are solved with its operator unchanged.
      */
     public record Group(List<Member> members, ResolutionOutcome outcome) {}
 
     /**
-     * What there is to say of one requirement, whatever the outcome of its group.
+     * The details of one requirement, regardless of its group's outcome.
      *
      * @param notes what was held back, and why
      * @param deprecations in the order package, channel, bundle
-     * @param goesBack whether it is to be rolled back, and has not been yet
+     * @param rollingBack whether a rollback is requested and not yet done
      * @param lacksDependency whether the installed release requires something that is not installed
-     * @param upcoming the upgrade that is likely once the installed release has settled; null if none waits for that
+     * @param upcoming the likely upgrade once the installed release has succeeded; null if no upgrade is waiting for
+     *     that
      */
     public record Member(
             PackageRequirement requirement,

@@ -4,25 +4,25 @@ import dev.jolm.api.DisplayText;
 import dev.jolm.api.ObjectKey;
 import java.util.List;
 
-/** What is to happen to a group of requirements. */
+/** The result of resolving a group of requirements. */
 public sealed interface ResolutionOutcome {
     /** What to install, dependencies first. */
     default List<BundleChoice> choices() {
         return List.of();
     }
 
-    /** There are no choices if all is as it should be. */
+    /** The choices are empty if everything is up to date. */
     record Solved(List<BundleChoice> choices) implements ResolutionOutcome {}
 
-    /** An upgrade is under way and there is nothing else to install. This is no failure. */
+    /** An upgrade is in progress and there is nothing else to install. This is not a failure. */
     record Waiting(String message) implements ResolutionOutcome {}
 
     /**
-     * There is no answer for this requirement.
+     * The requirement cannot be resolved.
      *
      * @param message the cause, then the remedy
-     * @param awaited the catalogs without content that the answer depends on; none if that is not the cause
-     * @param cause a word that is more exact than the reason, where there is one
+     * @param awaited the unavailable catalogs that the result depends on; empty if they are not the cause
+     * @param cause a more specific reason, if there is one
      */
     record Failed(Reason reason, String message, List<ObjectKey> awaited, String cause) implements ResolutionOutcome {
         public static final String INVALID_PIN = "InvalidPin";
@@ -45,7 +45,7 @@ public sealed interface ResolutionOutcome {
             return new Failed(reason, text(cause, remedy), awaited, reason.name());
         }
 
-        /** It quotes catalogs, so it is made printable and cut to fit a condition. */
+        /** The message quotes catalog content, so it is escaped and truncated to fit a condition. */
         private static String text(String cause, String remedy) {
             return DisplayText.shorten(DisplayText.oneLine(cause), MAX_CAUSE_LENGTH) + " "
                     + DisplayText.shorten(DisplayText.oneLine(remedy), MAX_REMEDY_LENGTH);

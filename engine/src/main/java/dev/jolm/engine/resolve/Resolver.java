@@ -11,7 +11,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Chooses what to install in one namespace. Equal requests get equal answers, and any thread may ask. */
+/** Selects what to install in one namespace. Deterministic and thread-safe. */
 public final class Resolver {
 
     private final VisibleCatalogs catalogs;
@@ -40,7 +40,8 @@ public final class Resolver {
                                 .sorted(comparing(InstalledRelease::key))
                                 .map(operator -> operator.toRelease(CandidateRelease.Origin.SERVING)))
                 .toList();
-        // A rollback chooses first, or another's upgrade could block it. A dependency chooses after those that need it.
+        // Rollbacks go first, so that another operator's upgrade cannot block them. Dependencies go after their
+        // dependents.
         List<Candidates> requirements = request.requirements().stream()
                 .map(requirement -> CandidateFinder.of(
                         requirement, current.get(requirement.installed()), catalogs, request.target()))
@@ -63,7 +64,7 @@ public final class Resolver {
         return attempt.groups();
     }
 
-    /** Nothing may build on a requirement whose answer is not known, so the rest is solved again without it. */
+    /** Nothing may depend on a requirement whose result is unknown, so the rest is solved again without it. */
     private boolean withdrawUndecided(List<Candidates> requirements) {
         boolean any = false;
         for (int i = 0; i < requirements.size(); i++) {
@@ -97,7 +98,7 @@ public final class Resolver {
         return groups;
     }
 
-    /** Choices come before waiting: the upgrade that is under way may itself be waiting for one of them. */
+    /** Installing takes precedence over waiting, because the upgrade in progress may itself need one of the choices. */
     private static ResolutionOutcome outcome(SolutionSplitter.Part part) {
         String underWay = part.requirements().stream()
                 .flatMap(candidates -> Stream.ofNullable(candidates.installed()))

@@ -13,12 +13,12 @@ import java.util.Optional;
 import java.util.function.Supplier;
 
 /**
- * Finds the candidates of a requirement that goes back. No edge is needed for that, and no health of what is installed.
+ * Finds the candidates for a rollback. It needs neither an upgrade edge nor a healthy installed release.
  *
- * @param served the operators of other namespaces that this one's serve
+ * @param served the operators in this namespace's target namespaces
  */
 record RollbackFinder(AvailableReleases available, Supplier<List<InstalledRelease>> served) {
-    /** The way back from a move that has not succeeded, and is no longer wanted. */
+    /** Reverts an upgrade or rollback that has not succeeded and is no longer wanted. */
     Optional<Candidates> fromUnfinished(Candidates.Current installed, Channel channel, Optional<VersionPin> pin) {
         InstalledRelease operator = installed.operator();
         return operator.progress()
@@ -34,7 +34,7 @@ record RollbackFinder(AvailableReleases available, Supplier<List<InstalledReleas
                                 installed,
                                 earlier.name(),
                                 "Catalog " + available.requirement().catalog()
-                                        + " no longer has it, and it has no bundle image by which to fetch it.",
+                                        + " no longer has it, and there is no bundle image to pull it from.",
                                 "Publish it there again, or pin another release.")));
     }
 
@@ -67,7 +67,7 @@ record RollbackFinder(AvailableReleases available, Supplier<List<InstalledReleas
                         .goingBack();
     }
 
-    /** Dependents in this namespace are the solver's to find. */
+    /** Finds a dependent in another namespace that would break. The solver finds those in this namespace. */
     private Optional<String> dependent(CandidateRelease current, CandidateRelease earlier) {
         return served.get().stream()
                 .sorted(comparing(InstalledRelease::key))

@@ -14,10 +14,10 @@ final class SatAssumptions {
     private final Set<SolverFact> facts = new LinkedHashSet<>();
     private final Set<Integer> assumptions = new LinkedHashSet<>();
 
-    /** A solution for all of them. It answers many questions with no call to the solver. */
+    /** A solution that satisfies all of them. It answers many queries without calling the solver. */
     private BitSet witness;
 
-    /** @param harmless facts that hold if everything stays as it is */
+    /** @param harmless facts that hold if nothing changes */
     SatAssumptions(SatProblem problem, List<SolverFact> harmless) {
         this.problem = problem;
         facts.addAll(harmless);
@@ -25,7 +25,7 @@ final class SatAssumptions {
         List<Integer> unchanged = new ArrayList<>(assumptions);
         problem.installed().forEach(release -> unchanged.add(problem.variable(release)));
         if (!(problem.sat().solve(unchanged) instanceof SatSolver.Model model)) {
-            throw new IllegalStateException("what is installed contradicts itself");
+            throw new IllegalStateException("the installed releases contradict each other");
         }
         witness = model.trueVariables();
     }
@@ -48,8 +48,8 @@ final class SatAssumptions {
     }
 
     /**
-     * Looks for a witness that has as many of these as is easy. It decides nothing; but where all requirements can have
-     * what they want, which is usual, it saves a call to the solver for each of them.
+     * Looks for a witness that satisfies as many of these facts as it cheaply can. This decides nothing, but saves one
+     * solver call per requirement in the usual case where each can have its best candidate.
      */
     void hopeFor(List<SolverFact> likely) {
         Set<Integer> hopes = new LinkedHashSet<>(variables(likely));
@@ -89,8 +89,8 @@ final class SatAssumptions {
     }
 
     /**
-     * Facts, among those accepted and the extra ones, that together rule a release out, none of them in excess. The
-     * choices of other requirements are blamed only if nothing else is enough.
+     * A minimal set of accepted and extra facts that rule out a release. The choices of other requirements are included
+     * only if nothing else is sufficient.
      *
      * @return empty if the solver gave up
      */

@@ -19,8 +19,8 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * The releases that the requirements can reach, and the facts about them, as clauses. Each fact has a variable that
- * turns it on, so that it can be tried, left out or blamed.
+ * The releases reachable from the requirements, and the facts about them, encoded as clauses. Each fact has a selector
+ * variable, so that it can be assumed, dropped or cited in a conflict.
  */
 final class SatProblem {
     private final SatSolver sat = new SatSolver();
@@ -69,7 +69,7 @@ final class SatProblem {
                 .orElseThrow();
     }
 
-    /** A requirement that has it or could take it. */
+    /** A requirement that has this release installed or as a candidate. */
     Optional<Candidates> ownerOf(CandidateRelease release) {
         return requirements.stream()
                 .filter(candidates -> candidates.releases().contains(release))
@@ -98,7 +98,7 @@ final class SatProblem {
         return factsAbout.getOrDefault(release, List.of());
     }
 
-    /** What it needs another release for, in the order of its properties. */
+    /** Its dependencies on other releases, in the order of its properties. */
     List<SolverFact.Requires> needsOf(CandidateRelease release) {
         return factsAbout(release).stream()
                 .filter(fact -> fact instanceof SolverFact.Requires requires
@@ -136,7 +136,7 @@ final class SatProblem {
     private void encodeRequirement(Candidates candidates) {
         int wants = variable(new SolverFact.Wants(candidates.name()));
         sat.someOf(wants, variables(candidates.releases()));
-        // Within one package the claims see to this; an edge may also lead from another package.
+        // Within one package the claims enforce this, but an upgrade edge may also come from another package.
         candidates
                 .current()
                 .filter(current -> !current.packageName().equals(candidates.packageName()))
@@ -229,7 +229,7 @@ final class SatProblem {
         });
     }
 
-    /** Clashes among what is installed already are not for resolution to settle, and are let be. */
+    /** Existing conflicts between installed releases are ignored, because resolution cannot fix them. */
     private void encodeClaim(CandidateRelease.Claim claim, List<CandidateRelease> rivals) {
         int unique = variable(new SolverFact.Unique(claim));
         List<CandidateRelease> offered = rivals.stream()

@@ -15,17 +15,20 @@ import org.logicng.solvers.sat.MiniSatConfig;
 import org.logicng.solvers.sat.MiniSatStyleSolver;
 
 /**
- * An incremental SAT solver. Variables count from 1, and a negative number is a negated variable. Its effort is bounded
- * in conflicts, not in time, so that it answers the same on every run.
+ * An incremental SAT solver. Variables count from 1, and a negative number is a negated variable. Its effort is limited
+ * by conflict count instead of time, so that results are deterministic.
  */
 final class SatSolver {
     private static final int CONFLICTS_PER_CALL = 4_000;
     private static final int CONFLICTS_IN_ALL = 12_000;
 
-    /** Easy questions are still answered once hard ones have used up the rest. */
+    /** Lets easy queries succeed after hard ones have used up the total limit. */
     private static final int CONFLICTS_ALWAYS_ALLOWED = 50;
 
-    /** LogicNG's "incremental" is about saving states, and keeps every learnt clause, which slows hard searches down. */
+    /**
+     * LogicNG's "incremental" option is for saving states. It keeps every learned clause, which slows down hard
+     * searches.
+     */
     private final MiniSat2Solver solver =
             new MiniSat2Solver(MiniSatConfig.builder().incremental(false).build());
 
@@ -35,7 +38,7 @@ final class SatSolver {
 
     record Model(BitSet trueVariables) implements Answer {}
 
-    /** @param assumptions some that cannot all hold */
+    /** @param assumptions a subset that cannot all be true */
     record Conflict(Set<Integer> assumptions) implements Answer {}
 
     record GaveUp() implements Answer {}
@@ -72,7 +75,7 @@ final class SatSolver {
         }
     }
 
-    /** @param assumptions variables that are to be true */
+    /** @param assumptions variables that must be true */
     Answer solve(Collection<Integer> assumptions) {
         LNGIntVector literals = new LNGIntVector(assumptions.size() + 1);
         assumptions.forEach(variable -> literals.push(encode(variable)));

@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** Splits a solution into parts that can be installed apart from one another, and orders each. */
+/** Splits a solution into parts that can be installed independently, and orders each part. */
 final class SolutionSplitter {
     private final SatProblem problem;
     private final ReleaseSelector releaseSelector;
@@ -37,7 +37,7 @@ final class SolutionSplitter {
         }
     }
 
-    /** An operator that serves from elsewhere is never changed, so it does not tie those that use it. */
+    /** An operator in another namespace is never changed, so it does not link the releases that depend on it. */
     private void putAfter(CandidateRelease release, CandidateRelease prerequisite) {
         if (!prerequisite.is(CandidateRelease.Origin.SERVING)) {
             ties.putEdge(release, prerequisite);
@@ -52,7 +52,7 @@ final class SolutionSplitter {
                 .forEach(provider -> ties.putEdge(installed, provider));
     }
 
-    /** Whatever could not run beside the old release depends on its upgrade. */
+    /** Anything that conflicts with the old release depends on its upgrade. */
     private void tieUpgrade(CandidateRelease old, CandidateRelease successor) {
         ties.putEdge(old, successor);
         Set<CandidateRelease.Claim> claims = new HashSet<>(old.claims());

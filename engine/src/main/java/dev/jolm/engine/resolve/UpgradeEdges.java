@@ -14,7 +14,7 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Tells which entries of a channel follow a release. It reads each {@code skipRange} once. */
+/** Finds the channel entries that a release can upgrade to. Each {@code skipRange} is parsed once. */
 final class UpgradeEdges {
     private final Map<String, Optional<VersionRange>> ranges = new HashMap<>();
 
@@ -29,7 +29,7 @@ final class UpgradeEdges {
     }
 
     /**
-     * Those of the nodes that follow a release, in their order. What follows an abandoned one stands in for it.
+     * The nodes that a release can upgrade to, in order. An abandoned node is replaced by its own successors.
      *
      * @param nodes newest first
      */
@@ -50,13 +50,16 @@ final class UpgradeEdges {
         return List.copyOf(next);
     }
 
-    /** Best first. Only entries ahead of the release count, or a wide {@code skipRange} would lead back and forth for ever. */
+    /**
+     * Best first. Only entries ahead of the release count; otherwise a wide {@code skipRange} would cause an endless
+     * loop.
+     */
     List<ChannelNode> successors(InstalledRelease installed, Channel channel, AvailableReleases available) {
         List<Channel.Entry> ahead = channel.chain().stream()
                 .takeWhile(entry -> !entry.name().equals(installed.name()))
                 .toList();
         List<Channel.Entry> passable = new ArrayList<>(ahead);
-        // The release that fixes an abandoned one often skips it, which takes it off the chain.
+        // The release that fixes an abandoned one often skips it, which removes it from the replaces chain.
         channel.entries().stream()
                 .filter(entry -> available.abandoned().contains(entry.name()) && !ahead.contains(entry))
                 .forEach(passable::add);
@@ -81,7 +84,7 @@ final class UpgradeEdges {
                 head.name() + ", the head of channel " + channel.name() + ", cannot be reached from " + installed.name()
                         + ": "
                         + why + "." + ignoredRange(head)
-                        + " Choose another channel, or have the catalog's author add an edge from " + installed.name()
+                        + " Choose another channel, or ask the catalog's author to add an upgrade edge from " + installed.name()
                         + "."));
     }
 
@@ -89,8 +92,8 @@ final class UpgradeEdges {
         return channel.entries().stream()
                 .filter(entry -> entry.skips().contains(next.name()))
                 .findFirst()
-                .map(skipper -> next.name() + " would follow it, but is skipped by " + skipper.name())
-                .orElse(next.name() + " would follow it, but is not on the way to the head");
+                .map(skipper -> next.name() + " could replace it, but is skipped by " + skipper.name())
+                .orElse(next.name() + " could replace it, but is not on the upgrade path to the head");
     }
 
     private static String ignoredRange(Channel.Entry head) {
@@ -100,7 +103,7 @@ final class UpgradeEdges {
             }
             return "";
         } catch (InputException e) {
-            return " The head's skipRange is ignored, as " + e.getMessage() + ".";
+            return " The head's skipRange is ignored because " + e.getMessage() + ".";
         }
     }
 

@@ -7,9 +7,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/** Finds the candidates of a requirement that stays or goes forward. */
+/** Finds the candidates of a requirement that upgrades or keeps its release. */
 record UpgradeFinder(AvailableReleases available) {
-    /** Towards the head of a channel. */
+    /** The upgrades toward the head of a channel. */
     Candidates along(Candidates.Current installed, Channel channel) {
         InstalledRelease operator = installed.operator();
         var edges = new UpgradeEdges();
@@ -57,8 +57,8 @@ record UpgradeFinder(AvailableReleases available) {
 
     static String abandonment(String release) {
         return release
-                + " did not succeed by its deadline, and is not tried again. To try it once more, give the annotation "
-                + UpgradePolicy.RETRY + " a new value.";
+                + " did not succeed by its deadline and is not retried. To retry it, set the annotation "
+                + UpgradePolicy.RETRY + " to a new value.";
     }
 
     private static HoldBackNote awaiting(InstalledRelease operator, CandidateRelease next) {
@@ -68,7 +68,7 @@ record UpgradeFinder(AvailableReleases available) {
                 : " has succeeded and " + operator.describeReplaced() + " is gone.";
         String wayOut = operator.progress().state() == InstalledRelease.State.FAILED
                 ? " To replace a failed release, set the OperatorGroup's spec.upgradeStrategy to TechPreviewUnsafeFailForward,"
-                        + " or go back first by pinning an earlier one with " + UpgradePolicy.VERSION + "."
+                        + " or roll back first by pinning an earlier release with " + UpgradePolicy.VERSION + "."
                 : "";
         return HoldBackNote.of(
                 HoldBackNote.Reason.AwaitingInstalledRelease,

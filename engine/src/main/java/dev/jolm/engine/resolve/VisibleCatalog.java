@@ -8,11 +8,11 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A catalog that the namespace may use. Pass the same {@link Catalog} instance for as long as the content is the same:
- * its index is built once.
+ * A catalog that the namespace may use. Pass the same {@link Catalog} instance while the content is unchanged, so that
+ * its index is built only once.
  *
- * @param content null if there is none to be had
- * @param problem why there is none
+ * @param content null if the catalog is unavailable
+ * @param problem why it is unavailable
  */
 public record VisibleCatalog(
         ObjectKey key, long priority, @Nullable Catalog content, String problem) {

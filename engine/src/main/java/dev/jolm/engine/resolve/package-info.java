@@ -1,4 +1,4 @@
-/** Chooses what to install in a namespace, or says why nothing can be. Pure and deterministic. */
+/** Selects what to install in a namespace, or explains why nothing can be installed. Pure and deterministic. */
 @NullMarked
 package dev.jolm.engine.resolve;
 

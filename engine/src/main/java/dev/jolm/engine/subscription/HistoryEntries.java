@@ -17,7 +17,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 
-/** Puts what resolution needs of a release into its entry in a Subscription's history, and takes it out again. */
+/** Converts between a release and its entry in a Subscription's history, keeping what resolution needs. */
 public final class HistoryEntries {
     private static final int MAX_PROPERTY_LENGTH = 2000;
     private static final Set<String> DEMANDING =

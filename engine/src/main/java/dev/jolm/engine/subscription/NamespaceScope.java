@@ -15,14 +15,14 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a namespace's OperatorGroup and the rest of the cluster mean for its resolution.
+ * The inputs to a namespace's resolution that come from its OperatorGroup and the rest of the cluster.
  *
  * @param kubeVersion null to ignore {@code minKubeVersion}
- * @param installModes those that a release must all support; empty if any release will do
+ * @param installModes the modes that a release must support; empty to accept any release
  * @param failForward whether a failed CSV may be replaced
- * @param serving the CSVs of other namespaces whose operators serve this one
- * @param served the CSVs of the other namespaces that this one's operators serve
- * @param stuckBefore a CSV that has lacked its requirements since before this time counts as failed
+ * @param serving the CSVs in other namespaces that target this one
+ * @param served the CSVs in the other namespaces that this one targets
+ * @param stuckBefore a CSV whose requirements have been unmet since before this time counts as failed
  */
 public record NamespaceScope(
         String namespace,
@@ -33,23 +33,23 @@ public record NamespaceScope(
         List<ClusterServiceVersion> serving,
         List<ClusterServiceVersion> served,
         Instant stuckBefore) {
-    /** Among a CSV's targets. */
+    /** The entry in a CSV's target namespaces that means all namespaces. */
     public static final String EVERY_NAMESPACE = "";
 
     private static final String EXCLUDE_GLOBAL = "olm.operatorframework.io/exclude-global-namespace-resolution";
 
     /** Finds a cluster's CSVs. Both methods may return more than was asked for. */
     public interface CsvIndex {
-        /** Those of a namespace, or of {@link #EVERY_NAMESPACE}. */
+        /** The CSVs in a namespace, or in {@link #EVERY_NAMESPACE}. */
         List<ClusterServiceVersion> in(String namespace);
 
-        /** Those that have this among their {@link #targets}. */
+        /** The CSVs that have this namespace among their {@link #targets}. */
         default List<ClusterServiceVersion> targeting(String namespace) {
             return in(EVERY_NAMESPACE);
         }
     }
 
-    /** @param group with its targets in its status */
+    /** @param group an OperatorGroup whose status lists its target namespaces */
     public static NamespaceScope of(
             OperatorGroup group, List<VisibleCatalog> catalogs, CsvIndex csvs, Version kubeVersion, Instant now) {
         String namespace = group.namespace();
@@ -78,14 +78,14 @@ public record NamespaceScope(
                 now.minus(CsvStateMachine.INSTALL_TIMEOUT));
     }
 
-    /** For a namespace that is on no cluster, and sees one catalog. */
+    /** For offline resolution: a namespace with one catalog and no cluster. */
     public static NamespaceScope standalone(
             String namespace, VisibleCatalog catalog, @Nullable Version kubeVersion, Set<InstallMode> installModes) {
         return new NamespaceScope(
                 namespace, List.of(catalog), kubeVersion, installModes, false, List.of(), List.of(), Instant.MIN);
     }
 
-    /** The namespaces whose CatalogSources a namespace with these OperatorGroups sees, sorted. */
+    /** The namespaces whose CatalogSources are visible from a namespace with these OperatorGroups, sorted. */
     public static List<String> catalogNamespaces(String namespace, List<OperatorGroup> groups, String globalNamespace) {
         boolean excluded = groups.stream()
                 .anyMatch(group -> group.annotation(EXCLUDE_GLOBAL).orElse("").equals("true"));
@@ -95,7 +95,7 @@ public record NamespaceScope(
                 .toList();
     }
 
-    /** The namespaces that a CSV serves; none if its OperatorGroup rejects it. */
+    /** A CSV's target namespaces; empty if its OperatorGroup rejects it. */
     public static List<String> targets(ClusterServiceVersion csv) {
         if (csv.isCopy()
                 || csv.isDeleting()

@@ -37,9 +37,10 @@ public final class ReplacementChain {
     }
 
     /**
-     * The operators that belong to a Subscription, best match first: those that its status names, then those of its package.
+     * The operators that belong to a Subscription, best match first: those that its status names, then those of its
+     * package.
      *
-     * @param inPackage tells by its name whether a CSV that declares no package is of the Subscription's
+     * @param inPackage tests by name whether a CSV that declares no package belongs to the Subscription's package
      */
     public static Stream<ReplacementChain> of(
             Subscription subscription, List<ReplacementChain> chains, Predicate<String> inPackage) {
@@ -70,7 +71,7 @@ public final class ReplacementChain {
         return csvs.subList(1, csvs.size());
     }
 
-    /** A CSV on its own. If it has no properties that can be read, they follow from its spec. */
+    /** The release of a single CSV. If it has no readable properties, they are inferred from its spec. */
     static InstalledRelease releaseOf(ClusterServiceVersion csv) {
         List<Property> properties;
         String defect = "";
@@ -89,7 +90,7 @@ public final class ReplacementChain {
     /**
      * @param assumedPackage its package if it declares none; may be empty
      * @param failForward whether a failed CSV may be replaced
-     * @param stuckBefore a CSV that has lacked its requirements since before this time counts as failed
+     * @param stuckBefore a CSV whose requirements have been unmet since before this time counts as failed
      */
     InstalledRelease toRelease(String assumedPackage, boolean failForward, Instant stuckBefore) {
         var progress = new InstalledRelease.Progress(
@@ -105,11 +106,11 @@ public final class ReplacementChain {
         ClusterServiceVersion csv = newest();
         boolean settled = !csv.isDeleting() && replaced().stream().noneMatch(this::isWithdrawn);
         if (csv.isIn(CsvPhase.Failed) || isStuck(csv, stuckBefore)) {
-            // A first install that never worked has nothing to lose, so a fixed release may take over.
+            // A first install that never succeeded has nothing to lose, so a fixed release may replace it.
             boolean expendable = failForward || csvs.stream().noneMatch(one -> one.hasBeen(CsvPhase.Succeeded));
             return settled && expendable ? InstalledRelease.State.REPLACEABLE : InstalledRelease.State.FAILED;
         }
-        // The newest CSV is in Replacing only if it has lost its successor, and then it needs that again.
+        // The newest CSV is in Replacing only if its successor was deleted, and then it needs that successor again.
         boolean running = csv.isIn(CsvPhase.Replacing)
                 || (csv.isIn(CsvPhase.Succeeded) && replaced().isEmpty());
         return settled && running ? InstalledRelease.State.REPLACEABLE : InstalledRelease.State.IN_PROGRESS;

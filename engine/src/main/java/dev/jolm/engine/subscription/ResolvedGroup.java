@@ -8,7 +8,7 @@ import dev.jolm.engine.resolve.BundleChoice;
 import dev.jolm.engine.resolve.ResolutionOutcome;
 import java.util.List;
 
-/** Subscriptions that depend on one another and so share an InstallPlan: at least one, by name. */
+/** One or more Subscriptions that depend on each other and so share an InstallPlan, sorted by name. */
 public record ResolvedGroup(List<ResolvedSubscription> members, ResolutionOutcome outcome) {
     public List<Subscription> subscriptions() {
         return members.stream().map(ResolvedSubscription::subscription).toList();

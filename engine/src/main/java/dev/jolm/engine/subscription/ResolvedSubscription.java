@@ -9,11 +9,11 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What resolution has to say of one Subscription, whatever the outcome of its group.
+ * The resolution details of one Subscription, regardless of its group's outcome.
  *
- * @param installed the CSV that belongs to it, the newest if an upgrade is under way; null if there is none
- * @param replaced its other CSVs, which that one is taking over from
- * @see Resolution.Member
+ * @param installed its CSV, the newest if an upgrade is in progress; null if there is none
+ * @param replaced its other CSVs, which that one is replacing
+ * <p>The other components are those of {@link Resolution.Member}.
  */
 public record ResolvedSubscription(
         Subscription subscription,

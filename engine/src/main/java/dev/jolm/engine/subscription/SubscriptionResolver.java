@@ -28,14 +28,14 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
-/** Resolves the Subscriptions of one namespace. This is the only place that makes a request to the resolver from them. */
+/** Resolves the Subscriptions of one namespace. This is the only place that builds a resolver request from them. */
 public final class SubscriptionResolver {
     private final NamespaceScope scope;
     private final List<Subscription> subscriptions;
     private final List<ReplacementChain> operators;
     private final Map<String, ReplacementChain> operatorOf = new HashMap<>();
 
-    /** @param csvs those of the namespace; copies are ignored */
+    /** @param csvs the CSVs in the namespace; copied CSVs are ignored */
     public SubscriptionResolver(
             NamespaceScope scope, List<Subscription> subscriptions, List<ClusterServiceVersion> csvs) {
         this.scope = scope;
@@ -53,12 +53,12 @@ public final class SubscriptionResolver {
         }
     }
 
-    /** By what the catalogs tell. Each Subscription is in exactly one group. */
+    /** Resolves from catalog metadata only. Each Subscription is in exactly one group. */
     public List<ResolvedGroup> resolve() {
         return resolve(Map.of());
     }
 
-    /** @param pulled what pulled bundles turned out to need, which overrides what the catalogs tell */
+    /** @param pulled the actual requirements of pulled bundles, which override the catalog metadata */
     public List<ResolvedGroup> resolve(Map<BundleId, ClusterRequirements> pulled) {
         List<ResolvedGroup> groups = new ArrayList<>();
         Map<String, Subscription> inForce = new HashMap<>();
@@ -117,7 +117,7 @@ public final class SubscriptionResolver {
         return options;
     }
 
-    /** An operator that declares no package is taken to be of the one that its Subscriptions agree on. */
+    /** An operator that declares no package is assumed to belong to the package that its Subscriptions agree on. */
     private List<InstalledRelease> installed() {
         Map<ReplacementChain, String> packages = new HashMap<>();
         for (Subscription subscription : subscriptions) {

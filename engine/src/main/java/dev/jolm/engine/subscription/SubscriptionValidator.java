@@ -14,9 +14,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Fails the Subscriptions that leave in doubt what is wanted, since no guess can be taken back once it is installed. */
+/** Rejects ambiguous Subscriptions, because a wrong guess cannot be undone once it is installed. */
 record SubscriptionValidator(List<Subscription> all, List<VisibleCatalog> catalogs) {
-    /** Those for one package share its release, so a fault of one holds them all. */
+    /** Subscriptions for the same package share a release, so an error in one blocks them all. */
     Optional<ResolutionOutcome.Failed> check(Subscription subscription, boolean installed) {
         List<Subscription> peers = DuplicateSubscriptions.inForce(subscription, all);
         return unknownKeys(subscription, "")
@@ -24,7 +24,7 @@ record SubscriptionValidator(List<Subscription> all, List<VisibleCatalog> catalo
                         .flatMap(
                                 peer -> unknownKeys(
                                         peer,
-                                        "Subscription " + peer.name() + " is for the same package, and has a mistake. ")
+                                        "Subscription " + peer.name() + " is for the same package and is invalid. ")
                                         .stream())
                         .findFirst())
                 .or(() -> conflict(peers, installed));
@@ -44,7 +44,7 @@ record SubscriptionValidator(List<Subscription> all, List<VisibleCatalog> catalo
                 .filter(mistakes -> !mistakes.isEmpty())
                 .map(mistakes -> ResolutionOutcome.Failed.prevented(
                                 preface + String.join(" ", mistakes),
-                                "Correct or remove it. Until then "
+                                "Fix or remove it. Until then "
                                         + subscription.spec().name() + " is neither installed nor upgraded.",
                                 List.of())
                         .as(ResolutionOutcome.Failed.UNKNOWN_ANNOTATION));
@@ -54,7 +54,8 @@ record SubscriptionValidator(List<Subscription> all, List<VisibleCatalog> catalo
         if (peers.size() < 2) {
             return Optional.empty();
         }
-        // One that names a catalog or channel that does not exist says so itself, and offers no other release.
+        // A Subscription that names a missing catalog or channel reports that itself, and cannot select a different
+        // release.
         Stream<Subscription> wellNamed = peers.stream().filter(peer -> !namesSomethingMissing(peer));
         List<String> differing = Stream.concat(
                         differing(wellNamed.map(this::origin).toList()),
@@ -69,7 +70,7 @@ record SubscriptionValidator(List<Subscription> all, List<VisibleCatalog> catalo
         return Optional.of(ResolutionOutcome.Failed.unsatisfiable(
                         "Subscriptions " + DisplayText.list(names, 5) + " are for the same package "
                                 + peers.get(0).spec().name() + ", and differ in " + String.join(", ", differing) + ".",
-                        "Delete all but one, or make them agree. Until then the operator is left as it is.")
+                        "Delete all but one, or make them match. Until then the operator is not changed.")
                 .as(ResolutionOutcome.Failed.CONFLICTING_SUBSCRIPTIONS));
     }
 

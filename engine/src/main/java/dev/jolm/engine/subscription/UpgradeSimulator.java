@@ -20,11 +20,11 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
- * Works out where a namespace's Subscriptions lead, one round of InstallPlans after another, with each chosen release
- * succeeding at once.
+ * Simulates the upgrades of a namespace's Subscriptions, one round of InstallPlans at a time, assuming that each
+ * selected release succeeds immediately.
  */
 public final class UpgradeSimulator {
-    /** What is known of the bundles. The defaults go by the catalogs alone, and pull nothing. */
+    /** Provides bundle details. The default methods use only catalog metadata and pull nothing. */
     public interface Bundles {
         Bundles FROM_CATALOGS = new Bundles() {};
 
@@ -54,7 +54,7 @@ public final class UpgradeSimulator {
 
     /**
      * @param rounds each resolution of the namespace, with all its groups. Nothing was installed from the last one.
-     * @param truncated whether more would follow
+     * @param truncated whether the step limit ended the simulation early
      */
     public record UpgradePath(List<List<ResolvedGroup>> rounds, boolean truncated) {
         /** The rounds that installed something. */
@@ -81,7 +81,7 @@ public final class UpgradeSimulator {
         csvs.forEach(csv -> this.csvs.put(csv.name(), csv));
     }
 
-    /** The CSV of a bundle that is running, as far as resolution reads it. */
+    /** A CSV for a running bundle, with only the fields that resolution reads. */
     public static ObjectNode csvOf(Bundle bundle) {
         ObjectNode csv = ClusterServiceVersion.TYPE.newObject("", bundle.name());
         csv.withObject("/metadata/annotations").put(Labels.PROPERTIES, PropertiesAnnotation.write(bundle.properties()));
@@ -90,7 +90,7 @@ public final class UpgradeSimulator {
         return csv;
     }
 
-    /** @param approved tells whose InstallPlans run; the other groups stay as they are */
+    /** @param approved selects the groups whose InstallPlans run; the other groups are not changed */
     public UpgradePath run(Predicate<ResolvedGroup> approved, int maxSteps) {
         List<List<ResolvedGroup>> rounds = new ArrayList<>();
         while (true) {
@@ -134,7 +134,7 @@ public final class UpgradeSimulator {
     private ObjectNode generatedSubscription(ResolvedRelease release, ObjectKey catalog) {
         ObjectNode subscription = DependencySubscription.render(release, new ObjectKey(scope.namespace(), ""));
         if (catalog.namespace().isEmpty()) {
-            // A catalog on disk is named by its path, which fits neither a Subscription's name nor a bundle reference.
+            // A local catalog is named by its path, which is not valid in a Subscription name or a bundle reference.
             subscription.withObject("/metadata").put("name", release.bundle().packageName());
             subscription.withObject("/spec").put("source", catalog.name()).put("sourceNamespace", "");
         }

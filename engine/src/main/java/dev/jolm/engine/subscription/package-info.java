@@ -1,4 +1,4 @@
-/** Turns Subscriptions and CSVs into what the resolver takes, and its answer back into their terms. */
+/** Converts Subscriptions and CSVs into resolver requests, and the results back. */
 @NullMarked
 package dev.jolm.engine.subscription;
 

@@ -41,8 +41,8 @@ public final class CacheRegistry implements AutoCloseable {
     private final List<Consumer<ObjectCache<KubeObject>>> onDemandListeners = new CopyOnWriteArrayList<>();
 
     /**
-     * @param keptFieldManagers the field managers that the controller applies as, whose managed fields are cached
-     * @param onDemandScope what the caches that {@link #watching} starts hold
+     * @param keptFieldManagers the controller's own field managers, whose managed fields are cached
+     * @param onDemandScope the scope of the caches that {@link #watching} starts
      */
     public CacheRegistry(KubeClient kube, Clock clock, Predicate<String> keptFieldManagers, CacheScope onDemandScope) {
         this.kube = kube;
@@ -55,7 +55,7 @@ public final class CacheRegistry implements AutoCloseable {
         return add(type, scope, KubeObject::new);
     }
 
-    /** Call it before {@link #start}. An object for which {@code bind} throws {@link InputException} is left out. */
+    /** Call this before {@link #start}. An object for which {@code bind} throws {@link InputException} is ignored. */
     public <T extends Resource> ObjectCache<T> add(ApiType type, CacheScope scope, Function<ObjectNode, T> bind) {
         var cache = new ObjectCache<>(type, scope, keptFieldManagers, bind);
         caches.add(cache);
@@ -63,7 +63,7 @@ public final class CacheRegistry implements AutoCloseable {
         return cache;
     }
 
-    /** Keeps discovery data and on-demand caches in step with a cache of CRDs or APIServices. */
+    /** Keeps discovery data and on-demand caches in sync with a cache of CRDs or APIServices. */
     public void trackApisIn(ObjectCache<KubeObject> definitions) {
         definitions.onChange(this::apiChanged);
     }
@@ -77,7 +77,7 @@ public final class CacheRegistry implements AutoCloseable {
         return cachesOf(gvk).<Resource>flatMap(cache -> cache.get(key).stream()).findFirst();
     }
 
-    /** The cache of any kind. If there is none yet, starts one and waits until it is full. */
+    /** The cache for any kind. If there is none yet, starts one and waits until it has synced. */
     public ObjectCache<?> watching(ApiType type) {
         return caches.stream()
                 .filter(cache -> cache.type().matches(type.gvk()))
@@ -85,18 +85,18 @@ public final class CacheRegistry implements AutoCloseable {
                 .orElseGet(() -> startOnDemand(type));
     }
 
-    /** Tells of each cache that {@link #watching} starts, before it fills. */
+    /** Notifies the listener of each cache that {@link #watching} starts, before it syncs. */
     public void onNewCache(Consumer<ObjectCache<KubeObject>> listener) {
         onDemandListeners.add(listener);
     }
 
-    /** Completes when every cache is full. */
+    /** Completes when every cache has synced. */
     public CompletableFuture<?> start() {
         return CompletableFuture.allOf(
                 caches.stream().map(cache -> cache.start(kube)).toArray(CompletableFuture[]::new));
     }
 
-    /** Takes in the reply to a write. */
+    /** Updates the caches with the response to a write. */
     public void wrote(KubeObject reply) {
         cachesOf(reply.gvk()).forEach(cache -> cache.wrote(reply));
     }
@@ -120,7 +120,7 @@ public final class CacheRegistry implements AutoCloseable {
             throw new IllegalStateException("interrupted while listing " + type.plural(), e);
         } catch (ExecutionException | TimeoutException e) {
             throw new InputException(
-                    "jolm cannot list " + type.gvk() + " objects; check that this API works and that jolm may list it",
+                    "jolm cannot list " + type.gvk() + " objects; check that this API is available and that jolm has permission to list it",
                     e);
         }
     }

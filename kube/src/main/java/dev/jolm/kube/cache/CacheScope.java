@@ -12,7 +12,7 @@ import java.util.function.Predicate;
  * Which objects of a kind a cache holds, and which parts of them.
  *
  * @param includes the selection as a predicate
- * @param trim removes parts that nothing reads from a copy whose top level it may change
+ * @param trim removes unused fields from a shallow copy; it may modify only the top level
  */
 public record CacheScope(ListOptions selection, Predicate<Resource> includes, Consumer<ObjectNode> trim) {
     public static final CacheScope ALL = new CacheScope(ListOptions.ALL, object -> true, object -> {});

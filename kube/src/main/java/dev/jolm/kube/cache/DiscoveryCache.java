@@ -28,7 +28,7 @@ public final class DiscoveryCache {
         this.clock = clock;
     }
 
-    /** Asks the server unless the kind is known to be served; throws {@link ApiException} if it cannot tell. */
+    /** Queries the server unless the kind is known to be served. Throws {@link ApiException} if discovery fails. */
     public Optional<ApiType> find(Gvk gvk) {
         return Optional.ofNullable(fixed.get(gvk))
                 .or(() -> among(discovered.getOrDefault(gvk.apiVersion(), List.of()), gvk))
@@ -39,7 +39,7 @@ public final class DiscoveryCache {
                 });
     }
 
-    /** The server's three numbers, without a vendor's suffix. */
+    /** The server's version without a vendor suffix. */
     public synchronized Version version() {
         if (clock.instant().isAfter(versionExpires)) {
             version = Version.parseTolerant(kube.version().replaceFirst("[-+].*", ""));

@@ -27,7 +27,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * The watched objects of one kind. It also takes in the replies to the controller's own writes, so a reconciler never
+ * The watched objects of one kind. It also stores the responses to the controller's own writes, so a reconciler never
  * reads state that is older than its last write.
  */
 public final class ObjectCache<T extends Resource> implements AutoCloseable {
@@ -62,7 +62,7 @@ public final class ObjectCache<T extends Resource> implements AutoCloseable {
         return type;
     }
 
-    /** Whether an object that it lacks does not exist. */
+    /** Whether it holds every object of the kind, so that a cache miss means that the object does not exist. */
     public boolean holdsAll() {
         return scope.selection().labels().isEmpty();
     }
@@ -94,7 +94,7 @@ public final class ObjectCache<T extends Resource> implements AutoCloseable {
         return in(namespace).stream().map(Resource::key).toList();
     }
 
-    /** Makes a lookup from any term of an object to the objects that have it, sorted by key. */
+    /** Adds an index. The returned function looks up the objects that have a term, sorted by key. */
     public synchronized <K> Function<K, List<T>> index(Function<? super T, Collection<K>> terms) {
         Map<K, SortedMap<ObjectKey, T>> byTerm = new HashMap<>();
         Listener<T> index = (before, after) -> {
@@ -125,7 +125,7 @@ public final class ObjectCache<T extends Resource> implements AutoCloseable {
         listeners.add(listener);
     }
 
-    /** Asks the server whether the watch has delivered all that has happened so far. */
+    /** Checks with the server whether the watch has caught up. */
     public boolean isCurrent(KubeClient kube) {
         Map<ObjectKey, Long> listed = new HashMap<>();
         kube.forEach(
@@ -143,7 +143,7 @@ public final class ObjectCache<T extends Resource> implements AutoCloseable {
         return watch.listed();
     }
 
-    /** Takes in the reply to a write. */
+    /** Updates the cache with the response to a write. */
     void wrote(KubeObject reply) {
         if (scope.includes().test(reply)) {
             Optional<T> bound = bind(reply);
@@ -171,7 +171,7 @@ public final class ObjectCache<T extends Resource> implements AutoCloseable {
         });
     }
 
-    /** What was written before a list, and is not in it, was deleted while no watch ran. */
+    /** An object that was written before a list and is missing from it was deleted while no watch was running. */
     private void listed(long version) {
         List<ObjectKey> unseen;
         synchronized (this) {
@@ -185,7 +185,9 @@ public final class ObjectCache<T extends Resource> implements AutoCloseable {
                         : get(key)));
     }
 
-    /** Decides an object's next state under the lock, and tells listeners outside it, as they read other caches. */
+    /**
+     * Computes an object's next state under the lock, and notifies listeners outside it because they read other caches.
+     */
     @SuppressWarnings("ReferenceEquality")
     private void change(ObjectKey key, Supplier<Optional<T>> decide) {
         T before;
@@ -202,7 +204,7 @@ public final class ObjectCache<T extends Resource> implements AutoCloseable {
             try {
                 listener.changed(before, after);
             } catch (RuntimeException e) {
-                LOG.error("Could not act on a change of {} {}", type.kind(), key, e);
+                LOG.error("Failed to handle a change to {} {}", type.kind(), key, e);
             }
         }
     }

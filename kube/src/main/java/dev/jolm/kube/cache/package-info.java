@@ -1,4 +1,4 @@
-/** Watch-fed caches that also take in the replies to writes, and cached API discovery. */
+/** Watch-based caches with read-your-writes consistency, and cached API discovery. */
 @NullMarked
 package dev.jolm.kube.cache;
 

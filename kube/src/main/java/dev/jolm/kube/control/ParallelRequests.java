@@ -13,7 +13,10 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.slf4j.MDC;
 
-/** Overlaps independent requests. With no helper free the caller does the work, so no caller waits for another. */
+/**
+ * Runs independent requests in parallel. If no pool thread is free, the caller does the work, so callers never block
+ * each other.
+ */
 public final class ParallelRequests {
     private static final int MOST_HELPERS = 3;
     private static final Executor HELPERS = new ThreadPoolExecutor(
@@ -27,7 +30,7 @@ public final class ParallelRequests {
 
     private ParallelRequests() {}
 
-    /** Returns when every action has ended, and then throws the failure of the first item that had one. */
+    /** Waits for every action to finish, then throws the failure of the first item that failed. */
     public static <T> void forEach(List<T> items, Consumer<T> action) {
         if (items.size() == 1) {
             items.forEach(action);

@@ -4,20 +4,21 @@ import dev.jolm.api.ObjectKey;
 import dev.jolm.kube.election.Leadership;
 import java.time.Duration;
 
-/** Brings one part of the cluster to the state that it should have, working from current state alone. */
+/** Brings one part of the cluster to its desired state, based only on current state. */
 public interface Reconciler extends AutoCloseable {
     /** Its name in logs and metrics. */
     String name();
 
-    /** Declares the changes that concern it. Called once, before the caches fill. */
+    /** Declares its watches. Called once, before the caches sync. */
     void watch(Triggers triggers);
 
     /**
-     * Never runs twice at once for one key, whose object may be gone. An exception means another try, with back-off.
+     * Never runs concurrently for the same key. The object may no longer exist. An exception causes a retry with
+     * backoff.
      */
     Requeue reconcile(ObjectKey key);
 
-    /** How many keys it works on at once. */
+    /** The maximum number of concurrent reconciles. */
     default int workers() {
         return 2;
     }
@@ -27,7 +28,10 @@ public interface Reconciler extends AutoCloseable {
         return Duration.ZERO;
     }
 
-    /** Whether it runs on every replica. If so it asks {@link Leadership} before it writes, and wakes on a change. */
+    /**
+     * Whether it runs on every replica. If so, it must check {@link Leadership} before writing and requeue when that
+     * changes.
+     */
     default boolean runsOnStandby() {
         return false;
     }
@@ -40,7 +44,7 @@ public interface Reconciler extends AutoCloseable {
         return false;
     }
 
-    /** How much longer a key that has been queued for so long may wait while installs advance. */
+    /** How much longer a key that has been queued this long may be delayed while installs are in progress. */
     default Duration givesWayFor(Duration queued) {
         return Duration.ZERO;
     }

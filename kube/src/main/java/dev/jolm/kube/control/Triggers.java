@@ -22,7 +22,7 @@ public final class Triggers {
         on(cache, object -> List.of(object.key()));
     }
 
-    /** Reconciles the keys that an object concerns, both as it was and as it is. */
+    /** Reconciles the keys that an object maps to, both before and after the change. */
     public <T extends Resource> void on(ObjectCache<T> cache, Function<? super T, Collection<ObjectKey>> concerned) {
         on(cache, (before, after) -> true, concerned);
     }
@@ -41,7 +41,7 @@ public final class Triggers {
         });
     }
 
-    /** Reconciles a key for a cause outside the caches, which logs will name. */
+    /** Enqueues a key for a cause outside the caches. The cause appears in logs. */
     public void wake(ObjectKey key, String cause) {
         queue.add(key, cause);
     }

@@ -29,7 +29,7 @@ public final class WorkQueue implements AutoCloseable {
     private static final Backoff RETRY = new Backoff(Duration.ofMillis(50), Duration.ofMinutes(1));
     private static final Duration SHUTDOWN_GRACE = Duration.ofSeconds(5);
 
-    /** Told of each finished run. */
+    /** Notified of each finished reconcile. */
     public interface Observer {
         void reconciled(String reconciler, Duration took, boolean failed);
     }
@@ -60,7 +60,7 @@ public final class WorkQueue implements AutoCloseable {
         reconciler.watch(new Triggers(this));
     }
 
-    /** On a standby it goes on holding them, unless the reconciler runs there too. */
+    /** On a standby replica the keys stay queued, unless the reconciler also runs on standbys. */
     public synchronized void start(Leadership replica) {
         leadership = reconciler.runsOnStandby() ? Leadership.SOLE : replica;
         leadership.onChange(this::resume);
@@ -131,15 +131,15 @@ public final class WorkQueue implements AutoCloseable {
     private void log(Throwable failure) {
         if (workers.isShutdown()
                 || (failure instanceof ApiException refusal && (refusal.isConflict() || refusal.isNotFound()))) {
-            LOG.debug("Overtaken by another change: {}", failure.getMessage());
+            LOG.debug("The object changed concurrently, retrying: {}", failure.getMessage());
         } else if (failure instanceof ApiException || failure instanceof InputException) {
-            LOG.warn("Failed, and will be tried again: {}", failure.getMessage());
+            LOG.warn("Reconcile failed, retrying: {}", failure.getMessage());
         } else {
-            LOG.error("Failed, and will be tried again", failure);
+            LOG.error("Reconcile failed, retrying", failure);
         }
     }
 
-    /** The key's cause; null if the lead was lost while it waited. */
+    /** Why the key was queued; null if leadership was lost while it waited. */
     private synchronized @Nullable String begin(ObjectKey key) {
         submitted.remove(key);
         if (!leadership.isLeading()) {

@@ -8,15 +8,15 @@ import java.util.UUID;
 /**
  * One replica in an election.
  *
- * @param leaseDuration how long others wait for a silent leader, in whole seconds
+ * @param leaseDuration how long others wait for a leader that stops renewing, in whole seconds
  */
 public record LeaderCandidate(String identity, Duration leaseDuration) {
-    /** Named for its host, which in a cluster is its pod, with the timing of Kubernetes' own controllers. */
+    /** Named after the host, which in a cluster is the pod, with the same timing as Kubernetes' own controllers. */
     public static LeaderCandidate onThisHost() {
         return new LeaderCandidate(host() + "_" + UUID.randomUUID(), Duration.ofSeconds(15));
     }
 
-    /** How long it writes after it last renewed. The rest of the lease duration lets requests in flight arrive. */
+    /** How long it may write after its last renewal. The rest of the lease duration lets in-flight requests finish. */
     Duration renewDeadline() {
         return leaseDuration.multipliedBy(2).dividedBy(3);
     }

@@ -19,8 +19,9 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Runs fabric8's leader election until it is closed. A leader that cannot renew stands by and competes again. The
- * elector's callbacks come late when a request hangs, so a {@link WriteFence} decides whether this replica leads.
+ * Runs fabric8's leader election until closed. A leader that cannot renew becomes a standby and competes again. The
+ * elector's callbacks are late when a request hangs, so a {@link WriteFence} decides whether this replica is the
+ * leader.
  */
 public final class LeaderElection implements Leadership, AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(LeaderElection.class);
@@ -32,20 +33,22 @@ public final class LeaderElection implements Leadership, AutoCloseable {
     private final WriteFence fence;
     private final LeaseLock lock;
 
-    // One renews, one may wait for the caches, and one notices when a renewal hangs.
+    // One thread renews, one may wait for the caches, and one detects a renewal that hangs.
     private final ScheduledExecutorService threads =
             Executors.newScheduledThreadPool(3, DaemonThreads.named("election"));
 
     private @Nullable RunningElector running;
 
-    /** {@code kube} must be free to write. */
+    /** {@code kube} must not be behind the write fence. */
     public LeaderElection(KubeClient kube, ObjectKey lease, LeaderCandidate candidate) {
         this.candidate = candidate;
         this.fence = new WriteFence(candidate.renewDeadline(), System::nanoTime);
         this.lock = new LeaseLock(kube, lease, candidate.identity(), new LeaseObserver());
     }
 
-    /** @param caughtUp whether the caches show what the last leader wrote; the winner leads once they do */
+    /**
+     * @param caughtUp whether the caches include the previous leader's writes; the winner starts leading once they do
+     */
     @SuppressWarnings("FutureReturnValueIgnored")
     public void start(BooleanSupplier caughtUp) {
         long tick = candidate.retryPeriod().toMillis() / 8;
@@ -64,7 +67,7 @@ public final class LeaderElection implements Leadership, AutoCloseable {
         fence.onChange(listener);
     }
 
-    /** An elector ends when it loses the Lease, and cannot be used again. It passes its client only to the lock. */
+    /** An elector stops when it loses the Lease and cannot be reused. It passes its client only to the lock. */
     @SuppressWarnings("FutureReturnValueIgnored")
     private synchronized void compete() {
         if (!threads.isShutdown()) {
@@ -148,7 +151,7 @@ public final class LeaderElection implements Leadership, AutoCloseable {
         @Override
         public void failed(Throwable failure) {
             if (!threads.isShutdown()) {
-                logOnce("Cannot acquire or renew the Lease, trying again: " + failure.getMessage());
+                logOnce("Cannot acquire or renew the Lease, retrying: " + failure.getMessage());
             }
         }
 

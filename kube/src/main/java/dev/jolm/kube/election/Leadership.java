@@ -1,8 +1,8 @@
 package dev.jolm.kube.election;
 
-/** Whether this replica is the one that writes. A replica may lose the lead, stand by, and win it again. */
+/** Whether this replica is the leader. A replica may lose leadership, become a standby and regain it. */
 public interface Leadership {
-    /** For a manager that runs with no election. */
+    /** For a manager that runs without leader election. */
     Leadership SOLE = new Leadership() {
         @Override
         public boolean isLeading() {
@@ -13,9 +13,9 @@ public interface Leadership {
         public void onChange(Runnable listener) {}
     };
 
-    /** Cheap. While it is false, the manager's client refuses every write but dry runs and access reviews. */
+    /** Cheap to call. While it is false, the manager's client rejects all writes except dry runs and access reviews. */
     boolean isLeading();
 
-    /** Told after the lead was won or lost. The listener must not block. */
+    /** The listener runs after leadership is gained or lost, and must not block. */
     void onChange(Runnable listener);
 }

@@ -24,9 +24,9 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The Lease, as fabric8's elector reads and writes it. With fabric8's own lock, a replica takes a running leader's Lease
- * if its clock is ahead or if the Lease is deleted. This one times expiry on the local clock, as client-go does, and
- * remembers a deleted Lease. The elector makes one call at a time.
+ * The Lease lock for fabric8's elector. With fabric8's own lock, a replica takes over a live leader's Lease if its
+ * clock is ahead or the Lease is deleted. This one measures expiry on the local clock, as client-go does, and remembers
+ * a deleted Lease. The elector makes one call at a time.
  */
 final class LeaseLock implements Lock {
     private static final DateTimeFormatter MICRO_TIME =
@@ -90,7 +90,7 @@ final class LeaseLock implements Lock {
     public void update(KubernetesClient unused, LeaderElectionRecord wanted) {
         String holder = Objects.toString(wanted.getHolderIdentity(), "");
         if (holder.isEmpty() && resourceVersion.isEmpty()) {
-            // A Lease that was deleted is not created again only to be released.
+            // Do not recreate a deleted Lease just to release it.
             return;
         }
         ObjectNode lease = BuiltInTypes.LEASE.newObject(key.namespace(), key.name());
@@ -119,7 +119,7 @@ final class LeaseLock implements Lock {
         return "Lease " + key;
     }
 
-    /** Whether this replica held it when it last looked. */
+    /** Whether this replica held the Lease when it was last read. */
     boolean isOurs() {
         return holder().equals(identity);
     }
@@ -136,7 +136,7 @@ final class LeaseLock implements Lock {
         }
     }
 
-    /** The elector retries after its own exception. Any other would end it for good. */
+    /** The elector retries after its own exception type. Any other exception would stop it permanently. */
     private <T> T request(Supplier<T> call) {
         try {
             return call.get();

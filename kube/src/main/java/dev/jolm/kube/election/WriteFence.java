@@ -8,7 +8,7 @@ import java.util.function.LongSupplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Lets a replica write from when its caches have caught up until the renew deadline of its last renewal. */
+/** Allows writes from the time the caches have caught up until the renew deadline after the last renewal. */
 final class WriteFence implements Leadership {
     private static final Logger LOG = LoggerFactory.getLogger(WriteFence.class);
 
@@ -18,7 +18,7 @@ final class WriteFence implements Leadership {
 
     private volatile long expiresNanos;
 
-    /** Counts the times that the Lease was acquired. Another replica may have led between any two. */
+    /** How many times the Lease was acquired. Another replica may have been the leader between any two. */
     private volatile long epoch;
 
     private volatile boolean open;
@@ -30,7 +30,7 @@ final class WriteFence implements Leadership {
         this.expiresNanos = nanoTime.getAsLong();
     }
 
-    /** Reads the clock, so that a process that was frozen does not write when it wakes. */
+    /** Checks the clock, so that a process that was paused does not write when it resumes. */
     @Override
     public boolean isLeading() {
         return holdsLease() && open;
@@ -58,7 +58,10 @@ final class WriteFence implements Leadership {
         closeIfExpired();
     }
 
-    /** The check may block. One that began in an earlier epoch says nothing of what another replica wrote since. */
+    /**
+     * The check may block. A check that began in an earlier epoch is ignored, because another replica may have written
+     * since.
+     */
     void openIf(BooleanSupplier caughtUp) {
         long checkedEpoch = epoch;
         try {
@@ -66,13 +69,13 @@ final class WriteFence implements Leadership {
                 openIn(checkedEpoch);
             }
         } catch (RuntimeException | Error e) {
-            LOG.debug("Cannot tell whether the caches are current: {}", e.getMessage());
+            LOG.debug("Cannot determine whether the caches are current: {}", e.getMessage());
         }
     }
 
     synchronized void closeIfExpired() {
         if (open && !holdsLease()) {
-            LOG.warn("Lost the Lease; writing nothing until it is acquired again");
+            LOG.warn("Lost the Lease; writes are paused until it is acquired again");
             setOpen(false);
         }
     }

@@ -18,7 +18,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Records Kubernetes events in the background. Status is the record that counts, so one that fails is only logged. */
+/** Records Kubernetes Events in the background. Status is the source of truth, so a failure is only logged. */
 public final class EventRecorder implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(EventRecorder.class);
 

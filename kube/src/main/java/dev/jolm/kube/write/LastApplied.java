@@ -13,10 +13,10 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * Tells whether a live object still is what a field manager last applied, from its metadata alone. A hash in an
- * annotation says that the desired object has not changed. The managed fields say that nobody else has changed it: the
- * server takes a field from its manager when anyone else changes or removes it. Defaults, normalised values and the
- * additions of others thus never count as a difference.
+ * Determines from metadata alone whether a live object still matches what a field manager last applied. A hash
+ * annotation shows that the desired object has not changed. The managed fields show that nobody else has changed it,
+ * because a manager loses a field when anyone else changes or removes it. Defaults, normalized values and fields added
+ * by others therefore never count as drift.
  */
 final class LastApplied {
     private static final String HASH = "jolm.dev/applied";
@@ -39,7 +39,7 @@ final class LastApplied {
         object.withObject("/metadata/annotations").put(DROPPED, String.join(",", paths));
     }
 
-    /** Whether this very object was applied last, whatever has become of it since. */
+    /** Whether this desired object was the last one applied, regardless of later changes by others. */
     static boolean wasApplied(ObjectNode desired, Resource live, String manager) {
         return live.annotation(hashKey(manager)).orElse("").equals(hash(desired));
     }
@@ -85,7 +85,9 @@ final class LastApplied {
                                         owns(Json.MAPPER.missingNode(), field.getValue(), path + "/" + field.getKey()));
     }
 
-    /** List items are named by their value, or by key fields, of which defaults may be absent from the item. */
+    /**
+     * List items are identified by value or by key fields. Key fields that have defaults may be absent from the item.
+     */
     private static boolean identifies(String name, JsonNode item) {
         if (name.startsWith("v:")) {
             return Json.parse(name.substring(2)).equals(item);
@@ -99,7 +101,7 @@ final class LastApplied {
                                         .equals(key.getValue().asText()));
     }
 
-    /** Removes the field at a path such as {@code spec.ports[0].a.b}, in which a key may itself hold dots. */
+    /** Removes the field at a path such as {@code spec.ports[0].a.b}, in which a key may itself contain dots. */
     private static void remove(JsonNode node, String path) {
         if (node instanceof ObjectNode object && object.remove(path) == null) {
             object.forEachEntry((key, child) -> {

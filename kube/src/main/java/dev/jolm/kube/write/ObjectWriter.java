@@ -20,11 +20,11 @@ import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** A controller's writes. Each is skipped when nothing would change, and its result shows in the caches at once. */
+/** Performs a controller's writes. No-op writes are skipped, and results are visible in the caches immediately. */
 public final class ObjectWriter {
     private static final Logger LOG = LoggerFactory.getLogger(ObjectWriter.class);
 
-    /** What a writer shares with all that are derived from it. */
+    /** The state shared by a writer and the writers derived from it. */
     private record Shared(
             KubeClient kube, CacheRegistry caches, RestoreRateLimiter contention, String impersonationMarker) {}
 
@@ -76,16 +76,18 @@ public final class ObjectWriter {
         return shared.caches.apis().find(object.gvk()).flatMap(type -> shared.kube.get(type, object.key()));
     }
 
-    /** Whether the cached object is what applying this one made, with none of its fields changed or removed since. */
+    /**
+     * Whether the cached object is the result of applying this one, with none of its fields changed or removed since.
+     */
     public boolean isCurrent(ObjectNode desired) {
         return current(desired).isPresent();
     }
 
     /**
-     * Server-side apply, unless {@link #isCurrent}. What others added is kept. Fields that the server does not know are
-     * dropped with a warning, as they are when an object is created.
+     * Server-side apply, unless {@link #isCurrent}. Fields added by others are kept. Fields that the server does not
+     * know are dropped with a warning, as on create.
      *
-     * @return the live object, perhaps pruned as its cache prunes
+     * @return the live object, which may be pruned like the objects in its cache
      */
     public Resource apply(ObjectNode desired) {
         return apply(desired, object -> {});
@@ -103,12 +105,12 @@ public final class ObjectWriter {
         });
     }
 
-    /** Has the server check an apply in full, rights and admission included, and write nothing. */
+    /** Runs an apply as a server-side dry run, which includes authorization and admission. */
     public void rehearse(ObjectNode desired) {
         applyKnownFields(kube.dryRun().brief(), LastApplied.stamp(desired, fieldManager));
     }
 
-    /** As {@link #rehearse}, giving the object as it would be stored. */
+    /** Like {@link #dryRunApply}, and returns the object as it would be stored. */
     public KubeObject foresee(ObjectNode desired) {
         return applyKnownFields(kube.dryRun(), LastApplied.stamp(desired, fieldManager));
     }
@@ -121,14 +123,14 @@ public final class ObjectWriter {
         return wrote("Created", kube.create(type(new KubeObject(object)), object));
     }
 
-    /** Creates an object that is cached as metadata, and gives it its status. */
+    /** Creates an object whose cache holds only metadata, and sets its status. */
     public KubeObject createWithStatus(ObjectNode object, JsonNode status) {
         ApiType type = type(new KubeObject(object));
         KubeObject made = wrote("Created", kube.brief().create(type, object));
         return wrote("Wrote the status of", kube.brief().updateStatus(type, made, status));
     }
 
-    /** A JSON merge patch of this very object: it fails on a later one of the same name. */
+    /** A JSON merge patch that fails if the object was recreated with the same name. */
     public KubeObject patch(Resource object, ObjectNode patch) {
         patch.withObject("/metadata").put("uid", object.uid());
         return wrote("Patched", kube.patch(type(object), object.key(), patch));
@@ -144,7 +146,10 @@ public final class ObjectWriter {
         patchEntries(object, "annotations", set, remove);
     }
 
-    /** Replaces a list of the metadata, such as {@code finalizers}; a conflict if the object has changed since it was read. */
+    /**
+     * Replaces a metadata list, such as {@code finalizers}. Fails with a conflict if the object has changed since it
+     * was read.
+     */
     public void replaceMetadataList(Resource object, String field, List<?> items) {
         JsonNode wanted = Json.tree(items);
         if (!wanted.equals(object.metadata().has(field) ? object.metadata().get(field) : Json.array())) {
@@ -156,12 +161,13 @@ public final class ObjectWriter {
         }
     }
 
-    /** Replaces the status with a record or tree. It is a conflict if the status has changed since it was read. */
+    /** Replaces the status with a record or tree. Fails with a conflict if the status has changed since it was read. */
     public Resource status(Resource object, Object status) {
-        // Through text, so that numbers have the node types that a reply would give them.
+        // Round-trip through a string, so that numbers have the same node types as in a response.
         JsonNode wanted = Json.parse(Json.tree(status).toString());
         if (!wanted.equals(object.json().has("status") ? object.json().get("status") : Json.object())) {
-            // Other reconcilers label and annotate the object meanwhile, which need not cost a refused request.
+            // Other reconcilers may have changed labels or annotations. Use the cached version to avoid a needless
+            // conflict.
             Resource base = shared.caches
                     .find(object.gvk(), object.key())
                     .filter(cached -> KubeClient.hasSameStatus(object, cached))

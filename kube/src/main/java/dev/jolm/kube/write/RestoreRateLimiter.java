@@ -8,7 +8,7 @@ import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
 
-/** Keeps a controller from fighting another over an object as fast as the two can write. */
+/** Prevents a hot loop when another controller keeps changing the same object. */
 final class RestoreRateLimiter {
     private static final int RESTORES_PER_PERIOD = 10;
     private static final Duration PERIOD = Duration.ofMinutes(1);
@@ -22,7 +22,7 @@ final class RestoreRateLimiter {
         this.clock = clock;
     }
 
-    /** Counts one more restore of an object. Over the limit, it throws as an API server that throttles does. */
+    /** Counts a restore of an object. Over the limit, it throws the same exception as API server throttling. */
     synchronized void restoring(Resource live) {
         Instant now = clock.instant();
         tallies.values().removeIf(tally -> tally.since.plus(PERIOD).isBefore(now));
@@ -30,8 +30,8 @@ final class RestoreRateLimiter {
                 live.uid(), new Tally(now, 1), (earlier, next) -> new Tally(earlier.since, earlier.restores + 1));
         if (tally.restores > RESTORES_PER_PERIOD) {
             throw ApiException.throttled(live.describe()
-                    + " keeps being changed by someone else, so it is restored at most " + RESTORES_PER_PERIOD
-                    + " times a minute; \"kubectl get --show-managed-fields\" shows by whom");
+                    + " keeps being changed by another client, so it is restored at most " + RESTORES_PER_PERIOD
+                    + " times a minute; find that client with \"kubectl get -o yaml --show-managed-fields\"");
         }
     }
 }

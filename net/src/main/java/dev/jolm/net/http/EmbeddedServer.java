@@ -40,7 +40,7 @@ public final class EmbeddedServer implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(EmbeddedServer.class);
     private static final Duration IDLE_TIMEOUT = Duration.ofSeconds(30);
     private static final Duration IDLE_TIMEOUT_WHEN_FULL = Duration.ofSeconds(2);
-    /** Jetty interrupts the handlers that still run after half of it. */
+    /** Jetty interrupts handlers that are still running after half of this time. */
     private static final Duration STOP_TIMEOUT = Duration.ofMillis(100);
 
     private static final int MAX_CONNECTIONS = 512;
@@ -48,12 +48,12 @@ public final class EmbeddedServer implements AutoCloseable {
     private static final int MAX_HEADER_BYTES = 64 << 10;
     private static final int MIN_GZIP_BYTES = 128 << 10;
 
-    /** Answers requests. It has a thread to itself, and may block. */
+    /** Handles requests. Each call has its own thread and may block. */
     public interface RequestHandler {
         /** Replies, or throws an {@link HttpStatusException}. */
         void handle(Exchange exchange) throws IOException, InterruptedException;
 
-        /** Replies to a request that failed in {@link #handle}, or was too malformed to get there. */
+        /** Responds to a request that failed in {@link #handle}, or was too malformed to reach it. */
         default void handleError(Exchange exchange, HttpStatusException error) throws IOException {
             exchange.replyText(error.status(), error.getMessage() + "\n");
         }
@@ -81,7 +81,7 @@ public final class EmbeddedServer implements AutoCloseable {
             return this;
         }
 
-        /** The time for a request and its reply, unless the handler calls {@link Exchange#extendDeadline}. */
+        /** The time limit for a request and its response, unless the handler calls {@link Exchange#extendDeadline}. */
         public Builder requestTimeout(Duration timeout) {
             requestTimeout = timeout;
             return this;
@@ -99,7 +99,7 @@ public final class EmbeddedServer implements AutoCloseable {
             return this;
         }
 
-        /** Opens the port; 0 stands for any free one. Clients wait until {@link EmbeddedServer#start}. */
+        /** Opens the port; 0 selects any free port. Clients wait until {@link EmbeddedServer#start}. */
         public EmbeddedServer bind(InetSocketAddress address) throws IOException {
             return new EmbeddedServer(this, address);
         }
@@ -125,7 +125,7 @@ public final class EmbeddedServer implements AutoCloseable {
             tls.setSslContext(options.tls);
             tls.setWantClientAuth(true);
             var https = new SslConnectionFactory(tls, http.getProtocol());
-            // It would reject a Host that the certificate does not name, such as the pod's address.
+            // The customizer would reject a Host that is not in the certificate, such as the pod's IP address.
             https.setEnsureSecureRequestCustomizer(false);
             protocols = new ConnectionFactory[] {https, http};
         }
@@ -167,7 +167,7 @@ public final class EmbeddedServer implements AutoCloseable {
         http.setHeaderCacheSize(0);
         http.setUseInputDirectByteBuffers(false);
         http.setUseOutputDirectByteBuffers(false);
-        // A name in a path may hold any character. No path is mapped to a file.
+        // A name in a path may contain any character. This is safe because no path is mapped to a file.
         http.setUriCompliance(UriCompliance.DEFAULT.with(
                 "ENCODED_NAMES",
                 UriCompliance.Violation.AMBIGUOUS_PATH_SEPARATOR,
@@ -233,7 +233,7 @@ public final class EmbeddedServer implements AutoCloseable {
         try {
             handleOrReport(handler, exchange, response);
         } catch (IOException | InterruptedException | RuntimeException e) {
-            LOG.debug("The reply to {} broke off: {}", DisplayText.oneLine(exchange.rawPath()), e.toString());
+            LOG.debug("The response to {} was interrupted: {}", DisplayText.oneLine(exchange.rawPath()), e.toString());
             failure = e;
         } finally {
             connection.endHandling();
@@ -241,7 +241,7 @@ public final class EmbeddedServer implements AutoCloseable {
         if (failure == null) {
             callback.succeeded();
         } else {
-            // Cuts the connection, so that no client takes half a reply for a whole one.
+            // Abort the connection, so that the client cannot mistake a partial response for a complete one.
             callback.failed(new Request.Handler.AbortException(failure));
         }
     }
@@ -255,8 +255,8 @@ public final class EmbeddedServer implements AutoCloseable {
         } catch (HttpStatusException e) {
             error = e;
         } catch (RuntimeException e) {
-            LOG.error("Failed to answer {}", DisplayText.oneLine(exchange.rawPath()), e);
-            error = new HttpStatusException(500, "the request failed; jolm's log has the cause");
+            LOG.error("Failed to handle {}", DisplayText.oneLine(exchange.rawPath()), e);
+            error = new HttpStatusException(500, "the request failed; see jolm's log for the cause");
         }
         if (response.isCommitted()) {
             throw error;
@@ -264,7 +264,7 @@ public final class EmbeddedServer implements AutoCloseable {
         handler.handleError(exchange, error);
     }
 
-    /** New connections get this context's certificate; open ones carry on. */
+    /** New connections get this context's certificate; existing connections are not affected. */
     public void reloadTls(SSLContext context) {
         try {
             requireNonNull(tls).reload(factory -> factory.setSslContext(context));
@@ -279,7 +279,7 @@ public final class EmbeddedServer implements AutoCloseable {
 
     @Override
     public void close() {
-        // Jetty cannot stop its threads from one that is interrupted.
+        // Jetty cannot stop its threads from an interrupted thread.
         boolean interrupted = Thread.interrupted();
         try {
             server.stop();

@@ -25,14 +25,19 @@ import org.eclipse.jetty.server.Response;
 import org.eclipse.jetty.util.Fields;
 import org.eclipse.jetty.util.UrlEncoded;
 
-/** One request and its reply. Reads and writes block. Malformed or oversized input is an {@link HttpStatusException}. */
+/**
+ * One request and its response. Reads and writes block. Malformed or oversized input causes an {@link
+ * HttpStatusException}.
+ */
 public final class Exchange {
     public static final String JSON = "application/json";
     public static final int MAX_BODY_BYTES = 1 << 20;
 
     private static final int BUFFER_BYTES = 16 << 10;
 
-    /** Writes a body piece by piece. It flushes what must be sent at once, and need not close the stream. */
+    /**
+     * Writes a body incrementally. It must flush data that should be sent immediately, and need not close the stream.
+     */
     public interface BodyWriter {
         void writeTo(OutputStream out) throws IOException, InterruptedException;
     }
@@ -47,12 +52,12 @@ public final class Exchange {
         this.connection = connection;
     }
 
-    /** Gives a caller who has been authenticated more time, counted from now. */
+    /** Gives an authenticated caller more time, counted from now. */
     public void extendDeadline(Duration timeout) {
         connection.setDeadline(timeout);
     }
 
-    /** For a reply that goes on until the client leaves. A read or write that stalls still times out. */
+    /** For a response that streams until the client disconnects. A stalled read or write still times out. */
     public void clearDeadline() {
         connection.clearDeadline();
     }
@@ -158,7 +163,7 @@ public final class Exchange {
         Content.Sink.write(response, /* last= */ true, ByteBuffer.wrap(body));
     }
 
-    /** Replies with status 200 and a body of unknown length. If the writer fails part-way, the connection is cut. */
+    /** Responds with status 200 and a body of unknown length. If the writer fails midway, the connection is aborted. */
     public void stream(BodyWriter body) throws IOException, InterruptedException {
         var out = new BufferedOutputStream(Content.Sink.asOutputStream(response), BUFFER_BYTES);
         if (!method().equals("HEAD")) {

@@ -130,9 +130,9 @@ final class LimitedConnection extends HttpConnection {
     }
 
     private void expire() {
-        // Closes the socket under TLS, whose goodbye would wait for the client.
+        // Close the underlying socket, because a TLS shutdown would wait for the client.
         EndPoint socket = getEndPoint() instanceof EndPoint.Wrapper tls ? tls.unwrap() : getEndPoint();
-        socket.close(new TimeoutException("the request took too long"));
+        socket.close(new TimeoutException("the request timed out"));
         synchronized (this) {
             if (handlerThread != null) {
                 handlerThread.interrupt();

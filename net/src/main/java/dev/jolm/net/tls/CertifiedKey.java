@@ -58,15 +58,15 @@ public record CertifiedKey(PrivateKey key, List<X509Certificate> chain) {
     }
 
     /**
-     * What a certificate says.
+     * The contents of a certificate.
      *
-     * @param subject as in {@code O=dev,CN=carol}
+     * @param subject such as {@code O=dev,CN=carol}
      * @param hosts DNS names and IP addresses
-     * @param issued it is valid from an hour before, since clocks differ
+     * @param issued the certificate is valid from an hour earlier, to allow for clock skew
      */
     public record Template(String subject, List<String> hosts, Instant issued, Duration lifetime) {}
 
-    /** A CA. If it has hosts it can also identify a server or a client to whoever trusts it. */
+    /** A self-signed CA. If it has hosts, it can also be used as a server or client certificate. */
     public static CertifiedKey selfSigned(Template template) {
         return generate(
                 template,
@@ -109,7 +109,7 @@ public record CertifiedKey(PrivateKey key, List<X509Certificate> chain) {
                                                 certificate().getPublicKey())));
     }
 
-    /** Reads the first private key in PEM text, be it PKCS #1, PKCS #8 or SEC 1. */
+    /** Reads the first private key in PEM text, in PKCS #1, PKCS #8 or SEC 1 format. */
     public static PrivateKey parseKey(String pem) throws IOException {
         try (var parser = new PEMParser(new StringReader(pem))) {
             for (Object found = parser.readObject(); found != null; found = parser.readObject()) {
@@ -198,7 +198,7 @@ public record CertifiedKey(PrivateKey key, List<X509Certificate> chain) {
                     keys.getPrivate(),
                     List.of(new JcaX509CertificateConverter().getCertificate(certificate.build(signer))));
         } catch (GeneralSecurityException | OperatorCreationException | IOException e) {
-            throw new IllegalStateException("this Java runtime cannot make ECDSA P-256 certificates", e);
+            throw new IllegalStateException("this Java runtime cannot generate ECDSA P-256 certificates", e);
         }
     }
 

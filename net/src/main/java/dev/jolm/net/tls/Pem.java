@@ -20,7 +20,7 @@ public final class Pem {
 
     private Pem() {}
 
-    /** Each certificate's block, unparsed. Keys and other text are left out. */
+    /** The PEM block of each certificate, unparsed. Keys and other text are skipped. */
     public static List<String> certificateBlocks(String text) {
         return CERTIFICATE.matcher(text).results().map(MatchResult::group).toList();
     }

@@ -68,7 +68,7 @@ public final class TlsContexts {
         return (X509TrustManager) factory.getTrustManagers()[0];
     }
 
-    /** JKS, since PKCS #12 spends thousands of rounds on encrypting a key that never leaves memory. */
+    /** Uses JKS, because PKCS #12 spends thousands of rounds encrypting a key that never leaves memory. */
     private static KeyStore emptyKeyStore() throws GeneralSecurityException, IOException {
         KeyStore store = KeyStore.getInstance("JKS");
         store.load(null, null);

@@ -6,8 +6,8 @@ import java.util.Collection;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Bounds the work of testing releases against one constraint. It counts evaluation steps and the size of their results,
- * not time, so that the verdict is the same on every run.
+ * Limits the cost of evaluating one constraint. It counts evaluation steps and result sizes instead of time, so that
+ * results are deterministic.
  */
 public final class CelBudget {
     private static final long AT_FIRST = 1_000_000;
@@ -37,7 +37,7 @@ public final class CelBudget {
 
     void check() {
         if (spent) {
-            throw new InputException("a CEL rule costs too much to evaluate; simplify it");
+            throw new InputException("a CEL rule is too expensive to evaluate; simplify it");
         }
     }
 }

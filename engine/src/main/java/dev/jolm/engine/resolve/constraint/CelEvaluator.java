@@ -70,7 +70,7 @@ final class CelEvaluator {
         } catch (CelEvaluationException noMatch) {
             passes = false;
         }
-        // CEL absorbs errors, also that of an empty budget.
+        // CEL swallows errors, including the one for an exhausted budget.
         budget.check();
         return passes;
     }
@@ -88,7 +88,7 @@ final class CelEvaluator {
                             + e.getErrors().get(0).getMessage(),
                     e);
         } catch (CelEvaluationException e) {
-            throw new InputException("the CEL rule cannot be run: " + e.getMessage(), e);
+            throw new InputException("the CEL rule cannot be evaluated: " + e.getMessage(), e);
         }
     }
 

@@ -6,13 +6,13 @@ import dev.jolm.api.VersionRange;
 import dev.jolm.catalog.Property;
 import java.util.List;
 
-/** A test that one release passes or fails by itself. Its text completes the phrase "x requires". */
+/** A predicate on a single release. Its string form completes the phrase "x requires". */
 public sealed interface Constraint {
 
     /**
-     * Whether the release passes.
+     * Whether the release satisfies the constraint.
      *
-     * @throws InputException if the budget runs out
+     * @throws InputException if the budget is exhausted
      */
     boolean test(CandidateProperties release, CelBudget budget);
 

@@ -7,10 +7,10 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * What a release asks of the others in its namespace: that one passes the constraint or, for a top-level {@code not},
- * that every other does.
+ * A release's requirement on the other releases in its namespace: one of them must satisfy the constraint or, for a
+ * top-level {@code not}, all of them.
  *
- * @param failureMessages its author's words for when it is not met, outermost first
+ * @param failureMessages the author's messages for when it is not met, outermost first
  */
 public record DependencyRequirement(Constraint constraint, List<String> failureMessages) {
 

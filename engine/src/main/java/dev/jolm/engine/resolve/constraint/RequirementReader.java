@@ -99,12 +99,12 @@ final class RequirementReader {
     private static JsonNode refuseOtherFields(JsonNode node, List<String> known) {
         String expected = String.join(", ", known);
         if (!node.isObject()) {
-            throw new InputException("expected a mapping with the fields " + expected);
+            throw new InputException("expected an object with the fields " + expected);
         }
         for (Map.Entry<String, JsonNode> field : node.properties()) {
             if (!known.contains(field.getKey())) {
                 throw new InputException(
-                        "field \"" + field.getKey() + "\" is unknown; the fields here are " + expected);
+                        "field \"" + field.getKey() + "\" is unknown; the valid fields are " + expected);
             }
         }
         return node;

@@ -1,4 +1,4 @@
-/** What bundles require of one another: read from their properties, tested, and put into words. */
+/** Parses, evaluates and describes the dependency constraints in bundle properties. */
 @NullMarked
 package dev.jolm.engine.resolve.constraint;
 
