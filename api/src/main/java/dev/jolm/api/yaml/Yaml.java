@@ -45,7 +45,11 @@ public final class Yaml {
         InputStream open() throws IOException;
     }
 
-    private Yaml() {}
+    private interface Parse {
+void run() throws IOException;
+}
+
+private Yaml() {}
 
     public static List<YamlDocument> read(Path file) {
         return read(file, file.toString(), new ParseMemoryLimit("a file"));
@@ -92,19 +96,28 @@ public final class Yaml {
         return Json.parse(text);
     }
 
-    /** Parses one object from trusted text, such as a constant in the source. */
+    /** Parses one object from text that is known to be YAML, such as a constant in the source. */
     public static ObjectNode object(String text) {
-        return (ObjectNode) read(text, "text").get(0).json();
+        List<YamlDocument> documents = new ArrayList<>();
+Content content = () -> new ByteArrayInputStream(text.getBytes(UTF_8));
+withInputErrors("text", () -> readYaml(content, "text", new ParseMemoryLimit("a file"), 0, documents::add));
+return (ObjectNode) documents.get(0).json();
     }
 
     private static void forEach(Content content, String name, ParseMemoryLimit budget, Consumer<YamlDocument> action) {
-        try {
-            if (startsLikeJson(content)) {
+        // Concatenated JSON objects are not valid YAML, and the formats of catalogs and bundles ignore file extensions.
+withInputErrors(name, () -> { if (startsLikeJson(content)) {
                 readJson(content, name, budget, action);
             } else {
                 readYaml(content, name, budget, 0, action);
             }
-        } catch (MarkedYAMLException e) {
+        });
+}
+
+private static void withInputErrors(String name, Parse parse) {
+try {
+parse.run();
+} catch (MarkedYAMLException e) {
             String context = e.getContext() == null ? "" : " " + e.getContext();
             throw new InputException(
                     new SourceLocation(name, e.getProblemMark().getLine() + 1),
