@@ -44,7 +44,7 @@ spec:
             properties:
               sourceType:
                 type: string
-                description: grpc, with an image or an address; or configmap (also spelt internal).
+                description: 'grpc, with an image or an address; or configmap (alias: internal).'
               image:
                 type: string
                 description: The catalog image.
@@ -53,11 +53,11 @@ spec:
                 description: host:port of a running catalog server. It takes precedence over image.
               configMap:
                 type: string
-                description: The ConfigMap in this namespace that holds the catalog.
+                description: The ConfigMap in this namespace that contains the catalog.
               priority:
                 type: integer
                 format: int64
-                description: Among catalogs that offer a dependency, the higher priority wins.
+                description: When several catalogs provide a dependency, the one with the highest priority is used.
               secrets:
                 type: array
                 items:
@@ -72,7 +72,7 @@ spec:
                       interval:
                         type: string
                         description: Time between checks of the image's digest, such as 10m or 1h.
-                description: How new content of the image is found.
+                description: How the image is checked for updates.
               grpcPodConfig:
                 type: object
                 properties:
@@ -128,17 +128,17 @@ spec:
                         type: string
                       cacheDir:
                         type: string
-                    description: Where in the image the catalog lies, if no label says so.
-                description: Settings for a catalog image, most of which concern a pod that serves it.
+                    description: Location of the catalog in the image, if no image label specifies it.
+                description: Settings for a catalog image. Most apply only when a pod serves it.
               displayName:
                 type: string
-                description: Name to show to people.
+                description: Human-readable name.
               description:
                 type: string
-                description: Description to show to people.
+                description: Human-readable description.
               publisher:
                 type: string
-                description: Who publishes the catalog.
+                description: Publisher of the catalog.
               icon:
                 type: object
                 required:
@@ -157,7 +157,7 @@ spec:
                 description: Why the catalog cannot be read; empty when it can.
               message:
                 type: string
-                description: The cause and its remedy.
+                description: The cause of the problem and how to fix it.
               connectionState:
                 type: object
                 required:
@@ -170,7 +170,7 @@ spec:
                     format: date-time
                   lastObservedState:
                     type: string
-                    description: READY once the catalog has been read; else CONNECTING or TRANSIENT_FAILURE.
+                    description: READY once the catalog has been loaded; otherwise CONNECTING or TRANSIENT_FAILURE.
               registryService:
                 type: object
                 properties:
@@ -305,7 +305,7 @@ spec:
             properties:
               displayName:
                 type: string
-                description: Name to show to people.
+                description: Human-readable name.
               description:
                 type: string
                 description: Description, in Markdown.
@@ -314,20 +314,20 @@ spec:
                 description: Semantic version of the release.
               release:
                 type: string
-                description: Tells builds of one version apart.
+                description: Distinguishes builds of the same version.
                 maxLength: 20
                 pattern: ^((0|[1-9]\d*|\d*[A-Za-z-][\dA-Za-z-]*)(\.(0|[1-9]\d*|\d*[A-Za-z-][\dA-Za-z-]*))*)?$
               replaces:
                 type: string
-                description: The ClusterServiceVersion in this namespace that this one takes over from.
+                description: The ClusterServiceVersion in this namespace that this one replaces.
               skips:
                 type: array
                 items:
                   type: string
-                description: Releases that an upgrade to this one passes over.
+                description: Releases that an upgrade to this one skips.
               minKubeVersion:
                 type: string
-                description: The oldest Kubernetes that the operator runs on.
+                description: The minimum Kubernetes version that the operator supports.
               install:
                 type: object
                 required:
@@ -428,7 +428,7 @@ spec:
                                     type: array
                                     items:
                                       type: string
-                        description: Rights in each target namespace.
+                        description: RBAC permissions in each target namespace.
                       clusterPermissions:
                         type: array
                         items:
@@ -466,7 +466,7 @@ spec:
                                     type: array
                                     items:
                                       type: string
-                        description: Rights in the whole cluster.
+                        description: Cluster-wide RBAC permissions.
                 description: The operator's Deployments and permissions.
               installModes:
                 type: array
@@ -481,7 +481,7 @@ spec:
                       description: OwnNamespace, SingleNamespace, MultiNamespace or AllNamespaces.
                     supported:
                       type: boolean
-                description: The kinds of OperatorGroup that the operator supports.
+                description: The install modes that the operator supports.
               customresourcedefinitions:
                 type: object
                 properties:
@@ -673,7 +673,7 @@ spec:
                                 x-kubernetes-preserve-unknown-fields: true
                                 nullable: true
                                 description: Any JSON value.
-                description: CRDs that the operator provides or needs.
+                description: CRDs that the operator owns or requires.
               apiservicedefinitions:
                 type: object
                 properties:
@@ -889,7 +889,7 @@ spec:
                                 x-kubernetes-preserve-unknown-fields: true
                                 nullable: true
                                 description: Any JSON value.
-                description: Aggregated APIs that the operator provides or needs.
+                description: Aggregated APIs that the operator owns or requires.
               webhookdefinitions:
                 type: array
                 items:
@@ -909,7 +909,7 @@ spec:
                       - ConversionWebhook
                     generateName:
                       type: string
-                      description: The webhook's name, and the start of its configuration's name.
+                      description: The webhook's name, and the name prefix of its configuration.
                     deploymentName:
                       type: string
                       description: The Deployment that serves the webhook.
@@ -1114,10 +1114,10 @@ spec:
                 description: Pending, InstallReady, Installing, Succeeded, Failed, Replacing or Deleting.
               reason:
                 type: string
-                description: Why it is in that phase, in one word.
+                description: A CamelCase reason for the current phase.
               message:
                 type: string
-                description: The cause and its remedy.
+                description: Details of the current phase, including how to fix any problem.
               lastUpdateTime:
                 type: string
                 format: date-time
@@ -1141,7 +1141,7 @@ spec:
                     lastTransitionTime:
                       type: string
                       format: date-time
-                description: The latest phases, oldest first.
+                description: The most recent phase transitions, oldest first.
               requirementStatus:
                 type: array
                 items:
@@ -1190,7 +1190,7 @@ spec:
                             type: string
                           uuid:
                             type: string
-                description: What the operator needs, and whether the cluster has it.
+                description: The operator's requirements, and whether the cluster meets each one.
               certsLastUpdated:
                 type: string
                 format: date-time
@@ -1209,7 +1209,7 @@ spec:
             type: string
           metadata:
             type: object
-        description: One release of an operator, with what it needs and what it provides.
+        description: One release of an operator, with its requirements and the APIs that it provides.
         required:
         - spec
     storage: true
@@ -1260,17 +1260,17 @@ spec:
                 type: array
                 items:
                   type: string
-                description: The releases that the plan installs.
+                description: The ClusterServiceVersions that this InstallPlan installs.
               approval:
                 type: string
                 description: Automatic or Manual.
               approved:
                 type: boolean
-                description: Set to true to let a Manual plan run.
+                description: Set to true to approve a Manual InstallPlan.
               generation:
                 type: integer
                 format: int64
-                description: Counts the plans of a namespace.
+                description: Sequence number of this InstallPlan in its namespace.
               source:
                 type: string
               sourceNamespace:
@@ -1286,7 +1286,7 @@ spec:
                 description: RequiresApproval, Installing, Complete or Failed.
               message:
                 type: string
-                description: What holds the plan up, and the remedy.
+                description: What blocks the InstallPlan and how to fix it.
               catalogSources:
                 type: array
                 items:
@@ -1327,7 +1327,7 @@ spec:
                           type: string
                         manifest:
                           type: string
-                          description: Where the object's content is found.
+                          description: A reference to the object's manifest.
                     status:
                       type: string
                       description: Unknown until it has run; then Created, Present or WaitingForApi.
@@ -1436,7 +1436,7 @@ spec:
                     type: string
                   fieldPath:
                     type: string
-                description: The account whose rights the steps run with.
+                description: The ServiceAccount whose permissions are used to run the steps.
               startTime:
                 type: string
                 format: date-time
@@ -1446,7 +1446,7 @@ spec:
             type: string
           metadata:
             type: object
-        description: The objects that an install or upgrade writes, and how far it has come.
+        description: The objects that an install or upgrade writes, and its progress.
         required:
         - spec
     storage: true
@@ -1482,10 +1482,10 @@ spec:
                 properties:
                   disableCopiedCSVs:
                     type: boolean
-                    description: If true, operators that serve all namespaces are not copied into each.
+                    description: If true, the ClusterServiceVersions of operators that target all namespaces are not copied into each namespace.
                   packageServerSyncInterval:
                     type: string
-                    description: 'Has no effect: the package API follows each catalog at once.'
+                    description: 'Has no effect: the package API reflects catalog changes immediately.'
                     pattern: ^(\d+(\.\d+)?[smh])+$
           status:
             type: object
@@ -1531,7 +1531,7 @@ spec:
             type: string
           metadata:
             type: object
-        description: Cluster-wide settings. Only the object named cluster counts.
+        description: Cluster-wide settings. Only the object named cluster is used.
     storage: true
 ---
 apiVersion: apiextensions.k8s.io/v1
@@ -1679,7 +1679,7 @@ spec:
                 type: array
                 items:
                   type: string
-                description: The accounts that may write this object.
+                description: The ServiceAccounts that may write this object.
               conditions:
                 type: array
                 items:
@@ -1715,7 +1715,7 @@ spec:
                       type: integer
                       format: int64
                       minimum: 0
-                description: Written by the operator. Upgradeable=False holds its upgrade.
+                description: Written by the operator. Upgradeable=False blocks its upgrade.
               overrides:
                 type: array
                 items:
@@ -1795,7 +1795,7 @@ spec:
             type: string
           metadata:
             type: object
-        description: Through which a running operator says whether it may be upgraded.
+        description: Lets a running operator report whether it can be upgraded.
     storage: true
   - name: v1
     served: true
@@ -1817,7 +1817,7 @@ spec:
                 type: array
                 items:
                   type: string
-                description: The accounts that may write this object.
+                description: The ServiceAccounts that may write this object.
               conditions:
                 type: array
                 items:
@@ -1853,7 +1853,7 @@ spec:
                       type: integer
                       format: int64
                       minimum: 0
-                description: Written by the operator. Upgradeable=False holds its upgrade.
+                description: Written by the operator. Upgradeable=False blocks its upgrade.
               overrides:
                 type: array
                 items:
@@ -1933,7 +1933,7 @@ spec:
             type: string
           metadata:
             type: object
-        description: Through which a running operator says whether it may be upgraded.
+        description: Lets a running operator report whether it can be upgraded.
     storage: false
 ---
 apiVersion: apiextensions.k8s.io/v1
@@ -1968,11 +1968,11 @@ spec:
                 type: array
                 items:
                   type: string
-                description: The namespaces to serve. With neither this nor a selector, all are served.
+                description: The target namespaces. If neither this nor a selector is set, all namespaces are targeted.
                 x-kubernetes-list-type: set
               selector:
                 type: object
-                description: Selects the namespaces to serve by label. Ignored beside targetNamespaces.
+                description: Selects the target namespaces by label. Ignored if targetNamespaces is set.
                 x-kubernetes-map-type: atomic
                 properties:
                   matchLabels:
@@ -1997,7 +1997,7 @@ spec:
                             type: string
               serviceAccountName:
                 type: string
-                description: Installs in this namespace are made with the rights of this account.
+                description: The ServiceAccount whose permissions are used for installs in this namespace.
               staticProvidedAPIs:
                 type: boolean
                 description: If true, the annotation olm.providedAPIs is never changed.
@@ -2019,7 +2019,7 @@ spec:
                 type: array
                 items:
                   type: string
-                description: The target namespaces; one empty name stands for all.
+                description: The target namespaces. A single empty string means all namespaces.
                 x-kubernetes-list-type: set
               serviceAccountRef:
                 type: object
@@ -2082,7 +2082,7 @@ spec:
             type: string
           metadata:
             type: object
-        description: Says which namespaces the operators of its own namespace serve.
+        description: Selects the target namespaces of the operators in its own namespace.
     storage: true
   - name: v1alpha2
     served: true
@@ -2099,10 +2099,10 @@ spec:
                 type: array
                 items:
                   type: string
-                description: The namespaces to serve. With neither this nor a selector, all are served.
+                description: The target namespaces. If neither this nor a selector is set, all namespaces are targeted.
               selector:
                 type: object
-                description: Selects the namespaces to serve by label. Ignored beside targetNamespaces.
+                description: Selects the target namespaces by label. Ignored if targetNamespaces is set.
                 x-kubernetes-map-type: atomic
                 properties:
                   matchLabels:
@@ -2127,7 +2127,7 @@ spec:
                             type: string
               serviceAccountName:
                 type: string
-                description: Installs in this namespace are made with the rights of this account.
+                description: The ServiceAccount whose permissions are used for installs in this namespace.
               staticProvidedAPIs:
                 type: boolean
                 description: If true, the annotation olm.providedAPIs is never changed.
@@ -2146,7 +2146,7 @@ spec:
                 type: array
                 items:
                   type: string
-                description: The target namespaces; one empty name stands for all.
+                description: The target namespaces. A single empty string means all namespaces.
               serviceAccountRef:
                 type: object
                 properties:
@@ -2208,7 +2208,7 @@ spec:
             type: string
           metadata:
             type: object
-        description: Says which namespaces the operators of its own namespace serve.
+        description: Selects the target namespaces of the operators in its own namespace.
     storage: false
 ---
 apiVersion: apiextensions.k8s.io/v1
@@ -2265,13 +2265,13 @@ spec:
                 description: Namespace of that CatalogSource.
               channel:
                 type: string
-                description: The channel to follow. Without one, the package's default channel comes first.
+                description: The channel to follow. If unset, the package's default channel is preferred.
               startingCSV:
                 type: string
-                description: The release to install first, in place of the channel's newest.
+                description: The release to install first, instead of the newest in the channel.
               installPlanApproval:
                 type: string
-                description: Manual, even misspelt, makes every InstallPlan wait for approval. Anything else is Automatic.
+                description: Manual, even if misspelled, makes every InstallPlan wait for approval. Any other value means Automatic.
               config:
                 type: object
                 properties:
@@ -2289,7 +2289,7 @@ spec:
                         valueFrom:
                           type: object
                           x-kubernetes-preserve-unknown-fields: true
-                    description: Variables for every container; they replace those of the same name.
+                    description: Environment variables for every container; they replace those of the same name.
                   envFrom:
                     type: array
                     items:
@@ -2374,7 +2374,7 @@ spec:
                     description: Replaces the node selector of every pod.
                   affinity:
                     type: object
-                    description: Each part given replaces the pod's; an empty part removes it.
+                    description: Each field that is set replaces the same field of the pod's affinity; an empty field removes it.
                     properties:
                       nodeAffinity:
                         type: object
@@ -2389,7 +2389,7 @@ spec:
                     type: object
                     additionalProperties:
                       type: string
-                    description: Added to Deployments and pods; existing keys win.
+                    description: Added to Deployments and pods; existing keys take precedence.
                   selector:
                     type: object
                     description: Has no effect.
@@ -2423,10 +2423,10 @@ spec:
             properties:
               currentCSV:
                 type: string
-                description: The release last chosen.
+                description: The most recently resolved ClusterServiceVersion.
               installedCSV:
                 type: string
-                description: The release whose ClusterServiceVersion exists.
+                description: The installed ClusterServiceVersion.
               state:
                 type: string
                 description: UpgradePending, AtLatestKnown or UpgradeFailed.
@@ -2466,7 +2466,7 @@ spec:
                     type: string
                   uuid:
                     type: string
-                description: The older spelling of installPlanRef.
+                description: The legacy form of installPlanRef.
               installPlanGeneration:
                 type: integer
                 format: int64
@@ -2501,7 +2501,7 @@ spec:
                     lastUpdated:
                       type: string
                       format: date-time
-                description: Every catalog that this namespace sees.
+                description: The health of every CatalogSource that is visible from this namespace.
               conditions:
                 type: array
                 items:
@@ -2527,7 +2527,7 @@ spec:
                     lastHeartbeatTime:
                       type: string
                       format: date-time
-                description: Ready covers the whole way to a running operator; the others appear while they hold.
+                description: Ready reports whether the operator is installed and running. Other conditions are present while they apply.
               lastUpdated:
                 type: string
                 format: date-time
@@ -2537,7 +2537,7 @@ spec:
             type: string
           metadata:
             type: object
-        description: The wish to have a package installed in a namespace and kept up to date.
+        description: A request to install a package in a namespace and keep it up to date.
         required:
         - spec
     storage: true

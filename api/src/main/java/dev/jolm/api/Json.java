@@ -129,10 +129,10 @@ public final class Json {
     private static String expected(JsonMappingException failure) {
         Class<?> type = failure instanceof MismatchedInputException mismatch ? mismatch.getTargetType() : null;
         if (type == null) {
-            return "corrected: " + failure.getOriginalMessage();
+            return "valid: " + failure.getOriginalMessage();
         }
         if (type == String.class) {
-            return "text";
+            return "a string";
         }
         if (type == boolean.class || type == Boolean.class) {
             return "true or false";

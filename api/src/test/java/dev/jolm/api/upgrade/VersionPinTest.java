@@ -48,7 +48,7 @@ class VersionPinTest {
     void explainsWhatIsMalformed(String text) {
         assertThatThrownBy(() -> VersionPin.parse(text))
                 .isInstanceOf(InputException.class)
-                .hasMessageContainingAll("jolm.dev/version \"" + text + "\"", "write it as in");
+                .hasMessageContainingAll("jolm.dev/version \"" + text + "\"", "use a value such as");
     }
 
     @Test

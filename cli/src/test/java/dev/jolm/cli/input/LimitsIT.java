@@ -100,19 +100,19 @@ class LimitsIT {
                         () -> times(1100, n -> packageOf("p" + n, soundBundle, 100, release -> ""))),
                 new Excess(
                         "bundle",
-                        "a bundle may hold at most",
+                        "a bundle may contain at most",
                         () -> withFiles(30, "kind: ConfigMap\ndata:\n" + times(10_000, n -> "- k" + n + ": v\n"))),
                 new Excess("layer", "more than the limit of 128 MiB", () -> withFiles(13, "\n".repeat(10 << 20))),
                 new Excess(
                         "cel",
-                        "costs too much",
+                        "is too expensive",
                         () -> packageOf(
                                         "app",
                                         soundBundle,
                                         1,
                                         release -> property("olm.constraint", "{'cel': {'rule': '" + loops + "'}}"))
                                 + packageOf("other", soundBundle, 1, release -> "")),
-                new Excess("solver", "too tangled", LimitsIT::twelvePigeonsInElevenHoles));
+                new Excess("solver", "too complex", LimitsIT::twelvePigeonsInElevenHoles));
     }
 
     @ParameterizedTest

@@ -55,7 +55,7 @@ class ResolverTest {
         assertThat(resolve("picky", List.of()))
                 .isInstanceOfSatisfying(
                         ResolutionOutcome.Failed.class,
-                        failed -> assertThat(failed.message()).contains("picky.v1 requires", "on offer: 1.0.0"));
+                        failed -> assertThat(failed.message()).contains("picky.v1 requires", "available: 1.0.0"));
     }
 
     private ResolutionOutcome resolve(String packageName, List<InstalledRelease> installed) {

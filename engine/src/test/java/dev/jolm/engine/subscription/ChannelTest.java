@@ -93,7 +93,7 @@ class ChannelTest {
         assertThat(scene.installs("a")).isEmpty();
         assertThat(scene.note("a", HoldBackNote.Reason.HeadUnreachable))
                 .startsWith(
-                        "a3, the head of channel stable, cannot be reached from a1: a2 would follow it, but is skipped by a3.");
+                        "a3, the head of channel stable, cannot be reached from a1: a2 could replace it, but is skipped by a3.");
     }
 
     @Test

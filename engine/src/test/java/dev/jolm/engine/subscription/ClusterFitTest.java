@@ -46,7 +46,7 @@ class ClusterFitTest {
                         .subscribe("a")
                         .prevented("a")
                         .message())
-                .contains("a1", "spec.minKubeVersion \"latest\" is not a version; write it as 1.2.3");
+                .contains("a1", "spec.minKubeVersion \"latest\" is not a version; use a value such as 1.2.3");
     }
 
     @Test
@@ -84,7 +84,7 @@ class ClusterFitTest {
         scene.offer(release("a1").requiresApi("G").supports(InstallMode.OwnNamespace), b1)
                 .subscribe("a");
         assertThat(scene.unsatisfiable("a"))
-                .startsWith("a1 requires API G.v1.example.com, which comes with b1."
+                .startsWith("a1 requires API G.v1.example.com, which is provided by b1."
                         + " b1 supports only install mode AllNamespaces, and the OperatorGroup needs OwnNamespace.")
                 .contains("another namespace");
         assertThat(scene.servedBy(b1).installs("a")).containsExactly("a1");

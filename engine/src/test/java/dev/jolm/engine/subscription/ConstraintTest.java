@@ -33,7 +33,7 @@ class ConstraintTest {
         Spec a1 = release("a1").constraint(of("all", G, H));
         assertThat(scene.offer(a1, b1, c1).unsatisfiable("a"))
                 .contains(
-                        "a1 requires an operator with all of (API G.v1.example.com, API H.v1.example.com), which no catalog offers.");
+                        "a1 requires an operator with all of (API G.v1.example.com, API H.v1.example.com), which no catalog provides.");
         assertThat(scene.offer(a1, b1, c1, release("d1").provides("G").provides("H"))
                         .installs("a"))
                 .containsExactly("d1", "a1");
@@ -67,9 +67,9 @@ class ConstraintTest {
     void aTopLevelNotForbids() {
         Spec a1 = release("a1").constraint(of("not", G));
         assertThat(scene.offer(a1, b1, c1).installs("a")).containsExactly("a1");
-        assertThat(scene.running(b1).unsatisfiable("a")).contains("a1 cannot run beside API G.v1.example.com", "b1");
+        assertThat(scene.running(b1).unsatisfiable("a")).contains("a1 cannot be installed together with API G.v1.example.com", "b1");
         assertThat(new Scene().offer(a1, b1).running(a1).subscribe("b").unsatisfiable("b"))
-                .contains("The installed a1 cannot run beside");
+                .contains("The installed a1 cannot be installed together with");
     }
 
     @Test
@@ -97,16 +97,16 @@ class ConstraintTest {
     @Test
     void aCelErrorIsNoMatch() {
         scene.offer(withRule("semver_compare(properties[0].value.packageName, '1') == 0"), b1);
-        assertThat(scene.unsatisfiable("a")).contains("which no catalog offers");
+        assertThat(scene.unsatisfiable("a")).contains("which no catalog provides");
     }
 
     @Test
     void aRuleThatCostsTooMuchIsRefused() {
         String loops = "[0,1,2,3,4,5,6,7,8,9].all(x, ".repeat(9) + "x >= 0" + ")".repeat(9);
         assertThat(scene.offer(withRule(loops), b1).prevented("a").message())
-                .contains("a1 is invalid", "costs too much");
+                .contains("a1 is invalid", "is too expensive");
         String doubling = "['" + "x".repeat(64) + "']" + ".map(s, s + s + s + s)".repeat(20) + ".size() == 0";
-        assertThat(scene.offer(withRule(doubling), b1).prevented("a").message()).contains("costs too much");
+        assertThat(scene.offer(withRule(doubling), b1).prevented("a").message()).contains("is too expensive");
     }
 
     @Test
@@ -126,7 +126,7 @@ class ConstraintTest {
             {all: {constraints: {}}}                          | "constraints" must be a list
             {cel: {rule: '1 + 1'}}                            | does not compile to a boolean
             {cel: {rule: 'nonsense('}}                        | does not compile to a boolean
-            [1]                                               | expected a mapping
+            [1]                                               | expected an object
             """)
     void aMalformedConstraintCostsOnlyItsBundle(String constraint, String complaint) {
         scene.offer(release("a1").constraint(constraint), b1).subscribe("b");

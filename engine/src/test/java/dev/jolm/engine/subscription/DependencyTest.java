@@ -23,7 +23,7 @@ class DependencyTest {
                 .subscribe("a");
         assertThat(scene.installs("a")).containsExactly("a1");
         assertThat(scene.note("a", HoldBackNote.Reason.RequirementNotMet))
-                .isEqualTo("a2 is held back. a2 requires API G.v1.example.com, which no catalog offers.");
+                .isEqualTo("a2 is held back. a2 requires API G.v1.example.com, which no catalog provides.");
     }
 
     @Test
@@ -109,7 +109,7 @@ class DependencyTest {
                 .csv(release("b1").requiresApi("G"));
         assertThat(scene.installs("a")).isEmpty();
         assertThat(scene.note("a", HoldBackNote.Reason.Conflict))
-                .contains("b1 is installed without a Subscription", "which comes with a1 and not with a2");
+                .contains("b1 is installed without a Subscription", "which is provided by a1 and not by a2");
     }
 
     @Test
@@ -161,7 +161,7 @@ class DependencyTest {
         assertThat(scene.installs("a")).containsExactly("a2");
         assertThat(scene.installs("b")).containsExactly("b1");
         assertThat(scene.note("b", HoldBackNote.Reason.Conflict))
-                .contains("Subscription a, which chooses first, takes a2");
+                .contains("Subscription a, which takes precedence, selects a2");
     }
 
     @Test

@@ -24,8 +24,8 @@ class FailureTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            spec/name            | ectd    | catalog olm/main has no package ectd. Did you mean etcd? Correct spec.name
-            spec/name            | kafka   | catalog olm/main has no package kafka. Correct spec.name
+            spec/name            | ectd    | catalog olm/main has no package ectd. Did you mean etcd? Fix spec.name
+            spec/name            | kafka   | catalog olm/main has no package kafka. Fix spec.name
             spec/channel         | Stabel  | package etcd in catalog olm/main has no channel Stabel. Did you mean stable? Set spec.channel to one of: stable (the default), fast.
             spec/source          | mian    | CatalogSource olm/mian does not exist, or is not visible from namespace team. Did you mean olm/main?
             spec/sourceNamespace | market  | CatalogSource market/main does not exist, or is not visible from namespace team. Did you mean olm/main?
@@ -65,9 +65,9 @@ class FailureTest {
                 .running(etcd1)
                 .subscribe("a");
         assertThat(scene.unsatisfiable("a"))
-                .isEqualTo("Subscription etcd is at etcd1 and can next take only etcd2."
-                        + " API G.v1.example.com can have only one provider, and comes with each of a1, etcd2."
-                        + " Change this Subscription or Subscription etcd so that they fit together, or remove one.");
+                .isEqualTo("Subscription etcd is at etcd1 and can upgrade only to etcd2."
+                        + " API G.v1.example.com can have only one provider, but is provided by a1, etcd2."
+                        + " Change this Subscription or Subscription etcd so that they are compatible, or remove one.");
         assertThat(scene.installs("etcd")).containsExactly("etcd2");
     }
 
@@ -77,7 +77,7 @@ class FailureTest {
                 .subscribe("a", "metadata/creationTimestamp", "2026-01-02T00:00:00Z")
                 .subscribe("etcd", "metadata/creationTimestamp", "2026-01-01T00:00:00Z");
         assertThat(scene.installs("etcd")).containsExactly("etcd1");
-        assertThat(scene.unsatisfiable("a")).contains("Subscription etcd asks for etcd1");
+        assertThat(scene.unsatisfiable("a")).contains("Subscription etcd requests etcd1");
     }
 
     @Test
@@ -107,8 +107,8 @@ class FailureTest {
         assertThat(scene.offer(release("b1").requiresApi("H").requires("etcd", ">=3.0.0"), etcd1)
                         .unsatisfiable("b"))
                 .startsWith(
-                        "b1 requires API H.v1.example.com, which no catalog offers."
-                                + " b1 requires package etcd >=3.0.0, which no catalog offers (on offer: 1.0.0). Add a catalog");
+                        "b1 requires API H.v1.example.com, which no catalog provides."
+                                + " b1 requires package etcd >=3.0.0, which no catalog provides (available: 1.0.0). Add a catalog");
     }
 
     @Test
@@ -118,7 +118,7 @@ class FailureTest {
                                 etcd1,
                                 release("etcd2").skips("etcd1"))
                         .unsatisfiable("b"))
-                .contains("which no catalog offers (etcd1 would do, but is skipped");
+                .contains("which no catalog provides (etcd1 matches, but is skipped");
     }
 
     @Test
@@ -137,7 +137,7 @@ class FailureTest {
                         "c30 requires package etcd 30.0.0",
                         "etcd99 is installed",
                         "Only one release of package etcd",
-                        "left out: 28.")
+                        "omitted: 28.")
                 .hasSizeLessThan(500);
     }
 
@@ -145,7 +145,7 @@ class FailureTest {
     void aPackageWhoseSubscriptionIsBrokenIsNotInstalledBehindItsBack() {
         scene.offer(release("b1").requiresApi("G"), etcd1).subscribe("etcd", "spec/channel", "typo");
         assertThat(scene.unsatisfiable("b"))
-                .contains("Subscription etcd, which decides on package etcd, cannot be resolved");
+                .contains("Subscription etcd, which controls package etcd, cannot be resolved");
     }
 
     @Test
@@ -235,7 +235,7 @@ class FailureTest {
         List<ResolvedGroup> resolution =
                 scene.offer(releases.toArray(Spec[]::new)).subscribe("a").resolve();
         assertThat(((ResolutionOutcome.Failed) Scene.groupOf(resolution, "a").outcome()).message())
-                .contains("too tangled");
+                .contains("too complex");
         assertThat(Scene.groupOf(resolution, "b").outcome()).isInstanceOf(ResolutionOutcome.Solved.class);
     }
 }

@@ -28,7 +28,7 @@ class PinnedTest {
 
         assertThat(scene.installs("a")).containsExactly("a3");
         assertThat(scene.note("a", HoldBackNote.Reason.Pinned))
-                .startsWith("a4 (version 4.0.0) is available, and outside jolm.dev/version \"<4\"");
+                .startsWith("a4 (version 4.0.0) is available, but does not match jolm.dev/version \"<4\"");
     }
 
     @Test
@@ -61,7 +61,7 @@ class PinnedTest {
 
         assertThat(scene.installs("a")).isEmpty();
         assertThat(scene.note("a", HoldBackNote.Reason.HeadUnreachable))
-                .contains("a4 is inside", "without leaving the pin");
+                .contains("a4 matches", "without leaving the pinned range");
     }
 
     @Test
@@ -102,7 +102,7 @@ class PinnedTest {
     @Test
     void findsTheChannelUnlessOneIsNamed() {
         scene.offer(release("a1"), release("a2").in("fast")).subscribe("a").pin("a", "2");
-        assertThat(scene.unsatisfiable("a")).contains("Channel fast has one", "On offer: 1.0.0.");
+        assertThat(scene.unsatisfiable("a")).contains("Channel fast has one", "Available versions: 1.0.0.");
 
         assertThat(scene.subscribe("a", "spec/channel", "").pin("a", "2").installs("a"))
                 .containsExactly("a2");
@@ -113,8 +113,8 @@ class PinnedTest {
         scene.offer(line()).running(release("a2"));
 
         assertThat(scene.pin("a", "newest").prevented("a").message())
-                .contains("neither a version nor a range", "On offer: 4.0.0, 3.0.0, 2.0.0, 1.0.0.");
-        assertThat(scene.pin("a", "7.x").unsatisfiable("a")).contains("no release of a", "On offer: 4.0.0");
+                .contains("neither a version nor a range", "Available versions: 4.0.0, 3.0.0, 2.0.0, 1.0.0.");
+        assertThat(scene.pin("a", "7.x").unsatisfiable("a")).contains("no release of a", "Available versions: 4.0.0");
         assertThat(scene.offer(release("a4")).pin("a", "4").unsatisfiable("a")).contains("no upgrade path", "from a2");
     }
 

@@ -42,7 +42,7 @@ class RollbackTest {
         assertThat(bundle.image()).isEqualTo("example.invalid/a@sha256:1");
         assertThat(bundle.properties()).isEqualTo(a1.bundle().properties());
         assertThat(scene.history("a", ran(a2, ""), ran(a1, "")).unsatisfiable("a"))
-                .contains("a1 once ran here");
+                .contains("a1 was installed before");
     }
 
     @Test

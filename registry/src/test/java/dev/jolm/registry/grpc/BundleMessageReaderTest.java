@@ -17,7 +17,7 @@ class BundleMessageReaderTest {
     @Test
     void manifestsShareTheLimitOfTheirBundle() {
         String half = "{\"filler\":[" + "0,".repeat(300_000) + "0]}";
-        assertRefused(listed.addObject(half).addObject(half), "a bundle may hold at most 500000 values");
+        assertRefused(listed.addObject(half).addObject(half), "a bundle may contain at most 500000 values");
     }
 
     @Test

@@ -46,7 +46,7 @@ class BundleTransferTest {
         try (var pod = BundleTransfer.serve(() -> Manifests.of(List.of(csv), "a"), "token", ANY_PORT)) {
             assertThatThrownBy(() -> BundleTransfer.fetch(pod.address(), EgressPolicy.ANYWHERE, "token"))
                     .isInstanceOf(RegistryException.class)
-                    .hasMessageContaining("a bundle may hold at most 500000 values");
+                    .hasMessageContaining("a bundle may contain at most 500000 values");
         }
     }
 }

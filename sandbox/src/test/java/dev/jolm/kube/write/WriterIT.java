@@ -164,7 +164,7 @@ class WriterIT {
         }
         patchAndAwait("spec: {selector: {a: c}}");
 
-        assertThatThrownBy(() -> writer.apply(desired)).hasMessageContaining("keeps being changed by someone else");
+        assertThatThrownBy(() -> writer.apply(desired)).hasMessageContaining("keeps being changed by another client");
     }
 
     @Test

@@ -68,6 +68,6 @@ class MistypedAnnotationIT {
 
         approve(tenant, awaitPlan(tenant, app, InstallPlanPhase.RequiresApproval));
 
-        awaitCondition(tenant, app, "Ready", "True/Succeeded", "\"manual\" counts as Manual");
+        awaitCondition(tenant, app, "Ready", "True/Succeeded", "\"manual\" is treated as Manual");
     }
 }

@@ -50,7 +50,7 @@ class PinAndRollbackIT {
         assertThat(PinStatus.isCurrent(pinned)).isTrue();
 
         annotate(tenant, v1, UpgradePolicy.VERSION, "latest");
-        awaitCondition(tenant, v1, "Ready", "False/InvalidPin", "On offer: 3.0.0, 2.0.0, 1.0.0");
+        awaitCondition(tenant, v1, "Ready", "False/InvalidPin", "Available versions: 3.0.0, 2.0.0, 1.0.0");
         annotate(tenant, v1, UpgradePolicy.VERSION, "<3");
         awaitReady(tenant, v2);
 
@@ -199,7 +199,7 @@ class PinAndRollbackIT {
 
         ManagerExtension.restart();
         annotate(tenant, v1, UpgradePolicy.DEADLINE, "soon");
-        awaitCondition(tenant, v1, "Ready", "True/Succeeded: " + v1.name(), "\"soon\" counts as 10m");
+        awaitCondition(tenant, v1, "Ready", "True/Succeeded: " + v1.name(), "\"soon\" is treated as 10m");
         awaitCondition(tenant, v1, "UpgradeHeldBack", "True/ReleaseAbandoned: " + v2.name());
 
         catalog.publish(v1, v2, v3);
