@@ -36,9 +36,9 @@ public final class DisplayText {
     }
 
     /** The first few items, then how many more there are: {@code a, b, c and 4 more}. */
-    public static String list(Collection<?> items, int most) {
-        String first = items.stream().limit(most).map(Object::toString).collect(joining(", "));
-        return items.size() > most ? first + " and " + (items.size() - most) + " more" : first;
+    public static String list(Collection<?> items, int maxItems) {
+        String first = items.stream().limit(maxItems).map(Object::toString).collect(joining(", "));
+        return items.size() > maxItems ? first + " and " + (items.size() - maxItems) + " more" : first;
     }
 
     /**
@@ -47,18 +47,18 @@ public final class DisplayText {
      */
     public static Optional<String> nearest(String name, Collection<String> known) {
         String typed = name.strip().toLowerCase(Locale.ROOT);
-        int mostSlips = Math.min(3, Math.max(1, typed.length() / 3));
+        int maxDistance = Math.min(3, Math.max(1, typed.length() / 3));
         return known.stream()
-                .filter(other -> Math.abs(other.length() - typed.length()) <= mostSlips)
-                .filter(other -> slips(typed, other) <= mostSlips)
-                .min(Comparator.comparingInt(other -> slips(typed, other)))
+                .filter(other -> Math.abs(other.length() - typed.length()) <= maxDistance)
+                .filter(other -> editDistance(typed, other) <= maxDistance)
+                .min(Comparator.comparingInt(other -> editDistance(typed, other)))
                 .or(() -> known.stream()
                         .filter(other -> typed.length() > 2 && other.contains(typed))
                         .min(Comparator.comparingInt(String::length)));
     }
 
     /** The number of insertions, deletions, substitutions and adjacent transpositions between two strings. */
-    public static int slips(String typed, String known) {
+    public static int editDistance(String typed, String known) {
         String meant = known.toLowerCase(Locale.ROOT);
         int[][] cost = new int[typed.length() + 1][meant.length() + 1];
         for (int i = 0; i <= typed.length(); i++) {

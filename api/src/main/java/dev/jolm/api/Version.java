@@ -30,8 +30,8 @@ public record Version(long major, long minor, long patch, List<String> pre, List
     /** Also accepts surrounding space, a leading {@code v}, leading zeros, and the short forms {@code 1} and {@code 1.2}. */
     public static Version parseTolerant(String text) {
         return tolerant(text)
-                .orElseThrow(() ->
-                        new InputException("\"" + text + "\" is not a version", "use a value such as 1.2.3, 1.2 or v1.2.3"));
+                .orElseThrow(() -> new InputException(
+                        "\"" + text + "\" is not a version", "use a value such as 1.2.3, 1.2 or v1.2.3"));
     }
 
     public static Optional<Version> strict(String text) {

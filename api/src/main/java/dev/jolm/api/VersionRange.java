@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A set of versions, such as {@code >=1.0.0 <2.0.0 || 3.1.x}. A few forms match different versions than they appear to.
- * Published catalogs depend on that, so they keep their meaning and are reported by {@link #warnings()}.
+ * Published catalogs depend on that, so they keep their meaning and are reported by {@link #surprises()}.
  */
 public final class VersionRange {
     private static final Pattern SPACED_OPERATOR = Pattern.compile("([<>=]) +");

@@ -29,8 +29,8 @@ final class Kubeconfigs {
                 ? null
                 : config.getCurrentContext().getName();
         if (context != null && !context.equals(chosen)) {
-            throw new InputException(
-                    source + " has no context \"" + context + "\"; list the contexts with \"kubectl config get-contexts\"");
+            throw new InputException(source + " has no context \"" + context
+                    + "\"; list the contexts with \"kubectl config get-contexts\"");
         }
         // Otherwise fabric8 would connect to the in-cluster default host name.
         boolean inCluster = file == null && System.getenv("KUBERNETES_SERVICE_HOST") != null;

@@ -87,7 +87,7 @@ public final class ListWatcher implements AutoCloseable {
         try {
             while (isOpen()) {
                 try {
-                    follow(resumeFrom == null ? list() : resumeFrom);
+                    watch(resumeFrom == null ? list() : resumeFrom);
                 } catch (RuntimeException | Error failure) {
                     recover(failure);
                 }
@@ -125,24 +125,24 @@ public final class ListWatcher implements AutoCloseable {
                 deleted(new KubeObject(gone));
             }
         }
-        tell(() -> listener.listed(version));
+        notifyListener(() -> listener.listed(version));
         listed.complete(null);
         resumeFrom = version;
         return version;
     }
 
-    private void follow(String version) {
+    private void watch(String version) {
         Duration timeout = MIN_TIMEOUT.plusSeconds(ThreadLocalRandom.current().nextLong(MIN_TIMEOUT.toSeconds()));
         try (WatchEventStream events = rest.watch(type, listOptions, version, timeout)) {
             for (JsonNode event = events.next(); event != null && !closed; event = events.next()) {
-                take(event.path("type").asText(), event.path("object"));
+                handleEvent(event.path("type").asText(), event.path("object"));
                 reconnects = 0;
                 lastFailure = "";
             }
         }
     }
 
-    private void take(String change, JsonNode content) {
+    private void handleEvent(String change, JsonNode content) {
         if (change.equals("ERROR") || !(content instanceof ObjectNode json)) {
             throw new ApiException(
                     content.path("code").asInt(502), content.path("message").asText("a watch event has no object"));
@@ -161,14 +161,14 @@ public final class ListWatcher implements AutoCloseable {
         var identity = new Identity(object.uid(), object.resourceVersion());
         ObjectKey key = object.key();
         if (!identity.equals(known.get(key))) {
-            tell(() -> listener.changed(object));
+            notifyListener(() -> listener.changed(object));
             known.put(key, identity);
         }
     }
 
     private void deleted(KubeObject object) {
         ObjectKey key = object.key();
-        tell(() -> listener.deleted(object));
+        notifyListener(() -> listener.deleted(object));
         known.remove(key);
     }
 
@@ -176,10 +176,10 @@ public final class ListWatcher implements AutoCloseable {
      * A failure caused by the object would recur. After any other, such as running out of memory, a relist redelivers
      * it.
      */
-    private void tell(Runnable news) {
+    private void notifyListener(Runnable notification) {
         try {
             if (!closed) {
-                news.run();
+                notification.run();
             }
         } catch (RuntimeException | StackOverflowError e) {
             if (isOpen()) {

@@ -19,12 +19,12 @@ final class WatchEventStream implements AsyncBody.Consumer<List<ByteBuffer>>, Au
     private static final ByteBuffer END = ByteBuffer.allocate(0);
 
     private final BlockingQueue<ByteBuffer> arrived = new LinkedBlockingQueue<>();
-    private final Duration longestSilence;
+    private final Duration idleTimeout;
     private @Nullable AsyncBody body;
     private @Nullable JsonParser parser;
 
-    WatchEventStream(Duration longestSilence) {
-        this.longestSilence = longestSilence;
+    WatchEventStream(Duration idleTimeout) {
+        this.idleTimeout = idleTimeout;
     }
 
     void open(AsyncBody reply) {
@@ -101,7 +101,7 @@ final class WatchEventStream implements AsyncBody.Consumer<List<ByteBuffer>>, Au
                 body.consume();
             }
             try {
-                ByteBuffer next = arrived.poll(longestSilence.toMillis(), TimeUnit.MILLISECONDS);
+                ByteBuffer next = arrived.poll(idleTimeout.toMillis(), TimeUnit.MILLISECONDS);
                 if (next == null) {
                     throw new IOException("timed out waiting for data from the server");
                 }

@@ -81,8 +81,7 @@ public record PackageManifest(
             @Description("The channel head: the release that upgrades in this channel end at.")
             String currentCSV,
 
-            @Description("Description of the channel head.")
-            ReleaseDescription currentCSVDesc,
+            @Description("Description of the channel head.") ReleaseDescription currentCSVDesc,
 
             @Description("Present if the channel is deprecated.") @Nullable
             Deprecation deprecation,

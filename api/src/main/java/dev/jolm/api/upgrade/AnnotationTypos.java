@@ -15,7 +15,7 @@ public final class AnnotationTypos {
     private static final String DOMAIN = Labels.JOLM_PREFIX.replace("/", "");
 
     /** jolm's name with any top-level domain or none, and any separator: {@code jolm.io/}, {@code jolm.dev.}. */
-    private static final Pattern LIKE_OURS =
+    private static final Pattern JOLM_LIKE_KEY =
             Pattern.compile("(?:[^/]+\\.jolm\\.dev|jolm(?:[._-][a-z]{2,4})?)[/._-]([^/]+)");
 
     private static final List<String> NAMES = UpgradePolicy.KEYS.stream()
@@ -32,9 +32,9 @@ public final class AnnotationTypos {
                 .flatMap(key -> annotation(subscription, key).stream());
         Stream<String> labels = subscription.labels().keySet().stream()
                 .sorted()
-                .flatMap(key -> lacking(subscription, key)
-                        .map(meant ->
-                                key + " is set as a label, which jolm does not read; use the annotation " + meant + ".")
+                .flatMap(key -> intendedKeyIfUnset(subscription, key)
+                        .map(intendedKey -> key + " is set as a label, which jolm does not read; use the annotation "
+                                + intendedKey + ".")
                         .stream());
         return Stream.concat(annotations, labels).toList();
     }
@@ -43,19 +43,20 @@ public final class AnnotationTypos {
         String unknown = "The annotation " + key + " is not known; ";
         if (key.startsWith(Labels.JOLM_PREFIX)) {
             return Optional.of(unknown
-                    + meant(key)
-                            .map(meant -> "did you mean " + meant + "?")
+                    + intendedKey(key)
+                            .map(intendedKey -> "did you mean " + intendedKey + "?")
                             .orElse("the known ones are " + String.join(", ", UpgradePolicy.KEYS) + "."));
         }
-        return lacking(subscription, key).map(meant -> unknown + "did you mean " + meant + "?");
+        return intendedKeyIfUnset(subscription, key).map(intendedKey -> unknown + "did you mean " + intendedKey + "?");
     }
 
     /** A key that may belong to another tool is not a typo if the annotation that it resembles is also set. */
-    private static Optional<String> lacking(Subscription subscription, String key) {
-        return meant(key).filter(meant -> subscription.annotation(meant).isEmpty());
+    private static Optional<String> intendedKeyIfUnset(Subscription subscription, String key) {
+        return intendedKey(key)
+                .filter(intendedKey -> subscription.annotation(intendedKey).isEmpty());
     }
 
-    private static Optional<String> meant(String key) {
+    private static Optional<String> intendedKey(String key) {
         return nameAfterOurPrefix(key.toLowerCase(Locale.ROOT))
                 .flatMap(name -> DisplayText.nearest(name, NAMES))
                 .map(name -> Labels.JOLM_PREFIX + name);
@@ -64,9 +65,9 @@ public final class AnnotationTypos {
     private static Optional<String> nameAfterOurPrefix(String key) {
         int slash = key.indexOf('/');
         // Allow an edit distance of only one, because two would match the domains of other projects.
-        if (slash > 0 && DisplayText.slips(key.substring(0, slash), DOMAIN) <= 1) {
+        if (slash > 0 && DisplayText.editDistance(key.substring(0, slash), DOMAIN) <= 1) {
             return Optional.of(key.substring(slash + 1));
         }
-        return Optional.of(LIKE_OURS.matcher(key)).filter(Matcher::matches).map(found -> found.group(1));
+        return Optional.of(JOLM_LIKE_KEY.matcher(key)).filter(Matcher::matches).map(found -> found.group(1));
     }
 }

@@ -10,7 +10,7 @@ import java.util.Set;
 /** Decides which Subscriptions are in effect when a namespace has several for one package. */
 public final class DuplicateSubscriptions {
     /** The annotations that control the operator, and so must match on all Subscriptions for a package. */
-    public static final List<String> STEERING = UpgradePolicy.KEYS.stream()
+    public static final List<String> POLICY_KEYS = UpgradePolicy.KEYS.stream()
             .filter(key -> !Set.of(
                             RemovedApi.CONVERT, Labels.ON_DELETE, UpgradePolicy.RETRY, ReviewedFingerprints.ANNOTATION)
                     .contains(key))
@@ -46,7 +46,7 @@ public final class DuplicateSubscriptions {
         return subscription.annotation(Labels.GENERATED_BY).isPresent()
                 && !subscription.needsApproval()
                 && subscription.json().at("/spec/config").isEmpty()
-                && STEERING.stream().noneMatch(subscription.annotations()::containsKey)
+                && POLICY_KEYS.stream().noneMatch(subscription.annotations()::containsKey)
                 && AnnotationTypos.of(subscription).isEmpty();
     }
 }

@@ -61,7 +61,7 @@ public final class UpgradePolicy {
     /** How long an upgrade may take before it is rolled back; empty if automatic rollback is off. */
     public static Optional<Duration> deadline(Subscription subscription) {
         return value(subscription, ON_FAILURE).equals(ROLLBACK)
-                ? Optional.of(statedDeadline(subscription).orElse(DEFAULT_DEADLINE))
+                ? Optional.of(configuredDeadline(subscription).orElse(DEFAULT_DEADLINE))
                 : Optional.empty();
     }
 
@@ -79,7 +79,7 @@ public final class UpgradePolicy {
             mistakes.add(quoted(subscription, ON_FAILURE) + " has no effect; use " + ROLLBACK + " or " + STAY);
         }
         if (!value(subscription, DEADLINE).isEmpty()
-                && statedDeadline(subscription).isEmpty()) {
+                && configuredDeadline(subscription).isEmpty()) {
             mistakes.add(quoted(subscription, DEADLINE) + " is treated as " + DEFAULT_DEADLINE.toMinutes()
                     + "m; use a positive duration, such as 90s, 15m or 1h");
         }
@@ -92,7 +92,7 @@ public final class UpgradePolicy {
         return mistakes;
     }
 
-    private static Optional<Duration> statedDeadline(Subscription subscription) {
+    private static Optional<Duration> configuredDeadline(Subscription subscription) {
         try {
             return Optional.of(KubeTime.duration(value(subscription, DEADLINE))).filter(time -> !time.isZero());
         } catch (InputException malformed) {

@@ -86,7 +86,9 @@ public record CatalogSource(ObjectNode json, Spec spec, Status status) implement
             @Description("Why the catalog cannot be read; empty when it can.")
             String reason,
 
-            @Description("The cause of the problem and how to fix it.") String message,
+            @Description("The cause of the problem and how to fix it.")
+            String message,
+
             @Nullable ConnectionState connectionState,
             @Nullable RegistryService registryService,
             @Nullable ConfigMapReference configMapReference,

@@ -16,7 +16,9 @@ public record CsvSpec(
         @Required @Description("Human-readable name.") String displayName,
         @Description("Description, in Markdown.") String description,
         @Description("Semantic version of the release.") String version,
-        @Description("Distinguishes builds of the same version.") String release,
+
+        @Description("Distinguishes builds of the same version.")
+        String release,
 
         @Description("The ClusterServiceVersion in this namespace that this one replaces.")
         String replaces,
@@ -101,7 +103,10 @@ public record CsvSpec(
 
     public record InstallDetails(
             @Required List<Deployment> deployments,
-            @Description("RBAC permissions in each target namespace.") List<Permission> permissions,
+
+            @Description("RBAC permissions in each target namespace.")
+            List<Permission> permissions,
+
             @Description("Cluster-wide RBAC permissions.") List<Permission> clusterPermissions) {}
 
     public record Deployment(

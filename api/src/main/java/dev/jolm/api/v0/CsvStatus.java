@@ -14,10 +14,14 @@ public record CsvStatus(
         @Description("A CamelCase reason for the current phase.")
         String reason,
 
-        @Description("Details of the current phase, including how to fix any problem.") String message,
+        @Description("Details of the current phase, including how to fix any problem.")
+        String message,
+
         String lastUpdateTime,
         String lastTransitionTime,
-        @Description("The most recent phase transitions, oldest first.") List<Transition> conditions,
+
+        @Description("The most recent phase transitions, oldest first.")
+        List<Transition> conditions,
 
         @Description("The operator's requirements, and whether the cluster meets each one.")
         List<Requirement> requirementStatus,

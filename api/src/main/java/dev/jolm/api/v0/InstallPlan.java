@@ -50,7 +50,9 @@ public record InstallPlan(ObjectNode json, Spec spec, Status status) implements 
             @Required @Description("Set to true to approve a Manual InstallPlan.")
             boolean approved,
 
-            @Description("Sequence number of this InstallPlan in its namespace.") long generation,
+            @Description("Sequence number of this InstallPlan in its namespace.")
+            long generation,
+
             String source,
             String sourceNamespace) {}
 

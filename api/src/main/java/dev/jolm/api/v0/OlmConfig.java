@@ -22,7 +22,8 @@ public record OlmConfig(ObjectNode json, Spec spec, Status status) implements Re
     public record Spec(@Nullable Features features) {}
 
     public record Features(
-            @Description("If true, the ClusterServiceVersions of operators that target all namespaces are not copied into each namespace.")
+            @Description(
+                    "If true, the ClusterServiceVersions of operators that target all namespaces are not copied into each namespace.")
             boolean disableCopiedCSVs,
 
             @Description("Has no effect: the package API reflects catalog changes immediately.")

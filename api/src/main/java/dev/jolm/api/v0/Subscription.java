@@ -101,7 +101,9 @@ public record Subscription(ObjectNode json, Spec spec, Status status) implements
             @Description("Replaces the node selector of every pod.")
             Map<String, String> nodeSelector,
 
-            @Description("Each field that is set replaces the same field of the pod's affinity; an empty field removes it.") @Nullable
+            @Description(
+                    "Each field that is set replaces the same field of the pod's affinity; an empty field removes it.")
+            @Nullable
             ObjectNode affinity,
 
             @Description("Added to Deployments and pods; existing keys take precedence.")
@@ -110,7 +112,8 @@ public record Subscription(ObjectNode json, Spec spec, Status status) implements
             @Description("Has no effect.") @Nullable ObjectNode selector) {}
 
     public record Status(
-            @Description("The most recently resolved ClusterServiceVersion.") String currentCSV,
+            @Description("The most recently resolved ClusterServiceVersion.")
+            String currentCSV,
 
             @Description("The installed ClusterServiceVersion.")
             String installedCSV,
@@ -131,7 +134,8 @@ public record Subscription(ObjectNode json, Spec spec, Status status) implements
             @Description("The health of every CatalogSource that is visible from this namespace.")
             List<CatalogHealth> catalogHealth,
 
-            @Description("Ready reports whether the operator is installed and running. Other conditions are present while they apply.")
+            @Description(
+                    "Ready reports whether the operator is installed and running. Other conditions are present while they apply.")
             List<Condition> conditions,
 
             @Required String lastUpdated) {}

@@ -10,18 +10,18 @@ import java.io.Reader;
 public final class ParseMemoryLimit {
     private static final int MAX_VALUES = 500_000;
     private static final int MAX_MIB = 32;
-    private static final int MAX_MIB_OF_A_VALUE = 12;
+    private static final int MAX_MIB_PER_VALUE = 12;
 
-    private final String holder;
+    private final String scope;
     private int values;
     private long chars;
     private long charsOfValue;
     private String file = "";
     private int line;
 
-    /** @param holder what the limits apply to, such as {@code a bundle} */
-    public ParseMemoryLimit(String holder) {
-        this.holder = holder;
+    /** @param scope what the limits apply to, such as {@code a bundle} */
+    public ParseMemoryLimit(String scope) {
+        this.scope = scope;
     }
 
     Reader meter(Reader source, String name) {
@@ -42,11 +42,11 @@ public final class ParseMemoryLimit {
         line = atLine;
         charsOfValue = 0;
         if (++values > MAX_VALUES) {
-            throw exceeded(holder + " may contain at most " + MAX_VALUES + " values");
+            throw exceeded(scope + " may contain at most " + MAX_VALUES + " values");
         }
     }
 
-    void renew() {
+    void reset() {
         values = 0;
         chars = 0;
     }
@@ -54,11 +54,11 @@ public final class ParseMemoryLimit {
     private void chargeText(int count) {
         chars += count;
         charsOfValue += count;
-        if (charsOfValue > MAX_MIB_OF_A_VALUE << 20) {
-            throw exceeded("one value may have at most " + MAX_MIB_OF_A_VALUE + " MiB");
+        if (charsOfValue > MAX_MIB_PER_VALUE << 20) {
+            throw exceeded("one value may have at most " + MAX_MIB_PER_VALUE + " MiB");
         }
         if (chars > MAX_MIB << 20) {
-            throw exceeded(holder + " may have at most " + MAX_MIB + " MiB");
+            throw exceeded(scope + " may have at most " + MAX_MIB + " MiB");
         }
     }
 

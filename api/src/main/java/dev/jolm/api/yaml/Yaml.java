@@ -39,17 +39,17 @@ import org.yaml.snakeyaml.scanner.ScannerException;
  */
 public final class Yaml {
     private static final int MAX_DEPTH = 250;
-    private static final int MAX_LEADING_BLANKS = 1 << 16;
+    private static final int MAX_LEADING_WHITESPACE = 1 << 16;
 
     private interface Content {
         InputStream open() throws IOException;
     }
 
     private interface Parse {
-void run() throws IOException;
-}
+        void run() throws IOException;
+    }
 
-private Yaml() {}
+    private Yaml() {}
 
     public static List<YamlDocument> read(Path file) {
         return read(file, file.toString(), new ParseMemoryLimit("a file"));
@@ -75,7 +75,7 @@ private Yaml() {}
     /** Holds one document in memory at a time. {@code name} identifies the file in messages. */
     public static void forEach(Path file, String name, Consumer<YamlDocument> action) {
         var budget = new ParseMemoryLimit("a document");
-        forEach(() -> Files.newInputStream(file), name, budget, action.andThen(done -> budget.renew()));
+        forEach(() -> Files.newInputStream(file), name, budget, action.andThen(done -> budget.reset()));
     }
 
     /** Like {@link Json#parse}, with size and depth limits for text that a server sent. */
@@ -99,25 +99,26 @@ private Yaml() {}
     /** Parses one object from text that is known to be YAML, such as a constant in the source. */
     public static ObjectNode object(String text) {
         List<YamlDocument> documents = new ArrayList<>();
-Content content = () -> new ByteArrayInputStream(text.getBytes(UTF_8));
-withInputErrors("text", () -> readYaml(content, "text", new ParseMemoryLimit("a file"), 0, documents::add));
-return (ObjectNode) documents.get(0).json();
+        Content content = () -> new ByteArrayInputStream(text.getBytes(UTF_8));
+        withInputErrors("text", () -> readYaml(content, "text", new ParseMemoryLimit("a file"), 0, documents::add));
+        return (ObjectNode) documents.get(0).json();
     }
 
     private static void forEach(Content content, String name, ParseMemoryLimit budget, Consumer<YamlDocument> action) {
         // Concatenated JSON objects are not valid YAML, and the formats of catalogs and bundles ignore file extensions.
-withInputErrors(name, () -> { if (startsLikeJson(content)) {
+        withInputErrors(name, () -> {
+            if (startsLikeJson(content)) {
                 readJson(content, name, budget, action);
             } else {
                 readYaml(content, name, budget, 0, action);
             }
         });
-}
+    }
 
-private static void withInputErrors(String name, Parse parse) {
-try {
-parse.run();
-} catch (MarkedYAMLException e) {
+    private static void withInputErrors(String name, Parse parse) {
+        try {
+            parse.run();
+        } catch (MarkedYAMLException e) {
             String context = e.getContext() == null ? "" : " " + e.getContext();
             throw new InputException(
                     new SourceLocation(name, e.getProblemMark().getLine() + 1),
@@ -139,7 +140,7 @@ parse.run();
     private static boolean startsLikeJson(Content content) throws IOException {
         try (Reader reader = new UnicodeReader(content.open())) {
             int first = reader.read();
-            for (int blanks = 0; Character.isWhitespace(first) && blanks < MAX_LEADING_BLANKS; blanks++) {
+            for (int blanks = 0; Character.isWhitespace(first) && blanks < MAX_LEADING_WHITESPACE; blanks++) {
                 first = reader.read();
             }
             return first == '{';

@@ -72,7 +72,7 @@ final class AvailableReleases {
                 .toList();
     }
 
-    List<VisibleCatalogs.Offer> untried(List<VisibleCatalogs.Offer> some) {
+    List<VisibleCatalogs.Offer> withoutAbandoned(List<VisibleCatalogs.Offer> some) {
         return some.stream()
                 .filter(offer -> !abandoned.contains(offer.release().name()))
                 .toList();
@@ -82,7 +82,7 @@ final class AvailableReleases {
     List<VisibleCatalogs.Offer> inside(PinnedChannel pinned, VersionPin pin) {
         Stream<VisibleCatalogs.Offer> remembered = succeeded()
                 .filter(earlier -> pin.contains(earlier.version()))
-                .flatMap(earlier -> recalled(pinned.channel(), earlier.name()).stream());
+                .flatMap(earlier -> fromHistory(pinned.channel(), earlier.name()).stream());
         Set<String> seen = new HashSet<>();
         return Stream.concat(offered(pinned.channel(), pinned.inside()).stream(), remembered)
                 .filter(offer -> seen.add(offer.release().name()))
@@ -91,7 +91,7 @@ final class AvailableReleases {
     }
 
     /** A previously installed release, from whichever channel has it now, or by its image digest if none does. */
-    Optional<VisibleCatalogs.Offer> recalled(Channel channel, String name) {
+    Optional<VisibleCatalogs.Offer> fromHistory(Channel channel, String name) {
         return found.bundle(name)
                 .or(() -> succeeded()
                         .filter(earlier ->

@@ -67,7 +67,7 @@ final class CandidateFinder {
             return new PinnedCandidateFinder(available, pin.get(), channel).install(first);
         }
         List<VisibleCatalogs.Offer> all = first.map(List::of)
-                .orElseGet(() -> available.untried(
+                .orElseGet(() -> available.withoutAbandoned(
                         available.offered(channel, ChannelNode.in(available.found(), channel.chain()))));
         if (all.isEmpty()) {
             throw new InputException("channel " + channel.name() + " has no bundle that can be installed");

@@ -23,9 +23,9 @@ final class CandidateRelease {
      *
      * @param text completes a sentence that starts with the release's name
      */
-    record Obstacle(HoldBackNote.Reason reason, String text) {
-        static Obstacle invalid(InputException problem) {
-            return new Obstacle(HoldBackNote.Reason.InvalidRelease, "is invalid: " + problem.getMessage());
+    record Disqualifier(HoldBackNote.Reason reason, String text) {
+        static Disqualifier invalid(InputException problem) {
+            return new Disqualifier(HoldBackNote.Reason.InvalidRelease, "is invalid: " + problem.getMessage());
         }
     }
 
@@ -43,28 +43,32 @@ final class CandidateRelease {
     private final ObjectKey home;
     private final CandidateProperties candidateProperties;
     private final List<DependencyRequirement> requirements = new ArrayList<>();
-    private final List<Obstacle> obstacles;
+    private final List<Disqualifier> disqualifiers;
 
     /** @param home the key of its catalog, or its own if it is installed */
     CandidateRelease(
-            String name, Origin origin, ObjectKey home, CandidateProperties candidateProperties, List<Obstacle> known) {
+            String name,
+            Origin origin,
+            ObjectKey home,
+            CandidateProperties candidateProperties,
+            List<Disqualifier> known) {
         this.name = name;
         this.origin = origin;
         this.home = home;
         this.candidateProperties = candidateProperties;
-        this.obstacles = new ArrayList<>(known);
+        this.disqualifiers = new ArrayList<>(known);
         if (origin == Origin.SERVING) {
             return;
         }
         if (candidateProperties.properties().stream()
                 .anyMatch(property -> property.type().equals(Property.DEPRECATED))) {
-            obstacles.add(
-                    new Obstacle(HoldBackNote.Reason.DeprecatedRelease, "is withdrawn (property olm.deprecated)"));
+            disqualifiers.add(
+                    new Disqualifier(HoldBackNote.Reason.DeprecatedRelease, "is withdrawn (property olm.deprecated)"));
         }
         try {
             requirements.addAll(DependencyRequirement.among(candidateProperties.properties()));
         } catch (InputException e) {
-            obstacles.add(Obstacle.invalid(e));
+            disqualifiers.add(Disqualifier.invalid(e));
         }
     }
 
@@ -80,7 +84,7 @@ final class CandidateRelease {
         return home;
     }
 
-    CandidateProperties traits() {
+    CandidateProperties properties() {
         return candidateProperties;
     }
 
@@ -92,8 +96,8 @@ final class CandidateRelease {
         return requirements;
     }
 
-    List<Obstacle> obstacles() {
-        return obstacles;
+    List<Disqualifier> disqualifiers() {
+        return disqualifiers;
     }
 
     /** The claims that no other release in the namespace may share. */

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param channel the channel that it follows; empty if there is none
  * @param offers best first
  * @param failure why it is excluded from solving
- * @param rollingBack whether it must be rolled back, so that keeping the installed release counts as a failure
+ * @param goesBack whether it must be rolled back, so that keeping the installed release counts as a failure
  * @param upcoming its best upgrade, if that must wait for the installed release
  */
 record Candidates(
@@ -41,7 +41,7 @@ record Candidates(
         return new Candidates(requirement, installed, "", List.of(), List.of(), failure);
     }
 
-    Candidates goingBack() {
+    Candidates asRollback() {
         return new Candidates(requirement, installed, channel, offers, notes, failure, true, null);
     }
 
@@ -50,7 +50,7 @@ record Candidates(
     }
 
     /** A copy without upgrades, with a note that says why. */
-    Candidates staying(HoldBackNote why) {
+    Candidates withoutUpgrades(HoldBackNote why) {
         List<HoldBackNote> all = Stream.concat(Stream.of(why), notes.stream()).toList();
         return new Candidates(requirement, installed, channel, List.of(), all, failure, goesBack, upcoming);
     }

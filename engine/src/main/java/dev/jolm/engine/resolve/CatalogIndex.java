@@ -51,7 +51,7 @@ final class CatalogIndex {
      * @param excluded why other matching bundles cannot be selected
      * @param failure why the constraint could not be evaluated; empty if it could
      */
-    record Matches(List<Listing> listings, List<String> leftOut, String failure) {}
+    record Matches(List<Listing> listings, List<String> excluded, String failure) {}
 
     private CatalogIndex(SortedMap<String, CatalogPackage> packages) {
         this.packages = packages;
@@ -83,7 +83,7 @@ final class CatalogIndex {
 
     private Matches search(Constraint constraint) {
         List<Listing> listings = new ArrayList<>();
-        List<String> leftOut = new ArrayList<>();
+        List<String> excluded = new ArrayList<>();
         CelBudget budget = new CelBudget();
         try {
             for (String name : packagesToSearch(constraint)) {
@@ -93,17 +93,18 @@ final class CatalogIndex {
                             .filter(bundle -> constraint.test(CandidateProperties.of(bundle), budget))
                             .map(Bundle::name)
                             .collect(Collectors.toCollection(HashSet::new));
-                    list(found, passing, listings, leftOut);
+                    list(found, passing, listings, excluded);
                 }
             }
         } catch (InputException e) {
             return new Matches(List.of(), List.of(), String.valueOf(e.getMessage()));
         }
         listings.sort(comparing(listing -> !listing.inDefaultChannel()));
-        return new Matches(listings, leftOut, "");
+        return new Matches(listings, excluded, "");
     }
 
-    private static void list(CatalogPackage found, Set<String> unlisted, List<Listing> listings, List<String> leftOut) {
+    private static void list(
+            CatalogPackage found, Set<String> unlisted, List<Listing> listings, List<String> excluded) {
         for (Channel channel : channelsInOrder(found)) {
             if (channel.entries().stream().noneMatch(entry -> unlisted.contains(entry.name()))) {
                 continue;
@@ -115,13 +116,14 @@ final class CatalogIndex {
                     }
                 }
             } catch (InputException e) {
-                leftOut.add("in package " + found.name() + ", " + e.getMessage());
+                excluded.add("in package " + found.name() + ", " + e.getMessage());
             }
         }
         unlisted.stream()
                 .sorted()
                 .findFirst()
-                .ifPresent(name -> leftOut.add(name + " matches, but is skipped or is not on the upgrade path to a channel head"));
+                .ifPresent(name -> excluded.add(
+                        name + " matches, but is skipped or is not on the upgrade path to a channel head"));
     }
 
     private Set<String> packagesToSearch(Constraint constraint) {

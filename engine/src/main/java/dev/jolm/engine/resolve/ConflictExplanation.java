@@ -21,9 +21,9 @@ import java.util.stream.Collectors;
 
 /** Explains why a release was not selected and how to fix that, from the facts that rule it out. */
 final class ConflictExplanation {
-    private static final int MOST_SENTENCES = 6;
-    private static final int MOST_PER_PACKAGE = 2;
-    private static final int MOST_NAMES = 3;
+    private static final int MAX_SENTENCES = 6;
+    private static final int MAX_PER_PACKAGE = 2;
+    private static final int MAX_NAMES = 3;
 
     private final SatProblem problem;
     private final CandidateRelease subject;
@@ -39,7 +39,7 @@ final class ConflictExplanation {
         this.subject = objection.release();
         follow(List.of(subject), objection.facts());
         for (SolverFact fact : objection.facts()) {
-            List<CandidateRelease> held = heldBy(fact);
+            List<CandidateRelease> held = forcedBy(fact);
             if (!held.isEmpty()) {
                 facts.add(fact);
                 follow(held, objection.facts());
@@ -64,14 +64,14 @@ final class ConflictExplanation {
     }
 
     /** The releases of which a fact forces at least one to be in the namespace. */
-    private List<CandidateRelease> heldBy(SolverFact fact) {
-        if (fact instanceof SolverFact.Wants wants) {
-            return problem.candidatesOf(wants.requirement()).releases();
+    private List<CandidateRelease> forcedBy(SolverFact fact) {
+        if (fact instanceof SolverFact.Requested requested) {
+            return problem.candidatesOf(requested.requirement()).releases();
         }
-        if (fact instanceof SolverFact.Takes takes) {
-            return List.of(takes.release());
+        if (fact instanceof SolverFact.Selected selected) {
+            return List.of(selected.release());
         }
-        return fact instanceof SolverFact.Stays stays ? List.of(stays.release()) : List.of();
+        return fact instanceof SolverFact.Kept kept ? List.of(kept.release()) : List.of();
     }
 
     private Optional<ProviderFinder.Found> found(SolverFact fact) {
@@ -85,7 +85,7 @@ final class ConflictExplanation {
         return subject;
     }
 
-    boolean isTooHard() {
+    boolean solverGaveUp() {
         return facts.isEmpty();
     }
 
@@ -113,12 +113,12 @@ final class ConflictExplanation {
     }
 
     HoldBackNote.Reason reason() {
-        if (facts.stream().anyMatch(fact -> !heldBy(fact).isEmpty())) {
+        if (facts.stream().anyMatch(fact -> !forcedBy(fact).isEmpty())) {
             return HoldBackNote.Reason.Conflict;
         }
         for (SolverFact fact : facts) {
             if (fact instanceof SolverFact.Unusable unusable) {
-                return unusable.obstacle().reason();
+                return unusable.disqualifier().reason();
             }
         }
         boolean lacking = facts.stream()
@@ -130,24 +130,24 @@ final class ConflictExplanation {
 
     /** One sentence for each fact. */
     String cause() {
-        if (isTooHard()) {
+        if (solverGaveUp()) {
             return "The requirements of " + subject + " are too complex to solve within the resolver's limit.";
         }
-        List<SolverFact> told = worthTelling();
-        String text = told.stream().map(this::sentence).collect(joining(" "));
-        int untold = facts.size() - told.size();
-        return untold == 0 ? text : text + " (Further causes omitted: " + untold + ".)";
+        List<SolverFact> reported = factsToReport();
+        String text = reported.stream().map(this::sentence).collect(joining(" "));
+        int omitted = facts.size() - reported.size();
+        return omitted == 0 ? text : text + " (Further causes omitted: " + omitted + ".)";
     }
 
     /** Old releases of a package tend to add variants of the same cause, which must not crowd out other causes. */
-    private List<SolverFact> worthTelling() {
-        if (facts.size() <= MOST_SENTENCES) {
+    private List<SolverFact> factsToReport() {
+        if (facts.size() <= MAX_SENTENCES) {
             return List.copyOf(facts);
         }
         Map<Object, Integer> counts = new HashMap<>();
         return facts.stream()
-                .filter(fact -> counts.merge(topic(fact), 1, Integer::sum) <= MOST_PER_PACKAGE)
-                .limit(MOST_SENTENCES)
+                .filter(fact -> counts.merge(topic(fact), 1, Integer::sum) <= MAX_PER_PACKAGE)
+                .limit(MAX_SENTENCES)
                 .toList();
     }
 
@@ -163,18 +163,18 @@ final class ConflictExplanation {
             return holders(fact) + requirement(requires);
         }
         if (fact instanceof SolverFact.Unusable unusable) {
-            return withFullStop(holders(fact) + " " + unusable.obstacle().text());
+            return withPeriod(holders(fact) + " " + unusable.disqualifier().text());
         }
-        if (fact instanceof SolverFact.Wants wants) {
-            return position(problem.candidatesOf(wants.requirement())) + ".";
+        if (fact instanceof SolverFact.Requested requested) {
+            return describeRequirement(problem.candidatesOf(requested.requirement())) + ".";
         }
-        if (fact instanceof SolverFact.Takes takes) {
-            return problem.candidatesOf(takes.requirement()).requirement().owner() + ", which takes precedence, selects "
-                    + takes.release() + ".";
+        if (fact instanceof SolverFact.Selected selected) {
+            return problem.candidatesOf(selected.requirement()).requirement().owner()
+                    + ", which takes precedence, selects " + selected.release() + ".";
         }
-        return fact instanceof SolverFact.Stays stays
-                ? presence(stays.release())
-                : uniqueness(((SolverFact.Unique) fact).claim());
+        return fact instanceof SolverFact.Kept kept
+                ? describeKept(kept.release())
+                : describeClaim(((SolverFact.Unique) fact).claim());
     }
 
     private String holders(SolverFact fact) {
@@ -193,26 +193,27 @@ final class ConflictExplanation {
 
     private String requirement(SolverFact.Requires fact) {
         Constraint constraint = fact.requirement().constraint();
-        String words = fact.requirement().failureMessages().stream()
-                .limit(MOST_NAMES)
-                .map(message -> " Its author says: " + withFullStop(DisplayText.shorten(message, 300)))
+        String authorMessages = fact.requirement().failureMessages().stream()
+                .limit(MAX_NAMES)
+                .map(message -> " Its author says: " + withPeriod(DisplayText.shorten(message, 300)))
                 .collect(joining());
         if (constraint instanceof Constraint.Not not) {
-            return " cannot be installed together with " + DisplayText.list(not.parts(), MOST_NAMES) + "." + words;
+            return " cannot be installed together with " + DisplayText.list(not.parts(), MAX_NAMES) + "."
+                    + authorMessages;
         }
         ProviderFinder.Found found = problem.providers().of(constraint);
         String lead = constraint instanceof Constraint.Api || constraint instanceof Constraint.InPackage
                 ? " requires "
                 : " requires an operator with ";
-        return lead + constraint + supply(constraint, found) + "." + words;
+        return lead + constraint + describeProviders(constraint, found) + "." + authorMessages;
     }
 
-    private String supply(Constraint constraint, ProviderFinder.Found found) {
+    private String describeProviders(Constraint constraint, ProviderFinder.Found found) {
         String withheld = found.withheld().stream()
                 .filter(candidates ->
-                        found.releases().isEmpty() || !facts.contains(new SolverFact.Wants(candidates.name())))
-                .limit(MOST_NAMES)
-                .map(candidates -> ", but " + position(candidates))
+                        found.releases().isEmpty() || !facts.contains(new SolverFact.Requested(candidates.name())))
+                .limit(MAX_NAMES)
+                .map(candidates -> ", but " + describeRequirement(candidates))
                 .collect(joining());
         if (found.releases().isEmpty()) {
             return withheld.isEmpty() ? ", which no catalog provides" + nearMiss(constraint, found) : withheld;
@@ -229,10 +230,10 @@ final class ConflictExplanation {
     }
 
     private String nearMiss(Constraint constraint, ProviderFinder.Found found) {
-        return found.leftOut().stream()
+        return found.excluded().stream()
                 .findFirst()
                 .or(() -> constraint instanceof Constraint.InPackage wanted
-                        ? problem.providers().versionsOnOffer(wanted.name()).map(versions -> "available: " + versions)
+                        ? problem.providers().availableVersions(wanted.name()).map(versions -> "available: " + versions)
                         : Optional.empty())
                 .map(text -> " (" + text + ")")
                 .orElse("");
@@ -248,14 +249,14 @@ final class ConflictExplanation {
                         ? some.get(0).name()
                         : some.size() + " releases of " + packageOrName(some.get(0)))
                 .toList();
-        return DisplayText.list(names, MOST_NAMES);
+        return DisplayText.list(names, MAX_NAMES);
     }
 
     private static String packageOrName(CandidateRelease release) {
         return release.packageName().isEmpty() ? release.name() : release.packageName();
     }
 
-    private static String position(Candidates candidates) {
+    private static String describeRequirement(Candidates candidates) {
         String start = candidates.requirement().owner()
                 + candidates
                         .requirement()
@@ -269,7 +270,7 @@ final class ConflictExplanation {
             return start
                     + (offered.isEmpty()
                             ? " stays at " + current
-                            : " is at " + current + " and can upgrade only to " + DisplayText.list(offered, MOST_NAMES));
+                            : " is at " + current + " and can upgrade only to " + DisplayText.list(offered, MAX_NAMES));
         }
         return offered.isEmpty()
                 ? start + ", which controls package " + candidates.packageName() + ", cannot be resolved"
@@ -279,7 +280,7 @@ final class ConflictExplanation {
                                 : "a release of " + candidates.packageName() + " from channel " + candidates.channel());
     }
 
-    private String presence(CandidateRelease release) {
+    private String describeKept(CandidateRelease release) {
         if (release.is(CandidateRelease.Origin.SERVING)) {
             return release + " in namespace " + release.home().namespace() + " already serves this namespace.";
         }
@@ -290,23 +291,23 @@ final class ConflictExplanation {
                         .orElse(" is installed without a Subscription, so it cannot be replaced.");
     }
 
-    private String uniqueness(CandidateRelease.Claim claim) {
+    private String describeClaim(CandidateRelease.Claim claim) {
         if (claim instanceof CandidateRelease.Claim.OnPackage onPackage) {
             return "Only one release of package " + onPackage.name() + " can serve a namespace.";
         }
-        Map<String, CandidateRelease> rivals = new LinkedHashMap<>();
+        Map<String, CandidateRelease> claimingReleases = new LinkedHashMap<>();
         involved.stream()
                 .filter(release -> release.claims().contains(claim))
-                .forEach(release -> rivals.putIfAbsent(packageOrName(release), release));
+                .forEach(release -> claimingReleases.putIfAbsent(packageOrName(release), release));
         return claim instanceof CandidateRelease.Claim.OnApi onApi
                 ? "API " + onApi.api() + " can have only one provider, but is provided by "
-                        + DisplayText.list(rivals.values(), MOST_NAMES) + "."
+                        + DisplayText.list(claimingReleases.values(), MAX_NAMES) + "."
                 : "Only one CSV can be named " + ((CandidateRelease.Claim.OnName) claim).name() + ".";
     }
 
     /** How to fix the conflict. */
     String remedy() {
-        if (isTooHard()) {
+        if (solverGaveUp()) {
             return "Subscribe to its dependencies first, which narrows the search.";
         }
         return switch (reason()) {
@@ -336,23 +337,23 @@ final class ConflictExplanation {
 
     private String conflictRemedy() {
         for (SolverFact fact : facts) {
-            if (fact instanceof SolverFact.Stays stays && stays.release().is(CandidateRelease.Origin.SERVING)) {
-                String there = "namespace " + stays.release().home().namespace();
-                return stays.release().packageName().equals(subject.packageName())
+            if (fact instanceof SolverFact.Kept kept && kept.release().is(CandidateRelease.Origin.SERVING)) {
+                String there = "namespace " + kept.release().home().namespace();
+                return kept.release().packageName().equals(subject.packageName())
                         ? "Use that operator and delete this Subscription, or change the OperatorGroup of " + there
                                 + " so that it does not target this namespace."
                         : "Change or remove the operator in " + there
                                 + ", or change its OperatorGroup so that it does not target this namespace.";
             }
-            if (fact instanceof SolverFact.Stays stays
-                    && problem.ownerOf(stays.release()).isEmpty()) {
-                return "Subscribe to the package of " + stays.release()
+            if (fact instanceof SolverFact.Kept kept
+                    && problem.ownerOf(kept.release()).isEmpty()) {
+                return "Subscribe to the package of " + kept.release()
                         + " so that it can be upgraded, or delete that CSV.";
             }
         }
         Set<String> others = new TreeSet<>();
         for (SolverFact fact : facts) {
-            heldBy(fact)
+            forcedBy(fact)
                     .forEach(
                             release -> problem.ownerOf(release).ifPresent(candidates -> others.add(candidates.name())));
             found(fact).ifPresent(found -> found.withheld().forEach(candidates -> others.add(candidates.name())));
@@ -360,11 +361,11 @@ final class ConflictExplanation {
         problem.ownerOf(subject).ifPresent(own -> others.remove(own.name()));
         return others.isEmpty()
                 ? "Choose another channel, or add a catalog with compatible releases."
-                : "Change this Subscription or Subscription " + DisplayText.list(others, MOST_NAMES)
+                : "Change this Subscription or Subscription " + DisplayText.list(others, MAX_NAMES)
                         + " so that they are compatible, or remove one.";
     }
 
-    static String withFullStop(String text) {
+    static String withPeriod(String text) {
         return text.endsWith(".") ? text : text + ".";
     }
 }

@@ -18,12 +18,12 @@ final class DependencyRepair {
         List<Resolution.Group> groups = solver.apply(requirements);
         for (Resolution.Group mixed :
                 groups.stream().filter(DependencyRepair::isMixed).toList()) {
-            List<Candidates> staying = requirements.stream()
+            List<Candidates> withoutUpgrades = requirements.stream()
                     .map(candidates -> withoutUpgrade(candidates, mixed))
                     .toList();
-            List<Resolution.Group> apart = solver.apply(staying);
+            List<Resolution.Group> apart = solver.apply(withoutUpgrades);
             if (repairs(mixed, apart)) {
-                requirements = staying;
+                requirements = withoutUpgrades;
                 groups = apart;
             }
         }
@@ -45,7 +45,7 @@ final class DependencyRepair {
                 .filter(choice ->
                         candidates.installed() != null && choice.requirements().contains(candidates.name()))
                 .findFirst()
-                .map(upgrade -> candidates.staying(HoldBackNote.of(
+                .map(upgrade -> candidates.withoutUpgrades(HoldBackNote.of(
                         HoldBackNote.Reason.AwaitingDependency,
                         upgrade.bundle().name() + " waits until a missing dependency is installed again.")))
                 .orElse(candidates);

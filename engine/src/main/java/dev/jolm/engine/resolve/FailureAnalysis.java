@@ -35,7 +35,7 @@ final class FailureAnalysis {
             return Optional.empty();
         }
         for (ConflictExplanation explanation : explanations(candidates)) {
-            if (explanation.isTooHard()) {
+            if (explanation.solverGaveUp()) {
                 return Optional.of(
                         ResolutionOutcome.Failed.prevented(explanation.cause(), explanation.remedy(), List.of()));
             }
@@ -50,7 +50,7 @@ final class FailureAnalysis {
     }
 
     /** A new dependency stays with the catalog that it came from, so an outage must not override catalog priorities. */
-    Optional<ResolutionOutcome.Failed> outranked(Candidates candidates) {
+    Optional<ResolutionOutcome.Failed> awaitingHigherPriorityCatalog(Candidates candidates) {
         if (unavailable.isEmpty() || candidates.failure() != null || releaseSelector.isRejected(candidates)) {
             return Optional.empty();
         }
@@ -90,7 +90,7 @@ final class FailureAnalysis {
     }
 
     /** An impossible upgrade is only a note, but an impossible rollback is a failure. */
-    Optional<ResolutionOutcome.Failed> refusedRollback(Candidates candidates) {
+    Optional<ResolutionOutcome.Failed> impossibleRollback(Candidates candidates) {
         if (!candidates.goesBack()
                 || candidates.offers().isEmpty()
                 || releaseSelector.isRejected(candidates)
@@ -99,7 +99,7 @@ final class FailureAnalysis {
         }
         return explanations(candidates).stream()
                 .findFirst()
-                .map(explanation -> RollbackFinder.refusal(
+                .map(explanation -> RollbackFinder.rollbackFailure(
                         releaseSelector.pickOf(candidates).name(),
                         explanation.subject().name(),
                         cause(explanation),

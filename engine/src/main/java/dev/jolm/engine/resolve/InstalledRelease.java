@@ -86,7 +86,9 @@ public record InstalledRelease(
                 origin,
                 key,
                 CandidateProperties.of(declaredPackage().orElse(assumedPackage), version(), all),
-                defect.isEmpty() ? List.of() : List.of(CandidateRelease.Obstacle.invalid(new InputException(defect))));
+                defect.isEmpty()
+                        ? List.of()
+                        : List.of(CandidateRelease.Disqualifier.invalid(new InputException(defect))));
     }
 
     private Optional<Property> packageProperty() {

@@ -12,7 +12,7 @@ import java.util.Optional;
 
 /** Failures for requirements that name something that does not exist, each with the most likely fix. */
 final class NotFoundErrors {
-    private static final int MOST_LISTED = 8;
+    private static final int MAX_LISTED = 8;
 
     private NotFoundErrors() {}
 
@@ -25,7 +25,9 @@ final class NotFoundErrors {
         Catalog content = catalog.content();
         if (content == null) {
             return Optional.of(ResolutionOutcome.Failed.prevented(
-                    catalog.describeProblem(), "Resolution resumes automatically once it is available.", List.of(catalog.key())));
+                    catalog.describeProblem(),
+                    "Resolution resumes automatically once it is available.",
+                    List.of(catalog.key())));
         }
         CatalogPackage found = content.find(requirement.packageName()).orElse(null);
         if (found == null) {
@@ -77,7 +79,7 @@ final class NotFoundErrors {
         return ResolutionOutcome.Failed.unsatisfiable(
                 "package " + found.name() + " in catalog " + requirement.catalog() + " has no channel " + channel + ".",
                 nearest(channel, found.channels().keySet()) + "Set spec.channel to one of: "
-                        + DisplayText.list(names, MOST_LISTED) + ".");
+                        + DisplayText.list(names, MAX_LISTED) + ".");
     }
 
     static ResolutionOutcome.Failed startingCsv(
@@ -96,7 +98,7 @@ final class NotFoundErrors {
                 ? ofVersion(starting, found, names)
                         .map(NotFoundErrors::didYouMean)
                         .orElseGet(() -> nearest(starting, names))
-                : "It is in channel " + DisplayText.list(holding, MOST_LISTED) + ". ";
+                : "It is in channel " + DisplayText.list(holding, MAX_LISTED) + ". ";
         return ResolutionOutcome.Failed.unsatisfiable(
                 "startingCSV " + starting + " is not in " + (channel.isEmpty() ? "any channel" : "channel " + channel)
                         + " of package " + found.name() + " in catalog " + requirement.catalog() + ".",
@@ -121,7 +123,7 @@ final class NotFoundErrors {
                 .toList();
         return holding.isEmpty()
                 ? ""
-                : "Package " + name + " is in catalog " + DisplayText.list(holding, MOST_LISTED) + ". ";
+                : "Package " + name + " is in catalog " + DisplayText.list(holding, MAX_LISTED) + ". ";
     }
 
     private static String nearest(String name, Collection<String> known) {

@@ -14,7 +14,7 @@ import java.util.stream.Stream;
 
 /** Finds the candidates of a pinned requirement. */
 final class PinnedCandidateFinder {
-    private static final int MOST_LISTED = 12;
+    private static final int MAX_LISTED = 12;
 
     private final AvailableReleases available;
     private final PackageRequirement requirement;
@@ -29,7 +29,7 @@ final class PinnedCandidateFinder {
         this.requirement = available.requirement();
         this.pin = pin;
         Channel channel = Stream.concat(Stream.of(preferred), available.channels().stream())
-                .filter(this::hasAnyInside)
+                .filter(this::hasMatch)
                 .findFirst()
                 .orElse(preferred);
         this.pinned = new PinnedChannel(available.found(), channel, pin, available.abandoned());
@@ -40,10 +40,9 @@ final class PinnedCandidateFinder {
         List<VisibleCatalogs.Offer> inside = available.inside(pinned, pin);
         List<VisibleCatalogs.Offer> offers = first.filter(offer -> pin.contains(offer.version()))
                 .map(List::of)
-                .orElseGet(() -> available.untried(inside));
+                .orElseGet(() -> available.withoutAbandoned(inside));
         if (offers.isEmpty()) {
-            return Candidates.failed(
-                    requirement, null, inside.isEmpty() ? nothingInside() : onlyAbandoned(inside.get(0)));
+            return Candidates.failed(requirement, null, inside.isEmpty() ? noMatch() : onlyAbandoned(inside.get(0)));
         }
         return new Candidates(
                 requirement,
@@ -92,10 +91,9 @@ final class PinnedCandidateFinder {
         List<VisibleCatalogs.Offer> inside = available.inside(pinned, pin).stream()
                 .filter(offer -> offer.version().compareTo(installed.operator().version()) <= 0)
                 .toList();
-        List<VisibleCatalogs.Offer> older = available.untried(inside);
+        List<VisibleCatalogs.Offer> older = available.withoutAbandoned(inside);
         return older.isEmpty()
-                ? Candidates.failed(
-                        requirement, installed, inside.isEmpty() ? nothingInside() : onlyAbandoned(inside.get(0)))
+                ? Candidates.failed(requirement, installed, inside.isEmpty() ? noMatch() : onlyAbandoned(inside.get(0)))
                 : rollbacks.to(installed, pinned.channel(), older);
     }
 
@@ -106,14 +104,14 @@ final class PinnedCandidateFinder {
                 .toList();
     }
 
-    private boolean hasAnyInside(Channel channel) {
+    private boolean hasMatch(Channel channel) {
         return ChannelNode.in(available.found(), channel.entries()).stream()
                 .anyMatch(node -> pin.contains(node.version()));
     }
 
-    private ResolutionOutcome.Failed nothingInside() {
+    private ResolutionOutcome.Failed noMatch() {
         List<String> elsewhere = available.found().channels().values().stream()
-                .filter(this::hasAnyInside)
+                .filter(this::hasMatch)
                 .map(Channel::name)
                 .filter(name -> !name.equals(pinned.channel().name()))
                 .toList();
@@ -128,19 +126,19 @@ final class PinnedCandidateFinder {
         return unsatisfiable("no release of " + available.found().name() + " in channel "
                 + pinned.channel().name()
                 + " of catalog " + requirement.catalog() + " matches " + pin.describe() + "."
-                + (elsewhere.isEmpty() ? "" : " Channel " + DisplayText.list(elsewhere, MOST_LISTED) + " has one.")
+                + (elsewhere.isEmpty() ? "" : " Channel " + DisplayText.list(elsewhere, MAX_LISTED) + " has one.")
                 + lost);
     }
 
     private static ResolutionOutcome.Failed onlyAbandoned(VisibleCatalogs.Offer newest) {
         return ResolutionOutcome.Failed.unsatisfiable(
-                        UpgradeFinder.abandonment(newest.release().name()), "Or change the pin.")
+                        UpgradeFinder.abandonedMessage(newest.release().name()), "Or change the pin.")
                 .as(ResolutionOutcome.Failed.PIN_UNSATISFIABLE);
     }
 
     private ResolutionOutcome.Failed unsatisfiable(String cause) {
         return ResolutionOutcome.Failed.unsatisfiable(
-                        cause + " " + onOffer(available.found(), pinned.channel()),
+                        cause + " " + describeAvailable(available.found(), pinned.channel()),
                         "Change or remove the annotation, or choose another channel.")
                 .as(ResolutionOutcome.Failed.PIN_UNSATISFIABLE);
     }
@@ -148,18 +146,18 @@ final class PinnedCandidateFinder {
     static ResolutionOutcome.Failed malformed(InputException problem, AvailableReleases available) {
         String offered = available.found().channels().isEmpty()
                 ? ""
-                : onOffer(available.found(), available.channels().get(0));
+                : describeAvailable(available.found(), available.channels().get(0));
         return ResolutionOutcome.Failed.prevented(problem.getMessage() + ".", offered, List.of())
                 .as(ResolutionOutcome.Failed.INVALID_PIN);
     }
 
-    private static String onOffer(CatalogPackage found, Channel channel) {
+    private static String describeAvailable(CatalogPackage found, Channel channel) {
         List<Version> versions = ChannelNode.in(found, channel.entries()).stream()
                 .map(ChannelNode::version)
                 .distinct()
                 .sorted(Comparator.reverseOrder())
                 .toList();
-        return "Available versions: " + DisplayText.list(versions, MOST_LISTED)
-                + (versions.size() > MOST_LISTED ? ", down to " + versions.get(versions.size() - 1) : "") + ".";
+        return "Available versions: " + DisplayText.list(versions, MAX_LISTED)
+                + (versions.size() > MAX_LISTED ? ", down to " + versions.get(versions.size() - 1) : "") + ".";
     }
 }

@@ -32,9 +32,9 @@ final class PinnedChannel {
      * The best release reachable from a step, as an index into the usable nodes, and how many releases outside the pin
      * are on the way.
      */
-    private record Prospect(int goal, int detours) {
-        static final Comparator<Prospect> BEST_FIRST =
-                Comparator.comparingInt(Prospect::goal).thenComparingInt(Prospect::detours);
+    private record Reach(int goal, int detours) {
+        static final Comparator<Reach> BEST_FIRST =
+                Comparator.comparingInt(Reach::goal).thenComparingInt(Reach::detours);
     }
 
     PinnedChannel(CatalogPackage found, Channel channel, VersionPin pin, Set<String> abandoned) {
@@ -82,13 +82,13 @@ final class PinnedChannel {
     List<ChannelNode> steps(String name, Version version) {
         List<ChannelNode> newer = newerThan(name, version);
         var edges = new UpgradeEdges();
-        Map<ChannelNode, Prospect> prospects = new LinkedHashMap<>();
+        Map<ChannelNode, Reach> reaches = new LinkedHashMap<>();
         for (ChannelNode node : newer) {
-            prospect(node, newer.indexOf(node), prospects, edges).ifPresent(found -> prospects.put(node, found));
+            reach(node, newer.indexOf(node), reaches, edges).ifPresent(found -> reaches.put(node, found));
         }
-        List<ChannelNode> steps = edges.from(name, version, List.copyOf(prospects.keySet()), abandoned).stream()
+        List<ChannelNode> steps = edges.from(name, version, List.copyOf(reaches.keySet()), abandoned).stream()
                 .filter(node -> isInside(node) || !pin.contains(version))
-                .sorted(comparing(node -> requireNonNull(prospects.get(node)), Prospect.BEST_FIRST))
+                .sorted(comparing(node -> requireNonNull(reaches.get(node)), Reach.BEST_FIRST))
                 .toList();
         return !steps.isEmpty() && isInside(steps.get(0))
                 ? steps.stream().filter(this::isInside).toList()
@@ -99,20 +99,19 @@ final class PinnedChannel {
      * {@code later} has the prospects of all newer nodes that can reach a match. An abandoned node is skipped, never
      * installed.
      */
-    private Optional<Prospect> prospect(
-            ChannelNode node, int place, Map<ChannelNode, Prospect> later, UpgradeEdges edges) {
+    private Optional<Reach> reach(ChannelNode node, int place, Map<ChannelNode, Reach> later, UpgradeEdges edges) {
         boolean passed = abandoned.contains(node.name());
         boolean goal = isInside(node) && !passed;
-        Stream<Prospect> onward = later.entrySet().stream()
+        Stream<Reach> onward = later.entrySet().stream()
                 .filter(next -> (!goal
                                 || isInside(next.getKey())
                                 || abandoned.contains(next.getKey().name()))
-                        && edges.leads(
+                        && edges.hasEdge(
                                 node.name(), node.version(), next.getKey().entry()))
                 .map(Map.Entry::getValue)
-                .map(next -> new Prospect(next.goal, next.detours + (goal || passed ? 0 : 1)));
-        return Stream.concat(onward, goal ? Stream.of(new Prospect(place, 0)) : Stream.empty())
-                .min(Prospect.BEST_FIRST);
+                .map(next -> new Reach(next.goal, next.detours + (goal || passed ? 0 : 1)));
+        return Stream.concat(onward, goal ? Stream.of(new Reach(place, 0)) : Stream.empty())
+                .min(Reach.BEST_FIRST);
     }
 
     /** Builds of one version keep the channel's order. */

@@ -35,7 +35,7 @@ final class ProviderFinder {
      * @param withheld requirements whose package has a matching release, although none of their candidates matches
      * @param excluded why other matching bundles cannot be selected
      */
-    record Found(Set<CandidateRelease> releases, List<Candidates> withheld, List<String> leftOut) {}
+    record Found(Set<CandidateRelease> releases, List<Candidates> withheld, List<String> excluded) {}
 
     /** @param fixed the installed releases that are in every solution */
     ProviderFinder(
@@ -69,7 +69,7 @@ final class ProviderFinder {
     }
 
     /** Describes the available versions of a package; empty if there are none. */
-    Optional<String> versionsOnOffer(String packageName) {
+    Optional<String> availableVersions(String packageName) {
         Constraint any = new Constraint.InPackage(packageName, VersionRange.parse(">=0.0.0-0"));
         TreeSet<Version> versions = catalogs.all().stream()
                 .flatMap(catalog -> matches(catalog, any).listings().stream())
@@ -86,7 +86,7 @@ final class ProviderFinder {
 
     private Found search(Constraint constraint) {
         CelBudget budget = new CelBudget();
-        Predicate<CandidateRelease> passes = release -> constraint.test(release.traits(), budget);
+        Predicate<CandidateRelease> passes = release -> constraint.test(release.properties(), budget);
         Set<CandidateRelease> releases =
                 new LinkedHashSet<>(installed.stream().filter(passes).toList());
         if (releases.stream().anyMatch(fixed::contains)) {
@@ -99,10 +99,10 @@ final class ProviderFinder {
             candidates.releases().stream().filter(passes).forEach(releases::add);
         }
         Set<String> withheld = new TreeSet<>();
-        List<String> leftOut = new ArrayList<>();
+        List<String> excluded = new ArrayList<>();
         for (VisibleCatalog catalog : catalogs.all()) {
             CatalogIndex.Matches matches = matches(catalog, constraint);
-            leftOut.addAll(matches.leftOut());
+            excluded.addAll(matches.excluded());
             for (CatalogIndex.Listing listing : matches.listings()) {
                 if (required.containsKey(listing.bundle().packageName())) {
                     withheld.add(listing.bundle().packageName());
@@ -115,7 +115,7 @@ final class ProviderFinder {
         }
         releases.forEach(release -> withheld.remove(release.packageName()));
         required.keySet().retainAll(withheld);
-        return new Found(releases, List.copyOf(required.values()), leftOut);
+        return new Found(releases, List.copyOf(required.values()), excluded);
     }
 
     private static CatalogIndex.Matches matches(VisibleCatalog catalog, Constraint constraint) {

@@ -24,7 +24,7 @@ import java.util.stream.Stream;
  * are selected in the same way, breadth-first.
  */
 final class ReleaseSelector {
-    private static final int MOST_OBJECTIONS = 4;
+    private static final int MAX_OBJECTIONS = 4;
 
     private final SatProblem problem;
     private final SatAssumptions accepted;
@@ -43,11 +43,11 @@ final class ReleaseSelector {
 
     ReleaseSelector(SatProblem problem) {
         this.problem = problem;
-        this.accepted = new SatAssumptions(problem, harmlessFacts());
+        this.accepted = new SatAssumptions(problem, baselineFacts());
         List<Candidates> active = problem.requirements().stream()
                 .filter(candidates -> candidates.failure() == null)
                 .toList();
-        accepted.hopeFor(active.stream().flatMap(ReleaseSelector::bestCase).toList());
+        accepted.seedWitness(active.stream().flatMap(ReleaseSelector::bestCase).toList());
         active.stream()
                 .sorted(comparing((Candidates candidates) -> candidates.installed() == null)
                         .thenComparing(
@@ -83,27 +83,27 @@ final class ReleaseSelector {
     }
 
     boolean lacksDependency(CandidateRelease installed) {
-        return troubles(installed).stream().anyMatch(SolverFact.Requires.class::isInstance);
+        return violatedFacts(installed).stream().anyMatch(SolverFact.Requires.class::isInstance);
     }
 
     private static Stream<SolverFact> bestCase(Candidates candidates) {
         return Stream.of(
-                new SolverFact.Wants(candidates.name()),
-                new SolverFact.Takes(candidates.name(), candidates.releases().get(0)));
+                new SolverFact.Requested(candidates.name()),
+                new SolverFact.Selected(candidates.name(), candidates.releases().get(0)));
     }
 
-    private List<SolverFact> harmlessFacts() {
+    private List<SolverFact> baselineFacts() {
         Set<SolverFact> facts = new LinkedHashSet<>(problem.facts());
-        problem.installed().forEach(release -> troubles(release).forEach(facts::remove));
+        problem.installed().forEach(release -> violatedFacts(release).forEach(facts::remove));
         problem.requirements().stream()
                 .filter(candidates -> candidates.installed() == null)
-                .forEach(candidates -> facts.remove(new SolverFact.Wants(candidates.name())));
-        problem.fixed().forEach(release -> facts.add(new SolverFact.Stays(release)));
+                .forEach(candidates -> facts.remove(new SolverFact.Requested(candidates.name())));
+        problem.fixed().forEach(release -> facts.add(new SolverFact.Kept(release)));
         return List.copyOf(facts);
     }
 
     /** The facts about an installed release that are currently violated. */
-    private List<SolverFact> troubles(CandidateRelease installed) {
+    private List<SolverFact> violatedFacts(CandidateRelease installed) {
         Stream<SolverFact> unusable =
                 problem.factsAbout(installed).stream().filter(SolverFact.Unusable.class::isInstance);
         Stream<SolverFact.Requires> unmet = problem.needsOf(installed).stream()
@@ -115,8 +115,8 @@ final class ReleaseSelector {
     private void admit(Candidates candidates) {
         List<SolverFact> asked = candidates
                 .current()
-                .map(this::troubles)
-                .orElseGet(() -> List.of(new SolverFact.Wants(candidates.name())));
+                .map(this::violatedFacts)
+                .orElseGet(() -> List.of(new SolverFact.Requested(candidates.name())));
         if (!accepted.accept(asked)) {
             rejected.add(candidates.name());
             List<CandidateRelease> releases = new ArrayList<>(candidates.releases());
@@ -124,7 +124,7 @@ final class ReleaseSelector {
                 // Report problems with the installed release first.
                 Collections.rotate(releases, 1);
             }
-            object(candidates, releases, candidates.installed() == null ? List.of() : asked);
+            recordObjections(candidates, releases, candidates.installed() == null ? List.of() : asked);
         }
     }
 
@@ -133,12 +133,12 @@ final class ReleaseSelector {
                 isRejected(candidates) ? candidates.current().stream().toList() : candidates.releases();
         for (int i = 0; i < releases.size(); i++) {
             CandidateRelease candidate = releases.get(i);
-            SolverFact takes = new SolverFact.Takes(candidates.name(), candidate);
-            if (accepted.allow(takes)) {
+            SolverFact selected = new SolverFact.Selected(candidates.name(), candidate);
+            if (accepted.allow(selected)) {
                 if (i > 0) {
-                    object(candidates, releases.subList(0, i), List.of());
+                    recordObjections(candidates, releases.subList(0, i), List.of());
                 }
-                accepted.accept(List.of(takes));
+                accepted.accept(List.of(selected));
                 picks.put(candidates.name(), candidate);
                 chosen.add(candidate);
                 return;
@@ -146,30 +146,32 @@ final class ReleaseSelector {
         }
     }
 
-    private void object(Candidates candidates, List<CandidateRelease> releases, List<SolverFact> extra) {
+    private void recordObjections(Candidates candidates, List<CandidateRelease> releases, List<SolverFact> extra) {
         List<Objection> found = new ArrayList<>();
         for (CandidateRelease candidate : releases) {
-            if (found.size() < MOST_OBJECTIONS
+            if (found.size() < MAX_OBJECTIONS
                     && found.stream().noneMatch(known -> accepted.rulesOut(known.facts(), candidate))) {
-                List<SolverFact> evident = evidentlyAgainst(candidate);
+                List<SolverFact> direct = directObjections(candidate);
                 found.add(new Objection(
                         candidate,
-                        evident.isEmpty() ? accepted.against(candidate, extra).orElse(List.of()) : evident));
+                        direct.isEmpty()
+                                ? accepted.conflictFor(candidate, extra).orElse(List.of())
+                                : direct));
             }
         }
         objections.put(candidates.name(), found);
     }
 
     /** Every problem with the release itself, so that all can be fixed at once. */
-    private List<SolverFact> evidentlyAgainst(CandidateRelease release) {
+    private List<SolverFact> directObjections(CandidateRelease release) {
         Stream<SolverFact> unusable =
                 problem.factsAbout(release).stream().filter(SolverFact.Unusable.class::isInstance);
-        Stream<SolverFact.Requires> hopeless = problem.needsOf(release).stream()
+        Stream<SolverFact.Requires> unsatisfiable = problem.needsOf(release).stream()
                 .filter(need -> problem.providers()
                         .of(need.requirement().constraint())
                         .releases()
                         .isEmpty());
-        return Stream.concat(unusable, hopeless).toList();
+        return Stream.concat(unusable, unsatisfiable).toList();
     }
 
     /**

@@ -16,7 +16,7 @@ public record Resolution(List<Group> groups) {
      *
      * @param notes what was held back, and why
      * @param deprecations in the order package, channel, bundle
-     * @param rollingBack whether a rollback is requested and not yet done
+     * @param goesBack whether a rollback is requested and not yet done
      * @param lacksDependency whether the installed release requires something that is not installed
      * @param upcoming the likely upgrade once the installed release has succeeded; null if no upgrade is waiting for
      *     that

@@ -70,8 +70,8 @@ public final class Resolver {
         for (int i = 0; i < requirements.size(); i++) {
             Candidates candidates = requirements.get(i);
             Optional<ResolutionOutcome.Failed> failure = analysis.undecided(candidates)
-                    .or(() -> analysis.outranked(candidates))
-                    .or(() -> analysis.refusedRollback(candidates));
+                    .or(() -> analysis.awaitingHigherPriorityCatalog(candidates))
+                    .or(() -> analysis.impossibleRollback(candidates));
             if (failure.isPresent()) {
                 requirements.set(i, candidates.failing(failure.get()));
                 any = true;

@@ -28,9 +28,9 @@ record RollbackFinder(AvailableReleases available, Supplier<List<InstalledReleas
                                 .isEmpty()
                         : isAbandoned(operator))
                 .map(earlier -> available
-                        .recalled(channel, earlier.name())
+                        .fromHistory(channel, earlier.name())
                         .map(offer -> to(installed, channel, List.of(offer)))
-                        .orElseGet(() -> refused(
+                        .orElseGet(() -> failed(
                                 installed,
                                 earlier.name(),
                                 "Catalog " + available.requirement().catalog()
@@ -52,19 +52,19 @@ record RollbackFinder(AvailableReleases available, Supplier<List<InstalledReleas
                     HoldBackNote.Reason.AwaitingInstalledRelease,
                     best + " waits until " + operator.name() + " has settled.");
             return new Candidates(available.requirement(), installed, channel.name(), List.of(), List.of(waiting), null)
-                    .goingBack();
+                    .asRollback();
         }
-        List<VisibleCatalogs.Offer> harmless = earlier.stream()
+        List<VisibleCatalogs.Offer> safe = earlier.stream()
                 .filter(offer -> dependent(installed.release(), offer.release()).isEmpty())
                 .toList();
-        return harmless.isEmpty()
-                ? refused(
+        return safe.isEmpty()
+                ? failed(
                         installed,
                         best.name(),
                         dependent(installed.release(), best).orElseThrow(),
                         "Roll back or remove that operator first.")
-                : new Candidates(available.requirement(), installed, channel.name(), harmless, List.of(), null)
-                        .goingBack();
+                : new Candidates(available.requirement(), installed, channel.name(), safe, List.of(), null)
+                        .asRollback();
     }
 
     /** Finds a dependent in another namespace that would break. The solver finds those in this namespace. */
@@ -72,8 +72,9 @@ record RollbackFinder(AvailableReleases available, Supplier<List<InstalledReleas
         return served.get().stream()
                 .sorted(comparing(InstalledRelease::key))
                 .flatMap(other -> other.toRelease(CandidateRelease.Origin.INSTALLED).requirements().stream()
-                        .filter(need ->
-                                !need.forbids() && meets(current.traits(), need) && !meets(earlier.traits(), need))
+                        .filter(need -> !need.forbids()
+                                && meets(current.properties(), need)
+                                && !meets(earlier.properties(), need))
                         .map(need -> other.name() + " in namespace "
                                 + other.key().namespace() + " requires " + need.constraint() + "."))
                 .findFirst();
@@ -82,20 +83,20 @@ record RollbackFinder(AvailableReleases available, Supplier<List<InstalledReleas
     private static boolean meets(CandidateProperties candidateProperties, DependencyRequirement need) {
         try {
             return need.constraint().test(candidateProperties, new CelBudget());
-        } catch (InputException tooCostly) {
+        } catch (InputException tooExpensive) {
             return false;
         }
     }
 
-    private Candidates refused(Candidates.Current installed, String target, String cause, String remedy) {
+    private Candidates failed(Candidates.Current installed, String target, String cause, String remedy) {
         return Candidates.failed(
                         available.requirement(),
                         installed,
-                        refusal(installed.release().name(), target, cause, remedy))
-                .goingBack();
+                        rollbackFailure(installed.release().name(), target, cause, remedy))
+                .asRollback();
     }
 
-    static ResolutionOutcome.Failed refusal(String from, String target, String cause, String remedy) {
+    static ResolutionOutcome.Failed rollbackFailure(String from, String target, String cause, String remedy) {
         return ResolutionOutcome.Failed.unsatisfiable(
                         from + " cannot be rolled back to " + target + ". " + cause, remedy)
                 .as(ResolutionOutcome.Failed.ROLLBACK_REFUSED);

@@ -17,11 +17,11 @@ final class SatAssumptions {
     /** A solution that satisfies all of them. It answers many queries without calling the solver. */
     private BitSet witness;
 
-    /** @param harmless facts that hold if nothing changes */
-    SatAssumptions(SatProblem problem, List<SolverFact> harmless) {
+    /** @param baseline facts that hold if nothing changes */
+    SatAssumptions(SatProblem problem, List<SolverFact> baseline) {
         this.problem = problem;
-        facts.addAll(harmless);
-        assumptions.addAll(variables(harmless));
+        facts.addAll(baseline);
+        assumptions.addAll(variables(baseline));
         List<Integer> unchanged = new ArrayList<>(assumptions);
         problem.installed().forEach(release -> unchanged.add(problem.variable(release)));
         if (!(problem.sat().solve(unchanged) instanceof SatSolver.Model model)) {
@@ -51,16 +51,17 @@ final class SatAssumptions {
      * Looks for a witness that satisfies as many of these facts as it cheaply can. This decides nothing, but saves one
      * solver call per requirement in the usual case where each can have its best candidate.
      */
-    void hopeFor(List<SolverFact> likely) {
-        Set<Integer> hopes = new LinkedHashSet<>(variables(likely));
+    void seedWitness(List<SolverFact> likely) {
+        Set<Integer> preferred = new LinkedHashSet<>(variables(likely));
         boolean worthTrying = true;
         while (worthTrying) {
             SatSolver.Answer answer = problem.sat()
-                    .solve(Stream.concat(assumptions.stream(), hopes.stream()).toList());
+                    .solve(Stream.concat(assumptions.stream(), preferred.stream())
+                            .toList());
             if (answer instanceof SatSolver.Model model) {
                 witness = model.trueVariables();
             }
-            worthTrying = answer instanceof SatSolver.Conflict conflict && hopes.removeAll(conflict.assumptions());
+            worthTrying = answer instanceof SatSolver.Conflict conflict && preferred.removeAll(conflict.assumptions());
         }
     }
 
@@ -94,10 +95,11 @@ final class SatAssumptions {
      *
      * @return empty if the solver gave up
      */
-    Optional<List<SolverFact>> against(CandidateRelease release, List<SolverFact> extra) {
+    Optional<List<SolverFact>> conflictFor(CandidateRelease release, List<SolverFact> extra) {
         List<SolverFact> all = Stream.concat(facts.stream(), extra.stream()).toList();
-        List<SolverFact> lasting =
-                all.stream().filter(fact -> !(fact instanceof SolverFact.Takes)).toList();
+        List<SolverFact> lasting = all.stream()
+                .filter(fact -> !(fact instanceof SolverFact.Selected))
+                .toList();
         return conflict(release, lasting).or(() -> conflict(release, all)).map(found -> minimal(release, found));
     }
 

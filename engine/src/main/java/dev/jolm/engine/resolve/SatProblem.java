@@ -120,11 +120,11 @@ final class SatProblem {
     }
 
     int variable(SolverFact fact) {
-        if (fact instanceof SolverFact.Takes takes) {
-            return variable(takes.release());
+        if (fact instanceof SolverFact.Selected selected) {
+            return variable(selected.release());
         }
-        if (fact instanceof SolverFact.Stays stays) {
-            return variable(stays.release());
+        if (fact instanceof SolverFact.Kept kept) {
+            return variable(kept.release());
         }
         return switches.computeIfAbsent(fact, unused -> sat.variable());
     }
@@ -134,21 +134,22 @@ final class SatProblem {
     }
 
     private void encodeRequirement(Candidates candidates) {
-        int wants = variable(new SolverFact.Wants(candidates.name()));
-        sat.someOf(wants, variables(candidates.releases()));
+        int requested = variable(new SolverFact.Requested(candidates.name()));
+        sat.someOf(requested, variables(candidates.releases()));
         // Within one package the claims enforce this, but an upgrade edge may also come from another package.
         candidates
                 .current()
                 .filter(current -> !current.packageName().equals(candidates.packageName()))
-                .ifPresent(current -> sat.atMostOneOf(wants, variables(candidates.releases())));
+                .ifPresent(current -> sat.atMostOneOf(requested, variables(candidates.releases())));
     }
 
     private void explore(CandidateRelease release) {
         if (release.is(CandidateRelease.Origin.SERVING)) {
             return;
         }
-        release.obstacles().forEach(obstacle -> encodeObstacle(release, obstacle));
-        if (release.is(CandidateRelease.Origin.CATALOG) && !release.obstacles().isEmpty()) {
+        release.disqualifiers().forEach(disqualifier -> encodeDisqualifier(release, disqualifier));
+        if (release.is(CandidateRelease.Origin.CATALOG)
+                && !release.disqualifiers().isEmpty()) {
             return;
         }
         for (DependencyRequirement requirement : release.requirements()) {
@@ -158,7 +159,7 @@ final class SatProblem {
                     sat.clause(-about(release, requirement), -variable(release), isMet);
                 }
             } catch (InputException e) {
-                encodeObstacle(release, CandidateRelease.Obstacle.invalid(e));
+                encodeDisqualifier(release, CandidateRelease.Disqualifier.invalid(e));
             }
         }
     }
@@ -172,9 +173,10 @@ final class SatProblem {
         });
     }
 
-    private void encodeObstacle(CandidateRelease release, CandidateRelease.Obstacle obstacle) {
+    private void encodeDisqualifier(CandidateRelease release, CandidateRelease.Disqualifier disqualifier) {
         sat.clause(
-                -about(release, new SolverFact.Unusable(SolverFact.Holder.of(release), obstacle)), -variable(release));
+                -about(release, new SolverFact.Unusable(SolverFact.Holder.of(release), disqualifier)),
+                -variable(release));
     }
 
     private void encodeProhibitions(CandidateRelease release) {
@@ -190,7 +192,7 @@ final class SatProblem {
                             .forEach(other -> sat.clause(-forbids, -variable(release), -variable(other)));
                 }
             } catch (InputException e) {
-                encodeObstacle(release, CandidateRelease.Obstacle.invalid(e));
+                encodeDisqualifier(release, CandidateRelease.Disqualifier.invalid(e));
             }
         }
     }
@@ -198,7 +200,7 @@ final class SatProblem {
     private List<CandidateRelease> failing(DependencyRequirement requirement) {
         CelBudget budget = new CelBudget();
         return releases.keySet().stream()
-                .filter(release -> !requirement.constraint().test(release.traits(), budget))
+                .filter(release -> !requirement.constraint().test(release.properties(), budget))
                 .toList();
     }
 
@@ -219,28 +221,29 @@ final class SatProblem {
                             .computeIfAbsent(claim, unused -> new ArrayList<>())
                             .add(release));
         }
-        claimants.forEach((claim, rivals) -> {
-            String first = rivals.get(0).packageName();
+        claimants.forEach((claim, claimingReleases) -> {
+            String first = claimingReleases.get(0).packageName();
             boolean impliedByPackage = !(claim instanceof CandidateRelease.Claim.OnPackage)
-                    && rivals.stream().allMatch(rival -> rival.packageName().equals(first));
-            if (rivals.size() > 1 && !impliedByPackage) {
-                encodeClaim(claim, rivals);
+                    && claimingReleases.stream()
+                            .allMatch(rival -> rival.packageName().equals(first));
+            if (claimingReleases.size() > 1 && !impliedByPackage) {
+                encodeClaim(claim, claimingReleases);
             }
         });
     }
 
     /** Existing conflicts between installed releases are ignored, because resolution cannot fix them. */
-    private void encodeClaim(CandidateRelease.Claim claim, List<CandidateRelease> rivals) {
+    private void encodeClaim(CandidateRelease.Claim claim, List<CandidateRelease> claimingReleases) {
         int unique = variable(new SolverFact.Unique(claim));
-        List<CandidateRelease> offered = rivals.stream()
+        List<CandidateRelease> offered = claimingReleases.stream()
                 .filter(rival -> rival.is(CandidateRelease.Origin.CATALOG))
                 .toList();
-        Set<String> heldHere = rivals.stream()
+        Set<String> heldHere = claimingReleases.stream()
                 .filter(rival -> rival.is(CandidateRelease.Origin.INSTALLED))
                 .map(CandidateRelease::packageName)
                 .collect(toSet());
         sat.atMostOneOf(unique, variables(offered));
-        for (CandidateRelease present : rivals) {
+        for (CandidateRelease present : claimingReleases) {
             if (!present.is(CandidateRelease.Origin.CATALOG)) {
                 offered.stream()
                         .filter(offer ->

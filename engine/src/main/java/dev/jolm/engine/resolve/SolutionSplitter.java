@@ -104,16 +104,16 @@ final class SolutionSplitter {
     }
 
     private BundleChoice choice(CandidateRelease release, List<Candidates> members) {
-        List<Candidates> takers = members.stream()
+        List<Candidates> selectedBy = members.stream()
                 .filter(candidates -> releaseSelector.pickOf(candidates) == release)
                 .toList();
-        CatalogIndex.Listing listing = takers.stream()
+        CatalogIndex.Listing listing = selectedBy.stream()
                 .flatMap(candidates -> candidates.offers().stream())
                 .filter(offer -> offer.release() == release)
                 .findFirst()
                 .orElseGet(() -> problem.providers().offerOf(release))
                 .listing();
-        String replaces = takers.stream()
+        String replaces = selectedBy.stream()
                 .flatMap(candidates -> candidates.current().stream())
                 .map(CandidateRelease::name)
                 .findFirst()
@@ -124,7 +124,7 @@ final class SolutionSplitter {
                 listing.entry(),
                 listing.bundle(),
                 replaces,
-                takers.stream().map(Candidates::name).toList(),
-                takers.stream().anyMatch(Candidates::goesBack));
+                selectedBy.stream().map(Candidates::name).toList(),
+                selectedBy.stream().anyMatch(Candidates::goesBack));
     }
 }

@@ -6,19 +6,19 @@ import dev.jolm.engine.resolve.constraint.DependencyRequirement;
 sealed interface SolverFact {
 
     /** A requirement gets one of its candidates. Its identity is that of the requirement. */
-    record Wants(String requirement) implements SolverFact {}
+    record Requested(String requirement) implements SolverFact {}
 
     /** A requirement has selected this release. */
-    record Takes(String requirement, CandidateRelease release) implements SolverFact {}
+    record Selected(String requirement, CandidateRelease release) implements SolverFact {}
 
     /** An installed release is kept because no requirement can replace it. */
-    record Stays(CandidateRelease release) implements SolverFact {}
+    record Kept(CandidateRelease release) implements SolverFact {}
 
     record Unique(CandidateRelease.Claim claim) implements SolverFact {}
 
     record Requires(Holder holder, DependencyRequirement requirement) implements SolverFact {}
 
-    record Unusable(Holder holder, CandidateRelease.Obstacle obstacle) implements SolverFact {}
+    record Unusable(Holder holder, CandidateRelease.Disqualifier disqualifier) implements SolverFact {}
 
     /** One installed release, or all catalog releases of a package, so that a fact they share is reported once. */
     record Holder(String name, boolean installed) {

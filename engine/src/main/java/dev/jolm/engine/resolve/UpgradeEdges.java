@@ -19,7 +19,7 @@ final class UpgradeEdges {
     private final Map<String, Optional<VersionRange>> ranges = new HashMap<>();
 
     /** @param version null if the release has none */
-    boolean leads(String name, @Nullable Version version, Channel.Entry to) {
+    boolean hasEdge(String name, @Nullable Version version, Channel.Entry to) {
         return to.replaces().equals(name)
                 || to.skips().contains(name)
                 || (version != null
@@ -38,8 +38,8 @@ final class UpgradeEdges {
         Deque<ChannelNode> next = new ArrayDeque<>();
         for (int i = nodes.size() - 1; i >= 0; i--) {
             ChannelNode node = nodes.get(i);
-            if (leads(name, version, node.entry())
-                    || passed.stream().anyMatch(over -> leads(over.name(), over.version(), node.entry()))) {
+            if (hasEdge(name, version, node.entry())
+                    || passed.stream().anyMatch(over -> hasEdge(over.name(), over.version(), node.entry()))) {
                 if (abandoned.contains(node.name())) {
                     passed.add(node);
                 } else {
@@ -75,7 +75,7 @@ final class UpgradeEdges {
         }
         String why = channel.entries().stream()
                 .filter(entry -> !entry.name().equals(installed.name())
-                        && leads(installed.name(), installed.ownVersion(), entry))
+                        && hasEdge(installed.name(), installed.ownVersion(), entry))
                 .findFirst()
                 .map(next -> whyNotTaken(next, channel))
                 .orElseGet(() -> "no entry replaces or skips it, or has its version in a skipRange");
@@ -84,7 +84,8 @@ final class UpgradeEdges {
                 head.name() + ", the head of channel " + channel.name() + ", cannot be reached from " + installed.name()
                         + ": "
                         + why + "." + ignoredRange(head)
-                        + " Choose another channel, or ask the catalog's author to add an upgrade edge from " + installed.name()
+                        + " Choose another channel, or ask the catalog's author to add an upgrade edge from "
+                        + installed.name()
                         + "."));
     }
 

@@ -36,7 +36,7 @@ record UpgradeFinder(AvailableReleases available) {
         if (next.isEmpty()) {
             abandonedAhead(operator, channel)
                     .ifPresent(name ->
-                            notes.add(HoldBackNote.of(HoldBackNote.Reason.ReleaseAbandoned, abandonment(name))));
+                            notes.add(HoldBackNote.of(HoldBackNote.Reason.ReleaseAbandoned, abandonedMessage(name))));
         } else if (operator.progress().state() != InstalledRelease.State.REPLACEABLE) {
             upcoming = next.get(0);
             notes.add(awaiting(operator, upcoming.release()));
@@ -55,7 +55,7 @@ record UpgradeFinder(AvailableReleases available) {
                 .findFirst();
     }
 
-    static String abandonment(String release) {
+    static String abandonedMessage(String release) {
         return release
                 + " did not succeed by its deadline and is not retried. To retry it, set the annotation "
                 + UpgradePolicy.RETRY + " to a new value.";
@@ -66,12 +66,12 @@ record UpgradeFinder(AvailableReleases available) {
         String until = operator.progress().replacing().isEmpty()
                 ? " has succeeded."
                 : " has succeeded and " + operator.describeReplaced() + " is gone.";
-        String wayOut = operator.progress().state() == InstalledRelease.State.FAILED
+        String remedy = operator.progress().state() == InstalledRelease.State.FAILED
                 ? " To replace a failed release, set the OperatorGroup's spec.upgradeStrategy to TechPreviewUnsafeFailForward,"
                         + " or roll back first by pinning an earlier release with " + UpgradePolicy.VERSION + "."
                 : "";
         return HoldBackNote.of(
                 HoldBackNote.Reason.AwaitingInstalledRelease,
-                next + " waits until " + operator.name() + until + wayOut);
+                next + " waits until " + operator.name() + until + remedy);
     }
 }

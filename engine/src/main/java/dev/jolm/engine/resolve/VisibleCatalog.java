@@ -30,6 +30,6 @@ public record VisibleCatalog(
 
     String describeProblem() {
         return "Catalog " + key + " cannot be read: "
-                + ConflictExplanation.withFullStop(DisplayText.shorten(problem, 500));
+                + ConflictExplanation.withPeriod(DisplayText.shorten(problem, 500));
     }
 }

@@ -71,11 +71,11 @@ final class VisibleCatalogs {
                         CandidateRelease.Origin.CATALOG,
                         catalog,
                         CandidateProperties.of(bundle),
-                        obstacles(id, bundle)));
+                        disqualifiers(id, bundle)));
         return new Offer(release, listing);
     }
 
-    private List<CandidateRelease.Obstacle> obstacles(BundleId id, Bundle bundle) {
+    private List<CandidateRelease.Disqualifier> disqualifiers(BundleId id, Bundle bundle) {
         ClusterRequirements needs = target.pulled().getOrDefault(id, bundle.needs());
         if (needs == null) {
             return List.of();
@@ -86,7 +86,7 @@ final class VisibleCatalogs {
                 .toList();
     }
 
-    private Optional<CandidateRelease.Obstacle> kubeVersion(String minimum) {
+    private Optional<CandidateRelease.Disqualifier> kubeVersion(String minimum) {
         if (minimum.isBlank()) {
             return Optional.empty();
         }
@@ -95,27 +95,27 @@ final class VisibleCatalogs {
             needed = Version.parseTolerant(minimum).core();
         } catch (InputException e) {
             return Optional.of(
-                    CandidateRelease.Obstacle.invalid(new InputException("spec.minKubeVersion " + e.getMessage())));
+                    CandidateRelease.Disqualifier.invalid(new InputException("spec.minKubeVersion " + e.getMessage())));
         }
         Version actual = target.kubeVersion();
         if (actual == null || actual.core().compareTo(needed) >= 0) {
             return Optional.empty();
         }
-        return Optional.of(new CandidateRelease.Obstacle(
+        return Optional.of(new CandidateRelease.Disqualifier(
                 HoldBackNote.Reason.KubernetesTooOld,
                 "needs Kubernetes " + needed + " or newer (minKubeVersion), and the cluster runs " + actual.core()));
     }
 
-    private Optional<CandidateRelease.Obstacle> installMode(Set<InstallMode> supported) {
+    private Optional<CandidateRelease.Disqualifier> installMode(Set<InstallMode> supported) {
         if (supported.containsAll(target.installModes())) {
             return Optional.empty();
         }
         if (supported.isEmpty()) {
-            return Optional.of(new CandidateRelease.Obstacle(
+            return Optional.of(new CandidateRelease.Disqualifier(
                     HoldBackNote.Reason.NoInstallModes, "declares no install mode (spec.installModes)"));
         }
         String has = "supports only install mode " + modes(supported, " or ");
-        return Optional.of(new CandidateRelease.Obstacle(
+        return Optional.of(new CandidateRelease.Disqualifier(
                 HoldBackNote.Reason.UnsupportedInstallMode,
                 has + ", and the OperatorGroup needs " + modes(target.installModes(), " and ")));
     }

@@ -20,7 +20,7 @@ import java.util.TreeMap;
 /** Converts between a release and its entry in a Subscription's history, keeping what resolution needs. */
 public final class HistoryEntries {
     private static final int MAX_PROPERTY_LENGTH = 2000;
-    private static final Set<String> DEMANDING =
+    private static final Set<String> DEPENDENCY_PROPERTIES =
             Set.of(Property.PACKAGE_REQUIRED, Property.GVK_REQUIRED, Property.LABEL_REQUIRED, Property.CONSTRAINT);
 
     private HistoryEntries() {}
@@ -34,7 +34,7 @@ public final class HistoryEntries {
             if (property.type().equals(Property.GVK)) {
                 apis.computeIfAbsent(property.gvk().apiVersion(), unused -> new ArrayList<>())
                         .add(property.gvk().kind());
-            } else if (DEMANDING.contains(property.type())
+            } else if (DEPENDENCY_PROPERTIES.contains(property.type())
                     || (!property.type().equals(Property.PACKAGE)
                             && property.value().toString().length() <= MAX_PROPERTY_LENGTH)) {
                 others.add(Json.tree(property, ObjectNode.class));

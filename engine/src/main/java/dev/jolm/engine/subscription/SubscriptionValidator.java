@@ -41,9 +41,9 @@ record SubscriptionValidator(List<Subscription> all, List<VisibleCatalog> catalo
 
     private static Optional<ResolutionOutcome.Failed> unknownKeys(Subscription subscription, String preface) {
         return Optional.of(AnnotationTypos.of(subscription))
-                .filter(mistakes -> !mistakes.isEmpty())
-                .map(mistakes -> ResolutionOutcome.Failed.prevented(
-                                preface + String.join(" ", mistakes),
+                .filter(typos -> !typos.isEmpty())
+                .map(typos -> ResolutionOutcome.Failed.prevented(
+                                preface + String.join(" ", typos),
                                 "Fix or remove it. Until then "
                                         + subscription.spec().name() + " is neither installed nor upgraded.",
                                 List.of())
@@ -56,9 +56,9 @@ record SubscriptionValidator(List<Subscription> all, List<VisibleCatalog> catalo
         }
         // A Subscription that names a missing catalog or channel reports that itself, and cannot select a different
         // release.
-        Stream<Subscription> wellNamed = peers.stream().filter(peer -> !namesSomethingMissing(peer));
+        Stream<Subscription> resolvable = peers.stream().filter(peer -> !hasMissingReference(peer));
         List<String> differing = Stream.concat(
-                        differing(wellNamed.map(this::origin).toList()),
+                        differing(resolvable.map(this::origin).toList()),
                         differing(peers.stream()
                                 .map(peer -> settings(peer, installed))
                                 .toList()))
@@ -74,7 +74,7 @@ record SubscriptionValidator(List<Subscription> all, List<VisibleCatalog> catalo
                 .as(ResolutionOutcome.Failed.CONFLICTING_SUBSCRIPTIONS));
     }
 
-    private boolean namesSomethingMissing(Subscription subscription) {
+    private boolean hasMissingReference(Subscription subscription) {
         Subscription.Spec spec = subscription.spec();
         return catalogOf(subscription, catalogs)
                 .filter(catalog -> catalog.content() == null
@@ -121,7 +121,7 @@ record SubscriptionValidator(List<Subscription> all, List<VisibleCatalog> catalo
         settings.put("spec.startingCSV", installed ? "" : spec.startingCSV());
         settings.put("spec.installPlanApproval", Boolean.toString(subscription.needsApproval()));
         settings.put("spec.config", spec.config() == null ? "{}" : Json.canonical(Json.tree(spec.config())));
-        DuplicateSubscriptions.STEERING.forEach(
+        DuplicateSubscriptions.POLICY_KEYS.forEach(
                 key -> settings.put(key, subscription.annotation(key).orElse("").strip()));
         return settings;
     }

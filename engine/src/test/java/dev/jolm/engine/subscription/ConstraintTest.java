@@ -67,7 +67,8 @@ class ConstraintTest {
     void aTopLevelNotForbids() {
         Spec a1 = release("a1").constraint(of("not", G));
         assertThat(scene.offer(a1, b1, c1).installs("a")).containsExactly("a1");
-        assertThat(scene.running(b1).unsatisfiable("a")).contains("a1 cannot be installed together with API G.v1.example.com", "b1");
+        assertThat(scene.running(b1).unsatisfiable("a"))
+                .contains("a1 cannot be installed together with API G.v1.example.com", "b1");
         assertThat(new Scene().offer(a1, b1).running(a1).subscribe("b").unsatisfiable("b"))
                 .contains("The installed a1 cannot be installed together with");
     }

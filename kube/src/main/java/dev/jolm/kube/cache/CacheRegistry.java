@@ -120,7 +120,8 @@ public final class CacheRegistry implements AutoCloseable {
             throw new IllegalStateException("interrupted while listing " + type.plural(), e);
         } catch (ExecutionException | TimeoutException e) {
             throw new InputException(
-                    "jolm cannot list " + type.gvk() + " objects; check that this API is available and that jolm has permission to list it",
+                    "jolm cannot list " + type.gvk()
+                            + " objects; check that this API is available and that jolm has permission to list it",
                     e);
         }
     }

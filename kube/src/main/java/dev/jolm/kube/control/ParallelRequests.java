@@ -18,10 +18,10 @@ import org.slf4j.MDC;
  * each other.
  */
 public final class ParallelRequests {
-    private static final int MOST_HELPERS = 3;
-    private static final Executor HELPERS = new ThreadPoolExecutor(
+    private static final int MAX_THREADS = 3;
+    private static final Executor POOL = new ThreadPoolExecutor(
             0,
-            MOST_HELPERS,
+            MAX_THREADS,
             1,
             TimeUnit.MINUTES,
             new SynchronousQueue<>(),
@@ -43,7 +43,7 @@ public final class ParallelRequests {
                             MDC.setContextMap(logContext);
                             action.accept(item);
                         },
-                        HELPERS))
+                        POOL))
                 .toList();
         runs.forEach(run -> run.exceptionally(failure -> null).join());
         try {

@@ -5,17 +5,17 @@ import java.util.concurrent.TimeUnit;
 
 /** Prioritizes work that installs depend on over background work, because both load the same API server. */
 public final class ReconcilePriority {
-    private static final long LULL_NANOS = Duration.ofMillis(200).toNanos();
+    private static final long IDLE_NANOS = Duration.ofMillis(200).toNanos();
 
     // Only completed steps count, so an install that waits for a slow registry does not delay other work.
-    private volatile long lullBegins = System.nanoTime();
+    private volatile long idleAtNanos = System.nanoTime();
 
-    void noteInstallStep() {
-        lullBegins = System.nanoTime() + LULL_NANOS;
+    void recordInstallStep() {
+        idleAtNanos = System.nanoTime() + IDLE_NANOS;
     }
 
     /** Waits until installs are idle, but at most this long, so that other work is never starved. */
-    void giveWay(Duration atMost) throws InterruptedException {
+    void yieldToInstalls(Duration atMost) throws InterruptedException {
         long deadline = System.nanoTime() + atMost.toNanos();
         for (long left = waitLeft(deadline); left > 0; left = waitLeft(deadline)) {
             TimeUnit.NANOSECONDS.sleep(left);
@@ -24,6 +24,6 @@ public final class ReconcilePriority {
 
     private long waitLeft(long deadline) {
         long now = System.nanoTime();
-        return Math.min(lullBegins - now, deadline - now);
+        return Math.min(idleAtNanos - now, deadline - now);
     }
 }

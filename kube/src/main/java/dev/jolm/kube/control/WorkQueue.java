@@ -93,7 +93,7 @@ public final class WorkQueue implements AutoCloseable {
 
     private void run(ObjectKey key, long queuedAt) {
         try {
-            reconcilePriority.giveWay(reconciler.givesWayFor(Duration.ofNanos(System.nanoTime() - queuedAt)));
+            reconcilePriority.yieldToInstalls(reconciler.givesWayFor(Duration.ofNanos(System.nanoTime() - queuedAt)));
         } catch (InterruptedException closed) {
             Thread.currentThread().interrupt();
             return;
@@ -105,7 +105,7 @@ public final class WorkQueue implements AutoCloseable {
         MDC.put("reconciler", reconciler.name());
         MDC.put("object", key.toString());
         MDC.put("trigger", cause);
-        noteStep();
+        recordStep();
         long started = System.nanoTime();
         Requeue requeue = Requeue.BACK_OFF;
         boolean failed = true;
@@ -116,15 +116,15 @@ public final class WorkQueue implements AutoCloseable {
             log(e);
         } finally {
             observer.reconciled(reconciler.name(), Duration.ofNanos(System.nanoTime() - started), failed);
-            noteStep();
+            recordStep();
             end(key, requeue);
             MDC.clear();
         }
     }
 
-    private void noteStep() {
+    private void recordStep() {
         if (reconciler.advancesInstalls()) {
-            reconcilePriority.noteInstallStep();
+            reconcilePriority.recordInstallStep();
         }
     }
 

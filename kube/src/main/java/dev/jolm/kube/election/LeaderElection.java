@@ -137,8 +137,8 @@ public final class LeaderElection implements Leadership, AutoCloseable {
         private String lastMessage = "";
 
         @Override
-        public void renewed(long askedNanos) {
-            fence.renewed(askedNanos);
+        public void renewed(long requestedAtNanos) {
+            fence.renewed(requestedAtNanos);
             logOnce("Holding the Lease as " + candidate.identity() + "; leading once the caches are current");
         }
 

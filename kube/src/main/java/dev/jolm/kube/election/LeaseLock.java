@@ -33,8 +33,8 @@ final class LeaseLock implements Lock {
             DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSSSSSX").withZone(ZoneOffset.UTC);
 
     interface Observer {
-        /** @param askedNanos when the attempt began, which is before any other replica can have seen its result */
-        void renewed(long askedNanos);
+        /** @param requestedAtNanos when the attempt began, which is before any other replica can have seen its result */
+        void renewed(long requestedAtNanos);
 
         void heldBy(String other);
 
@@ -49,7 +49,7 @@ final class LeaseLock implements Lock {
     private Optional<String> resourceVersion = Optional.empty();
     private JsonNode seen = Json.object();
     private long seenAtNanos;
-    private long askedNanos;
+    private long requestedAtNanos;
 
     LeaseLock(KubeClient kube, ObjectKey key, String identity, Observer observer) {
         this.kube = kube;
@@ -60,10 +60,10 @@ final class LeaseLock implements Lock {
 
     @Override
     public @Nullable LeaderElectionRecord get(KubernetesClient unused) {
-        askedNanos = System.nanoTime();
+        requestedAtNanos = System.nanoTime();
         Optional<KubeObject> live = request(() -> kube.get(BuiltInTypes.LEASE, key));
         resourceVersion = live.map(KubeObject::resourceVersion);
-        live.ifPresent(this::see);
+        live.ifPresent(this::observe);
         if (seen.isEmpty()) {
             return null;
         }
@@ -101,11 +101,11 @@ final class LeaseLock implements Lock {
                 .put("acquireTime", MICRO_TIME.format(wanted.getAcquireTime()))
                 .put("renewTime", MICRO_TIME.format(wanted.getRenewTime()))
                 .put("leaseTransitions", wanted.getLeaderTransitions());
-        see(request(() -> resourceVersion.isEmpty()
+        observe(request(() -> resourceVersion.isEmpty()
                 ? kube.create(BuiltInTypes.LEASE, lease)
                 : kube.patch(BuiltInTypes.LEASE, key, lease)));
         if (isOurs()) {
-            observer.renewed(askedNanos);
+            observer.renewed(requestedAtNanos);
         }
     }
 
@@ -128,7 +128,7 @@ final class LeaseLock implements Lock {
         return seen.path("holderIdentity").asText();
     }
 
-    private void see(KubeObject lease) {
+    private void observe(KubeObject lease) {
         JsonNode spec = lease.json().path("spec");
         if (!spec.equals(seen)) {
             seen = spec;

@@ -45,12 +45,12 @@ final class WriteFence implements Leadership {
         return expiresNanos - nanoTime.getAsLong() > 0;
     }
 
-    synchronized void renewed(long askedNanos) {
+    synchronized void renewed(long requestedAtNanos) {
         if (!holdsLease()) {
             closeIfExpired();
             epoch++;
         }
-        expiresNanos = askedNanos + renewDeadline.toNanos();
+        expiresNanos = requestedAtNanos + renewDeadline.toNanos();
     }
 
     synchronized void lost() {

@@ -26,7 +26,7 @@ public final class ObjectWriter {
 
     /** The state shared by a writer and the writers derived from it. */
     private record Shared(
-            KubeClient kube, CacheRegistry caches, RestoreRateLimiter contention, String impersonationMarker) {}
+            KubeClient kube, CacheRegistry caches, RestoreRateLimiter restoreLimiter, String impersonationMarker) {}
 
     private final Shared shared;
     private final KubeClient kube;
@@ -98,7 +98,7 @@ public final class ObjectWriter {
         return current(desired).orElseGet(() -> {
             cached(desired)
                     .filter(live -> LastApplied.wasApplied(desired, live, fieldManager))
-                    .ifPresent(shared.contention::restoring);
+                    .ifPresent(shared.restoreLimiter::recordRestore);
             ObjectNode object = LastApplied.stamp(desired, fieldManager);
             extras.accept(object);
             return wrote("Applied", applyKnownFields(kube, object));
@@ -110,7 +110,7 @@ public final class ObjectWriter {
         applyKnownFields(kube.dryRun().brief(), LastApplied.stamp(desired, fieldManager));
     }
 
-    /** Like {@link #dryRunApply}, and returns the object as it would be stored. */
+    /** Like {@link #rehearse}, and returns the object as it would be stored. */
     public KubeObject foresee(ObjectNode desired) {
         return applyKnownFields(kube.dryRun(), LastApplied.stamp(desired, fieldManager));
     }

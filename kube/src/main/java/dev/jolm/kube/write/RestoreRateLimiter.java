@@ -13,9 +13,9 @@ final class RestoreRateLimiter {
     private static final int RESTORES_PER_PERIOD = 10;
     private static final Duration PERIOD = Duration.ofMinutes(1);
 
-    private record Tally(Instant since, int restores) {}
+    private record Window(Instant since, int restores) {}
 
-    private final Map<String, Tally> tallies = new HashMap<>();
+    private final Map<String, Window> windows = new HashMap<>();
     private final Clock clock;
 
     RestoreRateLimiter(Clock clock) {
@@ -23,12 +23,12 @@ final class RestoreRateLimiter {
     }
 
     /** Counts a restore of an object. Over the limit, it throws the same exception as API server throttling. */
-    synchronized void restoring(Resource live) {
+    synchronized void recordRestore(Resource live) {
         Instant now = clock.instant();
-        tallies.values().removeIf(tally -> tally.since.plus(PERIOD).isBefore(now));
-        Tally tally = tallies.merge(
-                live.uid(), new Tally(now, 1), (earlier, next) -> new Tally(earlier.since, earlier.restores + 1));
-        if (tally.restores > RESTORES_PER_PERIOD) {
+        windows.values().removeIf(window -> window.since.plus(PERIOD).isBefore(now));
+        Window window = windows.merge(
+                live.uid(), new Window(now, 1), (earlier, next) -> new Window(earlier.since, earlier.restores + 1));
+        if (window.restores > RESTORES_PER_PERIOD) {
             throw ApiException.throttled(live.describe()
                     + " keeps being changed by another client, so it is restored at most " + RESTORES_PER_PERIOD
                     + " times a minute; find that client with \"kubectl get -o yaml --show-managed-fields\"");

@@ -13,28 +13,28 @@ class ReconcilePriorityTest {
 
     @Test
     void workGoesOnAtTheNextLull() {
-        reconcilePriority.noteInstallStep();
+        reconcilePriority.recordInstallStep();
 
-        await().until(giveWay(Duration.ofDays(1))::isDone);
+        await().until(yieldToInstalls(Duration.ofDays(1))::isDone);
     }
 
     @Test
     void workWaitsForInstallsThatNeverPauseButNotForEver() {
-        reconcilePriority.noteInstallStep();
+        reconcilePriority.recordInstallStep();
         long began = System.nanoTime();
-        FutureTask<?> work = giveWay(Duration.ofMillis(100));
+        FutureTask<?> work = yieldToInstalls(Duration.ofMillis(100));
 
         await().pollInterval(Duration.ofMillis(5)).until(() -> {
-            reconcilePriority.noteInstallStep();
+            reconcilePriority.recordInstallStep();
             return work.isDone();
         });
 
         assertThat(Duration.ofNanos(System.nanoTime() - began)).isGreaterThanOrEqualTo(Duration.ofMillis(100));
     }
 
-    private FutureTask<?> giveWay(Duration atMost) {
+    private FutureTask<?> yieldToInstalls(Duration atMost) {
         var work = new FutureTask<>(() -> {
-            reconcilePriority.giveWay(atMost);
+            reconcilePriority.yieldToInstalls(atMost);
             return true;
         });
         DaemonThreads.named("test").newThread(work).start();
