@@ -219,7 +219,8 @@ class CsvLifecycleIT {
         assertThat(tenant.awaitCsv(bundle.name(), Failed, "InstallComponentFailedNoRetry")
                         .status()
                         .message())
-                .contains("deployments", "grant that to ServiceAccount " + tenant.namespace() + "/installer");
+                .contains(
+                        "deployments", "grant that permission to ServiceAccount " + tenant.namespace() + "/installer");
 
         tenant.apply("""
                 {apiVersion: rbac.authorization.k8s.io/v1, kind: Role, metadata: {name: installer}, rules: [{apiGroups: [apps], resources: [deployments], verbs: [create, patch]}]}

@@ -179,7 +179,7 @@ class PinAndRollbackIT {
 
         annotate(tenant, v1, UpgradePolicy.DEADLINE, "1s");
         awaitCondition(
-                tenant, v1, "RolledBack", "True/UpgradeFailed", v2.name() + " had not succeeded by its deadline");
+                tenant, v1, "RolledBack", "True/UpgradeFailed", v2.name() + " did not succeed before its deadline");
         awaitReady(tenant, v1);
         assertThat(tenant.get(BuiltInTypes.DEPLOYMENT, v1.packageName()).uid()).isEqualTo(deployment);
         assertThat(image(tenant, v1)).endsWith(":1.0.0");
