@@ -150,7 +150,7 @@ class GoldenRenderingTest {
         objects.addAll(OperatorGroupRoles.of(group, List.of(csv)));
         ObjectNode condition = stored(OperatorConditionRenderer.condition(csv));
         objects.add(condition);
-        objects.addAll(OperatorConditionRenderer.access(OperatorCondition.of(condition)));
+        objects.addAll(OperatorConditionRenderer.rbac(OperatorCondition.of(condition)));
 
         ObjectNode plan =
                 Json.object().put("fingerprint", PlanFingerprint.of(List.of(release), any -> manifests, group));

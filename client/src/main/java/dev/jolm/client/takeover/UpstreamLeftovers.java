@@ -45,7 +45,7 @@ final class UpstreamLeftovers {
 
     /** jolm's own catalog pods have the same owners and labels, so this checks the field manager. */
     private static boolean isLeftover(Resource object) {
-        Set<String> writers = UpstreamOlm.writers(object);
+        Set<String> writers = UpstreamOlm.fieldManagers(object);
         return !object.isDeleting()
                 && writers.contains(UpstreamOlm.PLAN_CONTROLLER)
                 && !writers.contains(KubeClient.FIELD_MANAGER)

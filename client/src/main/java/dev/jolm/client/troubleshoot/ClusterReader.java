@@ -93,7 +93,7 @@ final class ClusterReader implements PodEvidence {
                 ? List.of(BuiltInTypes.ACCESS_REVIEW)
                 : List.of(BuiltInTypes.ACCESS_REVIEW, RbacDenial.LOCAL_REVIEW)) {
             try {
-                return denial.stands(review, kube::create);
+                return denial.isStillDenied(review, kube::create);
             } catch (ApiException e) {
                 requireForbidden(e);
             }

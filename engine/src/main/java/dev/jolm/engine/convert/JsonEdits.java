@@ -8,7 +8,7 @@ final class JsonEdits {
     private JsonEdits() {}
 
     /** Returns the object in a field. Any other value is replaced by an empty object. */
-    static ObjectNode mapping(ObjectNode parent, String field) {
+    static ObjectNode objectField(ObjectNode parent, String field) {
         return parent.get(field) instanceof ObjectNode found ? found : parent.putObject(field);
     }
 

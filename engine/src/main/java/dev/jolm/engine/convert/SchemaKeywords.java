@@ -14,7 +14,7 @@ final class SchemaKeywords {
     private SchemaKeywords() {}
 
     /** Whether a keyword is a well-formed value validation. */
-    static boolean restricts(String keyword, JsonNode value) {
+    static boolean isValueValidation(String keyword, JsonNode value) {
         return switch (keyword) {
             case "format" -> value.isTextual();
             case "pattern" -> value.isTextual() && compiles(value.asText());
@@ -29,7 +29,7 @@ final class SchemaKeywords {
     }
 
     /** Whether a keyword is well-formed documentation. */
-    static boolean describes(String keyword, JsonNode value) {
+    static boolean isDocumentation(String keyword, JsonNode value) {
         return switch (keyword) {
             case "description", "title" -> value.isTextual();
             case "externalDocs" ->
@@ -46,7 +46,7 @@ final class SchemaKeywords {
      * Whether a junctor (allOf, anyOf, oneOf or not) only validates fields that the enclosing schema declares. It is
      * kept or dropped as a whole, because a part of it could be stricter.
      */
-    static boolean isSoundJunctor(String keyword, JsonNode value, JsonNode outer) {
+    static boolean isValidJunctor(String keyword, JsonNode value, JsonNode outer) {
         if (keyword.equals("not")) {
             return onlyRestricts(value, outer);
         }
@@ -71,12 +71,12 @@ final class SchemaKeywords {
                                         field.getValue(),
                                         outer.path("properties").path(field.getKey())));
             case "items" -> onlyRestricts(value, outer.path("items"));
-            default -> restricts(keyword, value) || isSoundJunctor(keyword, value, outer);
+            default -> isValueValidation(keyword, value) || isValidJunctor(keyword, value, outer);
         };
     }
 
     /** Whether a default is a simple value that is certain to be valid against its schema. */
-    static boolean isSoundDefault(JsonNode value, JsonNode schema) {
+    static boolean isValidDefault(JsonNode value, JsonNode schema) {
         return schema.has("type")
                 && schema.propertyStream().allMatch(entry -> admits(entry.getKey(), entry.getValue(), value));
     }
@@ -88,7 +88,7 @@ final class SchemaKeywords {
             case "minimum" -> value.asDouble() >= rule.asDouble();
             case "maximum" -> value.asDouble() <= rule.asDouble();
             case "format" -> rule.asText().equals("int64") || (rule.asText().equals("int32") && value.isInt());
-            default -> keyword.equals("nullable") || describes(keyword, rule);
+            default -> keyword.equals("nullable") || isDocumentation(keyword, rule);
         };
     }
 
@@ -103,7 +103,7 @@ final class SchemaKeywords {
     }
 
     /** Whether this {@code x-kubernetes-list-type} is valid for the given map keys and item schema. */
-    static boolean isSoundListType(String listType, List<String> keys, JsonNode items) {
+    static boolean isValidListType(String listType, List<String> keys, JsonNode items) {
         return switch (listType) {
             case "atomic" -> true;
             case "set" -> isScalar(items);

@@ -27,7 +27,7 @@ final class StructuralSchemaConverter {
             List.of("allOf", "anyOf", "oneOf", "not", "enum", "minProperties", "maxProperties", MAP_TYPE, EMBEDDED);
 
     /** Dropping these keywords changes the API server's behaviour. It always ignored unknown keywords. */
-    private static final Set<String> WORTH_TELLING = Set.of(
+    private static final Set<String> REPORTED_KEYWORDS = Set.of(
             "type",
             "allOf",
             "anyOf",
@@ -71,14 +71,14 @@ final class StructuralSchemaConverter {
             root.remove(NOT_WITH_STATUS);
         }
         typeMeta(root);
-        noteLosses(source, root, "");
+        recordDropped(source, root, "");
         return root;
     }
 
     private ObjectNode field(JsonNode old, String path) {
         ObjectNode schema = node(old, path);
         if (!schema.has(INT_OR_STRING)) {
-            noteLosses(old, schema, path);
+            recordDropped(old, schema, path);
         }
         return schema;
     }
@@ -86,8 +86,8 @@ final class StructuralSchemaConverter {
     private ObjectNode node(JsonNode old, String path) {
         ObjectNode schema = Json.object();
         old.properties().stream()
-                .filter(entry -> SchemaKeywords.describes(entry.getKey(), entry.getValue())
-                        || SchemaKeywords.restricts(entry.getKey(), entry.getValue()))
+                .filter(entry -> SchemaKeywords.isDocumentation(entry.getKey(), entry.getValue())
+                        || SchemaKeywords.isValueValidation(entry.getKey(), entry.getValue()))
                 .forEach(entry -> schema.set(entry.getKey(), entry.getValue().deepCopy()));
         if (old.path("nullable").asBoolean()) {
             schema.put("nullable", true);
@@ -105,7 +105,7 @@ final class StructuralSchemaConverter {
         }
         children(old, schema, path);
         junctors(old, schema);
-        if (old.has("default") && SchemaKeywords.isSoundDefault(old.path("default"), schema)) {
+        if (old.has("default") && SchemaKeywords.isValidDefault(old.path("default"), schema)) {
             schema.set("default", old.path("default"));
         }
         if (type.equals("object")) {
@@ -119,7 +119,7 @@ final class StructuralSchemaConverter {
     private void children(JsonNode old, ObjectNode schema, String path) {
         old.path(PROPERTIES)
                 .forEachEntry((name, child) ->
-                        JsonEdits.mapping(schema, PROPERTIES).set(name, field(child, path + "." + name)));
+                        JsonEdits.objectField(schema, PROPERTIES).set(name, field(child, path + "." + name)));
         if (old.path(ADDITIONAL).isObject() && !schema.has(PROPERTIES)) {
             schema.set(ADDITIONAL, field(old.path(ADDITIONAL), path + ".*"));
         }
@@ -130,7 +130,7 @@ final class StructuralSchemaConverter {
 
     private static void junctors(JsonNode old, ObjectNode schema) {
         SchemaKeywords.JUNCTORS.stream()
-                .filter(keyword -> SchemaKeywords.isSoundJunctor(keyword, old.path(keyword), schema))
+                .filter(keyword -> SchemaKeywords.isValidJunctor(keyword, old.path(keyword), schema))
                 .forEach(keyword -> schema.set(keyword, old.path(keyword).deepCopy()));
     }
 
@@ -158,7 +158,7 @@ final class StructuralSchemaConverter {
         if (old.path(PRESERVE).asBoolean()) {
             schema.put(PRESERVE, true);
         }
-        if (SchemaKeywords.isSoundListType(listType, Json.texts(old.path(LIST_KEYS)), schema.path("items"))) {
+        if (SchemaKeywords.isValidListType(listType, Json.texts(old.path(LIST_KEYS)), schema.path("items"))) {
             schema.put(LIST_TYPE, listType);
             if (listType.equals("map")) {
                 schema.set(LIST_KEYS, old.path(LIST_KEYS).deepCopy());
@@ -171,12 +171,14 @@ final class StructuralSchemaConverter {
         if (!(resource.get(PROPERTIES) instanceof ObjectNode fields)) {
             return;
         }
-        Stream.of("apiVersion", "kind").filter(fields::has).forEach(name -> asText(JsonEdits.mapping(fields, name)));
+        Stream.of("apiVersion", "kind")
+                .filter(fields::has)
+                .forEach(name -> asText(JsonEdits.objectField(fields, name)));
         if (fields.get("metadata") instanceof ObjectNode old) {
             ObjectNode metadata = fields.putObject("metadata").put("type", "object");
             for (String name : List.of("name", "generateName")) {
                 if (old.path(PROPERTIES).get(name) instanceof ObjectNode restricted) {
-                    JsonEdits.mapping(metadata, PROPERTIES).set(name, asText(restricted));
+                    JsonEdits.objectField(metadata, PROPERTIES).set(name, asText(restricted));
                 }
             }
         }
@@ -195,11 +197,11 @@ final class StructuralSchemaConverter {
                 .anyMatch(Set.of("integer", "string")::equals);
     }
 
-    private void noteLosses(JsonNode old, ObjectNode schema, String path) {
+    private void recordDropped(JsonNode old, ObjectNode schema, String path) {
         old.forEachEntry((keyword, value) -> {
-            boolean saysNothing =
+            boolean hasNoEffect =
                     value.isNull() || (value.isBoolean() && value.asBoolean() == keyword.equals(ADDITIONAL));
-            if (WORTH_TELLING.contains(keyword) && !schema.has(keyword) && !saysNothing) {
+            if (REPORTED_KEYWORDS.contains(keyword) && !schema.has(keyword) && !hasNoEffect) {
                 dropped.add(keyword + " at " + (path.isEmpty() ? "the root" : path));
             }
         });

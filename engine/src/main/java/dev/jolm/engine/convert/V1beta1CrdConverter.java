@@ -22,7 +22,7 @@ record V1beta1CrdConverter(ObjectNode crd, Consumer<String> details) {
             Set.of("int32", "int64", "float", "double", "byte", "date", "date-time", "password");
 
     void run() {
-        ObjectNode spec = JsonEdits.mapping(crd, "spec");
+        ObjectNode spec = JsonEdits.objectField(crd, "spec");
         if (Json.text(spec.path("scope")).isEmpty()) {
             spec.put("scope", "Namespaced");
         }
@@ -72,7 +72,7 @@ record V1beta1CrdConverter(ObjectNode crd, Consumer<String> details) {
                         schemas.root(schema, subresources.path("status").isObject()));
         for (String name : List.of("status", "scale")) {
             if (subresources.get(name) instanceof ObjectNode subresource) {
-                JsonEdits.mapping(version, "subresources").set(name, subresource.deepCopy());
+                JsonEdits.objectField(version, "subresources").set(name, subresource.deepCopy());
             }
         }
         if (!columns.isEmpty()) {
@@ -103,7 +103,7 @@ record V1beta1CrdConverter(ObjectNode crd, Consumer<String> details) {
     private static void conversion(JsonNode node) {
         if (node instanceof ObjectNode conversion) {
             if (conversion.path("strategy").asText().equals("Webhook")) {
-                ObjectNode webhook = JsonEdits.mapping(conversion, "webhook");
+                ObjectNode webhook = JsonEdits.objectField(conversion, "webhook");
                 JsonEdits.move(conversion, "webhookClientConfig", webhook, "clientConfig");
                 JsonEdits.move(conversion, "conversionReviewVersions", webhook, "conversionReviewVersions");
                 if (webhook.path("conversionReviewVersions").isEmpty()) {
@@ -118,7 +118,7 @@ record V1beta1CrdConverter(ObjectNode crd, Consumer<String> details) {
     private void approve(String group) {
         if (PROTECTED_GROUP.matcher(group).matches()
                 && new KubeObject(crd).annotation(APPROVAL).isEmpty()) {
-            JsonEdits.mapping(JsonEdits.mapping(crd, "metadata"), "annotations")
+            JsonEdits.objectField(JsonEdits.objectField(crd, "metadata"), "annotations")
                     .put(APPROVAL, "unapproved, converted from v1beta1");
             details.accept("its API group is reserved for Kubernetes, so it is annotated " + APPROVAL + ": unapproved");
         }

@@ -42,7 +42,7 @@ final class AffectedObjects {
     }
 
     /** Whether the operator watches any of these objects. Every operator watches cluster-scoped objects. */
-    boolean concern(ClusterServiceVersion operator) {
+    boolean anyWatchedBy(ClusterServiceVersion operator) {
         List<String> targets =
                 List.of(operator.annotation(Labels.TARGET_NAMESPACES).orElse("").split(",", -1));
         return namespaces.stream()

@@ -21,7 +21,7 @@ public final class CrdConversionWebhook {
     private CrdConversionWebhook() {}
 
     /** Returns the CRD with a CSV's webhook, serving the versions that were suspended until it had one. */
-    public static Crd wired(Crd crd, JsonNode conversion) {
+    public static Crd withWebhook(Crd crd, JsonNode conversion) {
         Crd wired = crd.withConversion(conversion)
                 .withServed(crd.suspendedVersions(), true)
                 .withAnnotation(Crd.SUSPENDED_VERSIONS, null)
@@ -32,7 +32,7 @@ public final class CrdConversionWebhook {
     }
 
     /** Returns the CRD without a webhook. All objects must already be stored in the storage version's schema. */
-    public static Crd unwired(Crd crd) {
+    public static Crd withoutWebhook(Crd crd) {
         return suspending(
                         crd,
                         crd.servedVersions().stream()
@@ -70,7 +70,9 @@ public final class CrdConversionWebhook {
 
     /** A webhook without a CA bundle would fail every request that needs conversion. */
     static Crd forFirstInstall(CrdRequest request) {
-        return request.csvConversion().map(own -> wired(request.shipped(), own)).orElse(request.shipped());
+        return request.csvConversion()
+                .map(own -> withWebhook(request.shipped(), own))
+                .orElse(request.shipped());
     }
 
     /**
@@ -106,7 +108,7 @@ public final class CrdConversionWebhook {
      */
     private static boolean schemasDiffer(Crd crd, String one, String other) {
         return fieldsDiffer(crd, one, other)
-                || !new CrdSchemaValidator(crd.schema(one)).demandsTheSameAs(new CrdSchemaValidator(crd.schema(other)))
+                || !new CrdSchemaValidator(crd.schema(one)).validatesSameAs(new CrdSchemaValidator(crd.schema(other)))
                 || crd.schema(one).findValues(Crd.PRESERVE_UNKNOWN_FIELDS).stream()
                         .anyMatch(JsonNode::asBoolean);
     }

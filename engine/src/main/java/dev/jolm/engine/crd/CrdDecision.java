@@ -14,7 +14,7 @@ public sealed interface CrdDecision {
     /** The live CRD is left unchanged, because it already works for the release. */
     record Keep() implements CrdDecision {}
 
-    record Refuse(List<PlanFinding> findings) implements CrdDecision {}
+    record Reject(List<PlanFinding> findings) implements CrdDecision {}
 
     /**
      * The CRD is written.

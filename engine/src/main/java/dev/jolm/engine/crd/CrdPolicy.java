@@ -9,7 +9,7 @@ import dev.jolm.api.upgrade.RemovedFields;
 import dev.jolm.api.upgrade.UpgradePolicy;
 import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.engine.crd.CrdDecision.Keep;
-import dev.jolm.engine.crd.CrdDecision.Refuse;
+import dev.jolm.engine.crd.CrdDecision.Reject;
 import dev.jolm.engine.crd.CrdDecision.Write;
 import dev.jolm.engine.plan.ObjectOwnership;
 import dev.jolm.engine.plan.OperatorInstall;
@@ -69,14 +69,14 @@ public final class CrdPolicy {
                             + "; install a newer release in this namespace too");
         }
         if (isOwnCrd()) {
-            return harmToOthers(true).orElseGet(() -> write(true));
+            return conflictWithOtherUsers(true).orElseGet(() -> write(true));
         }
-        boolean liveWillDo = liveServesOwnedVersions() && knowsAllOf(next, live);
-        if (liveWillDo && (isFromNewerRelease() || !knowsAllOf(live, next) || dropsWebhook())) {
+        boolean liveIsSufficient = liveServesOwnedVersions() && isCoveredBy(next, live);
+        if (liveIsSufficient && (isFromNewerRelease() || !isCoveredBy(live, next) || dropsWebhook())) {
             return new Keep();
         }
-        CrdDecision write = harmToOthers(false).orElseGet(() -> write(false));
-        return write instanceof Refuse && liveWillDo ? new Keep() : write;
+        CrdDecision write = conflictWithOtherUsers(false).orElseGet(() -> write(false));
+        return write instanceof Reject && liveIsSufficient ? new Keep() : write;
     }
 
     /** Whether the live CRD was written by this release or by one that it succeeds. */
@@ -118,14 +118,14 @@ public final class CrdPolicy {
     }
 
     /** Whether {@code crd} has every version that {@code other} serves, with all of its fields. */
-    private static boolean knowsAllOf(Crd other, Crd crd) {
+    private static boolean isCoveredBy(Crd other, Crd crd) {
         return other.servedVersions().stream()
                 .allMatch(version -> crd.has(version)
                         && SchemaDiff.lostFields(other.pruningSchema(version), crd.pruningSchema(version))
                                 .isEmpty());
     }
 
-    private Optional<CrdDecision> harmToOthers(boolean own) {
+    private Optional<CrdDecision> conflictWithOtherUsers(boolean own) {
         for (ClusterServiceVersion user : otherUsers().toList()) {
             List<String> taken = request.versionsNeededBy(user).stream()
                     .filter(version -> live.serves(version) && !next.serves(version))
@@ -146,7 +146,7 @@ public final class CrdPolicy {
                 .findFirst();
         if (immutable.isPresent() && live.isTrue("Established")) {
             String field = immutable.get();
-            return refuse(
+            return reject(
                     PlanFinding.Reason.ObjectRefused,
                     release + " changes " + field.substring(1).replace('/', '.') + " of CRD " + live.name() + " from "
                             + live.text(field) + " to " + next.text(field)
@@ -154,26 +154,26 @@ public final class CrdPolicy {
         }
         var migration = new StorageMigrationCheck(live, next);
         if (!migration.isNeeded()) {
-            return checked(live, CrdConversionWebhook.keepingStorage(next, live.storageVersion()), null, own);
+            return checkStoredObjects(
+                    live, CrdConversionWebhook.keepingStorage(next, live.storageVersion()), null, own);
         }
         Crd during = migration.crdDuringMigration();
-        Optional<String> obstacles = request.mayMigrate()
-                ? migration.obstacle(during, objects, !own)
+        Optional<String> blocked = request.mayMigrate()
+                ? migration.blockingReason(during, objects, !own)
                 : Optional.of("the annotation " + UpgradePolicy.MIGRATE_STORAGE + " disables migration");
-        return obstacles
-                .map(obstacle -> refuse(
+        return blocked.map(reason -> reject(
                         PlanFinding.Reason.UnsafeCrdChange,
                         "risk of data loss: " + migration.cause(release) + ". The objects cannot be migrated because "
-                                + obstacle + ". " + migration.commands()))
-                .orElseGet(() -> checked(
-                        migration.objectsAfterwards(),
+                                + reason + ". " + migration.commands()))
+                .orElseGet(() -> checkStoredObjects(
+                        migration.crdAfterMigration(),
                         CrdConversionWebhook.keepingStorage(next, during.storageVersion()),
                         during,
                         own));
     }
 
     /** Status is checked only for another operator's CRD. The operator that owns a CRD can rebuild the status. */
-    private CrdDecision checked(Crd from, Crd to, @Nullable Crd migration, boolean own) {
+    private CrdDecision checkStoredObjects(Crd from, Crd to, @Nullable Crd migration, boolean own) {
         var check = new StoredObjectCheck(from, to, objects, !own, false);
         boolean upgrade = own && !request.isRollback();
         String schema = "the schema of CRD " + live.name() + " in " + release;
@@ -190,14 +190,14 @@ public final class CrdPolicy {
                         + "; fix the API server or conversion webhook that serves them"));
         // The release's conversion webhook may fix these objects.
         boolean tolerated = to.hasWebhook() && !request.isRollback() && (upgrade || check.unchecked.isEmpty());
-        List<String> refusals = new ArrayList<>(tolerated ? List.of() : problems);
+        List<String> errors = new ArrayList<>(tolerated ? List.of() : problems);
         if (!upgrade && !check.pruned.isEmpty()) {
-            refusals.add("risk of data loss: " + schema + " lacks fields that are in use, and would drop them: "
+            errors.add("risk of data loss: " + schema + " lacks fields that are in use, and would drop them: "
                     + check.pruned + "; remove those fields first, or "
                     + (own ? "stay on the newer release" : "choose a release that has them"));
         }
-        if (!refusals.isEmpty()) {
-            return new Refuse(refusals.stream()
+        if (!errors.isEmpty()) {
+            return new Reject(errors.stream()
                     .map(message -> new PlanFinding(PlanFinding.Reason.UnsafeCrdChange, message))
                     .toList());
         }
@@ -213,7 +213,7 @@ public final class CrdPolicy {
     /** Approving an InstallPlan in one namespace must not drop data from objects that another operator watches. */
     private List<PlanFinding> objections(StoredObjectCheck check, RemovedFields removed) {
         return otherUsers()
-                .filter(user -> check.pruned.concern(user) || !check.unchecked.isEmpty())
+                .filter(user -> check.pruned.anyWatchedBy(user) || !check.unchecked.isEmpty())
                 .filter(user -> !request.isApprovedBy(user, removed))
                 .map(
                         user -> new PlanFinding(
@@ -280,14 +280,14 @@ public final class CrdPolicy {
     }
 
     private CrdDecision conflict(String problem) {
-        return new Refuse(List.of(PlanFinding.about(
+        return new Reject(List.of(PlanFinding.about(
                 PlanFinding.Reason.ObjectConflict,
                 live.kind() + " ",
                 live.name(),
                 ", which " + release + " ships, " + problem)));
     }
 
-    private static CrdDecision refuse(PlanFinding.Reason reason, String message) {
-        return new Refuse(List.of(new PlanFinding(reason, message)));
+    private static CrdDecision reject(PlanFinding.Reason reason, String message) {
+        return new Reject(List.of(new PlanFinding(reason, message)));
     }
 }

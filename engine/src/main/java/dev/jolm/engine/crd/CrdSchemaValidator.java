@@ -39,18 +39,18 @@ public final class CrdSchemaValidator {
             "maxProperties");
     private static final List<String> SWITCHES = List.of("exclusiveMinimum", "exclusiveMaximum", "uniqueItems");
 
-    private final JsonNode demands;
+    private final JsonNode validationSchema;
     private @Nullable Schema compiled;
 
     /** A value, identified by its JSON pointer, that violates a schema keyword. */
     public record Violation(String pointer, String keyword, String message) {}
 
     public CrdSchemaValidator(JsonNode openApiSchema) {
-        this.demands = demands(openApiSchema);
+        this.validationSchema = validationSchema(openApiSchema);
     }
 
-    boolean demandsTheSameAs(CrdSchemaValidator other) {
-        return demands.equals(other.demands);
+    boolean validatesSameAs(CrdSchemaValidator other) {
+        return validationSchema.equals(other.validationSchema);
     }
 
     SortedSet<String> violations(JsonNode object) {
@@ -93,13 +93,13 @@ public final class CrdSchemaValidator {
                     .build();
             compiled = SchemaRegistry.withDefaultDialect(
                             SpecificationVersion.DRAFT_4, registry -> registry.schemaRegistryConfig(config))
-                    .getSchema(demands);
+                    .getSchema(validationSchema);
         }
         return compiled.validate(object);
     }
 
     /** Reduces a schema to plain JSON Schema validation keywords, so that references in a bundle are never followed. */
-    private static JsonNode demands(JsonNode schema) {
+    private static JsonNode validationSchema(JsonNode schema) {
         ObjectNode plain = Json.object();
         CONSTRAINTS.stream().filter(schema::hasNonNull).forEach(keyword -> plain.set(keyword, schema.get(keyword)));
         SWITCHES.stream()
@@ -114,13 +114,13 @@ public final class CrdSchemaValidator {
                 .filter(field -> !schema.path("properties").path(field).has("default"))
                 .forEach(field -> plain.withArray("/required").add(field));
         schema.path("properties")
-                .forEachEntry((field, child) -> plain.withObject("/properties").set(field, demands(child)));
+                .forEachEntry((field, child) -> plain.withObject("/properties").set(field, validationSchema(child)));
         Stream.of("items", "additionalProperties", "not")
                 .filter(keyword -> schema.path(keyword).isObject())
-                .forEach(keyword -> plain.set(keyword, demands(schema.get(keyword))));
+                .forEach(keyword -> plain.set(keyword, validationSchema(schema.get(keyword))));
         Stream.of("allOf", "anyOf", "oneOf")
                 .forEach(keyword -> schema.path(keyword)
-                        .forEach(child -> plain.withArray("/" + keyword).add(demands(child))));
+                        .forEach(child -> plain.withArray("/" + keyword).add(validationSchema(child))));
         return plain;
     }
 
@@ -129,7 +129,7 @@ public final class CrdSchemaValidator {
         try {
             Pattern pattern = Pattern.compile(text);
             return value -> pattern.matcher(value).find();
-        } catch (PatternSyntaxException refusedByTheServerToo) {
+        } catch (PatternSyntaxException invalidPattern) {
             return value -> true;
         }
     }

@@ -35,7 +35,7 @@ public record StorageMigration(String to, long generation, String since, String 
      * Reads the annotation on a Subscription, CSV or CRD. An invalid value also disables migration, which is the safe
      * choice.
      */
-    public static boolean isTurnedOffBy(Resource object) {
+    public static boolean isDisabledBy(Resource object) {
         return !List.of("", "true")
                 .contains(object.annotation(UpgradePolicy.MIGRATE_STORAGE)
                         .orElse("")

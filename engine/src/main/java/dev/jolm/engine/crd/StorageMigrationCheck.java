@@ -57,7 +57,7 @@ final class StorageMigrationCheck {
             // Each object is checked as it is rewritten, which requires its stored version to be served.
             during = during.withVersion(widened).withServed(sources(), true);
         }
-        return isUnderWay(during) ? live : StorageMigration.start(during);
+        return isInProgress(during) ? live : StorageMigration.start(during);
     }
 
     private Crd withTargetStored() {
@@ -74,7 +74,7 @@ final class StorageMigrationCheck {
     }
 
     /** Schemas are compared by their effect, because the API server normalises them. */
-    private boolean isUnderWay(Crd wanted) {
+    private boolean isInProgress(Crd wanted) {
         return StorageMigration.of(live)
                         .filter(running -> running.to().equals(target))
                         .isPresent()
@@ -85,7 +85,7 @@ final class StorageMigrationCheck {
     }
 
     /** The live CRD with the stored versions that it will have after the migration. */
-    Crd objectsAfterwards() {
+    Crd crdAfterMigration() {
         Crd migrated = live.withStoredVersions(List.of(target));
         return live.hasWebhook() && live.serves(target) ? migrated.withStorageVersion(target) : migrated;
     }
@@ -108,7 +108,7 @@ final class StorageMigrationCheck {
     }
 
     /** Why the objects cannot be migrated, and the remedy. */
-    Optional<String> obstacle(Crd during, StoredObjects objects, boolean countsStatus) {
+    Optional<String> blockingReason(Crd during, StoredObjects objects, boolean countsStatus) {
         if (during.equals(live)) {
             return live.annotation(Crd.STORAGE_PROBLEM);
         }
@@ -123,10 +123,10 @@ final class StorageMigrationCheck {
         var check = new StoredObjectCheck(
                 live, withTargetStored().withServed(sources(), false), objects, countsStatus, true);
         if (!check.pruned.isEmpty()) {
-            return Optional.of(lacks(check.pruned));
+            return Optional.of(dataLossMessage(check.pruned));
         }
         return check.invalid.isEmpty()
-                ? check.listError().map(StorageMigrationCheck::unlistable)
+                ? check.listError().map(StorageMigrationCheck::listErrorMessage)
                 : Optional.of(target + " rejects " + check.invalid + "; update them to match its schema");
     }
 
@@ -139,7 +139,7 @@ final class StorageMigrationCheck {
                         .forEach(object -> affected.add(object, objects.lostInConversion(source, object)));
             }
         }
-        return affected.isEmpty() ? Optional.empty() : Optional.of(lacks(affected));
+        return affected.isEmpty() ? Optional.empty() : Optional.of(dataLossMessage(affected));
     }
 
     /**
@@ -160,8 +160,8 @@ final class StorageMigrationCheck {
                         object -> Optional.ofNullable(converted.get(object.key()))
                                 .ifPresent(values ->
                                         affected.add(object, ConversionLossCheck.absentFrom(object, values)))))
-                .map(StorageMigrationCheck::unlistable)
-                .or(() -> affected.isEmpty() ? Optional.empty() : Optional.of(lacks(affected)));
+                .map(StorageMigrationCheck::listErrorMessage)
+                .or(() -> affected.isEmpty() ? Optional.empty() : Optional.of(dataLossMessage(affected)));
     }
 
     private Optional<String> anyIn(String version, StoredObjects objects) {
@@ -171,11 +171,11 @@ final class StorageMigrationCheck {
                 .or(() -> found.isEmpty() ? Optional.empty() : Optional.of(found.toString()));
     }
 
-    private String lacks(AffectedObjects affected) {
+    private String dataLossMessage(AffectedObjects affected) {
         return target + " would drop values of " + affected + "; remove or move those values";
     }
 
-    private static String unlistable(String error) {
+    private static String listErrorMessage(String error) {
         return "its objects cannot be listed: " + error + "; fix the API server or conversion webhook that serves them";
     }
 

@@ -74,7 +74,7 @@ final class StoredObjectCheck {
         validatingVersion(version).ifPresent(validating -> {
             var before = new CrdSchemaValidator(live.schema(version));
             var after = new CrdSchemaValidator(next.schema(validating));
-            if (!before.demandsTheSameAs(after)) {
+            if (!before.validatesSameAs(after)) {
                 checks.add(object -> findViolations(object, before, after));
             }
         });

@@ -19,7 +19,7 @@ public record ComponentHealth(Finding finding, String message, Optional<Deployme
         OUTDATED,
         WEBHOOK_MISSING,
         /** A webhook configuration or a CRD's conversion differs from its desired state. */
-        MISWIRED,
+        WEBHOOK_OUTDATED,
         /** Created by upstream OLM and not yet adopted by jolm. */
         UNADOPTED,
         PAST_DEADLINE,

@@ -63,16 +63,18 @@ public final class CsvLineage {
      * The CSV's position in its replacement chain, for the state machine.
      *
      * @param unmet the names of its unmet requirements
-     * @param hold returns the reason why a release is not upgradeable
+     * @param notUpgradeable returns the reason why a release is not upgradeable
      */
-    public ReplacementState succession(
-            boolean failsForward, List<String> unmet, Function<ClusterServiceVersion, Optional<String>> hold) {
+    public ReplacementState replacementState(
+            boolean failsForward,
+            List<String> unmet,
+            Function<ClusterServiceVersion, Optional<String>> notUpgradeable) {
         // An InstallPlan writes CRDs before the CSV, so an upgrade that removes a version first makes the old CSV fail.
         boolean superseded = !unmet.isEmpty()
                 && later.stream().anyMatch(next -> ownedCrds(next).containsAll(unmet));
         // A rollback is how users recover from a broken release, so it does not wait for that release to be healthy.
-        boolean leftBehind = later.stream().anyMatch(RollbackAnnotations::isRollback);
-        boolean stalled = leftBehind && (csv.isIn(CsvPhase.InstallReady) || csv.isIn(CsvPhase.Installing));
+        boolean rolledBack = later.stream().anyMatch(RollbackAnnotations::isRollback);
+        boolean stalled = rolledBack && (csv.isIn(CsvPhase.InstallReady) || csv.isIn(CsvPhase.Installing));
         return new ReplacementState(
                 later.stream()
                         .map(next -> stalled ? Successor.STARTED : progress(next))
@@ -84,11 +86,11 @@ public final class CsvLineage {
                         .findFirst()
                         .orElse(""),
                 hasStarted(csv),
-                failsForward || superseded || leftBehind || !csv.hasBeen(CsvPhase.Succeeded),
+                failsForward || superseded || rolledBack || !csv.hasBeen(CsvPhase.Succeeded),
                 earlier.isEmpty(),
                 earlier.stream()
                         .filter(old -> !RollbackAnnotations.isRollback(csv) || old.hasBeen(CsvPhase.Succeeded))
-                        .flatMap(old -> hold.apply(old).stream())
+                        .flatMap(old -> notUpgradeable.apply(old).stream())
                         .findFirst(),
                 earlier.stream()
                         .filter(old -> !old.isIn(CsvPhase.Replacing) && !old.isIn(CsvPhase.Deleting))
@@ -114,7 +116,7 @@ public final class CsvLineage {
     /**
      * Whether this CSV may write an existing object: one owned by itself, by an earlier release or by a deleted CSV.
      */
-    public boolean mayTake(Resource object) {
+    public boolean mayAdopt(Resource object) {
         List<ObjectKey> owners = owners(object);
         return owners.stream()
                         .anyMatch(owner -> names(owner, csv) || earlier.stream().anyMatch(old -> names(owner, old)))

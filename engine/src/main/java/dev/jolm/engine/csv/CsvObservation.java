@@ -6,22 +6,22 @@ import java.util.Optional;
 /**
  * The observed state of a CSV, which is the state machine's input.
  *
- * @param defect the failure caused by an invalid CSV spec
+ * @param specFailure the failure caused by an invalid CSV spec
  * @param unmet the requirements that are not met
  * @param conflict describes an object that belongs to another owner
  * @param missingRbac the permissions that are still missing in its target namespaces
- * @param setback the resulting state if this reconcile's install attempt failed
+ * @param installFailure the resulting state if this reconcile's install attempt failed
  * @param installed whether this reconcile has applied all objects
- * @param overdue whether the install has timed out
+ * @param timedOut whether the install has timed out
  */
 public record CsvObservation(
         OperatorGroupMembership membership,
-        ReplacementState succession,
-        Optional<CsvState> defect,
+        ReplacementState replacement,
+        Optional<CsvState> specFailure,
         Optional<String> unmet,
         Optional<String> conflict,
         Optional<String> missingRbac,
         ComponentHealth health,
-        Optional<CsvState> setback,
+        Optional<CsvState> installFailure,
         boolean installed,
-        boolean overdue) {}
+        boolean timedOut) {}

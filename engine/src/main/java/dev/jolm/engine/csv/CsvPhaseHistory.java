@@ -25,7 +25,7 @@ public final class CsvPhaseHistory {
         CsvStatus result = status;
         for (CsvState state : states) {
             CsvState last = CsvState.of(result);
-            result = state.isLike(last) && state.message().equals(last.message())
+            result = state.hasSamePhaseAndReason(last) && state.message().equals(last.message())
                     ? result
                     : enter(result, state, KubeTime.format(now));
         }
@@ -39,7 +39,7 @@ public final class CsvPhaseHistory {
                         ? status.lastTransitionTime()
                         : now;
         List<Transition> entries = new ArrayList<>(status.conditions());
-        if (entries.isEmpty() || !state.isLike(CsvState.of(status))) {
+        if (entries.isEmpty() || !state.hasSamePhaseAndReason(CsvState.of(status))) {
             entries.add(new Transition(phase, state.reason(), state.message(), now, since));
         }
         trim(entries);

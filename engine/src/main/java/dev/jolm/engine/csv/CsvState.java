@@ -33,7 +33,7 @@ public record CsvState(CsvPhase phase, String reason, String message, Optional<D
     }
 
     public static CsvState of(ClusterServiceVersion csv) {
-        return of(csv.status()).reporting(DeploymentProblem.of(csv));
+        return of(csv.status()).withProblem(DeploymentProblem.of(csv));
     }
 
     public static CsvState of(CsvStatus status) {
@@ -55,20 +55,20 @@ public record CsvState(CsvPhase phase, String reason, String message, Optional<D
     }
 
     /** Whether the two states are equal apart from their messages. */
-    public boolean isLike(CsvState other) {
+    public boolean hasSamePhaseAndReason(CsvState other) {
         return phase == other.phase && reason.equals(other.reason);
     }
 
     /** Whether the API server rejected a write. There may be no watch event when the cause is fixed. */
-    public boolean isRefusedInstall() {
+    public boolean isRejectedInstall() {
         return is(CsvReason.InstallComponentFailed, CsvReason.InstallComponentFailedNoRetry, CsvReason.OwnerConflict);
     }
 
-    CsvState reporting(Optional<DeploymentProblem> found) {
+    CsvState withProblem(Optional<DeploymentProblem> found) {
         return new CsvState(phase, reason, message, found);
     }
 
-    public CsvState saying(String text) {
+    public CsvState withMessage(String text) {
         return new CsvState(phase, reason, text);
     }
 }

@@ -20,122 +20,117 @@ public final class CsvStateMachine {
 
     private CsvStateMachine() {}
 
-    public static CsvTransition next(CsvState now, CsvObservation csvObservation) {
-        if (now.phase() == CsvPhase.Deleting) {
-            return new CsvTransition(now, Action.DELETE);
+    public static CsvTransition next(CsvState current, CsvObservation observed) {
+        if (current.phase() == CsvPhase.Deleting) {
+            return new CsvTransition(current, Action.DELETE);
         }
-        if (givesWay(now, csvObservation)) {
-            return replacing(now, csvObservation);
+        if (shouldBeReplaced(current, observed)) {
+            return replacing(current, observed);
         }
-        if (csvObservation.membership() instanceof OperatorGroupMembership.Refused refused) {
+        if (observed.membership() instanceof OperatorGroupMembership.Rejected rejected) {
             return new CsvTransition(
-                    new CsvState(CsvPhase.Failed, refused.reason().name(), refused.message()),
-                    stopIfRefused(csvObservation));
+                    new CsvState(CsvPhase.Failed, rejected.reason().name(), rejected.message()),
+                    stopIfRejected(observed));
         }
-        if (now.phase() == CsvPhase.Replacing) {
+        if (current.phase() == CsvPhase.Replacing) {
             return CsvTransition.to(
                     CsvState.pending(CsvReason.NeedsReinstall, "the CSV that was replacing this one no longer exists"));
         }
-        if (csvObservation.membership() instanceof OperatorGroupMembership.Waiting waiting) {
+        if (observed.membership() instanceof OperatorGroupMembership.Waiting waiting) {
             return CsvTransition.to(
-                    now.phase() == CsvPhase.Pending || OperatorGroupFailureReason.includes(now.reason())
+                    current.phase() == CsvPhase.Pending || OperatorGroupFailureReason.includes(current.reason())
                             ? new CsvState(CsvPhase.Pending, waiting.reason(), waiting.message())
-                            : HealthTransitions.withoutRepair(now, csvObservation.health(), waiting.message()));
+                            : HealthTransitions.withoutRepair(current, observed.health(), waiting.message()));
         }
-        if (now.equals(CsvState.NEW) || OperatorGroupFailureReason.includes(now.reason())) {
+        if (current.equals(CsvState.NEW) || OperatorGroupFailureReason.includes(current.reason())) {
             return CsvTransition.to(UNCHECKED);
         }
-        return csvObservation
-                .setback()
-                .or(() -> obstacle(now, csvObservation))
+        return observed.installFailure()
+                .or(() -> blockedState(current, observed))
                 .map(CsvTransition::to)
-                .orElseGet(() -> proceed(now, csvObservation));
+                .orElseGet(() -> proceed(current, observed));
     }
 
-    private static boolean givesWay(CsvState now, CsvObservation csvObservation) {
-        ReplacementState chain = csvObservation.succession();
+    private static boolean shouldBeReplaced(CsvState current, CsvObservation observed) {
+        ReplacementState chain = observed.replacement();
         if (chain.successor() == Successor.NONE) {
             return false;
         }
-        if (csvObservation.membership() instanceof OperatorGroupMembership.Refused) {
-            return chain.expendable() || chain.successor() == Successor.SUCCEEDED;
+        if (observed.membership() instanceof OperatorGroupMembership.Rejected) {
+            return chain.replaceableWhenUnhealthy() || chain.successor() == Successor.SUCCEEDED;
         }
         return chain.successor() != Successor.WAITING
-                || switch (now.phase()) {
-                    case Pending, Failed -> chain.expendable();
+                || switch (current.phase()) {
+                    case Pending, Failed -> chain.replaceableWhenUnhealthy();
                     case InstallReady, Installing -> false;
                     case Succeeded, Replacing, Deleting -> true;
                 };
     }
 
     /** The old release keeps running until its successor rolls out, so its objects are still reconciled. */
-    private static CsvTransition replacing(CsvState now, CsvObservation csvObservation) {
-        ReplacementState chain = csvObservation.succession();
-        if (now.phase() == CsvPhase.Replacing && chain.oldest() && chain.successor() == Successor.SUCCEEDED) {
+    private static CsvTransition replacing(CsvState current, CsvObservation observed) {
+        ReplacementState chain = observed.replacement();
+        if (current.phase() == CsvPhase.Replacing && chain.oldest() && chain.successor() == Successor.SUCCEEDED) {
             return CsvTransition.to(new CsvState(
                     CsvPhase.Deleting, CsvReason.Replaced, "has been replaced by " + chain.successorName()));
         }
-        String trouble = csvObservation
-                .setback()
-                .map(setback -> "; its objects cannot be repaired in the meantime: " + setback.message())
+        String failureNote = observed.installFailure()
+                .map(failure -> "; its objects cannot be repaired in the meantime: " + failure.message())
                 .orElse("");
         var state = new CsvState(
                 CsvPhase.Replacing,
                 CsvReason.BeingReplaced,
-                "being replaced by csv: " + chain.successorName() + trouble);
+                "being replaced by csv: " + chain.successorName() + failureNote);
         boolean runs = chain.started()
-                && !(csvObservation.membership() instanceof OperatorGroupMembership.Waiting)
+                && !(observed.membership() instanceof OperatorGroupMembership.Waiting)
                 && chain.successor() == Successor.WAITING
-                && csvObservation.conflict().isEmpty();
+                && observed.conflict().isEmpty();
         return new CsvTransition(
                 state,
                 runs
-                                && csvObservation.health().needsWrites()
-                                && csvObservation.setback().isEmpty()
+                                && observed.health().needsWrites()
+                                && observed.installFailure().isEmpty()
                         ? Action.INSTALL
-                        : stopIfRefused(csvObservation));
+                        : stopIfRejected(observed));
     }
 
-    private static Action stopIfRefused(CsvObservation csvObservation) {
-        return csvObservation.membership() instanceof OperatorGroupMembership.Refused refused
-                        && refused.deleteDeployments()
+    private static Action stopIfRejected(CsvObservation observed) {
+        return observed.membership() instanceof OperatorGroupMembership.Rejected rejected
+                        && rejected.deleteDeployments()
                 ? Action.STOP
                 : Action.NONE;
     }
 
     /** What blocks the install of an OperatorGroup member, in any phase. */
-    private static Optional<CsvState> obstacle(CsvState now, CsvObservation csvObservation) {
-        ReplacementState chain = csvObservation.succession();
-        CsvPhase whenUnmet = now.phase() == CsvPhase.Succeeded ? CsvPhase.Failed : CsvPhase.Pending;
+    private static Optional<CsvState> blockedState(CsvState current, CsvObservation observed) {
+        ReplacementState chain = observed.replacement();
+        CsvPhase whenUnmet = current.phase() == CsvPhase.Succeeded ? CsvPhase.Failed : CsvPhase.Pending;
         Predicate<String> beforeRollout = message -> !chain.started();
-        return chain.hold()
+        return chain.notUpgradeable()
                 .filter(beforeRollout)
                 .map(message -> CsvState.pending(CsvReason.OperatorConditionNotUpgradeable, message))
-                .or(csvObservation::defect)
-                .or(() -> csvObservation
-                        .unmet()
-                        .map(message -> new CsvState(whenUnmet, CsvReason.RequirementsNotMet, message)))
-                .or(() -> csvObservation.conflict().map(message -> CsvState.failed(CsvReason.OwnerConflict, message)))
-                .or(() -> chain.incumbent().filter(beforeRollout).map(UNCHECKED::saying))
-                .or(() -> csvObservation
-                        .missingRbac()
+                .or(observed::specFailure)
+                .or(() ->
+                        observed.unmet().map(message -> new CsvState(whenUnmet, CsvReason.RequirementsNotMet, message)))
+                .or(() -> observed.conflict().map(message -> CsvState.failed(CsvReason.OwnerConflict, message)))
+                .or(() -> chain.waitingForPredecessor().filter(beforeRollout).map(UNCHECKED::withMessage))
+                .or(() -> observed.missingRbac()
                         .filter(beforeRollout)
                         .map(message -> CsvState.pending(CsvReason.RequirementsNotMet, message)));
     }
 
-    private static CsvTransition proceed(CsvState now, CsvObservation csvObservation) {
-        return switch (now.phase()) {
+    private static CsvTransition proceed(CsvState current, CsvObservation observed) {
+        return switch (current.phase()) {
             case InstallReady ->
-                csvObservation.installed()
+                observed.installed()
                         ? CsvTransition.to(new CsvState(
                                 CsvPhase.Installing,
                                 CsvReason.InstallSucceeded,
                                 "waiting for install components to report healthy"))
-                        : new CsvTransition(now, Action.INSTALL);
-            case Installing ->
-                HealthTransitions.whileInstalling(now, csvObservation.health(), csvObservation.overdue());
-            case Succeeded -> HealthTransitions.afterSuccess(now, csvObservation.health());
-            case Failed -> recover(now, csvObservation.health());
+                        : new CsvTransition(current, Action.INSTALL);
+            case Installing -> HealthTransitions.whileInstalling(current, observed.health(), observed.timedOut());
+            case Succeeded -> HealthTransitions.afterSuccess(current, observed.health());
+            case Failed -> recover(current, observed.health());
             default ->
                 CsvTransition.to(new CsvState(
                         CsvPhase.InstallReady,
@@ -144,16 +139,16 @@ public final class CsvStateMachine {
         };
     }
 
-    private static CsvTransition recover(CsvState now, ComponentHealth health) {
-        if (now.is(
+    private static CsvTransition recover(CsvState current, ComponentHealth health) {
+        if (current.is(
                 CsvReason.ComponentUnhealthy,
                 CsvReason.APIServiceResourceIssue,
                 CsvReason.InstallCheckFailed,
                 CsvReason.APIServiceInstallFailed)) {
-            return HealthTransitions.afterFailure(now, health);
+            return HealthTransitions.afterFailure(current, health);
         }
         return CsvTransition.to(
-                now.is(CsvReason.InstallComponentFailedNoRetry)
+                current.is(CsvReason.InstallComponentFailedNoRetry)
                         ? CsvState.pending(
                                 CsvReason.DetectedClusterChange,
                                 "retrying, because the permissions that the install needs may have been granted")

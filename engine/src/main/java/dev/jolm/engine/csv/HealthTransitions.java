@@ -7,60 +7,60 @@ import dev.jolm.api.v0.CsvReason;
 final class HealthTransitions {
     private HealthTransitions() {}
 
-    static CsvTransition whileInstalling(CsvState now, ComponentHealth health, boolean overdue) {
+    static CsvTransition whileInstalling(CsvState current, ComponentHealth health, boolean pastTimeout) {
         return switch (health.finding()) {
-            case API_SERVICE_BROKEN, DEPLOYMENT_MISSING, WEBHOOK_MISSING, MISWIRED, UNADOPTED ->
-                new CsvTransition(now, CsvTransition.Action.INSTALL);
+            case API_SERVICE_BROKEN, DEPLOYMENT_MISSING, WEBHOOK_MISSING, WEBHOOK_OUTDATED, UNADOPTED ->
+                new CsvTransition(current, CsvTransition.Action.INSTALL);
             case OUTDATED -> to(CsvPhase.InstallReady, CsvReason.InstallWaiting, health);
             case UNREADY, API_UNAVAILABLE, UNSETTLED ->
-                overdue
+                pastTimeout
                         ? CsvTransition.to(timedOut(health))
                         : to(CsvPhase.Installing, CsvReason.InstallWaiting, health);
             default -> inAnyPhase(health);
         };
     }
 
-    static CsvTransition afterSuccess(CsvState now, ComponentHealth health) {
+    static CsvTransition afterSuccess(CsvState current, ComponentHealth health) {
         return switch (health.finding()) {
             case API_SERVICE_BROKEN -> to(CsvPhase.Failed, CsvReason.APIServiceResourceIssue, health);
             case DEPLOYMENT_MISSING, UNREADY, API_UNAVAILABLE ->
                 to(CsvPhase.Failed, CsvReason.ComponentUnhealthy, health);
-            case OUTDATED, MISWIRED -> to(CsvPhase.InstallReady, CsvReason.ComponentUnhealthy, health);
+            case OUTDATED, WEBHOOK_OUTDATED -> to(CsvPhase.InstallReady, CsvReason.ComponentUnhealthy, health);
             case WEBHOOK_MISSING -> to(CsvPhase.Pending, CsvReason.NeedsReinstall, health);
-            case UNADOPTED -> new CsvTransition(now, CsvTransition.Action.INSTALL);
-            case UNSETTLED, HEALTHY -> CsvTransition.to(now);
+            case UNADOPTED -> new CsvTransition(current, CsvTransition.Action.INSTALL);
+            case UNSETTLED, HEALTHY -> CsvTransition.to(current);
             default -> inAnyPhase(health);
         };
     }
 
     /** A rollout that has timed out stays Failed until it is healthy or there is a change to apply. */
-    static CsvTransition afterFailure(CsvState now, ComponentHealth health) {
-        boolean hadItsTime = now.is(CsvReason.InstallCheckFailed);
+    static CsvTransition afterFailure(CsvState current, ComponentHealth health) {
+        boolean alreadyTimedOut = current.is(CsvReason.InstallCheckFailed);
         return switch (health.finding()) {
             case API_SERVICE_BROKEN -> to(CsvPhase.Pending, CsvReason.APIServiceResourcesNeedReinstall, health);
             case DEPLOYMENT_MISSING, WEBHOOK_MISSING, UNADOPTED ->
                 to(CsvPhase.Pending, CsvReason.NeedsReinstall, health);
-            case OUTDATED, MISWIRED -> to(CsvPhase.InstallReady, CsvReason.NeedsReinstall, health);
+            case OUTDATED, WEBHOOK_OUTDATED -> to(CsvPhase.InstallReady, CsvReason.NeedsReinstall, health);
             case UNREADY, API_UNAVAILABLE ->
-                hadItsTime
+                alreadyTimedOut
                         ? CsvTransition.to(timedOut(health))
                         : to(CsvPhase.Pending, CsvReason.NeedsReinstall, health);
-            case UNSETTLED -> CsvTransition.to(now);
+            case UNSETTLED -> CsvTransition.to(current);
             default -> inAnyPhase(health);
         };
     }
 
     /** Keeps the phase of a previously Succeeded CSV in line with its health while its objects may not be written. */
-    static CsvState withoutRepair(CsvState now, ComponentHealth health, String cause) {
-        boolean unhealthy = now.phase() == CsvPhase.Failed && now.is(CsvReason.ComponentUnhealthy);
-        if (now.phase() != CsvPhase.Succeeded && !unhealthy) {
-            return now;
+    static CsvState withoutRepair(CsvState current, ComponentHealth health, String cause) {
+        boolean unhealthy = current.phase() == CsvPhase.Failed && current.is(CsvReason.ComponentUnhealthy);
+        if (current.phase() != CsvPhase.Succeeded && !unhealthy) {
+            return current;
         }
         return switch (health.finding()) {
             case DEPLOYMENT_MISSING, PAST_DEADLINE, UNREADY ->
                 CsvState.failed(CsvReason.ComponentUnhealthy, health.message() + ", and cannot be repaired: " + cause);
-            case HEALTHY -> unhealthy ? inAnyPhase(health).state() : now;
-            default -> now;
+            case HEALTHY -> unhealthy ? inAnyPhase(health).state() : current;
+            default -> current;
         };
     }
 
@@ -76,10 +76,10 @@ final class HealthTransitions {
 
     private static CsvState timedOut(ComponentHealth health) {
         return CsvState.failed(CsvReason.InstallCheckFailed, "install timeout: " + health.message())
-                .reporting(health.problem());
+                .withProblem(health.problem());
     }
 
     private static CsvTransition to(CsvPhase phase, CsvReason reason, ComponentHealth health) {
-        return CsvTransition.to(new CsvState(phase, reason, health.message()).reporting(health.problem()));
+        return CsvTransition.to(new CsvState(phase, reason, health.message()).withProblem(health.problem()));
     }
 }

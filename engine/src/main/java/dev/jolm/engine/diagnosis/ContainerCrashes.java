@@ -12,12 +12,15 @@ final class ContainerCrashes {
     private ContainerCrashes() {}
 
     static Optional<PodFailure> cause(PodContainer container, PodEvidence evidence) {
-        if (container.isLooping(evidence.now())) {
+        if (container.isCrashLooping(evidence.now())) {
             return container.lastRun().path("reason").asText().equals("OOMKilled")
                     ? Optional.of(outOfMemory(container))
                     : crashing(container, evidence);
         }
-        if (container.readyDue().filter(due -> !evidence.now().isBefore(due)).isEmpty()) {
+        if (container
+                .readinessDeadline()
+                .filter(due -> !evidence.now().isBefore(due))
+                .isEmpty()) {
             return Optional.empty();
         }
         String log = evidence.log(container.pod(), container.name(), false);

@@ -23,7 +23,7 @@ final class ContainerStartFailures {
             Pattern.compile("volume \"" + NAME + "\" : .*references non-existent (secret|config) key: " + NAME);
     private static final Set<String> WAITING =
             Set.of("CreateContainerConfigError", "CreateContainerError", "RunContainerError");
-    private static final Set<String> RUNTIME_REFUSALS = Set.of("StartError", "ContainerCannotRun");
+    private static final Set<String> RUNTIME_ERRORS = Set.of("StartError", "ContainerCannotRun");
     private static final Set<String> SETUP_FAILURES =
             Set.of("FailedMount", "FailedAttachVolume", "FailedCreatePodSandBox");
     private static final Set<String> PAST_SETUP = Set.of("Pulling", "Pulled", "Created", "Started");
@@ -33,17 +33,17 @@ final class ContainerStartFailures {
 
     static Optional<PodFailure> cause(PodContainer container) {
         boolean waiting = WAITING.contains(container.waitingReason());
-        boolean refused =
-                RUNTIME_REFUSALS.contains(container.lastRun().path("reason").asText())
+        boolean runtimeError =
+                RUNTIME_ERRORS.contains(container.lastRun().path("reason").asText())
                         && !container.status().path("state").has("running");
-        if (!waiting && !refused) {
+        if (!waiting && !runtimeError) {
             return Optional.empty();
         }
         String message = waiting
                 ? container.waitingMessage()
                 : container.lastRun().path("message").asText();
         return Optional.of(missing(container.pod(), message)
-                .orElseGet(() -> refused(container, message))
+                .orElseGet(() -> runtimeFailure(container, message))
                 .quoting(List.of(message)));
     }
 
@@ -73,10 +73,10 @@ final class ContainerStartFailures {
                 .min(comparing(PodEvent::message))
                 .flatMap(event ->
                         missing(pod, event.message()).map(podFailure -> podFailure.quoting(List.of(event.message()))))
-                .or(() -> failures.stream().findFirst().map(ContainerStartFailures::unprepared));
+                .or(() -> failures.stream().findFirst().map(ContainerStartFailures::setupFailure));
     }
 
-    private static PodFailure unprepared(PodEvent event) {
+    private static PodFailure setupFailure(PodEvent event) {
         String part = event.reason().equals("FailedCreatePodSandBox") ? "network and sandbox" : "volumes";
         return new PodFailure(
                         PodFailureReason.PodSetupFailed,
@@ -126,7 +126,7 @@ final class ContainerStartFailures {
                 remedy + ", and the pod will start automatically");
     }
 
-    private static PodFailure refused(PodContainer container, String message) {
+    private static PodFailure runtimeFailure(PodContainer container, String message) {
         if (message.contains("runAsNonRoot")) {
             return new PodFailure(
                     PodFailureReason.ContainerCannotStart,

@@ -47,7 +47,7 @@ public record DeploymentPods(Resource deployment, List<KubeObject> pods) {
     }
 
     /** The failure in the Deployment's own status, if its ReplicaSet cannot create pods. */
-    public static Optional<PodFailure> refusal(Resource deployment) {
+    public static Optional<PodFailure> admissionFailure(Resource deployment) {
         return deployment.isTrue("ReplicaFailure") && isObserved(deployment)
                 ? Optional.of(PodAdmissionFailures.cause(
                         deployment.namespace(),
@@ -69,10 +69,10 @@ public record DeploymentPods(Resource deployment, List<KubeObject> pods) {
         if (available
                 && !pods.stream()
                         .allMatch(pod ->
-                                PodContainer.in(pod).anyMatch(container -> container.isLooping(evidence.now())))) {
+                                PodContainer.in(pod).anyMatch(container -> container.isCrashLooping(evidence.now())))) {
             return Optional.empty();
         }
-        return refusal(deployment)
+        return admissionFailure(deployment)
                 .filter(refused -> !available)
                 .or(() -> pods.stream()
                         .flatMap(pod -> cause(pod, evidence).map(found -> found.in(pod)).stream())
@@ -83,13 +83,14 @@ public record DeploymentPods(Resource deployment, List<KubeObject> pods) {
     public Optional<Instant> nextChange(Instant now) {
         return pods.stream()
                 .flatMap(PodContainer::in)
-                .flatMap(container -> Stream.concat(container.provenAt().stream(), container.readyDue().stream()))
+                .flatMap(container ->
+                        Stream.concat(container.stableAt().stream(), container.readinessDeadline().stream()))
                 .filter(now::isBefore)
                 .min(Comparator.naturalOrder());
     }
 
     /** Why the API server does not admit a pod, based on its error message. */
-    public static PodFailure refusal(String namespace, String message) {
+    public static PodFailure admissionFailure(String namespace, String message) {
         return PodAdmissionFailures.cause(namespace, message);
     }
 

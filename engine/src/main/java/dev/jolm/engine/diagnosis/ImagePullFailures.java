@@ -9,7 +9,7 @@ import java.util.regex.Pattern;
 
 /** Diagnoses images that the node cannot pull. */
 final class ImagePullFailures {
-    private static final int LONGEST_IMAGE = 400;
+    private static final int MAX_IMAGE_LENGTH = 400;
     private static final Set<String> WAITING = Set.of(
             "ErrImagePull",
             "ImagePullBackOff",
@@ -57,13 +57,13 @@ final class ImagePullFailures {
                     "does not exist",
                     "push or mirror it, or use a release whose image exists"));
 
-    private record Failure(Pattern sign, String summary, String remedy, boolean nodeProblem) {
-        Failure(String sign, String summary, String remedy) {
-            this(Pattern.compile(sign, Pattern.CASE_INSENSITIVE), summary, remedy, false);
+    private record Failure(Pattern pattern, String summary, String remedy, boolean nodeProblem) {
+        Failure(String pattern, String summary, String remedy) {
+            this(Pattern.compile(pattern, Pattern.CASE_INSENSITIVE), summary, remedy, false);
         }
 
         Failure onNode() {
-            return new Failure(sign, summary, remedy, true);
+            return new Failure(pattern, summary, remedy, true);
         }
     }
 
@@ -86,7 +86,7 @@ final class ImagePullFailures {
     private static Optional<PodFailure> recognise(String image, String message) {
         String error = message.replace(image, "");
         return FAILURES.stream()
-                .filter(failure -> failure.sign.matcher(error).find())
+                .filter(failure -> failure.pattern.matcher(error).find())
                 .findFirst()
                 .map(failure -> cause(image, failure, message));
     }
@@ -94,7 +94,7 @@ final class ImagePullFailures {
     private static PodFailure cause(String image, Failure failure, String message) {
         return new PodFailure(
                         PodFailureReason.ImagePullFailed,
-                        "image " + DisplayText.shorten(DisplayText.oneLine(image), LONGEST_IMAGE) + " "
+                        "image " + DisplayText.shorten(DisplayText.oneLine(image), MAX_IMAGE_LENGTH) + " "
                                 + failure.summary,
                         failure.remedy,
                         List.of(),

@@ -26,11 +26,11 @@ import java.util.stream.Stream;
 
 /** Turns RBAC denials into the rules that would allow the requests. */
 public final class MissingPermissions {
-    private static final int MOST_REVIEWED = 40;
-    private static final int MOST_NAMED = 4;
+    private static final int MAX_REVIEWS = 40;
+    private static final int MAX_LISTED = 4;
 
     /** A status message only has room for a few rules. */
-    private static final int MOST_TEXT = 700;
+    private static final int MAX_TEXT_LENGTH = 700;
 
     private MissingPermissions() {}
 
@@ -45,7 +45,7 @@ public final class MissingPermissions {
         Set<String> seen = new HashSet<>();
         List<RbacDenial> denials = Stream.concat(evidence.earlierDenials().stream(), logged.keySet().stream())
                 .distinct()
-                .limit(MOST_REVIEWED)
+                .limit(MAX_REVIEWS)
                 .filter(evidence::confirms)
                 .filter(denial -> seen.add(denial.verb() + " " + denial.target()))
                 .sorted(comparing(RbacDenial::target).thenComparing(RbacDenial::verb))
@@ -55,13 +55,13 @@ public final class MissingPermissions {
         }
         List<List<RbacDenial>> needs = byTarget(denials);
         String summary = "ServiceAccount " + denials.get(0).account() + " is not allowed to "
-                + some(needs.stream()
+                + shortList(needs.stream()
                         .map(need -> String.join(" or ", verbs(need)) + " "
                                 + need.get(0).target())
                         .toList());
         String remedy = "for that ServiceAccount, add "
-                + some(needs.stream()
-                        .map(need -> flow(rule(need)) + " to the CSV's " + section(pod, need.get(0)))
+                + shortList(needs.stream()
+                        .map(need -> flowYaml(rule(need)) + " to the CSV's " + section(pod, need.get(0)))
                         .distinct()
                         .toList())
                 + "; as a workaround, jolm why prints a role that grants it";
@@ -73,8 +73,8 @@ public final class MissingPermissions {
                 PodFailureReason.MissingPermission, summary, remedy, denials, Optional.empty(), "", lines));
     }
 
-    private static String some(List<String> items) {
-        return DisplayText.shorten(DisplayText.list(items, MOST_NAMED), MOST_TEXT);
+    private static String shortList(List<String> items) {
+        return DisplayText.shorten(DisplayText.list(items, MAX_LISTED), MAX_TEXT_LENGTH);
     }
 
     /** {@code permissions} apply in the operator's own namespace and in its target namespaces. */
@@ -105,7 +105,7 @@ public final class MissingPermissions {
     }
 
     /** Formats a rule as one line of YAML. */
-    private static String flow(ObjectNode rule) {
+    private static String flowYaml(ObjectNode rule) {
         return rule.properties().stream()
                 .map(field ->
                         field.getKey() + ": " + field.getValue().toString().replace(",", ", "))

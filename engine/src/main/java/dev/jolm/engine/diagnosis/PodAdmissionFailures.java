@@ -8,7 +8,7 @@ import java.util.regex.Pattern;
 
 /** Diagnoses pods that are rejected at admission. */
 final class PodAdmissionFailures {
-    private static final int MOST_QUOTED = 900;
+    private static final int MAX_QUOTE_LENGTH = 900;
     private static final Pattern POD_NAME = Pattern.compile("(?:pods|Pod) \"[^\"]*\" is (?:forbidden|invalid): ");
     private static final Pattern OVER_QUOTA =
             Pattern.compile("exceeded quota: ([^,]+), requested: (\\S+), used: \\S+, limited: (\\S+)");
@@ -19,13 +19,13 @@ final class PodAdmissionFailures {
 
     /** The pod name and the quota usage change between retries, so both are omitted. */
     static PodFailure cause(String namespace, String message) {
-        String said = DisplayText.shorten(
-                DisplayText.oneLine(POD_NAME.matcher(message).replaceAll("")), MOST_QUOTED);
-        return recognise(namespace, said).quoting(List.of(message));
+        String error = DisplayText.shorten(
+                DisplayText.oneLine(POD_NAME.matcher(message).replaceAll("")), MAX_QUOTE_LENGTH);
+        return recognise(namespace, error).quoting(List.of(message));
     }
 
-    private static PodFailure recognise(String namespace, String said) {
-        Matcher over = OVER_QUOTA.matcher(said);
+    private static PodFailure recognise(String namespace, String error) {
+        Matcher over = OVER_QUOTA.matcher(error);
         if (over.find()) {
             return new PodFailure(
                     PodFailureReason.QuotaExceeded,
@@ -33,14 +33,14 @@ final class PodAdmissionFailures {
                             + " (" + over.group(3) + ")",
                     "raise the quota, free up some of it, or request less in the Subscription's spec.config.resources");
         }
-        Matcher under = UNDER_QUOTA.matcher(said);
+        Matcher under = UNDER_QUOTA.matcher(error);
         if (under.find()) {
             return new PodFailure(
                     PodFailureReason.QuotaExceeded,
                     "ResourceQuota " + under.group(1) + " admits only pods that specify " + under.group(2),
                     "set those in the Subscription's spec.config.resources, or add a LimitRange with defaults to the namespace");
         }
-        Matcher security = POD_SECURITY.matcher(said);
+        Matcher security = POD_SECURITY.matcher(error);
         if (security.find()) {
             return new PodFailure(
                     PodFailureReason.PodSecurityViolation,
@@ -50,7 +50,7 @@ final class PodAdmissionFailures {
         }
         return new PodFailure(
                 PodFailureReason.PodRefused,
-                "the API server rejects the pod: " + said,
+                "the API server rejects the pod: " + error,
                 "change the policy that rejects it, or adjust the pod in the Subscription's spec.config");
     }
 }

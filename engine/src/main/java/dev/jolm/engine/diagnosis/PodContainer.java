@@ -12,7 +12,7 @@ import java.util.stream.Stream;
 
 /** One container of a pod, with its status. */
 record PodContainer(Resource pod, JsonNode spec, JsonNode status) {
-    private static final Duration LEAST_MARGIN = Duration.ofSeconds(10);
+    private static final Duration MIN_MARGIN = Duration.ofSeconds(10);
     private static final Duration LONGEST_LOOP = Duration.ofMinutes(5);
 
     /** Init containers come first, because they block the others. */
@@ -57,27 +57,27 @@ record PodContainer(Resource pod, JsonNode spec, JsonNode status) {
     /**
      * Whether it has terminated at least twice, and the current run has not yet lasted longer than the previous one.
      */
-    boolean isLooping(Instant now) {
+    boolean isCrashLooping(Instant now) {
         if (hasEnded()) {
             // A completed init container counts as ready.
             return restarts() > 0 && !(isReady() && lastRun().path("exitCode").asInt() == 0);
         }
         return waitingReason().equals("CrashLoopBackOff")
-                || provenAt().filter(now::isBefore).isPresent();
+                || stableAt().filter(now::isBefore).isPresent();
     }
 
     /** When a previously crashing container will have run significantly longer than its last run. */
-    Optional<Instant> provenAt() {
+    Optional<Instant> stableAt() {
         return time(lastRun().path("startedAt"))
                 .flatMap(start -> time(lastRun().path("finishedAt")).map(end -> Duration.between(start, end)))
                 .filter(lasted -> restarts() > 1 && lasted.compareTo(LONGEST_LOOP) < 0)
                 .flatMap(lasted -> runningSince()
                         .map(since ->
-                                since.plus(lasted).plus(lasted.dividedBy(2)).plus(LEAST_MARGIN)));
+                                since.plus(lasted).plus(lasted.dividedBy(2)).plus(MIN_MARGIN)));
     }
 
     /** When a running but unready container exceeds the time that its readiness probe allows. */
-    Optional<Instant> readyDue() {
+    Optional<Instant> readinessDeadline() {
         JsonNode probe = spec.path("readinessProbe");
         if (probe.isMissingNode() || isReady() || !status.path("started").asBoolean(true)) {
             return Optional.empty();

@@ -45,7 +45,7 @@ public record PodFailure(
                 lines.stream().filter(line -> !line.isBlank()).toList());
     }
 
-    PodFailure in(Resource shownBy) {
-        return new PodFailure(reason, summary, remedy, denials, failedPull, shownBy.name(), quotes);
+    PodFailure in(Resource failingPod) {
+        return new PodFailure(reason, summary, remedy, denials, failedPull, failingPod.name(), quotes);
     }
 }

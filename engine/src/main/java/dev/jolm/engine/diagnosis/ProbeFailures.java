@@ -43,7 +43,7 @@ final class ProbeFailures {
 
     private static PodFailure failing(
             PodContainer container, String kind, String effect, List<PodEvent> events, List<String> log) {
-        Optional<String> said = events.stream()
+        Optional<String> eventMessage = events.stream()
                 .filter(event -> event.reason().equals("Unhealthy")
                         && event.message().toLowerCase(Locale.ROOT).startsWith(kind))
                 .map(PodEvent::message)
@@ -51,27 +51,30 @@ final class ProbeFailures {
         return new PodFailure(
                         PodFailureReason.ProbeFailed,
                         container.describe() + " " + effect + " because its " + kind + " probe"
-                                + target(container.spec().path(kind + "Probe")) + " " + outcome(said.orElse("")),
+                                + target(container.spec().path(kind + "Probe")) + " "
+                                + outcome(eventMessage.orElse("")),
                         "fix the problem in its log, which jolm why shows; if it is just slow, give it more CPU in the Subscription's spec.config.resources")
-                .quoting(Stream.concat(log.stream(), said.stream()).toList());
+                .quoting(Stream.concat(log.stream(), eventMessage.stream()).toList());
     }
 
     private static String target(JsonNode probe) {
         return Stream.of("httpGet", "tcpSocket", "grpc")
                 .filter(probe::has)
-                .map(way -> " on port " + probe.path(way).path("port").asText())
+                .map(handler -> " on port " + probe.path(handler).path("port").asText())
                 .findFirst()
                 .orElse("");
     }
 
-    private static String outcome(String said) {
-        Matcher status = STATUS.matcher(said);
+    private static String outcome(String eventMessage) {
+        Matcher status = STATUS.matcher(eventMessage);
         if (status.find()) {
             return "gets HTTP " + status.group(1);
         }
-        if (said.contains("connection refused")) {
+        if (eventMessage.contains("connection refused")) {
             return "cannot connect (connection refused)";
         }
-        return Stream.of("deadline exceeded", "timeout", "timed out").anyMatch(said::contains) ? "times out" : "fails";
+        return Stream.of("deadline exceeded", "timeout", "timed out").anyMatch(eventMessage::contains)
+                ? "times out"
+                : "fails";
     }
 }

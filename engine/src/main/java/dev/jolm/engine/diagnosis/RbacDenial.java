@@ -19,7 +19,7 @@ public record RbacDenial(ObjectKey account, String verb, String group, String re
             ApiType.namespaced("authorization.k8s.io/v1", "LocalSubjectAccessReview", "localsubjectaccessreviews");
 
     /** Asks the API server whether the request is still denied, by creating an access review of the given type. */
-    public boolean stands(ApiType type, BiFunction<ApiType, ObjectNode, KubeObject> create) {
+    public boolean isStillDenied(ApiType type, BiFunction<ApiType, ObjectNode, KubeObject> create) {
         ObjectNode review = type.newObject(namespace, "");
         ObjectNode spec = review.putObject("spec").put("user", user(account));
         spec.putArray("groups")
@@ -41,7 +41,7 @@ public record RbacDenial(ObjectKey account, String verb, String group, String re
         return "system:serviceaccount:" + account.namespace() + ":" + account.name();
     }
 
-    RbacDenial to(String otherVerb) {
+    RbacDenial withVerb(String otherVerb) {
         return new RbacDenial(account, otherVerb, group, resource, name, namespace);
     }
 

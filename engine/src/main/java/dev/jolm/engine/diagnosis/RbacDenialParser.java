@@ -16,8 +16,8 @@ import java.util.regex.Pattern;
  * untrusted, so the syntax of each extracted part is validated.
  */
 final class RbacDenialParser {
-    private static final int MOST = 20;
-    private static final int LONGEST_LINE = 8192;
+    private static final int MAX_DENIALS = 20;
+    private static final int MAX_LINE_LENGTH = 8192;
     private static final String LABEL = "[a-z0-9][-a-z0-9]{0,62}";
     private static final String DOMAIN = "[a-z0-9][-a-z0-9.]{0,252}";
     private static final String OBJECT = "[-\\w.:]{1,253}";
@@ -45,11 +45,11 @@ final class RbacDenialParser {
         var account = new ObjectKey(pod.namespace(), accountName.isEmpty() ? "default" : accountName);
         List<String> lines = log.lines().toList();
         Map<RbacDenial, String> found = new LinkedHashMap<>();
-        for (int i = lines.size() - 1; i >= 0 && found.size() < MOST; i--) {
-            String line = DisplayText.shorten(lines.get(i), LONGEST_LINE);
+        for (int i = lines.size() - 1; i >= 0 && found.size() < MAX_DENIALS; i--) {
+            String line = DisplayText.shorten(lines.get(i), MAX_LINE_LENGTH);
             String plain = QUOTE.matcher(line).replaceAll("\"");
             (plain.contains("User \"") ? sentences(plain, account) : requests(plain, account))
-                    .stream().limit(MOST - found.size()).forEach(denial -> found.putIfAbsent(denial, line));
+                    .stream().limit(MAX_DENIALS - found.size()).forEach(denial -> found.putIfAbsent(denial, line));
         }
         return found;
     }
@@ -68,7 +68,7 @@ final class RbacDenialParser {
                 denials.add(denial);
                 if (denial.verb().equals("list") && (line.contains("reflector") || line.contains("Failed to watch"))) {
                     // A reflector watches after it lists, so the watch would be denied next.
-                    denials.add(denial.to("watch"));
+                    denials.add(denial.withVerb("watch"));
                 }
             }
         }

@@ -15,8 +15,8 @@ import java.util.stream.Stream;
 
 /** Diagnoses pods that cannot be scheduled. */
 final class SchedulingFailures {
-    private static final int MOST_QUOTED = 600;
-    private static final Pattern OBSTACLES = Pattern.compile("nodes are available: (.+?)(?:\\. |\\.?$)");
+    private static final int MAX_QUOTE_LENGTH = 600;
+    private static final Pattern REASONS = Pattern.compile("nodes are available: (.+?)(?:\\. |\\.?$)");
     private static final Pattern COUNT = Pattern.compile("(?:^|, )\\d+ ");
     private static final List<Map.Entry<String, String>> REMEDIES = List.of(
             Map.entry("Insufficient", "request less in the Subscription's spec.config.resources"),
@@ -36,20 +36,21 @@ final class SchedulingFailures {
             return Optional.empty();
         }
         String message = scheduled.path("message").asText();
-        Matcher found = OBSTACLES.matcher(message);
-        String obstacles = COUNT.splitAsStream(found.find() ? found.group(1) : message)
+        Matcher found = REASONS.matcher(message);
+        String reasons = COUNT.splitAsStream(found.find() ? found.group(1) : message)
                 .filter(part -> !part.isEmpty())
                 .sorted()
                 .collect(joining("; "));
         String remedy = Stream.concat(
                         REMEDIES.stream()
-                                .filter(entry -> obstacles.contains(entry.getKey()))
+                                .filter(entry -> reasons.contains(entry.getKey()))
                                 .map(Map.Entry::getValue),
                         Stream.of("add a suitable node"))
                 .collect(joining(", or "));
         return Optional.of(new PodFailure(
                         PodFailureReason.Unschedulable,
-                        "no node can run the pod: " + DisplayText.shorten(DisplayText.oneLine(obstacles), MOST_QUOTED),
+                        "no node can run the pod: "
+                                + DisplayText.shorten(DisplayText.oneLine(reasons), MAX_QUOTE_LENGTH),
                         remedy)
                 .quoting(List.of(message)));
     }

@@ -14,9 +14,9 @@ import java.util.Set;
  * @param protectedNamespaces the namespaces that keep their copies even then
  */
 public record CopiedCsvRules(boolean disabled, Set<String> protectedNamespaces) {
-    private static final Duration SHORTEST_SETTLING = Duration.ofSeconds(1);
-    private static final Duration SETTLING_PER_COPY = Duration.ofMillis(100);
-    private static final Duration LONGEST_SETTLING = Duration.ofMinutes(1);
+    private static final Duration MIN_DEBOUNCE = Duration.ofSeconds(1);
+    private static final Duration DEBOUNCE_PER_COPY = Duration.ofMillis(100);
+    private static final Duration MAX_DEBOUNCE = Duration.ofMinutes(1);
 
     /** The target namespaces in an original CSV's annotation. {@link TargetNamespaces#ALL} means all namespaces. */
     public static List<String> targets(ClusterServiceVersion csv) {
@@ -32,7 +32,7 @@ public record CopiedCsvRules(boolean disabled, Set<String> protectedNamespaces) 
     }
 
     /** Whether missing copies are created. Existing copies are updated in any phase. */
-    public static boolean spreads(ClusterServiceVersion csv) {
+    public static boolean shouldCreateCopies(ClusterServiceVersion csv) {
         return !csv.status().phase().isEmpty()
                 && !csv.isDeleting()
                 && !OperatorGroupFailureReason.includes(csv.status().reason())
@@ -40,9 +40,8 @@ public record CopiedCsvRules(boolean disabled, Set<String> protectedNamespaces) 
     }
 
     /** How long a phase other than Succeeded must last before it is written to this many copies. */
-    public static Duration settling(int copies) {
-        return Collections.min(
-                List.of(SHORTEST_SETTLING.plus(SETTLING_PER_COPY.multipliedBy(copies)), LONGEST_SETTLING));
+    public static Duration debounceDelay(int copies) {
+        return Collections.min(List.of(MIN_DEBOUNCE.plus(DEBOUNCE_PER_COPY.multipliedBy(copies)), MAX_DEBOUNCE));
     }
 
     public boolean belongsIn(String namespace, ClusterServiceVersion csv) {

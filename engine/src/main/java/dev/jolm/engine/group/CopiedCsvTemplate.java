@@ -37,12 +37,12 @@ public record CopiedCsvTemplate(ObjectNode object, ObjectNode status, String spe
         });
         annotations.remove(List.of(Labels.TARGET_NAMESPACES, "kubectl.kubernetes.io/last-applied-configuration"));
         annotations.put(METADATA_HASH, hash(object.path("metadata")));
-        ObjectNode spec = part(original, "spec");
+        ObjectNode spec = shallowCopy(original, "spec");
         if (!full) {
             spec.remove(List.of("icon", "description"));
             spec.putObject("install").put("strategy", original.spec().strategy());
         }
-        ObjectNode status = part(original, "status")
+        ObjectNode status = shallowCopy(original, "status")
                 .put("reason", CsvReason.Copied.name())
                 .put(
                         "message",
@@ -103,7 +103,7 @@ public record CopiedCsvTemplate(ObjectNode object, ObjectNode status, String spe
     }
 
     /** A shallow copy of the field. */
-    private static ObjectNode part(Resource original, String field) {
+    private static ObjectNode shallowCopy(Resource original, String field) {
         ObjectNode part = Json.object();
         original.json().path(field).forEachEntry(part::set);
         return part;

@@ -27,7 +27,7 @@ public record LabelSelector(Map<String, String> matchLabels, List<Expression> ma
             };
         }
 
-        Optional<String> fault() {
+        Optional<String> validationError() {
             if (!KEY.matcher(key).matches()) {
                 return Optional.of("\"" + key + "\" is not a valid label key");
             }
@@ -70,8 +70,10 @@ public record LabelSelector(Map<String, String> matchLabels, List<Expression> ma
         return expressions().allMatch(expression -> expression.matches(labels));
     }
 
-    Optional<String> fault() {
-        return expressions().flatMap(expression -> expression.fault().stream()).findFirst();
+    Optional<String> validationError() {
+        return expressions()
+                .flatMap(expression -> expression.validationError().stream())
+                .findFirst();
     }
 
     private Stream<Expression> expressions() {

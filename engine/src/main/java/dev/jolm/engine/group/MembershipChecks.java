@@ -23,7 +23,7 @@ public final class MembershipChecks {
     public static OperatorGroupMembership of(ClusterServiceVersion csv, List<OperatorGroup> groups) {
         OperatorGroupChoice choice = OperatorGroupChoice.of(csv.namespace(), groups);
         return choice instanceof OperatorGroupChoice.Unusable unusable && !keepsTargets(csv, groups)
-                ? without(csv, groups, unusable)
+                ? withoutUsableGroup(csv, groups, unusable)
                 : byInstallModes(csv, groups.get(0));
     }
 
@@ -33,24 +33,24 @@ public final class MembershipChecks {
     private static boolean keepsTargets(ClusterServiceVersion csv, List<OperatorGroup> groups) {
         return groups.size() == 1
                 && csv.hasBeen(CsvPhase.Succeeded)
-                && TargetNamespaces.fault(groups.get(0)).isPresent()
+                && TargetNamespaces.invalidSpecCondition(groups.get(0)).isPresent()
                 && !groups.get(0).status().namespaces().isEmpty()
-                && OperatorGroupStatusCalculator.hasItsAccount(groups.get(0));
+                && OperatorGroupStatusCalculator.isServiceAccountSynced(groups.get(0));
     }
 
-    private static OperatorGroupMembership without(
+    private static OperatorGroupMembership withoutUsableGroup(
             ClusterServiceVersion csv, List<OperatorGroup> groups, OperatorGroupChoice.Unusable unusable) {
         if (!OperatorGroupFailureReason.includes(unusable.reason())) {
             return new OperatorGroupMembership.Waiting(unusable.reason(), unusable.message());
         }
         OperatorGroupFailureReason reason = OperatorGroupFailureReason.valueOf(unusable.reason());
         if (reason != OperatorGroupFailureReason.NoTargetNamespaces) {
-            return new OperatorGroupMembership.Refused(reason, unusable.message(), false, Map.of());
+            return new OperatorGroupMembership.Rejected(reason, unusable.message(), false, Map.of());
         }
         // Pods cannot be configured to watch no namespaces, so those that watch all namespaces must be stopped.
         boolean watchesEverything =
                 csv.annotation(Labels.TARGET_NAMESPACES).filter(String::isEmpty).isPresent();
-        return new OperatorGroupMembership.Refused(
+        return new OperatorGroupMembership.Rejected(
                 reason, unusable.message(), watchesEverything, OperatorGroupMembership.annotations(groups.get(0)));
     }
 
@@ -59,7 +59,7 @@ public final class MembershipChecks {
         Set<String> seen = new HashSet<>();
         for (InstallMode.Support mode : csv.spec().installModes()) {
             if (!seen.add(mode.type())) {
-                return new OperatorGroupMembership.Refused(
+                return new OperatorGroupMembership.Rejected(
                         OperatorGroupFailureReason.InvalidInstallModes,
                         "spec.installModes lists " + mode.type() + " more than once; keep one entry for each type",
                         false,
@@ -72,14 +72,15 @@ public final class MembershipChecks {
         lacking.removeAll(supported);
         return lacking.isEmpty()
                 ? new OperatorGroupMembership.Member(group, annotations)
-                : new OperatorGroupMembership.Refused(
+                : new OperatorGroupMembership.Rejected(
                         OperatorGroupFailureReason.UnsupportedOperatorGroup,
-                        misfit(group, lacking, supported),
+                        unsupportedModeMessage(group, lacking, supported),
                         false,
                         annotations);
     }
 
-    private static String misfit(OperatorGroup group, Set<InstallMode> lacking, Set<InstallMode> supported) {
+    private static String unsupportedModeMessage(
+            OperatorGroup group, Set<InstallMode> lacking, Set<InstallMode> supported) {
         String targets = group.isGlobal()
                 ? "all namespaces"
                 : DisplayText.list(new TreeSet<>(group.status().namespaces()), TARGETS_SHOWN);

@@ -26,7 +26,7 @@ public final class OperatorConditionRenderer {
     /** The OperatorCondition, its Role and its RoleBinding. */
     public static List<KubeObject> all(ClusterServiceVersion csv) {
         ObjectNode condition = condition(csv);
-        return Stream.concat(Stream.of(condition), access(OperatorCondition.of(condition)).stream())
+        return Stream.concat(Stream.of(condition), rbac(OperatorCondition.of(condition)).stream())
                 .map(KubeObject::new)
                 .toList();
     }
@@ -50,7 +50,7 @@ public final class OperatorConditionRenderer {
     }
 
     /** The Role and its RoleBinding. */
-    public static List<ObjectNode> access(OperatorCondition condition) {
+    public static List<ObjectNode> rbac(OperatorCondition condition) {
 
         CsvSpec.PolicyRule rule = RbacObjects.rule(
                 List.of("get", "update", "patch"), GROUP, OperatorCondition.TYPE.plural(), condition.name());

@@ -33,7 +33,7 @@ public sealed interface OperatorGroupChoice {
     }
 
     private static OperatorGroupChoice of(OperatorGroup group) {
-        Optional<Condition> fault = TargetNamespaces.fault(group)
+        Optional<Condition> fault = TargetNamespaces.invalidSpecCondition(group)
                 .or(() -> Condition.find(
                         group.status().conditions(), OperatorGroupConditionType.OperatorGroupServiceAccount));
         if (fault.isPresent()) {

@@ -18,16 +18,16 @@ public sealed interface OperatorGroupMembership {
      *
      * @param message the cause and its remedy
      * @param annotations the annotations that it still gets; others are left unchanged
-     * @param rival the conflicting OperatorGroup in another namespace
+     * @param conflictingGroup the conflicting OperatorGroup in another namespace
      */
-    record Refused(
+    record Rejected(
             OperatorGroupFailureReason reason,
             String message,
             boolean deleteDeployments,
             Map<String, String> annotations,
-            Optional<ObjectKey> rival)
+            Optional<ObjectKey> conflictingGroup)
             implements OperatorGroupMembership {
-        public Refused(
+        public Rejected(
                 OperatorGroupFailureReason reason,
                 String message,
                 boolean deleteDeployments,

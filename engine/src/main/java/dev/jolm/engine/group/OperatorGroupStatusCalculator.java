@@ -39,7 +39,7 @@ public final class OperatorGroupStatusCalculator {
             Instant now) {
         OperatorGroup.Status last = group.status();
         List<Condition> conditions = new ArrayList<>();
-        TargetNamespaces.fault(group).ifPresent(conditions::add);
+        TargetNamespaces.invalidSpecCondition(group).ifPresent(conditions::add);
         if (account.isEmpty() && !group.spec().serviceAccountName().isEmpty()) {
             conditions.add(accountMissing(group));
         }
@@ -65,14 +65,14 @@ public final class OperatorGroupStatusCalculator {
     static boolean reflectsSpec(OperatorGroup group) {
         OperatorGroup.Status status = group.status();
         return !status.lastUpdated().isEmpty()
-                && hasItsAccount(group)
+                && isServiceAccountSynced(group)
                 && (TargetNamespaces.bySelector(group)
                         ? !group.isGlobal()
                         : sameNames(TargetNamespaces.of(group, List::of), status.namespaces()));
     }
 
     /** Whether the spec and the status refer to the same ServiceAccount, or both to none. */
-    static boolean hasItsAccount(OperatorGroup group) {
+    static boolean isServiceAccountSynced(OperatorGroup group) {
         ObjectReference account = group.status().serviceAccountRef();
         return group.spec().serviceAccountName().equals(account == null ? "" : account.name());
     }

@@ -33,26 +33,26 @@ public record ProvidedApiClaims(OperatorGroup group, List<Install> installs) {
     public record Install(ClusterServiceVersion csv, boolean admitted, Instant since) {}
 
     /** Why an admitted CSV may not provide its APIs; empty if it may. */
-    public Optional<OperatorGroupMembership.Refused> refusal(
-            ClusterServiceVersion csv, List<ProvidedApiClaims> rivals) {
+    public Optional<OperatorGroupMembership.Rejected> findConflict(
+            ClusterServiceVersion csv, List<ProvidedApiClaims> overlapping) {
         Set<Gvk> unlisted = new HashSet<>(ProvidedApis.of(csv));
         unlisted.removeAll(ProvidedApis.listed(group));
-        for (ProvidedApiClaims rival : rivals) {
-            List<String> lost = lostTo(rival, csv);
+        for (ProvidedApiClaims other : overlapping) {
+            List<String> lost = lostTo(other, csv);
             if (!lost.isEmpty()) {
                 OperatorGroupFailureReason reason = isStatic() && unlisted.isEmpty()
                         ? OperatorGroupFailureReason.CannotModifyStaticOperatorGroupProvidedAPIs
                         : OperatorGroupFailureReason.InterOperatorGroupOwnerConflict;
-                return refuse(
+                return reject(
                         reason,
-                        rival.group.describe() + " provides " + DisplayText.list(lost, APIS_SHOWN)
-                                + " to some of the same namespaces; " + rival.wayToYield()
+                        other.group.describe() + " provides " + DisplayText.list(lost, APIS_SHOWN)
+                                + " to some of the same namespaces; " + other.conflictRemedy()
                                 + ", or change the OperatorGroups so that their target namespaces and own namespaces do not overlap",
-                        Optional.of(rival.group.key()));
+                        Optional.of(other.group.key()));
             }
         }
         if (isStatic() && !unlisted.isEmpty()) {
-            return refuse(
+            return reject(
                     OperatorGroupFailureReason.CannotModifyStaticOperatorGroupProvidedAPIs,
                     group.describe() + " has staticProvidedAPIs and does not list " + ProvidedApis.format(unlisted)
                             + "; add the missing APIs to its annotation " + Labels.PROVIDED_APIS
@@ -66,25 +66,25 @@ public record ProvidedApiClaims(OperatorGroup group, List<Install> installs) {
      * The APIs that the OperatorGroup should list. A CSV that is not admitted claims no new APIs, but keeps its
      * existing ones because it may be running.
      */
-    public Set<Gvk> claim(List<ProvidedApiClaims> rivals) {
+    public Set<Gvk> claim(List<ProvidedApiClaims> overlapping) {
         Set<Gvk> listed = ProvidedApis.listed(group);
         if (isStatic()) {
             return listed;
         }
         return installs.stream()
-                .filter(install -> rivals.stream()
-                        .allMatch(rival -> lostTo(rival, install.csv).isEmpty()))
+                .filter(install -> overlapping.stream()
+                        .allMatch(other -> lostTo(other, install.csv).isEmpty()))
                 .flatMap(install ->
                         ProvidedApis.of(install.csv).stream().filter(api -> install.admitted || listed.contains(api)))
                 .collect(toSet());
     }
 
-    private List<String> lostTo(ProvidedApiClaims rival, ClusterServiceVersion csv) {
+    private List<String> lostTo(ProvidedApiClaims other, ClusterServiceVersion csv) {
         Set<String> ours = ProvidedApis.kinds(ProvidedApis.listed(group));
-        Set<String> theirs = ProvidedApis.kinds(ProvidedApis.listed(rival.group));
+        Set<String> theirs = ProvidedApis.kinds(ProvidedApis.listed(other.group));
         return ProvidedApis.kinds(ProvidedApis.of(csv)).stream()
                 .filter(kind -> theirs.contains(kind)
-                        && (!ours.contains(kind) || precedence(kind).compare(rival, this) < 0))
+                        && (!ours.contains(kind) || precedence(kind).compare(other, this) < 0))
                 .sorted()
                 .toList();
     }
@@ -124,7 +124,7 @@ public record ProvidedApiClaims(OperatorGroup group, List<Install> installs) {
                         && ProvidedApis.kinds(ProvidedApis.of(install.csv)).contains(kind));
     }
 
-    private String wayToYield() {
+    private String conflictRemedy() {
         return isStatic()
                 ? "remove those APIs from its annotation " + Labels.PROVIDED_APIS
                 : "uninstall one of the two operators";
@@ -134,9 +134,9 @@ public record ProvidedApiClaims(OperatorGroup group, List<Install> installs) {
         return group.spec().staticProvidedAPIs();
     }
 
-    private Optional<OperatorGroupMembership.Refused> refuse(
-            OperatorGroupFailureReason reason, String message, Optional<ObjectKey> rival) {
-        return Optional.of(new OperatorGroupMembership.Refused(
-                reason, message, true, OperatorGroupMembership.annotations(group), rival));
+    private Optional<OperatorGroupMembership.Rejected> reject(
+            OperatorGroupFailureReason reason, String message, Optional<ObjectKey> other) {
+        return Optional.of(new OperatorGroupMembership.Rejected(
+                reason, message, true, OperatorGroupMembership.annotations(group), other));
     }
 }

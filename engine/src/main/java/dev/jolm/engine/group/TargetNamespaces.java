@@ -44,7 +44,7 @@ public final class TargetNamespaces {
     }
 
     /** The target namespaces and the OperatorGroup's own namespace; empty if it has no target namespaces. */
-    public static Set<String> reach(OperatorGroup group) {
+    public static Set<String> withOwnNamespace(OperatorGroup group) {
         Set<String> reach = new HashSet<>(group.status().namespaces());
         if (!reach.isEmpty()) {
             reach.add(group.namespace());
@@ -53,8 +53,8 @@ public final class TargetNamespaces {
     }
 
     public static boolean overlap(OperatorGroup one, OperatorGroup other) {
-        Set<String> first = reach(one);
-        Set<String> second = reach(other);
+        Set<String> first = withOwnNamespace(one);
+        Set<String> second = withOwnNamespace(other);
         return !first.isEmpty()
                 && !second.isEmpty()
                 && (one.isGlobal() || other.isGlobal() || !Collections.disjoint(first, second));
@@ -97,15 +97,15 @@ public final class TargetNamespaces {
     }
 
     /** The condition to report if the selector or a target namespace in the spec is invalid. */
-    static Optional<Condition> fault(OperatorGroup group) {
+    static Optional<Condition> invalidSpecCondition(OperatorGroup group) {
         if (bySelector(group)) {
             return selector(group)
-                    .fault()
-                    .map(fault -> Condition.of(
+                    .validationError()
+                    .map(error -> Condition.of(
                             OperatorGroupConditionType.InvalidTargets,
                             true,
                             OperatorGroupConditionReason.InvalidSelector,
-                            "spec.selector of " + group.describe() + " is invalid: " + fault + "; fix the selector"));
+                            "spec.selector of " + group.describe() + " is invalid: " + error + "; fix the selector"));
         }
         return group.spec().targetNamespaces().stream()
                 .filter(name -> !NAMESPACE_NAME.matcher(name).matches())

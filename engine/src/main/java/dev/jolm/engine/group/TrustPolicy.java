@@ -93,7 +93,7 @@ public final class TrustPolicy {
         // last.
         String ordinaryGroup = group + " && !" + isStatic("object") + " && (oldObject == null || !"
                 + isStatic("oldObject") + " && " + unchanged("status") + ")";
-        String harmless = String.join(
+        String allowed = String.join(
                 " && ",
                 "oldObject != null",
                 unchanged("spec"),
@@ -114,7 +114,7 @@ public final class TrustPolicy {
                         // Its history contains the images to roll back to.
                         Subscription.TYPE.plural() + "/status"),
                 "!(" + ordinaryGroup + ") && !" + TRUSTED + " && !(" + scoped + ") && !(" + byManager + ")",
-                harmless,
+                allowed,
                 group + " ? " + GROUP_DENIAL + " : " + denial("this ' + request.kind.kind + '") + " + (" + tenants
                         + " ? '. A CatalogSource named ' +"
                         + " object.metadata.name + '" + SCOPED_SUFFIX + " needs neither, and installs only through the"
@@ -174,7 +174,7 @@ public final class TrustPolicy {
     }
 
     /** For a request that is not {@code untrusted}, only the match condition is evaluated. */
-    private static ObjectNode policy(String name, ObjectNode rule, String untrusted, String harmless, String message) {
+    private static ObjectNode policy(String name, ObjectNode rule, String untrusted, String allowed, String message) {
         ObjectNode policy = Labels.managed(OverridePolicy.POLICY.newObject("", name));
         ObjectNode spec = policy.putObject("spec").put("failurePolicy", "Fail");
         spec.set(
@@ -187,7 +187,7 @@ public final class TrustPolicy {
                 .put("expression", "(" + untrusted + ") || request.dryRun && " + PROBED + " != ''");
         spec.putArray("validations")
                 .addObject()
-                .put("expression", "!(" + untrusted + ") || " + harmless)
+                .put("expression", "!(" + untrusted + ") || " + allowed)
                 .put("reason", "Forbidden")
                 .put("messageExpression", message);
         return policy;

@@ -11,7 +11,7 @@ public final class UpgradeableCondition {
     private UpgradeableCondition() {}
 
     /** Why the OperatorCondition's CSV may not be replaced now, and the remedy; empty if it may. */
-    public static Optional<String> obstacle(OperatorCondition of) {
+    public static Optional<String> blockingReason(OperatorCondition of) {
         Optional<Condition> override = Condition.find(of.spec().overrides(), TYPE);
         if (override.isPresent()) {
             return override.filter(found -> !found.holds())

@@ -131,7 +131,7 @@ final class DangerousPermissions {
         List<String> apiGroups = Stream.of(groups.split(" "))
                 .map(group -> group.equals("core") ? "" : group)
                 .toList();
-        List<AtomicPermission> feared = AtomicPermission.in(
+        List<AtomicPermission> dangerous = AtomicPermission.in(
                 new PolicyRule(
                         List.of(verbs.split(" ")), apiGroups, List.of(resources.split(" ")), List.of(), List.of()),
                 new AtomicPermission.Scope("", ""));
@@ -148,7 +148,7 @@ final class DangerousPermissions {
                             "",
                             permission.verb())
                     .rule());
-            return feared.stream().anyMatch(one -> PolicyRules.covers(held, one.rule()));
+            return dangerous.stream().anyMatch(one -> PolicyRules.covers(held, one.rule()));
         });
     }
 }

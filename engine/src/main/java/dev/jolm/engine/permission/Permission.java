@@ -22,7 +22,7 @@ public record Permission(
     /** The holder that represents all ServiceAccounts in the operator's namespace. */
     public static final String OPERATOR = "the operator";
 
-    private static final int MOST_NAMED = 8;
+    private static final int MAX_LISTED = 8;
 
     public boolean isDangerous() {
         return !danger.isEmpty();
@@ -33,10 +33,10 @@ public record Permission(
         String where = namespaces.isEmpty()
                 ? " cluster-wide"
                 : (namespaces.size() == 1 ? " in namespace " : " in namespaces ")
-                        + DisplayText.list(namespaces, MOST_NAMED);
+                        + DisplayText.list(namespaces, MAX_LISTED);
         return DisplayText.oneLine((verbs.contains("*") ? "every verb" : String.join(", ", verbs))
                 + " on " + String.join(", ", resources)
-                + (names.isEmpty() ? "" : " named " + DisplayText.list(names, MOST_NAMED))
+                + (names.isEmpty() ? "" : " named " + DisplayText.list(names, MAX_LISTED))
                 + where
                 + (holder.equals(OPERATOR) ? "" : " for " + holder));
     }

@@ -24,13 +24,13 @@ import java.util.stream.Stream;
 final class PermissionCollector {
     private static final int MAX_PERMISSIONS = 500_000;
 
-    private final String home;
+    private final String operatorNamespace;
     private final RoleResolver roles;
     private final Set<AtomicPermission> permissions = new HashSet<>();
     private double counted;
 
     private PermissionCollector(String home, RoleResolver roles) {
-        this.home = home;
+        this.operatorNamespace = home;
         this.roles = roles;
     }
 
@@ -59,7 +59,9 @@ final class PermissionCollector {
         boolean everywhere = targets.contains(TargetNamespaces.ALL);
         List<String> namespaces = everywhere
                 ? List.of("")
-                : Stream.concat(Stream.of(home), targets.stream()).distinct().toList();
+                : Stream.concat(Stream.of(operatorNamespace), targets.stream())
+                        .distinct()
+                        .toList();
         for (CsvSpec.Permission permission : spec.permissions()) {
             namespaces.forEach(namespace -> add(permission.rules(), operatorIn(namespace)));
             if (everywhere) {
@@ -70,10 +72,10 @@ final class PermissionCollector {
 
     /** A webhook or API server may also authorize its callers. Access to its own certificate is not worth listing. */
     private void addDelegation(ClusterServiceVersion csv) {
-        RenderedBundle.of(new Manifests(csv, List.of()), home).servers().stream()
+        RenderedBundle.of(new Manifests(csv, List.of()), operatorNamespace).servers().stream()
                 .flatMap(server -> server.rbac().stream())
                 .map(KubeObject::new)
-                .filter(object -> !object.namespace().equals(home))
+                .filter(object -> !object.namespace().equals(operatorNamespace))
                 .forEach(this::addBinding);
     }
 
@@ -93,8 +95,8 @@ final class PermissionCollector {
             return kind + " " + name;
         }
         String namespace = Json.text(subject.path("namespace"));
-        return namespace.equals(home)
-                        || (namespace.isEmpty() && binding.namespace().equals(home))
+        return namespace.equals(operatorNamespace)
+                        || (namespace.isEmpty() && binding.namespace().equals(operatorNamespace))
                 ? Permission.OPERATOR
                 : kind + " " + new ObjectKey(namespace, name);
     }

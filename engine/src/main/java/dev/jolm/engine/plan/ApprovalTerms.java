@@ -28,7 +28,7 @@ public final class ApprovalTerms {
 
     /** A hash of the terms; empty if no Subscription has a pin, a hold, a review or an unknown annotation. */
     public static Optional<String> of(List<Subscription> owners) {
-        Stream<String> mistakes = owners.stream().flatMap(owner -> AnnotationTypos.of(owner).stream());
+        Stream<String> typos = owners.stream().flatMap(owner -> AnnotationTypos.of(owner).stream());
         Stream<String> policies = owners.stream()
                 .filter(owner -> VersionPin.textOf(owner).isPresent()
                         || UpgradePolicy.holdsNewPermissions(owner)
@@ -38,17 +38,17 @@ public final class ApprovalTerms {
                         + ReviewedFingerprints.of(owner)
                                 .map(review -> " " + review)
                                 .orElse(""));
-        List<String> terms = Stream.concat(policies, mistakes).sorted().toList();
+        List<String> terms = Stream.concat(policies, typos).sorted().toList();
         return terms.isEmpty()
                 ? Optional.empty()
                 : Optional.of(Hashes.sha256(String.join("\n", terms)).substring(0, 16));
     }
 
     /** @param subscriptions the Subscriptions in the InstallPlan's namespace */
-    public static boolean hold(InstallPlan plan, List<Subscription> subscriptions) {
+    public static boolean areCurrent(InstallPlan plan, List<Subscription> subscriptions) {
         return !plan.status().startTime().isEmpty()
                 || (plan.annotation(ANNOTATION).equals(of(owners(plan, subscriptions)))
-                        && newcomers(plan, subscriptions, List.of()).isEmpty());
+                        && newSubscriptions(plan, subscriptions, List.of()).isEmpty());
     }
 
     /**
@@ -56,7 +56,7 @@ public final class ApprovalTerms {
      * an owner subscribes to, and the given members of its dependency group. Subscriptions that it generates are
      * excluded.
      */
-    public static List<Subscription> newcomers(
+    public static List<Subscription> newSubscriptions(
             InstallPlan plan, List<Subscription> subscriptions, List<Subscription> members) {
         List<Subscription> owners = owners(plan, subscriptions);
         Set<String> packages = Stream.concat(

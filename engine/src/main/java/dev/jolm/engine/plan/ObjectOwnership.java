@@ -129,7 +129,7 @@ public final class ObjectOwnership {
     }
 
     /** Adds the other users and the component labels to an object returned by {@link #claim}. */
-    public static void carry(ObjectNode object, Resource live, List<OperatorInstall> users) {
+    public static void keepUsers(ObjectNode object, Resource live, List<OperatorInstall> users) {
         boolean owned = object.path("metadata").has("ownerReferences");
         for (OperatorInstall user : users) {
             object.withObject("/metadata/annotations")
@@ -149,10 +149,10 @@ public final class ObjectOwnership {
     /**
      * The merge patch that adds an install to an object's users without changing its content; empty if nothing changes.
      *
-     * @param arriving whether this is a new install. A running operator may itself have created an unlabelled CRD
+     * @param newInstall whether this is a new install. A running operator may itself have created an unlabelled CRD
      */
     public static Optional<ObjectNode> join(
-            BundleObject bundleObject, OperatorInstall install, Resource live, boolean arriving) {
+            BundleObject bundleObject, OperatorInstall install, Resource live, boolean newInstall) {
         ObjectNode patch = Json.object();
         String listed = Labels.installedAlongside(install.csv());
         if (live.annotation(listed).isEmpty()) {
@@ -160,7 +160,7 @@ public final class ObjectOwnership {
         }
         if (!live.label(Labels.MANAGED).orElse("").equals("true")) {
             Labels.managed(patch);
-            if ((arriving || !bundleObject.isCrd()) && existedBefore(bundleObject, live)) {
+            if ((newInstall || !bundleObject.isCrd()) && existedBefore(bundleObject, live)) {
                 patch.withObject("/metadata/annotations").put(ADOPTED, "true");
             }
         }
@@ -176,11 +176,11 @@ public final class ObjectOwnership {
     }
 
     /** The merge patch that removes an install from a cluster-scoped object and transfers ownership to another user. */
-    public static ObjectNode handOver(Resource live, ObjectKey departing, OperatorInstall heir) {
+    public static ObjectNode transferToUser(Resource live, ObjectKey removed, OperatorInstall newOwner) {
         ObjectNode patch = Json.object();
-        patch.withObject("/metadata/annotations").putNull(Labels.installedAlongside(departing));
-        if (Labels.owner(live, ClusterServiceVersion.TYPE).equals(Optional.of(Labels.ownerKey(departing)))) {
-            Labels.ownedBy(CSV_KIND, heir.csv(), patch);
+        patch.withObject("/metadata/annotations").putNull(Labels.installedAlongside(removed));
+        if (Labels.owner(live, ClusterServiceVersion.TYPE).equals(Optional.of(Labels.ownerKey(removed)))) {
+            Labels.ownedBy(CSV_KIND, newOwner.csv(), patch);
         }
         return patch;
     }
@@ -190,13 +190,13 @@ public final class ObjectOwnership {
      *
      * @param successor null if it is not installed yet, in which case it claims the object later
      */
-    public static ObjectNode bequeath(Resource live, ObjectKey departing, @Nullable ClusterServiceVersion successor) {
+    public static ObjectNode transferToSuccessor(
+            Resource live, ObjectKey removed, @Nullable ClusterServiceVersion successor) {
         ObjectNode patch = Json.object();
         patch.withObject("/metadata")
                 .put("resourceVersion", live.resourceVersion())
                 .putArray("ownerReferences");
-        ObjectNode annotations =
-                patch.withObject("/metadata/annotations").putNull(Labels.installedAlongside(departing));
+        ObjectNode annotations = patch.withObject("/metadata/annotations").putNull(Labels.installedAlongside(removed));
         live.owners().stream().filter(owner -> !owner.kind().equals(CSV_KIND)).forEach(owner -> owner.addTo(patch));
         if (successor != null) {
             annotations.put(
@@ -213,7 +213,7 @@ public final class ObjectOwnership {
     }
 
     /** Whether an object is deleted with this CSV: it has no other user and did not exist before the install. */
-    public static boolean goesWith(Resource live, ObjectKey csv) {
+    public static boolean isDeletedWith(Resource live, ObjectKey csv) {
         return live.annotation(ADOPTED).isEmpty() && users(live).equals(Set.of(csv));
     }
 }

@@ -102,17 +102,18 @@ public final class OwnershipPolicy {
                 .json()
                 .propertyStream()
                 .allMatch(field -> NOT_CONTENT.contains(field.getKey())
-                        || isWithin(field.getValue(), existing.path(field.getKey())));
+                        || isSubsetOf(field.getValue(), existing.path(field.getKey())));
     }
 
     /** The live value may have defaults added and empty values omitted. */
-    public static boolean isWithin(JsonNode wanted, JsonNode existing) {
+    public static boolean isSubsetOf(JsonNode wanted, JsonNode existing) {
         if (wanted.isObject()) {
-            return wanted.propertyStream().allMatch(field -> isWithin(field.getValue(), existing.path(field.getKey())));
+            return wanted.propertyStream()
+                    .allMatch(field -> isSubsetOf(field.getValue(), existing.path(field.getKey())));
         }
         if (wanted.isArray()) {
             return wanted.size() == existing.size()
-                    && IntStream.range(0, wanted.size()).allMatch(i -> isWithin(wanted.get(i), existing.path(i)));
+                    && IntStream.range(0, wanted.size()).allMatch(i -> isSubsetOf(wanted.get(i), existing.path(i)));
         }
         return wanted.asText().equals(existing.asText(wanted.isBoolean() ? "false" : ""));
     }

@@ -87,7 +87,7 @@ final class AdmissionWebhookRenderer {
         webhook.withObjectProperty("objectSelector");
         if (target.namespaceSelector() != null) {
             webhook.set("namespaceSelector", target.namespaceSelector());
-            confine(webhook, server.csv());
+            excludeClusterScoped(webhook, server.csv());
         }
         return webhook;
     }
@@ -96,7 +96,7 @@ final class AdmissionWebhookRenderer {
      * Namespace selectors do not apply to cluster-scoped objects other than Namespaces, so exclude those objects unless
      * they belong to the operator's own APIs.
      */
-    private static void confine(ObjectNode webhook, ClusterServiceVersion csv) {
+    private static void excludeClusterScoped(ObjectNode webhook, ClusterServiceVersion csv) {
         Set<String> own = csv.providedApis().stream().map(Gvk::group).collect(Collectors.toCollection(TreeSet::new));
         if (Json.items(webhook.path("rules"))
                 .anyMatch(rule -> !rule.path("scope").asText().equals("Namespaced")

@@ -35,7 +35,7 @@ public record CertificateMounts(String secretName, String caHash, Set<String> ke
         template.withObject("/metadata/annotations").put(CA_HASH, caHash);
         ObjectNode pod = template.withObjectProperty("spec");
         if (pod.path("serviceAccountName").asText().isEmpty()) {
-            pod.put("serviceAccountName", DeploymentRenderer.account(pod));
+            pod.put("serviceAccountName", DeploymentRenderer.serviceAccountName(pod));
         }
         Set<String> displaced = mounted(pod);
         add(pod, API_VOLUME, API_PATH, "apiserver");

@@ -29,7 +29,7 @@ public final class DeploymentRenderer {
                 .forEach((key, value) ->
                         template.withObject("/metadata/annotations").put(key, value));
         // Also done before the overrides, so that a later duplicate cannot undo one.
-        tidy(pod);
+        normalize(pod);
         certificate.ifPresent(mounts -> mounts.addTo(template));
         overrides.applyTo(pod);
         overrides.annotate(template);
@@ -37,8 +37,8 @@ public final class DeploymentRenderer {
                 Json.object().put("name", "OPERATOR_CONDITION_NAME").put("value", release);
         PodSpecLists.objects(pod.path("containers"))
                 .forEach(container -> PodSpecLists.putByName(container, "env", conditionName));
-        tidy(pod);
-        spellOutDefaults(spec, pod);
+        normalize(pod);
+        setDefaults(spec, pod);
 
         ObjectNode deployment = BuiltInTypes.DEPLOYMENT.newObject(target.namespace(), entry.name());
         entry.label().forEach(deployment.withObject("/metadata/labels")::put);
@@ -48,8 +48,8 @@ public final class DeploymentRenderer {
     }
 
     /** The ServiceAccount that the Deployment's pods run as. */
-    public static String account(CsvSpec.Deployment entry) {
-        return account(DeploymentShapeValidator.spec(entry).at("/template/spec"));
+    public static String serviceAccountName(CsvSpec.Deployment entry) {
+        return serviceAccountName(DeploymentShapeValidator.spec(entry).at("/template/spec"));
     }
 
     /** The pod labels that the Deployment's selector refers to. */
@@ -78,7 +78,7 @@ public final class DeploymentRenderer {
                 .orElse(port);
     }
 
-    static String account(JsonNode pod) {
+    static String serviceAccountName(JsonNode pod) {
         return Stream.of("serviceAccountName", "serviceAccount")
                 .map(field -> pod.path(field).asText())
                 .filter(name -> !name.isEmpty())
@@ -94,7 +94,7 @@ public final class DeploymentRenderer {
     /**
      * Server-side apply rejects duplicate keys and numbers in string fields, both of which occur in published bundles.
      */
-    private static void tidy(ObjectNode pod) {
+    private static void normalize(ObjectNode pod) {
         PodSpecLists.deduplicate(pod.path("volumes"), PodSpecLists::name);
         PodSpecLists.deduplicate(pod.path("imagePullSecrets"), PodSpecLists::name);
         allContainers(pod).forEach(container -> {
@@ -117,7 +117,7 @@ public final class DeploymentRenderer {
      * Defaulted fields have no field manager, so they would outlive a release and conflict with the next release's
      * values.
      */
-    private static void spellOutDefaults(ObjectNode spec, ObjectNode pod) {
+    private static void setDefaults(ObjectNode spec, ObjectNode pod) {
         ObjectNode strategy = spec.withObjectProperty("strategy");
         if (strategy.path("type").asText().isEmpty()) {
             strategy.put("type", "RollingUpdate");

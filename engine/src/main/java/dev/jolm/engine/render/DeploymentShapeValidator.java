@@ -26,13 +26,13 @@ public final class DeploymentShapeValidator {
         Stream.of("/selector", "/strategy", "/template", "/template/metadata", POD, POD + "/affinity")
                 .forEach(path -> problems.add(expect(spec, path, JsonNode::isObject, "an object")));
         Stream.of("/selector/matchLabels", "/template/metadata/labels", "/template/metadata/annotations")
-                .forEach(path -> problems.add(textMap(spec, path)));
+                .forEach(path -> problems.add(stringMap(spec, path)));
         Stream.of("containers", "initContainers", "volumes", "tolerations")
-                .forEach(field -> problems.add(mappings(spec, POD + "/" + field)));
+                .forEach(field -> problems.add(objectList(spec, POD + "/" + field)));
         for (int i = 0; i < spec.at(POD + "/containers").size(); i++) {
             String container = POD + "/containers/" + i + "/";
             Stream.of("env", "envFrom", "volumeMounts")
-                    .forEach(field -> problems.add(mappings(spec, container + field)));
+                    .forEach(field -> problems.add(objectList(spec, container + field)));
         }
         if (spec.at(POD + "/containers").isEmpty()) {
             problems.add(Stream.of(".template.spec.containers must list at least one container"));
@@ -46,12 +46,12 @@ public final class DeploymentShapeValidator {
                 deployment.spec() == null ? Json.object() : deployment.spec().deepCopy();
         // A null label or annotation value means the empty string.
         Stream.of("/selector/matchLabels", "/template/metadata/labels", "/template/metadata/annotations")
-                .forEach(path -> spellAsText(spec.at(path)));
+                .forEach(path -> convertToStrings(spec.at(path)));
         dropNulls(spec);
         return spec;
     }
 
-    private static void spellAsText(JsonNode node) {
+    private static void convertToStrings(JsonNode node) {
         if (node instanceof ObjectNode map) {
             map.properties().stream()
                     .filter(entry -> entry.getValue().isValueNode())
@@ -69,7 +69,7 @@ public final class DeploymentShapeValidator {
         }
     }
 
-    private static Stream<String> textMap(JsonNode spec, String path) {
+    private static Stream<String> stringMap(JsonNode spec, String path) {
         return Stream.concat(
                 expect(spec, path, JsonNode::isObject, "an object"),
                 spec.at(path)
@@ -78,7 +78,7 @@ public final class DeploymentShapeValidator {
                         .map(entry -> field(path) + "." + entry.getKey() + " must be a string"));
     }
 
-    private static Stream<String> mappings(JsonNode spec, String path) {
+    private static Stream<String> objectList(JsonNode spec, String path) {
         return expect(
                 spec,
                 path,

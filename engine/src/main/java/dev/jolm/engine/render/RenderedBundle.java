@@ -102,12 +102,12 @@ public final class RenderedBundle {
 
     /** Manifests that are instances of the operator's own APIs. They are deliberately not installed. */
     public List<KubeObject> samples() {
-        return leftOut().filter(this::isSample).toList();
+        return notInstalled().filter(this::isSample).toList();
     }
 
     /** Manifests of a kind that cannot be installed. */
     public List<KubeObject> unsupported() {
-        return leftOut().filter(manifest -> !isSample(manifest)).toList();
+        return notInstalled().filter(manifest -> !isSample(manifest)).toList();
     }
 
     public List<ObjectNode> deployments() {
@@ -184,7 +184,7 @@ public final class RenderedBundle {
         return bundleObjects().stream().filter(object -> object.bundleKind() == kind);
     }
 
-    private Stream<KubeObject> leftOut() {
+    private Stream<KubeObject> notInstalled() {
         return shipped.stream().filter(manifest -> BundleKind.of(manifest.gvk()).isEmpty());
     }
 

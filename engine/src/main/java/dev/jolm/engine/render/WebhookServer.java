@@ -83,7 +83,7 @@ public record WebhookServer(
     }
 
     /** The only host name that the API server verifies. Older upstream OLM certificates lack some of the others. */
-    public String calledAs() {
+    public String serverName() {
         return service().name() + "." + csv.namespace() + ".svc";
     }
 

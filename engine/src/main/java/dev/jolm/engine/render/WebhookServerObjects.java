@@ -191,6 +191,6 @@ public final class WebhookServerObjects {
                 binding,
                 roleType,
                 role,
-                new ObjectKey(target.namespace(), DeploymentRenderer.account(server.deployment())));
+                new ObjectKey(target.namespace(), DeploymentRenderer.serviceAccountName(server.deployment())));
     }
 }

@@ -38,9 +38,9 @@ public final class WebhookValidator {
         return ofDefinition(csv, index).or(() -> ofConversion(csv, index));
     }
 
-    private static Optional<String> first(ClusterServiceVersion csv, IntFunction<Optional<String>> defect) {
+    private static Optional<String> first(ClusterServiceVersion csv, IntFunction<Optional<String>> validator) {
         return IntStream.range(0, csv.spec().webhookdefinitions().size())
-                .mapToObj(defect)
+                .mapToObj(validator)
                 .flatMap(Optional::stream)
                 .findFirst();
     }

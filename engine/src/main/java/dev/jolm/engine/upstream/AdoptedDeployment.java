@@ -42,14 +42,14 @@ public final class AdoptedDeployment {
         this.live = live;
     }
 
-    public String mark() {
+    public String annotationValue() {
         ObjectNode asked = wanted.withObjectProperty("spec").deepCopy();
         asked.withObject("/template/metadata/annotations").set(Labels.TARGET_NAMESPACES, Json.tree(targets(wanted)));
         return hash(asked) + "/" + hash(live.json().path("spec"));
     }
 
     public boolean isKept() {
-        return live.annotation(ANNOTATION).equals(Optional.of(mark()));
+        return live.annotation(ANNOTATION).equals(Optional.of(annotationValue()));
     }
 
     /** Whether it has available pods, and upstream OLM had applied every change that they need. */
@@ -60,14 +60,14 @@ public final class AdoptedDeployment {
                 && (live.isTrue("Available") || DeploymentStatus.of(live).availableReplicas() > 0)
                 && targets(wanted).equals(targets(live.json()))
                 && caHash(wanted).equals(caHash(live.json()))
-                && hasItsConfig();
+                && hasOverridesApplied();
     }
 
-    private boolean hasItsConfig() {
+    private boolean hasOverridesApplied() {
         JsonNode pod = live.json().at("/spec/template/spec");
         ObjectNode configured = pod.deepCopy();
         overrides.applyTo(configured);
-        return OwnershipPolicy.isWithin(configured, pod);
+        return OwnershipPolicy.isSubsetOf(configured, pod);
     }
 
     private static Set<String> targets(JsonNode deployment) {

@@ -17,7 +17,7 @@ public final class UpstreamManagedFields {
     private UpstreamManagedFields() {}
 
     /** An object's {@code managedFields} after the transfer; empty if {@code from} owns no fields. */
-    public static Optional<List<ObjectNode>> handOver(Resource live, String from, String to) {
+    public static Optional<List<ObjectNode>> transfer(Resource live, String from, String to) {
         List<ObjectNode> entries = Json.items(live.metadata().path("managedFields"))
                 .map(JsonNode::<ObjectNode>deepCopy)
                 .collect(Collectors.toCollection(ArrayList::new));
@@ -33,7 +33,8 @@ public final class UpstreamManagedFields {
         }
         find(entries, live, to, "Apply")
                 .ifPresentOrElse(
-                        own -> unite(own.withObjectProperty(FIELDS), given.get().path(FIELDS)),
+                        own -> mergeFields(
+                                own.withObjectProperty(FIELDS), given.get().path(FIELDS)),
                         () -> entries.add(given.get().put("manager", to).put("operation", "Apply")));
         return Optional.of(entries);
     }
@@ -49,13 +50,13 @@ public final class UpstreamManagedFields {
     }
 
     /** An empty object means the field itself. Next to child fields, that is written as a "." key. */
-    private static void unite(ObjectNode fields, JsonNode more) {
+    private static void mergeFields(ObjectNode fields, JsonNode more) {
         more.forEachEntry((name, children) -> {
             if (fields.get(name) instanceof ObjectNode held) {
                 if (held.isEmpty() != children.isEmpty()) {
                     held.putObject(".");
                 }
-                unite(held, children);
+                mergeFields(held, children);
             } else {
                 fields.set(name, children);
             }

@@ -77,7 +77,7 @@ public final class UpstreamOlm {
     }
 
     /** The field managers of an object, which must have been read with its managed fields. */
-    public static Set<String> writers(Resource object) {
+    public static Set<String> fieldManagers(Resource object) {
         return Json.items(object.metadata().path("managedFields"))
                 .map(entry -> entry.path("manager").asText())
                 .collect(toSet());

@@ -60,7 +60,7 @@ public record UpstreamRelease(String name, ObjectKey catalog, String image, Stri
     }
 
     public String packageName() {
-        return having(Property.PACKAGE)
+        return propertiesOfType(Property.PACKAGE)
                 .map(property -> property.text("packageName"))
                 .findFirst()
                 .orElse("");
@@ -71,22 +71,23 @@ public record UpstreamRelease(String name, ObjectKey catalog, String image, Stri
     }
 
     boolean needs(UpstreamRelease other) {
-        return having(Property.PACKAGE_REQUIRED)
+        return propertiesOfType(Property.PACKAGE_REQUIRED)
                         .anyMatch(need -> need.text("packageName").equals(other.packageName()))
-                || having(Property.GVK_REQUIRED)
-                        .anyMatch(need ->
-                                other.having(Property.GVK).map(Property::gvk).anyMatch(need.gvk()::equals));
+                || propertiesOfType(Property.GVK_REQUIRED)
+                        .anyMatch(need -> other.propertiesOfType(Property.GVK)
+                                .map(Property::gvk)
+                                .anyMatch(need.gvk()::equals));
     }
 
     /** Whether it has a dependency that only a resolver can match. */
     boolean hasConstraints() {
         return Stream.of(Property.CONSTRAINT, Property.LABEL_REQUIRED)
-                .flatMap(this::having)
+                .flatMap(this::propertiesOfType)
                 .findAny()
                 .isPresent();
     }
 
-    private Stream<Property> having(String type) {
+    private Stream<Property> propertiesOfType(String type) {
         return PropertiesAnnotation.read(properties).stream()
                 .filter(property -> property.type().equals(type));
     }

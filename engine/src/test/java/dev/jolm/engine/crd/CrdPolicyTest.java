@@ -258,7 +258,7 @@ class CrdPolicyTest {
             return "Write" + (write.migration() == null ? "" : " after a migration")
                     + (write.removed().isEmpty() ? "" : " once approved");
         }
-        return decision instanceof CrdDecision.Refuse refusal
+        return decision instanceof CrdDecision.Reject refusal
                 ? refusal.findings().stream().map(PlanFinding::message).collect(Collectors.joining("; "))
                 : "Keep";
     }

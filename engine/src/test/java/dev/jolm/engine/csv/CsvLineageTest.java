@@ -27,7 +27,8 @@ class CsvLineageTest {
                 csv("c", "replaces: b"));
 
         assertThat(oldest.later()).extracting(Resource::name).containsExactly("b", "c");
-        assertThat(oldest.succession(false, List.of(), any -> Optional.empty()).successor())
+        assertThat(oldest.replacementState(false, List.of(), any -> Optional.empty())
+                        .successor())
                 .isEqualTo(ReplacementState.Successor.SUCCEEDED);
     }
 
@@ -63,7 +64,7 @@ class CsvLineageTest {
     void takesWhatIsItsOwnAnEarlierReleasesOrAbandoned(String owner, boolean taken) {
         CsvLineage lineage = lineage(csv("b", "replaces: a"), csv("a", ""), csv("c", "replaces: b"), csv("other", ""));
 
-        assertThat(lineage.mayTake(new KubeObject(
+        assertThat(lineage.mayAdopt(new KubeObject(
                         Labels.ownedBy(csv(owner, ""), BuiltInTypes.DEPLOYMENT.newObject("team", "app")))))
                 .isEqualTo(taken);
     }

@@ -75,7 +75,7 @@ class CsvStateMachineTest {
             Succeeded/InstallSucceeded              | API_SERVICE_BROKEN               | Failed/APIServiceResourceIssue
             Succeeded/InstallSucceeded              | CERTIFICATE_DUE                  | Pending/NeedsCertRotation
             Succeeded/InstallSucceeded              | WEBHOOK_MISSING                  | Pending/NeedsReinstall
-            Succeeded/InstallSucceeded              | MISWIRED                         | InstallReady/ComponentUnhealthy
+            Succeeded/InstallSucceeded              | WEBHOOK_OUTDATED                 | InstallReady/ComponentUnhealthy
             Succeeded/InstallSucceeded              | OUTDATED                         | InstallReady/ComponentUnhealthy
             Succeeded/InstallSucceeded              | DEPLOYMENT_MISSING               | Failed/ComponentUnhealthy
             Succeeded/InstallSucceeded              | UNREADY                          | Failed/ComponentUnhealthy
@@ -237,7 +237,7 @@ class CsvStateMachineTest {
 
     private static OperatorGroupMembership membership(List<String> words) {
         if (words.contains("refused") || words.contains("evicted")) {
-            return new OperatorGroupMembership.Refused(
+            return new OperatorGroupMembership.Rejected(
                     words.contains("evicted")
                             ? OperatorGroupFailureReason.InterOperatorGroupOwnerConflict
                             : OperatorGroupFailureReason.NoOperatorGroup,

@@ -96,6 +96,6 @@ class CopiedCsvTemplateTest {
                         .filter(namespace -> rules.belongsIn(namespace, csv))
                         .collect(joining(" ")))
                 .isEqualTo(expected);
-        assertThat(CopiedCsvRules.spreads(csv)).isEqualTo(spreads);
+        assertThat(CopiedCsvRules.shouldCreateCopies(csv)).isEqualTo(spreads);
     }
 }

@@ -85,7 +85,7 @@ class GroupsReferenceTest {
         assertThat(OPERATORS).hasSize(3).allSatisfy(csv -> {
             ObjectNode condition = OperatorConditionRenderer.condition(csv);
             assertSame(condition, "/metadata/labels", "/metadata/ownerReferences", "/spec");
-            OperatorConditionRenderer.access(
+            OperatorConditionRenderer.rbac(
                             OperatorCondition.of(upstream(condition).json()))
                     .forEach(object -> assertSame(
                             object,

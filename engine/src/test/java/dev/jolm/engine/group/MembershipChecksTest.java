@@ -38,14 +38,14 @@ class MembershipChecksTest {
                     .map(InstallMode::name)
                     .filter(mode -> !mode.equals(needed))
                     .toArray(String[]::new);
-            OperatorGroupMembership.Refused refused = refusal(supporting(others), group);
-            assertThat(refused)
-                    .isEqualTo(new OperatorGroupMembership.Refused(
+            OperatorGroupMembership.Rejected rejected = refusal(supporting(others), group);
+            assertThat(rejected)
+                    .isEqualTo(new OperatorGroupMembership.Rejected(
                             OperatorGroupFailureReason.UnsupportedOperatorGroup,
-                            refused.message(),
+                            rejected.message(),
                             false,
                             annotations));
-            assertThat(refused.message())
+            assertThat(rejected.message())
                     .startsWith(needed + " InstallModeType not supported")
                     .contains(others);
         }
@@ -83,16 +83,16 @@ class MembershipChecksTest {
     void withNoTargetsOnlyAnOperatorThatWatchesEverythingIsStopped(String watched, boolean stopped) {
         OperatorGroup group = Fixtures.settled(group("home", Yaml.object("selector: {matchLabels: {a: b}}")));
 
-        OperatorGroupMembership.Refused refused =
+        OperatorGroupMembership.Rejected rejected =
                 refusal(csv("home", "metadata: {annotations: {olm.targetNamespaces: '" + watched + "'}}"), group);
 
-        assertThat(refused.reason()).isEqualTo(OperatorGroupFailureReason.NoTargetNamespaces);
-        assertThat(refused.deleteDeployments()).isEqualTo(stopped);
-        assertThat(refused.annotations()).doesNotContainKey("olm.targetNamespaces");
+        assertThat(rejected.reason()).isEqualTo(OperatorGroupFailureReason.NoTargetNamespaces);
+        assertThat(rejected.deleteDeployments()).isEqualTo(stopped);
+        assertThat(rejected.annotations()).doesNotContainKey("olm.targetNamespaces");
     }
 
-    private static OperatorGroupMembership.Refused refusal(ClusterServiceVersion csv, OperatorGroup... groups) {
-        return (OperatorGroupMembership.Refused) MembershipChecks.of(csv, List.of(groups));
+    private static OperatorGroupMembership.Rejected refusal(ClusterServiceVersion csv, OperatorGroup... groups) {
+        return (OperatorGroupMembership.Rejected) MembershipChecks.of(csv, List.of(groups));
     }
 
     private static ClusterServiceVersion supporting(String... modes) {

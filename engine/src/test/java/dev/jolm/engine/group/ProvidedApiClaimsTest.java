@@ -51,8 +51,8 @@ class ProvidedApiClaimsTest {
                 rivalApi + ".example.com",
                 new ProvidedApiClaims.Install(owning("b", rivalApi), true, NOW.plusSeconds(rivalIsOlder ? -1 : 1))));
 
-        assertThat(own.refusal(csv, rivals)
-                        .map(refused -> refused.reason().name())
+        assertThat(own.findConflict(csv, rivals)
+                        .map(rejected -> rejected.reason().name())
                         .orElse(""))
                 .isEqualTo(refusal);
         assertThat(ProvidedApis.format(own.claim(rivals))).isEqualTo(listedAfterwards ? WIDGET : "");
@@ -65,12 +65,12 @@ class ProvidedApiClaimsTest {
         var install = new ProvidedApiClaims.Install(csv, true, NOW);
 
         assertThat(claimant("a", false, WIDGET, install)
-                        .refusal(csv, reserving)
+                        .findConflict(csv, reserving)
                         .orElseThrow()
                         .message())
                 .contains("OperatorGroup 0/group", "Widget.example.com", "olm.providedAPIs");
         assertThat(claimant("a", true, WIDGET, install)
-                        .refusal(csv, reserving)
+                        .findConflict(csv, reserving)
                         .orElseThrow()
                         .reason())
                 .isEqualTo(OperatorGroupFailureReason.CannotModifyStaticOperatorGroupProvidedAPIs);
@@ -88,7 +88,7 @@ class ProvidedApiClaimsTest {
                 claimant("b", false, WIDGET, new ProvidedApiClaims.Install(running, true, NOW.plusSeconds(9)));
 
         assertThat(ProvidedApis.format(misfit.claim(List.of()))).isEqualTo(WIDGET);
-        assertThat(younger.refusal(running, List.of(misfit))).isEmpty();
+        assertThat(younger.findConflict(running, List.of(misfit))).isEmpty();
     }
 
     @Test
@@ -118,7 +118,7 @@ class ProvidedApiClaimsTest {
                     .toList();
 
             assertThat(all)
-                    .filteredOn(one -> one.refusal(
+                    .filteredOn(one -> one.findConflict(
                                     one.installs().get(0).csv(),
                                     all.stream()
                                             .filter(other -> !other.equals(one))

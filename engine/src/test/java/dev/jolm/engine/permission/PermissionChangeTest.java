@@ -64,7 +64,7 @@ class PermissionChangeTest {
             get example.com *;                                       wildcard
             """)
     void marksWhatIsDangerousAndPutsItFirst(String rule, String reason) {
-        List<Permission> gained = clusterWide(rules("get /a & " + rule)).beyond(EffectivePermissions.NONE);
+        List<Permission> gained = clusterWide(rules("get /a & " + rule)).minus(EffectivePermissions.NONE);
 
         assertThat(gained).hasSize(2);
         assertThat(gained.get(0).danger()).contains(reason);
@@ -76,7 +76,7 @@ class PermissionChangeTest {
         assertThat(clusterWide(
                                 rules(
                                         "get,list,watch -,apps pods,nodes,deployments & * example.com widgets & create - events"))
-                        .beyond(EffectivePermissions.NONE))
+                        .minus(EffectivePermissions.NONE))
                 .isNotEmpty()
                 .noneMatch(Permission::isDangerous);
     }
@@ -90,9 +90,9 @@ class PermissionChangeTest {
         assertThat(described(some)).containsExactly("get on pods in namespaces a, b, home");
         assertThat(described(all))
                 .containsExactly("get, list, watch on namespaces cluster-wide", "get on nodes, pods cluster-wide");
-        assertThat(some.beyond(all)).isEmpty();
-        assertThat(clusterWide(rules("get - pods")).beyond(all)).isEmpty();
-        assertThat(clusterWide(rules("get - pods")).beyond(some)).hasSize(1);
+        assertThat(some.minus(all)).isEmpty();
+        assertThat(clusterWide(rules("get - pods")).minus(all)).isEmpty();
+        assertThat(clusterWide(rules("get - pods")).minus(some)).hasSize(1);
     }
 
     @Test
@@ -140,7 +140,7 @@ class PermissionChangeTest {
     }
 
     private static List<String> described(EffectivePermissions permissions) {
-        return permissions.beyond(EffectivePermissions.NONE).stream()
+        return permissions.minus(EffectivePermissions.NONE).stream()
                 .map(Permission::describe)
                 .toList();
     }

@@ -39,7 +39,7 @@ class RandomPermissionsTest {
             List<PolicyRule> before = rules(random, 6);
             List<PolicyRule> after = rules(random, 2);
 
-            List<PolicyRule> gained = Releases.clusterWide(after).beyond(Releases.clusterWide(before)).stream()
+            List<PolicyRule> gained = Releases.clusterWide(after).minus(Releases.clusterWide(before)).stream()
                     .flatMap(RandomPermissionsTest::asRules)
                     .toList();
 

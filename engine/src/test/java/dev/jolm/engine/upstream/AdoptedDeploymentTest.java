@@ -46,7 +46,7 @@ class AdoptedDeploymentTest {
         live.withObject("/metadata/annotations")
                 .put(
                         AdoptedDeployment.ANNOTATION,
-                        kept(csv, CERTIFICATE, "debug").mark());
+                        kept(csv, CERTIFICATE, "debug").annotationValue());
         live.remove("status");
         assertThat(kept(csv("b,a"), CERTIFICATE, "debug").isKept()).isTrue();
 

@@ -34,7 +34,7 @@ class UpstreamManagedFieldsTest {
 
     private static List<ObjectNode> handOver(String... entries) {
         var live = new KubeObject(Yaml.object("{apiVersion: v1, metadata: {managedFields: " + List.of(entries) + "}}"));
-        return UpstreamManagedFields.handOver(live, "catalog", "jolm").orElseThrow();
+        return UpstreamManagedFields.transfer(live, "catalog", "jolm").orElseThrow();
     }
 
     private static String entry(String manager, String operation, String fields) {

@@ -203,7 +203,7 @@ public final class TenantAuthorizer {
 
     private boolean mayChange(ObjectKey account, ApiType type, String name) {
         return !new RbacDenial(account, "patch", type.gvk().group(), type.plural(), name, "")
-                .stands(BuiltInTypes.ACCESS_REVIEW, kube::create);
+                .isStillDenied(BuiltInTypes.ACCESS_REVIEW, kube::create);
     }
 
     private static Optional<ObjectKey> account(OperatorGroup group) {

@@ -83,7 +83,7 @@ final class PermissionRules {
         List<ManifestField> pods = bundle.pods();
         for (int i = 0; i < pods.size(); i++) {
             CsvSpec.Deployment deployment = bundle.spec().deployments().get(i);
-            String account = DeploymentRenderer.account(deployment);
+            String account = DeploymentRenderer.serviceAccountName(deployment);
             Optional<CheckedBundle.Manifest> manifest = shipped.stream()
                     .filter(found -> found.name().equals(account))
                     .findFirst();

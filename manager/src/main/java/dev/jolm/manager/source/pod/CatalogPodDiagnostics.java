@@ -56,7 +56,7 @@ final class CatalogPodDiagnostics implements PodEvidence {
 
     /** The API server does not admit a pod or its Job. */
     static RegistryException refusal(CatalogSource source, ApiException refusal) {
-        PodFailure podFailure = DeploymentPods.refusal(source.namespace(), refusal.getMessage());
+        PodFailure podFailure = DeploymentPods.admissionFailure(source.namespace(), refusal.getMessage());
         String remedy = switch (podFailure.reason()) {
             case QuotaExceeded ->
                 "raise the quota, lower " + CONFIG + ".memoryTarget, or give the namespace a LimitRange with defaults";

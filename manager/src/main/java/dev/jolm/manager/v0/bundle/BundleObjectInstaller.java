@@ -196,7 +196,7 @@ public final class BundleObjectInstaller {
                         && staying.stream().noneMatch(other -> isOwnedBy(object, other)))
                 .flatMap(object -> readIfEdited(object).stream())
                 .forEach(edited -> writer.patch(
-                        edited, ObjectOwnership.bequeath(edited, deletedCsv.key(), successor.orElse(null))));
+                        edited, ObjectOwnership.transferToSuccessor(edited, deletedCsv.key(), successor.orElse(null))));
     }
 
     /** Compares UIDs, as the garbage collector does. Annotations can refer to an earlier CSV with the same name. */
@@ -210,7 +210,7 @@ public final class BundleObjectInstaller {
             writer.delete(live);
             return live;
         }
-        return writer.patch(live, ObjectOwnership.handOver(live, deletedCsv, remaining.get(0)));
+        return writer.patch(live, ObjectOwnership.transferToUser(live, deletedCsv, remaining.get(0)));
     }
 
     private Stream<ObjectCache<?>> clusterScopedCaches() {
@@ -260,7 +260,7 @@ public final class BundleObjectInstaller {
         Consumer<ObjectNode> extras = object -> {
             labels.forEach(object.withObject("/metadata/labels")::put);
             if (live != null) {
-                ObjectOwnership.carry(object, live, decision.users());
+                ObjectOwnership.keepUsers(object, live, decision.users());
                 if (InstallDecision.mergesContent(decision.bundleObject())) {
                     // Fail with a conflict if the object has changed since its content was merged.
                     object.withObject("/metadata")

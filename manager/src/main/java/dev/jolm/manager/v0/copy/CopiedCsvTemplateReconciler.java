@@ -66,7 +66,9 @@ final class CopiedCsvTemplateReconciler implements Reconciler {
                 .get(key)
                 .filter(this::mayHaveCopies)
                 .map(csv -> new Published(
-                        CopiedCsvTemplate.of(csv, full), CopiedCsvRules.targets(csv), CopiedCsvRules.spreads(csv)))
+                        CopiedCsvTemplate.of(csv, full),
+                        CopiedCsvRules.targets(csv),
+                        CopiedCsvRules.shouldCreateCopies(csv)))
                 .orElse(null);
         if (next != null && !next.equals(published.get(key))) {
             Duration wait = untilSettled(key);
@@ -93,7 +95,8 @@ final class CopiedCsvTemplateReconciler implements Reconciler {
                 .filter(csv -> !csv.isIn(CsvPhase.Succeeded))
                 .map(csv -> {
                     long since = unsettledSince.computeIfAbsent(key, unused -> System.nanoTime());
-                    return CopiedCsvRules.settling(csvIndex.places(csv).size()).minusNanos(System.nanoTime() - since);
+                    return CopiedCsvRules.debounceDelay(csvIndex.places(csv).size())
+                            .minusNanos(System.nanoTime() - since);
                 })
                 .orElse(Duration.ZERO);
     }

@@ -74,7 +74,7 @@ final class CopiedCsvWriter {
         CopiedCsvRules rules = csvIndex.rules();
         csvIndex.serving(key.namespace())
                 .filter(csv -> csv.name().equals(key.name())
-                        && CopiedCsvRules.spreads(csv)
+                        && CopiedCsvRules.shouldCreateCopies(csv)
                         && rules.belongsIn(key.namespace(), csv)
                         && builtIn.isActive(key.namespace()))
                 .flatMap(csv -> templates.of(csv.key()).stream())

@@ -125,7 +125,7 @@ final class OlmConfigReconciler implements Reconciler {
 
     private Condition enabled(List<ClusterServiceVersion> global) {
         boolean settled = global.stream()
-                .filter(CopiedCsvRules::spreads)
+                .filter(CopiedCsvRules::shouldCreateCopies)
                 .flatMap(csv -> csvIndex.places(csv).stream())
                 .allMatch(place ->
                         olm.copies.get(place).isPresent() || olm.csvs.get(place).isPresent());

@@ -28,7 +28,7 @@ public record ConversionWebhookPatcher(OlmCaches olm, KubeClient kube, ObjectWri
 
     public void wire(Resource cached, JsonNode conversion) {
         Crd live = read(cached);
-        CrdPatches.send(writer, live, CrdConversionWebhook.wired(live, conversion));
+        CrdPatches.send(writer, live, CrdConversionWebhook.withWebhook(live, conversion));
     }
 
     /** Replaces the CAs that the API server trusts for the webhook. */
@@ -46,11 +46,11 @@ public record ConversionWebhookPatcher(OlmCaches olm, KubeClient kube, ObjectWri
         }
         Crd live = read(cached);
         if (!CrdConversionWebhook.needsWebhookToRead(live, live.storageVersion())) {
-            CrdPatches.send(writer, live, CrdConversionWebhook.unwired(live));
+            CrdPatches.send(writer, live, CrdConversionWebhook.withoutWebhook(live));
             return Removal.DONE;
         }
         if (!StorageMigrator.isAllowed(olm, live)) {
-            if (!StorageMigration.isTurnedOffBy(live)) {
+            if (!StorageMigration.isDisabledBy(live)) {
                 // On the CRD, since the CSV that says so is about to go.
                 CrdPatches.send(writer, live, live.withAnnotation(Crd.MIGRATION_SKIPPED, "true"));
             }

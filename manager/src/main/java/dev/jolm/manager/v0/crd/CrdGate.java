@@ -79,7 +79,7 @@ public final class CrdGate {
                 csv,
                 users,
                 upgrades(users),
-                subscriptions.stream().noneMatch(StorageMigration::isTurnedOffBy)
+                subscriptions.stream().noneMatch(StorageMigration::isDisabledBy)
                         && (real == null || !StorageMigrator.isTurnedOff(olm, real)));
         CrdDecision decision = CrdPolicy.decide(request, live, seen);
         return new CrdGateResult(
@@ -218,7 +218,7 @@ public final class CrdGate {
             labels.forEach(object.withObject("/metadata/labels")::put);
             if (base != null) {
                 object.withObject("/metadata").put("resourceVersion", base.resourceVersion());
-                ObjectOwnership.carry(
+                ObjectOwnership.keepUsers(
                         object,
                         base,
                         OwnedObjectIndex.installs(olm, base, change.csv().key()));

@@ -31,7 +31,7 @@ public record CrdGateResult(
     }
 
     public List<PlanFinding> findings() {
-        return decision instanceof CrdDecision.Refuse refusal ? refusal.findings() : List.of();
+        return decision instanceof CrdDecision.Reject refusal ? refusal.findings() : List.of();
     }
 
     public Optional<RemovedFields> removedFields() {

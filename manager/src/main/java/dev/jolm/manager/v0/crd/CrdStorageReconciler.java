@@ -98,7 +98,7 @@ public final class CrdStorageReconciler implements Reconciler {
         return List.of(
                 crd.generation(),
                 StorageMigration.of(crd).map(StorageMigration::generation),
-                StorageMigration.isTurnedOffBy(crd),
+                StorageMigration.isDisabledBy(crd),
                 crd.annotation(Crd.MIGRATION_SKIPPED),
                 ObjectOwnership.writer(crd),
                 crd.annotation(Crd.REMOVED_VERSIONS),

@@ -70,7 +70,7 @@ final class StorageMigrator {
 
     /** Whether the CRD or one of its users turns migration off. A CSV keeps its Subscription's choice. */
     static boolean isTurnedOff(OlmCaches olm, Resource crd) {
-        return StorageMigration.isTurnedOffBy(crd) || users(olm, crd).anyMatch(StorageMigration::isTurnedOffBy);
+        return StorageMigration.isDisabledBy(crd) || users(olm, crd).anyMatch(StorageMigration::isDisabledBy);
     }
 
     private static Stream<ClusterServiceVersion> users(OlmCaches olm, Resource crd) {

@@ -43,6 +43,6 @@ final class CsvInstallException extends RuntimeException {
         if (reason != null) {
             return CsvState.failed(reason, message);
         }
-        return now.phase() == CsvPhase.Succeeded ? now : now.saying(message);
+        return now.phase() == CsvPhase.Succeeded ? now : now.withMessage(message);
     }
 }

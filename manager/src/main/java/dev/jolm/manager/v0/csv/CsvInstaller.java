@@ -123,7 +123,7 @@ final class CsvInstaller {
     private void failIfForeign(CsvSpec.Deployment entry) {
         live(entry)
                 .or(() -> context.kube().get(BuiltInTypes.DEPLOYMENT, new ObjectKey(csv.namespace(), entry.name())))
-                .filter(found -> !context.lineage().mayTake(found))
+                .filter(found -> !context.lineage().mayAdopt(found))
                 .ifPresent(found -> {
                     String conflict = CsvLineage.owners(found).stream()
                             .findFirst()

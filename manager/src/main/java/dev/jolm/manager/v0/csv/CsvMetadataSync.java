@@ -102,7 +102,7 @@ final class CsvMetadataSync {
     private static Optional<Boolean> migrates(OlmCaches olm, ClusterServiceVersion csv) {
         return olm.subscriptions.in(csv.namespace()).stream()
                 .filter(subscription -> configuredBy(subscription).contains(csv.key()))
-                .map(subscription -> !StorageMigration.isTurnedOffBy(subscription))
+                .map(subscription -> !StorageMigration.isDisabledBy(subscription))
                 .reduce(Boolean::logicalAnd);
     }
 
@@ -110,6 +110,6 @@ final class CsvMetadataSync {
         if (membership instanceof OperatorGroupMembership.Member member) {
             return member.annotations();
         }
-        return membership instanceof OperatorGroupMembership.Refused refused ? refused.annotations() : Map.of();
+        return membership instanceof OperatorGroupMembership.Rejected rejected ? rejected.annotations() : Map.of();
     }
 }

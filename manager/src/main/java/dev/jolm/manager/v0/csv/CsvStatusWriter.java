@@ -42,7 +42,7 @@ final class CsvStatusWriter {
     }
 
     void enter(CsvState state) {
-        if (!states.isEmpty() && state.isLike(now())) {
+        if (!states.isEmpty() && state.hasSamePhaseAndReason(now())) {
             states.remove(states.size() - 1);
         }
         states.add(state);
@@ -53,7 +53,7 @@ final class CsvStatusWriter {
     }
 
     boolean isRoundTrip() {
-        return states.size() > 1 && now().isLike(start);
+        return states.size() > 1 && now().hasSamePhaseAndReason(start);
     }
 
     /** Discards all states except the last. */
@@ -93,7 +93,7 @@ final class CsvStatusWriter {
         for (CsvState state : states) {
             if (state.phase() == CsvPhase.Failed && !state.equals(before)) {
                 eventRecorder.warning(csv, state.reason(), state.message());
-            } else if (!state.isLike(before) && !state.is(CsvReason.DetectedClusterChange)) {
+            } else if (!state.hasSamePhaseAndReason(before) && !state.is(CsvReason.DetectedClusterChange)) {
                 eventRecorder.normal(csv, state.reason(), state.message());
             }
             before = state;

@@ -117,13 +117,13 @@ final class CsvSync {
         return new CsvObservation(
                 membership,
                 context.lineage()
-                        .succession(
+                        .replacementState(
                                 failsForward,
                                 unmet,
                                 old -> context.olm()
                                         .operatorConditions
                                         .get(old.key())
-                                        .flatMap(UpgradeableCondition::obstacle)),
+                                        .flatMap(UpgradeableCondition::blockingReason)),
                 validationFailure,
                 CsvRequirements.summary(requirements),
                 context.lineage().crdConflict().or(new OwnedApiServices(context)::conflict),
@@ -163,7 +163,7 @@ final class CsvSync {
 
     /** A retry that makes no progress is not recorded, and a transient error never overwrites a permanent one. */
     private void report() {
-        if (statusWriter.start().isRefusedInstall()
+        if (statusWriter.start().isRejectedInstall()
                 && failure.filter(CsvInstallException::isTransient).isPresent()) {
             return;
         }

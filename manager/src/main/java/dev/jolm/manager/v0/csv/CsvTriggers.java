@@ -58,7 +58,7 @@ final class CsvTriggers {
         triggers.on(
                 olm.subscriptions,
                 (before, after) -> before.generation() != after.generation()
-                        || StorageMigration.isTurnedOffBy(before) != StorageMigration.isTurnedOffBy(after)
+                        || StorageMigration.isDisabledBy(before) != StorageMigration.isDisabledBy(after)
                         || !CsvMetadataSync.configuredBy(before).equals(CsvMetadataSync.configuredBy(after)),
                 CsvMetadataSync::configuredBy);
     }
@@ -88,7 +88,7 @@ final class CsvTriggers {
         return before.generation() != after.generation()
                 || !before.annotation(RollbackAnnotations.WITHDRAWN_FOR)
                         .equals(after.annotation(RollbackAnnotations.WITHDRAWN_FOR))
-                || !CsvState.of(before.status()).isLike(CsvState.of(after.status()))
+                || !CsvState.of(before.status()).hasSamePhaseAndReason(CsvState.of(after.status()))
                 || !before.status().conditions().equals(after.status().conditions());
     }
 

@@ -86,7 +86,7 @@ final class DeploymentPodWatcher implements AutoCloseable {
 
             @Override
             public boolean confirms(RbacDenial denial) {
-                return denial.stands(BuiltInTypes.ACCESS_REVIEW, kube::create);
+                return denial.isStillDenied(BuiltInTypes.ACCESS_REVIEW, kube::create);
             }
 
             @Override

@@ -38,7 +38,7 @@ public final class PodFailureCache {
         if (rollout.finding() == ComponentHealth.Finding.UNSETTLED || deployment.isDeleting()) {
             return rollout;
         }
-        Optional<DeploymentProblem> problem = DeploymentPods.refusal(deployment)
+        Optional<DeploymentProblem> problem = DeploymentPods.admissionFailure(deployment)
                 .filter(refused -> !good)
                 .or(() -> cause(deployment))
                 .map(podFailure -> new DeploymentProblem(deployment.name(), podFailure.problem()))

@@ -38,7 +38,7 @@ final class ProvidedApiTracker {
     ProvidedApiTracker(OlmCaches olm, ObjectWriter writer) {
         this.olm = olm;
         this.writer = writer;
-        this.groupsReaching = olm.groups.index(TargetNamespaces::reach);
+        this.groupsReaching = olm.groups.index(TargetNamespaces::withOwnNamespace);
         this.groupsListing = olm.groups.index(ProvidedApiTracker::listedKinds);
         this.csvsProviding = olm.csvs.index(ProvidedApiTracker::kinds);
     }
@@ -75,7 +75,9 @@ final class ProvidedApiTracker {
         List<ProvidedApiClaims> rivals = rivals(member.group(), kinds(csv));
         ProvidedApiClaims own =
                 rivals.isEmpty() ? new ProvidedApiClaims(member.group(), List.of()) : claimant(member.group());
-        return own.refusal(csv, rivals).map(OperatorGroupMembership.class::cast).orElse(member);
+        return own.findConflict(csv, rivals)
+                .map(OperatorGroupMembership.class::cast)
+                .orElse(member);
     }
 
     /** Brings a group's list up to date. Deciding and writing are one step, so two groups never claim a kind at once. */
@@ -124,7 +126,7 @@ final class ProvidedApiTracker {
 
     /** The groups that are global or share a namespace with this one. */
     private Stream<OperatorGroup> near(OperatorGroup group) {
-        return Stream.concat(Stream.of(TargetNamespaces.ALL), TargetNamespaces.reach(group).stream())
+        return Stream.concat(Stream.of(TargetNamespaces.ALL), TargetNamespaces.withOwnNamespace(group).stream())
                 .flatMap(namespace -> groupsReaching.apply(namespace).stream());
     }
 

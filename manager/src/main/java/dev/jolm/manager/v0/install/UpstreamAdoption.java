@@ -74,7 +74,9 @@ public final class UpstreamAdoption {
                                 BuiltInTypes.DEPLOYMENT,
                                 live.key(),
                                 UpstreamOlm.CSV_CONTROLLER);
-                        context.writer().annotate(live, Map.of(AdoptedDeployment.ANNOTATION, kept.mark()), List.of());
+                        context.writer()
+                                .annotate(
+                                        live, Map.of(AdoptedDeployment.ANNOTATION, kept.annotationValue()), List.of());
                     });
         }
         writes.keep(live.json());
@@ -138,7 +140,7 @@ public final class UpstreamAdoption {
     private static boolean takeFields(KubeClient kube, ObjectWriter writer, ApiType type, ObjectKey key, String from) {
         Optional<KubeObject> live = kube.get(type, key);
         Optional<List<ObjectNode>> entries =
-                live.flatMap(found -> UpstreamManagedFields.handOver(found, from, KubeClient.FIELD_MANAGER));
+                live.flatMap(found -> UpstreamManagedFields.transfer(found, from, KubeClient.FIELD_MANAGER));
         entries.ifPresent(handed -> writer.replaceMetadataList(live.orElseThrow(), "managedFields", handed));
         return entries.isPresent();
     }

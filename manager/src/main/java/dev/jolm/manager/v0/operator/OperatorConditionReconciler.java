@@ -88,7 +88,7 @@ public final class OperatorConditionReconciler implements Reconciler {
     }
 
     private void grantAccess(OperatorCondition condition) {
-        List<ObjectNode> access = OperatorConditionRenderer.access(condition);
+        List<ObjectNode> access = OperatorConditionRenderer.rbac(condition);
         access.stream()
                 .flatMap(object -> cacheRegistry.find(new KubeObject(object).gvk(), condition.key()).stream())
                 .filter(OperatorConditionReconciler::isForeign)

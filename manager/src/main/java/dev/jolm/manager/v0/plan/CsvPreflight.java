@@ -48,11 +48,11 @@ final class CsvPreflight {
                 .forEach(api -> check.add(UnservedApiFindings.ofNativeApi(api, csv.name())));
         checkOwnedCrds();
         check.dryRun(csv, () -> context.writer().rehearseCreate(csv.json()), ApiException::isConflict);
-        if (members.peek(csv, context.group()) instanceof OperatorGroupMembership.Refused refused) {
+        if (members.peek(csv, context.group()) instanceof OperatorGroupMembership.Rejected rejected) {
             check.add(new PlanFinding(
                     PlanFinding.Reason.GroupRefuses,
-                    csv.name() + " cannot run in this namespace (" + refused.reason() + "): " + refused.message(),
-                    refused.rival().map(PlanFinding.Awaited::operatorGroup).stream()
+                    csv.name() + " cannot run in this namespace (" + rejected.reason() + "): " + rejected.message(),
+                    rejected.conflictingGroup().map(PlanFinding.Awaited::operatorGroup).stream()
                             .toList()));
         }
         CsvValidator.of(csv)
@@ -126,7 +126,7 @@ final class CsvPreflight {
         Optional<Resource> foreign = context.cacheRegistry()
                 .find(object.gvk(), object.key())
                 .or(() -> context.kube().get(BuiltInTypes.DEPLOYMENT, object.key()))
-                .filter(live -> !lineage.mayTake(live));
+                .filter(live -> !lineage.mayAdopt(live));
         foreign.ifPresentOrElse(this::reportConflict, () -> dryRun(desired));
     }
 

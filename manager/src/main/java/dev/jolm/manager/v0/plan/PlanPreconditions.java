@@ -29,7 +29,7 @@ record PlanPreconditions(OlmCaches olm, ObjectWriter writer, InstallPlan plan) {
 
     /** Whether the pins, holds and reviews are unchanged since the plan's approval was evaluated. */
     boolean approvalTermsUnchanged() {
-        return ApprovalTerms.hold(plan, olm.subscriptions.in(plan.namespace()));
+        return ApprovalTerms.areCurrent(plan, olm.subscriptions.in(plan.namespace()));
     }
 
     /** Whether the plan has not started and its Subscriptions no longer request what it installs. */

@@ -332,7 +332,7 @@ final class ObjectChangeCollector {
         old.objects().stream()
                 .filter(object -> !remaining.contains(object.describe()))
                 .flatMap(object -> cacheRegistry.find(object.gvk(), object.key()).stream())
-                .filter(live -> ObjectOwnership.goesWith(live, old.csv().key()) && !bundleObjects.isEdited(live))
+                .filter(live -> ObjectOwnership.isDeletedWith(live, old.csv().key()) && !bundleObjects.isEdited(live))
                 .forEach(live -> objects.add(ObjectChange.of(ObjectChange.Action.Delete, live)));
         Stream.concat(
                         Stream.concat(

@@ -178,8 +178,8 @@ final class ReleaseComparison {
         byPackage.forEach((name, change) -> {
             EffectivePermissions before =
                     change.from.map(old -> old.permissions(group, rbac::roles)).orElse(EffectivePermissions.NONE);
-            change.held.beyond(before).forEach(line -> gained.add(attributed(line, name)));
-            before.beyond(permissions(change.to())).forEach(line -> lost.add(attributed(line, name)));
+            change.held.minus(before).forEach(line -> gained.add(attributed(line, name)));
+            before.minus(permissions(change.to())).forEach(line -> lost.add(attributed(line, name)));
         });
         Comparator<Permission> dangerousFirst = comparing(line -> !line.isDangerous());
         gained.sort(dangerousFirst);

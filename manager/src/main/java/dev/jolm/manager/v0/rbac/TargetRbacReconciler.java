@@ -92,9 +92,9 @@ public final class TargetRbacReconciler implements Reconciler {
         if (standing instanceof OperatorGroupMembership.Member member) {
             return extend(csv, member.group());
         }
-        if (standing instanceof OperatorGroupMembership.Refused refused) {
+        if (standing instanceof OperatorGroupMembership.Rejected rejected) {
             rbac.existing(owner).stream()
-                    .filter(object -> refused.deleteDeployments() || isOutOfReach(object, csv))
+                    .filter(object -> rejected.deleteDeployments() || isOutOfReach(object, csv))
                     .forEach(writer::delete);
         }
         return Requeue.ON_CHANGE;

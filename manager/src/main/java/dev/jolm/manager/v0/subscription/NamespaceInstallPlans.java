@@ -203,11 +203,11 @@ final class NamespaceInstallPlans {
     /** Evaluates approval again only if a pin, hold or review has changed, or a Subscription has joined the plan. */
     private InstallPlan updateApproval(InstallPlan plan, PlanProposer.Proposal proposal, OperatorGroup group) {
         List<Subscription> newcomers =
-                isRunning(plan) ? List.of() : ApprovalTerms.newcomers(plan, subscriptions, proposal.members());
+                isRunning(plan) ? List.of() : ApprovalTerms.newSubscriptions(plan, subscriptions, proposal.members());
         Optional<String> terms =
                 ApprovalTerms.of(Stream.concat(ApprovalTerms.owners(plan, subscriptions).stream(), newcomers.stream())
                         .toList());
-        PlanApproval approval = newcomers.isEmpty() && ApprovalTerms.hold(plan, subscriptions)
+        PlanApproval approval = newcomers.isEmpty() && ApprovalTerms.areCurrent(plan, subscriptions)
                 ? new PlanApproval(
                         proposal.members(),
                         plan.annotation(PlanHold.ANNOTATION).map(PlanHold::new),
@@ -250,7 +250,7 @@ final class NamespaceInstallPlans {
 
     /** A running plan soon completes or reports a problem, so it is not deleted in the middle of its writes. */
     private boolean isRunning(InstallPlan plan) {
-        return ApprovalTerms.hold(plan, subscriptions)
+        return ApprovalTerms.areCurrent(plan, subscriptions)
                 && plan.isIn(InstallPlanPhase.Installing)
                 && plan.status().message().isEmpty()
                 && !PlanSteps.releases(plan.status()).isEmpty();

@@ -50,7 +50,7 @@ record PermissionHold(RbacCaches rbac, BundleStore store, OperatorGroup group) {
     private Optional<String> gains(ResolvedRelease release, Optional<ResolvedSubscription> resolved) {
         try {
             List<Permission> gained = permissions(release.bundle())
-                    .beyond(resolved.map(found -> existingPermissions(found, release.bundle()))
+                    .minus(resolved.map(found -> existingPermissions(found, release.bundle()))
                             .orElse(EffectivePermissions.NONE));
             String listed = gained.stream()
                     .limit(MAX_LINES)

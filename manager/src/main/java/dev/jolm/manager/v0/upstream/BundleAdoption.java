@@ -150,7 +150,7 @@ public final class BundleAdoption implements Reconciler {
                 .filter(subscription -> subscription.status().installedCSV().equals(csv.name()))
                 .findFirst()
                 .filter(subscription -> kube.get(ClusterServiceVersion.TYPE, csv.key())
-                        .filter(whole -> UpstreamOlm.writers(whole).contains(UpstreamOlm.PLAN_CONTROLLER))
+                        .filter(whole -> UpstreamOlm.fieldManagers(whole).contains(UpstreamOlm.PLAN_CONTROLLER))
                         .isPresent())
                 .flatMap(subscription ->
                         bundles.find(subscription.catalog(), subscription.spec().name(), csv.name(), ""));

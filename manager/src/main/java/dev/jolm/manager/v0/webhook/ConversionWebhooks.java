@@ -82,7 +82,7 @@ public final class ConversionWebhooks {
                 || isLeftToSuccessor(context, crd)) {
             return;
         }
-        Finding finding = crd.webhookService().isEmpty() ? Finding.WEBHOOK_MISSING : Finding.MISWIRED;
+        Finding finding = crd.webhookService().isEmpty() ? Finding.WEBHOOK_MISSING : Finding.WEBHOOK_OUTDATED;
         writes.add(
                 "set the conversion of " + crd.describe(),
                 new ComponentHealth(
@@ -130,7 +130,7 @@ public final class ConversionWebhooks {
                         && Crd.of(crd)
                                 .webhookService()
                                 .flatMap(context.builtIn().services::get)
-                                .filter(service -> ObjectOwnership.goesWith(
+                                .filter(service -> ObjectOwnership.isDeletedWith(
                                         service, context.csv().key()))
                                 .isPresent());
     }

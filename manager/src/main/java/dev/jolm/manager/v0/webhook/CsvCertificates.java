@@ -63,7 +63,7 @@ public final class CsvCertificates {
     private Optional<ComponentHealth> inspect(WebhookServer server, Resource secret, Finding ifBroken) {
         try {
             var certificate =
-                    ServingCertificate.read(Json.textMap(secret.json().path("data")), List.of(server.calledAs()));
+                    ServingCertificate.read(Json.textMap(secret.json().path("data")), List.of(server.serverName()));
             if (certificate.isDue(context.clock().instant())) {
                 return Optional.of(new ComponentHealth(
                         Finding.CERTIFICATE_DUE,

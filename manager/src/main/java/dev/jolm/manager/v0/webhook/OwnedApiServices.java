@@ -106,7 +106,7 @@ public final class OwnedApiServices {
                                     .equals(WebhookServer.serviceOf(
                                             apiService.json().path("spec"))));
         }
-        return context.lineage().mayTake(apiService)
+        return context.lineage().mayAdopt(apiService)
                 || context.lineage().later().stream().anyMatch(next -> CsvLineage.owns(next, apiService))
                 || context.olm().originals(owner.get().namespace()).stream()
                         .anyMatch(other -> CsvLineage.owns(other, apiService)

@@ -72,10 +72,10 @@ public final class WebhookInstaller {
             wireConversions(false);
             return;
         }
-        writes.put(objects.service(), Finding.MISWIRED, Finding.MISWIRED);
+        writes.put(objects.service(), Finding.WEBHOOK_OUTDATED, Finding.WEBHOOK_OUTDATED);
         apiServices.forEach(object -> writes.put(object, Finding.API_SERVICE_BROKEN, Finding.API_SERVICE_BROKEN));
         wireConversions(true);
-        webhooks.forEach(object -> writes.put(object, Finding.WEBHOOK_MISSING, Finding.MISWIRED));
+        webhooks.forEach(object -> writes.put(object, Finding.WEBHOOK_MISSING, Finding.WEBHOOK_OUTDATED));
     }
 
     /**
