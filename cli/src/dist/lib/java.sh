@@ -90,14 +90,14 @@ find_class_archive() {
     search | show | list | install | upgrade | approve | rollback | uninstall | why | check | resolve | catalog | bundle | version) ;;
     *) return ;;
   esac
-  if [ "$release" -ge 21 ] && mkdir -p "$class_folder" 2>/dev/null && [ -w "$class_folder" ]; then
-    class_archive=$class_folder/$1.jsa
+  if [ "$release" -ge 21 ] && mkdir -p "$class_directory" 2>/dev/null && [ -w "$class_directory" ]; then
+    class_archive=$class_directory/$1.jsa
   fi
 }
 
 # Runs the jar in $1 with the arguments from $3 on. Class archives go in the directory $2.
 launch() {
-  jar=$1 class_folder=$2
+  jar=$1 class_directory=$2
   shift 2
   choose_flags "$@"
   find_class_archive "$@"

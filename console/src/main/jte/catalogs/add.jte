@@ -2,7 +2,7 @@
 @import dev.jolm.console.page.PageContext
 @import dev.jolm.console.page.ConsoleLink
 @param PageContext frame
-@param CatalogPages.Addition view
+@param CatalogPages.AddView view
 @template.parts.layout(frame = frame, title = "Add a catalog", section = ConsoleLink.CATALOGS, body = @`
   <a class="crumb" href="${ConsoleLink.CATALOGS.href()}">Catalogs</a>
   <div class="head"><div class="titles"><h1>Add a catalog</h1><p>Its operators can ask for any permission, so add only one that you trust.</p></div></div>

@@ -4,7 +4,7 @@
 @import dev.jolm.console.page.StatusColor
 @import dev.jolm.console.page.DisplayNames
 @param PageContext frame
-@param CatalogPages.Farewell view
+@param CatalogPages.RemoveView view
 !{var key = view.catalog().key();}
 !{var users = view.users().subscriptions();}
 @template.parts.layout(frame = frame, title = "Remove " + view.catalog().title(), section = ConsoleLink.CATALOGS, body = @`

@@ -3,7 +3,7 @@
 @import dev.jolm.console.page.StatusColor
 @import java.util.Locale
 @param PageContext frame
-@param OperatorPage.Parts view
+@param OperatorPage.Components view
 @template.installed.operator(frame = frame, heading = view.heading(), tab = "components", page = view.heading().link().then("components"), content = @`
   @if(view.parts().isEmpty())
     <div class="empty">

@@ -7,8 +7,8 @@
 @template.parts.notes(notes = uninstall.refusal().stream().toList(), tone = StatusColor.bad, heading = "This change is blocked")
 @template.parts.notes(notes = view.lacks(), tone = StatusColor.warn, heading = "Missing permissions")
 @template.parts.notes(notes = uninstall.notes())
-@template.installed.items(heading = "Goes", items = uninstall.goes())
-@template.installed.items(heading = "Stays", items = uninstall.stays())
+@template.installed.items(heading = "Remove", items = uninstall.toDelete())
+@template.installed.items(heading = "Keep", items = uninstall.toKeep())
 @if(view.confirm().isPresent())
-  @template.parts.confirm(link = view.confirm().get(), verb = "Uninstall", destroys = true, summary = "Removes " + DisplayText.list(uninstall.packages(), 5) + ": " + DisplayNames.count(uninstall.goes().size(), "object"))
+  @template.parts.confirm(link = view.confirm().get(), verb = "Uninstall", destroys = true, summary = "Removes " + DisplayText.list(uninstall.packages(), 5) + ": " + DisplayNames.count(uninstall.toDelete().size(), "object"))
 @endif

@@ -16,7 +16,7 @@
     @if(!cause.evidence().isEmpty())<pre tabindex="0">${String.join("\n", cause.evidence())}</pre>@endif
     @if(!cause.remedy().isEmpty())<p class="sentence"><strong>What to do:</strong> ${cause.remedy()}</p>@endif
     @if(!cause.manifests().isEmpty())
-      <details id="mend-${name.toString()}">
+      <details id="fix-${name.toString()}">
         <summary>If you trust the operator with these permissions, apply this with kubectl</summary>
         <pre tabindex="0">@for(var manifest : cause.manifests())${"---\n" + YamlWriter.write(manifest)}@endfor</pre>
       </details>

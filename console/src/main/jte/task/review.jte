@@ -16,7 +16,7 @@
     @for(var plan : preview.plans())
       @if(!plan.removedFields().isEmpty())<p class="sentence">${plan.approvalReason()}</p>@endif
     @endfor
-    @if(view.change().stopsShort().isPresent())<p>${DisplayNames.sentence(view.change().stopsShort().get())}.</p>@endif
+    @if(view.change().earlyStopReason().isPresent())<p>${DisplayNames.sentence(view.change().earlyStopReason().get())}.</p>@endif
   </section>
 @elseif(!preview.changesNothing())
   <p class="notice good"><span><strong class="toned">Preflight passed.</strong> The manager found no blocking problems.</span></p>

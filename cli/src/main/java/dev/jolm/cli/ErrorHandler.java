@@ -28,13 +28,14 @@ record ErrorHandler(Terminal terminal, BooleanSupplier debug) {
             SandboxException.class,
             TimeoutException.class);
 
-    int usage(ParameterException mistake) {
-        CommandLine command = mistake.getCommandLine();
-        if (mistake.getMessage() != null && mistake.getMessage().startsWith("Missing required subcommand")) {
+    int usage(ParameterException usageError) {
+        CommandLine command = usageError.getCommandLine();
+        if (usageError.getMessage() != null && usageError.getMessage().startsWith("Missing required subcommand")) {
             command.usage(terminal.err());
             return ExitCode.BAD_INPUT;
         }
-        terminal.error(mistake instanceof UnmatchedArgumentException unknown ? describe(unknown) : message(mistake));
+        terminal.error(
+                usageError instanceof UnmatchedArgumentException unknown ? describe(unknown) : message(usageError));
         terminal.note("See '" + command.getCommandSpec().qualifiedName() + " --help'.");
         return ExitCode.BAD_INPUT;
     }
@@ -85,7 +86,7 @@ record ErrorHandler(Terminal terminal, BooleanSupplier debug) {
 
     private static String hint(Set<String> known, String typed) {
         return DisplayText.nearest(typed, known)
-                .map(meant -> "; did you mean '" + meant + "'?")
+                .map(closest -> "; did you mean '" + closest + "'?")
                 .orElse("");
     }
 

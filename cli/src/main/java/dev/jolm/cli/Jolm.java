@@ -109,7 +109,7 @@ public final class Jolm {
                     .setColorScheme(CommandLine.Help.defaultColorScheme(terminal.colours() ? Ansi.ON : Ansi.OFF))
                     .setCaseInsensitiveEnumValuesAllowed(true)
                     .setExpandAtFiles(false)
-                    .setParameterExceptionHandler((mistake, unused) -> errorHandler.usage(mistake))
+                    .setParameterExceptionHandler((error, unused) -> errorHandler.usage(error))
                     .setExecutionExceptionHandler((failure, command, parsed) -> errorHandler.report(failure))
                     .execute(args);
         } catch (OutOfMemoryError | StackOverflowError failure) {

@@ -32,22 +32,22 @@ public final class AccessReviewer {
     }
 
     /** An empty namespace means all namespaces. Returns true if the caller cannot create the access review. */
-    public boolean may(String verb, ApiType type, String namespace) {
-        ObjectNode review = blank(ACCESS_REVIEW);
+    public boolean isAllowed(String verb, ApiType type, String namespace) {
+        ObjectNode review = newReview(ACCESS_REVIEW);
         review.withObject("/spec/resourceAttributes")
                 .put("verb", verb)
                 .put("group", type.gvk().group())
                 .put("resource", type.plural())
                 .put("namespace", type.namespaced() ? namespace : "");
-        return ask(ACCESS_REVIEW, review)
+        return submit(ACCESS_REVIEW, review)
                 .map(answer -> answer.json().at("/status/allowed").asBoolean())
                 .orElse(true);
     }
 
     /** A sentence that names the missing permission; empty if the caller has it. */
-    public Optional<String> lack(String verb, ApiType type, String namespace) {
+    public Optional<String> missingPermission(String verb, ApiType type, String namespace) {
         String where = namespace.isEmpty() ? " in all namespaces" : " in namespace " + namespace;
-        return may(verb, type, namespace)
+        return isAllowed(verb, type, namespace)
                 ? Optional.empty()
                 : Optional.of("You do not have permission to " + verb + " " + type.plural()
                         + (type.namespaced() ? where : "") + ".");
@@ -55,17 +55,17 @@ public final class AccessReviewer {
 
     /** Whether the trust policy lets the caller write unscoped CatalogSources and CSVs. */
     public boolean isTrustedInstaller() {
-        return may("trust", INSTALLS, "");
+        return isAllowed("trust", INSTALLS, "");
     }
 
     /** The caller's user name according to the API server; empty before Kubernetes 1.28. */
     public Optional<String> user() {
-        return ask(SELF_REVIEW, blank(SELF_REVIEW)).map(answer -> answer.text("/status/userInfo/username"));
+        return submit(SELF_REVIEW, newReview(SELF_REVIEW)).map(answer -> answer.text("/status/userInfo/username"));
     }
 
     /** All namespaces, or only the kubeconfig context's if the caller cannot list them. */
     public List<String> namespaces() {
-        return may("list", BuiltInTypes.NAMESPACE, "")
+        return isAllowed("list", BuiltInTypes.NAMESPACE, "")
                 ? kube.list(BuiltInTypes.NAMESPACE, ListOptions.ALL.onlyMetadata()).stream()
                         .map(Resource::name)
                         .toList()
@@ -74,14 +74,14 @@ public final class AccessReviewer {
 
     /** The default scope for listing a kind: all namespaces (empty) if permitted, otherwise the context's namespace. */
     public String widestScope(ApiType type) {
-        return may("list", type, "") ? "" : kube.defaultNamespace();
+        return isAllowed("list", type, "") ? "" : kube.defaultNamespace();
     }
 
-    private static ObjectNode blank(ApiType type) {
+    private static ObjectNode newReview(ApiType type) {
         return Json.object().put("apiVersion", type.gvk().apiVersion()).put("kind", type.kind());
     }
 
-    private Optional<KubeObject> ask(ApiType type, ObjectNode review) {
+    private Optional<KubeObject> submit(ApiType type, ObjectNode review) {
         try {
             return Optional.of(kube.create(type, review));
         } catch (ApiException e) {

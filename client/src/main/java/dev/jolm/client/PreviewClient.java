@@ -79,7 +79,7 @@ public final class PreviewClient {
         } catch (ApiException e) {
             if (e.isForbidden()
                     && request.operatorGroup() != null
-                    && !new AccessReviewer(kube).may("create", OperatorGroup.TYPE, subject.namespace())) {
+                    && !new AccessReviewer(kube).isAllowed("create", OperatorGroup.TYPE, subject.namespace())) {
                 throw new PreviewUnavailableException(
                         "namespace " + subject.namespace()
                                 + " has no OperatorGroup, and you do not have permission to create one;"

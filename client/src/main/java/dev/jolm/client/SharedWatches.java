@@ -14,12 +14,12 @@ import java.util.stream.Stream;
 /** Shares one watch per topic between subscribers, and stops it when the last one closes. */
 public final class SharedWatches {
     /** Each watch uses a connection, and some operators have hundreds of APIs. */
-    private static final int MOST_TOPICS = 32;
+    private static final int MAX_TOPICS = 32;
 
     private final KubeClient kube;
-    private final Map<WatchTopic, Feed> feeds = new HashMap<>();
+    private final Map<WatchTopic, SharedWatch> sharedWatchs = new HashMap<>();
 
-    private record Feed(ListWatcher watch, Set<Subscriber> followers) {}
+    private record SharedWatch(ListWatcher watch, Set<Subscriber> followers) {}
 
     /** One view's subscription to a set of topics. */
     public final class Subscriber implements AutoCloseable {
@@ -49,12 +49,12 @@ public final class SharedWatches {
     }
 
     /** The listener runs on a watch thread and must not block. It may be called when nothing has changed. */
-    public Subscriber follow(Collection<WatchTopic> topics, Runnable listener) {
+    public Subscriber subscribe(Collection<WatchTopic> topics, Runnable listener) {
         var accessReviewer = new AccessReviewer(kube);
         List<WatchTopic> allowed = topics.stream()
-                .limit(MOST_TOPICS)
+                .limit(MAX_TOPICS)
                 .filter(topic -> Stream.of("list", "watch")
-                        .allMatch(verb -> accessReviewer.may(
+                        .allMatch(verb -> accessReviewer.isAllowed(
                                 verb, topic.type(), topic.selection().namespace())))
                 .toList();
         var subscriber = new Subscriber(allowed, allowed.size() == topics.size(), listener);
@@ -63,20 +63,22 @@ public final class SharedWatches {
     }
 
     private synchronized void join(WatchTopic topic, Subscriber follower) {
-        Feed feed = feeds.get(topic);
-        if (feed == null) {
+        SharedWatch sharedWatch = sharedWatchs.get(topic);
+        if (sharedWatch == null) {
             Set<Subscriber> followers = new CopyOnWriteArraySet<>(List.of(follower));
-            feeds.put(topic, new Feed(kube.watch(topic.type(), topic.selection(), new Relay(followers)), followers));
+            sharedWatchs.put(
+                    topic,
+                    new SharedWatch(kube.watch(topic.type(), topic.selection(), new Relay(followers)), followers));
         } else {
-            feed.followers.add(follower);
+            sharedWatch.followers.add(follower);
         }
     }
 
     private synchronized void leave(WatchTopic topic, Subscriber follower) {
-        Feed feed = feeds.get(topic);
-        if (feed != null && feed.followers.remove(follower) && feed.followers.isEmpty()) {
-            feeds.remove(topic);
-            feed.watch.close();
+        SharedWatch sharedWatch = sharedWatchs.get(topic);
+        if (sharedWatch != null && sharedWatch.followers.remove(follower) && sharedWatch.followers.isEmpty()) {
+            sharedWatchs.remove(topic);
+            sharedWatch.watch.close();
         }
     }
 

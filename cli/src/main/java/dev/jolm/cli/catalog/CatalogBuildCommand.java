@@ -72,7 +72,7 @@ final class CatalogBuildCommand implements Callable<Integer> {
                 return ExitCode.FAILED;
             }
             try (ProgressIndicator progress = terminal.progress("Writing " + out)) {
-                tell(writer.write(loaded, out, progress::update));
+                report(writer.write(loaded, out, progress::update));
             }
             terminal.print("Wrote " + catalogCounts.content() + " to " + out
                     + (loaded.problems().isEmpty() ? "" : "; the sources have " + catalogCounts.problems()));
@@ -80,7 +80,7 @@ final class CatalogBuildCommand implements Callable<Integer> {
         }
     }
 
-    private void tell(CatalogWriter.Outcome outcome) {
+    private void report(CatalogWriter.Outcome outcome) {
         if (!outcome.removed().isEmpty()) {
             terminal.note("Removed from an earlier build: " + DisplayText.list(outcome.removed(), 10));
         }

@@ -68,19 +68,20 @@ final class CatalogImagesCommand implements Callable<Integer> {
                     .filter(ImageSourceUnpacker::isImage)
                     .map(source -> RegistryOptions.reference(source).toString())
                     .forEach(images::add);
-            List<Bundle> untold = new ArrayList<>();
+            List<Bundle> withoutImages = new ArrayList<>();
             for (Bundle bundle : bundles(catalog)) {
                 Set<String> own = RelatedImages.of(bundle);
                 if (own.equals(Set.of(bundle.image()))) {
-                    untold.add(bundle);
+                    withoutImages.add(bundle);
                 }
                 images.addAll(own);
             }
             if (pull) {
-                images.addAll(pulledFrom(untold));
-            } else if (!untold.isEmpty()) {
+                images.addAll(pulledFrom(withoutImages));
+            } else if (!withoutImages.isEmpty()) {
                 terminal.warn("the list is incomplete because the catalog has no related images for "
-                        + DisplayText.list(untold.stream().map(Bundle::name).toList(), 3)
+                        + DisplayText.list(
+                                withoutImages.stream().map(Bundle::name).toList(), 3)
                         + "; add --pull to read them from the bundles");
             }
             output.print(terminal, images, () -> images.forEach(terminal::print));

@@ -82,7 +82,7 @@ public final class ResolveCommand implements Callable<Integer> {
     public Integer call() {
         checkUsage();
         var target = new OfflineResolver.Target(kubeVersion(), installMode, convert.isWanted());
-        convert.caution(terminal);
+        convert.warnIfEnabled(terminal);
         try (DiskSpool spool = DiskSpool.temporary()) {
             var resolver =
                     new OfflineResolver(source, sources.load(terminal, List.of(source), packages, spool), target);

@@ -86,7 +86,7 @@ final class ChangeOptions {
     }
 
     /** Where to print the preview. When stdout has JSON or YAML, a user who is prompted must still see it. */
-    Optional<Terminal> audience(Terminal terminal) {
+    Optional<Terminal> previewTerminal(Terminal terminal) {
         if (output.isText()) {
             return Optional.of(terminal);
         }

@@ -34,26 +34,26 @@ record ChangeRunner(Terminal terminal, ChangeOptions options) {
     }
 
     int run(PreparedChange change, BooleanSupplier agreed) throws InterruptedException {
-        options.audience(terminal).ifPresent(shown -> show(shown, change));
+        options.previewTerminal(terminal).ifPresent(shown -> show(shown, change));
         if (change.isRefused()) {
-            complain(terminal, change);
+            printRejection(terminal, change);
             return report(ChangeReport.of(change, "Refused"), ExitCode.FAILED);
         }
         change.warning().ifPresent(terminal::warn);
-        change.stopsShort().ifPresent(terminal::warn);
+        change.earlyStopReason().ifPresent(terminal::warn);
         if (options.dryRun) {
             terminal.note("Dry run: nothing was changed.");
             return report(
                     ChangeReport.of(change, ChangeReport.DRY_RUN),
-                    change.stopsShort().isPresent() ? ExitCode.FAILED : ExitCode.DONE);
+                    change.earlyStopReason().isPresent() ? ExitCode.FAILED : ExitCode.DONE);
         }
         if (!agreed.getAsBoolean()) {
             return report(ChangeReport.of(change, ChangeReport.DECLINED), ExitCode.FAILED);
         }
-        ChangeResult result = carryOut(change);
+        ChangeResult result = execute(change);
         options.output.print(
                 terminal, ChangeReport.of(change, result), () -> OperatorsTable.print(terminal, result.operators()));
-        conclude(change, result);
+        printResult(change, result);
         return result.succeeded() ? ExitCode.DONE : ExitCode.FAILED;
     }
 
@@ -62,7 +62,7 @@ record ChangeRunner(Terminal terminal, ChangeOptions options) {
         return exit;
     }
 
-    static void complain(Terminal terminal, PreparedChange refused) {
+    static void printRejection(Terminal terminal, PreparedChange refused) {
         Problem problem = refused.preview().problems().get(0);
         terminal.error("the change was rejected, and nothing was changed. "
                 + DisplayText.oneLine(problem.reason() + ": " + problem.message()));
@@ -83,18 +83,18 @@ record ChangeRunner(Terminal terminal, ChangeOptions options) {
         shown.print("");
     }
 
-    private ChangeResult carryOut(PreparedChange change) throws InterruptedException {
+    private ChangeResult execute(PreparedChange change) throws InterruptedException {
         var stepLog = new StepLog(terminal);
-        String parting =
+        String interruptMessage =
                 "Stopped waiting. The manager continues with the changes already made; an InstallPlan that needs"
                         + " approval waits for 'jolm approve'. To check the status: " + why(change);
-        try (var unused = new InterruptNotice(terminal, parting);
+        try (var unused = new InterruptNotice(terminal, interruptMessage);
                 ProgressIndicator progress = terminal.progress("Waiting for the manager")) {
-            return change.carryOut(options.timeout, event -> stepLog.show(event, progress));
+            return change.execute(options.timeout, event -> stepLog.show(event, progress));
         }
     }
 
-    private void conclude(PreparedChange change, ChangeResult result) {
+    private void printResult(PreparedChange change, ChangeResult result) {
         result.why().forEach(operator -> terminal.note(TroubleshootingPrinter.of(operator) + "\n"));
         String cause = DisplayText.oneLine(result.reason() + ": " + result.message());
         switch (result.ending()) {

@@ -41,7 +41,7 @@ public final class InstallCommand implements Callable<Integer> {
     String subject = "";
 
     @Mixin
-    InstallOptions wishes;
+    InstallOptions requests;
 
     @Mixin
     ChangeOptions options;
@@ -67,13 +67,13 @@ public final class InstallCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws InterruptedException, TimeoutException {
-        InstallRequest request = wishes.request(subject).in(options.namespace);
+        InstallRequest request = requests.request(subject).in(options.namespace);
         boolean bundle = subject.contains("/") || subject.startsWith(".") || !registry.isEmpty();
         if (bundle) {
             requireBundle(request);
         }
         try (KubeClient kube = options.cluster.connect()) {
-            wishes.convert.caution(terminal);
+            requests.convert.warnIfEnabled(terminal);
             return bundle ? installBundle(kube) : installPackage(kube, request);
         }
     }
@@ -83,7 +83,7 @@ public final class InstallCommand implements Callable<Integer> {
         PreparedChange change = run.prepare(() -> new InstallPreparer(kube).prepare(request));
         if (options.dryRun && options.output.isYaml()) {
             if (change.isRefused()) {
-                ChangeRunner.complain(terminal, change);
+                ChangeRunner.printRejection(terminal, change);
                 return ExitCode.FAILED;
             }
             change.manifests().forEach(manifest -> terminal.out().print("---\n" + YamlWriter.write(manifest)));
@@ -101,7 +101,7 @@ public final class InstallCommand implements Callable<Integer> {
         var install = new BundleInstall(
                 kube,
                 Path.of(subject),
-                packageName -> wishes.request(packageName).in(options.namespace),
+                packageName -> requests.request(packageName).in(options.namespace),
                 new BundleInstall.Destination(registry, pullSecrets));
         if (options.dryRun) {
             options.output.print(

@@ -108,6 +108,6 @@ final class InstallOptions {
                 .annotated(UpgradePolicy.DEADLINE, deadline)
                 .annotated(Labels.ON_DELETE, uninstallOnDelete ? Labels.UNINSTALL : "")
                 .annotated(RemovedApi.CONVERT, convert.isWanted() ? "true" : "");
-        return everywhere || !targets.isEmpty() ? request.serving(targets) : request;
+        return everywhere || !targets.isEmpty() ? request.targeting(targets) : request;
     }
 }

@@ -72,8 +72,8 @@ final class PreviewPrinter {
     private void images(ImageChange images) {
         if (!images.equals(ImageChange.NONE)) {
             heading("Images");
-            some(images.added(), IMAGES, image -> item(TextStyle.GOOD, "+ " + image));
-            some(images.removed(), IMAGES, image -> item(TextStyle.BAD, "- " + image));
+            printTruncated(images.added(), IMAGES, image -> item(TextStyle.GOOD, "+ " + image));
+            printTruncated(images.removed(), IMAGES, image -> item(TextStyle.BAD, "- " + image));
         }
     }
 
@@ -137,7 +137,7 @@ final class PreviewPrinter {
                 TextStyle.WARNING,
                 "~ " + object.kind() + " " + placed(object.name(), List.of(object.namespace()), home)
                         + (object.withheld().isEmpty() ? "" : " (" + object.withheld() + ")"));
-        some(object.diff().lines().toList(), DIFF_LINES, line -> {
+        printTruncated(object.diff().lines().toList(), DIFF_LINES, line -> {
             TextStyle style =
                     line.startsWith("+") ? TextStyle.GOOD : line.startsWith("-") ? TextStyle.BAD : TextStyle.FAINT;
             terminal.print(style, INDENT.repeat(3) + line);
@@ -181,7 +181,7 @@ final class PreviewPrinter {
         }
     }
 
-    private void some(List<String> lines, int most, Consumer<String> print) {
+    private void printTruncated(List<String> lines, int most, Consumer<String> print) {
         lines.stream().limit(most).forEach(print);
         if (lines.size() > most) {
             shortened = true;

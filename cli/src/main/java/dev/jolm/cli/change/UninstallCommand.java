@@ -77,14 +77,14 @@ public final class UninstallCommand implements Callable<Integer> {
                     uninstallRequest.namespace(),
                     options.dryRun
                             ? List.of()
-                            : UninstallPlan.lacks(new AccessReviewer(kube), uninstallRequest.namespace()));
+                            : UninstallPlan.missingPermissions(new AccessReviewer(kube), uninstallRequest.namespace()));
             var report = new Report(
                     uninstall.packages(),
                     uninstallRequest.namespace(),
                     ending.result,
                     ending.message,
-                    uninstall.goes(),
-                    uninstall.stays(),
+                    uninstall.toDelete(),
+                    uninstall.toKeep(),
                     uninstall.notes());
             options.output.print(terminal, report, () -> {});
             return ending.exit;
@@ -102,9 +102,10 @@ public final class UninstallCommand implements Callable<Integer> {
             terminal.error("cannot uninstall, and nothing was changed: " + DisplayText.oneLine(refusal.get()));
             return new Ending(UninstallResult.Ending.Refused.name(), refusal.get(), ExitCode.FAILED);
         }
-        options.audience(terminal)
-                .ifPresent(shown -> shown.print(UninstallPrinter.of(uninstall.goes(), uninstall.stays(), namespace)));
-        if (uninstall.goes().isEmpty()) {
+        options.previewTerminal(terminal)
+                .ifPresent(
+                        shown -> shown.print(UninstallPrinter.of(uninstall.toDelete(), uninstall.toKeep(), namespace)));
+        if (uninstall.toDelete().isEmpty()) {
             terminal.note("Nothing to do: " + packages + " is no longer installed in namespace " + namespace + ".");
             return new Ending(ChangeReport.UNCHANGED, "", ExitCode.DONE);
         }
@@ -115,7 +116,7 @@ public final class UninstallCommand implements Callable<Integer> {
         if (!options.confirms(terminal, "Uninstall " + packages + " from namespace " + namespace + "?")) {
             return new Ending(ChangeReport.DECLINED, "", ExitCode.FAILED);
         }
-        UninstallResult result = carryOut(uninstall);
+        UninstallResult result = execute(uninstall);
         if (result.ending() != UninstallResult.Ending.Succeeded) {
             terminal.error(
                     "the uninstall did not finish in time (--timeout); " + DisplayText.oneLine(result.message()));
@@ -125,13 +126,13 @@ public final class UninstallCommand implements Callable<Integer> {
         return new Ending(result.ending().name(), "", ExitCode.DONE);
     }
 
-    private UninstallResult carryOut(UninstallPlan uninstall) throws InterruptedException {
+    private UninstallResult execute(UninstallPlan uninstall) throws InterruptedException {
         var stepLog = new StepLog(terminal);
-        String parting =
+        String interruptMessage =
                 "Interrupted. Deletions that have started continue, and the rest is kept; run the same command again to finish.";
-        try (var unused = new InterruptNotice(terminal, parting);
+        try (var unused = new InterruptNotice(terminal, interruptMessage);
                 ProgressIndicator progress = terminal.progress("Uninstalling")) {
-            return uninstall.carryOut(options.timeout, event -> {
+            return uninstall.execute(options.timeout, event -> {
                 if (event instanceof UninstallEvent.Removed removed) {
                     stepLog.step("Removed " + UninstallPrinter.tally(removed.items()));
                 } else if (event instanceof UninstallEvent.Waiting waiting) {

@@ -12,18 +12,18 @@ import java.util.stream.Collectors;
 
 /** Prints what an uninstall deletes and keeps, one line per kind. */
 final class UninstallPrinter {
-    private static final int MOST_NAMED = 3;
+    private static final int MAX_NAMED = 3;
 
     private UninstallPrinter() {}
 
     static String of(List<UninstallItem> goes, List<UninstallItem> stays, String namespace) {
         List<String> lines = new ArrayList<>();
         if (!goes.isEmpty()) {
-            lines.add("Goes");
+            lines.add("Remove");
             lines.addAll(lines(goes, namespace));
             lines.add("");
         }
-        lines.add("Stays");
+        lines.add("Keep");
         lines.add("  Namespace " + namespace);
         lines.addAll(lines(stays, namespace));
         return String.join("\n", lines) + "\n";
@@ -50,7 +50,7 @@ final class UninstallPrinter {
                             .toList();
                     return "  "
                             + DisplayText.oneLine(
-                                    first.kind() + " " + DisplayText.list(names, MOST_NAMED) + note(first));
+                                    first.kind() + " " + DisplayText.list(names, MAX_NAMED) + note(first));
                 })
                 .toList();
     }

@@ -16,15 +16,15 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** Prints a package as text. Without {@code details}, long lists are truncated. */
-record PackagePrinter(DescribePrinter sheet, PackageDetail found, boolean details) {
+record PackagePrinter(DescribePrinter printer, PackageDetail found, boolean details) {
     private static final int FEW = 8;
     private static final int DESCRIPTION_WIDTH = 60;
 
     void print() {
         PackageSummary summary = found.summary();
-        sheet.heading(summary.displayName() + " " + found.release().version());
-        sheet.text(summary.summary());
-        sheet.gap();
+        printer.heading(summary.displayName() + " " + found.release().version());
+        printer.text(summary.summary());
+        printer.gap();
         facts(summary);
         channels();
         apis();
@@ -36,34 +36,34 @@ record PackagePrinter(DescribePrinter sheet, PackageDetail found, boolean detail
     }
 
     private void facts(PackageSummary summary) {
-        sheet.field("Package", summary.name());
-        sheet.field("Deprecated", found.deprecations());
-        sheet.field("Release", found.release().name() + ", in channel " + found.channel());
-        sheet.field(
+        printer.field("Package", summary.name());
+        printer.field("Deprecated", found.deprecations());
+        printer.field("Release", found.release().name() + ", in channel " + found.channel());
+        printer.field(
                 "Catalog",
                 summary.catalog()
                         + (found.otherCatalogs().isEmpty()
                                 ? ""
                                 : " (also in " + DisplayText.list(found.otherCatalogs(), most()) + ")"));
-        sheet.field("Provider", summary.provider());
-        sheet.field("Categories", String.join(", ", summary.categories()));
-        sheet.field("Capability level", summary.capability());
-        sheet.field("Install modes", DisplayText.list(found.installModes(), most()));
-        sheet.field("Suggested namespace", found.suggestedNamespace());
-        sheet.field("Kubernetes", found.minKubeVersion().isEmpty() ? "" : found.minKubeVersion() + " or later");
-        sheet.field(
+        printer.field("Provider", summary.provider());
+        printer.field("Categories", String.join(", ", summary.categories()));
+        printer.field("Capability level", summary.capability());
+        printer.field("Install modes", DisplayText.list(found.installModes(), most()));
+        printer.field("Suggested namespace", found.suggestedNamespace());
+        printer.field("Kubernetes", found.minKubeVersion().isEmpty() ? "" : found.minKubeVersion() + " or later");
+        printer.field(
                 "Requires",
                 found.release().dependencies().stream()
                         .map(PackageReleases.Dependency::description)
                         .toList());
-        PackageDetail.Rights rights = found.permissions();
-        if (rights != null) {
-            sheet.field(
+        PackageDetail.Permissions declared = found.permissions();
+        if (declared != null) {
+            printer.field(
                     "RBAC rules",
-                    count(rights.cluster()) + " cluster-wide, " + count(rights.namespaced())
+                    count(declared.cluster()) + " cluster-wide, " + count(declared.namespaced())
                             + " in each target namespace" + (details ? "" : " (--details lists them)"));
         }
-        sheet.field(
+        printer.field(
                 "Links",
                 found.links().stream()
                         .map(CsvSpec.Link::url)
@@ -71,12 +71,12 @@ record PackagePrinter(DescribePrinter sheet, PackageDetail found, boolean detail
                         .limit(most())
                         .toList());
         if (details) {
-            sheet.field(
+            printer.field(
                     "Maintainers",
                     found.maintainers().stream()
                             .map(one -> one.name() + " " + one.email())
                             .toList());
-            sheet.field("Images", found.images());
+            printer.field("Images", found.images());
         }
     }
 
@@ -119,12 +119,12 @@ record PackagePrinter(DescribePrinter sheet, PackageDetail found, boolean detail
     }
 
     private void rules() {
-        PackageDetail.Rights rights = found.permissions();
-        if (rights != null) {
+        PackageDetail.Permissions declared = found.permissions();
+        if (declared != null) {
             var table = new TablePrinter("SCOPE", "ACCOUNT", "VERBS", "RESOURCES");
-            rules(table, "cluster", rights.cluster());
-            rules(table, "targets", rights.namespaced());
-            print(table, count(rights.cluster()) + count(rights.namespaced()));
+            rules(table, "cluster", declared.cluster());
+            rules(table, "targets", declared.namespaced());
+            print(table, count(declared.cluster()) + count(declared.namespaced()));
         }
     }
 
@@ -147,15 +147,15 @@ record PackagePrinter(DescribePrinter sheet, PackageDetail found, boolean detail
 
     private void section(String title, String text) {
         if (!text.isBlank()) {
-            sheet.heading(title);
-            sheet.text(text);
+            printer.heading(title);
+            printer.text(text);
         }
     }
 
     private void print(TablePrinter table, int rows) {
         if (rows > 0) {
-            sheet.table(table);
-            sheet.text(rows > most() ? "and " + (rows - most()) + " more (--details lists them)" : "");
+            printer.table(table);
+            printer.text(rows > most() ? "and " + (rows - most()) + " more (--details lists them)" : "");
         }
     }
 

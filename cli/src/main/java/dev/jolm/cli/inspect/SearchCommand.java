@@ -82,12 +82,12 @@ public final class SearchCommand implements Callable<Integer> {
                 .with(SearchFacet.PROVIDER, providers)
                 .with(SearchFacet.CAPABILITY, capabilities);
         try (KubeClient kube = cluster.connect()) {
-            PackageSearchIndex offers = new PackageClient(kube).offers(scope.namespace(kube));
+            PackageSearchIndex offers = new PackageClient(kube).searchIndex(scope.namespace(kube));
             SearchResult result = offers.search(query);
             output.print(terminal, new Report(result.hits(), result.suggestion(), offers.notes()), () -> {
                 offers.notes().forEach(terminal::warn);
                 if (result.hits().isEmpty()) {
-                    terminal.note(nothing(offers, query, result));
+                    terminal.note(noMatchHint(offers, query, result));
                 } else {
                     terminal.print(table(result.hits()));
                 }
@@ -113,7 +113,7 @@ public final class SearchCommand implements Callable<Integer> {
         return table;
     }
 
-    private static String nothing(PackageSearchIndex offers, Query query, SearchResult result) {
+    private static String noMatchHint(PackageSearchIndex offers, Query query, SearchResult result) {
         if (offers.all().isEmpty()) {
             return "No packages are available here; see 'kubectl get catalogsources -A'.";
         }

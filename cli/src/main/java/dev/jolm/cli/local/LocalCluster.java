@@ -36,7 +36,7 @@ final class LocalCluster implements AutoCloseable {
     static final String CATALOG_NAMESPACE = "olm";
     static final String OPERATOR_NAMESPACE = "operators";
 
-    private static final Duration PACKAGE_API_PATIENCE = Duration.ofSeconds(30);
+    private static final Duration PACKAGE_API_TIMEOUT = Duration.ofSeconds(30);
 
     private final Sandbox sandbox;
     private final Deque<Runnable> closers = new ArrayDeque<>();
@@ -72,11 +72,11 @@ final class LocalCluster implements AutoCloseable {
         Manager manager = Manager.start(
                 own, ManagerSettings.defaults(registries).withPackageApi(PackageApiSettings.onLoopback()));
         closers.push(manager::close);
-        unlessItFails(manager.ready());
+        awaitOrFail(manager.ready());
     }
 
     /** Serves each catalog on loopback under its name, and waits until the manager has loaded them all. */
-    void offer(Map<String, Catalog> catalogs) throws InterruptedException, TimeoutException {
+    void serveCatalogs(Map<String, Catalog> catalogs) throws InterruptedException, TimeoutException {
         var setup = new ClusterSetup(kube());
         catalogs.forEach((name, catalog) -> {
             CatalogServer server =
@@ -100,7 +100,7 @@ final class LocalCluster implements AutoCloseable {
     /** Writes the kubeconfig, prints how to use it, and returns on Ctrl-C. */
     void serveUntilStopped(Terminal terminal, List<String> suggestions) {
         try (var stop = new ShutdownSignal()) {
-            if (!new PackageClient(kube()).awaitServed(PACKAGE_API_PATIENCE)) {
+            if (!new PackageClient(kube()).awaitServed(PACKAGE_API_TIMEOUT)) {
                 terminal.warn("the package API is not responding; see " + managerLog());
             }
             sandbox.publishKubeconfig();
@@ -114,7 +114,7 @@ final class LocalCluster implements AutoCloseable {
     }
 
     /** Waits for the work, but fails immediately if a control plane process exits. */
-    <T> T unlessItFails(CompletableFuture<T> work) {
+    <T> T awaitOrFail(CompletableFuture<T> work) {
         BackgroundTask.join(CompletableFuture.anyOf(work, sandbox.failure()));
         if (sandbox.failure().isDone()) {
             throw sandbox.failure().join();

@@ -86,7 +86,7 @@ public final class SandboxCommand implements Callable<Integer> {
                 progress.update("Serving the catalogs");
                 DefaultOperatorGroup.of(InstallMode.AllNamespaces, LocalCluster.OPERATOR_NAMESPACE)
                         .create(cluster.kube());
-                cluster.offer(catalogs);
+                cluster.serveCatalogs(catalogs);
             }
             catalogs.forEach((name, catalog) ->
                     stepLog.step("CatalogSource " + new ObjectKey(LocalCluster.CATALOG_NAMESPACE, name) + " offers "

@@ -44,7 +44,7 @@ import picocli.CommandLine.Parameters;
         })
 public final class TryCommand implements Callable<Integer> {
     /** Finding the package that no other depends on requires reading them all, which is too slow above this number. */
-    private static final int MOST_PACKAGES_TO_CHOOSE_FROM = 25;
+    private static final int MAX_PACKAGES_TO_CHOOSE_FROM = 25;
 
     private final Terminal terminal;
     private final StepLog stepLog;
@@ -103,7 +103,7 @@ public final class TryCommand implements Callable<Integer> {
                     new DeferredClusterStart(null, sources.registries().settings(), terminal)) {
                 TryPlan tryPlan = prepare(spool);
                 return tryPlan.forecast().outcome() instanceof ResolutionOutcome.Failed failure
-                        ? refuse(tryPlan, failure)
+                        ? reject(tryPlan, failure)
                         : run(tryPlan, clusterStart);
             }
         }
@@ -112,7 +112,7 @@ public final class TryCommand implements Callable<Integer> {
     private void requireFewPackages(DiskSpool spool) {
         if (packageName.isEmpty() && Files.isDirectory(Path.of(source))) {
             Set<String> names = LocalCatalogLoader.packageNames(LocalSource.of(Path.of(source)), spool);
-            if (names.size() > MOST_PACKAGES_TO_CHOOSE_FROM) {
+            if (names.size() > MAX_PACKAGES_TO_CHOOSE_FROM) {
                 throw SubscriptionRequest.ambiguous(source, names);
             }
         }
@@ -126,11 +126,11 @@ public final class TryCommand implements Callable<Integer> {
         TryPlan tryPlan = TryPlan.of(loaded, source, packageName, channel, from, convert.isWanted());
         SourceOptions.report(terminal, loaded.errors());
         stepLog.step("Read " + DisplayText.list(tryPlan.catalog().packages().keySet(), 5) + " from " + source);
-        convert.caution(terminal);
+        convert.warnIfEnabled(terminal);
         return tryPlan;
     }
 
-    private int refuse(TryPlan tryPlan, ResolutionOutcome.Failed failure) {
+    private int reject(TryPlan tryPlan, ResolutionOutcome.Failed failure) {
         int exit = report(
                 tryPlan,
                 ChangeResult.of(ChangeResult.Ending.Failed, failure.reason().name(), failure.message()));
@@ -138,7 +138,7 @@ public final class TryCommand implements Callable<Integer> {
         if (Files.isDirectory(Path.of(source)) && tryPlan.lacksDependencies()) {
             terminal.note("If its dependencies are in sibling directories, specify the whole tree: jolm try "
                     + ShellQuoting.quote(tree.toString().isEmpty() ? "." : tree.toString()) + " "
-                    + tryPlan.wish().packageName());
+                    + tryPlan.request().packageName());
         }
         return exit;
     }
@@ -150,7 +150,7 @@ public final class TryCommand implements Callable<Integer> {
             cluster = clusterStart.cluster(progress);
             stepLog.step(cluster.describe() + ", with a simulated node");
             progress.update("Serving the catalog");
-            cluster.offer(Map.of(TryPlan.CATALOG.name(), tryPlan.catalog()));
+            cluster.serveCatalogs(Map.of(TryPlan.CATALOG.name(), tryPlan.catalog()));
             result = install(tryPlan, cluster, progress);
         }
         if (result.ending() != ChangeResult.Ending.Succeeded) {
@@ -173,13 +173,13 @@ public final class TryCommand implements Callable<Integer> {
 
     private ChangeResult install(TryPlan tryPlan, LocalCluster cluster, ProgressIndicator progress) {
         DefaultOperatorGroup operatorGroup = tryPlan.forecast().placement();
-        SubscriptionRequest subscriptionRequest = tryPlan.wish();
+        SubscriptionRequest subscriptionRequest = tryPlan.request();
         progress.update("Subscribing");
         operatorGroup.create(cluster.kube());
         InstallWatcher install = InstallWatcher.start(cluster.kube(), subscriptionRequest, operatorGroup.namespace());
         stepLog.step("Subscribed to " + subscriptionRequest.packageName() + ", channel " + subscriptionRequest.channel()
                 + ", in namespace " + operatorGroup.namespace() + " (" + operatorGroup.mode() + ")");
-        return cluster.unlessItFails(BackgroundTask.start(
+        return cluster.awaitOrFail(BackgroundTask.start(
                 "follow", () -> install.follow(timeout, event -> stepLog.show(event, progress))));
     }
 

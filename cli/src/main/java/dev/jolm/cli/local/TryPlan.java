@@ -21,7 +21,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** What {@code try} will install, resolved and validated without a cluster. */
-record TryPlan(Catalog catalog, SubscriptionRequest wish, InstallModeChoice forecast) {
+record TryPlan(Catalog catalog, SubscriptionRequest request, InstallModeChoice forecast) {
     static final ObjectKey CATALOG = new ObjectKey(LocalCluster.CATALOG_NAMESPACE, "try");
 
     /** @throws InputException if the requested package or release is missing from the source, or is invalid */
@@ -30,7 +30,7 @@ record TryPlan(Catalog catalog, SubscriptionRequest wish, InstallModeChoice fore
         Catalog catalog = loaded.catalog();
         List<CatalogProblem> errors = loaded.errors();
         if (packageName.isEmpty()) {
-            refuse(errors.stream()
+            reject(errors.stream()
                     .filter(error -> catalog.find(error.packageName()).isEmpty()));
         }
         CatalogPackage wanted = SubscriptionRequest.choosePackage(catalog, packageName, source);
@@ -39,19 +39,19 @@ record TryPlan(Catalog catalog, SubscriptionRequest wish, InstallModeChoice fore
             subscriptionRequest =
                     SubscriptionRequest.of(CATALOG, wanted, channel, from).converting(convert);
         } catch (InputException absent) {
-            refuse(errors.stream().filter(error -> error.packageName().equals(wanted.name())));
+            reject(errors.stream().filter(error -> error.packageName().equals(wanted.name())));
             throw absent;
         }
         // Otherwise an author whose new release is invalid would see the previous one succeed.
         Version first = wanted.bundle(subscriptionRequest.firstRelease(catalog))
                 .orElseThrow()
                 .version();
-        refuse(errors.stream()
+        reject(errors.stream()
                 .filter(error -> error.packageName().equals(wanted.name()) && !isInOlderRelease(error, first)));
         InstallModeChoice modeChoice =
                 InstallModeChoice.of(catalog, subscriptionRequest, LocalCluster.OPERATOR_NAMESPACE);
         if (!modeChoice.isFeasible()) {
-            refuse(errors.stream().filter(error -> !error.packageName().equals(wanted.name())));
+            reject(errors.stream().filter(error -> !error.packageName().equals(wanted.name())));
         }
         return new TryPlan(catalog, subscriptionRequest, modeChoice);
     }
@@ -59,14 +59,14 @@ record TryPlan(Catalog catalog, SubscriptionRequest wish, InstallModeChoice fore
     /** The directory name is the only source for the version of an unreadable bundle. */
     private static boolean isInOlderRelease(CatalogProblem error, Version first) {
         return Stream.of(error.location().file().split("/"))
-                .filter(folder -> folder.contains("."))
-                .flatMap(folder -> Version.tolerant(folder).stream())
+                .filter(directory -> directory.contains("."))
+                .flatMap(directory -> Version.tolerant(directory).stream())
                 .reduce((outer, inner) -> inner)
                 .filter(version -> version.compareTo(first) < 0)
                 .isPresent();
     }
 
-    private static void refuse(Stream<CatalogProblem> errors) {
+    private static void reject(Stream<CatalogProblem> errors) {
         errors.findFirst().ifPresent(error -> {
             throw new InputException(error.location(), error.message());
         });
@@ -74,8 +74,8 @@ record TryPlan(Catalog catalog, SubscriptionRequest wish, InstallModeChoice fore
 
     /** Whether the package has a dependency but is the only package in its source. */
     boolean lacksDependencies() {
-        Bundle first = catalog.find(wish.packageName())
-                .flatMap(found -> found.bundle(wish.firstRelease(catalog)))
+        Bundle first = catalog.find(request.packageName())
+                .flatMap(found -> found.bundle(request.firstRelease(catalog)))
                 .orElseThrow();
         PackageDependencies needs = PackageDependencies.of(List.of(first));
         return catalog.packages().size() == 1
@@ -84,10 +84,10 @@ record TryPlan(Catalog catalog, SubscriptionRequest wish, InstallModeChoice fore
 
     /** Authors often add a release to a non-default channel, and would not notice that it is not tested. */
     Optional<String> newerChannel() {
-        CatalogPackage wanted = catalog.find(wish.packageName()).orElseThrow();
+        CatalogPackage wanted = catalog.find(request.packageName()).orElseThrow();
         Comparator<Channel> byHead = comparing(
                 channel -> wanted.bundle(channel.head().name()).orElseThrow().version());
-        Channel followed = wanted.channel(wish.channel()).orElseThrow();
+        Channel followed = wanted.channel(request.channel()).orElseThrow();
         return wanted.channels().values().stream()
                 .filter(other -> byHead.compare(other, followed) > 0)
                 .max(byHead)
@@ -96,6 +96,6 @@ record TryPlan(Catalog catalog, SubscriptionRequest wish, InstallModeChoice fore
     }
 
     String head() {
-        return wish.newest().firstRelease(catalog);
+        return request.newest().firstRelease(catalog);
     }
 }

@@ -31,8 +31,8 @@ record TryReport(
     static TryReport of(TryPlan tryPlan, ChangeResult result) {
         DefaultOperatorGroup operatorGroup = tryPlan.forecast().placement();
         return new TryReport(
-                tryPlan.wish().packageName(),
-                tryPlan.wish().channel(),
+                tryPlan.request().packageName(),
+                tryPlan.request().channel(),
                 tryPlan.head(),
                 operatorGroup.namespace(),
                 operatorGroup.mode(),

@@ -16,9 +16,9 @@ final class HeapTrimmer implements AutoCloseable {
     private static final long PERIOD_MILLIS = 500;
     private static final long HEADROOM = 96 << 20;
     private static final long QUIET_ALLOCATION = 1 << 20;
-    private static final int YOUNG_COLLECTIONS_OF_A_SPELL = 4;
-    private static final String LEAST_FREE = "MinHeapFreeRatio";
-    private static final String MOST_FREE = "MaxHeapFreeRatio";
+    private static final int YOUNG_COLLECTIONS_PER_BURST = 4;
+    private static final String MIN_FREE = "MinHeapFreeRatio";
+    private static final String MAX_FREE = "MaxHeapFreeRatio";
 
     /** A sample of heap usage. */
     record Reading(long used, long collections) {
@@ -38,17 +38,17 @@ final class HeapTrimmer implements AutoCloseable {
     private Reading previous = trimmed;
 
     HeapTrimmer() {
-        var unused = timer.scheduleWithFixedDelay(this::look, PERIOD_MILLIS, PERIOD_MILLIS, TimeUnit.MILLISECONDS);
+        var unused = timer.scheduleWithFixedDelay(this::sample, PERIOD_MILLIS, PERIOD_MILLIS, TimeUnit.MILLISECONDS);
     }
 
     /** A full collection is due when the heap has more than doubled, and once after each burst of work. */
     static boolean isDue(Reading trimmed, Reading previous, Reading now) {
         boolean quiet = now.collections == previous.collections && now.used - previous.used < QUIET_ALLOCATION;
         return now.used > 2 * trimmed.used + HEADROOM
-                || (quiet && now.collections - trimmed.collections >= YOUNG_COLLECTIONS_OF_A_SPELL);
+                || (quiet && now.collections - trimmed.collections >= YOUNG_COLLECTIONS_PER_BURST);
     }
 
-    private void look() {
+    private void sample() {
         if (isDue(trimmed, previous, Reading.now())) {
             collectAndShrink();
             trimmed = Reading.now();
@@ -59,13 +59,13 @@ final class HeapTrimmer implements AutoCloseable {
     /** Free headroom saves collections while the heap grows, but is wasted right after a trim. */
     private static void collectAndShrink() {
         HotSpotDiagnosticMXBean vm = ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class);
-        String least = vm.getVMOption(LEAST_FREE).getValue();
-        String most = vm.getVMOption(MOST_FREE).getValue();
-        vm.setVMOption(LEAST_FREE, "0");
-        vm.setVMOption(MOST_FREE, "10");
+        String least = vm.getVMOption(MIN_FREE).getValue();
+        String most = vm.getVMOption(MAX_FREE).getValue();
+        vm.setVMOption(MIN_FREE, "0");
+        vm.setVMOption(MAX_FREE, "10");
         System.gc();
-        vm.setVMOption(MOST_FREE, most);
-        vm.setVMOption(LEAST_FREE, least);
+        vm.setVMOption(MAX_FREE, most);
+        vm.setVMOption(MIN_FREE, least);
     }
 
     @Override

@@ -29,8 +29,8 @@ public final class HelperCommand implements Callable<Integer> {
     @Parameters(index = "0", paramLabel = "prepare|catalog|bundle")
     Task task = Task.prepare;
 
-    @Parameters(index = "1", arity = "0..1", paramLabel = "FOLDER", description = "The catalog directory in the image.")
-    String folder = "";
+    @Parameters(index = "1", arity = "0..1", paramLabel = "DIR", description = "The catalog directory in the image.")
+    String directory = "";
 
     enum Task {
         prepare,
@@ -53,7 +53,7 @@ public final class HelperCommand implements Callable<Integer> {
             Runnable close = task == Task.bundle
                     ? BundleTransfer.serve(image::bundle, requireNonNull(System.getenv(BundleTransfer.TOKEN)), address)
                             ::close
-                    : serve(image.catalog(folder, spool), address)::close;
+                    : serve(image.catalog(directory, spool), address)::close;
             try (var stop = new ShutdownSignal()) {
                 stop.await();
                 close.run();

@@ -16,7 +16,7 @@ public final class ConvertOption {
     }
 
     /** Warns about the limits of conversion, if it is enabled. */
-    public void caution(Terminal terminal) {
+    public void warnIfEnabled(Terminal terminal) {
         if (wanted) {
             terminal.warn("only manifests are converted: " + ConvertedBundle.CAUTION);
         }

@@ -51,8 +51,8 @@ public final class ImageSourceUnpacker implements AutoCloseable {
     }
 
     private LocalSource pull(String image) {
-        Path folder = scratch().resolve(Hashes.fnv1a(image));
-        return images.get().unpack(RegistryOptions.reference(image), credentials, folder);
+        Path directory = scratch().resolve(Hashes.fnv1a(image));
+        return images.get().unpack(RegistryOptions.reference(image), credentials, directory);
     }
 
     private synchronized Path scratch() {

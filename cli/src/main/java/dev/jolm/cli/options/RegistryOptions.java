@@ -64,9 +64,9 @@ public final class RegistryOptions {
      */
     public RegistrySettings settings() {
         Map<String, String> environment = System.getenv();
-        Path folder = cacheDir == null ? UserCacheDirectory.folder(environment) : cacheDir;
+        Path directory = cacheDir == null ? UserCacheDirectory.folder(environment) : cacheDir;
         return asInput(() -> new RegistrySettings(
-                folder,
+                directory,
                 cacheBytes,
                 List.copyOf(insecure),
                 List.copyOf(caFiles),

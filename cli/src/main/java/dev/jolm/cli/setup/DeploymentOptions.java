@@ -15,8 +15,8 @@ import picocli.CommandLine.Option;
 
 /** The {@code jolm setup} options for the manager's Deployment. */
 final class DeploymentOptions {
-    private static final int MOST_REPLICAS = 9;
-    private static final long LEAST_MEBIBYTES = 512;
+    private static final int MAX_REPLICAS = 9;
+    private static final long MIN_MEBIBYTES = 512;
     private static final Pattern MEMORY = Pattern.compile("([1-9][0-9]{0,5})(Mi|Gi)");
 
     @Option(names = "--image", paramLabel = "REF", description = "jolm's image. Required the first time.")
@@ -51,7 +51,7 @@ final class DeploymentOptions {
     Map<String, String> environment = new TreeMap<>();
 
     /** Only the options given on the command line. */
-    ManagerOptions choices(ManagerFlags flags) {
+    ManagerOptions toOptions(ManagerFlags flags) {
         if (!image.isEmpty()) {
             RegistryOptions.reference(image);
         }
@@ -62,11 +62,11 @@ final class DeploymentOptions {
                 !namespace.equals("operators"),
                 "--namespace operators is reserved for operators that target all namespaces; choose another for jolm");
         require(
-                replicas == null || (replicas >= 1 && replicas <= MOST_REPLICAS),
-                "--replicas " + replicas + " is out of range; use 1 to " + MOST_REPLICAS);
+                replicas == null || (replicas >= 1 && replicas <= MAX_REPLICAS),
+                "--replicas " + replicas + " is out of range; use 1 to " + MAX_REPLICAS);
         require(
-                memory.isEmpty() || mebibytes() >= LEAST_MEBIBYTES,
-                "--memory '" + memory + "' is invalid; use " + LEAST_MEBIBYTES + "Mi or more, such as 512Mi or 2Gi");
+                memory.isEmpty() || mebibytes() >= MIN_MEBIBYTES,
+                "--memory '" + memory + "' is invalid; use " + MIN_MEBIBYTES + "Mi or more, such as 512Mi or 2Gi");
         pullSecrets.forEach(name -> require(
                 name.matches("[a-z0-9]([-.a-z0-9]{0,251}[a-z0-9])?"),
                 "--image-pull-secret '" + name

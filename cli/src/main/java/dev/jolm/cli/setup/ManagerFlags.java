@@ -14,7 +14,7 @@ import picocli.CommandLine.Model.OptionSpec;
 /** Adds the flags of {@code jolm run} to another command, and passes on those that were given. */
 final class ManagerFlags {
     private static final String REGISTRY_CA = "--registry-ca";
-    private static final int MOST_CA_CHARS = 512 << 10;
+    private static final int MAX_CA_CHARS = 512 << 10;
 
     /** The Deployment sets these flags itself. */
     private static final Pattern FIXED =
@@ -50,7 +50,7 @@ final class ManagerFlags {
         String pem = run.settings().registries().caFiles().stream()
                 .map(RegistryTrust::readPem)
                 .collect(joining());
-        if (pem.length() > MOST_CA_CHARS) {
+        if (pem.length() > MAX_CA_CHARS) {
             throw new InputException(
                     REGISTRY_CA + ": more than 512 KiB of certificates; include only the registries' CAs");
         }

@@ -84,7 +84,7 @@ public final class SetupCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws InterruptedException, TimeoutException {
-        ManagerOptions given = deployment.choices(flags);
+        ManagerOptions given = deployment.toOptions(flags);
         if (takeOver.wanted && (print || crdsOnly)) {
             throw new InputException(
                     "--take-over needs a cluster and deploys the manager; omit --print and --crds-only");
@@ -136,7 +136,7 @@ public final class SetupCommand implements Callable<Integer> {
         try {
             installer.install(manager, wantsCatalog(first), predecessor.map(PreviousOlm.class::cast));
         } catch (TimeoutException | RuntimeException e) {
-            predecessor.flatMap(TakeOver::wayBack).ifPresent(terminal::note);
+            predecessor.flatMap(TakeOver::recoveryInstructions).ifPresent(terminal::note);
             throw e;
         }
         terminal.note(

@@ -20,11 +20,11 @@ final class TakeOverOptions {
 
     /** Prints the plan, and throws {@link CancellationException} if the user declines. */
     Consumer<TakeOverPlan> review(Terminal terminal, ProgressIndicator progress, boolean dryRun) {
-        return overPlan -> progress.pause(() -> {
-            TakeOverPrinter.print(terminal, overPlan);
+        return plan -> progress.pause(() -> {
+            TakeOverPrinter.print(terminal, plan);
             if (!yes
                     && !dryRun
-                    && overPlan.obstacles().isEmpty()
+                    && plan.obstacles().isEmpty()
                     && !ConfirmationPrompt.ask("Take over?").orElse(true)) {
                 throw new CancellationException();
             }

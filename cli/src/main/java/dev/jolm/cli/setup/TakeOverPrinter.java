@@ -11,26 +11,26 @@ import java.util.stream.Stream;
 
 /** Shows what a take-over would change. */
 final class TakeOverPrinter {
-    private static final int MOST_NAMED = 8;
+    private static final int MAX_NAMED = 8;
 
     private TakeOverPrinter() {}
 
-    static void print(Terminal terminal, TakeOverPlan overPlan) {
+    static void print(Terminal terminal, TakeOverPlan takeOverPlan) {
         section(
                 terminal,
                 "Catalogs in use:",
-                overPlan.catalogs().stream().map(TakeOverPrinter::describe).toList());
-        section(terminal, "Stopped, and kept at 0 replicas:", overPlan.stopped());
-        section(terminal, "Removed:", abridged(overPlan.removed()));
+                takeOverPlan.catalogs().stream().map(TakeOverPrinter::describe).toList());
+        section(terminal, "Stopped, and kept at 0 replicas:", takeOverPlan.stopped());
+        section(terminal, "Removed:", abridged(takeOverPlan.removed()));
         section(
                 terminal,
                 "Adopted while running:",
-                overPlan.adopted().stream().map(ObjectKey::toString).toList());
+                takeOverPlan.adopted().stream().map(ObjectKey::toString).toList());
         section(
                 terminal,
                 "Installs and upgrades:",
-                overPlan.changes().stream().map(TakeOverPrinter::describe).toList());
-        overPlan.warnings().forEach(terminal::warn);
+                takeOverPlan.changes().stream().map(TakeOverPrinter::describe).toList());
+        takeOverPlan.warnings().forEach(terminal::warn);
     }
 
     private static String describe(TakeOverPlan.CatalogState catalog) {
@@ -46,7 +46,7 @@ final class TakeOverPrinter {
         return change.release()
                 + switch (change.fate()) {
                     case KEEPS_WAITING -> " still waits for approval of InstallPlan " + change.plan();
-                    case WAITS_ANEW ->
+                    case NEEDS_NEW_APPROVAL ->
                         " will wait for approval of a new InstallPlan"
                                 + (change.plan().isEmpty() ? "" : ", which replaces " + change.plan());
                     case RELEASED ->
@@ -62,7 +62,7 @@ final class TakeOverPrinter {
                         object -> object.substring(0, object.indexOf(' ')), LinkedHashMap::new, Collectors.toList()))
                 .entrySet()
                 .stream()
-                .flatMap(kind -> kind.getValue().size() > MOST_NAMED
+                .flatMap(kind -> kind.getValue().size() > MAX_NAMED
                         ? Stream.of(kind.getValue().size() + " objects of kind " + kind.getKey())
                         : kind.getValue().stream())
                 .toList();

@@ -64,7 +64,7 @@ class FindIT {
     @Test
     void aUserWithFewRightsSeesWhatTheyMayAndIsToldTheRest(SandboxProcess box) {
         KubeClient user = box.kube.as(new ObjectKey("default", "narrow"));
-        assertThatThrownBy(() -> new PackageClient(user).offers(""))
+        assertThatThrownBy(() -> new PackageClient(user).searchIndex(""))
                 .hasMessageContaining("you do not have permission to list packages in namespace default");
         assertThat(new OperatorLister(user).list("default").notes())
                 .singleElement()
@@ -89,7 +89,7 @@ class FindIT {
                 .notes()
                 .contains("you do not have permission to list clusterserviceversions in namespace default"));
 
-        assertThat(new PackageClient(user).offers("").notes())
+        assertThat(new PackageClient(user).searchIndex("").notes())
                 .anyMatch(note -> note.endsWith("showing only namespace default"));
         PackageDetail detail = new PackageClient(user).show(PackageSelector.of("default", "guestbook"));
         assertThat(detail.chosenChannel().releases()).hasSize(2);

@@ -47,7 +47,7 @@ class ReviewedContentIT {
             assertThat(shown.preview().permissions().gained()).isEmpty();
 
             catalog.publish(Draft::plain, Draft::plain, Draft::mayDoAnything);
-            ChangeResult result = shown.carryOut(Duration.ofMinutes(1), event -> {});
+            ChangeResult result = shown.execute(Duration.ofMinutes(1), event -> {});
 
             assertThat(box.names(ClusterServiceVersion.TYPE, name)).containsExactly(name + ".v2.0.0");
             assertThat(result.reason()).isEqualTo("ChangedSinceReview");
@@ -77,7 +77,7 @@ class ReviewedContentIT {
             var retry = new UpgradeRequest("", "", false, true);
             PreparedChange shown = new UpgradePreparer(box.kube).upgrade(key, retry);
             catalog.publish(Draft::plain, Draft::plain, Draft::mayDoAnything);
-            ChangeResult result = shown.carryOut(Duration.ofMinutes(1), event -> {});
+            ChangeResult result = shown.execute(Duration.ofMinutes(1), event -> {});
 
             assertThat(result.reason()).isEqualTo("ChangedSinceReview");
             assertThat(box.names(ClusterServiceVersion.TYPE, "retried")).containsExactly("retried.v2.0.0");
@@ -97,7 +97,7 @@ class ReviewedContentIT {
 
             ApiType things = Bundles.things("withdrawn");
             box.kube.create(things, things.newObject("withdrawn", "one").set("spec", Yaml.object("size: 3")));
-            ChangeResult result = shown.carryOut(Duration.ofSeconds(30), event -> {});
+            ChangeResult result = shown.execute(Duration.ofSeconds(30), event -> {});
 
             assertThat(result.message()).contains("drops values that the preview did not show", "jolm approve");
             assertThat(box.names(ClusterServiceVersion.TYPE, "withdrawn")).containsExactly("withdrawn.v1.0.0");
@@ -145,7 +145,7 @@ class ReviewedContentIT {
                             .json())
                     .isGlobal());
 
-            assertThatThrownBy(() -> shown.carryOut(Duration.ofMinutes(1), event -> {}))
+            assertThatThrownBy(() -> shown.execute(Duration.ofMinutes(1), event -> {}))
                     .hasMessageContainingAll("nothing was approved", "all namespaces");
         }
     }
@@ -160,7 +160,7 @@ class ReviewedContentIT {
                     .upgrade(new ObjectKey("ahead", "ahead"), new UpgradeRequest("", "", false, false));
 
             catalog.publish(Draft::plain, Draft::addsField);
-            ChangeResult result = shown.carryOut(Duration.ofMinutes(1), event -> {});
+            ChangeResult result = shown.execute(Duration.ofMinutes(1), event -> {});
 
             assertThat(result.succeeded()).isFalse();
             assertThat(result.message()).contains("ahead.v2.0.0 was installed without this command's approval");

@@ -61,7 +61,7 @@ class UninstallCommandIT {
                 UninstallPlan.prepare(box.kube, new UninstallRequest("left", List.of("shared"), true, true, false));
         box.ok("install shared -n right --target-namespaces right");
         box.kube.create(things, things.newObject("right", "of-right"));
-        assertThatThrownBy(() -> stale.carryOut(Duration.ofMinutes(1), event -> {}))
+        assertThatThrownBy(() -> stale.execute(Duration.ofMinutes(1), event -> {}))
                 .hasMessageContaining("nothing was changed");
         box.annotate("left", "shared", "argocd.argoproj.io/tracking-id: left");
         assertThat(box.ok("upgrade shared -n left --to 1.x --dry-run").err()).contains("Argo CD manages");
@@ -142,7 +142,7 @@ class UninstallCommandIT {
                                 .orElseThrow())
                         .addTo(role));
 
-        prepared.carryOut(Duration.ofMinutes(1), event -> {});
+        prepared.execute(Duration.ofMinutes(1), event -> {});
 
         assertThat(box.names(BuiltInTypes.CLUSTER_ROLE, "")).doesNotContain("things.late.example.com-v2-view");
     }

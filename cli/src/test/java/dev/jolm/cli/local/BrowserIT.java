@@ -255,10 +255,10 @@ class BrowserIT {
 
     private void uninstall() {
         browser.click("#uninstall");
-        browser.see("#Stays", "things.webshop.example.com");
+        browser.see("#Keep", "things.webshop.example.com");
         browser.click("[name=crds]");
         browser.click("[name=prune]");
-        browser.see("#Goes", "things.webshop.example.com", "webstore.v1.0.0");
+        browser.see("#Remove", "things.webshop.example.com", "webstore.v1.0.0");
         browser.click("#confirm");
         browser.see("#outcome", "Done");
 

@@ -130,7 +130,7 @@ class ConsoleIT {
     void anUninstallThatHasGrownSinceItsReviewRemovesNothing() {
         box.ok("install busy");
         String page = "/installed/busy/busy/uninstall/review";
-        assertThat(admin.get(page).select("#Stays").text()).contains("selecting “Its CRDs” removes it");
+        assertThat(admin.get(page).select("#Keep").text()).contains("selecting “Its CRDs” removes it");
         Document review = admin.get(page + "?crds=on");
         var things = ApiType.namespaced("busy.example.com/v1", "Thing", "things");
         box.kube.create(things, things.newObject("busy", "late"));

@@ -21,7 +21,7 @@ public final class CatalogSourceClient {
      *
      * @param complete false if the caller cannot list Subscriptions in all namespaces
      */
-    public record Users(List<ObjectKey> subscriptions, boolean complete) {}
+    public record Subscribers(List<ObjectKey> subscriptions, boolean complete) {}
 
     public CatalogSourceClient(KubeClient kube) {
         this.kube = kube;
@@ -43,14 +43,14 @@ public final class CatalogSourceClient {
         kube.create(CatalogSource.TYPE, catalog.toSource());
     }
 
-    public Users users(ObjectKey catalog) {
+    public Subscribers subscribers(ObjectKey catalog) {
         var accessReviewer = new AccessReviewer(kube);
-        boolean complete = accessReviewer.may("list", Subscription.TYPE, "");
+        boolean complete = accessReviewer.isAllowed("list", Subscription.TYPE, "");
         String namespace = complete ? "" : catalog.namespace();
-        List<KubeObject> seen = complete || accessReviewer.may("list", Subscription.TYPE, namespace)
+        List<KubeObject> seen = complete || accessReviewer.isAllowed("list", Subscription.TYPE, namespace)
                 ? kube.list(Subscription.TYPE, ListOptions.in(namespace))
                 : List.of();
-        return new Users(
+        return new Subscribers(
                 seen.stream()
                         .filter(found -> catalog.equals(
                                 new ObjectKey(found.text("/spec/sourceNamespace"), found.text("/spec/source"))))

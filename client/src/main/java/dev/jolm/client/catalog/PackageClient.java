@@ -39,7 +39,7 @@ public final class PackageClient {
      * The packages available in a namespace. An empty namespace means all catalogs, or the kubeconfig context's
      * namespace if the caller cannot list them all.
      */
-    public PackageSearchIndex offers(String namespace) {
+    public PackageSearchIndex searchIndex(String namespace) {
         List<String> notes = new ArrayList<>();
         List<PackageSummary> found =
                 list(namespace, Map.of(PackageManifest.VIEW, PackageManifest.SUMMARY), notes).stream()
@@ -54,7 +54,7 @@ public final class PackageClient {
      * @throws InputException with a hint, if there is no such package, catalog, channel or version
      */
     public PackageDetail show(PackageSelector choice) {
-        return find(choice).orElseThrow(() -> unknown(choice));
+        return find(choice).orElseThrow(() -> notFound(choice));
     }
 
     /** Like {@link #show}, but returns empty if the package does not exist. */
@@ -91,13 +91,13 @@ public final class PackageClient {
             if (e.isNotFound() || e.isForbidden() || e.isInvalid()) {
                 return Optional.empty();
             }
-            throw explained(e, namespace);
+            throw translateError(e, namespace);
         }
     }
 
     /** The error for an unknown package, with the most likely remedy. */
-    public InputException unknown(PackageSelector choice) {
-        PackageSearchIndex offers = offers(choice.namespace());
+    public InputException notFound(PackageSelector choice) {
+        PackageSearchIndex offers = searchIndex(choice.namespace());
         List<ObjectKey> catalogs = offers.all().stream()
                 .filter(one -> one.name().equals(choice.name()))
                 .map(PackageSummary::catalog)
@@ -107,7 +107,7 @@ public final class PackageClient {
                     + DisplayText.list(catalogs, 5));
         }
         String hint = offers.nearest(choice.name())
-                .map(meant -> "did you mean " + meant + "?")
+                .map(closest -> "did you mean " + closest + "?")
                 .orElse(
                         offers.all().isEmpty()
                                 ? "no catalog has any packages yet, so add one"
@@ -148,7 +148,7 @@ public final class PackageClient {
                     .toList();
         } catch (ApiException e) {
             if (!e.isForbidden() || !namespace.isEmpty()) {
-                throw explained(e, namespace);
+                throw translateError(e, namespace);
             }
             notes.add("you do not have permission to list packages in all namespaces; showing only namespace "
                     + kube.defaultNamespace());
@@ -165,7 +165,7 @@ public final class PackageClient {
             return Optional.of(Json.bind(reply, PackageReleases.class, PackageReleases.SUBRESOURCE));
         } catch (ApiException e) {
             if (!e.isForbidden() && !e.isNotFound()) {
-                throw explained(e, manifest.namespace());
+                throw translateError(e, manifest.namespace());
             }
             notes.add("upgrade paths, dependencies and permissions are not shown because "
                     + (e.isForbidden()
@@ -176,7 +176,7 @@ public final class PackageClient {
         }
     }
 
-    private RuntimeException explained(ApiException failure, String namespace) {
+    private RuntimeException translateError(ApiException failure, String namespace) {
         if (failure.isForbidden()) {
             return new PackageApiException(
                     "you do not have permission to list packages in namespace " + namespace

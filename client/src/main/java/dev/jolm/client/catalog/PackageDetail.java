@@ -39,7 +39,7 @@ public record PackageDetail(
         String suggestedNamespace,
         List<String> images,
         List<ObjectNode> examples,
-        @Nullable Rights permissions,
+        @Nullable Permissions permissions,
         List<ObjectKey> otherCatalogs,
         List<String> notes) {
 
@@ -72,7 +72,7 @@ public record PackageDetail(
      *
      * @param namespaced the rules that apply in each target namespace
      */
-    public record Rights(List<CsvSpec.Permission> namespaced, List<CsvSpec.Permission> cluster) {}
+    public record Permissions(List<CsvSpec.Permission> namespaced, List<CsvSpec.Permission> cluster) {}
 
     public ChannelDetail chosenChannel() {
         return channels.stream()

@@ -78,7 +78,7 @@ final class PackageDetailBuilder {
                 about.relatedImages(),
                 CsvAnnotations.examples(about.annotations()),
                 contents.filter(found -> found.problem().isEmpty())
-                        .map(found -> new PackageDetail.Rights(found.permissions(), found.clusterPermissions()))
+                        .map(found -> new PackageDetail.Permissions(found.permissions(), found.clusterPermissions()))
                         .orElse(null),
                 otherCatalogs,
                 List.copyOf(notes));
@@ -107,13 +107,13 @@ final class PackageDetailBuilder {
                 .findFirst();
     }
 
-    private InputException noSuchVersion(PackageSelector choice, PackageManifest.Channel likeliest) {
+    private InputException noSuchVersion(PackageSelector choice, PackageManifest.Channel preferred) {
         return new InputException("package " + manifest.name() + " has no version " + choice.version()
                 + (choice.channel().isEmpty() ? "" : " in channel " + choice.channel()) + "; channel "
-                + likeliest.name()
+                + preferred.name()
                 + " has "
                 + DisplayText.list(
-                        likeliest.entries().stream()
+                        preferred.entries().stream()
                                 .map(PackageManifest.Entry::version)
                                 .toList(),
                         10));

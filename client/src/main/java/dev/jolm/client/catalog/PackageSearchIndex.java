@@ -22,7 +22,7 @@ import java.util.stream.Stream;
 
 /** A searchable snapshot of the available packages. Searching makes no requests, so reuse it while the user types. */
 public final class PackageSearchIndex {
-    private static final int MOST_WORDS = 16;
+    private static final int MAX_WORDS = 16;
 
     private final List<Relevance> packages;
     private final List<String> notes;
@@ -90,13 +90,13 @@ public final class PackageSearchIndex {
 
     public SearchResult search(Query query) {
         List<String> words =
-                Relevance.words(query.words()).stream().limit(MOST_WORDS).toList();
+                Relevance.words(query.words()).stream().limit(MAX_WORDS).toList();
         List<PackageSummary> matching = matching(words);
         Map<SearchFacet, List<SearchFacet.Count>> facets = new EnumMap<>(SearchFacet.class);
         for (SearchFacet facet : SearchFacet.values()) {
-            facets.put(facet, counts(facet, query, narrowed(matching, query.with(facet, List.of()))));
+            facets.put(facet, counts(facet, query, filtered(matching, query.with(facet, List.of()))));
         }
-        return new SearchResult(narrowed(matching, query), facets, matching.isEmpty() ? suggestion(words) : "");
+        return new SearchResult(filtered(matching, query), facets, matching.isEmpty() ? suggestion(words) : "");
     }
 
     /** The closest package name, for a "did you mean" hint. */
@@ -120,7 +120,7 @@ public final class PackageSearchIndex {
                 .toList();
     }
 
-    private static List<PackageSummary> narrowed(List<PackageSummary> found, Query query) {
+    private static List<PackageSummary> filtered(List<PackageSummary> found, Query query) {
         return found.stream()
                 .filter(one -> Arrays.stream(SearchFacet.values()).allMatch(facet -> query.passes(facet, one)))
                 .toList();

@@ -85,18 +85,18 @@ public final class DirectoryConverter {
      * Returns whether there is a CSV in or below the directory. Other directories, such as a bundle's tests, hold no
      * manifests.
      */
-    private boolean read(NamedPath folder, int depth) {
+    private boolean read(NamedPath directory, int depth) {
         if (depth > MAX_DEPTH) {
             throw new InputException(
-                    folder.location(),
+                    directory.location(),
                     "is more than " + MAX_DEPTH + " directories deep; specify a directory closer to the bundles");
         }
-        List<NamedPath> children = folder.children().stream()
+        List<NamedPath> children = directory.children().stream()
                 .filter(child -> !child.fileName().equals(".git"))
                 .map(child -> child.confinedTo(root))
                 .toList();
         entries.addAll(children);
-        List<NamedPath> files = folder.visibleFiles();
+        List<NamedPath> files = directory.visibleFiles();
         boolean hasCsv = files.stream()
                 .filter(ManifestReader::mentionsCsv)
                 .flatMap(file -> ManifestReader.inFile(file).stream())

@@ -67,9 +67,9 @@ public final class BundleInstall {
 
     /** Writes nothing. The request is built for the bundle's package. */
     public BundleInstall(
-            KubeClient kube, Path folder, Function<String, InstallRequest> request, Destination destination) {
+            KubeClient kube, Path directory, Function<String, InstallRequest> request, Destination destination) {
         this.kube = kube;
-        this.bundle = LocalBundle.read(folder);
+        this.bundle = LocalBundle.read(directory);
         this.request = request.apply(bundle.packageName());
         this.destination = destination;
         if (!ImageReference.namesRegistry(destination.prefix + "/image")) {
@@ -124,12 +124,12 @@ public final class BundleInstall {
             Consumer<String> steps)
             throws InterruptedException, TimeoutException {
         if (isCurrent()) {
-            return moveTo(existing.orElseThrow(), existing.orElseThrow().catalog());
+            return switchTo(existing.orElseThrow(), existing.orElseThrow().catalog());
         }
-        ObjectKey catalog = offer(push(imageClient, credentials, scratch, steps), steps);
-        awaitRead(catalog, timeout);
+        ObjectKey catalog = createCatalog(push(imageClient, credentials, scratch, steps), steps);
+        awaitCatalog(catalog, timeout);
         if (existing.isPresent() && installNamespace.group().isPresent()) {
-            return moveTo(existing.get(), catalog);
+            return switchTo(existing.get(), catalog);
         }
         if (existing.isPresent()) {
             throw new InputException("namespace " + namespace() + " has a Subscription to " + bundle.packageName()
@@ -142,7 +142,9 @@ public final class BundleInstall {
                 bundle.releaseName(installed),
                 InstallMode.supported(bundle.csv().spec().installModes()),
                 "");
-        return new InstallPreparer(kube).fresh(installNamespace, offer, request).followedBy(tidying(catalog));
+        return new InstallPreparer(kube)
+                .prepareNew(installNamespace, offer, request)
+                .followedBy(cleanupEdits(catalog));
     }
 
     private boolean isCurrent() {
@@ -183,7 +185,7 @@ public final class BundleInstall {
                 "");
     }
 
-    private ObjectKey offer(ImageReference pushed, Consumer<String> steps) {
+    private ObjectKey createCatalog(ImageReference pushed, Consumer<String> steps) {
         installNamespace.namespaceEdit(namespace()).forEach(edit -> {
             edit.write().accept(kube);
             steps.accept("Created Namespace " + namespace());
@@ -205,15 +207,15 @@ public final class BundleInstall {
         return made.key();
     }
 
-    private void awaitRead(ObjectKey catalog, Duration timeout) throws InterruptedException, TimeoutException {
+    private void awaitCatalog(ObjectKey catalog, Duration timeout) throws InterruptedException, TimeoutException {
         new Poller(timeout, POLL_INTERVAL)
                 .awaitEmpty(
-                        () -> unread(catalog),
+                        () -> notReadyReason(catalog),
                         source -> source.describe()
                                 + " did not become ready in time; check that the manager is running, or increase --timeout");
     }
 
-    private Optional<Resource> unread(ObjectKey catalog) {
+    private Optional<Resource> notReadyReason(ObjectKey catalog) {
         CatalogSource source = kube.get(CatalogSource.TYPE, catalog)
                 .map(found -> CatalogSource.of(found.json()))
                 .orElseThrow(
@@ -228,7 +230,7 @@ public final class BundleInstall {
         return source.isIn(CatalogConnectionState.READY) ? Optional.empty() : Optional.of(source);
     }
 
-    private PreparedChange moveTo(Subscription subscription, ObjectKey catalog) {
+    private PreparedChange switchTo(Subscription subscription, ObjectKey catalog) {
         SubscriptionEdit edit = InstallPreparer.settings(new SubscriptionEdit(subscription), request)
                 .specify("source", catalog.name())
                 .specify("sourceNamespace", catalog.namespace())
@@ -239,11 +241,11 @@ public final class BundleInstall {
         ChangePreview preview = new PreviewClient(kube).of(edit.result(), Optional.empty());
         DesiredRelease desiredRelease = DesiredRelease.ofOwnRelease(preview, release);
         return new PreparedChange(kube, edit.result(), edit.edits(desiredRelease), preview, Optional.of(desiredRelease))
-                .followedBy(tidying(catalog));
+                .followedBy(cleanupEdits(catalog));
     }
 
     /** Deletes earlier attempts. A CSV that is not running would block its replacement for minutes. */
-    private List<ClusterEdit> tidying(ObjectKey catalog) {
+    private List<ClusterEdit> cleanupEdits(ObjectKey catalog) {
         return Stream.concat(
                         installed.stream()
                                 .filter(csv -> isStuck(csv) && !bundle.isInstalledAs(csv))

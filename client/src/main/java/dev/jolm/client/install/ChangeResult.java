@@ -54,7 +54,7 @@ public record ChangeResult(
     }
 
     /** Adds a troubleshooting report for each unhealthy operator, unless the change succeeded. */
-    ChangeResult explained(KubeClient kube, String namespace) {
+    ChangeResult withDiagnosis(KubeClient kube, String namespace) {
         return succeeded()
                 ? this
                 : new ChangeResult(

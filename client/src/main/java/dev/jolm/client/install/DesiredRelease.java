@@ -36,7 +36,7 @@ public record DesiredRelease(
                 lastRelease(shown, packageName),
                 shown.plans(),
                 waiting(shown, plan -> true),
-                firstLoss(shown),
+                firstDataLoss(shown),
                 new ReviewedFingerprints(fingerprints(shown)));
     }
 
@@ -71,7 +71,7 @@ public record DesiredRelease(
                 waiting(
                         shown,
                         plan -> plan.step() == 1 && changes(shown, plan).allMatch(DesiredRelease::isFirstInstall)),
-                firstLoss(shown).filter(plan -> plan.step() == 1),
+                firstDataLoss(shown).filter(plan -> plan.step() == 1),
                 new ReviewedFingerprints(fingerprints(shown).stream().limit(1).toList()));
     }
 
@@ -90,7 +90,7 @@ public record DesiredRelease(
                                 && changes(shown, plan)
                                         .allMatch(
                                                 change -> change.release().equals(release) || isFirstInstall(change))),
-                firstLoss(shown),
+                firstDataLoss(shown),
                 new ReviewedFingerprints(fingerprints(shown)));
     }
 
@@ -136,7 +136,7 @@ public record DesiredRelease(
         return destination(shown, packageName).map(OperatorChange::release).orElse("");
     }
 
-    private static Optional<PlanPreview> firstLoss(ChangePreview shown) {
+    private static Optional<PlanPreview> firstDataLoss(ChangePreview shown) {
         return shown.plans().stream()
                 .filter(plan -> !plan.removedFields().isEmpty())
                 .findFirst();

@@ -34,7 +34,7 @@ public record InstallModeChoice(DefaultOperatorGroup placement, ResolutionOutcom
                 .filter(InstallModeChoice::isFeasible)
                 .min(Comparator.comparingInt(
                         modeChoice -> releasesBehind(modeChoice.placement, catalog, subscriptionRequest)))
-                .orElseGet(() -> likeliest(possible, catalog, subscriptionRequest));
+                .orElseGet(() -> mostRelevantFailure(possible, catalog, subscriptionRequest));
     }
 
     public boolean isFeasible() {
@@ -64,7 +64,7 @@ public record InstallModeChoice(DefaultOperatorGroup placement, ResolutionOutcom
     }
 
     /** Prefers a mode that the requested release supports, because that failure shows the real cause. */
-    private static InstallModeChoice likeliest(
+    private static InstallModeChoice mostRelevantFailure(
             List<InstallModeChoice> failures, Catalog catalog, SubscriptionRequest subscriptionRequest) {
         Set<InstallMode> supported = catalog.find(subscriptionRequest.packageName())
                 .flatMap(wanted -> wanted.bundle(subscriptionRequest.firstRelease(catalog)))

@@ -50,13 +50,13 @@ record InstallNamespace(KubeClient kube, String namespace, Optional<OperatorGrou
     /** @throws InputException if the existing OperatorGroup has different targets */
     void requireTargets(List<String> wanted) {
         group.filter(found -> !targets(found).equals(wanted)).ifPresent(found -> {
-            throw misfit(found, "not " + words(wanted));
+            throw targetMismatch(found, "not " + describeTargets(wanted));
         });
     }
 
-    InputException misfit(OperatorGroup found, String problem) {
+    InputException targetMismatch(OperatorGroup found, String problem) {
         return new FlagHintException(
-                found.describe() + " targets " + words(targets(found)) + ", " + problem
+                found.describe() + " targets " + describeTargets(targets(found)) + ", " + problem
                         + ". A namespace can have only one OperatorGroup, so install in another namespace",
                 "-n",
                 ", or edit that OperatorGroup");
@@ -70,7 +70,7 @@ record InstallNamespace(KubeClient kube, String namespace, Optional<OperatorGrou
                     .filter(target -> !target.equals(namespace()))
                     .forEach(target -> edits.addAll(namespaceEdit(target)));
             edits.add(new ClusterEdit(
-                    ClusterEdit.describe(made.json(), "targeting " + words(targets(made))),
+                    ClusterEdit.describe(made.json(), "targeting " + describeTargets(targets(made))),
                     Optional.of(made.json()),
                     writer -> create(writer, made, packageName)));
         });
@@ -127,7 +127,7 @@ record InstallNamespace(KubeClient kube, String namespace, Optional<OperatorGrou
         return groups.stream().findFirst().map(found -> OperatorGroup.of(found.json()));
     }
 
-    private static String words(List<String> targets) {
+    private static String describeTargets(List<String> targets) {
         return targets.isEmpty() ? "all namespaces" : DisplayText.list(targets, 5);
     }
 }

@@ -53,10 +53,10 @@ public final class InstallPreparer {
         Optional<Subscription> existing = existing(request);
         if (existing.isPresent()) {
             requireSameRelease(existing.get(), request);
-            return again(existing.get(), request);
+            return prepareExisting(existing.get(), request);
         }
         if (!request.namespace().isEmpty()) {
-            return fresh(
+            return prepareNew(
                     InstallNamespace.read(kube, request.namespace()),
                     PackageOffer.find(kube, request.namespace(), request),
                     request);
@@ -66,12 +66,12 @@ public final class InstallPreparer {
         PackageOffer offer = PackageOffer.find(kube, viewpoint, request);
         String namespace = PackageOffer.namespace(request.packageName(), offer.suggested());
         boolean unseen =
-                offer.catalog().namespace().equals(viewpoint) && !isOffered(namespace, request, offer.catalog());
-        return fresh(InstallNamespace.read(kube, unseen ? viewpoint : namespace), offer, request);
+                offer.catalog().namespace().equals(viewpoint) && !isAvailable(namespace, request, offer.catalog());
+        return prepareNew(InstallNamespace.read(kube, unseen ? viewpoint : namespace), offer, request);
     }
 
     /** Only catalogs in the manager's namespace are available to other namespaces. */
-    private boolean isOffered(String namespace, InstallRequest request, ObjectKey catalog) {
+    private boolean isAvailable(String namespace, InstallRequest request, ObjectKey catalog) {
         return new PackageClient(kube)
                 .find(PackageSelector.of(namespace, request.packageName()).from(catalog.toString()))
                 .isPresent();
@@ -95,7 +95,7 @@ public final class InstallPreparer {
         return found.stream().findFirst();
     }
 
-    PreparedChange fresh(InstallNamespace installNamespace, PackageOffer offer, InstallRequest request) {
+    PreparedChange prepareNew(InstallNamespace installNamespace, PackageOffer offer, InstallRequest request) {
         Subscription subscription =
                 subscription(installNamespace.namespace(), offer.catalog(), offer.channel(), request);
         if (kube.get(Subscription.TYPE, subscription.key()).isPresent()) {
@@ -109,7 +109,7 @@ public final class InstallPreparer {
                 : withNewGroup(installNamespace, offer, subscription, request);
         List<ClusterEdit> edits = new ArrayList<>(installNamespace.edits(chosen.newGroup, request.packageName()));
         DesiredRelease desiredRelease = DesiredRelease.firstStepOf(chosen.preview);
-        edits.add(SubscriptionEdit.create(subscription, desiredRelease, terms(subscription)));
+        edits.add(SubscriptionEdit.create(subscription, desiredRelease, describeSettings(subscription)));
         return new PreparedChange(kube, subscription, edits, chosen.preview, Optional.of(desiredRelease));
     }
 
@@ -138,7 +138,7 @@ public final class InstallPreparer {
     }
 
     /** Resumes an interrupted install, but approves no upgrade. */
-    private PreparedChange again(Subscription existing, InstallRequest request) {
+    private PreparedChange prepareExisting(Subscription existing, InstallRequest request) {
         InstallNamespace installNamespace = InstallNamespace.read(kube, existing.namespace());
         request.targets().ifPresent(installNamespace::requireTargets);
         SubscriptionEdit edit = settings(new SubscriptionEdit(existing), request);
@@ -175,7 +175,7 @@ public final class InstallPreparer {
         if (candidate.preview.isRefused()
                 && !offer.modes().isEmpty()
                 && !offer.modes().containsAll(needed)) {
-            throw installNamespace.misfit(
+            throw installNamespace.targetMismatch(
                     group,
                     "but " + offer.release() + " supports only the install modes "
                             + DisplayText.list(offer.modes(), 4));
@@ -247,7 +247,7 @@ public final class InstallPreparer {
         }
     }
 
-    private static String terms(Subscription subscription) {
+    private static String describeSettings(Subscription subscription) {
         return Stream.concat(
                         Stream.of(
                                 "channel " + subscription.spec().channel(),

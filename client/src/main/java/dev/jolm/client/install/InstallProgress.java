@@ -31,7 +31,7 @@ record InstallProgress(List<Subscription> subscriptions, List<ClusterServiceVers
     private static final Duration CACHE_LAG = Duration.ofSeconds(2);
 
     /** Annotation changes do not bump the generation, so after this time the manager is assumed to have seen them. */
-    private static final Duration UNANSWERED = Duration.ofSeconds(30);
+    private static final Duration ANNOTATION_GRACE_PERIOD = Duration.ofSeconds(30);
 
     private static final Duration BETWEEN_STEPS = Duration.ofSeconds(10);
     private static final Duration TRANSIENT_FAILURE = Duration.ofMinutes(2);
@@ -78,7 +78,7 @@ record InstallProgress(List<Subscription> subscriptions, List<ClusterServiceVers
      */
     PendingResult pendingResult(String goal, Optional<UnapprovedPlan> unapproved, boolean answered) {
         ChangeResult result = result();
-        Duration failureGrace = answered ? CACHE_LAG : UNANSWERED;
+        Duration failureGrace = answered ? CACHE_LAG : ANNOTATION_GRACE_PERIOD;
         if (result.succeeded() && goal.isEmpty()) {
             return new PendingResult(result, Duration.ZERO);
         }
@@ -91,7 +91,7 @@ record InstallProgress(List<Subscription> subscriptions, List<ClusterServiceVers
                     failureGrace);
         }
         return switch (result.ending()) {
-            case Succeeded -> shortOf(goal, result, answered);
+            case Succeeded -> goalNotReached(goal, result, answered);
             case Failed ->
                 new PendingResult(
                         result,
@@ -125,7 +125,7 @@ record InstallProgress(List<Subscription> subscriptions, List<ClusterServiceVers
     }
 
     /** The result when everything is running, but not at the requested release. */
-    private PendingResult shortOf(String goal, ChangeResult result, boolean answered) {
+    private PendingResult goalNotReached(String goal, ChangeResult result, boolean answered) {
         Installed asked = result.operators().get(0);
         String state = asked.csv() + " is running instead of " + goal;
         if (!answered) {

@@ -46,7 +46,7 @@ public record InstallRequest(
      * The target namespaces; empty for all. Default: those of the existing OperatorGroup, then all, then its own
      * namespace.
      */
-    public InstallRequest serving(List<String> wanted) {
+    public InstallRequest targeting(List<String> wanted) {
         return new InstallRequest(
                 packageName,
                 namespace,

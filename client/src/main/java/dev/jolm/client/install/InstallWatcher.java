@@ -164,7 +164,7 @@ public final class InstallWatcher {
     }
 
     private Optional<JsonNode> status() {
-        return objects.asked().map(asked -> asked.json().path("status"));
+        return objects.requested().map(asked -> asked.json().path("status"));
     }
 
     private ListWatcher watch(ApiType type, BlockingQueue<Runnable> changes) {

@@ -38,21 +38,21 @@ import java.util.regex.Pattern;
  *
  * @param hash a hash of its files, to distinguish a modified bundle from the installed one of the same name
  */
-record LocalBundle(Path folder, String packageName, ClusterServiceVersion csv, ImageContent content, String hash) {
+record LocalBundle(Path directory, String packageName, ClusterServiceVersion csv, ImageContent content, String hash) {
     static final String CHANNEL = "local";
     private static final int HASH_LENGTH = 8;
 
     /** @throws InputException if the directory is not a readable bundle */
-    static LocalBundle read(Path folder) {
-        ImageContent content = ImageContent.ofBundle(folder);
+    static LocalBundle read(Path directory) {
+        ImageContent content = ImageContent.ofBundle(directory);
         MessageDigest digest = Hashes.digest("SHA-256");
         content.files()
                 .forEach((name, file) ->
                         digest.update((name + " " + Hashes.sha256(bytes(file)) + "\n").getBytes(UTF_8)));
         return new LocalBundle(
-                folder,
-                BundleMetadata.read(NamedPath.of(folder)).packageName(),
-                ManifestReader.read(folder, folder.toString()).csv(),
+                directory,
+                BundleMetadata.read(NamedPath.of(directory)).packageName(),
+                ManifestReader.read(directory, directory.toString()).csv(),
                 content,
                 HexFormat.of().formatHex(digest.digest()).substring(0, HASH_LENGTH));
     }
@@ -101,7 +101,7 @@ record LocalBundle(Path folder, String packageName, ClusterServiceVersion csv, I
      */
     LoadedCatalog catalog(Path copy, Channel.Entry entry, DiskSpool spool) {
         // Read the original first, so that errors point to the author's files.
-        requireUsable(folder, spool);
+        requireUsable(directory, spool);
         CatalogPackage found = requireUsable(copy, spool);
         var channels = new TreeMap<>(Map.of(CHANNEL, new Channel(CHANNEL, List.of(entry), "")));
         return new LoadedCatalog(

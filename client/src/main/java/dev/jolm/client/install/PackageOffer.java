@@ -27,7 +27,7 @@ import java.util.TreeSet;
  * @param suggested the suggested namespace; empty if none
  */
 record PackageOffer(ObjectKey catalog, String channel, String release, Set<InstallMode> modes, String suggested) {
-    private static final int MOST_LISTED = 12;
+    private static final int MAX_LISTED = 12;
 
     /** @throws InputException with a hint, if no such package, channel or version is available in the namespace */
     static PackageOffer find(KubeClient kube, String namespace, InstallRequest request) {
@@ -56,7 +56,7 @@ record PackageOffer(ObjectKey catalog, String channel, String release, Set<Insta
                                 head.chosenChannel().releases().stream()
                                         .map(PackageReleases.Offer::version)
                                         .toList(),
-                                MOST_LISTED));
+                                MAX_LISTED));
     }
 
     /** The suggested namespace, or one named after the package if that is invalid or reserved by Kubernetes. */

@@ -74,7 +74,7 @@ public final class PreparedChange {
     }
 
     /** Why the change would stop early, if one of its InstallPlans must be approved separately. */
-    public Optional<String> stopsShort() {
+    public Optional<String> earlyStopReason() {
         return desiredRelease
                 .flatMap(DesiredRelease::stopsAt)
                 .map(plan -> "it stops at " + plan.describe()
@@ -125,7 +125,7 @@ public final class PreparedChange {
      * Performs the writes and waits for the manager, reporting each step on the calling thread. A rejected change
      * writes nothing. After the writes, the change continues in the cluster even if the caller exits.
      */
-    public ChangeResult carryOut(Duration timeout, Consumer<InstallEvent> listener) throws InterruptedException {
+    public ChangeResult execute(Duration timeout, Consumer<InstallEvent> listener) throws InterruptedException {
         if (isRefused()) {
             return ChangeResult.of(
                     Ending.Failed,
@@ -140,7 +140,7 @@ public final class PreparedChange {
                 InstallWatcher.start(kube, subscription(), desiredRelease.get(), () -> write(listener));
         ChangeResult result = install.follow(timeout, listener);
         return (result.succeeded() && edits.isEmpty() ? verified(result) : result)
-                .explained(kube, subscription.namespace());
+                .withDiagnosis(kube, subscription.namespace());
     }
 
     /** An Automatic Subscription that needs no edit may have upgraded between the preview and the confirmation. */

@@ -32,7 +32,7 @@ import java.util.stream.Stream;
  */
 public record SubscriptionRequest(
         ObjectKey catalog, String packageName, String channel, String startingRelease, boolean convert) {
-    private static final int MOST_LISTED = 12;
+    private static final int MAX_LISTED = 12;
 
     public SubscriptionRequest(ObjectKey catalog, String packageName, String channel, String startingRelease) {
         this(catalog, packageName, channel, startingRelease, false);
@@ -90,12 +90,12 @@ public record SubscriptionRequest(
                 .sorted(Comparator.reverseOrder())
                 .toList();
         throw new InputException((channel.isEmpty() ? "" : "channel " + channel + " of ") + "package " + wanted.name()
-                + " has no release " + from + "; choose one of " + DisplayText.list(newestFirst, MOST_LISTED));
+                + " has no release " + from + "; choose one of " + DisplayText.list(newestFirst, MAX_LISTED));
     }
 
     public static InputException ambiguous(String source, Set<String> packages) {
         return new InputException(source + " has " + packages.size() + " packages; specify one after it: "
-                + DisplayText.list(packages, MOST_LISTED));
+                + DisplayText.list(packages, MAX_LISTED));
     }
 
     public SubscriptionRequest converting(boolean wanted) {
@@ -164,7 +164,7 @@ public record SubscriptionRequest(
 
     private static String hint(String typed, Set<String> known) {
         return DisplayText.nearest(typed, known)
-                .map(meant -> "did you mean " + meant + "?")
-                .orElseGet(() -> "choose one of " + DisplayText.list(known, MOST_LISTED));
+                .map(closest -> "did you mean " + closest + "?")
+                .orElseGet(() -> "choose one of " + DisplayText.list(known, MAX_LISTED));
     }
 }

@@ -47,7 +47,7 @@ final class WatchedObjects {
                 .filter(plan -> InstallPlan.of(plan.json()).isComplete())
                 .forEach(plan -> earlierPlans.add(plan.uid()));
         this.installedBefore =
-                asked().map(found -> found.status().installedCSV()).orElse("");
+                requested().map(found -> found.status().installedCSV()).orElse("");
         report(event -> {});
     }
 
@@ -85,7 +85,7 @@ final class WatchedObjects {
                         .ifPresent(listener));
     }
 
-    Optional<Subscription> asked() {
+    Optional<Subscription> requested() {
         return all(Subscription.TYPE)
                 .filter(found -> found.key().equals(subscription))
                 .findFirst()
@@ -95,7 +95,8 @@ final class WatchedObjects {
     /** Whether a release was seen to succeed, and is the Subscription's current one or was replaced by the next. */
     boolean hasRun(String release) {
         return succeeded.contains(release)
-                && asked().filter(now ->
+                && requested()
+                        .filter(now ->
                                 !now.status().installedCSV().equals(installedBefore) || installedBefore.equals(release))
                         .isPresent();
     }
@@ -108,12 +109,12 @@ final class WatchedObjects {
 
     /** Empty until the Subscription has been seen. */
     Optional<InstallProgress> progress() {
-        return asked().map(any -> new InstallProgress(subscriptions().toList(), csvs().toList()));
+        return requested().map(any -> new InstallProgress(subscriptions().toList(), csvs().toList()));
     }
 
     private Stream<Subscription> subscriptions() {
         return Stream.concat(
-                asked().stream(),
+                requested().stream(),
                 all(Subscription.TYPE)
                         .filter(other -> !other.key().equals(subscription)
                                 && other.annotation(Labels.GENERATED_BY)
@@ -123,7 +124,7 @@ final class WatchedObjects {
     }
 
     private Stream<InstallPlan> ownPlans() {
-        String uid = asked().map(Resource::uid).orElse("");
+        String uid = requested().map(Resource::uid).orElse("");
         return all(InstallPlan.TYPE)
                 .filter(plan -> !earlierPlans.contains(plan.uid())
                         && plan.owners().stream().anyMatch(owner -> owner.uid().equals(uid)))

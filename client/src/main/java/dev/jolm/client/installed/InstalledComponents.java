@@ -12,7 +12,8 @@ import java.util.Optional;
 
 /** The objects that make up an operator, as listed in its Operator resource. */
 public final class InstalledComponents {
-    private static final List<String> TELLING = List.of("Succeeded", "Ready", "Available", "Established", "Installed");
+    private static final List<String> HEALTH_CONDITIONS =
+            List.of("Succeeded", "Ready", "Available", "Established", "Installed");
 
     private InstalledComponents() {}
 
@@ -21,10 +22,10 @@ public final class InstalledComponents {
      *
      * @param condition the condition that best shows its health; empty for kinds that have none
      */
-    public record Part(String kind, ObjectKey key, Optional<Operator.ComponentCondition> condition) {}
+    public record Component(String kind, ObjectKey key, Optional<Operator.ComponentCondition> condition) {}
 
     /** Needs permission to get the cluster-scoped Operator. Copied CSVs are omitted. */
-    public static List<Part> of(KubeClient kube, InstalledOperator operator) {
+    public static List<Component> of(KubeClient kube, InstalledOperator operator) {
         return ComponentLabel.operator(ComponentLabel.of(operator.packageName(), operator.namespace()))
                 .flatMap(name -> kube.get(Operator.TYPE, ObjectKey.cluster(name)))
                 .map(found -> Operator.of(found.json()).status().components())
@@ -33,15 +34,16 @@ public final class InstalledComponents {
                 .stream()
                 .filter(ref -> !ref.kind().equals(ClusterServiceVersion.TYPE.kind())
                         || ref.namespace().equals(operator.namespace()))
-                .map(ref -> new Part(ref.kind(), new ObjectKey(ref.namespace(), ref.name()), telling(ref.conditions())))
-                .sorted(comparing((Part part) -> part.condition.isEmpty())
-                        .thenComparing(Part::kind)
-                        .thenComparing(Part::key))
+                .map(ref -> new Component(
+                        ref.kind(), new ObjectKey(ref.namespace(), ref.name()), healthCondition(ref.conditions())))
+                .sorted(comparing((Component component) -> component.condition.isEmpty())
+                        .thenComparing(Component::kind)
+                        .thenComparing(Component::key))
                 .toList();
     }
 
-    private static Optional<Operator.ComponentCondition> telling(List<Operator.ComponentCondition> conditions) {
-        return TELLING.stream()
+    private static Optional<Operator.ComponentCondition> healthCondition(List<Operator.ComponentCondition> conditions) {
+        return HEALTH_CONDITIONS.stream()
                 .flatMap(type ->
                         conditions.stream().filter(condition -> condition.type().equals(type)))
                 .findFirst();

@@ -21,7 +21,7 @@ import java.util.stream.Stream;
 
 /** Lists and creates the custom resources of one release's APIs, with the caller's permissions. */
 public final class OperandClient {
-    private static final int MOST_LISTED = 200;
+    private static final int MAX_LISTED = 200;
     private static final String MANIFEST = "the manifest";
 
     private final KubeClient kube;
@@ -49,12 +49,12 @@ public final class OperandClient {
                     kube.forEach(type, ListOptions.in(namespace), object -> found.add(Operand.of(object)));
                 } catch (ApiException e) {
                     notes.add(new AccessReviewer(kube)
-                            .lack("list", type, namespace)
+                            .missingPermission("list", type, namespace)
                             .orElse(e.getMessage()));
                 }
             }
         });
-        return new Listing(api, found.stream().limit(MOST_LISTED).toList(), found.size(), notes);
+        return new Listing(api, found.stream().limit(MAX_LISTED).toList(), found.size(), notes);
     }
 
     /** The namespaces to list in; an empty name means all namespaces. */
@@ -101,7 +101,7 @@ public final class OperandClient {
 
     private List<String> scope(ApiType type, List<String> notes) {
         List<String> targets = type.namespaced() ? targets(csv) : List.of("");
-        if (!type.namespaced() || !targets.contains("") || new AccessReviewer(kube).may("list", type, "")) {
+        if (!type.namespaced() || !targets.contains("") || new AccessReviewer(kube).isAllowed("list", type, "")) {
             return targets;
         }
         notes.add("You do not have permission to list " + type.plural() + " in all namespaces, so others may exist.");

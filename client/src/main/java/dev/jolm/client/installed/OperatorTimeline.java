@@ -13,7 +13,7 @@ import java.util.List;
 
 /** An operator's history, as far as the cluster records it. */
 public final class OperatorTimeline {
-    private static final int MOST_MOMENTS = 30;
+    private static final int MAX_MOMENTS = 30;
 
     private OperatorTimeline() {}
 
@@ -23,41 +23,41 @@ public final class OperatorTimeline {
      * @param what a CSV's phase, {@code Subscribed}, or how an earlier release ended
      * @param subject the release or the package
      */
-    public record Moment(String time, String what, String subject, String message) {}
+    public record Entry(String time, String what, String subject, String message) {}
 
     /** Newest first. */
-    public static List<Moment> of(InstalledOperator operator) {
-        List<Moment> moments = new ArrayList<>();
+    public static List<Entry> of(InstalledOperator operator) {
+        List<Entry> moments = new ArrayList<>();
         operator.subscription().ifPresent(subscription -> {
             ReleaseHistory.of(subscription).releases().stream()
                     .filter(historyEntry -> !historyEntry.ended().isEmpty())
                     .forEach(historyEntry -> moments.add(ending(historyEntry)));
-            moments.add(new Moment(
+            moments.add(new Entry(
                     subscription.text("/metadata/creationTimestamp"), "Subscribed", operator.packageName(), ""));
         });
         moments.addAll(
                 0, operator.csvs().stream().flatMap(csv -> phases(csv).stream()).toList());
         // Timestamps have one-second precision, so the order above breaks ties.
         return moments.stream()
-                .sorted(comparing(Moment::time).reversed())
-                .limit(MOST_MOMENTS)
+                .sorted(comparing(Entry::time).reversed())
+                .limit(MAX_MOMENTS)
                 .toList();
     }
 
     /** Keeps only the last of consecutive conditions with the same phase, which is the most informative. */
-    private static List<Moment> phases(ClusterServiceVersion csv) {
-        Deque<Moment> phases = new ArrayDeque<>();
+    private static List<Entry> phases(ClusterServiceVersion csv) {
+        Deque<Entry> phases = new ArrayDeque<>();
         for (CsvStatus.Transition entry : csv.status().conditions()) {
             boolean repeats = !phases.isEmpty() && phases.getFirst().what.equals(entry.phase());
             String since = repeats ? phases.pop().time : entry.lastTransitionTime();
-            phases.push(new Moment(since, entry.phase(), csv.name(), entry.message()));
+            phases.push(new Entry(since, entry.phase(), csv.name(), entry.message()));
         }
         return List.copyOf(phases);
     }
 
-    private static Moment ending(HistoryEntry historyEntry) {
+    private static Entry ending(HistoryEntry historyEntry) {
         String message = historyEntry.hasSucceeded() ? "" : "it never succeeded";
-        return new Moment(
+        return new Entry(
                 historyEntry.ended(),
                 historyEntry.outcome() == HistoryEntry.Outcome.Upgraded
                         ? "Replaced"

@@ -141,7 +141,7 @@ public final class OfflineResolver {
                 for (BundleChoice choice : group.outcome().choices()) {
                     steps.add(step(round, choice, group, packages));
                     notes.addAll(removedApis(choice.bundle()));
-                    uncheckedNeeds(choice.bundle()).ifPresent(notes::add);
+                    uncheckedRequirements(choice.bundle()).ifPresent(notes::add);
                 }
             }
         }
@@ -185,7 +185,7 @@ public final class OfflineResolver {
                 .toList();
     }
 
-    private Optional<ResolveReport.Problem> uncheckedNeeds(Bundle bundle) {
+    private Optional<ResolveReport.Problem> uncheckedRequirements(Bundle bundle) {
         return bundle.needs() == null && (target.kubeVersion() != null || target.installMode() != null)
                 ? Optional.of(new ResolveReport.Problem(
                         bundle.packageName(),

@@ -23,8 +23,8 @@ import java.util.stream.Stream;
 
 /** Creates the objects that jolm needs in a cluster. Every step is idempotent. */
 public final class ClusterSetup {
-    private static final Duration CRD_PATIENCE = Duration.ofMinutes(1);
-    private static final Duration CATALOG_PATIENCE = Duration.ofMinutes(10);
+    private static final Duration CRD_TIMEOUT = Duration.ofMinutes(1);
+    private static final Duration CATALOG_TIMEOUT = Duration.ofMinutes(10);
 
     private final KubeClient kube;
 
@@ -40,7 +40,7 @@ public final class ClusterSetup {
     /** Returns once the API server serves OLM's CRDs. */
     public void awaitCrds() throws InterruptedException, TimeoutException {
         for (ObjectNode crd : OlmCrds.all()) {
-            await(BuiltInTypes.CRD, new KubeObject(crd).key(), CRD_PATIENCE, seen -> seen.isTrue("Established"));
+            await(BuiltInTypes.CRD, new KubeObject(crd).key(), CRD_TIMEOUT, seen -> seen.isTrue("Established"));
         }
     }
 
@@ -71,7 +71,7 @@ public final class ClusterSetup {
         var source = CatalogSource.of(await(
                         CatalogSource.TYPE,
                         key,
-                        CATALOG_PATIENCE,
+                        CATALOG_TIMEOUT,
                         seen -> Stream.of(CatalogConnectionState.READY, CatalogConnectionState.TRANSIENT_FAILURE)
                                 .anyMatch(CatalogSource.of(seen.json())::isIn))
                 .json());
@@ -80,7 +80,7 @@ public final class ClusterSetup {
         }
     }
 
-    private Resource await(ApiType type, ObjectKey key, Duration patience, Predicate<Resource> isSettled)
+    private Resource await(ApiType type, ObjectKey key, Duration timeout, Predicate<Resource> isSettled)
             throws InterruptedException, TimeoutException {
         BlockingQueue<Resource> settled = new LinkedBlockingQueue<>();
         ListWatcher watch = kube.watch(type, ListOptions.of(key), object -> {
@@ -89,9 +89,9 @@ public final class ClusterSetup {
             }
         });
         try (watch) {
-            Resource object = settled.poll(patience.toSeconds(), TimeUnit.SECONDS);
+            Resource object = settled.poll(timeout.toSeconds(), TimeUnit.SECONDS);
             if (object == null) {
-                throw new TimeoutException(type.kind() + " " + key + " is not ready after " + patience.toSeconds()
+                throw new TimeoutException(type.kind() + " " + key + " is not ready after " + timeout.toSeconds()
                         + " s; check its status");
             }
             return object;

@@ -34,7 +34,7 @@ public record ExistingInstallation(ManagerOptions choices, boolean deployed, Opt
                 .orElse("");
         Optional<ManagerOptions> choices = kube.get(
                         BuiltInTypes.DEPLOYMENT, new ObjectKey(namespace, Labels.MANAGER_NAME))
-                .map(deployment -> ManagerDeployment.choices(deployment, registryCa));
+                .map(deployment -> ManagerDeployment.readOptions(deployment, registryCa));
         return new ExistingInstallation(
                 choices.orElse(ManagerOptions.of(namespace, "")),
                 choices.isPresent(),

@@ -23,34 +23,34 @@ final class ManagerDeployment {
 
     private static final String POD = "/spec/template/spec";
     private static final String OWN_IMAGE = "JOLM_IMAGE";
-    private static final String CA_FOLDER = "/registry-ca";
-    private static final String CA_FLAG = "--registry-ca=" + CA_FOLDER + "/" + CA_KEY;
+    private static final String CA_DIRECTORY = "/registry-ca";
+    private static final String CA_FLAG = "--registry-ca=" + CA_DIRECTORY + "/" + CA_KEY;
 
     private ManagerDeployment() {}
 
     /** The ConfigMap that the Deployment mounts, if any, then the Deployment. */
-    static List<ObjectNode> objects(ManagerOptions choices) {
-        ObjectNode deployment = SetupManifests.deployment(choices.namespace());
-        deployment.withObject("/spec").put("replicas", choices.replicas());
-        choices.pullSecrets()
+    static List<ObjectNode> objects(ManagerOptions options) {
+        ObjectNode deployment = SetupManifests.deployment(options.namespace());
+        deployment.withObject("/spec").put("replicas", options.replicas());
+        options.pullSecrets()
                 .forEach(name -> deployment
                         .withArray(POD + "/imagePullSecrets")
                         .addObject()
                         .put("name", name));
-        ObjectNode container = container(deployment).put("image", choices.image());
-        container.withObject("/resources/limits").put("memory", choices.memory());
-        choices.flags().forEach(container.withArray("/args")::add);
-        container.withArray("/env").addObject().put("name", OWN_IMAGE).put("value", choices.image());
-        new TreeMap<>(choices.environment())
+        ObjectNode container = container(deployment).put("image", options.image());
+        container.withObject("/resources/limits").put("memory", options.memory());
+        options.flags().forEach(container.withArray("/args")::add);
+        container.withArray("/env").addObject().put("name", OWN_IMAGE).put("value", options.image());
+        new TreeMap<>(options.environment())
                 .forEach((name, value) -> container
                         .withArray("/env")
                         .addObject()
                         .put("name", name)
                         .put("value", value));
-        return choices.registryCa().isEmpty() ? List.of(deployment) : List.of(mountCa(deployment, choices), deployment);
+        return options.registryCa().isEmpty() ? List.of(deployment) : List.of(mountCa(deployment, options), deployment);
     }
 
-    static ManagerOptions choices(Resource deployment, String registryCa) {
+    static ManagerOptions readOptions(Resource deployment, String registryCa) {
         JsonNode container = container(deployment.json());
         Set<String> fixed =
                 Json.texts(container(SetupManifests.deployment(deployment.namespace()))
@@ -85,10 +85,10 @@ final class ManagerDeployment {
         return List.copyOf(flags);
     }
 
-    private static ObjectNode mountCa(ObjectNode deployment, ManagerOptions choices) {
+    private static ObjectNode mountCa(ObjectNode deployment, ManagerOptions options) {
         ObjectNode container = container(deployment);
         container.withArray("/args").add(CA_FLAG);
-        container.withArray("/volumeMounts").addObject().put("name", CA_NAME).put("mountPath", CA_FOLDER);
+        container.withArray("/volumeMounts").addObject().put("name", CA_NAME).put("mountPath", CA_DIRECTORY);
         deployment
                 .withArray(POD + "/volumes")
                 .addObject()
@@ -98,9 +98,9 @@ final class ManagerDeployment {
         // The manager reads the file only at startup, so a change must restart it.
         deployment
                 .withObject("/spec/template/metadata/annotations")
-                .put(Labels.JOLM_PREFIX + "registry-ca", Hashes.sha256(choices.registryCa()));
-        ObjectNode authorities = BuiltInTypes.CONFIG_MAP.newObject(choices.namespace(), CA_NAME);
-        authorities.putObject("data").put(CA_KEY, choices.registryCa());
+                .put(Labels.JOLM_PREFIX + "registry-ca", Hashes.sha256(options.registryCa()));
+        ObjectNode authorities = BuiltInTypes.CONFIG_MAP.newObject(options.namespace(), CA_NAME);
+        authorities.putObject("data").put(CA_KEY, options.registryCa());
         return SetupManifests.own(authorities);
     }
 

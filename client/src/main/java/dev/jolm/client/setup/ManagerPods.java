@@ -29,7 +29,7 @@ final class ManagerPods {
     private final ObjectKey key;
     private final ListOptions listOptions;
     private final SetupListener setupListener;
-    private final Set<String> told = new HashSet<>();
+    private final Set<String> reported = new HashSet<>();
     private Optional<PodFailure> podFailure = Optional.empty();
     private Instant nextDiagnosis = Instant.EPOCH;
 
@@ -79,7 +79,7 @@ final class ManagerPods {
                         kube.list(BuiltInTypes.POD, listOptions))
                 .cause(Troubleshooter.evidence(kube));
         podFailure
-                .filter(found -> told.add(found.summary()))
+                .filter(found -> reported.add(found.summary()))
                 .ifPresent(found -> setupListener.warn(Stream.concat(Stream.of(explain(found)), found.quotes().stream())
                         .collect(joining("\n    "))));
     }

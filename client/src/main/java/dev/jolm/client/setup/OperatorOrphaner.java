@@ -99,7 +99,7 @@ final class OperatorOrphaner {
                     object,
                     "ownerReferences",
                     namespaces.stream().map(OwnerReference::plain).toList());
-            changes.tell(
+            changes.report(
                     object,
                     "now owned by namespace "
                             + namespaces.stream().map(Resource::name).collect(joining(", ")));
@@ -110,7 +110,7 @@ final class OperatorOrphaner {
         List<String> others = new ArrayList<>(csv.finalizers());
         if (others.remove(Labels.CSV_FINALIZER)) {
             changes.replaceMetadataList(ClusterServiceVersion.TYPE, csv, "finalizers", others);
-            changes.tell(csv, "finalizer removed in namespace " + csv.namespace());
+            changes.report(csv, "finalizer removed in namespace " + csv.namespace());
         }
     }
 

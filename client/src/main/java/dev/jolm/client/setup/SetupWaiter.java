@@ -22,19 +22,20 @@ public final class SetupWaiter {
     }
 
     /** Polls until the supplier returns no reason to wait. A transient API error counts as a reason. */
-    public void until(String goal, Supplier<Optional<String>> obstacle) throws InterruptedException, TimeoutException {
+    public void until(String goal, Supplier<Optional<String>> waitReason)
+            throws InterruptedException, TimeoutException {
         poller.awaitEmpty(
                 () -> {
-                    Optional<String> found = ask(obstacle);
+                    Optional<String> found = check(waitReason);
                     found.ifPresent(cause -> setupListener.waiting("Waiting for " + goal + ": " + cause));
                     return found;
                 },
                 cause -> "timed out waiting for " + goal + " after " + timeout.toSeconds() + " s: " + cause);
     }
 
-    private static Optional<String> ask(Supplier<Optional<String>> obstacle) {
+    private static Optional<String> check(Supplier<Optional<String>> waitReason) {
         try {
-            return obstacle.get();
+            return waitReason.get();
         } catch (ApiException e) {
             if (!e.isTransient()) {
                 throw e;

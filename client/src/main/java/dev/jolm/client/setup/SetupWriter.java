@@ -45,7 +45,7 @@ final class SetupWriter {
     void createIfAbsent(ObjectNode desired) {
         var object = new KubeObject(desired);
         if (live(object).isPresent()) {
-            tell(object, Outcome.unchanged);
+            report(object, Outcome.unchanged);
             return;
         }
         write(object, () -> {
@@ -56,7 +56,7 @@ final class SetupWriter {
 
     void delete(ApiType type, Resource object) {
         kube.delete(type, object);
-        tell(object, "deleted");
+        report(object, "deleted");
     }
 
     void deleteIfOwn(ObjectNode manifest) {
@@ -73,7 +73,7 @@ final class SetupWriter {
         kube.patch(type, object.key(), patch);
     }
 
-    void tell(Resource object, Object outcome) {
+    void report(Resource object, Object outcome) {
         setupListener.result(object, outcome + (dryRun ? " (dry run)" : ""));
     }
 
@@ -83,13 +83,13 @@ final class SetupWriter {
 
     private void write(Resource object, Supplier<Outcome> request) {
         try {
-            tell(object, request.get());
+            report(object, request.get());
         } catch (ApiException e) {
             // A dry run has not created the object's namespace or CRD.
             if (!dryRun || !e.isNotFound()) {
                 throw e;
             }
-            tell(object, Outcome.created);
+            report(object, Outcome.created);
         }
     }
 

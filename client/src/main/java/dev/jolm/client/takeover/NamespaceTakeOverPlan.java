@@ -44,7 +44,8 @@ final class NamespaceTakeOverPlan {
                 .toList();
         OperatorGroupChoice choice = OperatorGroupChoice.of(namespace, OlmObjects.in(namespace, olmObjects.groups()));
         if (choice instanceof OperatorGroupChoice.Usable usable) {
-            foresee(NamespaceScope.of(usable.group(), catalogs, any -> olmObjects.csvs(), kubeVersion, Instant.now()));
+            predictChanges(
+                    NamespaceScope.of(usable.group(), catalogs, any -> olmObjects.csvs(), kubeVersion, Instant.now()));
         } else if (choice instanceof OperatorGroupChoice.Unusable unusable) {
             warnings.add("nothing will be installed or upgraded in namespace " + namespace + ": " + unusable.message());
         }
@@ -59,21 +60,21 @@ final class NamespaceTakeOverPlan {
     }
 
     /** Finds the pending installs and upgrades, and the upgrades that follow them without approval. */
-    private void foresee(NamespaceScope scope) {
+    private void predictChanges(NamespaceScope scope) {
         UpgradeSimulator.UpgradePath path = new UpgradeSimulator(
                         scope,
                         subscriptions,
                         OlmObjects.in(namespace, olmObjects.csvs()),
                         UpgradeSimulator.Bundles.FROM_CATALOGS)
                 .run(NamespaceTakeOverPlan::isAutomatic, MAX_STEPS);
-        path.rounds().get(0).forEach(this::addDue);
+        path.rounds().get(0).forEach(this::addPending);
         path.steps().stream()
                 .skip(1)
                 .flatMap(List::stream)
                 .filter(NamespaceTakeOverPlan::isAutomatic)
                 .flatMap(group -> group.outcome().choices().stream())
                 .forEach(choice -> changes.add(new TakeOverPlan.Change(
-                        new ObjectKey(namespace, choice.bundle().name()), TakeOverPlan.Fate.STARTS, "")));
+                        new ObjectKey(namespace, choice.bundle().name()), TakeOverPlan.Effect.STARTS, "")));
     }
 
     private static boolean isAutomatic(ResolvedGroup group) {
@@ -81,7 +82,7 @@ final class NamespaceTakeOverPlan {
                 .noneMatch(one -> one.needsApproval() || UpgradePolicy.holdsNewPermissions(one));
     }
 
-    private void addDue(ResolvedGroup group) {
+    private void addPending(ResolvedGroup group) {
         List<Subscription> members = group.subscriptions();
         if (group.outcome() instanceof ResolutionOutcome.Solved solved) {
             add(solved.choices().stream().map(choice -> choice.bundle().name()).toList(), members);
@@ -112,28 +113,28 @@ final class NamespaceTakeOverPlan {
                 .filter(plan ->
                         plan.plan().spec().clusterServiceVersionNames().stream().anyMatch(releases::contains))
                 .findFirst();
-        TakeOverPlan.Fate fate =
-                adopted.isPresent() ? TakeOverPlan.Fate.KEEPS_WAITING : fate(releases, members, planned);
+        TakeOverPlan.Effect effect =
+                adopted.isPresent() ? TakeOverPlan.Effect.KEEPS_WAITING : effect(releases, members, planned);
         String name = adopted.or(() -> planned.map(PendingUpstreamPlan::plan))
                 .map(InstallPlan::name)
                 .orElse("");
         releases.forEach(
-                release -> changes.add(new TakeOverPlan.Change(new ObjectKey(namespace, release), fate, name)));
+                release -> changes.add(new TakeOverPlan.Change(new ObjectKey(namespace, release), effect, name)));
     }
 
-    private TakeOverPlan.Fate fate(
+    private TakeOverPlan.Effect effect(
             List<String> releases, List<Subscription> members, Optional<PendingUpstreamPlan> planned) {
         if (planned.filter(plan -> plan.plan().spec().approved()).isPresent()) {
-            return TakeOverPlan.Fate.STARTS;
+            return TakeOverPlan.Effect.STARTS;
         }
         if (members.stream().anyMatch(Subscription::needsApproval)) {
             return planned.filter(plan -> Set.copyOf(plan.names()).equals(Set.copyOf(releases)))
                             .isPresent()
-                    ? TakeOverPlan.Fate.KEEPS_WAITING
-                    : TakeOverPlan.Fate.WAITS_ANEW;
+                    ? TakeOverPlan.Effect.KEEPS_WAITING
+                    : TakeOverPlan.Effect.NEEDS_NEW_APPROVAL;
         }
         return planned.isPresent() || subscriptions.stream().anyMatch(Subscription::needsApproval)
-                ? TakeOverPlan.Fate.RELEASED
-                : TakeOverPlan.Fate.STARTS;
+                ? TakeOverPlan.Effect.RELEASED
+                : TakeOverPlan.Effect.STARTS;
     }
 }

@@ -57,11 +57,11 @@ public final class TakeOver implements PreviousOlm {
 
     @Override
     public void check(ManagerOptions manager) throws InterruptedException {
-        TakeOverPlan overPlan = new TakeOverPlanner(kube, imageClient, setupListener).survey(manager.namespace());
-        review.accept(overPlan);
-        if (!overPlan.obstacles().isEmpty()) {
+        TakeOverPlan takeOverPlan = new TakeOverPlanner(kube, imageClient, setupListener).plan(manager.namespace());
+        review.accept(takeOverPlan);
+        if (!takeOverPlan.obstacles().isEmpty()) {
             throw new InputException(
-                    "cannot take over, and nothing was changed: " + String.join(". Also: ", overPlan.obstacles()));
+                    "cannot take over, and nothing was changed: " + String.join(". Also: ", takeOverPlan.obstacles()));
         }
     }
 
@@ -100,7 +100,7 @@ public final class TakeOver implements PreviousOlm {
     }
 
     /** Instructions for recovering from a failed setup; empty if upstream OLM was not changed. */
-    public Optional<String> wayBack() {
+    public Optional<String> recoveryInstructions() {
         if (stopped.isEmpty()) {
             return Optional.empty();
         }

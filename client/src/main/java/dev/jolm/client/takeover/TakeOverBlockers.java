@@ -11,7 +11,7 @@ import java.util.stream.Stream;
 
 /** Finds settings of upstream OLM's Deployments that block a take-over. Each message ends with its remedy. */
 final class TakeOverBlockers {
-    private static final String STOP_THERE =
+    private static final String SCALE_DOWN_REMEDY =
             "; set its replicas to 0 there, or remove it there without deleting OLM's CRDs and namespaces";
 
     private TakeOverBlockers() {}
@@ -33,14 +33,14 @@ final class TakeOverBlockers {
         }
         String restarts = " would start " + deployment.describe() + " again";
         if (deployment.label("addonmanager.kubernetes.io/mode").equals(Optional.of("Reconcile"))) {
-            return Optional.of("the cluster's add-on manager" + restarts + STOP_THERE);
+            return Optional.of("the cluster's add-on manager" + restarts + SCALE_DOWN_REMEDY);
         }
         return deployment.owners().stream()
                 .filter(OwnerReference::controller)
                 .map(owner -> "its owner, " + owner.kind() + " " + owner.name() + ",")
                 .findFirst()
                 .or(() -> GitOpsDetector.mark(deployment).map(mark -> mark.tool() + " (see " + mark.key() + ")"))
-                .map(keeper -> keeper + restarts + STOP_THERE);
+                .map(keeper -> keeper + restarts + SCALE_DOWN_REMEDY);
     }
 
     private static Optional<String> otherScope(Resource deployment, String namespace) {

@@ -31,16 +31,16 @@ public record TakeOverPlan(
     public record CatalogState(ObjectKey catalog, Access access, String detail) {}
 
     /** What happens to a pending install or upgrade. */
-    public enum Fate {
+    public enum Effect {
         /** Its InstallPlan is kept, and still needs approval. */
         KEEPS_WAITING,
         /** It gets a new InstallPlan, which needs approval. */
-        WAITS_ANEW,
+        NEEDS_NEW_APPROVAL,
         /** Its Subscription is Automatic, and only a Manual one in the same namespace was holding it back. */
         RELEASED,
         STARTS
     }
 
     /** @param plan upstream's InstallPlan for it; empty if there is none */
-    public record Change(ObjectKey release, Fate fate, String plan) {}
+    public record Change(ObjectKey release, Effect fate, String plan) {}
 }

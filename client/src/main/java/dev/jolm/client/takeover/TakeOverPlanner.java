@@ -28,7 +28,7 @@ record TakeOverPlanner(KubeClient kube, ImageClient images, SetupListener report
     /** How long before expiry the manager renews a certificate. */
     private static final Duration RENEWAL_MARGIN = Duration.ofDays(30);
 
-    TakeOverPlan survey(String globalNamespace) throws InterruptedException {
+    TakeOverPlan plan(String globalNamespace) throws InterruptedException {
         report.waiting("Reading the cluster");
         UpstreamInstallation upstream = UpstreamInstallation.on(kube);
         OlmObjects olmObjects = OlmObjects.of(kube);
@@ -38,7 +38,7 @@ record TakeOverPlanner(KubeClient kube, ImageClient images, SetupListener report
                     .map(CatalogAccessCheck.Result::state)
                     .filter(state -> !users(state.catalog(), olmObjects).isEmpty())
                     .toList();
-            List<NamespaceTakeOverPlan> overPlans = outlooks(olmObjects, catalogs, globalNamespace);
+            List<NamespaceTakeOverPlan> overPlans = namespacePlans(olmObjects, catalogs, globalNamespace);
             return new TakeOverPlan(
                     upstream.controllers().stream().map(Resource::describe).toList(),
                     Stream.concat(
@@ -49,10 +49,10 @@ record TakeOverPlanner(KubeClient kube, ImageClient images, SetupListener report
                     inUse,
                     olmObjects.csvs().stream().map(Resource::key).toList(),
                     overPlans.stream()
-                            .flatMap(overPlan -> overPlan.changes().stream())
+                            .flatMap(takeOverPlan -> takeOverPlan.changes().stream())
                             .toList(),
                     Stream.concat(
-                                    overPlans.stream().flatMap(overPlan -> overPlan.warnings().stream()),
+                                    overPlans.stream().flatMap(takeOverPlan -> takeOverPlan.warnings().stream()),
                                     olmObjects.csvs().stream().flatMap(TakeOverPlanner::warnings))
                             .toList(),
                     Stream.concat(
@@ -84,7 +84,7 @@ record TakeOverPlanner(KubeClient kube, ImageClient images, SetupListener report
         return List.copyOf(results.values());
     }
 
-    private List<NamespaceTakeOverPlan> outlooks(
+    private List<NamespaceTakeOverPlan> namespacePlans(
             OlmObjects olmObjects, List<CatalogAccessCheck.Result> catalogs, String globalNamespace) {
         Version version = Version.parseTolerant(kube.version().replaceFirst("[-+].*", ""));
         return olmObjects.subscriptions().stream()

@@ -57,7 +57,7 @@ final class ClusterReader implements PodEvidence {
     }
 
     /** For hints only: returns an empty list on any error, and records no note. */
-    List<KubeObject> glance(ApiType type, ListOptions listOptions) {
+    List<KubeObject> listQuietly(ApiType type, ListOptions listOptions) {
         try {
             return kube.list(type, listOptions);
         } catch (ApiException e) {
@@ -98,7 +98,7 @@ final class ClusterReader implements PodEvidence {
                 requireForbidden(e);
             }
         }
-        deny("create SubjectAccessReviews, so the denials in the log are not confirmed");
+        recordDenied("create SubjectAccessReviews, so the denials in the log are not confirmed");
         return true;
     }
 
@@ -107,12 +107,12 @@ final class ClusterReader implements PodEvidence {
             return Optional.of(request.get());
         } catch (ApiException e) {
             requireForbidden(e);
-            deny(action);
+            recordDenied(action);
             return Optional.empty();
         }
     }
 
-    private void deny(String action) {
+    private void recordDenied(String action) {
         String note = "you do not have permission to " + action;
         notes.add(note);
         denied.add(note);

@@ -38,8 +38,8 @@ import java.util.stream.Stream;
 
 /** Checks an operator's CSV, with its Deployments and their pods. */
 final class CsvChecks {
-    private static final int MOST_LISTED = 5;
-    private static final int LONGEST_QUOTE = 2000;
+    private static final int MAX_LISTED = 5;
+    private static final int MAX_QUOTE_LENGTH = 2000;
 
     /** Remedies by CSV reason, for status messages that include none. */
     private static final Map<String, String> REMEDIES = Map.of(
@@ -103,7 +103,7 @@ final class CsvChecks {
                 podFailure.summary(),
                 podFailure.remedy(),
                 podFailure.quotes().stream()
-                        .map(line -> DisplayText.shorten(line, LONGEST_QUOTE))
+                        .map(line -> DisplayText.shorten(line, MAX_QUOTE_LENGTH))
                         .toList(),
                 MissingPermissions.grants(podFailure.denials()));
     }
@@ -139,7 +139,7 @@ final class CsvChecks {
         RootCause cause = lacks
                 ? new RootCause(
                         status.reason(),
-                        "CSV " + csv.name() + " needs " + DisplayText.list(unmet, MOST_LISTED),
+                        "CSV " + csv.name() + " needs " + DisplayText.list(unmet, MAX_LISTED),
                         "provide what is missing, and the install continues automatically")
                 : reportedPodProblem(csv)
                         .map(RootCause::of)
@@ -159,7 +159,7 @@ final class CsvChecks {
         Stream<String> rules = requirement.dependents().stream()
                 .filter(rule -> !rule.hasStatus(RequirementStatus.Satisfied))
                 .map(CsvStatus.Dependent::message)
-                .limit(MOST_LISTED);
+                .limit(MAX_LISTED);
         return requirement.kind() + " " + requirement.name() + " ("
                 + Stream.concat(Stream.of(requirement.message()), rules).collect(joining("; ")) + ")";
     }
@@ -173,7 +173,7 @@ final class CsvChecks {
         return found.object()
                 .filter(deployment -> CsvLineage.owners(deployment).isEmpty() || CsvLineage.owns(owner, deployment))
                 .map(deployment -> workload(owner, deployment))
-                .orElseGet(() -> Stream.of(unnoticed(CheckResult.of(
+                .orElseGet(() -> Stream.of(unreportedFailure(CheckResult.of(
                         BuiltInTypes.DEPLOYMENT, name, State.Waiting, "does not exist for this release"))));
     }
 
@@ -205,13 +205,13 @@ final class CsvChecks {
                 Stream.of(reported.map(RootCause::of)
                         .or(() -> seen.map(CsvChecks::rootCause))
                         .map(result::because)
-                        .orElseGet(() -> available ? result : unnoticed(result))),
+                        .orElseGet(() -> available ? result : unreportedFailure(result))),
                 pods.isEmpty()
                         ? Stream.of(CheckResult.hidden(BuiltInTypes.POD, ""))
                         : deploymentPods.pods().stream().map(pod -> pod(pod, seen)));
     }
 
-    private CheckResult unnoticed(CheckResult deployment) {
+    private CheckResult unreportedFailure(CheckResult deployment) {
         return isRunning()
                 ? deployment.because(
                         "DeploymentUnavailable",

@@ -111,7 +111,7 @@ final class OperatorChecks {
                 OperatorGroup.TYPE,
                 names,
                 State.OK,
-                "targets "
+                "serves "
                         + (group.isGlobal()
                                 ? "all namespaces"
                                 : DisplayText.list(group.status().namespaces(), 3)));

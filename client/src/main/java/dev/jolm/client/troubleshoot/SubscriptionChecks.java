@@ -31,7 +31,7 @@ import java.util.stream.Stream;
  * to upstream OLM's.
  */
 final class SubscriptionChecks {
-    private static final int MOST_LISTED = 8;
+    private static final int MAX_LISTED = 8;
 
     private final ClusterReader reader;
     private final Subscription subscription;
@@ -107,7 +107,8 @@ final class SubscriptionChecks {
                         SubscriptionConditionType.RolledBack,
                         SubscriptionConditionType.UpgradeHeldBack)
                 .flatMap(type -> subscription.condition(type).stream())
-                .filter(note -> cause.filter(told -> repeats(note, told)).isEmpty())
+                .filter(note ->
+                        cause.filter(reported -> repeats(note, reported)).isEmpty())
                 .map(Condition::message);
     }
 
@@ -168,7 +169,7 @@ final class SubscriptionChecks {
                 .toList();
         List<ObjectKey> known = seen.isEmpty()
                 ? reader
-                        .glance(
+                        .listQuietly(
                                 CatalogSource.TYPE,
                                 ListOptions.in(key.namespace()).onlyMetadata())
                         .stream()
@@ -180,8 +181,8 @@ final class SubscriptionChecks {
                 .flatMap(name -> known.stream()
                         .filter(other -> other.name().equals(name))
                         .findFirst())
-                .map(meant -> "; did you mean " + meant + "?")
-                .orElse(known.isEmpty() ? "" : "; available catalogs: " + DisplayText.list(known, MOST_LISTED));
+                .map(closest -> "; did you mean " + closest + "?")
+                .orElse(known.isEmpty() ? "" : "; available catalogs: " + DisplayText.list(known, MAX_LISTED));
         return CheckResult.of(CatalogSource.TYPE, key.toString(), State.Failed, "does not exist")
                 .because(
                         "CatalogNotFound",
@@ -196,7 +197,7 @@ final class SubscriptionChecks {
         if (health == CatalogState.Health.Ready) {
             return CheckResult.of(CatalogSource.TYPE, name, State.OK, state);
         }
-        String said = catalog.status().message();
+        String statusMessage = catalog.status().message();
         String detail = state.isEmpty() ? "not loaded yet" : state;
         return CheckResult.of(
                         CatalogSource.TYPE,
@@ -205,8 +206,9 @@ final class SubscriptionChecks {
                         detail)
                 .because(
                         "CatalogNotReady",
-                        "CatalogSource " + name + " is not ready: " + (said.isEmpty() ? detail : said),
-                        said.isEmpty()
+                        "CatalogSource " + name + " is not ready: "
+                                + (statusMessage.isEmpty() ? detail : statusMessage),
+                        statusMessage.isEmpty()
                                 ? "check its spec.image or spec.address, that OLM is running, and its pod if it has one: kubectl -n "
                                         + catalog.namespace() + " get pods -l olm.catalogSource=" + catalog.name()
                                 : "");
@@ -232,10 +234,10 @@ final class SubscriptionChecks {
         }
         Optional<Condition> stopped =
                 plan.condition(InstallPlanConditionType.Installed).filter(installed -> !installed.holds());
-        String said = plan.status().message().isEmpty()
+        String statusMessage = plan.status().message().isEmpty()
                 ? stopped.map(Condition::message).orElse("")
                 : plan.status().message();
-        if (said.isEmpty() && !plan.isIn(InstallPlanPhase.Failed)) {
+        if (statusMessage.isEmpty() && !plan.isIn(InstallPlanPhase.Failed)) {
             return CheckResult.of(InstallPlan.TYPE, plan.name(), State.Waiting, "installing " + releases)
                     .because(
                             "Installing",
@@ -247,7 +249,7 @@ final class SubscriptionChecks {
                 .map(Condition::reason)
                 .orElse(InstallPlanReason.InstallComponentFailed.name());
         return CheckResult.of(InstallPlan.TYPE, plan.name(), State.Failed, phase)
-                .because(reason, said, unlessStated(UpstreamRemedies.planStopped(plan, said)));
+                .because(reason, statusMessage, unlessStated(UpstreamRemedies.planStopped(plan, statusMessage)));
     }
 
     private String unlessStated(String remedy) {

@@ -22,7 +22,7 @@ import java.util.stream.Collectors;
 
 /** Reports whether installed operators are running, and if not, why. It writes nothing. */
 public final class Troubleshooter {
-    private static final int MOST_LISTED = 8;
+    private static final int MAX_LISTED = 8;
 
     private final KubeClient kube;
     private final ClusterReader reader;
@@ -117,22 +117,24 @@ public final class Troubleshooter {
         Set<String> known = here.stream()
                 .flatMap(troubleshootingTarget -> troubleshootingTarget.names().stream())
                 .collect(Collectors.toCollection(TreeSet::new));
-        String hint = TroubleshootingTarget.all(reader.glance(Subscription.TYPE, ListOptions.ALL), List.of()).stream()
-                .filter(troubleshootingTarget -> troubleshootingTarget.names().contains(name))
-                .findFirst()
-                .map(troubleshootingTarget -> "there is one in another namespace: add -n "
-                        + troubleshootingTarget.key().namespace())
-                .or(() -> DisplayText.nearest(name, known).map(meant -> "did you mean " + meant + "?"))
-                .orElseGet(() -> here.isEmpty()
-                        ? "no operator is installed there"
-                        : "choose one of "
-                                + DisplayText.list(
-                                        here.stream()
-                                                .map(troubleshootingTarget -> troubleshootingTarget
-                                                        .key()
-                                                        .name())
-                                                .toList(),
-                                        MOST_LISTED));
+        String hint =
+                TroubleshootingTarget.all(reader.listQuietly(Subscription.TYPE, ListOptions.ALL), List.of()).stream()
+                        .filter(troubleshootingTarget ->
+                                troubleshootingTarget.names().contains(name))
+                        .findFirst()
+                        .map(troubleshootingTarget -> "there is one in another namespace: add -n "
+                                + troubleshootingTarget.key().namespace())
+                        .or(() -> DisplayText.nearest(name, known).map(closest -> "did you mean " + closest + "?"))
+                        .orElseGet(() -> here.isEmpty()
+                                ? "no operator is installed there"
+                                : "choose one of "
+                                        + DisplayText.list(
+                                                here.stream()
+                                                        .map(troubleshootingTarget -> troubleshootingTarget
+                                                                .key()
+                                                                .name())
+                                                        .toList(),
+                                                MAX_LISTED));
         return new InputException("there is no Subscription, package or CSV " + name + " in "
                 + (namespace.isEmpty() ? "any namespace" : "namespace " + namespace) + "; " + hint);
     }

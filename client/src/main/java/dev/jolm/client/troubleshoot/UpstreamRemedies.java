@@ -19,7 +19,7 @@ import java.util.regex.Pattern;
 
 /** Adds causes and remedies to upstream OLM's status messages. */
 final class UpstreamRemedies {
-    private static final int MOST_LISTED = 8;
+    private static final int MAX_LISTED = 8;
     private static final Pattern SUBSCRIPTION = Pattern.compile("subscription (\\S+) exists");
     private static final Pattern ORPHAN =
             Pattern.compile("clusterserviceversion (\\S+) exists and is not referenced by a subscription");
@@ -32,42 +32,42 @@ final class UpstreamRemedies {
 
     /** Upstream OLM reports one resolution failure on every Subscription in the namespace. */
     static RootCause unresolved(ClusterReader reader, Subscription subscription, Condition failed) {
-        String said = failed.message();
+        String statusMessage = failed.message();
         List<String> named = SUBSCRIPTION
-                .matcher(said)
+                .matcher(statusMessage)
                 .results()
                 .map(found -> found.group(1))
                 .distinct()
                 .sorted()
                 .toList();
-        return misnomer(reader, subscription)
+        return notFoundCause(reader, subscription)
                 .orElseGet(() -> named.isEmpty() || named.contains(subscription.name())
-                        ? new RootCause(failed.reason(), said, unresolved(subscription, said))
+                        ? new RootCause(failed.reason(), statusMessage, unresolved(subscription, statusMessage))
                         : new RootCause(
                                 "BlockedByOtherSubscription",
                                 "nothing in this namespace is installed or upgraded while Subscription "
-                                        + String.join(", ", named) + " cannot be resolved: " + said,
+                                        + String.join(", ", named) + " cannot be resolved: " + statusMessage,
                                 "fix or delete that Subscription; see: jolm why " + named.get(0) + " -n "
                                         + subscription.namespace()));
     }
 
-    private static String unresolved(Subscription subscription, String said) {
-        Matcher orphan = ORPHAN.matcher(said);
+    private static String unresolved(Subscription subscription, String statusMessage) {
+        Matcher orphan = ORPHAN.matcher(statusMessage);
         if (orphan.find()) {
             return "delete the CSV that has no Subscription, so that it is reinstalled: kubectl -n "
                     + subscription.namespace() + " delete csv " + orphan.group(1);
         }
-        if (NEED.matcher(said).find()) {
+        if (NEED.matcher(statusMessage).find()) {
             return "add a catalog that provides what the bundle requires, or choose another channel";
         }
-        return said.contains("no operators found")
+        return statusMessage.contains("no operators found")
                 ? "correct the Subscription's spec.name, spec.channel or spec.startingCSV"
                 : "fix or remove the catalog or Subscription named in the message";
     }
 
-    private static Optional<RootCause> misnomer(ClusterReader reader, Subscription subscription) {
+    private static Optional<RootCause> notFoundCause(ClusterReader reader, Subscription subscription) {
         String name = subscription.spec().name();
-        List<KubeObject> visible = reader.glance(PackageManifest.TYPE, ListOptions.in(subscription.namespace()));
+        List<KubeObject> visible = reader.listQuietly(PackageManifest.TYPE, ListOptions.in(subscription.namespace()));
         List<KubeObject> offered = visible.stream()
                 .filter(found -> catalog(found).equals(subscription.catalog()))
                 .toList();
@@ -98,7 +98,7 @@ final class UpstreamRemedies {
                 : Optional.of(new RootCause(
                         "ChannelNotFound",
                         "package " + offer.name() + " has no channel " + wanted + nearest(wanted, channels),
-                        "set the Subscription's spec.channel to one of " + DisplayText.list(channels, MOST_LISTED)));
+                        "set the Subscription's spec.channel to one of " + DisplayText.list(channels, MAX_LISTED)));
     }
 
     static String unpackFailed(Subscription subscription) {
@@ -106,12 +106,12 @@ final class UpstreamRemedies {
                 + subscription.spec().sourceNamespace() + " get pods -l operatorframework.io/bundle-unpack-ref";
     }
 
-    static String planStopped(InstallPlan plan, String said) {
-        Matcher unserved = UNSERVED.matcher(said);
+    static String planStopped(InstallPlan plan, String statusMessage) {
+        Matcher unserved = UNSERVED.matcher(statusMessage);
         String remedy = unserved.find()
                 ? "install the CRD of " + unserved.group(2) + " (" + unserved.group(1)
                         + ") or, if Kubernetes has removed that API, choose a newer release"
-                : said.contains("forbidden")
+                : statusMessage.contains("forbidden")
                         ? "grant that permission to the OperatorGroup's ServiceAccount"
                         : "fix the problem in the message, or choose a release that does not have it";
         return plan.isIn(InstallPlanPhase.Failed)
@@ -146,7 +146,7 @@ final class UpstreamRemedies {
 
     private static String nearest(String name, List<String> known) {
         return DisplayText.nearest(name, known)
-                .map(meant -> "; did you mean " + meant + "?")
+                .map(closest -> "; did you mean " + closest + "?")
                 .orElse("");
     }
 }

@@ -17,7 +17,7 @@ import java.util.function.Consumer;
 /** Deletes objects, and waits until they are gone or a deadline has passed. */
 final class ObjectDeleter {
     private static final Backoff POLL_INTERVAL = new Backoff(Duration.ofMillis(100), Duration.ofMillis(500));
-    private static final int MOST_NAMED = 5;
+    private static final int MAX_NAMED = 5;
 
     private final KubeClient kube;
     private final Poller poller;
@@ -36,7 +36,7 @@ final class ObjectDeleter {
     }
 
     /** For objects that the manager or the garbage collector deletes anyway, so a forbidden delete is ignored. */
-    void hasten(List<UninstallItem> items, String remedy) throws InterruptedException, TimeoutException {
+    void removeIfPermitted(List<UninstallItem> items, String remedy) throws InterruptedException, TimeoutException {
         List<UninstallItem> deleted = new ArrayList<>();
         for (UninstallItem item : items) {
             try {
@@ -63,7 +63,7 @@ final class ObjectDeleter {
                                 object -> listener.accept(new UninstallEvent.Waiting(item, object.finalizers())));
                         return live;
                     },
-                    object -> "still present: " + DisplayText.list(remaining(items), MOST_NAMED) + ". " + remedy);
+                    object -> "still present: " + DisplayText.list(remaining(items), MAX_NAMED) + ". " + remedy);
         }
         if (!items.isEmpty()) {
             listener.accept(new UninstallEvent.Removed(items));
@@ -72,11 +72,11 @@ final class ObjectDeleter {
 
     private List<String> remaining(List<UninstallItem> items) {
         return items.stream()
-                .flatMap(item -> live(item).map(live -> item.describe() + heldBy(live)).stream())
+                .flatMap(item -> live(item).map(live -> item.describe() + describeFinalizers(live)).stream())
                 .toList();
     }
 
-    private static String heldBy(Resource object) {
+    private static String describeFinalizers(Resource object) {
         return object.finalizers().isEmpty() ? "" : " (finalizer " + String.join(", ", object.finalizers()) + ")";
     }
 

@@ -20,33 +20,33 @@ final class OperandSelection {
         this.ownedCrds = ownedCrds;
     }
 
-    List<UninstallItem> crdsThatGo() {
+    List<UninstallItem> crdsToDelete() {
         return ownedCrds.stream()
-                .filter(this::goes)
+                .filter(this::toDelete)
                 .map(ownedCrd -> UninstallItem.of(BuiltInTypes.CRD, ownedCrd.crd()))
                 .toList();
     }
 
     /** Lists them again on each call, because users and operators can create more at any time. */
-    List<UninstallItem> objectsThatGo() {
+    List<UninstallItem> objectsToDelete() {
         if (!uninstallRequest.deleteOperands()) {
             return List.of();
         }
         return ownedCrds.stream()
-                .flatMap(ownedCrd -> ownedCrd.objects(kube).stream().filter(item -> goes(ownedCrd, item)))
+                .flatMap(ownedCrd -> ownedCrd.objects(kube).stream().filter(item -> toDelete(ownedCrd, item)))
                 .toList();
     }
 
-    List<UninstallItem> staying() {
+    List<UninstallItem> itemsToKeep() {
         List<UninstallItem> staying = new ArrayList<>();
         for (OwnedCrd ownedCrd : ownedCrds) {
-            if (!goes(ownedCrd)) {
-                staying.add(ownedCrd.keeper()
+            if (!toDelete(ownedCrd)) {
+                staying.add(ownedCrd.remainingUser()
                         .map(keeper -> new UninstallItem(BuiltInTypes.CRD, ownedCrd.crd(), usedBy(keeper)))
                         .orElseGet(() -> UninstallItem.of(BuiltInTypes.CRD, ownedCrd.crd())
                                 .keptWithout(RemovalOption.DELETE_CRDS, "")));
                 visibleObjects(ownedCrd).stream()
-                        .filter(item -> !goes(ownedCrd, item))
+                        .filter(item -> !toDelete(ownedCrd, item))
                         .forEach(item -> staying.add(kept(ownedCrd, item)));
             }
         }
@@ -65,17 +65,17 @@ final class OperandSelection {
         }
     }
 
-    private boolean goes(OwnedCrd ownedCrd) {
-        return uninstallRequest.deleteCrds() && ownedCrd.keeper().isEmpty();
+    private boolean toDelete(OwnedCrd ownedCrd) {
+        return uninstallRequest.deleteCrds() && ownedCrd.remainingUser().isEmpty();
     }
 
-    private boolean goes(OwnedCrd ownedCrd, UninstallItem item) {
-        return goes(ownedCrd) || (uninstallRequest.deleteOperands() && ownedCrd.isLeftBehind(item.object()));
+    private boolean toDelete(OwnedCrd ownedCrd, UninstallItem item) {
+        return toDelete(ownedCrd) || (uninstallRequest.deleteOperands() && ownedCrd.isLeftBehind(item.object()));
     }
 
     private static UninstallItem kept(OwnedCrd ownedCrd, UninstallItem item) {
         if (!ownedCrd.isLeftBehind(item.object())) {
-            return ownedCrd.keeper().isPresent()
+            return ownedCrd.remainingUser().isPresent()
                     ? new UninstallItem(item.type(), item.object(), "not managed only by this installation")
                     : item.keptWithout(RemovalOption.DELETE_CRDS, "not known to be managed by this installation");
         }

@@ -48,7 +48,7 @@ record OwnedCrd(
     }
 
     /** A remaining operator that still needs the CRD. */
-    Optional<InstalledOperator> keeper() {
+    Optional<InstalledOperator> remainingUser() {
         return Stream.concat(otherOwners.stream(), otherUsers.stream()).findFirst();
     }
 

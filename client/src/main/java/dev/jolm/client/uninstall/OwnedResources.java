@@ -84,7 +84,7 @@ final class OwnedResources {
     }
 
     /** The objects created for the CSVs or shipped in their bundles. Those with a note are kept. */
-    List<UninstallItem> parts() {
+    List<UninstallItem> components() {
         Set<ObjectKey> own = keys(leaving);
         Set<ObjectKey> others = keys(staying);
         List<UninstallItem> conditions = visible(OperatorCondition.TYPE, ListOptions.in(namespace)).stream()
@@ -127,7 +127,7 @@ final class OwnedResources {
     }
 
     /** The objects that {@code install} created for these operators. Those with a note are kept. */
-    List<UninstallItem> setting() {
+    List<UninstallItem> installObjects() {
         Optional<InstalledOperator> neighbour = staying.stream()
                 .filter(other -> other.namespace().equals(namespace))
                 .findFirst();

@@ -25,9 +25,9 @@ import java.util.stream.Stream;
 /** A prepared uninstall: what would be deleted and kept. Nothing is written until it is executed. */
 public final class UninstallPlan {
     /** An operator may recreate deleted objects, which must not keep the uninstall running forever. */
-    private static final int MOST_OPERAND_ROUNDS = 4;
+    private static final int MAX_OPERAND_ROUNDS = 4;
 
-    private static final String MANAGER_GONE =
+    private static final String CHECK_MANAGER =
             "The manager removes these; check that it is running, and run this again";
     private static final String RUN_AGAIN = "Run this again to continue";
 
@@ -38,8 +38,8 @@ public final class UninstallPlan {
     private final OwnedResources ownedResources;
     private final OperandSelection operandSelection;
     private final List<UninstallItem> parts;
-    private final List<UninstallItem> goes = new ArrayList<>();
-    private final List<UninstallItem> stays = new ArrayList<>();
+    private final List<UninstallItem> toDelete = new ArrayList<>();
+    private final List<UninstallItem> toKeep = new ArrayList<>();
 
     private UninstallPlan(KubeClient kube, UninstallRequest uninstallRequest) {
         this.kube = kube;
@@ -49,21 +49,21 @@ public final class UninstallPlan {
         this.ownedResources =
                 new OwnedResources(kube, namespace, uninstallSelection.leaving(), uninstallSelection.staying());
         this.operandSelection = new OperandSelection(kube, uninstallRequest, uninstallSelection.apis());
-        this.parts = ownedResources.parts();
+        this.parts = ownedResources.components();
         Stream.of(
-                        operandSelection.objectsThatGo(),
+                        operandSelection.objectsToDelete(),
                         ownedResources.subscriptions(),
                         ownedResources.plans(),
                         ownedResources.csvs(),
                         parts,
                         ownedResources.userRoles(uninstallSelection.apis()),
-                        operandSelection.crdsThatGo(),
-                        ownedResources.setting(),
+                        operandSelection.crdsToDelete(),
+                        ownedResources.installObjects(),
                         ownedResources.operators(),
                         uninstallSelection.keptDependencies(),
-                        operandSelection.staying())
+                        operandSelection.itemsToKeep())
                 .flatMap(List::stream)
-                .forEach(item -> (item.note().isEmpty() ? goes : stays).add(item));
+                .forEach(item -> (item.note().isEmpty() ? toDelete : toKeep).add(item));
     }
 
     /**
@@ -83,13 +83,13 @@ public final class UninstallPlan {
     }
 
     /** In deletion order. */
-    public List<UninstallItem> goes() {
-        return List.copyOf(goes);
+    public List<UninstallItem> toDelete() {
+        return List.copyOf(toDelete);
     }
 
     /** Each has a reason. The namespace is always kept. */
-    public List<UninstallItem> stays() {
-        return List.copyOf(stays);
+    public List<UninstallItem> toKeep() {
+        return List.copyOf(toKeep);
     }
 
     /** Why the uninstall is blocked, and the remedy. */
@@ -107,7 +107,7 @@ public final class UninstallPlan {
     }
 
     /** Reports each step on the calling thread. */
-    public UninstallResult carryOut(Duration timeout, Consumer<UninstallEvent> listener) throws InterruptedException {
+    public UninstallResult execute(Duration timeout, Consumer<UninstallEvent> listener) throws InterruptedException {
         if (refusal().isPresent()) {
             return new UninstallResult(Ending.Refused, refusal().get());
         }
@@ -121,10 +121,10 @@ public final class UninstallPlan {
             removeOperands(objectDeleter);
             removeOperators(objectDeleter);
             // List again, because the manager creates these some time after an install.
-            objectDeleter.hasten(ownedResources.userRoles(uninstallSelection.apis()), RUN_AGAIN);
+            objectDeleter.removeIfPermitted(ownedResources.userRoles(uninstallSelection.apis()), RUN_AGAIN);
             removeCrds(objectDeleter);
-            removeSetting(objectDeleter);
-            objectDeleter.hasten(ownedResources.operators(), RUN_AGAIN);
+            removeInstallObjects(objectDeleter);
+            objectDeleter.removeIfPermitted(ownedResources.operators(), RUN_AGAIN);
             return new UninstallResult(Ending.Succeeded, "");
         } catch (TimeoutException e) {
             return new UninstallResult(Ending.TimedOut, String.valueOf(e.getMessage()));
@@ -135,8 +135,8 @@ public final class UninstallPlan {
     private void removeOperands(ObjectDeleter objectDeleter) throws InterruptedException, TimeoutException {
         String remedy = "The operator was kept so that it can handle the finalizers: check 'jolm why -n " + namespace
                 + "' and its log, or remove the finalizers yourself. Then run this again";
-        for (int round = 0; round < MOST_OPERAND_ROUNDS; round++) {
-            Map<Boolean, List<UninstallItem>> objects = operandSelection.objectsThatGo().stream()
+        for (int round = 0; round < MAX_OPERAND_ROUNDS; round++) {
+            Map<Boolean, List<UninstallItem>> objects = operandSelection.objectsToDelete().stream()
                     .collect(Collectors.partitioningBy(
                             item -> item.object().finalizers().isEmpty()));
             if (objects.values().stream().allMatch(List::isEmpty)) {
@@ -151,13 +151,13 @@ public final class UninstallPlan {
     private void removeOperators(ObjectDeleter objectDeleter) throws InterruptedException, TimeoutException {
         List<UninstallItem> plans = ownedResources.plans();
         objectDeleter.remove(ownedResources.subscriptions(), RUN_AGAIN);
-        objectDeleter.hasten(plans, RUN_AGAIN);
+        objectDeleter.removeIfPermitted(plans, RUN_AGAIN);
         List<UninstallItem> copies = ownedResources.copies();
         for (List<UninstallItem> csvs = csvsNow(); !csvs.isEmpty(); csvs = csvsNow()) {
-            objectDeleter.remove(csvs, MANAGER_GONE);
+            objectDeleter.remove(csvs, CHECK_MANAGER);
         }
-        objectDeleter.hasten(going(parts), RUN_AGAIN);
-        objectDeleter.awaitGone(copies, MANAGER_GONE);
+        objectDeleter.removeIfPermitted(deletable(parts), RUN_AGAIN);
+        objectDeleter.awaitGone(copies, CHECK_MANAGER);
     }
 
     /** Dependents first. A running InstallPlan may have created another CSV since the uninstall was prepared. */
@@ -184,42 +184,42 @@ public final class UninstallPlan {
      * Checks again, because finalizers can take minutes and someone may have installed an operator that uses the CRDs.
      */
     private void removeCrds(ObjectDeleter objectDeleter) throws InterruptedException, TimeoutException {
-        List<UninstallItem> crds = operandSelection.crdsThatGo();
+        List<UninstallItem> crds = operandSelection.crdsToDelete();
         if (crds.isEmpty()) {
             return;
         }
         for (OwnedCrd ownedCrd : OwnedCrd.of(kube, uninstallSelection.leaving(), InstalledOperator.all(kube, ""))) {
-            if (ownedCrd.keeper().isPresent()
+            if (ownedCrd.remainingUser().isPresent()
                     && crds.stream()
                             .anyMatch(crd -> crd.name().equals(ownedCrd.crd().name()))) {
-                throw ApiException.conflict(
-                        "no CRD was deleted because " + ownedCrd.crd().name() + " is needed again: "
-                                + OperandSelection.usedBy(ownedCrd.keeper().get()) + ". " + RUN_AGAIN);
+                throw ApiException.conflict("no CRD was deleted because "
+                        + ownedCrd.crd().name() + " is needed again: "
+                        + OperandSelection.usedBy(ownedCrd.remainingUser().get()) + ". " + RUN_AGAIN);
             }
         }
         objectDeleter.remove(crds, "A CRD is deleted only after all its objects are gone; check their finalizers");
     }
 
     /** Checks again, because someone may have installed another operator in the namespace. */
-    private void removeSetting(ObjectDeleter objectDeleter) throws InterruptedException, TimeoutException {
+    private void removeInstallObjects(ObjectDeleter objectDeleter) throws InterruptedException, TimeoutException {
         var now = new OwnedResources(
                 kube, namespace, uninstallSelection.leaving(), InstalledOperator.all(kube, namespace));
-        Set<String> listed = goes.stream().map(item -> item.object().uid()).collect(toSet());
+        Set<String> listed = toDelete.stream().map(item -> item.object().uid()).collect(toSet());
         objectDeleter.remove(
-                going(now.setting()).stream()
+                deletable(now.installObjects()).stream()
                         .filter(item -> listed.contains(item.object().uid()))
                         .toList(),
                 RUN_AGAIN);
     }
 
-    private static List<UninstallItem> going(List<UninstallItem> items) {
+    private static List<UninstallItem> deletable(List<UninstallItem> items) {
         return items.stream().filter(item -> item.note().isEmpty()).toList();
     }
 
     /** One sentence for each permission that an uninstall in the namespace needs and the caller does not have. */
-    public static List<String> lacks(AccessReviewer accessReviewer, String namespace) {
+    public static List<String> missingPermissions(AccessReviewer accessReviewer, String namespace) {
         return Stream.of(Subscription.TYPE, ClusterServiceVersion.TYPE)
-                .flatMap(type -> accessReviewer.lack("delete", type, namespace).stream())
+                .flatMap(type -> accessReviewer.missingPermission("delete", type, namespace).stream())
                 .toList();
     }
 }

@@ -58,12 +58,12 @@ record UninstallSelection(
     boolean agreesWith(UninstallSelection other) {
         return refusal.equals(other.refusal)
                 && keys(leaving).equals(keys(other.leaving))
-                && stakes().equals(other.stakes());
+                && sharedUses().equals(other.sharedUses());
     }
 
-    private Set<List<Object>> stakes() {
+    private Set<List<Object>> sharedUses() {
         return apis.stream()
-                .filter(ownedCrd -> ownedCrd.keeper().isPresent())
+                .filter(ownedCrd -> ownedCrd.remainingUser().isPresent())
                 .map(ownedCrd -> List.<Object>of(
                         ownedCrd.crd().name(), keys(ownedCrd.otherOwners()), keys(ownedCrd.otherUsers())))
                 .collect(toSet());

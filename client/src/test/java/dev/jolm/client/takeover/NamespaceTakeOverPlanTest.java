@@ -18,7 +18,7 @@ import dev.jolm.catalog.Channel;
 import dev.jolm.catalog.PropertiesAnnotation;
 import dev.jolm.catalog.Property;
 import dev.jolm.client.setup.OlmObjects;
-import dev.jolm.client.takeover.TakeOverPlan.Fate;
+import dev.jolm.client.takeover.TakeOverPlan.Effect;
 import dev.jolm.engine.resolve.VisibleCatalog;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -42,16 +42,26 @@ class NamespaceTakeOverPlanTest {
 
         assertThat(fates(VisibleCatalog.of(CATALOG, 0, content), false))
                 .isEqualTo(Map.of(
-                        "careful.v1", Fate.KEEPS_WAITING, "eager.v1", Fate.RELEASED, "wary.v1", Fate.WAITS_ANEW));
+                        "careful.v1",
+                        Effect.KEEPS_WAITING,
+                        "eager.v1",
+                        Effect.RELEASED,
+                        "wary.v1",
+                        Effect.NEEDS_NEW_APPROVAL));
         assertThat(fates(VisibleCatalog.of(CATALOG, 0, content), true).values())
-                .containsExactly(Fate.STARTS, Fate.STARTS, Fate.STARTS);
+                .containsExactly(Effect.STARTS, Effect.STARTS, Effect.STARTS);
     }
 
     @Test
     void withNoCatalogUpstreamsPlanTellsTheSame() {
         assertThat(fates(VisibleCatalog.unavailable(CATALOG, 0, "unreachable"), false))
                 .isEqualTo(Map.of(
-                        "careful.v1", Fate.KEEPS_WAITING, "eager.v1", Fate.RELEASED, "wary.v1", Fate.WAITS_ANEW));
+                        "careful.v1",
+                        Effect.KEEPS_WAITING,
+                        "eager.v1",
+                        Effect.RELEASED,
+                        "wary.v1",
+                        Effect.NEEDS_NEW_APPROVAL));
     }
 
     @Test
@@ -103,7 +113,7 @@ class NamespaceTakeOverPlanTest {
         return ClusterServiceVersion.of(csv);
     }
 
-    private static Map<String, Fate> fates(VisibleCatalog catalog, boolean approved) {
+    private static Map<String, Effect> fates(VisibleCatalog catalog, boolean approved) {
 
         var olmObjects = new OlmObjects(
                 List.of(),

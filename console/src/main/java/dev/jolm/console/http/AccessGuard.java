@@ -46,7 +46,7 @@ final class AccessGuard {
         requireOwnHost(request);
         String offered = request.query().get("token");
         if (!request.isChange() && (token.is(offered) || singleUseTokens.removeIf(once -> once.is(offered)))) {
-            return Optional.of(welcome(request));
+            return Optional.of(signIn(request));
         }
         if (!SecretPath.starts(request.rawPath()) || !hasCookie(request)) {
             throw new HttpStatusException(
@@ -90,7 +90,7 @@ final class AccessGuard {
     }
 
     /** Uses a refresh, because a redirect that started on another site would not send the Strict cookie. */
-    private ConsoleResponse welcome(ConsoleRequest request) {
+    private ConsoleResponse signIn(ConsoleRequest request) {
         String home = SecretPath.PREFIX + "/#key=" + key.text();
         ConsoleResponse onward = request.header("Sec-Fetch-Site").equals("cross-site")
                 ? ConsoleResponse.html("").with("Refresh", "0; url=" + home)

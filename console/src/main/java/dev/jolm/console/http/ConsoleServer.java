@@ -33,21 +33,21 @@ public final class ConsoleServer implements AutoCloseable {
     private final EmbeddedServer server;
     private final AccessGuard guard;
     private final Router router;
-    private final Failures failures;
+    private final ErrorRenderer errorRenderer;
 
     /** Renders error responses. */
-    public interface Failures {
+    public interface ErrorRenderer {
         /** For an unauthenticated request. The response must reveal nothing about the cluster. */
-        ConsoleResponse keptOut(ConsoleRequest request, HttpStatusException refusal);
+        ConsoleResponse denied(ConsoleRequest request, HttpStatusException refusal);
 
         ConsoleResponse failed(ConsoleRequest request, RuntimeException failure);
     }
 
-    private ConsoleServer(EmbeddedServer server, Router router, Failures failures) {
+    private ConsoleServer(EmbeddedServer server, Router router, ErrorRenderer errorRenderer) {
         this.server = server;
         this.guard = new AccessGuard(server.address().getPort());
         this.router = router;
-        this.failures = failures;
+        this.errorRenderer = errorRenderer;
     }
 
     /**
@@ -55,10 +55,10 @@ public final class ConsoleServer implements AutoCloseable {
      *
      * @throws InputException if the port cannot be bound
      */
-    public static ConsoleServer start(int port, Router router, Failures failures) {
+    public static ConsoleServer start(int port, Router router, ErrorRenderer errorRenderer) {
         try {
             var address = new InetSocketAddress(InetAddress.getByAddress(new byte[] {127, 0, 0, 1}), port);
-            var web = new ConsoleServer(EmbeddedServer.named("console").bind(address), router, failures);
+            var web = new ConsoleServer(EmbeddedServer.named("console").bind(address), router, errorRenderer);
             web.server.start(web.new Dispatcher());
             return web;
         } catch (IOException | IllegalArgumentException e) {
@@ -96,7 +96,7 @@ public final class ConsoleServer implements AutoCloseable {
 
         @Override
         public void handleError(Exchange exchange, HttpStatusException error) throws IOException {
-            send(exchange, failures.keptOut(new ConsoleRequest(exchange), error));
+            send(exchange, errorRenderer.denied(new ConsoleRequest(exchange), error));
         }
     }
 
@@ -108,7 +108,7 @@ public final class ConsoleServer implements AutoCloseable {
             }
             return router.handle(request);
         } catch (RuntimeException failure) {
-            return failures.failed(request, failure);
+            return errorRenderer.failed(request, failure);
         }
     }
 

@@ -50,9 +50,9 @@ public final class CatalogPages {
      * @param namespace the default namespace for a new catalog
      * @param notes restrictions on what the user can add
      */
-    public record Addition(String namespace, List<String> namespaces, List<String> notes) {}
+    public record AddView(String namespace, List<String> namespaces, List<String> notes) {}
 
-    public record Farewell(CatalogState catalog, CatalogSourceClient.Users users, Optional<String> lack) {}
+    public record RemoveView(CatalogState catalog, CatalogSourceClient.Subscribers users, Optional<String> lack) {}
 
     public CatalogPages(KubeClient kube, TemplateRenderer templateRenderer, LiveUpdates live) {
         this.kube = kube;
@@ -70,9 +70,9 @@ public final class CatalogPages {
                 .get(
                         "/catalogs/events",
                         request -> live.of(List.of(WatchTopic.of(CatalogSource.TYPE, namespace(request)))))
-                .get("/catalogs/new", this::addition)
+                .get("/catalogs/new", this::addView)
                 .post("/catalogs/new", this::add)
-                .get(removal, this::farewell)
+                .get(removal, this::removeView)
                 .post(removal, this::remove);
     }
 
@@ -80,8 +80,8 @@ public final class CatalogPages {
         var accessReviewer = new AccessReviewer(kube);
         NamespaceFilter namespaceFilter = NamespaceFilter.of(request, kube);
         String namespace = namespace(request);
-        Optional<String> unseen = accessReviewer.lack("list", CatalogSource.TYPE, namespace);
-        Optional<String> noAdding = accessReviewer.lack("create", CatalogSource.TYPE, home(request));
+        Optional<String> unseen = accessReviewer.missingPermission("list", CatalogSource.TYPE, namespace);
+        Optional<String> noAdding = accessReviewer.missingPermission("create", CatalogSource.TYPE, home(request));
         List<String> notes = new ArrayList<>(
                 Stream.concat(unseen.stream(), noAdding.stream()).toList());
         boolean trusted = accessReviewer.isTrustedInstaller();
@@ -98,7 +98,7 @@ public final class CatalogPages {
         Set<String> removable = catalogs.stream()
                 .map(catalog -> catalog.key().namespace())
                 .distinct()
-                .filter(home -> accessReviewer.may("delete", CatalogSource.TYPE, home))
+                .filter(home -> accessReviewer.isAllowed("delete", CatalogSource.TYPE, home))
                 .collect(toSet());
         return templateRenderer.render(
                 "catalogs/list", new Listing(namespaceFilter, catalogs, notes, noAdding.isEmpty(), trusted, removable));
@@ -114,10 +114,10 @@ public final class CatalogPages {
         return listed.isEmpty() ? USUAL_NAMESPACE : listed;
     }
 
-    private ConsoleResponse addition(ConsoleRequest request) {
+    private ConsoleResponse addView(ConsoleRequest request) {
         var accessReviewer = new AccessReviewer(kube);
         List<String> notes = accessReviewer.isTrustedInstaller() ? List.of() : List.of(ONLY_SCOPED);
-        return templateRenderer.render("catalogs/add", new Addition(home(request), accessReviewer.namespaces(), notes));
+        return templateRenderer.render("catalogs/add", new AddView(home(request), accessReviewer.namespaces(), notes));
     }
 
     private ConsoleResponse add(ConsoleRequest request) {
@@ -133,17 +133,17 @@ public final class CatalogPages {
         return ConsoleResponse.goTo(ConsoleLink.CATALOGS.href());
     }
 
-    private ConsoleResponse farewell(ConsoleRequest request) {
+    private ConsoleResponse removeView(ConsoleRequest request) {
         ObjectKey key = request.key();
         var sources = new CatalogSourceClient(kube);
         CatalogState catalog =
                 sources.find(key).orElseThrow(() -> HttpStatusException.notFound("There is no catalog " + key + "."));
         return templateRenderer.render(
                 "catalogs/remove",
-                new Farewell(
+                new RemoveView(
                         catalog,
-                        sources.users(key),
-                        new AccessReviewer(kube).lack("delete", CatalogSource.TYPE, key.namespace())));
+                        sources.subscribers(key),
+                        new AccessReviewer(kube).missingPermission("delete", CatalogSource.TYPE, key.namespace())));
     }
 
     private ConsoleResponse remove(ConsoleRequest request) {

@@ -133,7 +133,7 @@ public final class HubPage {
     /** A user who cannot list packages here still gets the page, so they can choose another namespace. */
     private PackageSearchIndex offers(String namespace) {
         try {
-            return new PackageClient(kube).offers(namespace);
+            return new PackageClient(kube).searchIndex(namespace);
         } catch (PackageApiException e) {
             if (e.isForbidden()) {
                 return new PackageSearchIndex(List.of(), List.of(e.getMessage()));

@@ -69,7 +69,7 @@ public record InstallForm(
                 .approved(manual ? InstallPlan.MANUAL : InstallPlan.AUTOMATIC)
                 .annotated(UpgradePolicy.HOLD_NEW_PERMISSIONS, holdsNewPermissions ? "true" : "")
                 .annotated(UpgradePolicy.ON_FAILURE, rollsBack ? UpgradePolicy.ROLLBACK : "");
-        return mode.map(this::served).map(request::serving).orElse(request);
+        return mode.map(this::served).map(request::targeting).orElse(request);
     }
 
     private List<String> served(InstallMode chosen) {

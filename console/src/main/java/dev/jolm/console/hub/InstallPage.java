@@ -53,7 +53,7 @@ public final class InstallPage {
 
     /** Defaults to the kubeconfig's namespace if the user cannot create namespaces. */
     private String defaultNamespace(PackageDetail detail) {
-        if (!new AccessReviewer(kube).may("create", BuiltInTypes.NAMESPACE, "")) {
+        if (!new AccessReviewer(kube).isAllowed("create", BuiltInTypes.NAMESPACE, "")) {
             return kube.defaultNamespace();
         }
         return detail.suggestedNamespace().isEmpty() ? detail.summary().name() : detail.suggestedNamespace();
@@ -70,7 +70,7 @@ public final class InstallPage {
                 .map(KubeObject::new)
                 .flatMap(object -> Stream.of(BuiltInTypes.NAMESPACE, OperatorGroup.TYPE, Subscription.TYPE)
                         .filter(type -> type.matches(object.gvk()))
-                        .flatMap(type -> accessReviewer.lack("create", type, object.namespace()).stream()))
+                        .flatMap(type -> accessReviewer.missingPermission("create", type, object.namespace()).stream()))
                 .distinct()
                 .toList();
         return reviewPage.show("Install", change, lacks);

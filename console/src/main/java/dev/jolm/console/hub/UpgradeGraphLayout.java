@@ -32,7 +32,7 @@ import java.util.stream.Stream;
  */
 public record UpgradeGraphLayout(int spine, List<Row> rows, List<Line> lines) {
     public static final int ROW_HEIGHT = 32;
-    static final int MOST_LANES = 6;
+    static final int MAX_LANES = 6;
     private static final int LANE_WIDTH = 12;
     private static final int BEND = 8;
     private static final int MARGIN = 16;
@@ -115,7 +115,7 @@ public record UpgradeGraphLayout(int spine, List<Row> rows, List<Line> lines) {
                     .findFirst();
             if (free.isPresent()) {
                 free.get().add(bus);
-            } else if (lanes.size() < MOST_LANES || bus.style.equals("chosen")) {
+            } else if (lanes.size() < MAX_LANES || bus.style.equals("chosen")) {
                 lanes.add(new ArrayList<>(List.of(bus)));
             }
         }

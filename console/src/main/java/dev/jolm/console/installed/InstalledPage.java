@@ -22,7 +22,7 @@ import java.util.Optional;
 /** Lists the installed operators, with the root causes of failures above the list. */
 public final class InstalledPage {
     /** Each diagnosis takes several requests. */
-    private static final int MOST_EXPLAINED = 4;
+    private static final int MAX_EXPLAINED = 4;
 
     private final KubeClient kube;
     private final TemplateRenderer templateRenderer;
@@ -60,7 +60,7 @@ public final class InstalledPage {
         OperatorList list = new OperatorLister(kube).list(namespaceFilter.namespace());
         List<TroubleshootingReport> troubles = list.operators().stream()
                 .filter(operator -> operator.health().isFailing())
-                .limit(MOST_EXPLAINED)
+                .limit(MAX_EXPLAINED)
                 .flatMap(operator -> explain(kube, operator).stream())
                 .toList();
         return templateRenderer.render("installed/list", new View(namespaceFilter, list, troubles));

@@ -79,7 +79,7 @@ public final class OperandPages {
                         examples.stream().map(Resource::name).toList(),
                         chosen,
                         YamlWriter.write(example.json()),
-                        new AccessReviewer(kube).lack("create", target.type, example.namespace())));
+                        new AccessReviewer(kube).missingPermission("create", target.type, example.namespace())));
     }
 
     private ConsoleResponse check(ConsoleRequest request) {

@@ -39,9 +39,12 @@ public record OperatorHeader(
                 InstalledPage.explain(kube, state),
                 state.subscription().isEmpty()
                         ? Optional.of("It has no Subscription, so it gets no upgrades.")
-                        : accessReviewer.lack("patch", Subscription.TYPE, namespace),
-                state.waiting() == null ? Optional.empty() : accessReviewer.lack("patch", InstallPlan.TYPE, namespace),
-                UninstallPlan.lacks(accessReviewer, namespace).stream().findFirst());
+                        : accessReviewer.missingPermission("patch", Subscription.TYPE, namespace),
+                state.waiting() == null
+                        ? Optional.empty()
+                        : accessReviewer.missingPermission("patch", InstallPlan.TYPE, namespace),
+                UninstallPlan.missingPermissions(accessReviewer, namespace).stream()
+                        .findFirst());
     }
 
     /** @throws HttpStatusException if the operator does not exist or the user cannot read it */

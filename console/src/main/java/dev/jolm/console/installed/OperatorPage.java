@@ -29,10 +29,11 @@ public final class OperatorPage {
     private final TemplateRenderer templateRenderer;
     private final LiveUpdates live;
 
-    public record Overview(OperatorHeader heading, List<OperatorTimeline.Moment> timeline) {}
+    public record Overview(OperatorHeader heading, List<OperatorTimeline.Entry> timeline) {}
 
     /** @param lack the missing permission that prevents listing the components */
-    public record Parts(OperatorHeader heading, List<InstalledComponents.Part> parts, Optional<String> lack) {}
+    public record Components(
+            OperatorHeader heading, List<InstalledComponents.Component> parts, Optional<String> lack) {}
 
     public record Apis(OperatorHeader heading, List<OperandClient.Listing> listings) {}
 
@@ -80,13 +81,13 @@ public final class OperatorPage {
 
     private ConsoleResponse components(ConsoleRequest request) {
         OperatorHeader operatorHeader = heading(request);
-        Optional<String> lack = new AccessReviewer(kube).lack("get", Operator.TYPE, "");
-        List<InstalledComponents.Part> parts = lack.isPresent()
+        Optional<String> lack = new AccessReviewer(kube).missingPermission("get", Operator.TYPE, "");
+        List<InstalledComponents.Component> components = lack.isPresent()
                 ? List.of()
                 : objects(kube, request.key())
                         .map(operator -> InstalledComponents.of(kube, operator))
                         .orElse(List.of());
-        return templateRenderer.render("installed/components", new Parts(operatorHeader, parts, lack));
+        return templateRenderer.render("installed/components", new Components(operatorHeader, components, lack));
     }
 
     private ConsoleResponse instances(ConsoleRequest request) {

@@ -55,8 +55,8 @@ public final class UninstallPage {
         var task = new ConfirmableTask(
                 "Uninstall " + name.name(),
                 ConsoleLink.INSTALLED,
-                running -> carryOut(uninstallRequest, shown, running));
-        List<String> lacks = UninstallPlan.lacks(new AccessReviewer(kube), name.namespace());
+                running -> execute(uninstallRequest, shown, running));
+        List<String> lacks = UninstallPlan.missingPermissions(new AccessReviewer(kube), name.namespace());
         boolean possible = lacks.isEmpty() && uninstall.refusal().isEmpty();
         return templateRenderer.render(
                 "installed/removal",
@@ -64,22 +64,22 @@ public final class UninstallPage {
     }
 
     /** Prepares again, because a review can stay open for minutes while new dependents or custom resources appear. */
-    private ConfirmableTask.Outcome carryOut(UninstallRequest uninstallRequest, Set<String> shown, ConfirmableTask task)
+    private ConfirmableTask.Outcome execute(UninstallRequest uninstallRequest, Set<String> shown, ConfirmableTask task)
             throws InterruptedException {
         UninstallPlan now = UninstallPlan.prepare(kube, uninstallRequest);
-        Optional<String> obstacle = now.refusal()
-                .or(() -> now.goes().stream()
+        Optional<String> waitReason = now.refusal()
+                .or(() -> now.toDelete().stream()
                         .filter(item -> !shown.contains(item.object().uid()))
                         .findFirst()
                         .map(item -> item.describe()
                                 + " would also be deleted, but was not in the review. Review it again."));
-        return obstacle.isPresent()
-                ? new ConfirmableTask.Outcome(StatusColor.warn, "Nothing was removed", obstacle.get(), List.of())
-                : outcome(now, now.carryOut(TaskRegistry.PATIENCE, event -> task.report(step(event))));
+        return waitReason.isPresent()
+                ? new ConfirmableTask.Outcome(StatusColor.warn, "Nothing was removed", waitReason.get(), List.of())
+                : outcome(now, now.execute(TaskRegistry.TIMEOUT, event -> task.report(step(event))));
     }
 
     private static Set<String> uids(UninstallPlan uninstall) {
-        return uninstall.goes().stream().map(item -> item.object().uid()).collect(toSet());
+        return uninstall.toDelete().stream().map(item -> item.object().uid()).collect(toSet());
     }
 
     private static ConfirmableTask.Step step(UninstallEvent event) {

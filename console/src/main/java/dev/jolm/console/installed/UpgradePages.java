@@ -113,7 +113,8 @@ public final class UpgradePages {
             case rollback -> upgradePreparer.rollback(name, version);
         };
         Optional<String> lack = new AccessReviewer(kube)
-                .lack("patch", move == Move.approve ? InstallPlan.TYPE : Subscription.TYPE, name.namespace());
+                .missingPermission(
+                        "patch", move == Move.approve ? InstallPlan.TYPE : Subscription.TYPE, name.namespace());
         return reviewPage.show(
                 move == Move.pin && version.isEmpty() ? "Unpin" : move.verb,
                 change,

@@ -13,7 +13,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Renders an error as a full page or as a fragment. */
-public final class ErrorPages implements ConsoleServer.Failures {
+public final class ErrorPages implements ConsoleServer.ErrorRenderer {
     private static final Logger LOG = LoggerFactory.getLogger(ErrorPages.class);
 
     private final TemplateRenderer templateRenderer;
@@ -26,7 +26,7 @@ public final class ErrorPages implements ConsoleServer.Failures {
     }
 
     @Override
-    public ConsoleResponse keptOut(ConsoleRequest request, HttpStatusException refusal) {
+    public ConsoleResponse denied(ConsoleRequest request, HttpStatusException refusal) {
         var view = new View(refusal.status(), "This console is private", String.valueOf(refusal.getMessage()), "");
         return finish(request, templateRenderer.render("locked", PageContext.NONE, view), view);
     }

@@ -16,7 +16,7 @@ import java.util.concurrent.TimeUnit;
 
 /** Server-sent event streams that tell an open page to refresh. They carry no content. */
 public final class LiveUpdates {
-    private static final int MOST_STREAMS = 64;
+    private static final int MAX_STREAMS = 64;
 
     /**
      * A disconnect is detected only by writing. This is also the polling interval for objects that cannot be watched.
@@ -30,7 +30,7 @@ public final class LiveUpdates {
     private static final byte[] ALIVE = ": alive\n\n".getBytes(UTF_8);
 
     private final SharedWatches changes;
-    private final Semaphore streams = new Semaphore(MOST_STREAMS);
+    private final Semaphore streams = new Semaphore(MAX_STREAMS);
 
     public LiveUpdates(SharedWatches changes) {
         this.changes = changes;
@@ -38,7 +38,7 @@ public final class LiveUpdates {
 
     public ConsoleResponse of(Collection<WatchTopic> topics) {
         return limited((out, signal) -> {
-            try (SharedWatches.Subscriber subscriber = changes.follow(topics, signal::release)) {
+            try (SharedWatches.Subscriber subscriber = changes.subscribe(topics, signal::release)) {
                 pump(out, signal, subscriber.isComplete() ? ALIVE : CHANGED);
             } catch (ApiException unreachable) {
                 // The refresh shows the error on the page, and lets it recover.

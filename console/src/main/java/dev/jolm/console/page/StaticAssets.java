@@ -22,8 +22,8 @@ public final class StaticAssets {
         serve(router, "htmx.min.js", SCRIPT, "/META-INF/resources/webjars/htmx.org/2.0.10/dist/");
     }
 
-    private static void serve(Router router, String name, String type, String folder) {
-        try (InputStream in = requireNonNull(StaticAssets.class.getResourceAsStream(folder + name), name)) {
+    private static void serve(Router router, String name, String type, String directory) {
+        try (InputStream in = requireNonNull(StaticAssets.class.getResourceAsStream(directory + name), name)) {
             ConsoleResponse asset = ConsoleResponse.of(type, in.readAllBytes());
             router.get("/assets/" + name, request -> asset);
         } catch (IOException e) {

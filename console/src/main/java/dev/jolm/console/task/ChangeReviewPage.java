@@ -19,7 +19,7 @@ import java.util.stream.Stream;
 
 /** Previews an install, upgrade, approval or rollback, with a button to confirm it. */
 public final class ChangeReviewPage {
-    private static final int MOST_DIFF_LINES = 2000;
+    private static final int MAX_DIFF_LINES = 2000;
 
     private final KubeClient kube;
     private final TemplateRenderer templateRenderer;
@@ -70,9 +70,9 @@ public final class ChangeReviewPage {
     }
 
     public static List<DiffLine> lines(String diff) {
-        long hidden = diff.lines().count() - MOST_DIFF_LINES;
+        long hidden = diff.lines().count() - MAX_DIFF_LINES;
         return Stream.concat(
-                        diff.lines().limit(MOST_DIFF_LINES).map(line -> new DiffLine(tone(line), line)),
+                        diff.lines().limit(MAX_DIFF_LINES).map(line -> new DiffLine(tone(line), line)),
                         Stream.of(new DiffLine(StatusColor.busy, "… and " + hidden + " more lines"))
                                 .filter(any -> hidden > 0))
                 .toList();
@@ -87,7 +87,8 @@ public final class ChangeReviewPage {
         Optional<String> cannotApprove = change.approvals().isEmpty()
                 ? Optional.empty()
                 : new AccessReviewer(kube)
-                        .lack("patch", InstallPlan.TYPE, change.subscription().namespace());
+                        .missingPermission(
+                                "patch", InstallPlan.TYPE, change.subscription().namespace());
         return templateRenderer.render(
                 "task/review",
                 new View(

@@ -20,7 +20,7 @@ import java.util.List;
 record OperatorChangeTask(KubeClient kube, PreparedChange change) implements ConfirmableTask.Work {
     @Override
     public ConfirmableTask.Outcome run(ConfirmableTask task) throws InterruptedException {
-        return outcome(change.carryOut(TaskRegistry.PATIENCE, event -> report(task, event)));
+        return outcome(change.execute(TaskRegistry.TIMEOUT, event -> report(task, event)));
     }
 
     /** A Subscription's progress changes many times per second, so only the latest is shown. */

@@ -14,10 +14,10 @@ import java.util.function.Supplier;
 /** Recently offered and confirmed tasks. They are kept in memory only. */
 public final class TaskRegistry implements AutoCloseable {
     /** How long a task waits. The change continues in the cluster after that. */
-    public static final Duration PATIENCE = Duration.ofMinutes(10);
+    public static final Duration TIMEOUT = Duration.ofMinutes(10);
 
-    static final int MOST_KEPT = 50;
-    static final Duration OFFER_LIFE = Duration.ofMinutes(15);
+    static final int MAX_KEPT = 50;
+    static final Duration OFFER_TTL = Duration.ofMinutes(15);
 
     private final Supplier<Instant> clock;
     private final Map<String, Offer> offered = new LinkedHashMap<>();
@@ -37,7 +37,7 @@ public final class TaskRegistry implements AutoCloseable {
     /** Returns the URL to POST to in order to confirm the task. */
     public synchronized ConsoleLink offer(ConfirmableTask task) {
         String id = UUID.randomUUID().toString();
-        keep(offered, id, new Offer(task, clock.get().plus(OFFER_LIFE)));
+        keep(offered, id, new Offer(task, clock.get().plus(OFFER_TTL)));
         return ConsoleLink.to("tasks", id);
     }
 
@@ -71,7 +71,7 @@ public final class TaskRegistry implements AutoCloseable {
 
     private static <T> void keep(Map<String, T> recent, String id, T value) {
         recent.put(id, value);
-        if (recent.size() > MOST_KEPT) {
+        if (recent.size() > MAX_KEPT) {
             recent.remove(recent.keySet().iterator().next());
         }
     }

@@ -50,7 +50,7 @@ class UpgradeGraphLayoutTest {
 
         assertThat(drawing.lines())
                 .filteredOn(line -> line.path().contains("Q"))
-                .hasSize(UpgradeGraphLayout.MOST_LANES + 1)
+                .hasSize(UpgradeGraphLayout.MAX_LANES + 1)
                 .anyMatch(line -> line.style().equals("chosen"));
         assertThat(drawing.rows().get(1).note()).contains("skips 1.0.0, 2.0.0, 3.0.0 and 94 more");
     }

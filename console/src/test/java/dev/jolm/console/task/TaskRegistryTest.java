@@ -41,13 +41,13 @@ class TaskRegistryTest {
     @Test
     void anOldReviewChangesNothing() {
         String crowdedOut = offer();
-        String expired = IntStream.range(0, TaskRegistry.MOST_KEPT)
+        String expired = IntStream.range(0, TaskRegistry.MAX_KEPT)
                 .mapToObj(any -> offer())
                 .toList()
                 .get(0);
         assertThatThrownBy(() -> taskRegistry.confirm(crowdedOut)).hasMessageContaining("out of date");
 
-        now.set(now.get().plus(TaskRegistry.OFFER_LIFE).plusSeconds(1));
+        now.set(now.get().plus(TaskRegistry.OFFER_TTL).plusSeconds(1));
 
         assertThatThrownBy(() -> taskRegistry.confirm(expired)).hasMessageContaining("out of date");
         assertThat(runs).hasValue(0);
