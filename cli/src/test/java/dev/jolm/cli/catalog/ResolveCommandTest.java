@@ -136,7 +136,7 @@ class ResolveCommandTest {
         CommandResult.run("resolve", catalog, "app", "--from", "newest")
                 .assertRefused("\"newest\" is neither a version nor a release");
         CommandResult.run("resolve", catalog, "app", "--kube-version", "new")
-                .assertRefused("--kube-version \"new\" is not a valid version");
+                .assertRefused("--kube-version \"new\" is not a version");
         CommandResult.run("resolve", catalog, "apq").assertRefused("no package apq", "app");
     }
 }
