@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A set of versions, such as {@code >=1.0.0 <2.0.0 || 3.1.x}. A few forms match different versions than they appear to.
- * Published catalogs depend on that, so they keep their meaning and are reported by {@link #surprises()}.
+ * Published catalogs depend on that, so they keep their meaning and are reported by {@link #warnings()}.
  */
 public final class VersionRange {
     private static final Pattern SPACED_OPERATOR = Pattern.compile("([<>=]) +");
@@ -21,7 +21,7 @@ public final class VersionRange {
 
     private final String text;
     private final List<List<Predicate<Version>>> alternatives = new ArrayList<>();
-    private final List<ErrorMessage> surprises = new ArrayList<>();
+    private final List<ErrorMessage> warnings = new ArrayList<>();
 
     private VersionRange(String text) {
         this.text = text;
@@ -33,7 +33,7 @@ public final class VersionRange {
             } else if (token.length() > 1) {
                 terms.add(term(token));
             } else if (!token.isEmpty()) {
-                surprises.add(new ErrorMessage(
+                warnings.add(new ErrorMessage(
                         "the lone \"" + token + "\" is ignored", "write each term as an operator joined to a version"));
             }
         }
@@ -49,8 +49,8 @@ public final class VersionRange {
     }
 
     /** A warning for each part of the range that does not mean what it appears to. */
-    public List<ErrorMessage> surprises() {
-        return List.copyOf(surprises);
+    public List<ErrorMessage> warnings() {
+        return List.copyOf(warnings);
     }
 
     private void endAlternative(List<Predicate<Version>> terms) {
@@ -86,7 +86,7 @@ public final class VersionRange {
                 ? new Version(first.major(), first.minor() + 1, 0, List.of(), List.of())
                 : new Version(first.major() + 1, 0, 0, List.of(), List.of());
         if (doubled) {
-            surprises.add(new ErrorMessage(
+            warnings.add(new ErrorMessage(
                     "\"" + token + "\" is read with " + first.major() + ".0.x",
                     "write " + first.major() + ".x for the whole major version"));
         }
@@ -96,12 +96,12 @@ public final class VersionRange {
             case ">" -> comparison(">=", next);
             case "<=" -> comparison("<", next);
             case "!", "!=" -> {
-                surprises.add(new ErrorMessage(
+                warnings.add(new ErrorMessage(
                         "\"" + token + "\" matches nothing", "write \"<" + first + " || >=" + next + "\""));
                 yield version -> false;
             }
             default -> {
-                surprises.add(new ErrorMessage(
+                warnings.add(new ErrorMessage(
                         "\"" + token + "\" matches only " + first, "write \">=" + first + " <" + next + "\""));
                 yield comparison("=", first);
             }

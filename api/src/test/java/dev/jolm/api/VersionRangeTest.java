@@ -25,7 +25,7 @@ class VersionRangeTest {
         VersionRange range = VersionRange.parse(text);
         assertThat(range.contains(Version.parse(inside))).isTrue();
         assertThat(range.contains(Version.parse(outside))).isFalse();
-        assertThat(range.surprises()).isEmpty();
+        assertThat(range.warnings()).isEmpty();
     }
 
     @ParameterizedTest
@@ -41,7 +41,7 @@ class VersionRangeTest {
     void misleadingSpellingsKeepTheirMeaningAndAreReported(String text, String version, boolean selected) {
         VersionRange range = VersionRange.parse(text);
         assertThat(range.contains(Version.parse(version))).isEqualTo(selected);
-        assertThat(range.surprises()).hasSize(1);
+        assertThat(range.warnings()).hasSize(1);
     }
 
     @ParameterizedTest

@@ -28,7 +28,7 @@ public record ReviewedFingerprints(List<String> fingerprints, OptionalLong gener
     public static final String DIFFERS = Labels.JOLM_PREFIX + "differs-from-review";
 
     /** On an InstallPlan: the unfinished reviews that it was last checked against, separated by spaces. */
-    public static final String JUDGED = Labels.JOLM_PREFIX + "judged-against";
+    public static final String CHECKED_AGAINST = Labels.JOLM_PREFIX + "judged-against";
 
     private static final Pattern WITH_GENERATION = Pattern.compile("(.*)@([0-9]{1,18})");
 
@@ -44,7 +44,7 @@ public record ReviewedFingerprints(List<String> fingerprints, OptionalLong gener
                 .map(ReviewedFingerprints::parse);
     }
 
-    /** The reviews in an InstallPlan's {@link #DIFFERS} or {@link #JUDGED} annotation. */
+    /** The reviews in an InstallPlan's {@link #DIFFERS} or {@link #CHECKED_AGAINST} annotation. */
     public static List<ReviewedFingerprints> listed(InstallPlan plan, String annotation) {
         return plan.annotation(annotation).stream()
                 .flatMap(text -> Stream.of(text.split(" ", -1)))

@@ -9,7 +9,7 @@ import java.util.Optional;
 /** The annotations with which an InstallPlan marks CSVs as part of a rollback. */
 public final class RollbackAnnotations {
     /** On a CSV that a rollback created; the value is the release that it replaces. */
-    public static final String RETURNED_FROM = Labels.JOLM_PREFIX + "rolled-back-from";
+    public static final String ROLLED_BACK_FROM = Labels.JOLM_PREFIX + "rolled-back-from";
 
     /** On a CSV that is withdrawn in favor of the CSV that it was replacing; the value is that CSV's UID. */
     public static final String WITHDRAWN_FOR = Labels.JOLM_PREFIX + "withdrawn-for";
@@ -17,7 +17,7 @@ public final class RollbackAnnotations {
     private RollbackAnnotations() {}
 
     public static boolean isRollback(Resource csv) {
-        return csv.annotation(RETURNED_FROM).isPresent();
+        return csv.annotation(ROLLED_BACK_FROM).isPresent();
     }
 
     /** The CSV that this one was withdrawn for. The annotation has no effect once that CSV is deleted. */

@@ -29,8 +29,8 @@ public record PackageProblems(String packageName, Consumer<CatalogProblem> sink)
      */
     public void checkRange(DocumentField range) {
         range.parse(VersionRange::parse)
-                .surprises()
-                .forEach(surprise -> about(CatalogProblem.Topic.VERSION_RANGE)
-                        .warn(range.location(), "in the range \"" + range.rawText() + "\", " + surprise));
+                .warnings()
+                .forEach(warning -> about(CatalogProblem.Topic.VERSION_RANGE)
+                        .warn(range.location(), "in the range \"" + range.rawText() + "\", " + warning));
     }
 }

@@ -128,7 +128,7 @@ class ParserFuzzTest {
         List<String> samples = List.of(">=1.0.0 <2.0.0", "1.x || !1.2.3-rc.1", "> 1.2.x", "<=4.1.0+build.5", "!=2.x.x");
         assertBoth(QUICK.text(samples, text -> {
             VersionRange range = VersionRange.parse(text);
-            assertThat(range.surprises()).extracting(ErrorMessage::cause).doesNotContain("");
+            assertThat(range.warnings()).extracting(ErrorMessage::cause).doesNotContain("");
             assertThat(VERSIONS.stream().filter(range::contains).toList())
                     .isEqualTo(VERSIONS.stream()
                             .filter(VersionRange.parse(range.toString())::contains)

@@ -65,7 +65,7 @@ public record ResolvedRelease(
                 .put(Labels.PROPERTIES, properties)
                 .put(BundleRef.ANNOTATION, Json.tree(bundle).toString());
         if (rollback) {
-            annotations.put(RollbackAnnotations.RETURNED_FROM, replaces);
+            annotations.put(RollbackAnnotations.ROLLED_BACK_FROM, replaces);
         }
         object.withArray("/metadata/finalizers").add(Labels.CSV_FINALIZER);
         ObjectNode spec = object.withObject("/spec");

@@ -26,7 +26,7 @@ public final class HistoryEntries {
     private HistoryEntries() {}
 
     /** @param image the CSV's bundle image by digest; empty if there is none */
-    public static HistoryEntry begun(ClusterServiceVersion csv, String image) {
+    public static HistoryEntry newEntry(ClusterServiceVersion csv, String image) {
         InstalledRelease release = ReplacementChain.releaseOf(csv);
         Map<String, List<String>> apis = new TreeMap<>();
         List<ObjectNode> others = new ArrayList<>();

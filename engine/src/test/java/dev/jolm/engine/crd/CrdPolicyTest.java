@@ -62,7 +62,7 @@ class CrdPolicyTest {
     void whatWouldLoseSomeonesDataStopsARollbackAndHoldsAnUpgrade(String spec, String ofRollback, String heldField) {
         Crd live = live("a:p:2", crd("v1", NEWER));
         ClusterServiceVersion rollback = csv("a:p:1");
-        rollback.json().withObject("/metadata/annotations").put(RollbackAnnotations.RETURNED_FROM, "p.v2");
+        rollback.json().withObject("/metadata/annotations").put(RollbackAnnotations.ROLLED_BACK_FROM, "p.v2");
 
         assertThat(summary(decide(rollback, crd("v1", OLDER), live, "a:p:2", objects(spec))))
                 .contains(ofRollback);

@@ -114,12 +114,12 @@ class RollbackTest {
     }
 
     private static HistoryEntry ran(Spec release, String image) {
-        return HistoryEntries.begun(ClusterServiceVersion.of(release.csv(Scene.NAMESPACE)), image)
+        return HistoryEntries.newEntry(ClusterServiceVersion.of(release.csv(Scene.NAMESPACE)), image)
                 .succeededAt("2026-01-01T00:00:00Z");
     }
 
     private static HistoryEntry abandoned(Spec release) {
-        return HistoryEntries.begun(ClusterServiceVersion.of(release.csv(Scene.NAMESPACE)), "")
+        return HistoryEntries.newEntry(ClusterServiceVersion.of(release.csv(Scene.NAMESPACE)), "")
                 .abandonedAt("2026-01-02T00:00:00Z", "", "Failed");
     }
 }

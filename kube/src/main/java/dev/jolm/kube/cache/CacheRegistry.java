@@ -97,8 +97,8 @@ public final class CacheRegistry implements AutoCloseable {
     }
 
     /** Updates the caches with the response to a write. */
-    public void wrote(KubeObject reply) {
-        cachesOf(reply.gvk()).forEach(cache -> cache.wrote(reply));
+    public void recordWrite(KubeObject reply) {
+        cachesOf(reply.gvk()).forEach(cache -> cache.recordWrite(reply));
     }
 
     private Stream<ObjectCache<?>> cachesOf(Gvk gvk) {

@@ -144,7 +144,7 @@ public final class ObjectCache<T extends Resource> implements AutoCloseable {
     }
 
     /** Updates the cache with the response to a write. */
-    void wrote(KubeObject reply) {
+    void recordWrite(KubeObject reply) {
         if (scope.includes().test(reply)) {
             Optional<T> bound = bind(reply);
             change(reply.key(), () -> {

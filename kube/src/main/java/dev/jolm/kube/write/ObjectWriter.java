@@ -101,7 +101,7 @@ public final class ObjectWriter {
                     .ifPresent(shared.restoreLimiter::recordRestore);
             ObjectNode object = LastApplied.stamp(desired, fieldManager);
             extras.accept(object);
-            return wrote("Applied", applyKnownFields(kube, object));
+            return recordWrite("Applied", applyKnownFields(kube, object));
         });
     }
 
@@ -111,7 +111,7 @@ public final class ObjectWriter {
     }
 
     /** Like {@link #rehearse}, and returns the object as it would be stored. */
-    public KubeObject foresee(ObjectNode desired) {
+    public KubeObject previewApply(ObjectNode desired) {
         return applyKnownFields(kube.dryRun(), LastApplied.stamp(desired, fieldManager));
     }
 
@@ -120,20 +120,20 @@ public final class ObjectWriter {
     }
 
     public KubeObject create(ObjectNode object) {
-        return wrote("Created", kube.create(type(new KubeObject(object)), object));
+        return recordWrite("Created", kube.create(type(new KubeObject(object)), object));
     }
 
     /** Creates an object whose cache holds only metadata, and sets its status. */
     public KubeObject createWithStatus(ObjectNode object, JsonNode status) {
         ApiType type = type(new KubeObject(object));
-        KubeObject made = wrote("Created", kube.brief().create(type, object));
-        return wrote("Wrote the status of", kube.brief().updateStatus(type, made, status));
+        KubeObject made = recordWrite("Created", kube.brief().create(type, object));
+        return recordWrite("Wrote the status of", kube.brief().updateStatus(type, made, status));
     }
 
     /** A JSON merge patch that fails if the object was recreated with the same name. */
     public KubeObject patch(Resource object, ObjectNode patch) {
         patch.withObject("/metadata").put("uid", object.uid());
-        return wrote("Patched", kube.patch(type(object), object.key(), patch));
+        return recordWrite("Patched", kube.patch(type(object), object.key(), patch));
     }
 
     /** Sets and removes labels, leaving the others alone. */
@@ -172,7 +172,7 @@ public final class ObjectWriter {
                     .find(object.gvk(), object.key())
                     .filter(cached -> KubeClient.hasSameStatus(object, cached))
                     .orElse(object);
-            return wrote("Wrote the status of", kube.replaceStatus(type(object), base, wanted));
+            return recordWrite("Wrote the status of", kube.replaceStatus(type(object), base, wanted));
         }
         return object;
     }
@@ -180,7 +180,7 @@ public final class ObjectWriter {
     /** The object stays in its cache until the watch reports it gone. */
     public void delete(Resource object) {
         if (!object.isDeleting()) {
-            kube.delete(type(object), object).ifPresent(shared.caches::wrote);
+            kube.delete(type(object), object).ifPresent(shared.caches::recordWrite);
             LOG.info("Deleted {}", object.describe());
         }
     }
@@ -227,9 +227,9 @@ public final class ObjectWriter {
         }
     }
 
-    private KubeObject wrote(String verb, KubeObject reply) {
+    private KubeObject recordWrite(String verb, KubeObject reply) {
         LOG.debug("{} {}", verb, reply.describe());
-        shared.caches.wrote(reply);
+        shared.caches.recordWrite(reply);
         return reply;
     }
 

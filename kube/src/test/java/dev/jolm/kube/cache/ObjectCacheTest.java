@@ -17,28 +17,28 @@ class ObjectCacheTest {
 
     @Test
     void anOlderReplyDoesNotReplaceANewerOne() {
-        cache.wrote(configMap("ns", 10, "new"));
-        cache.wrote(configMap("ns", 9, "old"));
+        cache.recordWrite(configMap("ns", 10, "new"));
+        cache.recordWrite(configMap("ns", 9, "old"));
 
         assertThat(cache.get("ns", "a").orElseThrow().label("team")).contains("new");
     }
 
     @Test
     void aNamespaceIsNotMatchedByPrefix() {
-        cache.wrote(configMap("ns", 1, "x"));
-        cache.wrote(configMap("ns-2", 2, "x"));
+        cache.recordWrite(configMap("ns", 1, "x"));
+        cache.recordWrite(configMap("ns-2", 2, "x"));
 
         assertThat(cache.keysIn("ns")).containsExactly(new ObjectKey("ns", "a"));
     }
 
     @Test
     void anIndexFollowsChanges() {
-        cache.wrote(configMap("ns", 1, "red"));
+        cache.recordWrite(configMap("ns", 1, "red"));
         Function<String, List<KubeObject>> byTeam =
                 cache.index(object -> object.label("team").stream().toList());
         assertThat(byTeam.apply("red")).hasSize(1);
 
-        cache.wrote(configMap("ns", 2, "blue"));
+        cache.recordWrite(configMap("ns", 2, "blue"));
 
         assertThat(byTeam.apply("red")).isEmpty();
         assertThat(byTeam.apply("blue")).hasSize(1);
@@ -56,8 +56,8 @@ class ObjectCacheTest {
         KubeObject unlabelled = configMap("other", 2, "x");
         unlabelled.json().withObject("/metadata").remove("labels");
 
-        cache.wrote(reply);
-        cache.wrote(unlabelled);
+        cache.recordWrite(reply);
+        cache.recordWrite(unlabelled);
 
         assertThat(cache.keys()).containsExactly(reply.key());
         ObjectNode kept = cache.all().get(0).json();

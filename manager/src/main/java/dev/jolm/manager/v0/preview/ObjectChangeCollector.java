@@ -319,7 +319,7 @@ final class ObjectChangeCollector {
     private Resource outcome(ObjectNode desired) {
         desired.withObject("/metadata").remove("ownerReferences");
         try {
-            return writer.foresee(desired);
+            return writer.previewApply(desired);
         } catch (ApiException e) {
             if (ApiRejection.isTransient(e)) {
                 throw e;

@@ -103,7 +103,7 @@ record HistoryRecorder(ResolvedSubscription resolved, Instant since) {
 
     private static void addEntry(ClusterServiceVersion csv, List<HistoryEntry> entries, Instant now) {
         if (entries.isEmpty() || !entries.get(0).name().equals(csv.name())) {
-            HistoryEntry next = HistoryEntries.begun(csv, imageOf(csv));
+            HistoryEntry next = HistoryEntries.newEntry(csv, imageOf(csv));
             if (!entries.isEmpty()) {
                 HistoryEntry last = entries.get(0);
                 // A CSV that was rolled back to is older than its new history entry.

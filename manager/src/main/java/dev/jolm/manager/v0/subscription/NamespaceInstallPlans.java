@@ -141,7 +141,8 @@ final class NamespaceInstallPlans {
                 .flatMap(subscription -> ReviewedFingerprints.of(subscription).stream())
                 .collect(toSet());
         for (InstallPlan plan : plans) {
-            List<ReviewedFingerprints> evaluated = ReviewedFingerprints.listed(plan, ReviewedFingerprints.JUDGED);
+            List<ReviewedFingerprints> evaluated =
+                    ReviewedFingerprints.listed(plan, ReviewedFingerprints.CHECKED_AGAINST);
             List<ReviewedFingerprints> kept = evaluated.stream()
                     .filter(review -> review.generation().isPresent() || current.contains(review))
                     .toList();
@@ -149,7 +150,7 @@ final class NamespaceInstallPlans {
                 ObjectNode patch = Json.object();
                 patch.withObject("/metadata/annotations")
                         .put(
-                                ReviewedFingerprints.JUDGED,
+                                ReviewedFingerprints.CHECKED_AGAINST,
                                 ReviewedFingerprints.join(kept).orElse(null));
                 writer.patch(plan, patch);
             }

@@ -25,7 +25,7 @@ final class ReviewHold {
      * The result of comparing a plan with the reviews of its Subscriptions.
      *
      * @param fingerprint empty for a plan from an earlier jolm or upstream OLM, until it is evaluated again
-     * @param evaluatedAgainst the value of {@link ReviewedFingerprints#JUDGED}
+     * @param evaluatedAgainst the value of {@link ReviewedFingerprints#CHECKED_AGAINST}
      * @param differsFrom the value of {@link ReviewedFingerprints#DIFFERS}
      * @param held whether the difference requires approval
      */
@@ -40,7 +40,7 @@ final class ReviewHold {
             return Map.of(
                     PlanFingerprint.ANNOTATION,
                     fingerprint,
-                    ReviewedFingerprints.JUDGED,
+                    ReviewedFingerprints.CHECKED_AGAINST,
                     evaluatedAgainst,
                     ReviewedFingerprints.DIFFERS,
                     differsFrom);
@@ -94,7 +94,7 @@ final class ReviewHold {
         boolean held = differsFrom.isPresent() && !isAutomaticRollback(PlanSteps.releases(plan.status()), members);
         return new Verdict(
                 plan.annotation(PlanFingerprint.ANNOTATION),
-                plan.annotation(ReviewedFingerprints.JUDGED),
+                plan.annotation(ReviewedFingerprints.CHECKED_AGAINST),
                 differsFrom,
                 held);
     }
@@ -117,7 +117,7 @@ final class ReviewHold {
 
     private static boolean hasEnded(ReviewedFingerprints review, List<InstallPlan> complete) {
         List<InstallPlan> evaluated = complete.stream()
-                .filter(plan -> ReviewedFingerprints.listed(plan, ReviewedFingerprints.JUDGED)
+                .filter(plan -> ReviewedFingerprints.listed(plan, ReviewedFingerprints.CHECKED_AGAINST)
                         .contains(review))
                 .toList();
         Set<String> installed = evaluated.stream()

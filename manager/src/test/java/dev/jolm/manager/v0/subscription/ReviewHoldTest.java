@@ -46,7 +46,7 @@ class ReviewHoldTest {
     void itOutlastsAnAutomaticRollbackAndARetry(String fingerprint) {
         run("two", release("v2", "v1", false));
         ObjectNode failed = ClusterServiceVersion.TYPE.newObject("a", "v2");
-        var history = new ReleaseHistory(List.of(HistoryEntries.begun(ClusterServiceVersion.of(failed), "")
+        var history = new ReleaseHistory(List.of(HistoryEntries.newEntry(ClusterServiceVersion.of(failed), "")
                 .abandonedAt("2026-01-01T00:00:00Z", "", "Failed")));
         subscription
                 .withArray("/status/conditions")
