@@ -21,7 +21,7 @@ labels: {app.kubernetes.io/name: jolm}
 {{- $_ = set $container "args" (concat $container.args (default list .Values.flags)) }}
 {{- $_ = set $container "env" (list (dict "name" "JOLM_IMAGE" "value" $image)) }}
 {{- range $name, $value := .Values.env }}
-{{- $_ = set $container "env" (append $container.env (dict "name" $name "value" (toString $value))) }}
+{{- $_ = set $container "env" (append $container.env (dict "name" $name "value" (ternary "" (toString $value) (kindIs "invalid" $value)))) }}
 {{- end }}
 {{- $_ = merge $pod.nodeSelector (default dict .Values.nodeSelector) }}
 {{- range .Values.imagePullSecrets }}

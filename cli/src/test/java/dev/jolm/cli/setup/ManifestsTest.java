@@ -128,6 +128,23 @@ class ManifestsTest {
         CommandResult.run("setup", flag, "--kubeconfig", temp.resolve("absent")).assertRefused(problem);
     }
 
+    @Test
+    void aCaFileThatIsNotPemIsNamed() throws Exception {
+        Path directory = Files.createDirectory(temp.resolve("cas"));
+        Files.write(directory.resolve("der.crt"), new byte[] {0x30, (byte) 0x82, 1, 2});
+
+        CommandResult.run("setup", "--registry-ca", directory, "--print")
+                .assertRefused("der.crt contains no certificate in PEM form");
+    }
+
+    @Test
+    void aVariableWithoutAValueIsEmpty() throws Exception {
+        assertThat(chart("{image: registry.example/jolm, env: {HTTPS_PROXY: null, ZERO: 0}}")
+                        .toString())
+                .doesNotContain("<nil>")
+                .contains("\"value\":\"0\"");
+    }
+
     private Map<String, JsonNode> chart(String values) throws Exception {
         assumeTrue(Programs.has("helm"), "helm is not on PATH");
         Path file = Files.writeString(temp.resolve("values.yaml"), values);

@@ -191,7 +191,21 @@ public record OperatorHealth(HealthStatus status, Readiness readiness, Problem s
                         && condition.hasReason(InstallPlanPhase.RequiresApproval));
         return awaitsApproval && visible.isEmpty()
                 ? notReady(new Problem(SubscriptionReason.RequiresApproval, "its InstallPlan awaits approval"), visible)
-                : ofCsvs(visible);
+                : withCsvReason(ofCsvs(visible), visible);
+    }
+
+    /** With no {@code Ready} condition to agree with, the CSV's own reason is the one that users see in kubectl. */
+    private static OperatorHealth withCsvReason(OperatorHealth health, List<ClusterServiceVersion> csvs) {
+        return csvs.stream()
+                .limit(1)
+                .filter(csv -> !csv.status().reason().isEmpty()
+                        && DeploymentProblem.of(csv).isEmpty())
+                .map(csv -> new OperatorHealth(
+                        health.status,
+                        health.readiness,
+                        new Problem(csv.status().reason(), health.state.message(), "")))
+                .findFirst()
+                .orElse(health);
     }
 
     private static OperatorHealth ofCsvs(List<ClusterServiceVersion> csvs) {

@@ -2,6 +2,7 @@ package dev.jolm.engine.subscription;
 
 import static java.util.stream.Collectors.toSet;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.api.InputException;
 import dev.jolm.api.KubeTime;
 import dev.jolm.api.Labels;
@@ -9,6 +10,7 @@ import dev.jolm.api.Resource;
 import dev.jolm.api.upgrade.RollbackAnnotations;
 import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.v0.CsvPhase;
+import dev.jolm.api.v0.CsvReason;
 import dev.jolm.api.v0.Subscription;
 import dev.jolm.catalog.PropertiesAnnotation;
 import dev.jolm.catalog.Property;
@@ -61,6 +63,16 @@ public final class ReplacementChain {
 
     public ClusterServiceVersion newest() {
         return csvs.get(0);
+    }
+
+    /** The newest CSV as its Subscription reports it: Failed if it has lacked its requirements for too long. */
+    ClusterServiceVersion reported(Instant stuckBefore) {
+        if (!isStuck(newest(), stuckBefore)) {
+            return newest();
+        }
+        ObjectNode failed = newest().json().deepCopy();
+        failed.withObject("/status").put("phase", CsvPhase.Failed.name());
+        return ClusterServiceVersion.of(failed);
     }
 
     public Optional<String> declaredPackage() {
@@ -118,7 +130,7 @@ public final class ReplacementChain {
 
     private static boolean isStuck(ClusterServiceVersion csv, Instant stuckBefore) {
         return csv.isIn(CsvPhase.Pending)
-                && csv.status().reason().equals("RequirementsNotMet")
+                && csv.hasReason(CsvReason.RequirementsNotMet)
                 && KubeTime.parse(csv.status().lastTransitionTime())
                         .filter(stuckBefore::isAfter)
                         .isPresent();

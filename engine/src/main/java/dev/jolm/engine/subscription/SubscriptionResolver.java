@@ -147,7 +147,7 @@ public final class SubscriptionResolver {
         ReplacementChain operator = operatorOf.get(subscription.name());
         return new ResolvedSubscription(
                 subscription,
-                operator == null ? null : operator.newest(),
+                operator == null ? null : operator.reported(scope.stuckBefore()),
                 member.notes(),
                 member.deprecations(),
                 operator == null ? List.of() : operator.replaced(),

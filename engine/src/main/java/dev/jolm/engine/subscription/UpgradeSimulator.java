@@ -124,6 +124,9 @@ public final class UpgradeSimulator {
                 put(generatedSubscription(release, choice.catalog()), release);
             }
             ObjectNode csv = bundles.csv(choice, release);
+            // A CSV that was exported from a cluster would otherwise count as a copy.
+            csv.withObject("/metadata/labels").remove(Labels.COPIED_FROM);
+            csv.withObject("/metadata/annotations").put(Labels.OPERATOR_NAMESPACE, scope.namespace());
             csv.withObject("/metadata").put("namespace", scope.namespace());
             csv.withObject("/spec").put("replaces", release.replaces());
             csv.putObject("status").put("phase", CsvPhase.Succeeded.name());

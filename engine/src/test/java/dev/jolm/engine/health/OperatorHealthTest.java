@@ -84,6 +84,8 @@ class OperatorHealthTest {
             {type: Other, status: 'True'}                                        |                            | Installing    | Resolving
             {type: Other, status: 'True'}                                        | Pending/RequirementsNotMet | Failed        | RequirementsNotMet
             {type: Other, status: 'True'}                                        | Failed/OwnerConflict       | Failed        | OwnerConflict
+            {type: Other, status: 'True'}                                        | Succeeded/InstallSucceeded | Healthy       | InstallSucceeded
+            {type: Other, status: 'True'}                                        | Installing/InstallWaiting  | Installing    | InstallWaiting
             {type: Other, status: 'True'}                                        | Installing Replacing       | Upgrading     | Upgrading
             """)
     void upstreamsStatusGivesHealthToo(String condition, @Nullable String phases, HealthStatus status, String reason) {

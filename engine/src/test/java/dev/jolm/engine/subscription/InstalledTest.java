@@ -51,6 +51,30 @@ class InstalledTest {
     }
 
     @Test
+    void aCsvThatHasLongLackedItsRequirementsIsReportedAsFailed() {
+        assertThat(reportedPhase("1960-01-01T00:00:00Z")).isEqualTo("Failed");
+        assertThat(reportedPhase("2999-01-01T00:00:00Z")).isEqualTo("Pending");
+    }
+
+    private String reportedPhase(String pendingSince) {
+        return new Scene()
+                .offer(a1)
+                .csv(
+                        a1,
+                        "status/phase",
+                        "Pending",
+                        "status/reason",
+                        "RequirementsNotMet",
+                        "status/lastTransitionTime",
+                        pendingSince)
+                .subscribe("a")
+                .resolved("a")
+                .installed()
+                .status()
+                .phase();
+    }
+
+    @Test
     void aCopyIsNotInstalled() {
         scene.csv(a1, "metadata/labels/olm.copiedFrom", "operators").subscribe("a");
         assertThat(scene.installedCsv("a")).isEmpty();

@@ -139,7 +139,7 @@ final class Scene {
                 failForward,
                 serving,
                 served,
-                Instant.MIN);
+                Instant.EPOCH);
     }
 
     List<Subscription> subscriptionList() {

@@ -4,7 +4,11 @@ import static dev.jolm.engine.subscription.Spec.release;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.api.Labels;
 import dev.jolm.api.v0.CsvPhase;
+import dev.jolm.engine.plan.ResolvedRelease;
+import dev.jolm.engine.resolve.BundleChoice;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -21,6 +25,24 @@ class UpgradeSimulatorTest {
         assertThat(installs(path)).containsExactly("a2 b1", "a3");
         assertThat(path.truncated()).isFalse();
         assertThat(Scene.resolved(path.end(), "a").installed().name()).isEqualTo("a3");
+    }
+
+    @Test
+    void aCsvThatWasExportedFromAClusterCountsAsInstalled() {
+        var exported = new UpgradeSimulator.Bundles() {
+            @Override
+            public ObjectNode csv(BundleChoice choice, ResolvedRelease release) {
+                ObjectNode csv = UpgradeSimulator.csvOf(choice.bundle());
+                csv.withObject("/metadata/labels").put(Labels.COPIED_FROM, "elsewhere");
+                csv.withObject("/metadata/annotations").put(Labels.OPERATOR_NAMESPACE, "elsewhere");
+                return csv;
+            }
+        };
+        scene.running(a1);
+
+        assertThat(installs(new UpgradeSimulator(scene.scope(), scene.subscriptionList(), scene.csvList(), exported)
+                        .run(group -> true, 10)))
+                .containsExactly("a2", "a3");
     }
 
     @Test

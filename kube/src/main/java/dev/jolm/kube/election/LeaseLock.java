@@ -60,25 +60,29 @@ final class LeaseLock implements Lock {
 
     @Override
     public @Nullable LeaderElectionRecord get(KubernetesClient unused) {
+        return guarded(this::read).orElse(null);
+    }
+
+    private Optional<LeaderElectionRecord> read() {
         requestedAtNanos = System.nanoTime();
-        Optional<KubeObject> live = request(() -> kube.get(BuiltInTypes.LEASE, key));
+        Optional<KubeObject> live = kube.get(BuiltInTypes.LEASE, key);
         resourceVersion = live.map(KubeObject::resourceVersion);
         live.ifPresent(this::observe);
         if (seen.isEmpty()) {
-            return null;
+            return Optional.empty();
         }
         if (!holder().isEmpty() && !isOurs()) {
             observer.heldBy(holder());
         }
         ZonedDateTime renewed = ZonedDateTime.now(ZoneOffset.UTC).minusNanos(System.nanoTime() - seenAtNanos);
-        return new LeaderElectionRecord(
+        return Optional.of(new LeaderElectionRecord(
                 holder(),
                 Duration.ofSeconds(seen.path("leaseDurationSeconds").asLong()),
                 KubeTime.parse(seen.path("acquireTime").asText())
                         .orElse(Instant.EPOCH)
                         .atZone(ZoneOffset.UTC),
                 renewed,
-                seen.path("leaseTransitions").asInt());
+                seen.path("leaseTransitions").asInt()));
     }
 
     @Override
@@ -88,6 +92,13 @@ final class LeaseLock implements Lock {
 
     @Override
     public void update(KubernetesClient unused, LeaderElectionRecord wanted) {
+        guarded(() -> {
+            write(wanted);
+            return wanted;
+        });
+    }
+
+    private void write(LeaderElectionRecord wanted) {
         String holder = Objects.toString(wanted.getHolderIdentity(), "");
         if (holder.isEmpty() && resourceVersion.isEmpty()) {
             // Do not recreate a deleted Lease just to release it.
@@ -101,9 +112,10 @@ final class LeaseLock implements Lock {
                 .put("acquireTime", MICRO_TIME.format(wanted.getAcquireTime()))
                 .put("renewTime", MICRO_TIME.format(wanted.getRenewTime()))
                 .put("leaseTransitions", wanted.getLeaderTransitions());
-        observe(request(() -> resourceVersion.isEmpty()
-                ? kube.create(BuiltInTypes.LEASE, lease)
-                : kube.patch(BuiltInTypes.LEASE, key, lease)));
+        observe(
+                resourceVersion.isEmpty()
+                        ? kube.create(BuiltInTypes.LEASE, lease)
+                        : kube.patch(BuiltInTypes.LEASE, key, lease));
         if (isOurs()) {
             observer.renewed(requestedAtNanos);
         }
@@ -137,7 +149,7 @@ final class LeaseLock implements Lock {
     }
 
     /** The elector retries after its own exception type. Any other exception would stop it permanently. */
-    private <T> T request(Supplier<T> call) {
+    private <T> T guarded(Supplier<T> call) {
         try {
             return call.get();
         } catch (RuntimeException | Error e) {

@@ -32,6 +32,9 @@ public final class PackageApi implements AutoCloseable {
 
     private static final int MAX_THREADS = 64;
 
+    /** The aggregator sends a header for each of the user's groups. */
+    private static final int MAX_HEADER_BYTES = 384 << 10;
+
     private final DelegatingAuthenticator authenticator;
     private final PackageManifestCache cache;
     private final PackageReleasesReader reader;
@@ -66,6 +69,7 @@ public final class PackageApi implements AutoCloseable {
             // Handshakes fail until the reconciler has loaded a certificate.
             server = EmbeddedServer.named("packages")
                     .maxThreads(MAX_THREADS)
+                    .maxHeaderBytes(MAX_HEADER_BYTES)
                     .tls(TlsContexts.create(null, TlsContexts.TRUST_ALL))
                     .gzip()
                     .bind(settings.address())

@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** Answers the GET requests for packages, once they are authorized. */
 final class PackageManifestEndpoint {
@@ -101,8 +102,8 @@ final class PackageManifestEndpoint {
                 + String.join(".", status.packageName(), status.defaultChannel(), head)
                         .replaceAll("[^!#-~]|,", "_")
                 + '"';
-        boolean known = exchange.headers().getCSV("If-None-Match", /* keepQuotes= */ true).stream()
-                .map(held -> held.replaceFirst("^W/", ""))
+        boolean known = Stream.of(exchange.header("If-None-Match").split(","))
+                .map(held -> held.strip().replaceFirst("^W/", ""))
                 .anyMatch(held -> held.equals(tag) || held.equals("*"));
         IconImage iconImage = found.icon().orElse(PLACEHOLDER);
         exchange.responseHeaders().put("ETag", tag).put("Content-Security-Policy", IconImage.CONTENT_SECURITY_POLICY);

@@ -124,6 +124,15 @@ class PackageApiIT {
                         .get(one + "/icon")
                         .code())
                 .isEqualTo(304);
+        assertThat(caller.with("If-None-Match", "\"old\", W/" + icon.header("ETag"))
+                        .get(one + "/icon")
+                        .code())
+                .isEqualTo(304);
+        // The aggregator sends a header for each of the user's groups.
+        assertThat(caller.with("X-Large", "g".repeat(200 << 10))
+                        .get(one + "/icon")
+                        .code())
+                .isEqualTo(200);
         assertThat(caller.with("Accept-Encoding", "gzip").get(one + "/icon").header("ETag"))
                 .isEqualTo(icon.header("ETag"));
         assertThat(caller.with("If-None-Match", "\"old\"")
@@ -167,7 +176,7 @@ class PackageApiIT {
         assertThat(caller.get(Served.path(tenant) + "?q=" + "a".repeat(17 << 10))
                         .code())
                 .isEqualTo(400);
-        assertThat(caller.with("X-Large", "a".repeat(65 << 10))
+        assertThat(caller.with("X-Large", "a".repeat(385 << 10))
                         .get(Served.path(tenant))
                         .json()
                         .path("kind")

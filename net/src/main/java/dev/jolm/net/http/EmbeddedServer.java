@@ -71,9 +71,15 @@ public final class EmbeddedServer implements AutoCloseable {
         private Duration requestTimeout = Duration.ofSeconds(10);
         private @Nullable SSLContext tls;
         private boolean gzip;
+        private int maxHeaderBytes = MAX_HEADER_BYTES;
 
         private Builder(String name) {
             this.name = name;
+        }
+
+        public Builder maxHeaderBytes(int size) {
+            maxHeaderBytes = size;
+            return this;
         }
 
         public Builder maxThreads(int count) {
@@ -116,7 +122,7 @@ public final class EmbeddedServer implements AutoCloseable {
                 threadPool(options),
                 new ScheduledExecutorScheduler("jolm-" + options.name + "-timer", /* daemon= */ true),
                 ByteBufferPool.NON_POOLING);
-        var http = new LimitedConnection.Factory(httpConfiguration(), options.requestTimeout, IDLE_TIMEOUT);
+        var http = new LimitedConnection.Factory(httpConfiguration(options), options.requestTimeout, IDLE_TIMEOUT);
         ConnectionFactory[] protocols = {http};
         if (options.tls == null) {
             tls = null;
@@ -159,10 +165,10 @@ public final class EmbeddedServer implements AutoCloseable {
         return threads;
     }
 
-    private static HttpConfiguration httpConfiguration() {
+    private static HttpConfiguration httpConfiguration(Builder options) {
         var http = new HttpConfiguration();
         http.setSendServerVersion(false);
-        http.setRequestHeaderSize(MAX_HEADER_BYTES);
+        http.setRequestHeaderSize(options.maxHeaderBytes);
         http.setMaxResponseHeaderSize(MAX_HEADER_BYTES);
         http.setHeaderCacheSize(0);
         http.setUseInputDirectByteBuffers(false);

@@ -32,7 +32,13 @@ public final class RegistryTrust {
                 Files.isDirectory(path) ? Files.list(path).filter(RegistryTrust::isPem) : Stream.of(path)) {
             for (Path file : files.sorted().toList()) {
                 try (InputStream in = Files.newInputStream(file)) {
-                    Pem.certificateBlocks(TextFiles.decode(in.readNBytes(MAX_FILE_BYTES)))
+                    String text = TextFiles.decode(in.readNBytes(MAX_FILE_BYTES));
+                    if (!text.isBlank() && !text.contains("-----BEGIN ")) {
+                        throw new InputException(
+                                "the registry CA " + file
+                                        + " contains no certificate in PEM form; convert a DER file with openssl x509 -inform der");
+                    }
+                    Pem.certificateBlocks(text)
                             .forEach(block -> pem.append(block).append('\n'));
                 }
             }

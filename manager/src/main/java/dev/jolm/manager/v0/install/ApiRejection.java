@@ -40,7 +40,8 @@ public record ApiRejection(Kind kind, String cause, String remedy) {
         var account = new ObjectKey(group.namespace(), group.spec().serviceAccountName());
         if (error.isForbidden()
                 && !account.name().isEmpty()
-                && message.contains("system:serviceaccount:" + account.namespace() + ":" + account.name())) {
+                && (message.contains("system:serviceaccount:" + account.namespace() + ":" + account.name())
+                        || message.contains("must have cluster-admin privileges"))) {
             return new ApiRejection(
                     Kind.PERMISSION_MISSING,
                     cause,

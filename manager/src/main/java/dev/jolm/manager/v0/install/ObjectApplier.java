@@ -10,7 +10,6 @@ import dev.jolm.kube.ApiException;
 import dev.jolm.kube.write.ObjectWriter;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Consumer;
 
 /**
@@ -19,14 +18,12 @@ import java.util.function.Consumer;
  * through the CRD gate instead.
  */
 public record ObjectApplier(ObjectWriter writer) {
-    /**
-     * Kinds that cannot be dry-run under another name, because the cluster IP or {@code globalDefault} would conflict
-     * with the live object.
-     */
-    private static final Set<BundleKind> HOLD_UNIQUE_VALUES = Set.of(BundleKind.SERVICE, BundleKind.PRIORITY_CLASS);
 
-    private static final List<String> IMMUTABLE =
-            List.of("field is immutable", "may not change once set", "may not be changed in an update");
+    private static final List<String> IMMUTABLE = List.of(
+            "field is immutable",
+            "may not change once set",
+            "may not be changed in an update",
+            "cannot change roleRef");
 
     public Resource apply(ObjectNode desired) {
         return apply(desired, object -> {});
@@ -53,15 +50,16 @@ public record ObjectApplier(ObjectWriter writer) {
         }
     }
 
-    /** The live object, if the API server's validation rejected the update but would accept the object as a create. */
+    /**
+     * The live object, if it must be recreated. Others may add to a bundle's objects, so those are recreated only for an
+     * immutable field. A Deployment, webhook configuration or APIService is recreated if it would be valid as a new one.
+     */
     private Optional<KubeObject> toRecreate(KubeObject desired, ApiException rejection) {
         if (!rejection.isInvalid() || !rejection.getMessage().contains("\" is invalid: ") || mayHoldData(desired)) {
             return Optional.empty();
         }
         return writer.readLive(desired)
-                .filter(live -> BundleKind.of(desired.gvk())
-                                .filter(HOLD_UNIQUE_VALUES::contains)
-                                .isPresent()
+                .filter(live -> BundleKind.of(desired.gvk()).isPresent()
                         ? IMMUTABLE.stream().anyMatch(rejection.getMessage()::contains)
                         : isValidAsNew(desired));
     }

@@ -64,6 +64,22 @@ class BundleObjectsIT {
     }
 
     @Test
+    void anObjectIsRecreatedOnlyForAnImmutableField(Tenant tenant) {
+        TestBundle app = tenant.bundle("app", "1.0.0")
+                .ships(
+                        "{apiVersion: policy/v1, kind: PodDisruptionBudget, metadata: {name: budget}, spec: {minAvailable: 1}}");
+        TestCatalog.of(tenant.ownNamespaceGroup(), app).subscribe(app);
+        awaitReady(tenant, app);
+        ApiType budgets = BundleKind.DISRUPTION_BUDGET.type();
+
+        String uid = tenant.patch(budgets, "budget", "spec: {minAvailable: null, maxUnavailable: 2}")
+                .uid();
+
+        awaitCondition(tenant, app, "SelfHealingBlocked", "True/ObjectRefused", "cannot be both set");
+        assertThat(tenant.get(budgets, "budget").uid()).isEqualTo(uid);
+    }
+
+    @Test
     void anEqualObjectIsSharedAndGoesWithTheLastOfItsUsers(Tenant first, Tenant second) {
         TestBundle a = first.bundle("a", "1.0.0").ships(READER.formatted("/metrics"));
         TestBundle b = first.bundle("b", "1.0.0").ships(READER.formatted("/metrics"));
