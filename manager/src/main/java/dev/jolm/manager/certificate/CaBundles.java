@@ -8,11 +8,11 @@ import java.util.Base64;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** The {@code caBundle} of a webhook or an APIService: PEM certificates, in base 64. */
+/** The {@code caBundle} of a webhook or an APIService: base64-encoded PEM certificates. */
 public final class CaBundles {
     private CaBundles() {}
 
-    /** The bundle with this CA added, unless it has it. What is not a certificate is then dropped. */
+    /** Adds this CA to the bundle if it is missing. Anything that is not a certificate is then dropped. */
     public static String alsoTrusting(String bundle, String caPem) {
         List<String> trusted = Pem.certificateBlocks(decode(bundle));
         List<String> added = Pem.certificateBlocks(caPem);

@@ -17,9 +17,9 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /**
- * A certificate with its key and the certificate of its CA.
+ * A certificate with its key and its CA certificate.
  *
- * @param data the content of its Secret, in base 64
+ * @param data the Secret's data, base64-encoded
  */
 public record ServingCertificate(Map<String, String> data, Instant validFrom, Instant validUntil) {
     static final String CERTIFICATE = "tls.crt";
@@ -40,7 +40,7 @@ public record ServingCertificate(Map<String, String> data, Instant validFrom, In
                 issued.certificate().getNotAfter().toInstant());
     }
 
-    /** Reads a Secret's data, keeping every byte; throws {@link InputException} if it could not serve these hosts. */
+    /** Reads a Secret's data unchanged. Throws {@link InputException} if it is not valid for these hosts. */
     public static ServingCertificate read(Map<String, String> secret, List<String> hosts) {
         Map<String, String> data = new TreeMap<>();
         Stream.of(CERTIFICATE, KEY, CA).forEach(key -> data.put(key, secret.getOrDefault(key, "")));
@@ -51,13 +51,13 @@ public record ServingCertificate(Map<String, String> data, Instant validFrom, In
                 .findFirst()
                 .orElseThrow(() -> new InputException(CERTIFICATE + " was not issued by the CA in " + CA));
         if (!parse(data, CERTIFICATE, text -> names(leaf)).containsAll(hosts)) {
-            throw new InputException(CERTIFICATE + " is not for all of " + hosts);
+            throw new InputException(CERTIFICATE + " is not valid for all of " + hosts);
         }
         if (!parse(
                 data,
                 KEY,
                 text -> new CertifiedKey(CertifiedKey.parseKey(text), List.of(leaf)).keyMatchesCertificate())) {
-            throw new InputException(KEY + " is not the key of " + CERTIFICATE);
+            throw new InputException(KEY + " does not match " + CERTIFICATE);
         }
         return new ServingCertificate(
                 data,
@@ -89,7 +89,7 @@ public record ServingCertificate(Map<String, String> data, Instant validFrom, In
         return now.isBefore(validFrom) || !now.isBefore(renewAt());
     }
 
-    /** Never shows the key. */
+    /** Omits the private key. */
     @Override
     public String toString() {
         return "certificate valid until " + validUntil;

@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** The metrics that describe the cluster as it is now. */
+/** Gauges of the cluster's current state. */
 final class ClusterStateGauges {
     private ClusterStateGauges() {}
 
@@ -25,9 +25,9 @@ final class ClusterStateGauges {
         return List.of(
                 gauge(
                         "jolm_leader",
-                        "Whether this replica is the one that writes",
+                        "Whether this replica is the leader",
                         Stream.of(flag(Labels.EMPTY, leadership.isLeading()))),
-                count("csv_count", "ClusterServiceVersions, without copies", csvs),
+                count("csv_count", "ClusterServiceVersions, excluding copies", csvs),
                 count("install_plan_count", "InstallPlans", olm.plans.keys()),
                 count("subscription_count", "Subscriptions", olm.subscriptions.keys()),
                 count("catalog_source_count", "CatalogSources", olm.catalogSources.keys()),

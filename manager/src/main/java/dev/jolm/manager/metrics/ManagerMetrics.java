@@ -25,7 +25,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 
-/** Counts what one manager does. Gauges are read from the caches at each scrape, so they are never stale. */
+/** The manager's metrics. Gauges are read from the caches on each scrape, so they are never stale. */
 public final class ManagerMetrics implements WorkQueue.Observer {
     public static final String CONTENT_TYPE = PrometheusTextFormatWriter.CONTENT_TYPE;
 
@@ -41,12 +41,12 @@ public final class ManagerMetrics implements WorkQueue.Observer {
             .register(registry);
     private final Counter planWarnings = Counter.builder()
             .name("installplan_warnings_total")
-            .help("InstallPlan steps that drew a warning from the API server")
+            .help("InstallPlan steps that got a warning from the API server")
             .withoutExemplars()
             .register(registry);
     private final Histogram reconciles = Histogram.builder()
             .name("jolm_reconcile_duration_seconds")
-            .help("Time taken by one run of a reconciler")
+            .help("Time taken by one reconcile")
             .labelNames("reconciler")
             .classicOnly()
             .classicUpperBounds(0.001, 0.01, 0.1, 0.5, 1, 5, 30)
@@ -54,7 +54,7 @@ public final class ManagerMetrics implements WorkQueue.Observer {
             .register(registry);
     private final Counter errors = Counter.builder()
             .name("jolm_reconcile_errors_total")
-            .help("Runs of a reconciler that ended in an error and are tried again")
+            .help("Reconciles that failed and are retried")
             .labelNames("reconciler")
             .withoutExemplars()
             .register(registry);
@@ -68,9 +68,9 @@ public final class ManagerMetrics implements WorkQueue.Observer {
         this.olm = olm;
         this.leadership = leadership;
         this.snapshots = new PerObjectCounter(
-                "catalog_source_snapshots", "Times that a catalog's content was fetched", olm.catalogSources);
+                "catalog_source_snapshots", "Number of times a catalog's content was fetched", olm.catalogSources);
         this.syncs = new PerObjectCounter(
-                "subscription_sync", "Times that a Subscription was reconciled", olm.subscriptions);
+                "subscription_sync", "Number of times a Subscription was reconciled", olm.subscriptions);
         olm.csvs.onChange((before, after) -> {
             if (before != null
                     && after != null
@@ -104,7 +104,7 @@ public final class ManagerMetrics implements WorkQueue.Observer {
                 spec.installPlanApproval());
     }
 
-    /** A step of an InstallPlan drew a warning from the API server. */
+    /** Counts an InstallPlan step that got a warning from the API server. */
     public void planWarning() {
         planWarnings.inc();
     }
@@ -129,11 +129,11 @@ public final class ManagerMetrics implements WorkQueue.Observer {
         return text.toString(UTF_8);
     }
 
-    /** Untyped, since the client library would add {@code _total} to a counter's name. */
+    /** Untyped, because the client library would append {@code _total} to a counter's name. */
     private MetricSnapshot upgradeCount() {
         return UnknownSnapshot.builder()
                 .name("csv_upgrade_count")
-                .help("Times that a CSV entered phase Replacing")
+                .help("Number of times a CSV entered phase Replacing")
                 .dataPoint(UnknownSnapshot.UnknownDataPointSnapshot.builder()
                         .value((double) upgrades.get())
                         .build())

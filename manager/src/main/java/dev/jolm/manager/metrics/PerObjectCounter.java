@@ -8,7 +8,7 @@ import io.prometheus.metrics.model.snapshots.Labels;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** A counter with one series for each object. It starts anew when a label changes, and vanishes with the object. */
+/** A counter with one series per object. A series resets when a label changes, and is removed with its object. */
 final class PerObjectCounter {
     private final String name;
     private final String help;
@@ -28,7 +28,7 @@ final class PerObjectCounter {
         });
     }
 
-    /** @param labels names and values in turn, beside the object's namespace and name */
+    /** @param labels alternating names and values, in addition to the object's namespace and name */
     void increment(ObjectKey key, String... labels) {
         Labels all = ClusterStateGauges.identity(key).merge(Labels.of(labels));
         series.compute(

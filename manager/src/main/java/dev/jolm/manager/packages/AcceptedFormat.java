@@ -7,15 +7,15 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * The shape in which a client wants objects.
+ * The response format that a client accepts.
  *
- * @param kind {@code Table}, {@code PartialObjectMetadata} or its list; empty for the objects themselves
+ * @param kind {@code Table}, {@code PartialObjectMetadata} or its list; empty for full objects
  */
 record AcceptedFormat(String kind, String apiVersion) {
     private static final Set<String> JSON_TYPES = Set.of("application/json", "application/*", "*/*", "");
     private static final Set<String> KINDS = Set.of("Table", "PartialObjectMetadata", "PartialObjectMetadataList");
 
-    /** The first that can be served among those of an {@code Accept} header. */
+    /** The first supported format in an {@code Accept} header. */
     static AcceptedFormat accepted(String header) {
         return offers(header)
                 .filter(form -> form.kind.isEmpty()
@@ -27,7 +27,7 @@ record AcceptedFormat(String kind, String apiVersion) {
                         406, "only application/json is served, also as Table or PartialObjectMetadata"));
     }
 
-    /** The JSON forms of an {@code Accept} header, in its order. */
+    /** The JSON media types in an {@code Accept} header, in order. */
     static Stream<AcceptedFormat> offers(String header) {
         return Arrays.stream(header.split(",", -1))
                 .map(offer ->

@@ -16,13 +16,13 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
- * The certificates that all replicas share. After a renewal the one before is served for half of its remaining time, so
- * the API server has long known the new CA when it first meets it.
+ * The certificates that all replicas share. After a renewal, the previous one is served for half of its remaining
+ * lifetime, so that the API server trusts the new CA well before it is used.
  */
 record CertificateRotation(ServingCertificate current, Optional<ServingCertificate> previous) {
     private static final String PREVIOUS = "previous.";
 
-    /** None if the Secret's data could not serve these hosts. */
+    /** Empty if the Secret's data is not valid for these hosts. */
     static Optional<CertificateRotation> read(Map<String, String> data, List<String> hosts) {
         Map<String, String> earlier = new HashMap<>();
         data.forEach((key, value) -> {
@@ -33,7 +33,7 @@ record CertificateRotation(ServingCertificate current, Optional<ServingCertifica
         return certificate(data, hosts).map(current -> new CertificateRotation(current, certificate(earlier, hosts)));
     }
 
-    /** What should be stored now. */
+    /** The certificates to store now, renewed if due. */
     static CertificateRotation renewed(Optional<CertificateRotation> stored, List<String> hosts, Instant now) {
         Predicate<ServingCertificate> valid = one -> !now.isBefore(one.validFrom()) && now.isBefore(one.validUntil());
         return stored.filter(pair -> !pair.current.isDue(now))
@@ -49,21 +49,21 @@ record CertificateRotation(ServingCertificate current, Optional<ServingCertifica
         return data;
     }
 
-    /** In base 64. */
+    /** Base64-encoded. */
     String caBundle() {
         return CaBundles.alsoTrusting(
                 CaBundles.alsoTrusting("", current.ca()),
                 previous.map(ServingCertificate::ca).orElse(""));
     }
 
-    /** The one to serve, given what the APIService trusts. */
+    /** The certificate to serve, given the CAs that the APIService trusts. */
     ServingCertificate serving(String trusted, Instant now) {
         boolean isKnown = CaBundles.alsoTrusting(trusted, current.ca()).equals(trusted);
         return previous.filter(earlier -> now.isBefore(isKnown ? handOver(earlier) : earlier.validUntil()))
                 .orElse(current);
     }
 
-    /** When the passing of time next changes what is stored or served. */
+    /** The next time at which the stored or served certificate must change. */
     Optional<Instant> nextChange(Instant now) {
         return Stream.concat(
                         Stream.of(current.renewAt()),

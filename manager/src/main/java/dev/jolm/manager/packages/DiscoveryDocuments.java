@@ -14,7 +14,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Supplier;
 
-/** The documents by which the API server and clients learn what is served. */
+/** The API discovery documents of the package API. */
 final class DiscoveryDocuments {
     static final String ROOT = "/apis/" + PackageManifest.TYPE.gvk().apiVersion();
 

@@ -26,7 +26,7 @@ final class OpenApiDocuments {
     /** @param root the path of the API group and version */
     OpenApiDocuments(String root) {
         this.root = root;
-        schema.put("description", "A package as one catalog offers it. It can be read, but not written or watched.");
+        schema.put("description", "A package in one catalog. It is read-only and cannot be watched.");
         schema.withObjectProperty("properties")
                 .putObject("spec")
                 .put("type", "object")
@@ -66,7 +66,7 @@ final class OpenApiDocuments {
         return index;
     }
 
-    /** The two versions differ in where a response has its schema, and a parameter its type. */
+    /** OpenAPI 2 and 3 put a response's schema and a parameter's type in different places. */
     private ObjectNode document(
             String format,
             String version,

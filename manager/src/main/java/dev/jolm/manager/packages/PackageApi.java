@@ -25,9 +25,9 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
-/** The package API of one replica. It listens from the start, and answers once its reconcilers run. */
+/** The package API server of one replica. It listens immediately, and serves requests once its reconcilers run. */
 public final class PackageApi implements AutoCloseable {
-    /** How long a replica stays unready for the sake of catalogs that it has not read yet. */
+    /** How long a replica stays unready while it waits for catalogs to load. */
     private static final Duration MAX_CATALOG_WAIT = Duration.ofMinutes(2);
 
     private static final int MAX_THREADS = 64;
@@ -44,9 +44,9 @@ public final class PackageApi implements AutoCloseable {
     private volatile boolean caughtUp;
 
     /**
-     * @param namespace the manager's, whose catalogs every namespace sees
-     * @param scratch a folder for the rendered packages
-     * @throws InputException if the port is taken
+     * @param namespace the manager's namespace, whose catalogs are global
+     * @param scratch a directory for the rendered packages
+     * @throws InputException if the port is in use
      */
     public PackageApi(
             OlmCaches olm,
@@ -92,7 +92,7 @@ public final class PackageApi implements AutoCloseable {
         return List.of(cache, apiService);
     }
 
-    /** Completes once it knows whom the API server trusts. */
+    /** Completes once the API server's authentication configuration is loaded. */
     public CompletableFuture<?> start() {
         return authenticator.start();
     }
@@ -101,7 +101,7 @@ public final class PackageApi implements AutoCloseable {
         return server.address();
     }
 
-    /** Why this replica should get no requests yet. */
+    /** Why this replica is not ready for requests. */
     public Optional<String> obstacle() {
         if (!apiService.hasCertificate()) {
             return Optional.of("waiting for the leader to issue the package API's certificate");

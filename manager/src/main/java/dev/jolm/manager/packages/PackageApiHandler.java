@@ -31,7 +31,7 @@ import java.util.stream.Collectors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Authenticates, authorizes and routes the requests of the package API, and limits how many run at once. */
+/** Authenticates, authorizes and routes package API requests, and limits their concurrency. */
 final class PackageApiHandler implements EmbeddedServer.RequestHandler {
     private static final String GROUP = PackageManifest.TYPE.gvk().group();
     private static final String PLURAL = PackageManifest.TYPE.plural();
@@ -89,8 +89,8 @@ final class PackageApiHandler implements EmbeddedServer.RequestHandler {
         } catch (InputException e) {
             throw new HttpStatusException(400, String.valueOf(e.getMessage()));
         } catch (ApiException | UncheckedIOException e) {
-            LOG.debug("Cannot answer {} at present", DisplayText.oneLine(exchange.path()), e);
-            throw new HttpStatusException(503, "the package API cannot answer at present: " + e.getMessage());
+            LOG.debug("Cannot serve {} right now", DisplayText.oneLine(exchange.path()), e);
+            throw new HttpStatusException(503, "the package API is temporarily unavailable: " + e.getMessage());
         }
     }
 
@@ -145,7 +145,7 @@ final class PackageApiHandler implements EmbeddedServer.RequestHandler {
         }
     }
 
-    /** Never throttled, since the API server marks an API as unavailable when its discovery fails. */
+    /** Never throttled, because the API server marks an API as unavailable when its discovery fails. */
     private void discover(Exchange exchange, UserInfo user) throws IOException {
         requireMethod(exchange, "GET");
         authorizer.requireGet(user, exchange.path());
@@ -216,7 +216,8 @@ final class PackageApiHandler implements EmbeddedServer.RequestHandler {
         if (!exchange.method().equals(allowed)) {
             exchange.responseHeaders().put("Allow", allowed);
             throw new HttpStatusException(
-                    405, "only " + allowed + " is served here; packages come from CatalogSources, so change those");
+                    405,
+                    "only " + allowed + " is allowed here; packages come from CatalogSources, so edit those instead");
         }
     }
 

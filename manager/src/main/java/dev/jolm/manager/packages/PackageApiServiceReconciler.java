@@ -31,7 +31,7 @@ import java.util.function.Function;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Has every replica serve the shared certificate. The leader also issues it, and makes the APIService trust it. */
+/** Loads the shared certificate on every replica. The leader also issues it and sets the APIService's CA bundle. */
 final class PackageApiServiceReconciler implements Reconciler {
     private static final String GROUP = PackageManifest.TYPE.gvk().group();
 
@@ -42,7 +42,7 @@ final class PackageApiServiceReconciler implements Reconciler {
     private static final Logger LOG = LoggerFactory.getLogger(PackageApiServiceReconciler.class);
     private static final int GROUP_PRIORITY = 2000;
     private static final int VERSION_PRIORITY = 15;
-    /** Timers do not count the time in which a machine sleeps. */
+    /** Timers do not advance while the machine is suspended. */
     private static final Duration MAX_REQUEUE_DELAY = Duration.ofHours(12);
 
     private final BuiltInCaches builtIn;
@@ -129,8 +129,8 @@ final class PackageApiServiceReconciler implements Reconciler {
                         .orElse(""),
                 now);
         if (!certificate.data().equals(served)) {
-            // A client's issuer is checked for each request instead: connections outlive changes of the CAs, and a
-            // caller with an unknown certificate may still have a token.
+            // Client certificates are verified per request instead: connections outlive CA changes, and a caller with
+            // an unknown certificate may still have a token.
             server.reloadTls(TlsContexts.create(certificate.certifiedKey(), TlsContexts.TRUST_ALL));
             served = certificate.data();
         }
@@ -150,7 +150,7 @@ final class PackageApiServiceReconciler implements Reconciler {
             routeToLoopback(caBundle);
             return;
         }
-        // One that leads elsewhere is another server's, such as upstream's before a take-over.
+        // An APIService that points to another Service is not ours. It may be upstream OLM's, before a take-over.
         builtIn.apiServices
                 .get(API_SERVICE)
                 .filter(found -> found.text("/spec/service/name").equals(SERVICE)
@@ -182,7 +182,7 @@ final class PackageApiServiceReconciler implements Reconciler {
         writer.apply(apiService);
     }
 
-    /** An APIService that nothing answers would keep every namespace from being deleted. */
+    /** An APIService without a backend would block the deletion of every namespace. */
     @Override
     public void close() {
         try {
@@ -190,7 +190,7 @@ final class PackageApiServiceReconciler implements Reconciler {
                 kube.delete(BuiltInTypes.API_SERVICE, API_SERVICE);
             }
         } catch (ApiException e) {
-            LOG.debug("APIService {} stays: {}", API_SERVICE, e.getMessage());
+            LOG.debug("Cannot delete APIService {}: {}", API_SERVICE, e.getMessage());
         }
     }
 }

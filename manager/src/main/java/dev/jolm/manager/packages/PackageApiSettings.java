@@ -6,16 +6,16 @@ import java.net.InetSocketAddress;
 /**
  * Where the package API is served.
  *
- * @param besideApiServer whether the API server runs on this machine; the manager then makes the Service and the
- *     APIService itself, and removes the APIService when it stops
+ * @param besideApiServer whether the API server runs on this machine; the manager then creates the Service and the
+ *     APIService itself, and deletes the APIService when it stops
  */
 public record PackageApiSettings(InetSocketAddress address, boolean besideApiServer) {
-    /** On every address, for the Service and the APIService of an installation. */
+    /** Listens on all addresses, behind the Service and APIService of an installation. */
     public static PackageApiSettings onPort(int port) {
         return new PackageApiSettings(new InetSocketAddress(port), false);
     }
 
-    /** On a free port of loopback, for a sandbox. */
+    /** Listens on a free loopback port, for a sandbox. */
     public static PackageApiSettings onLoopback() {
         return new PackageApiSettings(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), true);
     }

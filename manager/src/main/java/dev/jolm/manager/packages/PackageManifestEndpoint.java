@@ -24,7 +24,7 @@ import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
-/** Answers the GET requests for packages, once they are authorized. */
+/** Serves authorized GET requests for packages. */
 final class PackageManifestEndpoint {
     static final String RESOURCE =
             PackageManifest.TYPE.plural() + "." + PackageManifest.TYPE.gvk().group();
@@ -77,7 +77,7 @@ final class PackageManifestEndpoint {
         PackageManifestCache.Snapshot snapshot = cache.open(
                 namespace,
                 source -> List.of("", source.name(), source.toString()).contains(catalog));
-        // kubectl prints these.
+        // kubectl prints these warnings.
         snapshot.warnings().stream()
                 .limit(MAX_WARNINGS)
                 .map(text -> text.replaceAll("[^ -~]|[\"\\\\]", "?"))
@@ -110,7 +110,7 @@ final class PackageManifestEndpoint {
         exchange.reply(known ? 304 : 200, iconImage.mediaType(), known ? new byte[0] : iconImage.content());
     }
 
-    /** Writes packages in the form that one request asks for, holding one at a time. */
+    /** Streams packages in the requested format, with one in memory at a time. */
     private static final class ResponseWriter {
         private final Exchange exchange;
         private final Instant now;

@@ -7,13 +7,13 @@ import dev.jolm.manager.packages.auth.ResourceAttributes;
 import dev.jolm.manager.packages.auth.UserInfo;
 import java.util.function.Predicate;
 
-/** A subresource of {@code packagemanifests} that takes a POST. The package need not exist. */
+/** A subresource of {@code packagemanifests} that accepts a POST. The package need not exist. */
 public interface PostSubresource {
     String name();
 
     /**
-     * Lets the call through, or throws a {@link HttpStatusException}. By default it takes permission to create this subresource, which
-     * the API server demands in any case of the requests that it passes on.
+     * Throws a {@link HttpStatusException} if the call is not allowed. By default it requires permission to create this
+     * subresource, which the API server also requires of the requests that it proxies.
      */
     default void authorize(Call call) {
         call.require(new ResourceAttributes(
@@ -23,7 +23,10 @@ public interface PostSubresource {
                 call.key()));
     }
 
-    /** The reply. A {@link HttpStatusException} becomes its Status, an {@code InputException} a 400 and an {@code ApiException} a 503. */
+    /**
+     * The response. A {@link HttpStatusException} becomes its Status, an {@code InputException} a 400 and an {@code
+     * ApiException} a 503.
+     */
     JsonNode post(Call call);
 
     /**
@@ -31,12 +34,12 @@ public interface PostSubresource {
      *
      * @param key the namespace and the package in its path
      * @param body a JSON object of at most 1 MiB
-     * @param rights says what the user may do, by SubjectAccessReviews
+     * @param permissions checks what the user may do, with SubjectAccessReviews
      */
-    record Call(UserInfo user, ObjectKey key, JsonNode body, Predicate<ResourceAttributes> rights) {
-        /** Throws a {@link HttpStatusException} with 403 unless the user may. */
+    record Call(UserInfo user, ObjectKey key, JsonNode body, Predicate<ResourceAttributes> permissions) {
+        /** Throws a {@link HttpStatusException} with 403 unless the user is allowed the action. */
         public void require(ResourceAttributes action) {
-            if (!rights.test(action)) {
+            if (!permissions.test(action)) {
                 throw action.forbiddenFor(user);
             }
         }

@@ -13,10 +13,12 @@ import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** PackageManifestEndpoint the label and field selectors of a query. A malformed one is a {@link HttpStatusException}. */
+/** Parses the label and field selectors of a query. A malformed one throws {@link HttpStatusException}. */
 final class QuerySelectors {
     private static final String KEY = "([A-Za-z0-9][-A-Za-z0-9_./]*+)";
-    /** Providers' names are labels here, so a value may hold spaces and more that Kubernetes' own may not. */
+    /**
+     * Provider names are label values here, so a value may contain spaces and other characters that Kubernetes forbids.
+     */
     private static final String VALUE = "([^=!<>()]*+)";
 
     private static final Pattern PRESENCE = Pattern.compile("(!?)\\s*+" + KEY);
@@ -42,7 +44,7 @@ final class QuerySelectors {
         return key -> terms.stream().allMatch(term -> term.test(key));
     }
 
-    /** The one name that a field selector asks for, on which RBAC's {@code resourceNames} decide; else empty. */
+    /** The single name that a field selector selects, for RBAC's {@code resourceNames}; otherwise empty. */
     static String soleName(String selector) {
         return terms(selector).stream()
                 .map(FIELD::matcher)
@@ -69,7 +71,7 @@ final class QuerySelectors {
         throw new HttpStatusException(
                 400,
                 "unable to parse requirement \"" + term
-                        + "\" of the label selector; write key, !key, key=value, key!=value, key in (a,b) or key notin (a,b)");
+                        + "\" of the label selector; use key, !key, key=value, key!=value, key in (a,b) or key notin (a,b)");
     }
 
     private static Predicate<Map<String, String>> expression(String key, String operator, String values) {
@@ -89,7 +91,7 @@ final class QuerySelectors {
         Matcher found = FIELD.matcher(term);
         if (!found.matches()) {
             throw new HttpStatusException(
-                    400, "unable to parse \"" + term + "\" of the field selector; write metadata.name=NAME");
+                    400, "unable to parse \"" + term + "\" of the field selector; use metadata.name=NAME");
         }
         Function<ObjectKey, String> field = switch (found.group(1)) {
             case "metadata.name" -> ObjectKey::name;
@@ -97,8 +99,7 @@ final class QuerySelectors {
             default ->
                 throw new HttpStatusException(
                         400,
-                        "field label not supported: " + found.group(1)
-                                + "; only metadata.name and metadata.namespace are");
+                        "field label not supported: " + found.group(1) + "; use metadata.name or metadata.namespace");
         };
         String value = unescaped(found.group(3));
         boolean negated = found.group(2).equals("!=");

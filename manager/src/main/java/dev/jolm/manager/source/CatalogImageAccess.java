@@ -18,7 +18,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.function.BiFunction;
 
-/** The manager's own pulls, each with what its CatalogSource may reach and the credentials that it holds. */
+/** Pulls images from the manager, with each CatalogSource's egress policy and pull secrets. */
 public final class CatalogImageAccess {
     private final OlmCaches olm;
     private final String globalNamespace;
@@ -37,14 +37,14 @@ public final class CatalogImageAccess {
         clients.put(EgressPolicy.NOT_THIS_MACHINE, imageClient.within(EgressPolicy.NOT_THIS_MACHINE));
     }
 
-    /** @throws RegistryException if the name is malformed, or not among the allowed registries */
+    /** @throws RegistryException if the name is malformed or its registry is not allowed */
     public ImageReference allowed(String image) {
         ImageReference parsed = ImageReference.parse(image);
         policy.registries().require(parsed);
         return parsed;
     }
 
-    /** The source may be gone, and then has no credentials. */
+    /** If the CatalogSource has been deleted, no credentials are used. */
     public <T> T by(ObjectKey catalog, BiFunction<ImageClient, RegistryCredentials, T> pull) {
         ImageClient imageClient = images(catalog);
         return olm.catalogSources

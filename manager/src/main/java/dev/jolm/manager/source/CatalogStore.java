@@ -10,14 +10,14 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** What each CatalogSource offers at present. */
+/** The current content of each CatalogSource. */
 public final class CatalogStore {
 
     /**
-     * What is known of one catalog.
+     * The state of one catalog.
      *
-     * @param content the last good content; null if there is none, or while a new origin is being read
-     * @param problem why the latest attempt to read it failed; empty if it did not
+     * @param content the last good content; null if there is none, or while a new origin is loading
+     * @param problem why the latest load failed; empty if it succeeded
      */
     public record State(@Nullable Catalog content, String problem) {
         public static final State UNREAD = new State(null, "");

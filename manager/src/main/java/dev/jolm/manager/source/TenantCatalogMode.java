@@ -2,10 +2,10 @@ package dev.jolm.manager.source;
 
 /** Whose permissions a catalog outside the global namespace installs with. The values of {@code --tenant-catalogs}. */
 public enum TenantCatalogMode {
-    /** The manager's, so only trusted users may write one. A catalog with a scoped name is treated as below. */
+    /** The manager's, so only trusted users may write such a catalog. One with a scoped name is treated as scoped. */
     authorized,
-    /** Those of the ServiceAccount that the OperatorGroup names. */
+    /** The permissions of the OperatorGroup's ServiceAccount. */
     scoped,
-    /** The manager's, whoever wrote it. */
+    /** The manager's, regardless of who wrote the catalog. */
     trusted
 }

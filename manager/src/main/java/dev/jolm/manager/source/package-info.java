@@ -1,4 +1,4 @@
-/** Reads the catalog of each CatalogSource, and keeps its last good content. */
+/** The catalogs and bundles that the manager installs from, and the policy for accessing them. */
 @NullMarked
 package dev.jolm.manager.source;
 

@@ -13,11 +13,14 @@ import dev.jolm.kube.KubeClient;
 import java.util.List;
 import java.util.Optional;
 
-/** Reads, writes and probes admission policies. Not by server-side apply, which keeps an added exemption. */
+/**
+ * Reads, writes and probes admission policies. It avoids server-side apply, which would keep an exemption that someone
+ * added.
+ */
 record AdmissionPolicyClient(KubeClient kube) {
     static final List<ApiType> KINDS = List.of(OverridePolicy.POLICY, OverridePolicy.BINDING);
 
-    /** Whether the policy and its binding exist, exactly as wanted. */
+    /** Whether the policy and its binding exist and exactly match the desired state. */
     boolean isCurrent(ObjectNode policy) {
         return isCurrent(OverridePolicy.POLICY, policy) && isCurrent(OverridePolicy.BINDING, binding(policy));
     }
@@ -31,7 +34,7 @@ record AdmissionPolicyClient(KubeClient kube) {
         KINDS.forEach(type -> kube.get(type, ObjectKey.cluster(name)).ifPresent(live -> kube.delete(type, live)));
     }
 
-    /** An API server takes up a stored policy about a second later, and never if its admission plugin is off. */
+    /** An API server enforces a new policy after about a second, or never if its admission plugin is disabled. */
     boolean rejects(ApiType type, ObjectNode probe) {
         try {
             kube.dryRun().create(type, probe);
@@ -63,7 +66,7 @@ record AdmissionPolicyClient(KubeClient kube) {
         return kube.get(type, new KubeObject(wanted).key());
     }
 
-    /** Without the label it would not be watched. */
+    /** The label is required for the object to be watched. */
     private static boolean matches(KubeObject live, ObjectNode wanted) {
         return live.json().path("spec").equals(wanted.path("spec"))
                 && live.label(Labels.MANAGED).equals(Optional.of("true"));

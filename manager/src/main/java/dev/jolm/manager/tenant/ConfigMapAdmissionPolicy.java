@@ -22,11 +22,11 @@ import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
 
-/** Keeps the admission policy for the ConfigMaps whose catalogs install with the manager's permissions. */
+/** Reconciles the admission policy for the ConfigMaps whose catalogs install with the manager's permissions. */
 public final class ConfigMapAdmissionPolicy implements Reconciler {
     private static final ObjectKey KEY = ObjectKey.cluster(TrustPolicy.CONFIG_MAPS);
 
-    /** No ConfigMap has another name, and one in the policy would make it invalid for all. */
+    /** Valid ConfigMap names. An invalid name would make the whole policy invalid. */
     private static final Pattern NAME = Pattern.compile("[a-z0-9][-.a-z0-9]{0,252}");
 
     private final OlmCaches olm;
@@ -49,7 +49,7 @@ public final class ConfigMapAdmissionPolicy implements Reconciler {
 
     @Override
     public void watch(Triggers triggers) {
-        triggers.wake(KEY, "the start");
+        triggers.wake(KEY, "startup");
         triggers.on(
                 olm.catalogSources,
                 (before, after) -> before.generation() != after.generation(),
@@ -77,9 +77,9 @@ public final class ConfigMapAdmissionPolicy implements Reconciler {
     }
 
     /**
-     * Whether a source's ConfigMap may be read: the API server guards it, or need not.
+     * Whether a CatalogSource's ConfigMap may be read: the policy protects it, or it needs no protection.
      *
-     * @throws ApiException if that cannot be told
+     * @throws ApiException if that cannot be determined
      */
     public boolean mayRead(CatalogSource source) {
         return guarded(source)

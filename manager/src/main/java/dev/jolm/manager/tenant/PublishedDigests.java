@@ -13,7 +13,10 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Tells whether the digest that a plan or CSV claims is one that its image's name stands for, since the digest is pulled. */
+/**
+ * Verifies that the digest in an InstallPlan or CSV belongs to its image reference, because the digest is what gets
+ * pulled.
+ */
 final class PublishedDigests {
     private static final Logger LOG = LoggerFactory.getLogger(PublishedDigests.class);
     private static final Duration ASK_AGAIN = Duration.ofSeconds(10);
@@ -29,12 +32,12 @@ final class PublishedDigests {
         this.imageAccess = imageAccess;
     }
 
-    /** For a bundle that was just pulled by its name. */
+    /** Records the digest of a bundle that was just pulled by name. */
     void confirm(BundleRef ref) {
         confirmed.add(new Claim(ref.image(), ref.digest()));
     }
 
-    /** May ask the registry. Content that is not pulled by its digest is compared with it when it is read. */
+    /** May query the registry. Content that is not pulled by digest is verified when it is read. */
     boolean includes(BundleRef ref) {
         var claim = new Claim(ref.image(), ref.digest());
         if (ref.image().isEmpty() || UnpackedBundle.isPinnedBy(ref) || confirmed.contains(claim)) {

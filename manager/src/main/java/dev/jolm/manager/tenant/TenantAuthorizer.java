@@ -66,29 +66,29 @@ public final class TenantAuthorizer {
         return policy.reach(isGlobal(catalog));
     }
 
-    /** Whether a catalog installs only through the ServiceAccount that an OperatorGroup names. */
+    /** Whether a catalog installs only with the OperatorGroup's ServiceAccount. */
     public boolean isScoped(ObjectKey catalog) {
         return !isGlobal(catalog) && (allScoped() || TrustPolicy.hasScopedName(catalog));
     }
 
-    /** Notes the digest of a bundle that was just pulled by the name that its catalog gives. */
+    /** Records the digest of a bundle that was just pulled by the name in its catalog. */
     public void fetched(BundleRef ref) {
         if (needsWordOn(ref)) {
             digests.confirm(ref);
         }
     }
 
-    /** Whether all of a CSV's bundle, CRDs included, must be written by its group's account. */
+    /** Whether a CSV's whole bundle, including CRDs, must be written as the OperatorGroup's ServiceAccount. */
     public boolean confines(Resource csv) {
         return BundleRef.of(csv).filter(this::confines).isPresent();
     }
 
-    /** Whether the rights that a bundle is written with depend on its catalog's content. */
+    /** Whether the permissions used to write a bundle depend on its catalog's content. */
     public boolean needsWordOn(BundleRef ref) {
         return allScoped() && isGlobal(ref.catalogKey());
     }
 
-    /** Why nothing of a bundle may be written for a group. */
+    /** Why a bundle may not be installed for this OperatorGroup. */
     public Optional<PlanFinding> refusal(BundleRef ref, OperatorGroup group) {
         if (!confines(ref)) {
             return Optional.empty();
@@ -97,24 +97,26 @@ public final class TenantAuthorizer {
         if (!isGlobal(catalog) && !catalog.namespace().equals(group.namespace())) {
             return Optional.of(new PlanFinding(
                     PlanFinding.Reason.PermissionDenied,
-                    ref.name() + " names CatalogSource " + catalog + ", which namespace " + group.namespace()
-                            + " cannot see; install it from a catalog in that namespace or in " + globalNamespace));
+                    ref.name() + " refers to CatalogSource " + catalog + ", which namespace " + group.namespace()
+                            + " cannot use; install it from a catalog in that namespace or in " + globalNamespace));
         }
         String origin = isGlobal(catalog)
-                ? " is not among what CatalogSource " + catalog
-                        + " offers at present, or its image is not known to have"
+                ? " is not currently in CatalogSource " + catalog
+                        + ", or its image is not known to have"
                         + " that digest, so with --tenant-catalogs=scoped"
                 : " comes from CatalogSource " + catalog + ", which is scoped, so";
         return account(group).isPresent()
                 ? Optional.empty()
                 : Optional.of(new PlanFinding(
                         PlanFinding.Reason.ServiceAccountRequired,
-                        ref.name() + origin + " it is installed only through a ServiceAccount;"
+                        ref.name() + origin + " it can only be installed with a ServiceAccount;"
                                 + " set spec.serviceAccountName in " + group.describe()
-                                + ", or have an administrator offer it in a catalog in namespace " + globalNamespace));
+                                + ", or ask an administrator to add it to a catalog in namespace " + globalNamespace));
     }
 
-    /** A tenant's operator whose group has lost its account runs on, but nothing is written for it. */
+    /**
+     * If a tenant's OperatorGroup loses its ServiceAccount, the operator keeps running but nothing is written for it.
+     */
     public OperatorGroupMembership narrow(ClusterServiceVersion csv, OperatorGroupMembership membership) {
         if (!(membership instanceof OperatorGroupMembership.Member member)) {
             return membership;
@@ -126,12 +128,15 @@ public final class TenantAuthorizer {
                 .orElse(membership);
     }
 
-    /** If all tenants' catalogs are scoped it ignores the CSV's origin, since the ServiceAccount may have written the CSV. */
+    /**
+     * If all tenant catalogs are scoped, the CSV's origin is ignored, because the ServiceAccount may have written the
+     * CSV.
+     */
     public ObjectWriter forTargetsOf(ClusterServiceVersion csv, OperatorGroup group) {
         return allScoped() || confines(csv) ? writer.impersonating(group.serviceAccount()) : writer;
     }
 
-    /** @throws RegistryException if the source may have no pods */
+    /** @throws RegistryException if pods are not allowed for this CatalogSource */
     public ObjectWriter forPodsOf(CatalogSource source) {
         if (!isScoped(source.key())) {
             return writer;
@@ -139,11 +144,11 @@ public final class TenantAuthorizer {
         return scopedGroup(source.namespace())
                 .map(group -> writer.impersonating(group.serviceAccount()))
                 .orElseThrow(() -> new RegistryException("pods for a scoped catalog"
-                        + " are made only through a service account; give namespace "
-                        + source.namespace() + " one OperatorGroup, with spec.serviceAccountName"));
+                        + " can only be created with a ServiceAccount; give namespace "
+                        + source.namespace() + " exactly one OperatorGroup, with spec.serviceAccountName set"));
     }
 
-    /** Why a confined CSV may neither ship nor own a CRD. */
+    /** Why a scoped CSV may not ship or own a CRD. */
     public Optional<PlanFinding> crdRefusal(ClusterServiceVersion csv, String crd, OperatorGroup group) {
         return account(group)
                 .filter(account -> confines(csv) && !mayChange(account, BuiltInTypes.CRD, crd))
@@ -151,12 +156,15 @@ public final class TenantAuthorizer {
                         PlanFinding.Reason.PermissionDenied,
                         "CustomResourceDefinition ",
                         crd,
-                        " of " + csv.name() + " cannot be written: for"
-                                + " a scoped catalog that takes the permissions to create and patch it; grant them"
-                                + " to ServiceAccount " + account + ", which " + group.describe() + " names"));
+                        " of " + csv.name() + " cannot be written:"
+                                + " a scoped catalog needs permission to create and patch it; grant both"
+                                + " to ServiceAccount " + account + ", which is set in " + group.describe()));
     }
 
-    /** Whether a CSV's claim to own an API may give the cluster's editors rights on it. Anyone can make that claim. */
+    /**
+     * Whether the cluster's editors may be given access to an API that a CSV claims to own. Any CSV can make that
+     * claim.
+     */
     public boolean mayOpen(ClusterServiceVersion csv, ApiRoles.Api api) {
         if (!(allScoped() || confines(csv)) || csv.namespace().equals(globalNamespace)) {
             return true;
@@ -171,7 +179,10 @@ public final class TenantAuthorizer {
                         .orElseGet(() -> tenants(csv).isEmpty());
     }
 
-    /** Plans and CSVs merely claim an origin, so a global one counts only if that catalog has this very bundle. */
+    /**
+     * An InstallPlan or CSV can claim any origin, so a global one is trusted only if that catalog has this exact
+     * bundle.
+     */
     private boolean confines(BundleRef ref) {
         return isScoped(ref.catalogKey())
                 || (allScoped() && (offeredGlobally(ref).isEmpty() || !digests.includes(ref)));

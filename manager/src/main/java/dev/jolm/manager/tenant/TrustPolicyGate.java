@@ -7,9 +7,9 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps the manager from writing unless the admission policy is in force, since anyone could then direct its writes. */
+/** Blocks the manager's writes until the admission policy is enforced, because without it anyone could direct them. */
 public final class TrustPolicyGate implements Leadership {
-    static final String PENDING = "the admission policy that guards CatalogSources is not in force yet";
+    static final String PENDING = "the admission policy that protects CatalogSources is not enforced yet";
 
     private final Leadership replica;
     private final List<Runnable> listeners = new CopyOnWriteArrayList<>();
@@ -31,7 +31,7 @@ public final class TrustPolicyGate implements Leadership {
         replica.onChange(listener);
     }
 
-    /** Why a replica that should write does not. A standby has no obstacle: only as the leader could it remove one. */
+    /** Why the leader is not writing. Always empty on a standby, because only the leader can fix the cause. */
     public Optional<String> obstacle() {
         return obstacle.filter(cause -> replica.isLeading());
     }
@@ -40,7 +40,7 @@ public final class TrustPolicyGate implements Leadership {
         return firstOpened.copy();
     }
 
-    /** Who may write the policy itself. */
+    /** Leadership without this gate, for writing the policy itself. */
     Leadership replica() {
         return replica;
     }
@@ -57,7 +57,7 @@ public final class TrustPolicyGate implements Leadership {
         }
     }
 
-    /** Returns whether the cause is news. */
+    /** Returns whether the cause has changed. */
     boolean close(String cause) {
         Optional<String> before = obstacle;
         obstacle = Optional.of(cause);

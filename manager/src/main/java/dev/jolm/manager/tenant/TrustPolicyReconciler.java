@@ -18,7 +18,9 @@ import java.util.List;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Keeps the admission policy {@link TrustPolicy#NAME}, and opens the {@link TrustPolicyGate} while it is in force. */
+/**
+ * Reconciles the admission policy {@link TrustPolicy#NAME}, and opens the {@link TrustPolicyGate} while it is enforced.
+ */
 public final class TrustPolicyReconciler implements Reconciler {
     private static final Logger LOG = LoggerFactory.getLogger(TrustPolicyReconciler.class);
     private static final ObjectKey KEY = ObjectKey.cluster(TrustPolicy.NAME);
@@ -33,7 +35,7 @@ public final class TrustPolicyReconciler implements Reconciler {
     private final ObjectNode policy;
     private int probes;
 
-    /** @param kube a client that the gate does not hold back */
+    /** @param kube a client that the gate does not block */
     public TrustPolicyReconciler(
             CacheRegistry cacheRegistry,
             KubeClient kube,
@@ -58,7 +60,7 @@ public final class TrustPolicyReconciler implements Reconciler {
         return 1;
     }
 
-    /** So that a new leader need not check first. */
+    /** Runs on standbys too, so that a new leader can write immediately. */
     @Override
     public boolean runsOnStandby() {
         return true;
@@ -66,8 +68,8 @@ public final class TrustPolicyReconciler implements Reconciler {
 
     @Override
     public void watch(Triggers triggers) {
-        triggers.wake(KEY, "the start");
-        gate.replica().onChange(() -> triggers.wake(KEY, "the election"));
+        triggers.wake(KEY, "startup");
+        gate.replica().onChange(() -> triggers.wake(KEY, "leader election"));
         cacheRegistry.onNewCache(cache -> {
             if (AdmissionPolicyClient.KINDS.contains(cache.type())) {
                 triggers.on(cache, object -> object.key().equals(KEY) ? List.of(KEY) : List.of());
@@ -90,7 +92,7 @@ public final class TrustPolicyReconciler implements Reconciler {
         try {
             return keep();
         } catch (ApiException | InputException e) {
-            return hold("the admission policy " + TrustPolicy.NAME + " cannot be kept: " + e.getMessage());
+            return hold("the admission policy " + TrustPolicy.NAME + " cannot be reconciled: " + e.getMessage());
         }
     }
 
@@ -124,7 +126,7 @@ public final class TrustPolicyReconciler implements Reconciler {
         }
         if (mode == TenantCatalogMode.scoped && !gate.isOpen()) {
             LOG.warn(
-                    "The cluster has no admission policies, so only RBAC says who writes CSVs and the status of InstallPlans");
+                    "The cluster does not support admission policies, so only RBAC restricts who can write CSVs and InstallPlan status");
         }
         gate.open();
         return Requeue.ON_CHANGE;
@@ -132,7 +134,7 @@ public final class TrustPolicyReconciler implements Reconciler {
 
     private Requeue hold(String cause) {
         if (gate.close(cause)) {
-            LOG.error("Writing nothing, since {}", cause);
+            LOG.error("All writes are paused because {}", cause);
         }
         return Requeue.BACK_OFF;
     }

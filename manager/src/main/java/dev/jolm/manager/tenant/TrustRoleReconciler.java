@@ -9,7 +9,7 @@ import dev.jolm.kube.write.ObjectWriter;
 import dev.jolm.manager.cluster.RbacCaches;
 import java.util.List;
 
-/** Keeps the ClusterRole that the policies' denials name, however the manager was deployed. */
+/** Reconciles the ClusterRole that the policies' denial messages refer to, however the manager was deployed. */
 public record TrustRoleReconciler(RbacCaches rbac, ObjectWriter writer) implements Reconciler {
     private static final ObjectKey KEY = ObjectKey.cluster(TrustPolicy.ROLE);
 
@@ -20,7 +20,7 @@ public record TrustRoleReconciler(RbacCaches rbac, ObjectWriter writer) implemen
 
     @Override
     public void watch(Triggers triggers) {
-        triggers.wake(KEY, "the start");
+        triggers.wake(KEY, "startup");
         triggers.on(rbac.clusterRoles, role -> role.key().equals(KEY) ? List.of(KEY) : List.of());
     }
 

@@ -1,4 +1,4 @@
-/** What a catalog outside the global namespace may make the manager do. */
+/** Restricts what a catalog outside the global namespace can make the manager do. */
 @NullMarked
 package dev.jolm.manager.tenant;
 

@@ -36,7 +36,7 @@ class ServingCertificateTest {
 
     @ParameterizedTest
     @CsvSource({
-        "tls.key, tls.key is not the key of tls.crt",
+        "tls.key, tls.key does not match tls.crt",
         "tls.crt, tls.crt was not issued by the CA in olmCAKey",
         "olmCAKey, tls.crt was not issued by the CA in olmCAKey"
     })
@@ -62,7 +62,7 @@ class ServingCertificateTest {
     @Test
     void mustBeForEveryHost() {
         assertThatThrownBy(() -> ServingCertificate.read(ISSUED.data(), List.of("other")))
-                .hasMessageContaining("is not for all of");
+                .hasMessageContaining("is not valid for all of");
     }
 
     @Test

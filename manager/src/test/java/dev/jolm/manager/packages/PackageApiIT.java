@@ -94,7 +94,8 @@ class PackageApiIT {
                     .warningsTo(warnings::add)
                     .list(PackageManifest.TYPE, ListOptions.in(tenant.namespace()));
             assertThat(warnings)
-                    .anyMatch(text -> text.contains(tenant.namespace() + "/broken are missing, as it cannot be read"));
+                    .anyMatch(text ->
+                            text.contains(tenant.namespace() + "/broken are missing because it cannot be read"));
         });
     }
 

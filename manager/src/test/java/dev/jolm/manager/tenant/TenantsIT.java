@@ -189,10 +189,15 @@ class TenantsIT {
                 metadata: {name: catalog, annotations: {jolm.dev/run-as-pod: "true"}}
                 spec: {sourceType: grpc, image: registry.invalid/catalog}
                 """);
-        awaitStatus(tenant, "catalog", "only through a service account");
+        awaitStatus(tenant, "catalog", "can only be created with a ServiceAccount");
 
         tenant.patch(OperatorGroup.TYPE, "group", "spec: {serviceAccountName: default}");
-        awaitStatus(tenant, "catalog", "PodRefused", "cannot create resource", "grant that to the account");
+        awaitStatus(
+                tenant,
+                "catalog",
+                "PodRefused",
+                "cannot create resource",
+                "grant that permission to the ServiceAccount");
         assertThat(tenant.list(BuiltInTypes.POD)).isEmpty();
 
         useAccount(tenant);

@@ -284,7 +284,7 @@ class TrustIT {
                 ManagerExtension.settings())) {
             await().untilAsserted(() -> assertThat(readiness(manager))
                     .startsWith("503")
-                    .contains(POLICY.name() + " cannot be kept", "validatingadmissionpolicybindings"));
+                    .contains(POLICY.name() + " cannot be reconciled", "validatingadmissionpolicybindings"));
             assertThat(manager.isLeading()).isFalse();
             assertThat(tenant.get(OperatorGroup.TYPE, "group").json().has("status"))
                     .isFalse();

@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Authenticates by client certificate and front-proxy headers, as one version of the API server's ConfigMap says. */
+/** Authenticates by client certificate and front-proxy headers, using one version of the API server's ConfigMap. */
 final class ClientCertificateAuthenticator {
     static final ClientCertificateAuthenticator NOBODY = new ClientCertificateAuthenticator(Map.of());
 
@@ -53,7 +53,7 @@ final class ClientCertificateAuthenticator {
         extraPrefixes = list(data, "requestheader-extra-headers-prefix");
     }
 
-    /** The user whom a front proxy names in headers or, failing that, the certificate's own. */
+    /** The user in a front proxy's headers, or else the certificate's subject. */
     Optional<UserInfo> identify(List<X509Certificate> chain, HttpFields headers) {
         if (chain.isEmpty()) {
             return Optional.empty();
@@ -114,7 +114,7 @@ final class ClientCertificateAuthenticator {
                 .toList();
     }
 
-    /** No allowed names means any name, so a malformed list must not pass for an empty one. */
+    /** An empty list of allowed names allows any name, so a malformed list must not be treated as empty. */
     private static List<String> list(Map<String, String> data, String key) {
         String text = data.getOrDefault(key, "");
         JsonNode list = Json.parse(text.isBlank() ? "[]" : text);
@@ -124,32 +124,32 @@ final class ClientCertificateAuthenticator {
         return Json.texts(list);
     }
 
-    /** Whether the chain is valid now, and fit for a client. */
+    /** Whether the chain is currently valid for client authentication. */
     private static boolean verifies(@Nullable X509TrustManager trust, List<X509Certificate> chain) {
         if (trust == null) {
             return false;
         }
         try {
-            // The JDK takes a certificate that is its own CA without a look at its dates.
+            // The JDK does not check the dates of a certificate that is its own CA.
             chain.get(0).checkValidity();
             trust.checkClientTrusted(
                     chain.toArray(X509Certificate[]::new),
                     chain.get(0).getPublicKey().getAlgorithm());
             return true;
         } catch (CertificateException e) {
-            LOG.debug("Not a certificate of these CAs: {}", e.getMessage());
+            LOG.debug("The certificate is not valid for these CAs: {}", e.getMessage());
             return false;
         }
     }
 
-    /** None if the CA bundle is empty or unreadable. */
+    /** Null if the CA bundle is empty or unreadable. */
     private static @Nullable X509TrustManager trustManager(Map<String, String> data, String key) {
         String bundle = data.getOrDefault(key, "");
         try {
             return bundle.isBlank() ? null : TlsContexts.trustManager(Pem.certificates(bundle));
         } catch (CertificateException e) {
             LOG.warn(
-                    "The API server's {} cannot be read, so no certificate of its CAs is accepted: {}",
+                    "Cannot read the API server's {}, so certificates from its CAs are rejected: {}",
                     key,
                     e.getMessage());
             return null;

@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Identifies callers as the API server would, and follows the ConfigMap in which it says how. */
+/** Authenticates callers as the API server would, and watches the ConfigMap that holds its authentication settings. */
 public final class DelegatingAuthenticator implements ListWatcher.Listener, AutoCloseable {
     static final ObjectKey CONFIG_MAP = new ObjectKey("kube-system", "extension-apiserver-authentication");
 
@@ -40,7 +40,7 @@ public final class DelegatingAuthenticator implements ListWatcher.Listener, Auto
     private final KubeClient kube;
     // Keyed by hashes, so that no token stays in memory.
     private final Cache<String, Optional<UserInfo>> owners = DelegatingAuthorizer.reviewCache();
-    // Anyone who reaches the port can present tokens, and must not flood the API server through it.
+    // Anyone who can reach the port can send tokens. This keeps them from flooding the API server with TokenReviews.
     private final Semaphore tokenReviews = new Semaphore(MAX_REVIEWS_IN_FLIGHT);
     private volatile ClientCertificateAuthenticator certificates = ClientCertificateAuthenticator.NOBODY;
     private volatile boolean synced;
@@ -62,7 +62,7 @@ public final class DelegatingAuthenticator implements ListWatcher.Listener, Auto
         return synced;
     }
 
-    /** {@code chain} is what the caller proved to hold in the TLS handshake. */
+    /** {@code chain} is the client's certificate chain from the TLS handshake. */
     public Optional<UserInfo> identify(List<X509Certificate> chain, HttpFields headers) {
         return certificates
                 .identify(chain, headers)
@@ -114,13 +114,15 @@ public final class DelegatingAuthenticator implements ListWatcher.Listener, Auto
         Map<String, String> data = Json.textMap(configMap.json().path("data"));
         if (!data.containsKey("requestheader-client-ca-file")) {
             LOG.warn(
-                    "The API server has no --requestheader-client-ca-file, so it cannot pass requests on to the package API");
+                    "The API server has no --requestheader-client-ca-file, so it cannot proxy requests to the package API");
         }
         try {
             certificates = new ClientCertificateAuthenticator(data);
         } catch (InputException e) {
             LOG.warn(
-                    "ConfigMap {} is malformed, so its last good content stays in use: {}", CONFIG_MAP, e.getMessage());
+                    "ConfigMap {} is malformed, so its last valid content is still used: {}",
+                    CONFIG_MAP,
+                    e.getMessage());
         }
     }
 

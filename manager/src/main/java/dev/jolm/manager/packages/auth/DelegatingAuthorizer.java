@@ -11,7 +11,7 @@ import dev.jolm.kube.KubeClient;
 import dev.jolm.net.http.HttpStatusException;
 import java.time.Duration;
 
-/** Asks the API server what a user may do, by SubjectAccessReviews. A failure is an {@link ApiException}. */
+/** Authorizes users with SubjectAccessReviews. A failed review throws {@link ApiException}. */
 public final class DelegatingAuthorizer {
     private static final Duration CACHE_TTL = Duration.ofSeconds(10);
     private static final int CACHE_SIZE = 4096;
@@ -37,7 +37,10 @@ public final class DelegatingAuthorizer {
         }
     }
 
-    /** A denial is not cached, so that a new grant counts at once. The API server has rejected most such callers itself. */
+    /**
+     * Denials are not cached, so that a new permission takes effect immediately. The API server rejects most
+     * unauthorized callers before they get here.
+     */
     private boolean allows(UserInfo user, String field, ObjectNode attributes) {
         if (user.groups().contains("system:masters")) {
             return true;

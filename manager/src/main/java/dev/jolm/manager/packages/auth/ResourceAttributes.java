@@ -7,10 +7,10 @@ import dev.jolm.api.ObjectKey;
 import dev.jolm.net.http.HttpStatusException;
 
 /**
- * Something that a user may be allowed to do to a resource.
+ * An action on a resource, for authorization.
  *
  * @param resource a plural, or {@code plural/subresource}
- * @param key its empty parts stand for all
+ * @param key an empty namespace or name means all
  */
 public record ResourceAttributes(String verb, String group, String resource, ObjectKey key) {
     public static ResourceAttributes on(String verb, ApiType type, ObjectKey key) {
@@ -28,7 +28,7 @@ public record ResourceAttributes(String verb, String group, String resource, Obj
                 .put("name", key.name());
     }
 
-    /** In the API server's words, which people search for. */
+    /** Uses the API server's wording, which users search for. */
     public HttpStatusException forbiddenFor(UserInfo user) {
         String object = resource.split("/", 2)[0]
                 + (group.isEmpty() ? "" : "." + group)

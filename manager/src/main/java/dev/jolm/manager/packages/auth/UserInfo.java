@@ -4,11 +4,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
-/** A caller, as Kubernetes knows them. */
+/** The Kubernetes identity of a caller. */
 public record UserInfo(String name, String uid, List<String> groups, Map<String, List<String>> extra) {
     private static final String AUTHENTICATED = "system:authenticated";
 
-    /** In the group of all who are authenticated, unless the API server vouches for an anonymous caller. */
+    /** Adds the group {@code system:authenticated}, unless the API server reports an anonymous caller. */
     static UserInfo known(String name, String uid, List<String> groups, Map<String, List<String>> extra) {
         boolean settled = name.equals("system:anonymous")
                 || groups.contains(AUTHENTICATED)

@@ -1,4 +1,4 @@
-/** Has the API server say who calls the package API, and what they may do. */
+/** Delegates the package API's authentication and authorization to the API server. */
 @NullMarked
 package dev.jolm.manager.packages.auth;
 

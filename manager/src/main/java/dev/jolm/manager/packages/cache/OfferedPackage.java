@@ -12,7 +12,10 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Supplier;
 
-/** A package as one CatalogSource offers it to a namespace. It can be read while its {@link PackageManifestCache.Snapshot} is open. */
+/**
+ * A package of one CatalogSource, as seen from a namespace. It is readable while its {@link
+ * PackageManifestCache.Snapshot} is open.
+ */
 public final class OfferedPackage {
     private final String namespace;
     private final CatalogSource source;
@@ -42,7 +45,7 @@ public final class OfferedPackage {
         return labels;
     }
 
-    /** Its type and metadata, which take no reading. */
+    /** Its type and metadata, which need no disk read. */
     public ObjectNode identity() {
         ObjectNode object =
                 PackageManifest.TYPE.newObject(namespace, item.content().name());

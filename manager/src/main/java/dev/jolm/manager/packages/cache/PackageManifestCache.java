@@ -24,7 +24,10 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps a {@link RenderedCatalog} for each catalog's present content. It is made when that changes, or by a request that comes first. */
+/**
+ * Keeps a {@link RenderedCatalog} for each catalog's current content. It is rendered when the content changes, or by an
+ * earlier request.
+ */
 public final class PackageManifestCache implements Reconciler {
     private static final Duration MAX_CATCH_UP_WAIT = Duration.ofSeconds(5);
 
@@ -42,7 +45,7 @@ public final class PackageManifestCache implements Reconciler {
         this.scratch = scratch;
     }
 
-    /** The packages of a namespace's own catalogs and then of the global ones; of every catalog if it is empty. */
+    /** The packages of a namespace's own catalogs, then of the global ones. An empty namespace means all catalogs. */
     public Snapshot open(String namespace, Predicate<ObjectKey> wanted) {
         String preferred = namespace.isEmpty() ? globalNamespace : namespace;
         List<CatalogSource> sources = olm.catalogSources.all().stream()
@@ -70,7 +73,7 @@ public final class PackageManifestCache implements Reconciler {
         }
     }
 
-    /** A catalog that another replica, or an earlier run, has read and this one has not yet. */
+    /** A catalog that another replica or an earlier run has loaded, but this one has not yet. */
     public Optional<ObjectKey> lagging() {
         return olm.catalogSources.all().stream()
                 .filter(this::lags)
@@ -86,7 +89,7 @@ public final class PackageManifestCache implements Reconciler {
     @Override
     public void watch(Triggers triggers) {
         catalogStore.onChange(key -> {
-            triggers.wake(key, "its content");
+            triggers.wake(key, "a content change");
             synchronized (changes) {
                 changes.notifyAll();
             }
@@ -118,7 +121,7 @@ public final class PackageManifestCache implements Reconciler {
         return catalogStore.of(source.key()).isBeingRead() && source.isIn(CatalogConnectionState.READY);
     }
 
-    /** Whoever has seen a catalog READY expects its packages, from whichever replica answers. */
+    /** A client that has seen a catalog READY expects its packages from any replica. */
     private void catchUp(List<CatalogSource> sources) {
         long deadline = System.nanoTime() + MAX_CATCH_UP_WAIT.toNanos();
         synchronized (changes) {
@@ -143,7 +146,7 @@ public final class PackageManifestCache implements Reconciler {
         }
     }
 
-    /** Its lock lets one thread render a catalog while those of other catalogs go on. */
+    /** A lock per catalog, so that rendering one does not block the others. */
     private final class Slot {
         private final ObjectKey key;
         private @Nullable RenderedCatalog rendered;
@@ -174,7 +177,7 @@ public final class PackageManifestCache implements Reconciler {
         }
     }
 
-    /** What one request sees. It stays readable until it is closed, however the catalogs change. */
+    /** A consistent view for one request. It stays readable until it is closed, even if the catalogs change. */
     public static final class Snapshot implements AutoCloseable {
         private final List<RenderedCatalog> held = new ArrayList<>();
         private final List<OfferedPackage> packages = new ArrayList<>();
@@ -182,12 +185,12 @@ public final class PackageManifestCache implements Reconciler {
 
         Snapshot() {}
 
-        /** Catalog by catalog, the preferred first, and by name within each. */
+        /** Ordered by catalog priority, then by name. */
         public List<OfferedPackage> packages() {
             return packages;
         }
 
-        /** A sentence for each catalog whose packages are missing. */
+        /** A warning for each catalog whose packages are missing. */
         public List<String> warnings() {
             return warnings;
         }
@@ -199,10 +202,10 @@ public final class PackageManifestCache implements Reconciler {
                             new OfferedPackage(namespace.isEmpty() ? source.namespace() : namespace, source, item)));
         }
 
-        /** The cause stays in the CatalogSource's status, which takes a permission of its own to read. */
+        /** Omits the cause, because reading the CatalogSource's status requires a separate permission. */
         void warnMissing(CatalogSource source, boolean isBeingRead) {
-            warnings.add("the packages of " + source.describe() + " are missing, as it "
-                    + (isBeingRead ? "is still being read" : "cannot be read; its status tells why"));
+            warnings.add("the packages of " + source.describe() + " are missing because it "
+                    + (isBeingRead ? "is still loading" : "cannot be read; see its status"));
         }
 
         @Override

@@ -32,7 +32,10 @@ import java.util.concurrent.TimeoutException;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Builds the {@code releases} subresource. For one release it pulls the bundle; a slow pull outlives the request. */
+/**
+ * Builds the {@code releases} subresource. For a single release it pulls the bundle; a slow pull continues after the
+ * request ends.
+ */
 public final class PackageReleasesReader implements AutoCloseable {
     private static final Duration PULL_TIMEOUT = Duration.ofSeconds(8);
     private static final int MAX_PULLS = 2;
@@ -52,7 +55,7 @@ public final class PackageReleasesReader implements AutoCloseable {
         pulls.allowCoreThreadTimeOut(true);
     }
 
-    /** None if the package has no release of this name. */
+    /** Empty if the package has no release with this name. */
     public Optional<Contents> read(OfferedPackage offered, String release) {
         return offered.content().bundle(release).map(bundle -> read(offered, bundle));
     }
@@ -73,15 +76,15 @@ public final class PackageReleasesReader implements AutoCloseable {
         } catch (ExecutionException e) {
             problem = Objects.toString(requireNonNull(e.getCause()).getMessage(), "its bundle cannot be read");
         } catch (TimeoutException | RejectedExecutionException e) {
-            problem = "bundle " + bundle.name() + " has not been pulled yet; ask again in a moment";
+            problem = "bundle " + bundle.name() + " has not been pulled yet; try again in a moment";
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
-            problem = "the request was cut short";
+            problem = "the request was interrupted";
         }
         return new Contents(bundle.name(), describe.apply(listed), List.of(), List.of(), problem);
     }
 
-    /** A bundle that the catalog carries does not queue behind pulls. */
+    /** A bundle that is inline in the catalog does not queue behind pulls. */
     private Future<ClusterServiceVersion> fetch(ObjectKey catalog, Bundle bundle) {
         return CompletableFuture.supplyAsync(
                 () -> store.fetch(catalog, bundle).manifests().csv(),
@@ -93,7 +96,7 @@ public final class PackageReleasesReader implements AutoCloseable {
         pulls.shutdownNow();
     }
 
-    /** All the releases of a package, from what memory holds. */
+    /** All releases of a package, from memory. */
     public static PackageReleases releases(OfferedPackage offered, PackageReleases.@Nullable Contents contents) {
         CatalogPackage found = offered.content();
         return new PackageReleases(
@@ -150,8 +153,8 @@ public final class PackageReleasesReader implements AutoCloseable {
                     .map(PackageReleasesReader::dependency)
                     .toList();
         } catch (InputException e) {
-            return List.of(new PackageReleases.Dependency(
-                    "something that cannot be read (" + e.getMessage() + ")", "", "", null));
+            return List.of(
+                    new PackageReleases.Dependency("an invalid dependency (" + e.getMessage() + ")", "", "", null));
         }
     }
 

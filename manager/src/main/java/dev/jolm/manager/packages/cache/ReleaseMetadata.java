@@ -19,13 +19,13 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
- * What a release shows of itself. It is read field by field, so that an odd one costs only itself and never stops a
- * client from decoding a whole list.
+ * The display metadata of a release. It is read field by field, so that a malformed field is dropped and cannot stop a
+ * client from decoding the whole list.
  *
- * @param icon that of its CSV, if the CSV is at hand
+ * @param icon the CSV's icon, if the CSV is available
  */
 record ReleaseMetadata(ReleaseDescription description, Map<String, String> labels, Optional<Icon> icon) {
-    /** From the CSV among the details or, failing that, from their metadata, the bundle's properties and the package. */
+    /** Reads the inline CSV if there is one, or else the CSV metadata, the bundle's properties and the package. */
     static ReleaseMetadata of(Bundle bundle, Bundle.Details details, Supplier<String> packageDescription) {
         Optional<ObjectNode> csv = CsvMetadata.csvAmong(details.objects());
         JsonNode spec = csv.map(found -> found.path("spec")).orElseGet(Json::object);

@@ -16,9 +16,9 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** The packages of one content of a catalog, rendered once. Its file goes when the last holder lets go. */
+/** The rendered packages of one revision of a catalog. Reference-counted: the last release deletes its file. */
 final class RenderedCatalog {
-    /** What memory holds of a package; each supplier reads from disk. */
+    /** The in-memory part of a package. Each supplier reads from disk. */
     record Item(
             CatalogPackage content,
             Map<String, String> labels,

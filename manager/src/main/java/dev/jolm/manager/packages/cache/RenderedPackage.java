@@ -28,10 +28,10 @@ import java.util.Set;
 import java.util.function.Supplier;
 
 /**
- * All of a PackageManifest that does not depend on its CatalogSource.
+ * The parts of a PackageManifest that do not depend on its CatalogSource.
  *
- * @param labels those of the default channel's head, and of its provider
- * @param icon none unless it is an image
+ * @param labels the labels of the default channel's head, and its provider
+ * @param icon omitted unless it is an image
  */
 record RenderedPackage(PackageManifest.Status status, Map<String, String> labels, Optional<Icon> icon) {
     static final Comparator<Bundle> HIGHEST_FIRST =
@@ -42,7 +42,7 @@ record RenderedPackage(PackageManifest.Status status, Map<String, String> labels
     private static final int SUMMARY_LENGTH = 1000;
     private static final Set<String> SUMMARY_ANNOTATIONS = Set.of("categories", "capabilities", "description");
 
-    /** None if no channel has a head. */
+    /** Empty if no channel has a head. */
     static Optional<RenderedPackage> of(CatalogPackage found) {
         Supplier<CatalogPackage.Display> display = Suppliers.memoize(found.display()::get);
         Map<String, ReleaseMetadata> heads = new HashMap<>();
@@ -93,7 +93,7 @@ record RenderedPackage(PackageManifest.Status status, Map<String, String> labels
         }
     }
 
-    /** The status with no more than a search needs. */
+    /** The status, reduced to what a search needs. */
     ObjectNode summary() {
         ObjectNode summary = Json.tree(status, ObjectNode.class);
         for (JsonNode item : summary.path("channels")) {
@@ -138,7 +138,7 @@ record RenderedPackage(PackageManifest.Status status, Map<String, String> labels
                 .toList();
     }
 
-    /** They stay in memory, and so are bounded. */
+    /** Labels are kept in memory, so their size is limited. */
     private static Map<String, String> labels(ReleaseMetadata shown) {
         CsvSpec.Link provider = requireNonNull(shown.description().provider());
         Map<String, String> labels = new HashMap<>();

@@ -1,4 +1,4 @@
-/** Turns catalogs into PackageManifests, and keeps those on disk. */
+/** Renders catalogs as PackageManifests and caches them on disk. */
 @NullMarked
 package dev.jolm.manager.packages.cache;
 

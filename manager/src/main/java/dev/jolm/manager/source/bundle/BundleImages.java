@@ -12,7 +12,7 @@ import dev.jolm.registry.oci.PulledBundle;
 import java.util.Objects;
 import java.util.Optional;
 
-/** Pulls bundle images: by the manager itself where it can, and else through a node. */
+/** Pulls bundle images directly if possible, and otherwise through a node. */
 public final class BundleImages {
     private final OlmCaches olm;
     private final CatalogImageAccess imageAccess;
@@ -26,7 +26,7 @@ public final class BundleImages {
         this.jobs = pullSupport.newBundleJobs();
     }
 
-    /** @param digest what to pull in place of the image's tag; may be empty */
+    /** @param digest the digest to pull instead of the image's tag; may be empty */
     PulledBundle pull(ObjectKey catalog, String name, String digest) {
         ImageReference named = imageAccess.allowed(name);
         ImageReference image = digest.isEmpty() ? named : named.pinned(digest);
@@ -61,7 +61,10 @@ public final class BundleImages {
         }
     }
 
-    /** What a node pulled proves nothing of another source's permissions, and its pod may have been a tenant's forgery. */
+    /**
+     * Node pulls are cached per CatalogSource: another one may lack access to the image, and a tenant may have forged
+     * the pod.
+     */
     private static String owner(CatalogSource source) {
         return source.uid() + source.spec().secrets();
     }

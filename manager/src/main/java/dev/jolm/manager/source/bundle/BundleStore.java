@@ -31,11 +31,11 @@ import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 
-/** Gives the manifests of bundles: from their images, through the disk cache, or from the catalog that carries them. */
+/** Fetches the manifests of bundles, from their images through the disk cache, or from a catalog that inlines them. */
 public final class BundleStore {
     private static final int KEPT_IN_MEMORY = 4;
 
-    /** A bundle's manifests, and the reference that finds exactly these again. */
+    /** A bundle's manifests, and a reference that pins exactly this content. */
     public record Fetched(BundleRef ref, Manifests manifests) {}
 
     private final OlmCaches olm;
@@ -44,7 +44,7 @@ public final class BundleStore {
     private final TenantAuthorizer tenantAuthorizer;
     private final BundleImages images;
 
-    // An install reads its bundle several times within moments. Guarded by itself.
+    // An install reads its bundle several times in quick succession. Guarded by itself.
     private final Map<BundleRef, Manifests> recent = new LinkedHashMap<>(16, 0.75f, true);
 
     public BundleStore(
@@ -60,7 +60,7 @@ public final class BundleStore {
         this.images = images;
     }
 
-    /** What a catalog's entry stands for now. Throws {@link BundleUnavailableException}. */
+    /** Fetches the current content of a catalog entry. Throws {@link BundleUnavailableException}. */
     public Fetched fetch(ObjectKey catalog, Bundle bundle) {
         var unpinned = new BundleRef(catalog.toString(), bundle.packageName(), bundle.name(), bundle.image(), "");
         Fetched fetched =
@@ -93,14 +93,14 @@ public final class BundleStore {
                 .manifests;
     }
 
-    /** Whether the catalog that carries a bundle's manifests, or must vouch for it, is still being read, as after a start. */
+    /** Whether the catalog that inlines or must verify this bundle is still loading, for example after a restart. */
     public boolean isOnItsWay(BundleRef ref) {
         return (ref.image().isEmpty() || tenantAuthorizer.needsWordOn(ref))
                 && olm.catalogSources.get(ref.catalogKey()).isPresent()
                 && catalogStore.of(ref.catalogKey()).isBeingRead();
     }
 
-    /** Tells of each catalog whose bundles may have come or gone. */
+    /** Calls the listener for each catalog whose bundles may have changed. */
     public void onCatalogChange(Consumer<ObjectKey> listener) {
         catalogStore.onChange(listener);
     }
@@ -110,7 +110,10 @@ public final class BundleStore {
         return pinned(ref, pulled.digest(), pulled.manifests());
     }
 
-    /** Reads upstream's unpack ConfigMap. It goes with its CatalogSource, and then the image has to give the same. */
+    /**
+     * Reads upstream OLM's unpack ConfigMap. If that was deleted with its CatalogSource, the image must have the same
+     * content.
+     */
     private Fetched unpackedByUpstream(BundleRef ref) {
         ObjectKey key = UnpackedBundle.key(ref.catalogKey(), ref.image());
         Predicate<Manifests> pinned =
@@ -120,8 +123,10 @@ public final class BundleStore {
                 .filter(pinned)
                 .or(() -> Optional.of(pull(ref, "").manifests).filter(pinned))
                 .map(manifests -> new Fetched(ref, manifests))
-                .orElseThrow(() -> new InputException("neither ConfigMap " + key + " nor " + ref.image()
-                        + " still holds what upstream OLM unpacked; upgrade to a release that the catalog has"));
+                .orElseThrow(
+                        () -> new InputException(
+                                "neither ConfigMap " + key + " nor " + ref.image()
+                                        + " still has the manifests that upstream OLM unpacked; upgrade to a release that is in the catalog"));
     }
 
     private static Optional<Manifests> unpack(Resource configMap) {
@@ -136,7 +141,7 @@ public final class BundleStore {
         Catalog content = catalogStore.of(ref.catalogKey()).content();
         if (content == null) {
             throw new InputException("CatalogSource " + ref.catalog()
-                    + ", which carries its manifests, is missing or cannot be read; restore it");
+                    + ", which contains its manifests, is missing or cannot be read; restore it");
         }
         return content.find(ref.packageName())
                 .flatMap(found -> found.bundle(ref.name()))
@@ -146,7 +151,7 @@ public final class BundleStore {
                 .orElseThrow(
                         () -> new InputException(
                                 "CatalogSource " + ref.catalog()
-                                        + " no longer carries these manifests; publish them again, or upgrade to a release that it has"));
+                                        + " no longer contains these manifests; publish them again, or upgrade to a release that is in the catalog"));
     }
 
     private static Fetched inline(BundleRef ref, Bundle bundle) {

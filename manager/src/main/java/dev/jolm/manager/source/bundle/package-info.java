@@ -1,4 +1,4 @@
-/** Fetches bundles, writes their objects, and restores those when they are deleted or changed. */
+/** Fetches the manifests of bundles. */
 @NullMarked
 package dev.jolm.manager.source.bundle;
 

@@ -12,7 +12,7 @@ import java.time.Instant;
 import java.util.Optional;
 import java.util.function.Supplier;
 
-/** A running catalog server. It is read on each new connection, and every half hour. */
+/** Reads a running catalog server, on each new connection and every 30 minutes. */
 final class AddressOriginReader implements OriginReader {
     private static final Duration REREAD = Duration.ofMinutes(30);
 

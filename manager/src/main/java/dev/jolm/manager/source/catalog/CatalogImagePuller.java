@@ -25,7 +25,7 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Gets at a catalog image: by a pull where that works, and else through a pod. Revisions are digests either way. */
+/** Pulls a catalog image directly if possible, and otherwise through a pod. Either way, revisions are digests. */
 final class CatalogImagePuller {
     private static final Duration LOOK_AT_POD = Duration.ofSeconds(5);
     private static final Backoff RETRY = new Backoff(Duration.ofSeconds(2), Duration.ofMinutes(1));
@@ -41,7 +41,7 @@ final class CatalogImagePuller {
     private String secrets = "";
     private boolean pollDue;
 
-    /** What the registry said last; empty if it did not answer. */
+    /** The last digest from the registry; empty if it did not respond. */
     private String digest = "";
 
     private String fileBased = "";
@@ -49,7 +49,7 @@ final class CatalogImagePuller {
     private Instant lastFailure = Instant.EPOCH;
     private @Nullable Unusable unusable;
 
-    /** Content that was refused, which would be refused again at the same cost. */
+    /** Rejected content. It is remembered because loading it again would be expensive and fail the same way. */
     private record Unusable(String revision, RegistryException refusal) {}
 
     CatalogImagePuller(
@@ -72,7 +72,7 @@ final class CatalogImagePuller {
         return image;
     }
 
-    /** Looks the image up again, with these versions of the secrets. */
+    /** Resolves the image again, with these versions of the pull secrets. */
     void check(CatalogSource source, String secretVersions, boolean poll) {
         secrets = secretVersions;
         pollDue |= poll;
@@ -108,12 +108,12 @@ final class CatalogImagePuller {
         return pull(source, revision, spool);
     }
 
-    /** A digest that an earlier pod still serves. */
+    /** The digest that an existing pod still serves. */
     Optional<String> served(CatalogSource source) {
         return pods.servedBefore(source);
     }
 
-    /** Deletes the pods that are not needed any more, and says whether any are. */
+    /** Deletes the pods that are no longer needed, and returns whether any are still needed. */
     boolean keepsPods(CatalogSource source, String loaded) {
         if (need != null) {
             pods.retire(source, loaded);
@@ -168,7 +168,7 @@ final class CatalogImagePuller {
         return null;
     }
 
-    /** Layers may lie on another host than the manifest, so this too can fail where a node would not. */
+    /** Layers may be on a different host than the manifest, so this too can fail where a node would succeed. */
     private LoadedCatalog pull(CatalogSource source, String revision, DiskSpool spool) {
         if (unusable != null && unusable.revision.equals(revision)) {
             throw unusable.refusal;
@@ -192,7 +192,7 @@ final class CatalogImagePuller {
         }
     }
 
-    /** A pod that serves is kept, whatever the registry says to the manager now. */
+    /** A serving pod is kept, regardless of the registry's latest response to the manager. */
     private boolean fallBack(CatalogSource source, RegistryException failure) {
         boolean falling = need != null && need.isFallback();
         if (pullSupport.mayDoBetter(source, image, failure)
@@ -209,14 +209,14 @@ final class CatalogImagePuller {
         return false;
     }
 
-    /** The pod of the last digest must come back also while the registry is away. */
+    /** Recreates the pod of the last digest even while the registry is down. */
     private void keepRunning(CatalogSource source) {
         try {
             if (need != null) {
                 serve(source, need);
             }
         } catch (RegistryException toldOnceTheRegistryIsBack) {
-            // The registry's failure is the one to report, and most likely the cause of this one.
+            // Report the registry's failure instead, which probably caused this one.
         }
     }
 
@@ -239,7 +239,7 @@ final class CatalogImagePuller {
         }
     }
 
-    /** When the manager tries again to do without the node. */
+    /** The time until the manager retries a direct pull. */
     private Optional<Duration> untilRetry(CatalogSource source) {
         if (need == null || !need.isFallback()) {
             return Optional.empty();

@@ -8,7 +8,7 @@ import dev.jolm.registry.RegistryException;
 import dev.jolm.registry.oci.ImageReference;
 import java.util.List;
 
-/** The annotation that makes a CatalogSource's image follow the cluster's version. */
+/** The annotation that derives a CatalogSource's image from the cluster's version. */
 record CatalogImageTemplate(String image, String problem) {
     private static final String ANNOTATION = "olm.catalogImageTemplate";
 

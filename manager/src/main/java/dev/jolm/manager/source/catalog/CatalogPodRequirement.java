@@ -24,7 +24,7 @@ record CatalogPodRequirement(Reason reason, String cause, ImageReference image) 
         return reason == Reason.DirectPullFailed;
     }
 
-    /** Adds why there is a pod to what is wrong with it. */
+    /** Prefixes a pod's failure with the reason why the catalog needs a pod. */
     RegistryException explain(RegistryException trouble) {
         if (trouble instanceof PodStartingException) {
             return trouble;
@@ -36,7 +36,7 @@ record CatalogPodRequirement(Reason reason, String cause, ImageReference image) 
 
     /** @param loaded the digest in use; may be empty */
     Condition condition(String loaded) {
-        String inUse = loaded.isEmpty() ? "" : ". In use is " + image.pinned(loaded);
+        String inUse = loaded.isEmpty() ? "" : ". The image in use is " + image.pinned(loaded);
         return Condition.of(
                 CatalogSourceConditionType.RunsAsPod,
                 true,

@@ -36,7 +36,7 @@ import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Reads each CatalogSource into {@link CatalogStore}, and writes its status. */
+/** Loads each CatalogSource into {@link CatalogStore} and writes its status. */
 public final class CatalogReconciler implements Reconciler {
     private static final Logger LOG = LoggerFactory.getLogger(CatalogReconciler.class);
     private static final Duration CLUSTER_VERSION_CHECK = Duration.ofMinutes(15);
@@ -97,7 +97,7 @@ public final class CatalogReconciler implements Reconciler {
         return "catalog";
     }
 
-    /** Many, since each may wait long for a slow registry. */
+    /** Many workers, because each may block on a slow registry. */
     @Override
     public int workers() {
         return 16;
@@ -107,8 +107,8 @@ public final class CatalogReconciler implements Reconciler {
     public void watch(Triggers triggers) {
         triggers.on(olm.catalogSources, this::matters, source -> List.of(source.key()));
         CatalogPods.watch(builtIn, cacheRegistry, triggers);
-        wake = key -> triggers.wake(key, "its origin");
-        leadership.onChange(() -> olm.catalogSources.keys().forEach(key -> triggers.wake(key, "the election")));
+        wake = key -> triggers.wake(key, "a change in its origin");
+        leadership.onChange(() -> olm.catalogSources.keys().forEach(key -> triggers.wake(key, "leader election")));
     }
 
     @Override
@@ -155,7 +155,7 @@ public final class CatalogReconciler implements Reconciler {
         if (syncer.refresh(source)) {
             metrics.snapshotFetched(source.key());
             LOG.info(
-                    "Read {} packages",
+                    "Loaded {} packages",
                     requireNonNull(syncer.state().content()).packages().size());
         }
         catalogStore.put(source.key(), syncer.state());
@@ -207,7 +207,10 @@ public final class CatalogReconciler implements Reconciler {
         throw new InputException(((CatalogOrigin.Invalid) origin).problem());
     }
 
-    /** Its own status writes must not cut a back-off short. A standby follows the digest in the leader's. */
+    /**
+     * The reconciler's own status writes must not reset the backoff. A standby follows the digest in the leader's
+     * status.
+     */
     private boolean matters(CatalogSource before, CatalogSource after) {
         String address = "/status/connectionState/address";
         return before.generation() != after.generation()

@@ -15,7 +15,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Collects a CatalogSource's next status. Times move only with what they date. */
+/** Builds a CatalogSource's next status. A timestamp changes only when the state that it describes does. */
 final class CatalogSourceStatusBuilder {
 
     private static final int MAX_MESSAGE_LENGTH = 2048;
@@ -46,12 +46,12 @@ final class CatalogSourceStatusBuilder {
         remark(failureReason, failureMessage);
     }
 
-    /** Content of the present origin is in use, even if checking for newer content fails. */
+    /** Reports that content from the current origin is in use, even if checking for updates fails. */
     void serving() {
         state = CatalogConnectionState.READY;
     }
 
-    /** The first remark stands. */
+    /** Sets the reason and message, unless they are already set. */
     void remark(CatalogSourceReason remarkReason, String remarkMessage) {
         if (reason.isEmpty()) {
             reason = remarkReason.name();

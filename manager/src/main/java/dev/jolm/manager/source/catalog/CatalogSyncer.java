@@ -17,7 +17,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps one CatalogSource's content in step with its origin. Used by one thread at a time. */
+/** Keeps one CatalogSource's content in sync with its origin. Not thread-safe. */
 final class CatalogSyncer implements AutoCloseable {
     private final String uid;
     private final Path scratch;
@@ -31,7 +31,7 @@ final class CatalogSyncer implements AutoCloseable {
     private boolean starting;
     private String problem = "";
 
-    /** Content that is not read again until its revision changes. */
+    /** Invalid content, which is not loaded again until its revision changes. */
     private record Invalid(String revision, String problem) {}
 
     CatalogSyncer(String uid, Path scratch, Function<CatalogOrigin, OriginReader> readers) {
@@ -44,7 +44,7 @@ final class CatalogSyncer implements AutoCloseable {
         return uid.equals(source.uid());
     }
 
-    /** Starts afresh if the origin is another one. */
+    /** Resets the state if the origin has changed. */
     void setOrigin(CatalogOrigin next) {
         if (!next.equals(origin)) {
             closeReader();
@@ -55,7 +55,7 @@ final class CatalogSyncer implements AutoCloseable {
         }
     }
 
-    /** Returns whether new content was read. */
+    /** Returns whether new content was loaded. */
     boolean refresh(CatalogSource source) {
         retrying = false;
         starting = false;
@@ -95,7 +95,7 @@ final class CatalogSyncer implements AutoCloseable {
         if (!problem.isEmpty() && !starting) {
             status.failed(
                     failureReason(),
-                    problem + (content.catalog() == null ? "" : ". The last good content stays in use"));
+                    problem + (content.catalog() == null ? "" : ". The last good content is still in use"));
         } else if (loaded.isEmpty()) {
             status.connecting();
         }
@@ -113,7 +113,7 @@ final class CatalogSyncer implements AutoCloseable {
         return reader != null && reader.keepsPods(source, loaded);
     }
 
-    /** Whether trying the same again may help. */
+    /** Whether a retry may succeed. */
     boolean isRetrying() {
         return retrying;
     }

@@ -17,7 +17,7 @@ import java.time.Duration;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** A catalog in a user's ConfigMap, which is only ever read. */
+/** Reads a catalog from a user's ConfigMap, which jolm never modifies. */
 final class ConfigMapOriginReader implements OriginReader {
     private static final Duration PROBE_AGAIN = Duration.ofMillis(100);
     private static final int QUICK_PROBES = 100;
@@ -48,7 +48,7 @@ final class ConfigMapOriginReader implements OriginReader {
         return guarded ? Optional.empty() : Optional.of(PROBE_AGAIN);
     }
 
-    /** Until then, whoever may edit the namespace's ConfigMaps could choose what is installed. */
+    /** Until the admission policy protects the ConfigMap, anyone who can edit it could choose what is installed. */
     private boolean isGuarded(CatalogSource source) {
         try {
             guarded = guarded || guard.mayRead(source);
@@ -56,14 +56,14 @@ final class ConfigMapOriginReader implements OriginReader {
             throw unguarded(e.getMessage());
         }
         if (!guarded && ++probes > QUICK_PROBES) {
-            throw unguarded("look for the reconciler configmap-guard in the manager's log");
+            throw unguarded("check the manager's log for the reconciler configmap-guard");
         }
         return guarded;
     }
 
     private RegistryException unguarded(String detail) {
         return new RegistryException("ConfigMap " + key + " is not read until the admission policy "
-                + TrustPolicy.CONFIG_MAPS + " is known to guard it: " + detail);
+                + TrustPolicy.CONFIG_MAPS + " is confirmed to protect it: " + detail);
     }
 
     @Override

@@ -26,7 +26,10 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
-/** A catalog image. Its digest is checked at the start, when a poll is due, and when its source or secrets change. */
+/**
+ * Reads a catalog image. Its digest is checked at startup, on each poll, and when the CatalogSource or its pull secrets
+ * change.
+ */
 final class ImageOriginReader implements OriginReader {
     private static final Duration FALLBACK_INTERVAL = Duration.ofMinutes(15);
     private static final Duration SHORTEST_INTERVAL = Duration.ofSeconds(1);
@@ -69,7 +72,7 @@ final class ImageOriginReader implements OriginReader {
             checkedWith = inputs;
         }
         String found = puller.revision(source);
-        // A tag may have moved since the leader looked, and a standby must offer what the leader would install.
+        // A tag may have moved since the leader resolved it, and a standby must serve what the leader would install.
         return Optional.of(leading ? found : published(source).orElse(found));
     }
 
@@ -83,7 +86,7 @@ final class ImageOriginReader implements OriginReader {
         return puller.served(source).or(() -> published(source));
     }
 
-    /** The digest that the source's status names. */
+    /** The digest in the CatalogSource's status. */
     private Optional<String> published(CatalogSource source) {
         String prefix = image.name() + "@";
         return Optional.of(source.text("/status/connectionState/address"))
@@ -131,7 +134,7 @@ final class ImageOriginReader implements OriginReader {
                     problem -> status.remark(
                             CatalogSourceReason.InvalidIntervalError,
                             "error parsing spec.updateStrategy.registryPoll.interval: " + problem
-                                    + ". Until then it is 15m"));
+                                    + ". Using 15m until it is fixed"));
         }
     }
 
@@ -145,7 +148,7 @@ final class ImageOriginReader implements OriginReader {
         }
     }
 
-    /** Else each would seem to change a moment later, and a starting pod be replaced for it. */
+    /** Otherwise each secret would appear to change when it is first listed, and a starting pod would be replaced. */
     private boolean awaitsSecrets() {
         return !secrets.values().stream().allMatch(SingleObjectWatch::hasAnswered);
     }

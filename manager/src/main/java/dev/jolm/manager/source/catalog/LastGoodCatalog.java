@@ -18,7 +18,7 @@ import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** The packages that one CatalogSource offers, and the spools that hold their bulk. */
+/** The packages of one CatalogSource, and the disk spools that hold most of their data. */
 final class LastGoodCatalog implements AutoCloseable {
     private final Map<String, DiskSpool> spools = new HashMap<>();
     private @Nullable Catalog catalog;
@@ -33,7 +33,7 @@ final class LastGoodCatalog implements AutoCloseable {
         return problems;
     }
 
-    /** Loads new content. A package that it breaks keeps its last good state; if all is broken, nothing changes. */
+    /** Loads new content. An invalid package keeps its last good state. If all are invalid, nothing changes. */
     void replace(Path scratch, Function<DiskSpool, LoadedCatalog> load) {
         Set<DiskSpool> unused = new HashSet<>(spools.values());
         DiskSpool spool = DiskSpool.in(scratch);
@@ -51,7 +51,7 @@ final class LastGoodCatalog implements AutoCloseable {
         packages.keySet().forEach(name -> spools.put(name, spool));
         Catalog earlier = catalog;
         if (earlier != null) {
-            // A file that cannot be parsed may have held any package.
+            // A file that cannot be parsed may have contained any package.
             Set<String> broken =
                     loaded.errors().stream().map(CatalogProblem::packageName).collect(toSet());
             earlier.packages().values().stream()

@@ -6,30 +6,30 @@ import dev.jolm.catalog.LoadedCatalog;
 import java.time.Duration;
 import java.util.Optional;
 
-/** Follows one origin. Its methods report a failure as a {@link RegistryException} or an {@link InputException}. */
+/** Reads one catalog origin. Its methods throw {@link RegistryException} or {@link InputException} on failure. */
 interface OriginReader extends AutoCloseable {
 
-    /** Text that changes whenever the content may have; none until the origin has answered. */
+    /** A string that changes whenever the content may have changed; empty until the origin has responded. */
     Optional<String> revision(CatalogSource source);
 
     LoadedCatalog load(CatalogSource source, String revision, DiskSpool spool);
 
-    /** A revision that may still be on disk from before a restart, for when the origin cannot be reached. */
+    /** A revision that may be cached on disk from before a restart, for use when the origin is unreachable. */
     default Optional<String> remembered(CatalogSource source) {
         return Optional.empty();
     }
 
-    /** When to ask for the revision again, if the reader cannot tell of a change by itself. */
+    /** When to check the revision again, if the reader cannot watch for changes. */
     default Optional<Duration> untilNextCheck(CatalogSource source) {
         return Optional.empty();
     }
 
-    /** Deletes the pods that it has no more use for. False if it needs none at all. */
+    /** Deletes the pods that it no longer needs. Returns false if it needs none. */
     default boolean keepsPods(CatalogSource source, String loaded) {
         return false;
     }
 
-    /** Adds what status says of this kind of origin. {@code loaded} is the revision in use; empty if there is none. */
+    /** Adds the status fields for this kind of origin. {@code loaded} is the revision in use, or empty. */
     void describe(CatalogSource source, String loaded, CatalogSourceStatusBuilder status);
 
     @Override

@@ -7,7 +7,7 @@ import dev.jolm.kube.KubeClient;
 import dev.jolm.kube.ListOptions;
 import dev.jolm.kube.ListWatcher;
 
-/** Notices changes to one object that belongs to a user, and so is in no shared cache. */
+/** Watches one user-owned object, which is not in any shared cache. */
 final class SingleObjectWatch implements ListWatcher.Listener, AutoCloseable {
     private final Runnable onChange;
     private final ListWatcher watch;

@@ -1,4 +1,4 @@
-/** Reads the catalog of each CatalogSource, and keeps its last good content. */
+/** Loads the catalog of each CatalogSource and keeps its last good content. */
 @NullMarked
 package dev.jolm.manager.source.catalog;
 

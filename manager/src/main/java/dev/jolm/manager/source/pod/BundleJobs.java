@@ -38,14 +38,14 @@ import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.Lock;
 
-/** Has a node pull a bundle for a CatalogSource, in a Job in that source's namespace, and takes the manifests from its pod. */
+/** Pulls a bundle through a node: runs a Job in the CatalogSource's namespace and reads the manifests from its pod. */
 public final class BundleJobs {
     private static final ApiType JOB = ApiType.namespaced("batch/v1", "Job", "jobs");
     private static final String UNPACKS = Labels.JOLM_PREFIX + "unpacks";
     private static final Duration POD_TIMEOUT = Duration.ofMinutes(2);
     private static final Duration POLL_INTERVAL = Duration.ofSeconds(1);
 
-    /** A Job that no manager comes back for goes by itself. */
+    /** An abandoned Job is cleaned up after this time. */
     private static final Duration LIFETIME = Duration.ofMinutes(10);
 
     private final NodePullSupport pullSupport;
@@ -76,13 +76,13 @@ public final class BundleJobs {
     }
 
     /**
-     * Waits for the bundle, but not once it is known what holds the pod up. The Job then stays, for the next try.
+     * Waits for the bundle, but fails as soon as it is known why the pod is stuck. The Job is then kept for the retry.
      *
      * @throws RegistryException with the cause
      */
     public PulledBundle pull(CatalogSource source, ImageReference image) {
         if (!leadership.isLeading()) {
-            throw new RegistryException("only the leading replica of jolm starts Jobs; try again");
+            throw new RegistryException("only the leader replica of jolm creates Jobs; try again");
         }
         var request = new Request(source.uid(), image);
         Lock lock = locks.get(request);
@@ -103,14 +103,14 @@ public final class BundleJobs {
         }
     }
 
-    /** Deletes the Job for an image, if this manager waits for one. */
+    /** Deletes the Job for an image, if this manager is waiting for one. */
     public void cancel(CatalogSource source, ImageReference image) {
         Optional.ofNullable(started.remove(new Request(source.uid(), image)))
                 .filter(job -> leadership.isLeading())
                 .ifPresent(writer::delete);
     }
 
-    /** Its name changes with the pull secrets, so that a corrected one is tried at once. */
+    /** The Job's name depends on the pull secrets, so that a fixed secret is tried immediately. */
     private KubeObject job(CatalogSource source, ImageReference image) {
         PodSpec spec =
                 pullSupport.specs(source).unpacking(image, pullSupport.helper().orElseThrow());
@@ -142,7 +142,7 @@ public final class BundleJobs {
                 .build();
         job.set("spec", Json.tree(jobSpec));
         KubeObject created = pullSupport.admitted(source, podWriter -> {
-            // A Job tells only in events that its pod is not admitted.
+            // A Job reports only in events that its pod was rejected, so dry-run the pod first.
             writer.rehearseCreate(
                     BuiltInTypes.POD.newObject(source.namespace(), name).set("spec", Json.tree(spec)));
             return podWriter.create(job);
@@ -165,7 +165,8 @@ public final class BundleJobs {
             });
             awaitChange();
         }
-        throw new RegistryException(job.describe() + " has not read it yet; if that lasts, see its events and its pod");
+        throw new RegistryException(
+                job.describe() + " has not read it yet; if this persists, check the Job's events and its pod");
     }
 
     private Optional<String> withoutPod(KubeObject job) {
@@ -176,7 +177,7 @@ public final class BundleJobs {
             return pullSupport.troubles.noNode();
         }
         writer.delete(job);
-        return Optional.of("its Job ended before it had read the image; another is started");
+        return Optional.of("its Job ended before reading the image; a new Job will be created");
     }
 
     @SuppressWarnings("WaitNotInLoop")
@@ -186,7 +187,7 @@ public final class BundleJobs {
                 podChanges.wait(POLL_INTERVAL.toMillis());
             } catch (InterruptedException e) {
                 Thread.currentThread().interrupt();
-                throw new RegistryException("the wait for it was interrupted", e);
+                throw new RegistryException("waiting for it was interrupted", e);
             }
         }
     }

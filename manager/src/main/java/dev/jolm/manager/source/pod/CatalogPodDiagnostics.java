@@ -23,7 +23,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Says why a pod of a CatalogSource does not serve, with a remedy in that source's own terms. */
+/** Explains why a CatalogSource's pod is not serving, with a remedy that names the CatalogSource's fields. */
 final class CatalogPodDiagnostics implements PodEvidence {
     private static final ApiType NODE = ApiType.clusterScoped("v1", "Node", "nodes");
     private static final Duration SLOW = Duration.ofMinutes(3);
@@ -38,23 +38,23 @@ final class CatalogPodDiagnostics implements PodEvidence {
         this.clock = clock;
     }
 
-    /** Empty while it may be merely starting. */
+    /** Empty if the pod may still be starting. */
     Optional<String> of(ImagePod pod) {
         if (pod.isDead()) {
-            return Optional.of("the pod has ended (" + DisplayText.oneLine(pod.text("/status/reason"))
-                    + "), and is replaced; if that goes on, see its events and its node");
+            return Optional.of("the pod has terminated (" + DisplayText.oneLine(pod.text("/status/reason"))
+                    + ") and will be replaced; if this persists, check its events and its node");
         }
         return helpersComplaint(pod)
                 .or(() -> DeploymentPods.cause(pod, this)
-                        .map(podFailure -> "the pod does not run. " + explain(podFailure, pod)))
+                        .map(podFailure -> "the pod is not running. " + explain(podFailure, pod)))
                 .or(() -> pod.rawCondition("PodScheduled").isMissingNode() ? noNode() : Optional.empty())
                 .or(() -> Optional.of("the pod is still not ready after " + SLOW.toMinutes()
-                                + " minutes; see its events and its log, and check that the image serves gRPC on port "
+                                + " minutes; check its events and logs, and that the image serves gRPC on port "
                                 + PodSpecs.PORT)
                         .filter(slow -> pod.created().plus(SLOW).isBefore(now())));
     }
 
-    /** The API server does not admit a pod or its Job. */
+    /** Explains why the API server rejected a pod or its Job. */
     static RegistryException refusal(CatalogSource source, ApiException refusal) {
         PodFailure podFailure = DeploymentPods.admissionFailure(source.namespace(), refusal.getMessage());
         String remedy = switch (podFailure.reason()) {
@@ -63,24 +63,25 @@ final class CatalogPodDiagnostics implements PodEvidence {
             case PodSecurityViolation -> "set " + CONFIG + ".securityContextConfig to restricted";
             default ->
                 refusal.getMessage().contains("system:serviceaccount:")
-                        ? "grant that to the account, which the namespace's OperatorGroup names"
-                        : "change what refuses it, or correct " + CONFIG;
+                        ? "grant that permission to the ServiceAccount of the namespace's OperatorGroup"
+                        : "change the policy that rejects it, or fix " + CONFIG;
         };
         return new RegistryException(
-                "no pod can be made. " + podFailure.problem().withRemedy(remedy).describe(), refusal);
+                "the pod cannot be created. "
+                        + podFailure.problem().withRemedy(remedy).describe(),
+                refusal);
     }
 
     private String explain(PodFailure podFailure, ImagePod pod) {
-        String log = "read its log: kubectl -n " + pod.namespace() + " logs -c " + PodSpecs.SERVER + " -l "
+        String log = "check its logs: kubectl -n " + pod.namespace() + " logs -c " + PodSpecs.SERVER + " -l "
                 + Labels.CATALOG + "=" + pod.label(Labels.CATALOG).orElse("");
         String remedy = switch (podFailure.reason()) {
             case Unschedulable ->
-                "correct the nodeSelector, affinity, tolerations or memoryTarget in " + CONFIG
-                        + ", or add a node that fits";
+                "fix the nodeSelector, affinity, tolerations or memoryTarget in " + CONFIG + ", or add a matching node";
             case ImagePullFailed -> pullRemedy(podFailure, pod);
             case OutOfMemory -> "raise " + CONFIG + ".memoryTarget, or the namespace's default memory limit";
             case ContainerCannotStart ->
-                "use an image whose entry point serves a catalog, or name its folder in " + CONFIG
+                "use an image whose entrypoint serves a catalog, or set its catalog directory in " + CONFIG
                         + ".extractContent.catalogDir";
             case CrashLoop, ProbeFailed -> log;
             default ->
@@ -93,28 +94,28 @@ final class CatalogPodDiagnostics implements PodEvidence {
     private static String pullRemedy(PodFailure podFailure, ImagePod pod) {
         PodFailure.FailedPull pull = podFailure.failedPull().orElseThrow();
         if (!pull.image().equals(pod.text("/spec/containers/0/image"))) {
-            return "that is jolm's helper image; name a pull secret for it in spec.secrets, or correct --helper-image";
+            return "this is jolm's helper image; add a pull secret for it to spec.secrets, or fix --helper-image";
         }
         return pull.nodeProblem()
                 ? podFailure.remedy()
                 : "check the image's name and platform, and the pull secrets in spec.secrets";
     }
 
-    /** The helper is jolm itself, whose last words name the fault in the image. */
+    /** The helper runs jolm, so its termination message says what is wrong with the image. */
     private static Optional<String> helpersComplaint(ImagePod pod) {
         JsonNode status = pod.status(PodSpecs.SERVER);
         return Stream.of(status.at("/state/terminated"), status.at("/lastState/terminated"))
                 .filter(run -> pod.isHelped() && run.path("exitCode").asInt() == UNUSABLE_INPUT)
                 .map(run -> DisplayText.shorten(
                         DisplayText.oneLine(run.path("message").asText().strip()), 900))
-                .map(words -> "the pod cannot read the image, and reports: " + words)
+                .map(message -> "the pod cannot read the image: " + message)
                 .findFirst();
     }
 
     Optional<String> noNode() {
         return kube.list(NODE, ListOptions.ALL.onlyMetadata()).isEmpty()
-                ? Optional.of("the pod cannot run, as this cluster has no node, and a sandbox runs no containers;"
-                        + " use a real cluster, or an image that the manager can read by itself")
+                ? Optional.of("the pod cannot run because this cluster has no nodes, and a sandbox runs no containers;"
+                        + " use a real cluster, or an image that the manager can pull directly")
                 : Optional.empty();
     }
 
@@ -128,7 +129,7 @@ final class CatalogPodDiagnostics implements PodEvidence {
         return kube.list(BuiltInTypes.EVENT, ListOptions.about(pod));
     }
 
-    /** Logs are searched for denied requests, and these pods have no token to make any with. */
+    /** Logs are only searched for RBAC denials, and these pods have no token to make API requests with. */
     @Override
     public String log(Resource pod, String container, boolean previous) {
         return "";

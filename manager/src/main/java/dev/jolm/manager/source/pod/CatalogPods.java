@@ -37,17 +37,17 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
- * The pods that serve one catalog. A change starts a new pod beside the one in use, which goes only once the new one's
- * content has been read. A standby reads the leader's pods, and writes nothing. Used by one thread at a time.
+ * The pods that serve one catalog. A change starts a new pod next to the current one, which is deleted only after the
+ * new content is loaded. A standby reads the leader's pods and writes nothing. Not thread-safe.
  */
 public final class CatalogPods {
     private static final String HASH = Labels.JOLM_PREFIX + "pod-hash";
     private static final String SEQUENCE = Labels.JOLM_PREFIX + "pod-number";
     private static final String ORIGIN = Labels.JOLM_PREFIX + "pod-origin";
     private static final String SECRETS = Labels.JOLM_PREFIX + "pod-secrets";
-    private static final String USUAL_FOLDER = "/configs";
+    private static final String DEFAULT_DIRECTORY = "/configs";
 
-    /** Keeps a node that rejects each pod at once from getting a stream of them. */
+    /** Limits how fast pods are recreated when a node rejects each one immediately. */
     private static final Duration SHORTEST_LIFE = Duration.ofSeconds(5);
 
     private final NodePullSupport pullSupport;
@@ -60,12 +60,12 @@ public final class CatalogPods {
     private String wantedHash = "";
 
     /**
-     * What a pod is to serve.
+     * What a pod should serve.
      *
-     * @param folder where in the image the catalog is; empty to run the image's own server
+     * @param directory the catalog's directory in the image; empty to run the image's own server
      * @param secrets changes whenever the pull secrets do
      */
-    public record Demand(ImageReference image, String folder, String secrets) {}
+    public record Demand(ImageReference image, String directory, String secrets) {}
 
     CatalogPods(
             BuiltInCaches builtIn,
@@ -84,7 +84,7 @@ public final class CatalogPods {
         this.clock = clock;
     }
 
-    /** Wakes the source of each pod, Service and NetworkPolicy that changes. */
+    /** Enqueues the CatalogSource of each pod, Service and NetworkPolicy that changes. */
     public static void watch(BuiltInCaches builtIn, CacheRegistry cacheRegistry, Triggers triggers) {
         Function<Resource, Collection<ObjectKey>> sources = object -> object.owners().stream()
                 .filter(owner -> owner.kind().equals(CatalogSource.TYPE.kind()))
@@ -99,7 +99,7 @@ public final class CatalogPods {
         });
     }
 
-    /** For a source that needs no pod. */
+    /** Cleans up after a CatalogSource that no longer needs a pod. */
     public static void remove(
             BuiltInCaches builtIn,
             CacheRegistry cacheRegistry,
@@ -117,7 +117,7 @@ public final class CatalogPods {
     }
 
     /**
-     * Sees to it that a pod runs as demanded, and gives the digest to read.
+     * Ensures that a matching pod is running, and returns the digest to read.
      *
      * @throws RegistryException if the pod cannot run, or {@link PodStartingException}
      */
@@ -141,7 +141,7 @@ public final class CatalogPods {
         return servedBefore(source).orElseThrow(PodStartingException::new);
     }
 
-    /** Has the node look a tag up again, by starting a second pod. */
+    /** Starts a second pod, so that the node resolves the tag again. */
     public void poll(CatalogSource source, Demand demand) {
         ObjectNode wanted = wanted(source, demand);
         if (leadership.isLeading()
@@ -151,7 +151,7 @@ public final class CatalogPods {
         }
     }
 
-    /** The digest in the oldest pod that is ready with the source's present image. */
+    /** The digest of the oldest ready pod with the CatalogSource's current image. */
     public Optional<String> servedBefore(CatalogSource source) {
         return ready(source)
                 .filter(pod -> pod.annotation(ORIGIN).equals(Optional.of(origin(source))))
@@ -174,7 +174,7 @@ public final class CatalogPods {
         });
     }
 
-    /** Deletes all but the pod whose content is in use, and one that may take its place. */
+    /** Deletes all pods except the one whose content is in use and one that may replace it. */
     public void retire(CatalogSource source, String loaded) {
         if (!leadership.isLeading() || wantedHash.isEmpty()) {
             return;
@@ -189,7 +189,7 @@ public final class CatalogPods {
                 .forEach(writer::delete);
     }
 
-    /** Whether a pod is on its way, so that it is worth looking at its events now and then. */
+    /** Whether a pod is still starting, in which case its events should be polled. */
     public boolean isUnsettled(CatalogSource source) {
         return latest(source).filter(ImagePod::isReady).isEmpty();
     }
@@ -200,22 +200,22 @@ public final class CatalogPods {
                 .map(Resource::key);
     }
 
-    /** The start of the names of a source's objects. */
+    /** The name prefix of a CatalogSource's objects. */
     static String stem(CatalogSource source) {
         String name = source.name().replace('.', '-');
         return name.substring(0, Math.min(name.length(), 46));
     }
 
-    /** An image with nothing to run gets the helper, and keeps it for as long as such a pod is there. */
+    /** An image without an entrypoint is served by the helper, for as long as such a pod exists. */
     private ObjectNode wanted(CatalogSource source, Demand demand) {
         PodSpecs specs = pullSupport.specs(source);
         Optional<ObjectNode> helped = pullSupport
                 .helper()
                 .map(helper -> pod(
                         source,
-                        specs.serving(demand.image, demand.folder.isEmpty() ? USUAL_FOLDER : demand.folder, helper)));
+                        specs.serving(demand.image, demand.directory.isEmpty() ? DEFAULT_DIRECTORY : demand.directory, helper)));
         ObjectNode chosen;
-        if (demand.folder.isEmpty()) {
+        if (demand.directory.isEmpty()) {
             ObjectNode own = pod(source, specs.running(demand.image));
             chosen = helped.filter(other -> pullSupport.podsOf(source).stream()
                             .anyMatch(pod -> hash(pod).equals(hash(other))
@@ -223,7 +223,7 @@ public final class CatalogPods {
                     .orElse(own);
         } else {
             chosen = helped.orElseThrow(() -> new RegistryException("a pod for spec.grpcPodConfig.extractContent needs"
-                    + " jolm's own image; start the manager with --helper-image, or let it pull the catalog itself"));
+                    + " jolm's own image; start the manager with --helper-image, or let it pull the catalog directly"));
         }
         wantedHash = hash(chosen);
         return chosen;
@@ -244,7 +244,7 @@ public final class CatalogPods {
         return OwnerReference.controlling(source).addTo(pod);
     }
 
-    /** The name follows from the pods that exist, so two leaders in a row cannot both make it. */
+    /** The name is derived from the existing pods, so two successive leaders cannot both create the pod. */
     private void create(CatalogSource source, ObjectNode pod, Demand demand) {
         long number = pullSupport.podsOf(source).stream()
                         .mapToLong(CatalogPods::number)
@@ -263,7 +263,7 @@ public final class CatalogPods {
         pullSupport.admitted(source, podWriter -> podWriter.create(pod));
     }
 
-    /** A node waits up to five minutes before it tries a pull again, also with new secrets. */
+    /** A node backs off for up to five minutes before it retries a pull, even with new secrets. */
     private boolean isSpent(ImagePod pod, Demand demand) {
         return pod.isDead()
                 ? pod.created().plus(SHORTEST_LIFE).isBefore(clock.instant())
@@ -276,7 +276,7 @@ public final class CatalogPods {
                 .max(Comparator.comparingLong(CatalogPods::number));
     }
 
-    /** Among pods of equal content the oldest stays, unless its spec is out of date. */
+    /** Of pods with the same content, the oldest is kept unless its spec is out of date. */
     private Optional<ImagePod> holder(CatalogSource source, String digest) {
         return ready(source)
                 .filter(pod -> pod.digest().equals(Optional.of(digest)))

@@ -21,7 +21,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 
-/** The Service and the NetworkPolicy in front of a catalog's pods. The Service is for other clients than the manager. */
+/** The Service and NetworkPolicy for a catalog's pods. The Service is for clients other than the manager. */
 final class CatalogService {
     private static final String ROLE = Labels.JOLM_PREFIX + "serves";
 
@@ -47,12 +47,12 @@ final class CatalogService {
         this.source = source;
     }
 
-    /** Upstream's pods, which may linger, have none of these labels. */
+    /** Leftover pods of upstream OLM have none of these labels. */
     static Map<String, String> selector(CatalogSource source) {
         return new TreeMap<>(Map.of(Labels.CATALOG, Labels.value(source.name()), ROLE, "catalog"));
     }
 
-    /** Upstream's Service of this source is taken over. Anyone else's is left alone. */
+    /** Adopts upstream OLM's Service for this CatalogSource, but leaves any other owner's alone. */
     void apply() {
         if (cacheRegistry
                 .watching(NodePullSupport.NETWORK_POLICY)
@@ -71,7 +71,7 @@ final class CatalogService {
         }
     }
 
-    /** The Service, if jolm keeps one. */
+    /** The Service, if jolm manages one. */
     Optional<KubeObject> live() {
         return builtIn.services
                 .get(key())

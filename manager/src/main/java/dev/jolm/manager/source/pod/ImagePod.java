@@ -16,11 +16,11 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** A pod that the manager made for an image. Binding fabric8's whole Pod would take megabytes, for four fields. */
+/** A pod that the manager created for an image. Binding fabric8's Pod model would cost megabytes for four fields. */
 record ImagePod(ObjectNode json, FirstContainer container, Status status) implements Resource {
     private static final Pattern IMAGE_ID = Pattern.compile("@(sha256:[0-9a-f]{64})$");
 
-    /** The container that has the catalog's or the bundle's image. */
+    /** The container with the catalog or bundle image. */
     record FirstContainer(String name, String image) {}
 
     record Status(String phase, String podIP) {}
@@ -36,7 +36,7 @@ record ImagePod(ObjectNode json, FirstContainer container, Status status) implem
         return isTrue("Ready") && !isDeleting() && !isDead() && ip().isPresent();
     }
 
-    /** Evicted, preempted, or lost with its node: it will not run again. */
+    /** Whether the pod was evicted, preempted or lost with its node, and so will not run again. */
     boolean isDead() {
         return Set.of("Failed", "Succeeded").contains(status.phase) || isTrue("DisruptionTarget");
     }
@@ -57,7 +57,7 @@ record ImagePod(ObjectNode json, FirstContainer container, Status status) implem
         return container.name.equals(PodSpecs.IDLE);
     }
 
-    /** The digest that the node pulled; empty if it tells none, as for an image that was loaded onto it. */
+    /** The digest that the node pulled; empty if it reports none, as for a preloaded image. */
     Optional<String> digest() {
         return Stream.of(container.image, status(container.name).path("imageID").asText())
                 .flatMap(name -> IMAGE_ID.matcher(name).results())
@@ -67,11 +67,11 @@ record ImagePod(ObjectNode json, FirstContainer container, Status status) implem
 
     /** @throws RegistryException if there is none */
     String requireDigest() {
-        return digest().orElseThrow(() -> new RegistryException("the node tells no digest for " + container.image
-                + "; push the image to a registry, or name it by digest"));
+        return digest().orElseThrow(() -> new RegistryException("the node reports no digest for " + container.image
+                + "; push the image to a registry, or reference it by digest"));
     }
 
-    /** Whether the runtime found nothing to run, as in the images that {@code jolm catalog push} makes. */
+    /** Whether the image has no command to run, like those that {@code jolm catalog push} builds. */
     boolean lacksCommand() {
         return status(PodSpecs.SERVER).at("/state/waiting/message").asText().contains("no command specified");
     }

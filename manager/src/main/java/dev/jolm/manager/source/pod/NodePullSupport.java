@@ -35,7 +35,7 @@ import java.util.function.Function;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** What catalog pods and bundle Jobs share: when a node is asked to pull, with which helper, and behind which policy. */
+/** Shared by catalog pods and bundle Jobs: when to pull through a node, the helper image, and the NetworkPolicy. */
 public final class NodePullSupport {
     static final ApiType NETWORK_POLICY =
             ApiType.namespaced("networking.k8s.io/v1", "NetworkPolicy", "networkpolicies");
@@ -79,12 +79,12 @@ public final class NodePullSupport {
         return new BundleJobs(builtIn, kube, writer, leadership, this);
     }
 
-    /** Notes that the manager could pull an image by itself. */
+    /** Records that the manager pulled an image directly. */
     public void pulledDirectly(ImageReference image) {
         outages.answered(image.registry());
     }
 
-    /** Whether a node, with its own credentials, mirrors and authorities, should try what the manager could not pull. */
+    /** Whether to retry a failed pull through a node, which has its own credentials, mirrors and CAs. */
     public boolean mayDoBetter(CatalogSource source, ImageReference image, RegistryException failure) {
         return helper().isPresent()
                 && switch (PullFailureKind.of(failure)) {
@@ -95,10 +95,10 @@ public final class NodePullSupport {
                 };
     }
 
-    /** One message for the failures of both ways. */
+    /** Combines the failures of the direct pull and the node's pull. */
     public static RegistryException bothFailed(String direct, RegistryException byNode) {
         return new RegistryException(
-                DisplayText.shorten(direct, 900) + ". The node was asked to pull it instead, but "
+                DisplayText.shorten(direct, 900) + ". jolm tried to pull it through a node instead, but "
                         + byNode.getMessage(),
                 byNode);
     }
@@ -111,7 +111,8 @@ public final class NodePullSupport {
     PodSpecs specs(CatalogSource source) {
         Resource namespace = builtIn.namespaces
                 .get(ObjectKey.cluster(source.namespace()))
-                .orElseThrow(() -> ApiException.conflict("namespace " + source.namespace() + " is not known yet"));
+                .orElseThrow(
+                        () -> ApiException.conflict("namespace " + source.namespace() + " is not in the cache yet"));
         return new PodSpecs(source, namespace, tenancy.isGlobal(source.key()));
     }
 
@@ -123,7 +124,7 @@ public final class NodePullSupport {
                 .toList();
     }
 
-    /** Makes a write that a pod depends on. Throws {@link RegistryException} if it is rejected. */
+    /** Performs a write that a pod requires. Throws {@link RegistryException} if it is rejected. */
     <T> T admitted(CatalogSource source, Function<ObjectWriter, T> write) {
         try {
             return write.apply(tenancy.forPodsOf(source));
@@ -132,16 +133,16 @@ public final class NodePullSupport {
         }
     }
 
-    /** Applies what a pod can mostly do without. */
+    /** Applies an object that a pod can usually work without, and ignores a rejection. */
     void applyIfAllowed(CatalogSource source, ObjectNode object) {
         try {
             admitted(source, podWriter -> podWriter.apply(object));
         } catch (RegistryException e) {
-            LOG.debug("Going on without {}: {}", new KubeObject(object).describe(), e.getMessage());
+            LOG.debug("Continuing without {}: {}", new KubeObject(object).describe(), e.getMessage());
         }
     }
 
-    /** Lets the manager in where a namespace denies all, and lets nothing out. */
+    /** Allows ingress from the manager even in a default-deny namespace, and denies all egress. */
     static ObjectNode networkPolicy(Resource owner, String name, Map<String, String> pods) {
         ObjectNode policy = Labels.managed(NETWORK_POLICY.newObject(owner.namespace(), name));
         var port = new NetworkPolicyPort(null, new IntOrString(PodSpecs.PORT), "TCP");

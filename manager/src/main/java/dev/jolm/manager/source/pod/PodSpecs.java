@@ -38,14 +38,14 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Renders the pods of one CatalogSource, as its {@code grpcPodConfig} and its namespace ask. */
+/** Renders the pods of one CatalogSource, according to its {@code grpcPodConfig} and its namespace. */
 public final class PodSpecs {
     public static final int PORT = 50_051;
 
-    /** The container that listens. */
+    /** The container that serves requests. */
     static final String SERVER = "registry-server";
 
-    /** The container that merely holds an image's files for the helper. */
+    /** The container that only exposes an image's files to the helper. */
     static final String IDLE = "image";
 
     private static final long USER = 1001;
@@ -72,13 +72,13 @@ public final class PodSpecs {
         return security().equals("restricted") || (security().isEmpty() && enforced) ? restrict(spec) : spec;
     }
 
-    /** Has the helper serve a folder of the image as a catalog. */
-    PodSpec serving(ImageReference image, String folder, String helper) {
-        ContainerBuilder server = listening(helping(SERVER, helper, "catalog", "--", folder), grpcProbe());
+    /** Runs the helper to serve a directory of the image as a catalog. */
+    PodSpec serving(ImageReference image, String directory, String helper) {
+        ContainerBuilder server = listening(helping(SERVER, helper, "catalog", "--", directory), grpcProbe());
         return helped(image, helper, withMemoryTarget(server));
     }
 
-    /** Has the helper hand over the image's manifests. */
+    /** Runs the helper to serve the image's manifests. */
     PodSpec unpacking(ImageReference image, String helper) {
         Probe probe = new ProbeBuilder()
                 .withTcpSocket(new TCPSocketAction(null, new IntOrString(PORT)))
@@ -88,7 +88,7 @@ public final class PodSpecs {
         return spec;
     }
 
-    /** One container may read another's files only if both have the same user and group. */
+    /** A container can read another's files only if both have the same user and group. */
     private PodSpec helped(ImageReference image, String helper, ContainerBuilder reader) {
         Container idle = pulling(IDLE, image)
                 .withWorkingDir("/")
@@ -116,7 +116,7 @@ public final class PodSpecs {
         if (config.path("nodeSelector").isEmpty()) {
             spec.withNodeSelector(Map.of("kubernetes.io/os", "linux"));
         }
-        // As the user wrote them. A model would drop empty lists, which changes the pod's hash.
+        // Copied as written. A typed model would drop empty lists, which changes the pod's hash.
         Stream.of("nodeSelector", "tolerations", "affinity")
                 .filter(field -> !config.path(field).isEmpty())
                 .forEach(field -> spec.addToAdditionalProperties(field, config.path(field)));
@@ -132,7 +132,9 @@ public final class PodSpecs {
         return spec;
     }
 
-    /** A tenant's image is always asked for, or the node would hand over what it pulled with another's secret. */
+    /**
+     * A tenant's image is always pulled. Otherwise the node could reuse an image pulled with another tenant's secret.
+     */
     private ContainerBuilder pulling(String name, ImageReference image) {
         return container(name, image.toString())
                 .withImagePullPolicy(global && image.isPinned() ? "IfNotPresent" : "Always");
@@ -162,7 +164,7 @@ public final class PodSpecs {
                 : container;
     }
 
-    /** The amount is not parsed here. The API server rejects a wrong one with a better message. */
+    /** The quantity is not parsed here, because the API server rejects an invalid one with a better message. */
     private static ResourceRequirements requests(String memory) {
         return new ResourceRequirementsBuilder()
                 .addToRequests("cpu", new Quantity("10m"))
@@ -202,7 +204,7 @@ public final class PodSpecs {
                 .withLivenessProbe(probe.edit().withFailureThreshold(6).build());
     }
 
-    /** Go knows only whole numbers of bytes, and binary units. */
+    /** GOMEMLIMIT accepts only whole numbers, in bytes or binary units. */
     private Optional<String> goMemoryLimit() {
         Matcher quantity = QUANTITY.matcher(Json.text(config.path("memoryTarget")));
         if (!quantity.matches()) {
@@ -222,7 +224,7 @@ public final class PodSpecs {
         return Json.text(config.path("securityContextConfig"));
     }
 
-    /** OpenShift picks the user itself, and rejects any other. */
+    /** OpenShift assigns the user ID itself and rejects any other. */
     private PodSpec restrict(PodSpec spec) {
         var pod = new PodSecurityContextBuilder(spec.getSecurityContext())
                 .withRunAsNonRoot(true)

@@ -7,11 +7,11 @@ import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
 
-/** Tells a registry that is away for a while from one that the manager has no way to. */
+/** Distinguishes a transient registry outage from a registry that the manager cannot reach at all. */
 final class RegistryOutages {
     private static final Duration PASSING = Duration.ofMinutes(5);
 
-    /** Failures are retried sooner than this, so a longer gap means that the registry was back. */
+    /** Failures are retried sooner than this, so a longer gap means that the registry had recovered. */
     private static final Duration GAP = Duration.ofMinutes(3);
 
     private final Set<String> answered = new HashSet<>();
@@ -24,7 +24,7 @@ final class RegistryOutages {
         outages.remove(registry);
     }
 
-    /** Notes that a registry is out of reach, and says whether that is to be waited out. */
+    /** Records that a registry is unreachable, and returns whether the outage is considered transient. */
     synchronized boolean isPassing(String registry, Instant now) {
         if (!answered.contains(registry)) {
             return false;

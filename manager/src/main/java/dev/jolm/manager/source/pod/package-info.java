@@ -1,4 +1,4 @@
-/** The pods and Jobs through which a node pulls, or runs, what the manager cannot read by itself. */
+/** The pods and Jobs that pull or run, on a node, images that the manager cannot read directly. */
 @NullMarked
 package dev.jolm.manager.source.pod;
 

@@ -15,8 +15,8 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 
 /**
- * Knows the spec and status of copies, of which the cache holds metadata only. It keeps their hashes as of one resource
- * version, so a copy is read only when someone else has written it.
+ * Caches hashes of the spec and status of copied CSVs by resource version, because the shared cache holds only their
+ * metadata. A copy is read only after someone else has written it.
  */
 final class CopiedCsvContentCache {
     private final KubeClient kube;
@@ -37,7 +37,7 @@ final class CopiedCsvContentCache {
         this.kube = kube;
     }
 
-    /** Empty if the copy is gone. */
+    /** Empty if the copy no longer exists. */
     Optional<Content> of(Resource copy) {
         if (!known.containsKey(copy.key())) {
             listOnce();
@@ -51,7 +51,10 @@ final class CopiedCsvContentCache {
         return kube.get(ClusterServiceVersion.TYPE, key);
     }
 
-    /** Takes a version of a copy to be right, even if an admission webhook altered it: writing again would not help. */
+    /**
+     * Marks a version of a copy as up to date, even if an admission webhook changed it, because rewriting would not
+     * help.
+     */
     void matches(ObjectKey key, String resourceVersion, CopiedCsvTemplate template) {
         known.put(key, new Content(resourceVersion, template.specHash(), template.statusHash()));
     }
@@ -60,7 +63,7 @@ final class CopiedCsvContentCache {
         known.remove(key);
     }
 
-    /** After a start nothing is known, and one list is far cheaper than a read for each copy. */
+    /** The cache is empty at startup, and one list is much cheaper than a get for each copy. */
     private synchronized void listOnce() {
         if (!listed) {
             kube.forEach(

@@ -8,7 +8,7 @@ import dev.jolm.manager.cluster.OlmCaches;
 import java.time.Duration;
 import java.util.List;
 
-/** Works through the changes that concern many copies at once, in a queue of its own so that they hold up no others. */
+/** Handles changes that affect many copies at once, in a separate queue so that they do not delay other work. */
 record CopiedCsvFanOutReconciler(
         OlmCaches olm, CopiedCsvIndex copies, CopiedCsvTemplateReconciler templates, CopiedCsvWriter keeper)
         implements Reconciler {

@@ -20,7 +20,7 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** Where copies belong and where they are. It also wires the reconcilers that share this knowledge. */
+/** Indexes the desired and existing copied CSVs, and creates the reconcilers that share this index. */
 public final class CopiedCsvIndex {
     static final ObjectKey CONFIG = ObjectKey.cluster("cluster");
 
@@ -83,7 +83,7 @@ public final class CopiedCsvIndex {
         return originalsTargeting.apply(TargetNamespaces.ALL);
     }
 
-    /** The originals whose targets include a namespace. */
+    /** The original CSVs that target a namespace. */
     Stream<ClusterServiceVersion> serving(String namespace) {
         return Stream.concat(originalsTargeting.apply(namespace).stream(), global().stream());
     }
@@ -92,7 +92,7 @@ public final class CopiedCsvIndex {
         return copiesOf.apply(original);
     }
 
-    /** The keys that its copies should have. */
+    /** The keys of its desired copies. */
     List<ObjectKey> places(ClusterServiceVersion original) {
         List<String> targets = CopiedCsvRules.targets(original);
         CopiedCsvRules rules = rules();
@@ -104,7 +104,7 @@ public final class CopiedCsvIndex {
                 .toList();
     }
 
-    /** The keys that its copies have or should have. */
+    /** The keys of its desired and existing copies. */
     List<ObjectKey> concerned(ObjectKey original) {
         return Stream.concat(
                         olm.csvs.get(original).stream().flatMap(csv -> places(csv).stream()),

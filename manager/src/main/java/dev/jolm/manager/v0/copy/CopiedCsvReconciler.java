@@ -8,7 +8,7 @@ import dev.jolm.manager.cluster.BuiltInCaches;
 import dev.jolm.manager.cluster.OlmCaches;
 import java.util.List;
 
-/** Keeps single copies, and those of originals that have few. Each key is one copy. */
+/** Reconciles single copies, and the copies of CSVs that have only a few. Each key is one copy. */
 record CopiedCsvReconciler(
         OlmCaches olm,
         BuiltInCaches builtIn,

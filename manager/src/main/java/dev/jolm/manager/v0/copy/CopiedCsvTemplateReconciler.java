@@ -17,7 +17,10 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.BiConsumer;
 
-/** Decides when a change of an original is passed on to its copies: at once if it has succeeded, else once it has lasted. */
+/**
+ * Decides when a CSV's change propagates to its copies: immediately if the CSV is Succeeded, otherwise once it is
+ * stable.
+ */
 final class CopiedCsvTemplateReconciler implements Reconciler {
     private final OlmCaches olm;
     private final CopiedCsvIndex csvIndex;
@@ -26,7 +29,7 @@ final class CopiedCsvTemplateReconciler implements Reconciler {
     private final Map<ObjectKey, Long> unsettledSince = new ConcurrentHashMap<>();
     private final List<BiConsumer<ObjectKey, List<ObjectKey>>> listeners = new CopyOnWriteArrayList<>();
 
-    /** All that decides an original's copies. */
+    /** Everything that determines a CSV's copies. */
     private record Published(CopiedCsvTemplate template, List<String> targets, boolean spreads) {}
 
     CopiedCsvTemplateReconciler(OlmCaches olm, CopiedCsvIndex csvIndex, boolean full) {
@@ -35,12 +38,12 @@ final class CopiedCsvTemplateReconciler implements Reconciler {
         this.full = full;
     }
 
-    /** Empty until the original has first settled. */
+    /** Empty until the original CSV first becomes stable. */
     Optional<CopiedCsvTemplate> of(ObjectKey original) {
         return Optional.ofNullable(published.get(original)).map(Published::template);
     }
 
-    /** Tells of each original whose copies should be looked at, and of their keys. */
+    /** Calls the listener with each original CSV whose copies need reconciling, and their keys. */
     void onChange(BiConsumer<ObjectKey, List<ObjectKey>> listener) {
         listeners.add(listener);
     }

@@ -18,7 +18,7 @@ import dev.jolm.manager.cluster.OlmCaches;
 import java.util.Optional;
 import java.util.concurrent.locks.Lock;
 
-/** Makes, restores and deletes copied CSVs. */
+/** Creates, restores and deletes copied CSVs. */
 final class CopiedCsvWriter {
     private static final int LOCKS = 256;
 
@@ -57,7 +57,7 @@ final class CopiedCsvWriter {
 
     private void update(ObjectKey key) {
         Optional<ClusterServiceVersion> unlabelled = olm.csvs.get(key);
-        // Only its status proves that a CSV without the label is a copy, and not one that a user made.
+        // Without the label, only the status shows that a CSV is a copy and was not created by a user.
         if (unlabelled.filter(csv -> !csv.hasReason(CsvReason.Copied)).isPresent()) {
             return;
         }
@@ -98,7 +98,7 @@ final class CopiedCsvWriter {
         }
     }
 
-    /** An original that was replaced by hand gets its targets back within moments. */
+    /** An original CSV that was replaced manually gets its target annotation back shortly. */
     private static boolean isBeingAnnotated(ClusterServiceVersion csv) {
         return !csv.isCopy()
                 && csv.annotation(Labels.TARGET_NAMESPACES).isEmpty()
@@ -118,7 +118,7 @@ final class CopiedCsvWriter {
         if (!content.statusHash().equals(template.statusHash())) {
             Resource written = writer.status(copy, template.status());
             if (written.generation() != copy.generation()) {
-                // The spec may have been edited meanwhile, so the next run reads the copy.
+                // The spec may have been edited concurrently, so the next reconcile reads the copy.
                 return;
             }
             version = written.resourceVersion();

@@ -25,7 +25,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 
-/** Reports on the OLMConfig whether the copies of all-namespace operators are as it asks. */
+/** Reports in the OLMConfig's status whether the copied CSVs of AllNamespaces operators match its setting. */
 final class OlmConfigReconciler implements Reconciler {
     private static final String TYPE = "DisabledCopiedCSVs";
     private static final String ENABLED = "CopiedCSVsEnabled";
@@ -135,17 +135,17 @@ final class OlmConfigReconciler implements Reconciler {
                 ENABLED,
                 settled
                         ? "Copied CSVs are enabled and present across the cluster"
-                        : "Copied CSVs are enabled, and some are still being made");
+                        : "Copied CSVs are enabled, and some are still being created");
     }
 
-    /** Each CSV that goes without copies has one event that says so, for as long as that is true. */
+    /** Keeps one event for each CSV whose copies are disabled, for as long as they are. */
     private void notify(List<ClusterServiceVersion> affected) {
         for (ClusterServiceVersion csv : affected) {
             if (notified.add(csv.key())) {
                 eventRecorder.warning(
                         csv,
                         TYPE,
-                        "this operator is not copied to other namespaces, since OLMConfig cluster sets disableCopiedCSVs");
+                        "this operator is not copied to other namespaces because OLMConfig cluster sets disableCopiedCSVs");
             }
         }
         Set<ObjectKey> over = new HashSet<>(notified);

@@ -1,4 +1,6 @@
-/** Copied CSVs, which tell each target namespace of the operators that serve it, and the OLMConfig that turns them off. */
+/**
+ * Copied CSVs, which show in each target namespace the operators that serve it, and the OLMConfig that disables them.
+ */
 @NullMarked
 package dev.jolm.manager.v0.copy;
 

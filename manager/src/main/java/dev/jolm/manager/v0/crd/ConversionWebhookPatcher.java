@@ -13,16 +13,19 @@ import dev.jolm.kube.KubeClient;
 import dev.jolm.kube.write.ObjectWriter;
 import dev.jolm.manager.cluster.OlmCaches;
 
-/** Turns the conversion webhook of a live CRD on and off. Each call is a conflict if the CRD has since got another writer or webhook. */
+/**
+ * Sets and removes the conversion webhook of a live CRD. Each call throws a conflict if the CRD's writer or webhook has
+ * changed.
+ */
 public record ConversionWebhookPatcher(OlmCaches olm, KubeClient kube, ObjectWriter writer) {
-    /** How far the removal of a webhook has come. */
+    /** The progress of a webhook's removal. */
     public enum Removal {
         DONE,
-        /** Objects are being migrated, which takes the webhook. */
+        /** Objects are being migrated, which needs the webhook. */
         MIGRATING,
-        /** The migration fails, so the webhook stays and requests that need it fail. */
+        /** The migration is failing, so the webhook stays and requests that need it fail. */
         BLOCKED,
-        /** The same, as migration is turned off. */
+        /** Like {@link #BLOCKED}, because migration is disabled. */
         TURNED_OFF
     }
 
@@ -39,7 +42,7 @@ public record ConversionWebhookPatcher(OlmCaches olm, KubeClient kube, ObjectWri
         CrdPatches.send(writer, live, live.withConversion(conversion));
     }
 
-    /** Removes the webhook once no stored object needs it, and first starts the migration that sees to that. */
+    /** Removes the webhook once no stored object needs it, starting a migration first if necessary. */
     public Removal remove(Resource cached) {
         if (StorageMigration.of(cached).isPresent()) {
             return cached.annotation(Crd.STORAGE_PROBLEM).isPresent() ? Removal.BLOCKED : Removal.MIGRATING;
@@ -51,7 +54,7 @@ public record ConversionWebhookPatcher(OlmCaches olm, KubeClient kube, ObjectWri
         }
         if (!StorageMigrator.isAllowed(olm, live)) {
             if (!StorageMigration.isDisabledBy(live)) {
-                // On the CRD, since the CSV that says so is about to go.
+                // Recorded on the CRD, because the CSV with this setting is about to be deleted.
                 CrdPatches.send(writer, live, live.withAnnotation(Crd.MIGRATION_SKIPPED, "true"));
             }
             return Removal.TURNED_OFF;

@@ -17,13 +17,13 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Touches an installed CRD that the API server leaves unestablished. A server that restarts after it has accepted a
- * CRD's names takes that CRD up again only when it changes.
+ * Annotates an installed CRD that never becomes Established. An API server that restarts after accepting a CRD's names
+ * processes that CRD again only when it changes.
  */
 public final class CrdEstablishReconciler implements Reconciler {
     static final String PROMPTED = Labels.JOLM_PREFIX + "prompted";
 
-    /** Servers with peers wait five seconds on purpose. */
+    /** Highly available API servers deliberately wait five seconds. */
     private static final Backoff RETRY = Backoff.unbounded(Duration.ofSeconds(10));
 
     private final BuiltInCaches builtIn;
@@ -58,7 +58,7 @@ public final class CrdEstablishReconciler implements Reconciler {
         return builtIn.crds.get(key).map(this::prompt).orElse(Requeue.ON_CHANGE);
     }
 
-    /** Each prompt waits as long as the CRD had before the last. */
+    /** The delay before each attempt equals the CRD's age at the previous attempt. */
     private Requeue prompt(KubeObject crd) {
         if (!isStuck(crd)) {
             writer.annotate(crd, Map.of(), List.of(PROMPTED));

@@ -35,7 +35,7 @@ import java.util.concurrent.locks.Lock;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** Every CRD of a bundle is written here, whether for an install, an upgrade, a rollback or a repair, as {@link CrdPolicy} allows. */
+/** Writes every bundle CRD, for installs, upgrades, rollbacks and repairs, as {@link CrdPolicy} allows. */
 public final class CrdGate {
     private static final int LOCKS = 1024;
 
@@ -56,7 +56,7 @@ public final class CrdGate {
         return decide(bundleObject, csv, subscriptions, null);
     }
 
-    /** @param projected the CRD that earlier steps would have written by then; null for the live one */
+    /** @param projected the CRD as earlier steps would leave it; null to use the live CRD */
     public CrdGateResult decide(
             BundleObject bundleObject,
             ClusterServiceVersion csv,
@@ -86,7 +86,7 @@ public final class CrdGate {
                 bundleObject, csv, subscriptions, live, decision, objects != null && objects.wereListed());
     }
 
-    /** Two operators that leave a version together would otherwise wait for each other. */
+    /** Without this, two operators that drop a version together would wait for each other. */
     private Map<ObjectKey, CrdRequest.Upgrade> upgrades(List<ClusterServiceVersion> users) {
         Map<ObjectKey, CrdRequest.Upgrade> upgrades = new HashMap<>();
         users.forEach(user -> olm.plans.in(user.namespace()).stream()
@@ -104,7 +104,7 @@ public final class CrdGate {
         return upgrades;
     }
 
-    /** Has the API server check the write, and store nothing. */
+    /** Validates the write with a server-side dry run. */
     public void rehearse(ObjectWriter writer, CrdGateResult change) {
         change.write().ifPresent(write -> {
             Crd live = change.live();
@@ -113,7 +113,8 @@ public final class CrdGate {
                         || (write.migration() == null && isCurrent(change) && !needsPatch(live, write.next()))) {
                     writer.rehearse(write.next().json());
                 } else {
-                    // An apply to the CRD as it is now would be rejected for what changes before the write.
+                    // An apply to the current CRD would be rejected because of state that changes before the real
+                    // write.
                     writer.rehearseCreate(write.next().json());
                 }
             } catch (ApiException e) {
@@ -125,11 +126,12 @@ public final class CrdGate {
     }
 
     /**
-     * Carries out a decision, which is made again if it may be out of date: writes the CRD, joins its users, or starts
-     * the migration that must come first. Nothing is written if it is a refusal, or removes fields with no approval.
+     * Executes a decision, after recomputing it if it may be stale: writes the CRD, adds the CSV to its users, or
+     * starts the migration that must run first. Writes nothing if the CRD is rejected, or would lose fields without
+     * approval.
      *
-     * @param labels component labels for a CRD that is written
-     * @return the decision that counted
+     * @param labels component labels to set if the CRD is written
+     * @return the decision that was used
      */
     public CrdGateResult install(
             ObjectWriter writer,
@@ -151,7 +153,7 @@ public final class CrdGate {
                     ? foreseen
                     : decide(foreseen.bundleObject(), foreseen.csv(), foreseen.subscriptions());
             Crd live = change.live();
-            // The apply that creates a CRD would also overwrite one that the cache does not show yet.
+            // An apply that is meant to create the CRD would overwrite one that is not in the cache yet.
             if (live == null
                     && kube.get(BuiltInTypes.CRD, change.bundleObject().key()).isPresent()) {
                 throw ApiException.conflict(change.bundleObject().describe() + " has just been created");
@@ -169,9 +171,10 @@ public final class CrdGate {
     }
 
     /**
-     * Restores a CRD of an installed CSV if it is missing, or if an older release in another namespace restored it first.
+     * Restores a CRD of an installed CSV if it is missing, or if an older release in another namespace restored it
+     * first.
      *
-     * @return what stands in the way
+     * @return the findings that block the restore
      */
     public List<PlanFinding> restore(
             ObjectWriter writer,
@@ -210,7 +213,7 @@ public final class CrdGate {
             return;
         }
         Crd next = write.next();
-        // The patch names the writer too, so that the outgoing CSV leaves its result alone.
+        // The patch also records the writer, so that the outgoing CSV does not undo it.
         Resource base = live != null && needsPatch(live, next)
                 ? CrdPatches.send(writer, live, next, ObjectOwnership.WRITER)
                 : live;
@@ -226,7 +229,7 @@ public final class CrdGate {
         });
     }
 
-    /** An apply removes only what an earlier apply set, and conversion is also wired by patches. */
+    /** An apply removes only fields that an earlier apply set, but conversion is also set by patches. */
     private static boolean needsPatch(Crd live, Crd next) {
         return (live.hasWebhook() && !next.hasWebhook())
                 || Crd.STATE.stream()
@@ -234,7 +237,7 @@ public final class CrdGate {
                                 && next.annotation(key).isEmpty());
     }
 
-    /** Whether the CRD that was decided about is the one in the cluster. */
+    /** Whether the decision is based on the CRD that is now in the cluster. */
     private boolean isCurrent(CrdGateResult change) {
         Crd live = change.live();
         return Objects.equals(

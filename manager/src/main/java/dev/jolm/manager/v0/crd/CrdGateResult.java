@@ -12,11 +12,11 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A CRD that a release ships, and what the {@link CrdGate} decided about it.
+ * A release's CRD and the {@link CrdGate}'s decision about it.
  *
- * @param subscriptions those that the release is installed for
- * @param live the whole CRD that the decision is about; null if there is none
- * @param dependsOnObjects whether the CRD's objects were read for it
+ * @param subscriptions the Subscriptions that the release is installed for
+ * @param live the full CRD that the decision is based on; null if there is none
+ * @param dependsOnObjects whether the decision read the CRD's custom resources
  */
 public record CrdGateResult(
         BundleObject bundleObject,
@@ -38,12 +38,12 @@ public record CrdGateResult(
         return write().flatMap(CrdDecision.Write::removed);
     }
 
-    /** What stops the write even once its removed fields are approved. */
+    /** The findings that block the write even if its removed fields are approved. */
     public List<PlanFinding> objections() {
         return write().map(CrdDecision.Write::objections).orElse(List.of());
     }
 
-    /** The CRD during the migration that has to come before the write. */
+    /** The CRD to use during the migration that must precede the write. */
     public Optional<Crd> migration() {
         return write().map(CrdDecision.Write::migration);
     }

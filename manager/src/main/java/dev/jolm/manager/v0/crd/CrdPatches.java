@@ -7,14 +7,14 @@ import dev.jolm.api.Json;
 import dev.jolm.kube.write.ObjectWriter;
 import java.util.stream.Stream;
 
-/** Changes a CRD's versions, its conversion and the annotations about them in one write, so that they always agree. */
+/** Changes a CRD's versions, conversion and related annotations in one write, so that they stay consistent. */
 final class CrdPatches {
     private CrdPatches() {}
 
     /**
-     * A conflict if the CRD has changed since it was read.
+     * Throws a conflict if the CRD has changed since it was read.
      *
-     * @param annotations further annotations to take from the next CRD
+     * @param annotations additional annotations to copy from {@code next}
      */
     static Crd send(ObjectWriter writer, Crd live, Crd next, String... annotations) {
         ObjectNode patch = Json.object();

@@ -32,8 +32,8 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
- * Finishes what a CRD's annotations say is pending: migrates its objects, moves its storage version once the conversion
- * webhook answers, and removes a webhook that no CSV provides any more.
+ * Finishes the pending work in a CRD's annotations: migrates its objects, changes its storage version once the
+ * conversion webhook responds, and removes a webhook that no CSV provides anymore.
  */
 public final class CrdStorageReconciler implements Reconciler {
     private final OlmCaches olm;
@@ -73,7 +73,7 @@ public final class CrdStorageReconciler implements Reconciler {
         return "crd-storage";
     }
 
-    /** A migration waits for the API server, and must not hold up those of other CRDs. */
+    /** A migration waits for the API server, and must not block the migrations of other CRDs. */
     @Override
     public int workers() {
         return 4;
@@ -81,7 +81,7 @@ public final class CrdStorageReconciler implements Reconciler {
 
     @Override
     public void watch(Triggers triggers) {
-        // Not on its own notes of progress and problems, which would have it retry with no pause.
+        // Ignore this reconciler's own progress and problem annotations, or it would retry without backoff.
         triggers.on(
                 builtIn.crds,
                 (before, after) -> !pendingWork(before).equals(pendingWork(after)),
@@ -149,12 +149,12 @@ public final class CrdStorageReconciler implements Reconciler {
                 CrdPatches.send(writer, crd, crd.withAnnotation(Crd.STORAGE_PROBLEM, problem));
                 eventRecorder.warning(crd, StorageMigration.CONDITION, problem);
             }
-            // No event tells that a webhook has begun to answer, or that an object has been fixed.
+            // No event signals that a webhook has started to respond or that an object has been fixed.
             return Requeue.BACK_OFF;
         }
     }
 
-    /** Until the release that asked for it has succeeded, pods of the one before may still use the old version. */
+    /** Until the new release has succeeded, pods of the previous release may still use the old version. */
     private boolean isDueToMove(Crd crd) {
         return crd.hasWebhook()
                 && crd.pendingStorageVersion().isPresent()
@@ -178,7 +178,7 @@ public final class CrdStorageReconciler implements Reconciler {
                 throw e;
             }
             throw new InputException(
-                    "its conversion webhook does not answer for version " + pending + ": "
+                    "its conversion webhook does not respond for version " + pending + ": "
                             + CustomResourceReader.describe(e) + "; check the logs of the operator's pods",
                     e);
         }
@@ -186,9 +186,9 @@ public final class CrdStorageReconciler implements Reconciler {
         return Requeue.ON_CHANGE;
     }
 
-    /** Whether a CSV of a namespace converts the CRD, or a plan may be about to create one that does. */
+    /** Whether a CSV in the namespace converts the CRD, or an InstallPlan may be about to create such a CSV. */
     private boolean isProvided(Crd crd, String namespace) {
-        // Plans first: one that is seen as complete then has its CSV among those that are read.
+        // Read InstallPlans first, so that the CSV of a complete plan is always seen below.
         boolean planned = olm.plans.in(namespace).stream().anyMatch(plan -> isWriting(plan, crd));
         List<ClusterServiceVersion> csvs = olm.originals(namespace);
         return planned

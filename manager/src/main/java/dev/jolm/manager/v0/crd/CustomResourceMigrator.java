@@ -15,7 +15,7 @@ import dev.jolm.kube.KubeClient;
 import java.util.List;
 import java.util.Optional;
 
-/** Has the API server store one object again, in the storage version, unless that would lose a value. */
+/** Rewrites one object in the storage version, unless that would lose a value. */
 final class CustomResourceMigrator {
     private static final int VALUES_NAMED = 3;
 
@@ -50,7 +50,7 @@ final class CustomResourceMigrator {
                             + "); remove or move those values");
                 }
             }
-            // An empty patch changes nothing, and cannot undo another client's write.
+            // An empty patch changes nothing, so it cannot undo another client's write.
             kube.brief().patch(target, key, Json.object());
         } catch (ApiException e) {
             if (e.code() == 0 || e.isConflict()) {
@@ -58,8 +58,8 @@ final class CustomResourceMigrator {
             }
             if (!e.isNotFound()) {
                 throw new InputException(
-                        "the API server does not let " + object + " be written: " + CustomResourceReader.describe(e)
-                                + "; fix the object, or what rejects it",
+                        "the API server rejects writing " + object + ": " + CustomResourceReader.describe(e)
+                                + "; fix the object, or the webhook or policy that rejects it",
                         e);
             }
         }
@@ -88,14 +88,14 @@ final class CustomResourceMigrator {
                 throw e;
             }
             throw new InputException(
-                    object.describe() + " cannot be checked for lost values, because a dry run in version " + version
+                    object.describe() + " cannot be checked for data loss because a dry run in version " + version
                             + " fails: " + CustomResourceReader.describe(e)
-                            + "; fix the conversion webhook, or what rejects the object",
+                            + "; fix the conversion webhook, or the webhook or policy that rejects the object",
                     e);
         }
     }
 
-    /** Empty only if the object is gone or is known to be stored in another version. */
+    /** Empty only if the object was deleted or is known to be stored in another version. */
     private Optional<KubeObject> readIfStoredIn(String version, ObjectKey key) {
         try {
             Optional<KubeObject> object = kube.get(crd.type(version), key);
@@ -104,7 +104,7 @@ final class CustomResourceMigrator {
             }
             return object;
         } catch (ApiException e) {
-            // Reading an object in the version that it is stored in calls no webhook.
+            // Reading an object in its stored version calls no webhook.
             if (e.code() == 500 && e.getMessage().contains("conversion webhook")) {
                 return Optional.empty();
             }

@@ -18,7 +18,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 
-/** Reads a CRD's objects from the API server, a page at a time. */
+/** Lists a CRD's objects from the API server, one page at a time. */
 final class CustomResourceReader implements StoredObjects {
     private static final int MAX_ERROR_LENGTH = 500;
     private static final int SAMPLE = 50;
@@ -46,7 +46,7 @@ final class CustomResourceReader implements StoredObjects {
             kube.forEach(crd.type(version), ListOptions.ALL, action);
             return Optional.empty();
         } catch (ApiException e) {
-            // A version that was just added is not found for a moment. Only a webhook makes a list fail for long.
+            // A newly added version briefly returns NotFound. Only a webhook makes a list fail for long.
             if (e.code() == 0 || e.isNotFound() || (e.isTransient() && !crd.hasWebhook())) {
                 throw e;
             }
@@ -70,7 +70,7 @@ final class CustomResourceReader implements StoredObjects {
         }
     }
 
-    /** Only an early warning: the migration checks each object again, and stops at one that it cannot check. */
+    /** This is only an early warning. The migration checks each object again, and stops at one that it cannot check. */
     @Override
     public List<String> lostInConversion(String version, KubeObject object) {
         try {

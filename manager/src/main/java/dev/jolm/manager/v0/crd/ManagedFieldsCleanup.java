@@ -18,8 +18,8 @@ import java.time.Duration;
 import java.util.List;
 
 /**
- * Moves the managed fields of versions that a CRD no longer has to one that it serves. Server-side apply fails on an
- * object that still names such a version.
+ * Moves managedFields entries from versions that a CRD no longer has to a served version. Server-side apply fails on an
+ * object that still refers to a removed version.
  */
 record ManagedFieldsCleanup(OlmCaches olm, KubeClient kube, ObjectWriter writer, Crd crd) {
     /** @throws InputException if an object cannot be written, with the cause and the remedy */
@@ -40,8 +40,9 @@ record ManagedFieldsCleanup(OlmCaches olm, KubeClient kube, ObjectWriter writer,
                 throw e;
             }
             throw new InputException(
-                    "the managed fields of its objects name removed versions and cannot be updated: "
-                            + CustomResourceReader.describe(e) + "; fix the object, or what rejects it",
+                    "the managedFields of its objects refer to removed versions and cannot be updated: "
+                            + CustomResourceReader.describe(e)
+                            + "; fix the object, or the webhook or policy that rejects it",
                     e);
         }
     }

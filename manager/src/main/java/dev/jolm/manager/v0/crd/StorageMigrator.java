@@ -29,9 +29,11 @@ import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 
-/** Carries out the {@link StorageMigration} that a CRD's annotation holds, a batch at a time. */
+/** Runs the {@link StorageMigration} in a CRD's annotation, in batches. */
 final class StorageMigrator {
-    /** Until an API server has seen the CRD change, it stores objects in the old version. It gives its peers as long. */
+    /**
+     * An API server stores objects in the old version until it sees the CRD change. Kubernetes allows the same delay.
+     */
     private static final Duration PROPAGATION = Duration.ofSeconds(5);
 
     private static final int BATCH = 250;
@@ -61,14 +63,17 @@ final class StorageMigrator {
         this.clock = clock;
     }
 
-    /** For work that no Subscription asks for. An uninstalled operator's choice holds until the CRD has a user again. */
+    /**
+     * For migrations that no Subscription requests. An uninstalled operator's setting applies until the CRD is used
+     * again.
+     */
     static boolean isAllowed(OlmCaches olm, Resource crd) {
         return !isTurnedOff(olm, crd)
                 && (crd.annotation(Crd.MIGRATION_SKIPPED).isEmpty()
                         || users(olm, crd).findAny().isPresent());
     }
 
-    /** Whether the CRD or one of its users turns migration off. A CSV keeps its Subscription's choice. */
+    /** Whether the CRD or one of its users disables migration. A CSV records its Subscription's setting. */
     static boolean isTurnedOff(OlmCaches olm, Resource crd) {
         return StorageMigration.isDisabledBy(crd) || users(olm, crd).anyMatch(StorageMigration::isDisabledBy);
     }
@@ -82,7 +87,7 @@ final class StorageMigrator {
     }
 
     /**
-     * Does the next step.
+     * Runs the next step.
      *
      * @throws InputException if an object cannot be migrated, with the cause and the remedy
      */
@@ -91,7 +96,7 @@ final class StorageMigrator {
             return end(crd);
         }
         if (migration.generation() != crd.generation()) {
-            // The storage version may have been another meanwhile. Times are recorded in whole seconds.
+            // The storage version may have changed in between. Timestamps have a resolution of one second.
             String now = KubeTime.format(clock.instant().plusSeconds(1));
             CrdPatches.send(
                     writer, crd, migration.restart(crd.generation(), now).recordOn(crd));
@@ -129,7 +134,8 @@ final class StorageMigrator {
                     ? e
                     : new InputException(
                             "its objects cannot be listed in version " + migration.to() + ": "
-                                    + CustomResourceReader.describe(e) + "; fix what serves or converts them",
+                                    + CustomResourceReader.describe(e)
+                                    + "; fix the API server or conversion webhook that serves them",
                             e);
         }
         backlogs.put(crd.key(), new Backlog(migration.since(), objects));
@@ -148,7 +154,7 @@ final class StorageMigrator {
                 .orElseThrow(() -> ApiException.conflict(crd.describe() + " changed during its migration"));
     }
 
-    /** The resource version makes sure that the storage version is still the one that was migrated to. */
+    /** The resource version precondition ensures that the storage version is still the migration's target. */
     private Requeue finish(Crd crd, StorageMigration migration, int count) {
         Crd trimmed = Crd.of(kube.updateStatus(
                 BuiltInTypes.CRD,
@@ -163,7 +169,7 @@ final class StorageMigrator {
         forget(crd.key());
         CrdPatches.send(
                 writer, crd, crd.withAnnotation(Crd.STORAGE_MIGRATION, null).withAnnotation(Crd.STORAGE_PROBLEM, null));
-        // A cleanup or a move of the storage version may be waiting.
+        // A cleanup or a storage version change may be pending.
         return Requeue.after(Duration.ZERO);
     }
 }

@@ -22,7 +22,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Follows one Deployment's ReplicaSets and pods, and the events of those pods that the rules ask about. */
+/** Watches one Deployment's ReplicaSets and pods, and the pod events that the diagnosis needs. */
 final class DeploymentPodWatcher implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(DeploymentPodWatcher.class);
 

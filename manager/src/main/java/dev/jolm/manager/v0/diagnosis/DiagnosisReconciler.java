@@ -25,9 +25,12 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
-/** Keeps an {@link DeploymentPodWatcher} open for each operator's Deployment that stays unavailable. It makes no request for any other. */
+/**
+ * Runs a {@link DeploymentPodWatcher} for each operator Deployment that stays unavailable. Other Deployments cause no
+ * requests.
+ */
 public final class DiagnosisReconciler implements Reconciler {
-    /** Most rollouts are over by then. */
+    /** Most rollouts finish within this time. */
     private static final Duration GRACE = Duration.ofSeconds(5);
 
     private final RbacCaches rbac;
@@ -53,7 +56,7 @@ public final class DiagnosisReconciler implements Reconciler {
         return "diagnosis";
     }
 
-    /** Also lets the API server's authorizer learn of a grant before it is asked. */
+    /** The delay also lets the API server's authorizer see a new permission before it is checked. */
     @Override
     public Duration gathering() {
         return Duration.ofMillis(200);
@@ -61,7 +64,7 @@ public final class DiagnosisReconciler implements Reconciler {
 
     @Override
     public void watch(Triggers triggers) {
-        wake = key -> triggers.wake(key, "its pods");
+        wake = key -> triggers.wake(key, "a pod change");
         triggers.on(builtIn.deployments);
         Stream.of(rbac.roles, rbac.roleBindings, rbac.clusterRoles, rbac.clusterRoleBindings)
                 .forEach(cache -> triggers.on(cache, changed -> denied()));

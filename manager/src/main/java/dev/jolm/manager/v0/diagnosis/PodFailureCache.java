@@ -15,7 +15,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 
-/** The causes found so far, for the status of CSVs. */
+/** The diagnosed pod failures, for the status of CSVs. */
 public final class PodFailureCache {
     private final Map<ObjectKey, Verdict> verdicts = new ConcurrentHashMap<>();
     private final List<Consumer<Resource>> listeners = new CopyOnWriteArrayList<>();
@@ -26,12 +26,12 @@ public final class PodFailureCache {
         }
     }
 
-    /** Tells of each Deployment whose cause has changed. */
+    /** Calls the listener for each Deployment whose diagnosis has changed. */
     public void onChange(Consumer<Resource> listener) {
         listeners.add(listener);
     }
 
-    /** How far one of a CSV's Deployments has come, and what keeps it from going further. */
+    /** The rollout status of one of a CSV's Deployments, and what blocks it. */
     public ComponentHealth health(ClusterServiceVersion csv, Resource deployment) {
         ComponentHealth rollout = RolloutStatus.of(deployment);
         boolean good = rollout.equals(ComponentHealth.GOOD);
@@ -42,7 +42,7 @@ public final class PodFailureCache {
                 .filter(refused -> !good)
                 .or(() -> cause(deployment))
                 .map(podFailure -> new DeploymentProblem(deployment.name(), podFailure.problem()))
-                // After a restart, what the CSV reports stands until the pods have been examined again.
+                // After a restart, keep the problem in the CSV's status until the pods have been diagnosed again.
                 .or(() -> DeploymentProblem.of(csv)
                         .filter(reported -> !good
                                 && !verdicts.containsKey(deployment.key())

@@ -15,7 +15,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 
-/** A few objects that no shared cache holds, for as long as they matter. */
+/** A short-lived watch on a few objects that are not in any shared cache. */
 final class TemporaryWatch implements ListWatcher.Listener, AutoCloseable {
     private static final Duration LIST_TIMEOUT = Duration.ofSeconds(10);
 
@@ -30,7 +30,7 @@ final class TemporaryWatch implements ListWatcher.Listener, AutoCloseable {
         this.watch = kube.watch(type, listOptions, this);
     }
 
-    /** Waits for the first list. */
+    /** Waits for the initial list. */
     List<KubeObject> objects() {
         try {
             watch.listed().get(LIST_TIMEOUT.toSeconds(), TimeUnit.SECONDS);
@@ -40,7 +40,8 @@ final class TemporaryWatch implements ListWatcher.Listener, AutoCloseable {
             throw new IllegalStateException("interrupted while listing " + type.plural(), e);
         } catch (ExecutionException | TimeoutException e) {
             throw new InputException(
-                    "jolm cannot list " + type.plural() + " to find why a Deployment is unavailable; check that it may",
+                    "jolm cannot list " + type.plural()
+                            + " to find out why a Deployment is unavailable; check its RBAC permissions",
                     e);
         }
     }

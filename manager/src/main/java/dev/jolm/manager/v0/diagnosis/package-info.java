@@ -1,4 +1,4 @@
-/** Looks into the Deployments of operators that do not become available. */
+/** Diagnoses operator Deployments that do not become available. */
 @NullMarked
 package dev.jolm.manager.v0.diagnosis;
 

@@ -16,7 +16,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 
-/** Answers where a CSV stands with its OperatorGroup. A manager has one, shared by its reconcilers. */
+/** Determines a CSV's OperatorGroup membership. All reconcilers share one instance. */
 public final class MembershipResolver {
     private final OlmCaches olm;
     private final TenantAuthorizer tenantAuthorizer;
@@ -36,27 +36,30 @@ public final class MembershipResolver {
         this.namespaceRbac = new TargetNamespaceRbac(olm, rbac, builtIn, cacheRegistry);
     }
 
-    /** Makes the group checks, and claims or gives up the CSV's APIs. A member's APIs are in its group's list. */
+    /**
+     * Runs the OperatorGroup checks, and claims or releases the CSV's APIs. A member's APIs are listed in its
+     * OperatorGroup.
+     */
     public OperatorGroupMembership check(ClusterServiceVersion csv) {
         return tenantAuthorizer.narrow(csv, apiTracker.check(csv));
     }
 
-    /** What {@link #check} would answer, with nothing claimed. */
+    /** Like {@link #check}, but claims nothing. */
     public OperatorGroupMembership peek(ClusterServiceVersion csv) {
         return tenantAuthorizer.narrow(csv, apiTracker.peek(csv));
     }
 
-    /** As above, if its namespace had this group, which need not exist. */
+    /** Like {@link #check}, but claims nothing and assumes this OperatorGroup, which need not exist. */
     public OperatorGroupMembership peek(ClusterServiceVersion csv, OperatorGroup group) {
         return apiTracker.peek(csv, List.of(group));
     }
 
-    /** What a member still lacks of its RBAC in the target namespaces that exist, as a message; empty if nothing. */
+    /** A message about the RBAC that a member still lacks in existing target namespaces; empty if it lacks none. */
     public Optional<String> missingRbac(ClusterServiceVersion csv, OperatorGroup group) {
         return namespaceRbac.missing(csv, group);
     }
 
-    /** Wakes the key of each CSV for which {@link #check} or {@link #missingRbac} may answer differently. */
+    /** Enqueues each CSV for which the result of {@link #check} or {@link #missingRbac} may have changed. */
     public void watch(Triggers triggers) {
         watchGroups(triggers, UnaryOperator.identity());
         namespaceRbac.watch(
@@ -64,7 +67,7 @@ public final class MembershipResolver {
                 owner -> namespaceRbac.csv(owner).map(Resource::key).stream().toList());
     }
 
-    /** Wakes a key for each CSV that a change of its own or an overlapping group concerns. */
+    /** Enqueues a key for each CSV that is affected by a change in its own or an overlapping OperatorGroup. */
     public void watchGroups(Triggers triggers, UnaryOperator<ObjectKey> keyForCsv) {
         triggers.on(
                 olm.groups,

@@ -14,7 +14,7 @@ import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 
-/** Labels each namespace with the groups that list or select it. Webhooks choose their namespaces by these labels. */
+/** Labels each namespace with the OperatorGroups that target it. Webhooks select namespaces by these labels. */
 public final class NamespaceLabeller implements Reconciler {
     private final OlmCaches olm;
     private final BuiltInCaches builtIn;

@@ -20,7 +20,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 
-/** Writes each OperatorGroup's status, and keeps its list of provided APIs in step with the CSVs beside it. */
+/** Writes each OperatorGroup's status, and keeps its provided APIs in sync with the CSVs in its namespace. */
 public final class OperatorGroupReconciler implements Reconciler {
     private final OlmCaches olm;
     private final RbacCaches rbac;

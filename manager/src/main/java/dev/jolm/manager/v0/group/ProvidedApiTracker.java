@@ -27,7 +27,7 @@ import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** Keeps each OperatorGroup's list of provided APIs, so that no two overlapping groups provide the same kind. */
+/** Maintains each OperatorGroup's provided APIs, so that overlapping OperatorGroups never provide the same kind. */
 final class ProvidedApiTracker {
     private final OlmCaches olm;
     private final ObjectWriter writer;
@@ -43,7 +43,7 @@ final class ProvidedApiTracker {
         this.csvsProviding = olm.csvs.index(ProvidedApiTracker::kinds);
     }
 
-    /** Whether a change of a group can alter who may provide what. */
+    /** Whether a change to an OperatorGroup can affect API ownership. */
     static boolean differ(OperatorGroup before, OperatorGroup after) {
         return before.generation() != after.generation()
                 || !before.status().equals(after.status())
@@ -80,7 +80,9 @@ final class ProvidedApiTracker {
                 .orElse(member);
     }
 
-    /** Brings a group's list up to date. Deciding and writing are one step, so two groups never claim a kind at once. */
+    /**
+     * Updates an OperatorGroup's provided APIs. Deciding and writing are atomic, so two cannot claim a kind at once.
+     */
     synchronized void settle(ObjectKey key) {
         olm.groups.get(key).ifPresent(group -> {
             ProvidedApiClaims own = claimant(group);
@@ -94,7 +96,7 @@ final class ProvidedApiTracker {
         });
     }
 
-    /** The CSVs, in this group or an overlapping one, that own a kind which it lists. */
+    /** The CSVs in this or an overlapping OperatorGroup that own one of its provided APIs. */
     List<ObjectKey> contenders(OperatorGroup group) {
         Set<String> kinds = listedKinds(group);
         if (kinds.isEmpty()) {
@@ -124,7 +126,7 @@ final class ProvidedApiTracker {
                 .toList();
     }
 
-    /** The groups that are global or share a namespace with this one. */
+    /** The OperatorGroups that are global or share a namespace with this one. */
     private Stream<OperatorGroup> near(OperatorGroup group) {
         return Stream.concat(Stream.of(TargetNamespaces.ALL), TargetNamespaces.withOwnNamespace(group).stream())
                 .flatMap(namespace -> groupsReaching.apply(namespace).stream());
@@ -143,7 +145,7 @@ final class ProvidedApiTracker {
                         .toList());
     }
 
-    /** Each upgrade makes a new CSV, so its Subscription tells best how old an install is. */
+    /** Each upgrade creates a new CSV, so the Subscription is the best measure of an install's age. */
     private static Instant since(ClusterServiceVersion csv, List<Subscription> subscriptions) {
         return Stream.<Resource>concat(
                         Stream.of(csv),

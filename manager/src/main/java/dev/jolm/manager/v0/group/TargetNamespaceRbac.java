@@ -31,7 +31,7 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** Reads which RBAC objects an operator should have for its target namespaces, and which it has. */
+/** Computes an operator's desired and existing RBAC objects for its target namespaces. */
 public final class TargetNamespaceRbac {
     private static final int OBJECTS_SHOWN = 3;
 
@@ -64,12 +64,15 @@ public final class TargetNamespaceRbac {
         }
     }
 
-    /** The original CSV that owner labels name. */
+    /** The original CSV that owner labels refer to. */
     public Optional<ClusterServiceVersion> csv(ObjectKey owner) {
         return csvsByOwnerKey.apply(owner).stream().filter(csv -> !csv.isCopy()).findFirst();
     }
 
-    /** Wakes keys for a CSV, named as in owner labels, when its RBAC changes or a target namespace comes or goes. */
+    /**
+     * Enqueues keys for a CSV, identified as in owner labels, when its RBAC changes or a target namespace is created or
+     * deleted.
+     */
     public void watch(Triggers triggers, Function<ObjectKey, List<ObjectKey>> keys) {
         byCsv.keySet()
                 .forEach(cache -> triggers.on(
@@ -89,7 +92,7 @@ public final class TargetNamespaceRbac {
                         .toList());
     }
 
-    /** The objects that a member of this group needs, each role before its bindings. */
+    /** The objects that a member of this OperatorGroup needs, each role before its bindings. */
     public List<KubeObject> wanted(ClusterServiceVersion csv, OperatorGroup group) {
         List<String> targets = group.status().namespaces().stream()
                 .filter(target -> !target.equals(csv.namespace()) && exists(target))
@@ -102,7 +105,7 @@ public final class TargetNamespaceRbac {
                 .toList();
     }
 
-    /** The objects that were derived for a CSV, which may be gone. */
+    /** The objects that were derived for a CSV, which may have been deleted. */
     public List<KubeObject> existing(ObjectKey owner) {
         List<PermissionGrant> grants = csv(owner).map(this::grants).orElse(List.of());
         return byCsv.values().stream()
@@ -111,7 +114,7 @@ public final class TargetNamespaceRbac {
                 .toList();
     }
 
-    /** Records why the API server refuses a CSV's objects, or that it does not. True if that is news. */
+    /** Records or clears the API server's rejection of a CSV's objects. Returns whether that is a change. */
     public boolean noteRefusal(ObjectKey owner, Optional<String> refusal) {
         boolean news = !refusal.equals(
                 Optional.ofNullable(refusal.isPresent() ? refusals.put(owner, refusal.get()) : refusals.remove(owner)));
@@ -128,13 +131,13 @@ public final class TargetNamespaceRbac {
                 .toList();
         return missing.isEmpty()
                 ? Optional.empty()
-                : Optional.of("waiting for the operator's rights in its target namespaces: "
+                : Optional.of("waiting for the operator's permissions in its target namespaces: "
                         + refusals.getOrDefault(Labels.ownerKey(csv.key()), DisplayText.list(missing, OBJECTS_SHOWN)));
     }
 
     /**
-     * Whether the operator has its permissions in a target namespace already. Those that come with another CSV do not count,
-     * since the release that this one replaces takes its own along.
+     * Whether the operator already has its permissions in a target namespace. Permissions from another CSV do not
+     * count, because those of the replaced release are deleted with it.
      */
     public boolean isHeldAnyway(ClusterServiceVersion csv, List<PermissionGrant> grants, String target) {
         ObjectKey owner = Labels.ownerKey(csv.key());

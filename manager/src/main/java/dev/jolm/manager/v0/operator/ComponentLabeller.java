@@ -24,7 +24,7 @@ import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** Spreads a CSV's component labels to its CRDs and to what it owns. Keys are CSVs as owner labels spell them. */
+/** Propagates a CSV's component labels to its CRDs and owned objects. Keys identify CSVs as owner labels do. */
 public final class ComponentLabeller implements Reconciler {
     private final OlmCaches olm;
     private final BuiltInCaches builtIn;
@@ -100,7 +100,7 @@ public final class ComponentLabeller implements Reconciler {
                 : List.of(Labels.ownerKey(csv.key()));
     }
 
-    /** RBAC that is derived for target namespaces takes its labels from its source. */
+    /** RBAC that is derived for target namespaces inherits the labels of its source. */
     private static Collection<ObjectKey> owners(Resource object) {
         if (PermissionGrant.isDerived(object)) {
             return List.of();

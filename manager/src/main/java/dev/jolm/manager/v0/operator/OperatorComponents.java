@@ -46,7 +46,7 @@ final class OperatorComponents {
         return object.label(Labels.MANAGED).orElse("").equals("true");
     }
 
-    /** Makes a lookup from any term of a component to the components that have it. */
+    /** Builds an index of components by the keys that a function extracts. */
     <K> Function<K, List<Resource>> index(Function<Resource, Collection<K>> terms) {
         List<Function<K, ? extends List<? extends Resource>>> indexes = new ArrayList<>();
         for (Kind kind : kinds) {

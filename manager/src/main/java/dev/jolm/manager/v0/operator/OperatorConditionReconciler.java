@@ -22,7 +22,7 @@ import dev.jolm.manager.v0.install.ObjectApplier;
 import java.util.List;
 import java.util.Optional;
 
-/** Gives each CSV its OperatorCondition, lets the operator write it, and reports what the operator said. */
+/** Creates each CSV's OperatorCondition, lets the operator write it, and reports the operator's conditions. */
 public final class OperatorConditionReconciler implements Reconciler {
     private final OlmCaches olm;
     private final RbacCaches rbac;
@@ -69,7 +69,7 @@ public final class OperatorConditionReconciler implements Reconciler {
     @Override
     public Requeue reconcile(ObjectKey key) {
         if (!builtIn.isActive(key.namespace())) {
-            // A namespace that is not in the cache yet will be in a moment.
+            // The namespace may not be in the cache yet, but will be shortly.
             return olm.csvs.get(key).filter(csv -> !csv.isDeleting()).isPresent()
                     ? Requeue.BACK_OFF
                     : Requeue.ON_CHANGE;
@@ -97,8 +97,8 @@ public final class OperatorConditionReconciler implements Reconciler {
                         foreign -> eventRecorder.warning(
                                 condition,
                                 "NameTaken",
-                                "the operator cannot write its conditions, since " + foreign.describe()
-                                        + " is someone else's; rename that"),
+                                "the operator cannot write its conditions because " + foreign.describe()
+                                        + " belongs to something else; rename that object"),
                         () -> access.forEach(new ObjectApplier(writer)::apply));
     }
 

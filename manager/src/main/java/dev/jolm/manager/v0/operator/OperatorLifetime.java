@@ -14,12 +14,12 @@ import dev.jolm.kube.KubeClient;
 import dev.jolm.kube.cache.CacheRegistry;
 import java.util.List;
 
-/** Says for how long the components with a label need an Operator. */
+/** Decides when the components with a label need an Operator object. */
 record OperatorLifetime(CacheRegistry caches, KubeClient kube, String label, List<Resource> components) {
-    /** A name that was cut to fit a label has 63 characters, less any trailing punctuation. */
+    /** A name that was truncated to fit a label has 63 characters, minus any trailing punctuation. */
     private static final int SHORTEST_CUT_NAME = 60;
 
-    /** Asks the server, since a cache that lags behind an uninstall would bring the Operator back. */
+    /** Reads from the API server, because a stale cache would recreate the Operator after an uninstall. */
     boolean shouldBegin() {
         return components.stream()
                 .filter(this::needsOperator)
@@ -30,12 +30,12 @@ record OperatorLifetime(CacheRegistry caches, KubeClient kube, String label, Lis
                         .isPresent());
     }
 
-    /** The Operator goes last, so that one can wait for it, and see in it what holds up an uninstall. */
+    /** The Operator is deleted last, so that users can wait for it and see in it what blocks an uninstall. */
     boolean isOver() {
         return components.stream().noneMatch(component -> needsOperator(component) || isLeaving(component));
     }
 
-    /** Whether it is the Operator of a Subscription, whoever created it. */
+    /** Whether it is a Subscription's Operator, regardless of who created it. */
     boolean isOfSubscription() {
         return components.stream()
                 .anyMatch(component -> component instanceof Subscription subscription
@@ -46,7 +46,7 @@ record OperatorLifetime(CacheRegistry caches, KubeClient kube, String label, Lis
         if (component.isDeleting() || BuiltInTypes.CRD.matches(component.gvk())) {
             return false;
         }
-        // What an install has labelled may outlast it: shared, adopted and edited objects, and shared InstallPlans.
+        // Some labelled objects outlive an install: shared, adopted and edited objects, and shared InstallPlans.
         return component instanceof Subscription
                 || component instanceof ClusterServiceVersion
                 || !(namesPackageAndNamespace() && wasInstalled(component));

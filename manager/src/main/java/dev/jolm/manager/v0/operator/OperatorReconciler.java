@@ -24,9 +24,9 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** Makes an Operator for each component label, lists its components, and deletes it after them. */
+/** Creates an Operator for each component label, lists its components, and deletes it once they are gone. */
 public final class OperatorReconciler implements Reconciler {
-    /** Marks the Operators that the manager deletes. Those that users made for their own labels stay. */
+    /** Marks the Operators that the manager may delete. Operators that users created for their own labels are kept. */
     private static final String GENERATED = Labels.JOLM_PREFIX + "generated";
 
     private final OlmCaches olm;
@@ -101,7 +101,7 @@ public final class OperatorReconciler implements Reconciler {
         return Requeue.ON_CHANGE;
     }
 
-    /** Users may make Operators whose names are longer than their label. */
+    /** Users may create Operators whose names are longer than their label. */
     private Stream<ObjectKey> operators(String label) {
         return Stream.concat(
                         ComponentLabel.operator(label).stream(),
@@ -110,7 +110,7 @@ public final class OperatorReconciler implements Reconciler {
                 .map(ObjectKey::cluster);
     }
 
-    /** Earlier versions marked those that were to go with their Subscription. */
+    /** Earlier releases marked the Operators that were to be deleted with their Subscription. */
     private static boolean isGenerated(Resource operator) {
         return operator.annotation(GENERATED).isPresent()
                 || operator.annotation(Labels.ON_DELETE).isPresent();

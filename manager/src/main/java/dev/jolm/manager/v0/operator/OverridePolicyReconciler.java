@@ -13,7 +13,7 @@ import dev.jolm.manager.cluster.BuiltInCaches;
 import dev.jolm.manager.cluster.OlmCaches;
 import java.util.List;
 
-/** Keeps {@link OverridePolicy} in place from the first OperatorCondition on, where the cluster serves admission policies. */
+/** Reconciles {@link OverridePolicy} once an OperatorCondition exists, if the cluster supports admission policies. */
 public final class OverridePolicyReconciler implements Reconciler {
     private static final ObjectKey KEY = ObjectKey.cluster(OverridePolicy.NAME);
     private static final ObjectKey CRD = ObjectKey.cluster(

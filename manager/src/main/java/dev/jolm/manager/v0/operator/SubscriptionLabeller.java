@@ -20,7 +20,7 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** Puts a Subscription's component label on it, on its installed CSV and on its latest InstallPlan. */
+/** Sets a Subscription's component label on itself, its installed CSV and its latest InstallPlan. */
 public final class SubscriptionLabeller implements Reconciler {
     private final OlmCaches olm;
     private final ObjectWriter writer;
@@ -71,7 +71,10 @@ public final class SubscriptionLabeller implements Reconciler {
         return Requeue.ON_CHANGE;
     }
 
-    /** A newer plan is about to be named in the Subscription's status, and keeps the label that it was made with. */
+    /**
+     * A newer InstallPlan keeps the label that it was created with, because the Subscription's status is about to refer
+     * to it.
+     */
     private void unlabelBefore(InstallPlan latest, String label) {
         Set<String> inUse = olm.subscriptions.in(latest.namespace()).stream()
                 .filter(subscription -> label(subscription).equals(label))

@@ -39,7 +39,7 @@ public record PreviewSubresource(PreviewService previews) implements PostSubreso
         return Json.tree(previews.of(
                 call.key().namespace(),
                 request(call),
-                (type, key) -> call.rights().test(ResourceAttributes.on("get", type, key))));
+                (type, key) -> call.permissions().test(ResourceAttributes.on("get", type, key))));
     }
 
     private static PreviewRequest request(Call call) {

@@ -20,7 +20,7 @@ import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** Keeps the users' ClusterRoles for each API that a Succeeded CSV provides. Keys are the stems of their names. */
+/** Reconciles the user-facing ClusterRoles for each API that a Succeeded CSV provides. Keys are their name prefixes. */
 public final class ApiRolesReconciler implements Reconciler {
     private final OlmCaches olm;
     private final RbacCaches rbac;
@@ -48,7 +48,7 @@ public final class ApiRolesReconciler implements Reconciler {
         return "api-roles";
     }
 
-    /** Each ClusterRole that is written makes the control plane work out all aggregated roles anew. */
+    /** Each ClusterRole write makes the control plane recompute all aggregated roles. */
     @Override
     public Duration givesWayFor(Duration queued) {
         return Duration.ofSeconds(20).minus(queued);

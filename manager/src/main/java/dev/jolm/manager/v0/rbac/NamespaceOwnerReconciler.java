@@ -20,8 +20,9 @@ import dev.jolm.manager.cluster.RbacCaches;
 import java.util.List;
 
 /**
- * Removes the owners that a teardown gave to operators' cluster-wide objects. With a manager such an object can pass to
- * an operator elsewhere, and must then outlive the namespace that it was tied to. Keys are the objects' names.
+ * Removes the Namespace owner references that a teardown set on operators' cluster-scoped objects. While a manager
+ * runs, such an object can pass to an operator in another namespace, and must then outlive the original one. Keys are
+ * object names.
  */
 public final class NamespaceOwnerReconciler implements Reconciler {
     private final OlmCaches olm;
@@ -54,7 +55,7 @@ public final class NamespaceOwnerReconciler implements Reconciler {
 
     @Override
     public Requeue reconcile(ObjectKey key) {
-        // The caches hold only the managed fields of applies.
+        // The caches keep only the managedFields entries of server-side applies.
         caches.forEach(cache -> cache.get(key)
                 .filter(NamespaceOwnerReconciler::isTied)
                 .flatMap(cached -> kube.get(cache.type(), key))
@@ -79,7 +80,7 @@ public final class NamespaceOwnerReconciler implements Reconciler {
                         && entry.at("/fieldsV1/f:metadata").has("f:ownerReferences"));
     }
 
-    /** Nothing else would remove an object whose CSV was deleted while no manager ran. */
+    /** Nothing else would remove an object whose CSV was deleted while no manager was running. */
     private boolean hasOperator(Resource object) {
         return ObjectOwnership.users(object).stream()
                 .anyMatch(user -> olm.originals(user.namespace()).stream()

@@ -19,8 +19,8 @@ import java.util.List;
 import java.util.function.Function;
 
 /**
- * Keeps each OperatorGroup's ClusterRoles. Keys are groups as owner labels spell them, and the roles raise them too, so
- * those of a group that went while the manager was down are found without a finalizer.
+ * Reconciles each OperatorGroup's ClusterRoles. Keys identify OperatorGroups as owner labels do. The roles enqueue them
+ * too, so the roles of an OperatorGroup that was deleted while the manager was down are found without a finalizer.
  */
 public final class OperatorGroupRolesReconciler implements Reconciler {
     private final OlmCaches olm;
@@ -74,7 +74,7 @@ public final class OperatorGroupRolesReconciler implements Reconciler {
         return Requeue.ON_CHANGE;
     }
 
-    /** Kubernetes leaves the rules that it gathered in a role that no longer aggregates. */
+    /** Kubernetes leaves the aggregated rules in a role whose aggregation rule is removed. */
     private void write(ObjectNode role) {
         Resource live = writer.apply(role);
         if (!role.has("aggregationRule")

@@ -27,7 +27,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
-/** Extends each operator's permissions to its target namespaces, and takes them back. Keys are CSVs as owner labels spell them. */
+/** Grants and revokes each operator's permissions in its target namespaces. Keys identify CSVs as owner labels do. */
 public final class TargetRbacReconciler implements Reconciler {
     private final OlmCaches olm;
     private final ObjectWriter writer;
@@ -100,7 +100,7 @@ public final class TargetRbacReconciler implements Reconciler {
         return Requeue.ON_CHANGE;
     }
 
-    /** One target that refuses an object keeps neither the other targets waiting nor old rights in place. */
+    /** A rejection in one target namespace must not block the others, or the removal of old permissions. */
     private Requeue extend(ClusterServiceVersion csv, OperatorGroup group) {
         List<KubeObject> wanted = rbac.wanted(csv, group);
         List<String> refusals = new ArrayList<>();
@@ -111,8 +111,8 @@ public final class TargetRbacReconciler implements Reconciler {
             } catch (ApiException e) {
                 if (!ApiRejection.isTransient(e) && !e.isNotFound()) {
                     refusals.add("cannot write " + object.describe() + ": "
-                            + ApiRejection.of(e, group, "correct the CSV's permissions")
-                                    .explanation() + ", or take that namespace out of the OperatorGroup's targets");
+                            + ApiRejection.of(e, group, "fix the CSV's permissions")
+                                    .explanation() + ", or remove that namespace from the OperatorGroup's targets");
                 }
                 requeue = Requeue.BACK_OFF;
             }
@@ -128,7 +128,7 @@ public final class TargetRbacReconciler implements Reconciler {
         return requeue;
     }
 
-    /** An object in a target belongs to the CSV's copy there, but does not wait for it. */
+    /** An object in a target namespace is owned by the copied CSV there, but does not wait for the copy to exist. */
     private void write(KubeObject object, ClusterServiceVersion csv, OperatorGroup group) {
         olm.copies
                 .get(object.namespace(), csv.name())
@@ -137,7 +137,10 @@ public final class TargetRbacReconciler implements Reconciler {
         new ObjectApplier(tenantAuthorizer.forTargetsOf(csv, group)).apply(object.json());
     }
 
-    /** A refused operator may still be running, so it keeps its rights wherever its group still points. */
+    /**
+     * A rejected operator may still be running, so it keeps its permissions in the namespaces that its OperatorGroup
+     * still targets.
+     */
     private boolean isOutOfReach(Resource object, ClusterServiceVersion csv) {
         List<OperatorGroup> groups = olm.groups.in(csv.namespace());
         return groups.size() == 1 && !groups.get(0).targets(object.namespace());

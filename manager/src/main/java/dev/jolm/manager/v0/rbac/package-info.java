@@ -1,4 +1,4 @@
-/** The RBAC that follows from OperatorGroups: operators' rights in their targets, and roles for users. */
+/** The RBAC derived from OperatorGroups: operators' permissions in their target namespaces, and roles for users. */
 @NullMarked
 package dev.jolm.manager.v0.rbac;
 

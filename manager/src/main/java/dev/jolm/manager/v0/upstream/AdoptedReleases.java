@@ -10,7 +10,7 @@ import dev.jolm.manager.cluster.OlmCaches;
 import java.util.List;
 import java.util.Optional;
 
-/** What the unfinished plans that a namespace took over from upstream would install. */
+/** The releases in a namespace's unfinished InstallPlans that were adopted from upstream OLM. */
 public final class AdoptedReleases {
     private final OlmCaches olm;
     private final String namespace;
@@ -29,7 +29,7 @@ public final class AdoptedReleases {
                 .toList();
     }
 
-    /** The release that stands for a resolver's choice, so that its plan is kept and nothing is pulled. */
+    /** The adopted release that matches a resolver's choice, so that its InstallPlan is kept and nothing is pulled. */
     public Optional<ResolvedRelease> of(BundleChoice choice) {
         return releases.stream()
                 .filter(release -> isSameBundle(release.bundle(), choice) && isSameStep(release, choice))

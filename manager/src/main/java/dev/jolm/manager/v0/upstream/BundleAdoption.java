@@ -31,7 +31,10 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Records on each CSV that upstream installed which bundle it came from, so that its objects heal and go with it. */
+/**
+ * Records the source bundle on each CSV that upstream OLM installed, so that its objects are repaired and are deleted
+ * with it.
+ */
 public final class BundleAdoption implements Reconciler {
     private static final Logger LOG = LoggerFactory.getLogger(BundleAdoption.class);
     private static final Duration PATIENCE = Duration.ofSeconds(30);
@@ -95,12 +98,16 @@ public final class BundleAdoption implements Reconciler {
             return Requeue.ON_CHANGE;
         } catch (BundleUnavailableException e) {
             withoutBundle.add(key);
-            LOG.warn("The objects that upstream installed with this CSV do not heal yet: {}", e.getMessage());
+            LOG.warn(
+                    "The objects that upstream OLM installed with this CSV cannot be repaired yet: {}", e.getMessage());
             return Requeue.BACK_OFF;
         }
     }
 
-    /** Whether upgrades may start. One that came before upkeep had claimed the old release's objects would orphan them. */
+    /**
+     * Whether upgrades may start. Upgrading before drift repair has claimed the old release's objects would orphan
+     * them.
+     */
     boolean isSettled(String namespace) {
         return olm.csvs.in(namespace).stream()
                 .filter(csv -> lacksBundle(csv)
@@ -144,7 +151,7 @@ public final class BundleAdoption implements Reconciler {
                                 .flatMap(bundles::find));
     }
 
-    /** Upstream keeps only five plans in a namespace. A CSV that someone applied by hand has no bundle. */
+    /** Upstream OLM keeps only five InstallPlans per namespace. A manually applied CSV has no bundle. */
     private Optional<BundleRef> fromSubscription(ClusterServiceVersion csv) {
         return olm.subscriptions.in(csv.namespace()).stream()
                 .filter(subscription -> subscription.status().installedCSV().equals(csv.name()))

@@ -26,7 +26,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/** Rewrites the plans that upstream left unfinished into jolm's, so that they keep their name and their approval. */
+/** Converts upstream OLM's unfinished InstallPlans to jolm's format, so that they keep their name and approval. */
 public final class PlanAdoption {
     static final String ADOPTED = Labels.JOLM_PREFIX + "adopted";
 
@@ -52,7 +52,10 @@ public final class PlanAdoption {
         this.bundles = bundles;
     }
 
-    /** Returns false while it is too early to plan in the namespace. A plan that cannot be adopted is left to be replaced. */
+    /**
+     * Returns false while it is too early to plan in the namespace. An InstallPlan that cannot be adopted is replaced
+     * later.
+     */
     public boolean adopt(String namespace, List<Subscription> subscriptions) {
         return installed.isSettled(namespace)
                 && olm.plans.in(namespace).stream()
@@ -70,14 +73,16 @@ public final class PlanAdoption {
                 } else if (bundles.isBeingRead(planned.catalog())) {
                     return false;
                 } else {
-                    throw new InputException("neither upstream's copy nor CatalogSource " + planned.catalog() + " has "
-                            + planned.name());
+                    throw new InputException("neither upstream OLM's unpacked copy nor CatalogSource "
+                            + planned.catalog() + " has " + planned.name());
                 }
             }
             rewrite(waiting, releases, subscriptions);
         } catch (InputException e) {
             eventRecorder.warning(
-                    waiting.plan(), "NotAdopted", "this plan of upstream OLM is replaced, since " + e.getMessage());
+                    waiting.plan(),
+                    "NotAdopted",
+                    "this InstallPlan from upstream OLM is replaced because " + e.getMessage());
         }
         return true;
     }
@@ -94,7 +99,7 @@ public final class PlanAdoption {
                 subscription.isEmpty());
     }
 
-    /** The status comes last, since it is what makes the plan jolm's. */
+    /** The status is written last, because it marks the InstallPlan as jolm's. */
     private void rewrite(
             PendingUpstreamPlan waiting, List<ResolvedRelease> releases, List<Subscription> subscriptions) {
         InstallPlan plan = waiting.plan();
@@ -120,10 +125,15 @@ public final class PlanAdoption {
                         .putNull(ComponentLabel.of(moved.packageName(), plan.namespace())));
         writer.status(writer.patch(plan, patch), status);
         eventRecorder.normal(
-                plan, "Adopted", "took over this plan from upstream OLM, for " + String.join(", ", waiting.names()));
+                plan,
+                "Adopted",
+                "adopted this InstallPlan from upstream OLM, for " + String.join(", ", waiting.names()));
     }
 
-    /** An approved plan counts as begun, since upstream may have run any of its steps. Each can be run again. */
+    /**
+     * An approved InstallPlan counts as started, because upstream OLM may have run any of its steps. All are
+     * idempotent.
+     */
     private InstallPlan.Status status(PendingUpstreamPlan waiting, List<ResolvedRelease> releases) {
         InstallPlan plan = waiting.plan();
         InstallPlan.Status earlier = plan.status();

@@ -16,11 +16,14 @@ import java.util.Optional;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Finds the manifests of a release that upstream planned or installed. */
+/** Finds the manifests of a release that upstream OLM planned or installed. */
 public record UpstreamBundles(OlmCaches olm, KubeClient kube, CatalogStore catalogs, BundleStore store) {
     private static final Logger LOG = LoggerFactory.getLogger(UpstreamBundles.class);
 
-    /** From upstream's own copy, or else from the catalog; none if neither has it. Throws {@link BundleUnavailable}. */
+    /**
+     * Looks in upstream OLM's unpacked copy, then in the catalog; empty if neither has it. Throws {@code
+     * BundleUnavailableException}.
+     */
     Optional<BundleRef> find(ObjectKey catalog, String packageName, String name, String image) {
         Optional<Bundle> listed = Optional.ofNullable(catalogs.of(catalog).content())
                 .flatMap(content -> content.find(packageName))
@@ -50,7 +53,7 @@ public record UpstreamBundles(OlmCaches olm, KubeClient kube, CatalogStore catal
                     : kube.get(BuiltInTypes.CONFIG_MAP, UnpackedBundle.key(catalog, image))
                             .map(UnpackedBundle::read);
         } catch (InputException e) {
-            LOG.warn("Ignoring upstream's copy of {}: {}", image, e.getMessage());
+            LOG.warn("Ignoring upstream OLM's unpacked copy of {}: {}", image, e.getMessage());
             return Optional.empty();
         }
     }

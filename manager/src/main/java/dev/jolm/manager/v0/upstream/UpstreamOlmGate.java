@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Keeps the manager from writing while upstream OLM runs, since each would undo the other's work. */
+/** Blocks the manager's writes while upstream OLM is running, because each would undo the other's changes. */
 public final class UpstreamOlmGate implements Leadership, AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(UpstreamOlmGate.class);
     private static final ListOptions CONTROLLERS = ListOptions.ALL.labelled(UpstreamOlm.CONTROLLER_SELECTOR);
@@ -47,7 +47,7 @@ public final class UpstreamOlmGate implements Leadership, AutoCloseable {
                 .map(UpstreamOlmGate::explain);
     }
 
-    /** Watches for upstream's return. */
+    /** Watches for upstream OLM to start again. */
     public synchronized void start() {
         watch = kube.watch(BuiltInTypes.DEPLOYMENT, CONTROLLERS, new ListWatcher.Listener() {
             @Override
@@ -75,20 +75,20 @@ public final class UpstreamOlmGate implements Leadership, AutoCloseable {
 
     private void note(KubeObject deployment, boolean runs) {
         if (runs && running.add(deployment.key())) {
-            LOG.error("Standing by: {}", explain(deployment));
+            LOG.error("Pausing: {}", explain(deployment));
             if (election.isLeading()) {
-                eventRecorder.warning(deployment, "UpstreamRunning", "jolm stands by: " + explain(deployment));
+                eventRecorder.warning(deployment, "UpstreamRunning", "jolm is paused: " + explain(deployment));
             }
             listeners.forEach(Runnable::run);
         } else if (!runs && running.remove(deployment.key()) && running.isEmpty()) {
-            LOG.info("Upstream OLM has stopped; going on");
+            LOG.info("Upstream OLM has stopped; resuming");
             listeners.forEach(Runnable::run);
         }
     }
 
     private static String explain(Resource deployment) {
         return "upstream OLM is running as " + deployment.describe()
-                + ", and the two would undo each other's work; run \"jolm setup --take-over\", or scale it to 0";
+                + ", and the two would undo each other's changes; run \"jolm setup --take-over\", or scale it to 0";
     }
 
     @Override

@@ -1,4 +1,4 @@
-/** Adopts the plans and bundles of upstream OLM, and stands by while it runs. */
+/** Adopts upstream OLM's InstallPlans and bundles, and pauses the manager while upstream OLM is running. */
 @NullMarked
 package dev.jolm.manager.v0.upstream;
 

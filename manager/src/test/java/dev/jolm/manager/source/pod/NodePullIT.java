@@ -132,6 +132,6 @@ class NodePullIT {
                                 .text("/spec/image")
                                 .replace("127.0.0.1", "localhost")
                         + "'}");
-        awaitStatus(tenant, "never-reached", "no response from", "The node was asked", "DirectPullFailed");
+        awaitStatus(tenant, "never-reached", "no response from", "through a node instead", "DirectPullFailed");
     }
 }
