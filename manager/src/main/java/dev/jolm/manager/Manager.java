@@ -109,7 +109,7 @@ public final class Manager implements AutoCloseable {
     /** Whether the manager has reconciled every change that it has seen. */
     public boolean isIdle() {
         return ready.isDone()
-                && gate.obstacle().isEmpty()
+                && gate.blockedReason().isEmpty()
                 && trustPolicy.isIdle()
                 && queues.stream().allMatch(WorkQueue::isIdle);
     }
@@ -159,15 +159,15 @@ public final class Manager implements AutoCloseable {
     }
 
     private Optional<String> notReadyReason() {
-        if (cachesSynced && gate.obstacle().isPresent()) {
-            return gate.obstacle();
+        if (cachesSynced && gate.blockedReason().isPresent()) {
+            return gate.blockedReason();
         }
         if (!ready.isDone()) {
             return Optional.of(waitingFor);
         }
         try {
             kube.version();
-            return packageApi.flatMap(PackageApi::obstacle);
+            return packageApi.flatMap(PackageApi::notReadyReason);
         } catch (ApiException e) {
             return Optional.of(e.getMessage());
         }

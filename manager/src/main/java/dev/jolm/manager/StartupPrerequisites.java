@@ -62,7 +62,7 @@ final class StartupPrerequisites {
                     && !TrustPolicy.isServed(kube::discover)) {
                 return Optional.of(TrustPolicy.NOT_SERVED);
             }
-            return UpstreamOlmGate.obstacle(kube);
+            return UpstreamOlmGate.startupError(kube);
         } catch (ApiException e) {
             return Optional.of(e.getMessage());
         }

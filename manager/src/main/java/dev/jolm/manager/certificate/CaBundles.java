@@ -13,7 +13,7 @@ public final class CaBundles {
     private CaBundles() {}
 
     /** Adds this CA to the bundle if it is missing. Anything that is not a certificate is then dropped. */
-    public static String alsoTrusting(String bundle, String caPem) {
+    public static String withCa(String bundle, String caPem) {
         List<String> trusted = Pem.certificateBlocks(decode(bundle));
         List<String> added = Pem.certificateBlocks(caPem);
         return trusted.containsAll(added)

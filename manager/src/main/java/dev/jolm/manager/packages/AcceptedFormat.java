@@ -17,7 +17,7 @@ record AcceptedFormat(String kind, String apiVersion) {
 
     /** The first supported format in an {@code Accept} header. */
     static AcceptedFormat accepted(String header) {
-        return offers(header)
+        return jsonFormats(header)
                 .filter(form -> form.kind.isEmpty()
                         || (KINDS.contains(form.kind)
                                 && Set.of("meta.k8s.io/v1", "meta.k8s.io/v1beta1")
@@ -28,7 +28,7 @@ record AcceptedFormat(String kind, String apiVersion) {
     }
 
     /** The JSON media types in an {@code Accept} header, in order. */
-    static Stream<AcceptedFormat> offers(String header) {
+    static Stream<AcceptedFormat> jsonFormats(String header) {
         return Arrays.stream(header.split(",", -1))
                 .map(offer ->
                         Arrays.stream(offer.split(";", -1)).map(String::strip).toList())
@@ -41,7 +41,7 @@ record AcceptedFormat(String kind, String apiVersion) {
         return kind.equals("Table");
     }
 
-    boolean isWhole() {
+    boolean isFullObject() {
         return kind.isEmpty();
     }
 

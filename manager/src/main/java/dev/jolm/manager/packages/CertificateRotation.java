@@ -51,15 +51,15 @@ record CertificateRotation(ServingCertificate current, Optional<ServingCertifica
 
     /** Base64-encoded. */
     String caBundle() {
-        return CaBundles.alsoTrusting(
-                CaBundles.alsoTrusting("", current.ca()),
+        return CaBundles.withCa(
+                CaBundles.withCa("", current.ca()),
                 previous.map(ServingCertificate::ca).orElse(""));
     }
 
     /** The certificate to serve, given the CAs that the APIService trusts. */
     ServingCertificate serving(String trusted, Instant now) {
-        boolean isKnown = CaBundles.alsoTrusting(trusted, current.ca()).equals(trusted);
-        return previous.filter(earlier -> now.isBefore(isKnown ? handOver(earlier) : earlier.validUntil()))
+        boolean isKnown = CaBundles.withCa(trusted, current.ca()).equals(trusted);
+        return previous.filter(earlier -> now.isBefore(isKnown ? switchTime(earlier) : earlier.validUntil()))
                 .orElse(current);
     }
 
@@ -67,12 +67,12 @@ record CertificateRotation(ServingCertificate current, Optional<ServingCertifica
     Optional<Instant> nextChange(Instant now) {
         return Stream.concat(
                         Stream.of(current.renewAt()),
-                        previous.stream().flatMap(earlier -> Stream.of(handOver(earlier), earlier.validUntil())))
+                        previous.stream().flatMap(earlier -> Stream.of(switchTime(earlier), earlier.validUntil())))
                 .filter(now::isBefore)
                 .min(Comparator.naturalOrder());
     }
 
-    private static Instant handOver(ServingCertificate earlier) {
+    private static Instant switchTime(ServingCertificate earlier) {
         return earlier.renewAt()
                 .plus(Duration.between(earlier.renewAt(), earlier.validUntil()).dividedBy(2));
     }

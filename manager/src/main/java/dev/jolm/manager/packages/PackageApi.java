@@ -102,7 +102,7 @@ public final class PackageApi implements AutoCloseable {
     }
 
     /** Why this replica is not ready for requests. */
-    public Optional<String> obstacle() {
+    public Optional<String> notReadyReason() {
         if (!apiService.hasCertificate()) {
             return Optional.of("waiting for the leader to issue the package API's certificate");
         }

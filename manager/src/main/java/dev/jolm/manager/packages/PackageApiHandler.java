@@ -166,7 +166,8 @@ final class PackageApiHandler implements EmbeddedServer.RequestHandler {
                 ? ResourceAttributes.on(
                         "list",
                         PackageManifest.TYPE,
-                        new ObjectKey(key.namespace(), QuerySelectors.soleName(exchange.parameter("fieldSelector"))))
+                        new ObjectKey(
+                                key.namespace(), QuerySelectors.selectedName(exchange.parameter("fieldSelector"))))
                 : new ResourceAttributes(
                         "get", GROUP, subresource.isEmpty() ? PLURAL : PLURAL + "/" + subresource, key);
         if (!authorizer.allows(user, action)) {

@@ -141,12 +141,12 @@ final class PackageManifestEndpoint {
                 out.writeStartObject();
                 out.writeStringField(
                         "kind",
-                        format.isWhole()
+                        format.isFullObject()
                                 ? PackageManifest.TYPE.kind() + "List"
                                 : format.isTable() ? "Table" : "PartialObjectMetadataList");
                 out.writeStringField(
                         "apiVersion",
-                        format.isWhole() ? PackageManifest.TYPE.gvk().apiVersion() : format.apiVersion());
+                        format.isFullObject() ? PackageManifest.TYPE.gvk().apiVersion() : format.apiVersion());
                 out.writeObjectField("metadata", Json.object());
                 if (format.isTable()) {
                     columns(out);
@@ -162,7 +162,7 @@ final class PackageManifestEndpoint {
         }
 
         private ObjectNode item(OfferedPackage found) {
-            return format.isWhole()
+            return format.isFullObject()
                     ? found.manifest(summary)
                     : found.identity().put("kind", "PartialObjectMetadata").put("apiVersion", format.apiVersion());
         }

@@ -45,7 +45,7 @@ final class QuerySelectors {
     }
 
     /** The single name that a field selector selects, for RBAC's {@code resourceNames}; otherwise empty. */
-    static String soleName(String selector) {
+    static String selectedName(String selector) {
         return terms(selector).stream()
                 .map(FIELD::matcher)
                 .filter(term -> term.matches()

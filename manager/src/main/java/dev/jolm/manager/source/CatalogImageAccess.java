@@ -45,7 +45,7 @@ public final class CatalogImageAccess {
     }
 
     /** If the CatalogSource has been deleted, no credentials are used. */
-    public <T> T by(ObjectKey catalog, BiFunction<ImageClient, RegistryCredentials, T> pull) {
+    public <T> T withClient(ObjectKey catalog, BiFunction<ImageClient, RegistryCredentials, T> pull) {
         ImageClient imageClient = images(catalog);
         return olm.catalogSources
                 .get(catalog)
@@ -58,6 +58,7 @@ public final class CatalogImageAccess {
     }
 
     public ImageClient images(ObjectKey catalog) {
-        return requireNonNull(clients.get(policy.reach(catalog.namespace().equals(globalNamespace))));
+        return requireNonNull(
+                clients.get(policy.egressPolicy(catalog.namespace().equals(globalNamespace))));
     }
 }

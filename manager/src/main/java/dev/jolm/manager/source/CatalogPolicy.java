@@ -16,7 +16,7 @@ public record CatalogPolicy(
             new CatalogPolicy(TenantCatalogMode.authorized, AllowedRegistries.ANY, false, "");
 
     /** The addresses that the manager may connect to for a catalog. */
-    public EgressPolicy reach(boolean globalCatalog) {
+    public EgressPolicy egressPolicy(boolean globalCatalog) {
         return inCluster && !globalCatalog ? EgressPolicy.NOT_THIS_MACHINE : EgressPolicy.ANYWHERE;
     }
 }

@@ -60,7 +60,7 @@ final class PublishedDigests {
                     .equals(
                             image.isPinned()
                                     ? image.digest()
-                                    : imageAccess.by(
+                                    : imageAccess.withClient(
                                             ref.catalogKey(),
                                             (imageClient, login) -> imageClient.digest(image, login)));
         } catch (RegistryException e) {

@@ -62,8 +62,8 @@ public final class TenantAuthorizer {
         return catalog.namespace().equals(globalNamespace);
     }
 
-    public EgressPolicy reach(ObjectKey catalog) {
-        return policy.reach(isGlobal(catalog));
+    public EgressPolicy egressPolicy(ObjectKey catalog) {
+        return policy.egressPolicy(isGlobal(catalog));
     }
 
     /** Whether a catalog installs only with the OperatorGroup's ServiceAccount. */
@@ -73,24 +73,24 @@ public final class TenantAuthorizer {
 
     /** Records the digest of a bundle that was just pulled by the name in its catalog. */
     public void fetched(BundleRef ref) {
-        if (needsWordOn(ref)) {
+        if (dependsOnCatalog(ref)) {
             digests.confirm(ref);
         }
     }
 
     /** Whether a CSV's whole bundle, including CRDs, must be written as the OperatorGroup's ServiceAccount. */
-    public boolean confines(Resource csv) {
-        return BundleRef.of(csv).filter(this::confines).isPresent();
+    public boolean requiresServiceAccount(Resource csv) {
+        return BundleRef.of(csv).filter(this::requiresServiceAccount).isPresent();
     }
 
     /** Whether the permissions used to write a bundle depend on its catalog's content. */
-    public boolean needsWordOn(BundleRef ref) {
+    public boolean dependsOnCatalog(BundleRef ref) {
         return allScoped() && isGlobal(ref.catalogKey());
     }
 
     /** Why a bundle may not be installed for this OperatorGroup. */
-    public Optional<PlanFinding> refusal(BundleRef ref, OperatorGroup group) {
-        if (!confines(ref)) {
+    public Optional<PlanFinding> rejection(BundleRef ref, OperatorGroup group) {
+        if (!requiresServiceAccount(ref)) {
             return Optional.empty();
         }
         ObjectKey catalog = ref.catalogKey();
@@ -105,7 +105,7 @@ public final class TenantAuthorizer {
                         + ", or its image is not known to have"
                         + " that digest, so with --tenant-catalogs=scoped"
                 : " comes from CatalogSource " + catalog + ", which is scoped, so";
-        return account(group).isPresent()
+        return serviceAccount(group).isPresent()
                 ? Optional.empty()
                 : Optional.of(new PlanFinding(
                         PlanFinding.Reason.ServiceAccountRequired,
@@ -117,12 +117,12 @@ public final class TenantAuthorizer {
     /**
      * If a tenant's OperatorGroup loses its ServiceAccount, the operator keeps running but nothing is written for it.
      */
-    public OperatorGroupMembership narrow(ClusterServiceVersion csv, OperatorGroupMembership membership) {
+    public OperatorGroupMembership restrict(ClusterServiceVersion csv, OperatorGroupMembership membership) {
         if (!(membership instanceof OperatorGroupMembership.Member member)) {
             return membership;
         }
-        return tenants(csv)
-                .flatMap(ref -> refusal(ref, member.group()))
+        return scopedBundle(csv)
+                .flatMap(ref -> rejection(ref, member.group()))
                 .<OperatorGroupMembership>map(finding ->
                         new OperatorGroupMembership.Waiting(finding.reason().name(), finding.message()))
                 .orElse(membership);
@@ -133,7 +133,7 @@ public final class TenantAuthorizer {
      * CSV.
      */
     public ObjectWriter forTargetsOf(ClusterServiceVersion csv, OperatorGroup group) {
-        return allScoped() || confines(csv) ? writer.impersonating(group.serviceAccount()) : writer;
+        return allScoped() || requiresServiceAccount(csv) ? writer.impersonating(group.serviceAccount()) : writer;
     }
 
     /** @throws RegistryException if pods are not allowed for this CatalogSource */
@@ -149,9 +149,9 @@ public final class TenantAuthorizer {
     }
 
     /** Why a scoped CSV may not ship or own a CRD. */
-    public Optional<PlanFinding> crdRefusal(ClusterServiceVersion csv, String crd, OperatorGroup group) {
-        return account(group)
-                .filter(account -> confines(csv) && !mayChange(account, BuiltInTypes.CRD, crd))
+    public Optional<PlanFinding> crdRejection(ClusterServiceVersion csv, String crd, OperatorGroup group) {
+        return serviceAccount(group)
+                .filter(account -> requiresServiceAccount(csv) && !mayChange(account, BuiltInTypes.CRD, crd))
                 .map(account -> PlanFinding.about(
                         PlanFinding.Reason.PermissionDenied,
                         "CustomResourceDefinition ",
@@ -165,8 +165,8 @@ public final class TenantAuthorizer {
      * Whether the cluster's editors may be given access to an API that a CSV claims to own. Any CSV can make that
      * claim.
      */
-    public boolean mayOpen(ClusterServiceVersion csv, ApiRoles.Api api) {
-        if (!(allScoped() || confines(csv)) || csv.namespace().equals(globalNamespace)) {
+    public boolean mayGrantAccess(ClusterServiceVersion csv, ApiRoles.Api api) {
+        if (!(allScoped() || requiresServiceAccount(csv)) || csv.namespace().equals(globalNamespace)) {
             return true;
         }
         boolean vouched = BundleRef.of(csv).flatMap(this::offeredGlobally).stream()
@@ -174,16 +174,16 @@ public final class TenantAuthorizer {
                 .anyMatch(provided -> provided.gvk().equals(api.gvk()));
         return vouched
                 || scopedGroup(csv.namespace())
-                        .flatMap(TenantAuthorizer::account)
+                        .flatMap(TenantAuthorizer::serviceAccount)
                         .map(account -> mayChange(account, api.definedBy(), api.definition()))
-                        .orElseGet(() -> tenants(csv).isEmpty());
+                        .orElseGet(() -> scopedBundle(csv).isEmpty());
     }
 
     /**
      * An InstallPlan or CSV can claim any origin, so a global one is trusted only if that catalog has this exact
      * bundle.
      */
-    private boolean confines(BundleRef ref) {
+    private boolean requiresServiceAccount(BundleRef ref) {
         return isScoped(ref.catalogKey())
                 || (allScoped() && (offeredGlobally(ref).isEmpty() || !digests.includes(ref)));
     }
@@ -201,14 +201,14 @@ public final class TenantAuthorizer {
                 .filter(bundle -> bundle.image().equals(ref.image()));
     }
 
-    private Optional<BundleRef> tenants(ClusterServiceVersion csv) {
+    private Optional<BundleRef> scopedBundle(ClusterServiceVersion csv) {
         return BundleRef.of(csv).filter(ref -> isScoped(ref.catalogKey()));
     }
 
     private Optional<OperatorGroup> scopedGroup(String namespace) {
         List<OperatorGroup> groups = olm.groups.in(namespace);
         return groups.stream()
-                .filter(group -> groups.size() == 1 && account(group).isPresent())
+                .filter(group -> groups.size() == 1 && serviceAccount(group).isPresent())
                 .findFirst();
     }
 
@@ -217,7 +217,7 @@ public final class TenantAuthorizer {
                 .isStillDenied(BuiltInTypes.ACCESS_REVIEW, kube::create);
     }
 
-    private static Optional<ObjectKey> account(OperatorGroup group) {
+    private static Optional<ObjectKey> serviceAccount(OperatorGroup group) {
         return Optional.of(group.spec().serviceAccountName())
                 .filter(name -> !name.isEmpty())
                 .map(name -> new ObjectKey(group.namespace(), name));

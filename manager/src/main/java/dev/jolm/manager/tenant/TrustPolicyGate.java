@@ -14,7 +14,7 @@ public final class TrustPolicyGate implements Leadership {
     private final Leadership replica;
     private final List<Runnable> listeners = new CopyOnWriteArrayList<>();
     private final CompletableFuture<@Nullable Void> firstOpened = new CompletableFuture<>();
-    private volatile Optional<String> obstacle = Optional.of(PENDING);
+    private volatile Optional<String> blockedReason = Optional.of(PENDING);
 
     public TrustPolicyGate(Leadership replica) {
         this.replica = replica;
@@ -22,7 +22,7 @@ public final class TrustPolicyGate implements Leadership {
 
     @Override
     public boolean isLeading() {
-        return obstacle.isEmpty() && replica.isLeading();
+        return blockedReason.isEmpty() && replica.isLeading();
     }
 
     @Override
@@ -32,8 +32,8 @@ public final class TrustPolicyGate implements Leadership {
     }
 
     /** Why the leader is not writing. Always empty on a standby, because only the leader can fix the cause. */
-    public Optional<String> obstacle() {
-        return obstacle.filter(cause -> replica.isLeading());
+    public Optional<String> blockedReason() {
+        return blockedReason.filter(cause -> replica.isLeading());
     }
 
     public CompletableFuture<@Nullable Void> firstOpened() {
@@ -46,12 +46,12 @@ public final class TrustPolicyGate implements Leadership {
     }
 
     boolean isOpen() {
-        return obstacle.isEmpty();
+        return blockedReason.isEmpty();
     }
 
     void open() {
         if (!isOpen()) {
-            obstacle = Optional.empty();
+            blockedReason = Optional.empty();
             listeners.forEach(Runnable::run);
             firstOpened.complete(null);
         }
@@ -59,11 +59,11 @@ public final class TrustPolicyGate implements Leadership {
 
     /** Returns whether the cause has changed. */
     boolean close(String cause) {
-        Optional<String> before = obstacle;
-        obstacle = Optional.of(cause);
+        Optional<String> before = blockedReason;
+        blockedReason = Optional.of(cause);
         if (before.isEmpty()) {
             listeners.forEach(Runnable::run);
         }
-        return !before.equals(obstacle);
+        return !before.equals(blockedReason);
     }
 }

@@ -90,13 +90,13 @@ public final class TrustPolicyReconciler implements Reconciler {
             return Requeue.ON_CHANGE;
         }
         try {
-            return keep();
+            return ensurePolicy();
         } catch (ApiException | InputException e) {
-            return hold("the admission policy " + TrustPolicy.NAME + " cannot be reconciled: " + e.getMessage());
+            return blockWrites("the admission policy " + TrustPolicy.NAME + " cannot be reconciled: " + e.getMessage());
         }
     }
 
-    private Requeue keep() {
+    private Requeue ensurePolicy() {
         AdmissionPolicyClient.KINDS.forEach(cacheRegistry::watching);
         if (!policies.isCurrent(policy)) {
             if (gate.isLeading()) {
@@ -116,13 +116,13 @@ public final class TrustPolicyReconciler implements Reconciler {
         }
         return ++probes < QUICK_PROBES
                 ? Requeue.after(PROBE_AGAIN)
-                : hold("the API server does not enforce the admission policy " + TrustPolicy.NAME
+                : blockWrites("the API server does not enforce the admission policy " + TrustPolicy.NAME
                         + "; enable its admission plugin ValidatingAdmissionPolicy");
     }
 
     private Requeue withoutPolicies() {
         if (mode == TenantCatalogMode.authorized) {
-            return hold(TrustPolicy.NOT_SERVED);
+            return blockWrites(TrustPolicy.NOT_SERVED);
         }
         if (mode == TenantCatalogMode.scoped && !gate.isOpen()) {
             LOG.warn(
@@ -132,7 +132,7 @@ public final class TrustPolicyReconciler implements Reconciler {
         return Requeue.ON_CHANGE;
     }
 
-    private Requeue hold(String cause) {
+    private Requeue blockWrites(String cause) {
         if (gate.close(cause)) {
             LOG.error("All writes are paused because {}", cause);
         }

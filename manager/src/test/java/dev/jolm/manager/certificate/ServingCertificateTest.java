@@ -69,9 +69,9 @@ class ServingCertificateTest {
     void aBundleGainsACaOnceAndLosesWhatIsNoCertificate() {
         String other = new ServingCertificateIssuer(NOW).issue(HOSTS).ca();
 
-        String both = CaBundles.alsoTrusting(CaBundles.encode("junk\n" + ISSUED.ca()), other);
+        String both = CaBundles.withCa(CaBundles.encode("junk\n" + ISSUED.ca()), other);
 
         assertThat(CaBundles.decode(both)).isEqualTo(ISSUED.ca() + other);
-        assertThat(CaBundles.alsoTrusting(both, other)).isEqualTo(both);
+        assertThat(CaBundles.withCa(both, other)).isEqualTo(both);
     }
 }

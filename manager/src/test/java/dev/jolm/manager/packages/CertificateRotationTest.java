@@ -31,8 +31,7 @@ class CertificateRotationTest {
 
             assertThat(serving.validUntil()).isAfter(now.plus(Duration.ofDays(14)));
             assertThat(List.of(trustedBefore, ring.caBundle()))
-                    .allMatch(bundle ->
-                            CaBundles.alsoTrusting(bundle, serving.ca()).equals(bundle));
+                    .allMatch(bundle -> CaBundles.withCa(bundle, serving.ca()).equals(bundle));
             served.add((serving.equals(first.current()) ? "first" : "second")
                     + (ring.previous().isPresent() ? " of two" : ""));
         }

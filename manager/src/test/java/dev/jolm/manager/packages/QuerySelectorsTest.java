@@ -54,8 +54,8 @@ class QuerySelectorsTest {
                         .test(key))
                 .isTrue();
         assertThat(QuerySelectors.fields("metadata.name!=a\\,b").test(key)).isFalse();
-        assertThat(QuerySelectors.soleName("metadata.namespace=ns,metadata.name=x"))
+        assertThat(QuerySelectors.selectedName("metadata.namespace=ns,metadata.name=x"))
                 .isEqualTo("x");
-        assertThat(QuerySelectors.soleName("metadata.name!=x")).isEmpty();
+        assertThat(QuerySelectors.selectedName("metadata.name!=x")).isEmpty();
     }
 }

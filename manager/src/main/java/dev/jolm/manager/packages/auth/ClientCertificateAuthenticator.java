@@ -64,14 +64,14 @@ final class ClientCertificateAuthenticator {
         if (proxied.isPresent()
                 && (proxyNames.isEmpty() || proxyNames.contains(commonName))
                 && verifies(proxies, chain)) {
-            return Optional.of(UserInfo.known(
+            return Optional.of(UserInfo.authenticated(
                     proxied.get(),
                     values(headers, uidHeaders).findFirst().orElse(""),
                     values(headers, groupHeaders).toList(),
                     extra(headers)));
         }
         return !commonName.isEmpty() && verifies(clients, chain)
-                ? Optional.of(UserInfo.known(commonName, "", subject(chain.get(0), BCStyle.O), Map.of()))
+                ? Optional.of(UserInfo.authenticated(commonName, "", subject(chain.get(0), BCStyle.O), Map.of()))
                 : Optional.empty();
     }
 

@@ -39,7 +39,7 @@ public final class DelegatingAuthenticator implements ListWatcher.Listener, Auto
 
     private final KubeClient kube;
     // Keyed by hashes, so that no token stays in memory.
-    private final Cache<String, Optional<UserInfo>> owners = DelegatingAuthorizer.reviewCache();
+    private final Cache<String, Optional<UserInfo>> usersByToken = DelegatingAuthorizer.reviewCache();
     // Anyone who can reach the port can send tokens. This keeps them from flooding the API server with TokenReviews.
     private final Semaphore tokenReviews = new Semaphore(MAX_REVIEWS_IN_FLIGHT);
     private volatile ClientCertificateAuthenticator certificates = ClientCertificateAuthenticator.NOBODY;
@@ -69,15 +69,15 @@ public final class DelegatingAuthenticator implements ListWatcher.Listener, Auto
                 .or(() -> Optional.ofNullable(headers.get("Authorization"))
                         .map(BEARER::matcher)
                         .filter(Matcher::matches)
-                        .flatMap(bearer -> owner(bearer.group(1))));
+                        .flatMap(bearer -> userOfToken(bearer.group(1))));
     }
 
-    private Optional<UserInfo> owner(String token) {
+    private Optional<UserInfo> userOfToken(String token) {
         String key = Hashes.sha256(token);
-        Optional<UserInfo> owner = owners.getIfPresent(key);
+        Optional<UserInfo> owner = usersByToken.getIfPresent(key);
         if (owner == null) {
             owner = review(token);
-            owners.put(key, owner);
+            usersByToken.put(key, owner);
         }
         return owner;
     }
@@ -98,7 +98,7 @@ public final class DelegatingAuthenticator implements ListWatcher.Listener, Auto
             Map<String, List<String>> extra = new TreeMap<>();
             user.path("extra").properties().forEach(entry -> extra.put(entry.getKey(), Json.texts(entry.getValue())));
             return status.path("authenticated").asBoolean()
-                    ? Optional.of(UserInfo.known(
+                    ? Optional.of(UserInfo.authenticated(
                             Json.text(user.path("username")),
                             Json.text(user.path("uid")),
                             Json.texts(user.path("groups")),

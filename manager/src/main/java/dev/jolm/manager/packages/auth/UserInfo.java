@@ -9,7 +9,7 @@ public record UserInfo(String name, String uid, List<String> groups, Map<String,
     private static final String AUTHENTICATED = "system:authenticated";
 
     /** Adds the group {@code system:authenticated}, unless the API server reports an anonymous caller. */
-    static UserInfo known(String name, String uid, List<String> groups, Map<String, List<String>> extra) {
+    static UserInfo authenticated(String name, String uid, List<String> groups, Map<String, List<String>> extra) {
         boolean settled = name.equals("system:anonymous")
                 || groups.contains(AUTHENTICATED)
                 || groups.contains("system:unauthenticated");

@@ -40,8 +40,8 @@ public final class OfferedPackage {
         labels.put("catalog", source.name());
         labels.put("catalog-namespace", source.namespace());
         labels.putAll(item.labels());
-        supportUnlessStated(labels, "operatorframework.io/os.", "linux");
-        supportUnlessStated(labels, "operatorframework.io/arch.", "amd64");
+        addDefaultSupportLabel(labels, "operatorframework.io/os.", "linux");
+        addDefaultSupportLabel(labels, "operatorframework.io/arch.", "amd64");
         return labels;
     }
 
@@ -79,7 +79,7 @@ public final class OfferedPackage {
         return item.content();
     }
 
-    private static void supportUnlessStated(Map<String, String> labels, String prefix, String usual) {
+    private static void addDefaultSupportLabel(Map<String, String> labels, String prefix, String usual) {
         if (labels.keySet().stream().noneMatch(key -> key.startsWith(prefix))) {
             labels.put(prefix + usual, "supported");
         }

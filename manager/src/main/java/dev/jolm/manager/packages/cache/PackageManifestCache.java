@@ -60,7 +60,7 @@ public final class PackageManifestCache implements Reconciler {
         var snapshot = new Snapshot();
         try {
             for (CatalogSource source : sources) {
-                hold(source.key())
+                acquire(source.key())
                         .ifPresentOrElse(
                                 rendered -> snapshot.add(namespace, source, rendered),
                                 () -> snapshot.warnMissing(
@@ -98,7 +98,7 @@ public final class PackageManifestCache implements Reconciler {
 
     @Override
     public Requeue reconcile(ObjectKey key) {
-        hold(key).ifPresent(RenderedCatalog::release);
+        acquire(key).ifPresent(RenderedCatalog::release);
         return Requeue.ON_CHANGE;
     }
 
@@ -135,12 +135,12 @@ public final class PackageManifestCache implements Reconciler {
         }
     }
 
-    private Optional<RenderedCatalog> hold(ObjectKey key) {
+    private Optional<RenderedCatalog> acquire(ObjectKey key) {
         while (true) {
             Slot slot = slots.computeIfAbsent(key, Slot::new);
             synchronized (slot) {
                 if (slot.equals(slots.get(key))) {
-                    return slot.hold();
+                    return slot.acquire();
                 }
             }
         }
@@ -155,7 +155,7 @@ public final class PackageManifestCache implements Reconciler {
             this.key = key;
         }
 
-        synchronized Optional<RenderedCatalog> hold() {
+        synchronized Optional<RenderedCatalog> acquire() {
             Catalog content = catalogStore.of(key).content();
             if (content == null) {
                 clear();
@@ -166,7 +166,7 @@ public final class PackageManifestCache implements Reconciler {
                 clear();
                 rendered = new RenderedCatalog(content, scratch);
             }
-            return Optional.of(rendered.hold());
+            return Optional.of(rendered.retain());
         }
 
         synchronized void clear() {

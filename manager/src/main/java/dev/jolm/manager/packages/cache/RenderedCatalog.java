@@ -29,7 +29,7 @@ final class RenderedCatalog {
     private final Catalog content;
     private final DiskSpool spool;
     private final SortedMap<String, Item> items = new TreeMap<>();
-    private final AtomicInteger holders = new AtomicInteger(1);
+    private final AtomicInteger references = new AtomicInteger(1);
 
     RenderedCatalog(Catalog content, Path scratch) {
         this.content = content;
@@ -64,13 +64,13 @@ final class RenderedCatalog {
         return items.values();
     }
 
-    RenderedCatalog hold() {
-        holders.incrementAndGet();
+    RenderedCatalog retain() {
+        references.incrementAndGet();
         return this;
     }
 
     void release() {
-        if (holders.decrementAndGet() == 0) {
+        if (references.decrementAndGet() == 0) {
             spool.close();
         }
     }

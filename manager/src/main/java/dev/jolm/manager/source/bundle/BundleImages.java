@@ -37,14 +37,14 @@ public final class BundleImages {
             return kept.get();
         }
         try {
-            PulledBundle pulled =
-                    imageAccess.by(catalog, (imageClient, credentials) -> imageClient.bundle(image, credentials));
+            PulledBundle pulled = imageAccess.withClient(
+                    catalog, (imageClient, credentials) -> imageClient.bundle(image, credentials));
             pullSupport.pulledDirectly(image);
             source.ifPresent(found -> jobs.cancel(found, image));
             return pulled;
         } catch (RegistryException direct) {
             return byNode(
-                    source.filter(found -> pullSupport.mayDoBetter(found, image, direct))
+                    source.filter(found -> pullSupport.shouldTryNode(found, image, direct))
                             .orElseThrow(() -> direct),
                     image,
                     direct);

@@ -63,8 +63,8 @@ public final class BundleStore {
     /** Fetches the current content of a catalog entry. Throws {@link BundleUnavailableException}. */
     public Fetched fetch(ObjectKey catalog, Bundle bundle) {
         var unpinned = new BundleRef(catalog.toString(), bundle.packageName(), bundle.name(), bundle.image(), "");
-        Fetched fetched =
-                explained(unpinned, () -> bundle.image().isEmpty() ? inline(unpinned, bundle) : pull(unpinned, ""));
+        Fetched fetched = withBundleName(
+                unpinned, () -> bundle.image().isEmpty() ? inline(unpinned, bundle) : pull(unpinned, ""));
         tenantAuthorizer.fetched(fetched.ref);
         return remember(fetched);
     }
@@ -87,15 +87,15 @@ public final class BundleStore {
             }
         }
         if (UnpackedBundle.isPinnedBy(ref)) {
-            return remember(explained(ref, () -> unpackedByUpstream(ref))).manifests;
+            return remember(withBundleName(ref, () -> unpackedByUpstream(ref))).manifests;
         }
-        return remember(explained(ref, () -> ref.image().isEmpty() ? inlineAgain(ref) : pull(ref, ref.digest())))
+        return remember(withBundleName(ref, () -> ref.image().isEmpty() ? inlineAgain(ref) : pull(ref, ref.digest())))
                 .manifests;
     }
 
     /** Whether the catalog that inlines or must verify this bundle is still loading, for example after a restart. */
-    public boolean isOnItsWay(BundleRef ref) {
-        return (ref.image().isEmpty() || tenantAuthorizer.needsWordOn(ref))
+    public boolean isCatalogLoading(BundleRef ref) {
+        return (ref.image().isEmpty() || tenantAuthorizer.dependsOnCatalog(ref))
                 && olm.catalogSources.get(ref.catalogKey()).isPresent()
                 && catalogStore.of(ref.catalogKey()).isBeingRead();
     }
@@ -171,7 +171,7 @@ public final class BundleStore {
         return new Fetched(new BundleRef(ref.catalog(), ref.packageName(), ref.name(), ref.image(), digest), manifests);
     }
 
-    private static Fetched explained(BundleRef ref, Supplier<Fetched> attempt) {
+    private static Fetched withBundleName(BundleRef ref, Supplier<Fetched> attempt) {
         try {
             return attempt.get();
         } catch (RegistryException | InputException | UncheckedIOException e) {

@@ -37,7 +37,7 @@ final class CatalogImagePuller {
     private final CatalogPods pods;
     private final ImageReference image;
     private final CatalogOrigin.Image origin;
-    private @Nullable CatalogPodRequirement need;
+    private @Nullable CatalogPodRequirement podRequirement;
     private String secrets = "";
     private boolean pollDue;
 
@@ -50,7 +50,7 @@ final class CatalogImagePuller {
     private @Nullable Unusable unusable;
 
     /** Rejected content. It is remembered because loading it again would be expensive and fail the same way. */
-    private record Unusable(String revision, RegistryException refusal) {}
+    private record Unusable(String revision, RegistryException rejection) {}
 
     CatalogImagePuller(
             CatalogOrigin.Image origin, Clock clock, CatalogImageAccess imageAccess, NodePullSupport pullSupport) {
@@ -61,7 +61,7 @@ final class CatalogImagePuller {
         this.origin = origin;
         this.image = imageAccess.allowed(origin.image());
         if (origin.asPod()) {
-            need = new CatalogPodRequirement(
+            podRequirement = new CatalogPodRequirement(
                     CatalogPodRequirement.Reason.Requested,
                     "the catalog has the annotation jolm.dev/run-as-pod",
                     image);
@@ -78,26 +78,26 @@ final class CatalogImagePuller {
         pollDue |= poll;
         unusable = null;
         if (!origin.asPod()) {
-            askRegistry(source);
+            queryRegistry(source);
         }
     }
 
     String revision(CatalogSource source) {
-        if ((need == null && digest.isEmpty())
+        if ((podRequirement == null && digest.isEmpty())
                 || untilRetry(source).filter(Duration::isZero).isPresent()) {
-            askRegistry(source);
+            queryRegistry(source);
         }
-        if (need == null) {
+        if (podRequirement == null) {
             pollDue = false;
             return digest;
         }
-        return serve(source, need);
+        return serve(source, podRequirement);
     }
 
     LoadedCatalog load(CatalogSource source, String revision, DiskSpool spool) {
-        CatalogPodRequirement present = need;
+        CatalogPodRequirement present = podRequirement;
         if (present != null || digest.isEmpty()) {
-            Optional<LoadedCatalog> served = explained(present, () -> pods.read(source, revision, spool));
+            Optional<LoadedCatalog> served = withPodReason(present, () -> pods.read(source, revision, spool));
             if (served.isPresent()) {
                 return served.get();
             }
@@ -115,35 +115,35 @@ final class CatalogImagePuller {
 
     /** Deletes the pods that are no longer needed, and returns whether any are still needed. */
     boolean keepsPods(CatalogSource source, String loaded) {
-        if (need != null) {
-            pods.retire(source, loaded);
+        if (podRequirement != null) {
+            pods.deleteUnused(source, loaded);
             return true;
         }
         return (digest.isEmpty() || !digest.equals(loaded)) && served(source).isPresent();
     }
 
-    Optional<Duration> untilNextLook(CatalogSource source) {
+    Optional<Duration> untilNextCheck(CatalogSource source) {
         return Stream.concat(
                         untilRetry(source).stream(),
-                        Stream.of(LOOK_AT_POD).filter(soon -> need != null && pods.isUnsettled(source)))
+                        Stream.of(LOOK_AT_POD).filter(soon -> podRequirement != null && pods.isStarting(source)))
                 .min(Duration::compareTo);
     }
 
     void describe(CatalogSource source, String loaded, CatalogSourceStatusBuilder status) {
-        if (need != null) {
-            status.add(List.of(need.condition(loaded)));
+        if (podRequirement != null) {
+            status.add(List.of(podRequirement.condition(loaded)));
             pods.service(source).ifPresent(service -> status.service(service, PodSpecs.PORT));
         }
     }
 
-    private void askRegistry(CatalogSource source) {
+    private void queryRegistry(CatalogSource source) {
         digest = "";
         try {
             String found = image.isPinned()
                     ? image.digest()
-                    : imageAccess.by(
+                    : imageAccess.withClient(
                             source.key(), (imageClient, credentials) -> imageClient.digest(image, credentials));
-            need = found.equals(fileBased) ? null : inspect(source, image.pinned(found));
+            podRequirement = found.equals(fileBased) ? null : inspect(source, image.pinned(found));
             digest = found;
         } catch (RegistryException e) {
             if (!fallBack(source, e)) {
@@ -154,7 +154,7 @@ final class CatalogImagePuller {
     }
 
     private @Nullable CatalogPodRequirement inspect(CatalogSource source, ImageReference pinned) {
-        if (imageAccess.by(
+        if (imageAccess.withClient(
                 source.key(),
                 (imageClient, credentials) -> imageClient.needsServer(pinned, credentials, origin.catalogDir()))) {
             pullSupport.pulledDirectly(image);
@@ -171,7 +171,7 @@ final class CatalogImagePuller {
     /** Layers may be on a different host than the manifest, so this too can fail where a node would succeed. */
     private LoadedCatalog pull(CatalogSource source, String revision, DiskSpool spool) {
         if (unusable != null && unusable.revision.equals(revision)) {
-            throw unusable.refusal;
+            throw unusable.rejection;
         }
         try {
             LoadedCatalog loaded = imageAccess.catalog(source, image.pinned(revision), origin.catalogDir(), spool);
@@ -187,24 +187,25 @@ final class CatalogImagePuller {
             if (!revision.equals(digest) || !fallBack(source, e)) {
                 throw e;
             }
-            serve(source, requireNonNull(need));
-            return explained(need, () -> pods.read(source, revision, spool)).orElseThrow(PodStartingException::new);
+            serve(source, requireNonNull(podRequirement));
+            return withPodReason(podRequirement, () -> pods.read(source, revision, spool))
+                    .orElseThrow(PodStartingException::new);
         }
     }
 
     /** A serving pod is kept, regardless of the registry's latest response to the manager. */
     private boolean fallBack(CatalogSource source, RegistryException failure) {
-        boolean falling = need != null && need.isFallback();
-        if (pullSupport.mayDoBetter(source, image, failure)
+        boolean falling = podRequirement != null && podRequirement.isFallback();
+        if (pullSupport.shouldTryNode(source, image, failure)
                 || (falling && served(source).isPresent())) {
-            need = new CatalogPodRequirement(
+            podRequirement = new CatalogPodRequirement(
                     CatalogPodRequirement.Reason.DirectPullFailed, Objects.toString(failure.getMessage()), image);
             failures++;
             lastFailure = clock.instant();
             return true;
         }
         if (falling) {
-            need = null;
+            podRequirement = null;
         }
         return false;
     }
@@ -212,8 +213,8 @@ final class CatalogImagePuller {
     /** Recreates the pod of the last digest even while the registry is down. */
     private void keepRunning(CatalogSource source) {
         try {
-            if (need != null) {
-                serve(source, need);
+            if (podRequirement != null) {
+                serve(source, podRequirement);
             }
         } catch (RegistryException toldOnceTheRegistryIsBack) {
             // Report the registry's failure instead, which probably caused this one.
@@ -221,17 +222,17 @@ final class CatalogImagePuller {
     }
 
     private String serve(CatalogSource source, CatalogPodRequirement present) {
-        var demand = new CatalogPods.Demand(present.image(), origin.catalogDir(), secrets);
-        return explained(present, () -> {
+        var podRequest = new CatalogPods.PodRequest(present.image(), origin.catalogDir(), secrets);
+        return withPodReason(present, () -> {
             if (pollDue) {
-                pods.poll(source, demand);
+                pods.poll(source, podRequest);
                 pollDue = false;
             }
-            return pods.serve(source, demand);
+            return pods.serve(source, podRequest);
         });
     }
 
-    private static <T> T explained(@Nullable CatalogPodRequirement present, Supplier<T> work) {
+    private static <T> T withPodReason(@Nullable CatalogPodRequirement present, Supplier<T> work) {
         try {
             return work.get();
         } catch (RegistryException e) {
@@ -241,7 +242,7 @@ final class CatalogImagePuller {
 
     /** The time until the manager retries a direct pull. */
     private Optional<Duration> untilRetry(CatalogSource source) {
-        if (need == null || !need.isFallback()) {
+        if (podRequirement == null || !podRequirement.isFallback()) {
             return Optional.empty();
         }
         Duration pause = (served(source).isPresent() ? RETRY_WHILE_SERVED : RETRY).delay(failures);

@@ -25,13 +25,13 @@ record CatalogPodRequirement(Reason reason, String cause, ImageReference image) 
     }
 
     /** Prefixes a pod's failure with the reason why the catalog needs a pod. */
-    RegistryException explain(RegistryException trouble) {
-        if (trouble instanceof PodStartingException) {
-            return trouble;
+    RegistryException explain(RegistryException failure) {
+        if (failure instanceof PodStartingException) {
+            return failure;
         }
         return isFallback()
-                ? NodePullSupport.bothFailed(cause, trouble)
-                : new RegistryException(cause + ", so it runs as a pod, but " + trouble.getMessage(), trouble);
+                ? NodePullSupport.bothFailed(cause, failure)
+                : new RegistryException(cause + ", so it runs as a pod, but " + failure.getMessage(), failure);
     }
 
     /** @param loaded the digest in use; may be empty */

@@ -105,7 +105,7 @@ public final class CatalogReconciler implements Reconciler {
 
     @Override
     public void watch(Triggers triggers) {
-        triggers.on(olm.catalogSources, this::matters, source -> List.of(source.key()));
+        triggers.on(olm.catalogSources, this::needsReconcile, source -> List.of(source.key()));
         CatalogPods.watch(builtIn, cacheRegistry, triggers);
         wake = key -> triggers.wake(key, "a change in its origin");
         leadership.onChange(() -> olm.catalogSources.keys().forEach(key -> triggers.wake(key, "leader election")));
@@ -119,14 +119,14 @@ public final class CatalogReconciler implements Reconciler {
     @Override
     public Requeue reconcile(ObjectKey key) {
         Optional<CatalogSource> found = olm.catalogSources.get(key);
-        if (syncers.containsKey(key) && found.filter(syncers.get(key)::follows).isEmpty()) {
+        if (syncers.containsKey(key) && found.filter(syncers.get(key)::isFor).isEmpty()) {
             catalogStore.put(key, CatalogStore.State.UNREAD);
             syncers.remove(key).close();
         }
-        return found.map(this::follow).orElse(Requeue.ON_CHANGE);
+        return found.map(this::sync).orElse(Requeue.ON_CHANGE);
     }
 
-    private Requeue follow(CatalogSource source) {
+    private Requeue sync(CatalogSource source) {
         Optional<CatalogImageTemplate> template = Optional.of(source)
                 .filter(CatalogImageTemplate::isOn)
                 .map(templated -> CatalogImageTemplate.resolve(
@@ -162,7 +162,7 @@ public final class CatalogReconciler implements Reconciler {
         if (!syncer.state().isBeingRead()) {
             olm.catalogSources
                     .get(source.key())
-                    .filter(syncer::follows)
+                    .filter(syncer::isFor)
                     .ifPresent(current -> report(current, syncer, template));
         }
         if (!syncer.keepsPods(source)) {
@@ -195,7 +195,7 @@ public final class CatalogReconciler implements Reconciler {
     private OriginReader reader(ObjectKey key, CatalogOrigin origin) {
         Runnable changed = () -> wake.accept(key);
         if (origin instanceof CatalogOrigin.Address address) {
-            return new AddressOriginReader(address, tenantAuthorizer.reach(key), clock::instant, changed);
+            return new AddressOriginReader(address, tenantAuthorizer.egressPolicy(key), clock::instant, changed);
         }
         if (origin instanceof CatalogOrigin.Image image) {
             return new ImageOriginReader(
@@ -211,7 +211,7 @@ public final class CatalogReconciler implements Reconciler {
      * The reconciler's own status writes must not reset the backoff. A standby follows the digest in the leader's
      * status.
      */
-    private boolean matters(CatalogSource before, CatalogSource after) {
+    private boolean needsReconcile(CatalogSource before, CatalogSource after) {
         String address = "/status/connectionState/address";
         return before.generation() != after.generation()
                 || !before.annotations().equals(after.annotations())

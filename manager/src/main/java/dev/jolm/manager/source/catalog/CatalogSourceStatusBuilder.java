@@ -43,7 +43,7 @@ final class CatalogSourceStatusBuilder {
 
     void failed(CatalogSourceReason failureReason, String failureMessage) {
         state = CatalogConnectionState.TRANSIENT_FAILURE;
-        remark(failureReason, failureMessage);
+        setReasonIfAbsent(failureReason, failureMessage);
     }
 
     /** Reports that content from the current origin is in use, even if checking for updates fails. */
@@ -52,7 +52,7 @@ final class CatalogSourceStatusBuilder {
     }
 
     /** Sets the reason and message, unless they are already set. */
-    void remark(CatalogSourceReason remarkReason, String remarkMessage) {
+    void setReasonIfAbsent(CatalogSourceReason remarkReason, String remarkMessage) {
         if (reason.isEmpty()) {
             reason = remarkReason.name();
             message = DisplayText.shorten(DisplayText.oneLine(remarkMessage), MAX_MESSAGE_LENGTH);

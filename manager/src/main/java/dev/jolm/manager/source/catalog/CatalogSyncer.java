@@ -40,7 +40,7 @@ final class CatalogSyncer implements AutoCloseable {
         this.readers = readers;
     }
 
-    boolean follows(CatalogSource source) {
+    boolean isFor(CatalogSource source) {
         return uid.equals(source.uid());
     }
 

@@ -40,7 +40,9 @@ final class ConfigMapOriginReader implements OriginReader {
 
     @Override
     public Optional<String> revision(CatalogSource source) {
-        return isGuarded(source) && watch.hasAnswered() ? Optional.of("version " + watch.version()) : Optional.empty();
+        return isProtected(source) && watch.hasAnswered()
+                ? Optional.of("version " + watch.version())
+                : Optional.empty();
     }
 
     @Override
@@ -49,19 +51,19 @@ final class ConfigMapOriginReader implements OriginReader {
     }
 
     /** Until the admission policy protects the ConfigMap, anyone who can edit it could choose what is installed. */
-    private boolean isGuarded(CatalogSource source) {
+    private boolean isProtected(CatalogSource source) {
         try {
             guarded = guarded || guard.mayRead(source);
         } catch (ApiException e) {
-            throw unguarded(e.getMessage());
+            throw unprotected(e.getMessage());
         }
         if (!guarded && ++probes > QUICK_PROBES) {
-            throw unguarded("check the manager's log for the reconciler configmap-guard");
+            throw unprotected("check the manager's log for the reconciler configmap-guard");
         }
         return guarded;
     }
 
-    private RegistryException unguarded(String detail) {
+    private RegistryException unprotected(String detail) {
         return new RegistryException("ConfigMap " + key + " is not read until the admission policy "
                 + TrustPolicy.CONFIG_MAPS + " is confirmed to protect it: " + detail);
     }

@@ -101,7 +101,7 @@ final class ImageOriginReader implements OriginReader {
 
     @Override
     public Optional<Duration> untilNextCheck(CatalogSource source) {
-        return Stream.concat(untilPoll(source).stream(), puller.untilNextLook(source).stream())
+        return Stream.concat(untilPoll(source).stream(), puller.untilNextCheck(source).stream())
                 .min(Duration::compareTo);
     }
 
@@ -131,7 +131,7 @@ final class ImageOriginReader implements OriginReader {
         if (!source.json().at("/spec/updateStrategy/registryPoll").isMissingNode()) {
             interval(
                     source,
-                    problem -> status.remark(
+                    problem -> status.setReasonIfAbsent(
                             CatalogSourceReason.InvalidIntervalError,
                             "error parsing spec.updateStrategy.registryPoll.interval: " + problem
                                     + ". Using 15m until it is fixed"));

@@ -93,8 +93,8 @@ public final class BundleJobs {
                     .filter(earlier -> !earlier.uid().equals(job.uid()))
                     .ifPresent(writer::delete);
             ImagePod pod = awaitPod(job);
-            Manifests manifests =
-                    BundleTransfer.fetch(pod.address(), pullSupport.tenancy.reach(source.key()), token(job));
+            Manifests manifests = BundleTransfer.fetch(
+                    pod.address(), pullSupport.tenantAuthorizer.egressPolicy(source.key()), token(job));
             var pulled = new PulledBundle(pod.requireDigest(), manifests);
             cancel(source, image);
             return pulled;
@@ -160,9 +160,11 @@ public final class BundleJobs {
             if (pod.filter(ImagePod::isReady).isPresent()) {
                 return pod.get();
             }
-            pod.map(pullSupport.troubles::of).orElseGet(() -> withoutPod(job)).ifPresent(trouble -> {
-                throw new RegistryException(trouble);
-            });
+            pod.map(pullSupport.diagnostics::of)
+                    .orElseGet(() -> withoutPod(job))
+                    .ifPresent(failure -> {
+                        throw new RegistryException(failure);
+                    });
             awaitChange();
         }
         throw new RegistryException(
@@ -174,7 +176,7 @@ public final class BundleJobs {
                 .filter(live -> live.uid().equals(job.uid()) && !live.isTrue("Failed"))
                 .isPresent();
         if (running) {
-            return pullSupport.troubles.noNode();
+            return pullSupport.diagnostics.noNode();
         }
         writer.delete(job);
         return Optional.of("its Job ended before reading the image; a new Job will be created");

@@ -40,11 +40,11 @@ final class CatalogPodDiagnostics implements PodEvidence {
 
     /** Empty if the pod may still be starting. */
     Optional<String> of(ImagePod pod) {
-        if (pod.isDead()) {
+        if (pod.isTerminated()) {
             return Optional.of("the pod has terminated (" + DisplayText.oneLine(pod.text("/status/reason"))
                     + ") and will be replaced; if this persists, check its events and its node");
         }
-        return helpersComplaint(pod)
+        return helperError(pod)
                 .or(() -> DeploymentPods.cause(pod, this)
                         .map(podFailure -> "the pod is not running. " + explain(podFailure, pod)))
                 .or(() -> pod.rawCondition("PodScheduled").isMissingNode() ? noNode() : Optional.empty())
@@ -55,21 +55,21 @@ final class CatalogPodDiagnostics implements PodEvidence {
     }
 
     /** Explains why the API server rejected a pod or its Job. */
-    static RegistryException refusal(CatalogSource source, ApiException refusal) {
-        PodFailure podFailure = DeploymentPods.admissionFailure(source.namespace(), refusal.getMessage());
+    static RegistryException rejection(CatalogSource source, ApiException rejection) {
+        PodFailure podFailure = DeploymentPods.admissionFailure(source.namespace(), rejection.getMessage());
         String remedy = switch (podFailure.reason()) {
             case QuotaExceeded ->
                 "raise the quota, lower " + CONFIG + ".memoryTarget, or give the namespace a LimitRange with defaults";
             case PodSecurityViolation -> "set " + CONFIG + ".securityContextConfig to restricted";
             default ->
-                refusal.getMessage().contains("system:serviceaccount:")
+                rejection.getMessage().contains("system:serviceaccount:")
                         ? "grant that permission to the ServiceAccount of the namespace's OperatorGroup"
                         : "change the policy that rejects it, or fix " + CONFIG;
         };
         return new RegistryException(
                 "the pod cannot be created. "
                         + podFailure.problem().withRemedy(remedy).describe(),
-                refusal);
+                rejection);
     }
 
     private String explain(PodFailure podFailure, ImagePod pod) {
@@ -102,10 +102,10 @@ final class CatalogPodDiagnostics implements PodEvidence {
     }
 
     /** The helper runs jolm, so its termination message says what is wrong with the image. */
-    private static Optional<String> helpersComplaint(ImagePod pod) {
+    private static Optional<String> helperError(ImagePod pod) {
         JsonNode status = pod.status(PodSpecs.SERVER);
         return Stream.of(status.at("/state/terminated"), status.at("/lastState/terminated"))
-                .filter(run -> pod.isHelped() && run.path("exitCode").asInt() == UNUSABLE_INPUT)
+                .filter(run -> pod.usesHelper() && run.path("exitCode").asInt() == UNUSABLE_INPUT)
                 .map(run -> DisplayText.shorten(
                         DisplayText.oneLine(run.path("message").asText().strip()), 900))
                 .map(message -> "the pod cannot read the image: " + message)

@@ -57,7 +57,7 @@ public final class CatalogPods {
     private final ObjectWriter writer;
     private final Leadership leadership;
     private final Clock clock;
-    private String wantedHash = "";
+    private String desiredHash = "";
 
     /**
      * What a pod should serve.
@@ -65,7 +65,7 @@ public final class CatalogPods {
      * @param directory the catalog's directory in the image; empty to run the image's own server
      * @param secrets changes whenever the pull secrets do
      */
-    public record Demand(ImageReference image, String directory, String secrets) {}
+    public record PodRequest(ImageReference image, String directory, String secrets) {}
 
     CatalogPods(
             BuiltInCaches builtIn,
@@ -121,13 +121,13 @@ public final class CatalogPods {
      *
      * @throws RegistryException if the pod cannot run, or {@link PodStartingException}
      */
-    public String serve(CatalogSource source, Demand demand) {
-        ObjectNode wanted = wanted(source, demand);
+    public String serve(CatalogSource source, PodRequest podRequest) {
+        ObjectNode wanted = desiredPod(source, podRequest);
         if (leadership.isLeading() && !source.isDeleting()) {
             Optional<ImagePod> latest = latest(source);
-            if (latest.map(pod -> isSpent(pod, demand)).orElse(true)) {
+            if (latest.map(pod -> needsReplacement(pod, podRequest)).orElse(true)) {
                 latest.ifPresent(writer::delete);
-                create(source, wanted, demand);
+                create(source, wanted, podRequest);
             }
             new CatalogService(builtIn, cacheRegistry, kube, writer, pullSupport, source).apply();
         }
@@ -135,19 +135,19 @@ public final class CatalogPods {
         if (latest.filter(ImagePod::isReady).isPresent()) {
             return latest.get().requireDigest();
         }
-        latest.flatMap(pullSupport.troubles::of).ifPresent(trouble -> {
-            throw new RegistryException(trouble);
+        latest.flatMap(pullSupport.diagnostics::of).ifPresent(failure -> {
+            throw new RegistryException(failure);
         });
         return servedBefore(source).orElseThrow(PodStartingException::new);
     }
 
     /** Starts a second pod, so that the node resolves the tag again. */
-    public void poll(CatalogSource source, Demand demand) {
-        ObjectNode wanted = wanted(source, demand);
+    public void poll(CatalogSource source, PodRequest podRequest) {
+        ObjectNode wanted = desiredPod(source, podRequest);
         if (leadership.isLeading()
-                && !demand.image.isPinned()
+                && !podRequest.image.isPinned()
                 && latest(source).filter(ImagePod::isReady).isPresent()) {
-            create(source, wanted, demand);
+            create(source, wanted, podRequest);
         }
     }
 
@@ -161,9 +161,10 @@ public final class CatalogPods {
 
     /** Empty if no pod is ready with this digest. */
     public Optional<LoadedCatalog> read(CatalogSource source, String digest, DiskSpool spool) {
-        return holder(source, digest).map(pod -> {
+        return podServing(source, digest).map(pod -> {
             try {
-                return CatalogClient.readOnce(pod.hostAndPort(), pullSupport.tenancy.reach(source.key()), spool);
+                return CatalogClient.readOnce(
+                        pod.hostAndPort(), pullSupport.tenantAuthorizer.egressPolicy(source.key()), spool);
             } catch (RegistryException e) {
                 throw new RegistryException(
                         "the pod cannot be read: "
@@ -175,11 +176,12 @@ public final class CatalogPods {
     }
 
     /** Deletes all pods except the one whose content is in use and one that may replace it. */
-    public void retire(CatalogSource source, String loaded) {
-        if (!leadership.isLeading() || wantedHash.isEmpty()) {
+    public void deleteUnused(CatalogSource source, String loaded) {
+        if (!leadership.isLeading() || desiredHash.isEmpty()) {
             return;
         }
-        Optional<ImagePod> inUse = holder(source, loaded).or(() -> ready(source).findFirst());
+        Optional<ImagePod> inUse =
+                podServing(source, loaded).or(() -> ready(source).findFirst());
         Optional<ImagePod> next =
                 latest(source).filter(pod -> !pod.isReady() || !pod.digest().equals(Optional.of(loaded)));
         Set<String> kept =
@@ -190,7 +192,7 @@ public final class CatalogPods {
     }
 
     /** Whether a pod is still starting, in which case its events should be polled. */
-    public boolean isUnsettled(CatalogSource source) {
+    public boolean isStarting(CatalogSource source) {
         return latest(source).filter(ImagePod::isReady).isEmpty();
     }
 
@@ -201,22 +203,25 @@ public final class CatalogPods {
     }
 
     /** The name prefix of a CatalogSource's objects. */
-    static String stem(CatalogSource source) {
+    static String namePrefix(CatalogSource source) {
         String name = source.name().replace('.', '-');
         return name.substring(0, Math.min(name.length(), 46));
     }
 
     /** An image without an entrypoint is served by the helper, for as long as such a pod exists. */
-    private ObjectNode wanted(CatalogSource source, Demand demand) {
+    private ObjectNode desiredPod(CatalogSource source, PodRequest podRequest) {
         PodSpecs specs = pullSupport.specs(source);
         Optional<ObjectNode> helped = pullSupport
                 .helper()
                 .map(helper -> pod(
                         source,
-                        specs.serving(demand.image, demand.directory.isEmpty() ? DEFAULT_DIRECTORY : demand.directory, helper)));
+                        specs.serving(
+                                podRequest.image,
+                                podRequest.directory.isEmpty() ? DEFAULT_DIRECTORY : podRequest.directory,
+                                helper)));
         ObjectNode chosen;
-        if (demand.directory.isEmpty()) {
-            ObjectNode own = pod(source, specs.running(demand.image));
+        if (podRequest.directory.isEmpty()) {
+            ObjectNode own = pod(source, specs.running(podRequest.image));
             chosen = helped.filter(other -> pullSupport.podsOf(source).stream()
                             .anyMatch(pod -> hash(pod).equals(hash(other))
                                     || (hash(pod).equals(hash(own)) && pod.lacksCommand())))
@@ -225,7 +230,7 @@ public final class CatalogPods {
             chosen = helped.orElseThrow(() -> new RegistryException("a pod for spec.grpcPodConfig.extractContent needs"
                     + " jolm's own image; start the manager with --helper-image, or let it pull the catalog directly"));
         }
-        wantedHash = hash(chosen);
+        desiredHash = hash(chosen);
         return chosen;
     }
 
@@ -245,7 +250,7 @@ public final class CatalogPods {
     }
 
     /** The name is derived from the existing pods, so two successive leaders cannot both create the pod. */
-    private void create(CatalogSource source, ObjectNode pod, Demand demand) {
+    private void create(CatalogSource source, ObjectNode pod, PodRequest podRequest) {
         long number = pullSupport.podsOf(source).stream()
                         .mapToLong(CatalogPods::number)
                         .max()
@@ -254,33 +259,34 @@ public final class CatalogPods {
         pod.withObject("/metadata")
                 .put(
                         "name",
-                        stem(source) + "-"
+                        namePrefix(source) + "-"
                                 + Hashes.sha256(source.uid() + hash(pod) + number)
                                         .substring(0, 8));
         pod.withObject("/metadata/annotations")
                 .put(SEQUENCE, Long.toString(number))
-                .put(SECRETS, demand.secrets);
+                .put(SECRETS, podRequest.secrets);
         pullSupport.admitted(source, podWriter -> podWriter.create(pod));
     }
 
     /** A node backs off for up to five minutes before it retries a pull, even with new secrets. */
-    private boolean isSpent(ImagePod pod, Demand demand) {
-        return pod.isDead()
+    private boolean needsReplacement(ImagePod pod, PodRequest podRequest) {
+        return pod.isTerminated()
                 ? pod.created().plus(SHORTEST_LIFE).isBefore(clock.instant())
-                : !pod.isReady() && !pod.annotation(SECRETS).equals(Optional.of(demand.secrets));
+                : !pod.isReady() && !pod.annotation(SECRETS).equals(Optional.of(podRequest.secrets));
     }
 
     private Optional<ImagePod> latest(CatalogSource source) {
         return pullSupport.podsOf(source).stream()
-                .filter(pod -> !pod.isDeleting() && hash(pod).equals(wantedHash))
+                .filter(pod -> !pod.isDeleting() && hash(pod).equals(desiredHash))
                 .max(Comparator.comparingLong(CatalogPods::number));
     }
 
     /** Of pods with the same content, the oldest is kept unless its spec is out of date. */
-    private Optional<ImagePod> holder(CatalogSource source, String digest) {
+    private Optional<ImagePod> podServing(CatalogSource source, String digest) {
         return ready(source)
                 .filter(pod -> pod.digest().equals(Optional.of(digest)))
-                .min(comparing((ImagePod pod) -> !hash(pod).equals(wantedHash)).thenComparingLong(CatalogPods::number));
+                .min(comparing((ImagePod pod) -> !hash(pod).equals(desiredHash))
+                        .thenComparingLong(CatalogPods::number));
     }
 
     private Stream<ImagePod> ready(CatalogSource source) {

@@ -112,6 +112,6 @@ final class CatalogService {
     }
 
     private ObjectKey policyKey() {
-        return new ObjectKey(source.namespace(), CatalogPods.stem(source) + "-" + Hashes.fnv1a(source.name()));
+        return new ObjectKey(source.namespace(), CatalogPods.namePrefix(source) + "-" + Hashes.fnv1a(source.name()));
     }
 }

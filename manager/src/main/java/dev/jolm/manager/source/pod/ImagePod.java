@@ -33,11 +33,11 @@ record ImagePod(ObjectNode json, FirstContainer container, Status status) implem
     }
 
     boolean isReady() {
-        return isTrue("Ready") && !isDeleting() && !isDead() && ip().isPresent();
+        return isTrue("Ready") && !isDeleting() && !isTerminated() && ip().isPresent();
     }
 
     /** Whether the pod was evicted, preempted or lost with its node, and so will not run again. */
-    boolean isDead() {
+    boolean isTerminated() {
         return Set.of("Failed", "Succeeded").contains(status.phase) || isTrue("DisruptionTarget");
     }
 
@@ -53,7 +53,7 @@ record ImagePod(ObjectNode json, FirstContainer container, Status status) implem
         return HostAndPort.fromParts(status.podIP, PodSpecs.PORT).toString();
     }
 
-    boolean isHelped() {
+    boolean usesHelper() {
         return container.name.equals(PodSpecs.IDLE);
     }
 

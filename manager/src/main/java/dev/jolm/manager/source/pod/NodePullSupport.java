@@ -48,8 +48,8 @@ public final class NodePullSupport {
     private final ObjectWriter writer;
     private final Leadership leadership;
     private final Clock clock;
-    final TenantAuthorizer tenancy;
-    final CatalogPodDiagnostics troubles;
+    final TenantAuthorizer tenantAuthorizer;
+    final CatalogPodDiagnostics diagnostics;
 
     private final RegistryOutages outages = new RegistryOutages();
 
@@ -67,8 +67,8 @@ public final class NodePullSupport {
         this.writer = writer;
         this.leadership = leadership;
         this.clock = clock;
-        this.tenancy = tenantAuthorizer;
-        this.troubles = new CatalogPodDiagnostics(kube, clock);
+        this.tenantAuthorizer = tenantAuthorizer;
+        this.diagnostics = new CatalogPodDiagnostics(kube, clock);
     }
 
     public CatalogPods newCatalogPods() {
@@ -81,15 +81,15 @@ public final class NodePullSupport {
 
     /** Records that the manager pulled an image directly. */
     public void pulledDirectly(ImageReference image) {
-        outages.answered(image.registry());
+        outages.recordSuccess(image.registry());
     }
 
     /** Whether to retry a failed pull through a node, which has its own credentials, mirrors and CAs. */
-    public boolean mayDoBetter(CatalogSource source, ImageReference image, RegistryException failure) {
+    public boolean shouldTryNode(CatalogSource source, ImageReference image, RegistryException failure) {
         return helper().isPresent()
                 && switch (PullFailureKind.of(failure)) {
                     case REFUSED, UNTRUSTED -> true;
-                    case UNREACHABLE -> !outages.isPassing(image.registry(), clock.instant());
+                    case UNREACHABLE -> !outages.isTransient(image.registry(), clock.instant());
                     case MISSING -> source.runsAsPod();
                     case OTHER -> false;
                 };
@@ -105,7 +105,7 @@ public final class NodePullSupport {
 
     /** jolm's own image, which reads other images inside their pods. */
     Optional<String> helper() {
-        return Optional.of(tenancy.policy().helperImage()).filter(image -> !image.isEmpty());
+        return Optional.of(tenantAuthorizer.policy().helperImage()).filter(image -> !image.isEmpty());
     }
 
     PodSpecs specs(CatalogSource source) {
@@ -113,7 +113,7 @@ public final class NodePullSupport {
                 .get(ObjectKey.cluster(source.namespace()))
                 .orElseThrow(
                         () -> ApiException.conflict("namespace " + source.namespace() + " is not in the cache yet"));
-        return new PodSpecs(source, namespace, tenancy.isGlobal(source.key()));
+        return new PodSpecs(source, namespace, tenantAuthorizer.isGlobal(source.key()));
     }
 
     List<ImagePod> podsOf(Resource owner) {
@@ -127,9 +127,9 @@ public final class NodePullSupport {
     /** Performs a write that a pod requires. Throws {@link RegistryException} if it is rejected. */
     <T> T admitted(CatalogSource source, Function<ObjectWriter, T> write) {
         try {
-            return write.apply(tenancy.forPodsOf(source));
+            return write.apply(tenantAuthorizer.forPodsOf(source));
         } catch (ApiException e) {
-            throw e.isTransient() ? e : CatalogPodDiagnostics.refusal(source, e);
+            throw e.isTransient() ? e : CatalogPodDiagnostics.rejection(source, e);
         }
     }
 

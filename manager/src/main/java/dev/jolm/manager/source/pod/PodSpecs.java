@@ -74,8 +74,8 @@ public final class PodSpecs {
 
     /** Runs the helper to serve a directory of the image as a catalog. */
     PodSpec serving(ImageReference image, String directory, String helper) {
-        ContainerBuilder server = listening(helping(SERVER, helper, "catalog", "--", directory), grpcProbe());
-        return helped(image, helper, withMemoryTarget(server));
+        ContainerBuilder server = listening(helperContainer(SERVER, helper, "catalog", "--", directory), grpcProbe());
+        return withHelper(image, helper, withMemoryTarget(server));
     }
 
     /** Runs the helper to serve the image's manifests. */
@@ -83,13 +83,13 @@ public final class PodSpecs {
         Probe probe = new ProbeBuilder()
                 .withTcpSocket(new TCPSocketAction(null, new IntOrString(PORT)))
                 .build();
-        PodSpec spec = helped(image, helper, listening(helping(SERVER, helper, "bundle"), probe));
+        PodSpec spec = withHelper(image, helper, listening(helperContainer(SERVER, helper, "bundle"), probe));
         spec.setRestartPolicy("OnFailure");
         return spec;
     }
 
     /** A container can read another's files only if both have the same user and group. */
-    private PodSpec helped(ImageReference image, String helper, ContainerBuilder reader) {
+    private PodSpec withHelper(ImageReference image, String helper, ContainerBuilder reader) {
         Container idle = pulling(IDLE, image)
                 .withWorkingDir("/")
                 .withCommand(IdleContainer.COMMAND)
@@ -98,7 +98,8 @@ public final class PodSpecs {
                 .build();
         PodSpec spec = base().withShareProcessNamespace(true)
                 .withTerminationGracePeriodSeconds(1L)
-                .withInitContainers(helping("prepare", helper, "prepare").build())
+                .withInitContainers(
+                        helperContainer("prepare", helper, "prepare").build())
                 .withContainers(idle, reader.build())
                 .withVolumes(emptyDir("helper"), emptyDir("tmp"))
                 .withSecurityContext(
@@ -140,7 +141,7 @@ public final class PodSpecs {
                 .withImagePullPolicy(global && image.isPinned() ? "IfNotPresent" : "Always");
     }
 
-    private static ContainerBuilder helping(String name, String helper, String... task) {
+    private static ContainerBuilder helperContainer(String name, String helper, String... task) {
         return container(name, helper)
                 .withImagePullPolicy("IfNotPresent")
                 .withArgs("helper")

@@ -14,19 +14,19 @@ final class RegistryOutages {
     /** Failures are retried sooner than this, so a longer gap means that the registry had recovered. */
     private static final Duration GAP = Duration.ofMinutes(3);
 
-    private final Set<String> answered = new HashSet<>();
+    private final Set<String> recordSuccess = new HashSet<>();
     private final Map<String, Outage> outages = new HashMap<>();
 
     private record Outage(Instant began, Instant lastSeen) {}
 
-    synchronized void answered(String registry) {
-        answered.add(registry);
+    synchronized void recordSuccess(String registry) {
+        recordSuccess.add(registry);
         outages.remove(registry);
     }
 
     /** Records that a registry is unreachable, and returns whether the outage is considered transient. */
-    synchronized boolean isPassing(String registry, Instant now) {
-        if (!answered.contains(registry)) {
+    synchronized boolean isTransient(String registry, Instant now) {
+        if (!recordSuccess.contains(registry)) {
             return false;
         }
         Outage last = outages.get(registry);
@@ -35,7 +35,7 @@ final class RegistryOutages {
         if (now.isBefore(began.plus(PASSING))) {
             return true;
         }
-        answered.remove(registry);
+        recordSuccess.remove(registry);
         return false;
     }
 }

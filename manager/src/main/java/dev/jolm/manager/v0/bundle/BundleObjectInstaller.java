@@ -86,7 +86,7 @@ public final class BundleObjectInstaller {
      * tenant's.
      */
     public ObjectWriter writerFor(ObjectWriter scoped, BundleObject bundleObject, ClusterServiceVersion csv) {
-        return bundleObject.isCrd() && !tenantAuthorizer.confines(csv) ? scoped.unscoped() : scoped;
+        return bundleObject.isCrd() && !tenantAuthorizer.requiresServiceAccount(csv) ? scoped.unscoped() : scoped;
     }
 
     /**

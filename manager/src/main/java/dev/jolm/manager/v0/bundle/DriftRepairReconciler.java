@@ -115,7 +115,7 @@ public final class DriftRepairReconciler implements Reconciler {
         store.onCatalogChange(catalog -> olm.csvs.all().stream()
                 .filter(csv -> BundleRef.of(csv)
                         .filter(ref -> ref.catalogKey().equals(catalog)
-                                && (ref.image().isEmpty() || objects.tenancy().needsWordOn(ref) || isBlocked(csv)))
+                                && (ref.image().isEmpty() || objects.tenancy().dependsOnCatalog(ref) || isBlocked(csv)))
                         .isPresent())
                 .forEach(csv -> triggers.wake(csv.key(), "CatalogSource " + catalog)));
     }
@@ -147,7 +147,7 @@ public final class DriftRepairReconciler implements Reconciler {
         DriftReports.Report report;
         try {
             report = objects.tenancy()
-                    .refusal(ref.get(), usable.group())
+                    .rejection(ref.get(), usable.group())
                     .map(refusal -> obstructed(key, refusal))
                     .orElseGet(() -> restore(csv.get(), store.readWithChanges(ref.get()), usable.group()));
         } catch (BundleUnavailableException e) {
@@ -172,7 +172,7 @@ public final class DriftRepairReconciler implements Reconciler {
                         && PlanSteps.releases(plan.status()).stream()
                                 .anyMatch(release -> release.name().equals(csv.name())));
         return planned
-                || store.isOnItsWay(ref)
+                || store.isCatalogLoading(ref)
                 || builtIn.namespaces
                         .get(ObjectKey.cluster(csv.namespace()))
                         .filter(Resource::isDeleting)

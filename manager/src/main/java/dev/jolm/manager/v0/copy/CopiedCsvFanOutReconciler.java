@@ -14,7 +14,7 @@ record CopiedCsvFanOutReconciler(
         implements Reconciler {
     private static final int MANY = 20;
 
-    static boolean takes(List<ObjectKey> keys) {
+    static boolean handles(List<ObjectKey> keys) {
         return keys.size() >= MANY;
     }
 
@@ -36,7 +36,7 @@ record CopiedCsvFanOutReconciler(
     @Override
     public void watch(Triggers triggers) {
         templates.onChange((original, keys) -> {
-            if (takes(keys)) {
+            if (handles(keys)) {
                 keys.forEach(key -> triggers.wake(key, "ClusterServiceVersion " + original));
             }
         });
@@ -44,13 +44,13 @@ record CopiedCsvFanOutReconciler(
                 olm.olmConfigs,
                 (before, after) -> before.generation() != after.generation(),
                 config -> copies.global().stream()
-                        .flatMap(csv -> copies.concerned(csv.key()).stream())
+                        .flatMap(csv -> copies.affectedKeys(csv.key()).stream())
                         .toList());
     }
 
     @Override
     public Requeue reconcile(ObjectKey key) {
-        keeper.keep(key);
+        keeper.sync(key);
         return Requeue.ON_CHANGE;
     }
 }

@@ -93,7 +93,7 @@ public final class CopiedCsvIndex {
     }
 
     /** The keys of its desired copies. */
-    List<ObjectKey> places(ClusterServiceVersion original) {
+    List<ObjectKey> desiredKeys(ClusterServiceVersion original) {
         List<String> targets = CopiedCsvRules.targets(original);
         CopiedCsvRules rules = rules();
         return (targets.contains(TargetNamespaces.ALL)
@@ -105,9 +105,9 @@ public final class CopiedCsvIndex {
     }
 
     /** The keys of its desired and existing copies. */
-    List<ObjectKey> concerned(ObjectKey original) {
+    List<ObjectKey> affectedKeys(ObjectKey original) {
         return Stream.concat(
-                        olm.csvs.get(original).stream().flatMap(csv -> places(csv).stream()),
+                        olm.csvs.get(original).stream().flatMap(csv -> desiredKeys(csv).stream()),
                         existing(original).stream().map(Resource::key))
                 .distinct()
                 .toList();

@@ -24,7 +24,7 @@ record CopiedCsvReconciler(
     @Override
     public void watch(Triggers triggers) {
         templates.onChange((original, keys) -> {
-            if (!CopiedCsvFanOutReconciler.takes(keys)) {
+            if (!CopiedCsvFanOutReconciler.handles(keys)) {
                 keys.forEach(key -> triggers.wake(key, "ClusterServiceVersion " + original));
             }
         });
@@ -40,7 +40,7 @@ record CopiedCsvReconciler(
 
     @Override
     public Requeue reconcile(ObjectKey key) {
-        keeper.keep(key);
+        keeper.sync(key);
         return Requeue.ON_CHANGE;
     }
 }

@@ -82,7 +82,7 @@ final class CopiedCsvTemplateReconciler implements Reconciler {
         unsettledSince.remove(key);
         Published last = next == null ? published.remove(key) : published.put(key, next);
         if (next == null || !next.equals(last)) {
-            List<ObjectKey> concerned = csvIndex.concerned(key);
+            List<ObjectKey> concerned = csvIndex.affectedKeys(key);
             listeners.forEach(listener -> listener.accept(key, concerned));
         }
         return Requeue.ON_CHANGE;
@@ -98,7 +98,8 @@ final class CopiedCsvTemplateReconciler implements Reconciler {
                 .filter(csv -> !csv.isIn(CsvPhase.Succeeded))
                 .map(csv -> {
                     long since = unsettledSince.computeIfAbsent(key, unused -> System.nanoTime());
-                    return CopiedCsvRules.debounceDelay(csvIndex.places(csv).size())
+                    return CopiedCsvRules.debounceDelay(
+                                    csvIndex.desiredKeys(csv).size())
                             .minusNanos(System.nanoTime() - since);
                 })
                 .orElse(Duration.ZERO);

@@ -45,7 +45,7 @@ final class CopiedCsvWriter {
         this.contents = new CopiedCsvContentCache(kube);
     }
 
-    void keep(ObjectKey key) {
+    void sync(ObjectKey key) {
         Lock lock = locks.get(key);
         lock.lock();
         try {
@@ -63,7 +63,7 @@ final class CopiedCsvWriter {
         }
         Optional<Resource> copy = olm.copies.get(key).map(Resource.class::cast).or(() -> unlabelled);
         if (copy.isPresent()) {
-            keepOrDelete(copy.get());
+            syncOrDelete(copy.get());
         } else {
             contents.forget(key);
             create(key);
@@ -85,7 +85,7 @@ final class CopiedCsvWriter {
                 });
     }
 
-    private void keepOrDelete(Resource copy) {
+    private void syncOrDelete(Resource copy) {
         Optional<ClusterServiceVersion> original = olm.csvs
                 .get(CopiedCsvIndex.originalOf(copy))
                 .filter(csv -> csvIndex.rules().belongsIn(copy.namespace(), csv) || isBeingAnnotated(csv));

@@ -126,7 +126,7 @@ final class OlmConfigReconciler implements Reconciler {
     private Condition enabled(List<ClusterServiceVersion> global) {
         boolean settled = global.stream()
                 .filter(CopiedCsvRules::shouldCreateCopies)
-                .flatMap(csv -> csvIndex.places(csv).stream())
+                .flatMap(csv -> csvIndex.desiredKeys(csv).stream())
                 .allMatch(place ->
                         olm.copies.get(place).isPresent() || olm.csvs.get(place).isPresent());
         return Condition.of(

@@ -26,16 +26,16 @@ public record ConversionWebhookPatcher(OlmCaches olm, KubeClient kube, ObjectWri
         /** The migration is failing, so the webhook stays and requests that need it fail. */
         BLOCKED,
         /** Like {@link #BLOCKED}, because migration is disabled. */
-        TURNED_OFF
+        MIGRATION_DISABLED
     }
 
-    public void wire(Resource cached, JsonNode conversion) {
+    public void set(Resource cached, JsonNode conversion) {
         Crd live = read(cached);
         CrdPatches.send(writer, live, CrdConversionWebhook.withWebhook(live, conversion));
     }
 
     /** Replaces the CAs that the API server trusts for the webhook. */
-    public void trust(Resource cached, String caBundle) {
+    public void setCaBundle(Resource cached, String caBundle) {
         Crd live = read(cached);
         ObjectNode conversion = live.conversion().deepCopy();
         conversion.withObject("/webhook/clientConfig").put("caBundle", caBundle);
@@ -57,7 +57,7 @@ public record ConversionWebhookPatcher(OlmCaches olm, KubeClient kube, ObjectWri
                 // Recorded on the CRD, because the CSV with this setting is about to be deleted.
                 CrdPatches.send(writer, live, live.withAnnotation(Crd.MIGRATION_SKIPPED, "true"));
             }
-            return Removal.TURNED_OFF;
+            return Removal.MIGRATION_DISABLED;
         }
         CrdPatches.send(writer, live, StorageMigration.start(live));
         return Removal.MIGRATING;

@@ -55,11 +55,11 @@ public final class CrdEstablishReconciler implements Reconciler {
 
     @Override
     public Requeue reconcile(ObjectKey key) {
-        return builtIn.crds.get(key).map(this::prompt).orElse(Requeue.ON_CHANGE);
+        return builtIn.crds.get(key).map(this::touch).orElse(Requeue.ON_CHANGE);
     }
 
     /** The delay before each attempt equals the CRD's age at the previous attempt. */
-    private Requeue prompt(KubeObject crd) {
+    private Requeue touch(KubeObject crd) {
         if (!isStuck(crd)) {
             writer.annotate(crd, Map.of(), List.of(PROMPTED));
             return Requeue.ON_CHANGE;

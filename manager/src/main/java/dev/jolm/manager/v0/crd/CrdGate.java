@@ -80,7 +80,7 @@ public final class CrdGate {
                 users,
                 upgrades(users),
                 subscriptions.stream().noneMatch(StorageMigration::isDisabledBy)
-                        && (real == null || !StorageMigrator.isTurnedOff(olm, real)));
+                        && (real == null || !StorageMigrator.isDisabled(olm, real)));
         CrdDecision decision = CrdPolicy.decide(request, live, seen);
         return new CrdGateResult(
                 bundleObject, csv, subscriptions, live, decision, objects != null && objects.wereListed());
@@ -105,7 +105,7 @@ public final class CrdGate {
     }
 
     /** Validates the write with a server-side dry run. */
-    public void rehearse(ObjectWriter writer, CrdGateResult change) {
+    public void dryRun(ObjectWriter writer, CrdGateResult change) {
         change.write().ifPresent(write -> {
             Crd live = change.live();
             try {
@@ -134,24 +134,21 @@ public final class CrdGate {
      * @return the decision that was used
      */
     public CrdGateResult install(
-            ObjectWriter writer,
-            CrdGateResult foreseen,
-            Map<String, String> labels,
-            Predicate<RemovedFields> approved) {
-        Lock lock = locks.get(foreseen.bundleObject().name());
+            ObjectWriter writer, CrdGateResult planned, Map<String, String> labels, Predicate<RemovedFields> approved) {
+        Lock lock = locks.get(planned.bundleObject().name());
         lock.lock();
         try {
             UpstreamAdoption.takeBundleFields(
                     kube,
                     writer,
                     BuiltInTypes.CRD,
-                    foreseen.write()
+                    planned.write()
                             .flatMap(any ->
-                                    builtIn.crds.get(foreseen.bundleObject().key()))
+                                    builtIn.crds.get(planned.bundleObject().key()))
                             .orElse(null));
-            CrdGateResult change = isCurrent(foreseen) && !foreseen.dependsOnObjects()
-                    ? foreseen
-                    : decide(foreseen.bundleObject(), foreseen.csv(), foreseen.subscriptions());
+            CrdGateResult change = isCurrent(planned) && !planned.dependsOnObjects()
+                    ? planned
+                    : decide(planned.bundleObject(), planned.csv(), planned.subscriptions());
             Crd live = change.live();
             // An apply that is meant to create the CRD would overwrite one that is not in the cache yet.
             if (live == null
@@ -160,7 +157,7 @@ public final class CrdGate {
             }
             if (change.decision() instanceof CrdDecision.Keep && live != null) {
                 join(writer, change.bundleObject(), change.csv(), live);
-            } else if (change.objections().isEmpty()
+            } else if (change.blockingFindings().isEmpty()
                     && change.removedFields().stream().allMatch(approved)) {
                 change.write().ifPresent(write -> write(writer, change, write, labels));
             }

@@ -31,7 +31,7 @@ public record CrdGateResult(
     }
 
     public List<PlanFinding> findings() {
-        return decision instanceof CrdDecision.Reject refusal ? refusal.findings() : List.of();
+        return decision instanceof CrdDecision.Reject rejection ? rejection.findings() : List.of();
     }
 
     public Optional<RemovedFields> removedFields() {
@@ -39,7 +39,7 @@ public record CrdGateResult(
     }
 
     /** The findings that block the write even if its removed fields are approved. */
-    public List<PlanFinding> objections() {
+    public List<PlanFinding> blockingFindings() {
         return write().map(CrdDecision.Write::objections).orElse(List.of());
     }
 

@@ -117,7 +117,7 @@ public final class CrdStorageReconciler implements Reconciler {
                 .map(Crd::of)
                 .orElse(null);
         if (cached != null && StorageMigration.of(cached).isPresent()) {
-            return withWhole(
+            return withFullCrd(
                     key,
                     crd -> StorageMigration.of(crd)
                             .map(migration -> migrator.advance(crd, migration))
@@ -134,12 +134,12 @@ public final class CrdStorageReconciler implements Reconciler {
             return Requeue.ON_CHANGE;
         }
         if (cached.annotation(Crd.REMOVED_VERSIONS).isPresent()) {
-            return withWhole(key, crd -> new ManagedFieldsCleanup(olm, kube, writer, crd).run());
+            return withFullCrd(key, crd -> new ManagedFieldsCleanup(olm, kube, writer, crd).run());
         }
-        return isDueToMove(cached) ? withWhole(key, this::moveStorage) : Requeue.ON_CHANGE;
+        return isDueToMove(cached) ? withFullCrd(key, this::moveStorage) : Requeue.ON_CHANGE;
     }
 
-    private Requeue withWhole(ObjectKey key, Function<Crd, Requeue> step) {
+    private Requeue withFullCrd(ObjectKey key, Function<Crd, Requeue> step) {
         Crd crd = kube.get(BuiltInTypes.CRD, key).map(Crd::of).orElse(null);
         try {
             return crd == null ? Requeue.ON_CHANGE : step.apply(crd);

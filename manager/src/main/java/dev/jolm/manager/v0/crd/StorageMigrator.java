@@ -68,13 +68,13 @@ final class StorageMigrator {
      * again.
      */
     static boolean isAllowed(OlmCaches olm, Resource crd) {
-        return !isTurnedOff(olm, crd)
+        return !isDisabled(olm, crd)
                 && (crd.annotation(Crd.MIGRATION_SKIPPED).isEmpty()
                         || users(olm, crd).findAny().isPresent());
     }
 
     /** Whether the CRD or one of its users disables migration. A CSV records its Subscription's setting. */
-    static boolean isTurnedOff(OlmCaches olm, Resource crd) {
+    static boolean isDisabled(OlmCaches olm, Resource crd) {
         return StorageMigration.isDisabledBy(crd) || users(olm, crd).anyMatch(StorageMigration::isDisabledBy);
     }
 
@@ -92,7 +92,7 @@ final class StorageMigrator {
      * @throws InputException if an object cannot be migrated, with the cause and the remedy
      */
     Requeue advance(Crd crd, StorageMigration migration) {
-        if (!crd.storageVersion().equals(migration.to()) || isTurnedOff(olm, crd)) {
+        if (!crd.storageVersion().equals(migration.to()) || isDisabled(olm, crd)) {
             return end(crd);
         }
         if (migration.generation() != crd.generation()) {

@@ -39,7 +39,7 @@ public final class DiagnosisReconciler implements Reconciler {
     private final Clock clock;
     private final PodFailureCache failureCache;
     private final Map<ObjectKey, Instant> unavailableSince = new ConcurrentHashMap<>();
-    private final Map<ObjectKey, DeploymentPodWatcher> inquiries = new ConcurrentHashMap<>();
+    private final Map<ObjectKey, DeploymentPodWatcher> watchers = new ConcurrentHashMap<>();
     private Consumer<ObjectKey> wake = key -> {};
 
     public DiagnosisReconciler(
@@ -71,7 +71,7 @@ public final class DiagnosisReconciler implements Reconciler {
     }
 
     private List<ObjectKey> denied() {
-        return inquiries.keySet().stream()
+        return watchers.keySet().stream()
                 .filter(key -> builtIn.deployments
                         .get(key)
                         .filter(found -> !denials(found).isEmpty())
@@ -92,27 +92,27 @@ public final class DiagnosisReconciler implements Reconciler {
                 .orElse(null);
         if (deployment == null
                 || (isAvailable(deployment) && failureCache.cause(deployment).isEmpty())) {
-            end(key);
+            stopWatching(key);
             return Requeue.ON_CHANGE;
         }
         Instant now = clock.instant();
         Instant due = unavailableSince.computeIfAbsent(key, unused -> now).plus(GRACE);
-        return now.isBefore(due) ? Requeue.after(Duration.between(now, due)) : examine(deployment);
+        return now.isBefore(due) ? Requeue.after(Duration.between(now, due)) : diagnose(deployment);
     }
 
-    private Requeue examine(KubeObject deployment) {
+    private Requeue diagnose(KubeObject deployment) {
         ObjectKey key = deployment.key();
-        Optional.ofNullable(inquiries.get(key))
+        Optional.ofNullable(watchers.get(key))
                 .filter(open -> !open.isAbout(deployment))
-                .ifPresent(stale -> Optional.ofNullable(inquiries.remove(key)).ifPresent(DeploymentPodWatcher::close));
-        DeploymentPodWatcher podWatcher = inquiries.computeIfAbsent(
+                .ifPresent(stale -> Optional.ofNullable(watchers.remove(key)).ifPresent(DeploymentPodWatcher::close));
+        DeploymentPodWatcher podWatcher = watchers.computeIfAbsent(
                 key, unused -> new DeploymentPodWatcher(kube, deployment, () -> wake.accept(key)));
         Instant now = clock.instant();
         DeploymentPods deploymentPods = podWatcher.workload(deployment);
         Optional<PodFailure> podFailure = deploymentPods.cause(podWatcher.evidence(now, denials(deployment)));
         failureCache.record(deployment, podFailure);
         if (podFailure.isEmpty() && isAvailable(deployment)) {
-            end(key);
+            stopWatching(key);
             return Requeue.ON_CHANGE;
         }
         return deploymentPods
@@ -125,14 +125,14 @@ public final class DiagnosisReconciler implements Reconciler {
         return RolloutStatus.of(deployment).equals(ComponentHealth.GOOD);
     }
 
-    private void end(ObjectKey key) {
+    private void stopWatching(ObjectKey key) {
         unavailableSince.remove(key);
         failureCache.forget(key);
-        Optional.ofNullable(inquiries.remove(key)).ifPresent(DeploymentPodWatcher::close);
+        Optional.ofNullable(watchers.remove(key)).ifPresent(DeploymentPodWatcher::close);
     }
 
     @Override
     public void close() {
-        inquiries.values().forEach(DeploymentPodWatcher::close);
+        watchers.values().forEach(DeploymentPodWatcher::close);
     }
 }

@@ -17,10 +17,10 @@ import java.util.function.Consumer;
 
 /** The diagnosed pod failures, for the status of CSVs. */
 public final class PodFailureCache {
-    private final Map<ObjectKey, Verdict> verdicts = new ConcurrentHashMap<>();
+    private final Map<ObjectKey, Diagnosis> diagnoses = new ConcurrentHashMap<>();
     private final List<Consumer<Resource>> listeners = new CopyOnWriteArrayList<>();
 
-    private record Verdict(String uid, long generation, Optional<PodFailure> cause) {
+    private record Diagnosis(String uid, long generation, Optional<PodFailure> cause) {
         boolean isAbout(Resource deployment) {
             return uid.equals(deployment.uid()) && generation == deployment.generation();
         }
@@ -45,21 +45,21 @@ public final class PodFailureCache {
                 // After a restart, keep the problem in the CSV's status until the pods have been diagnosed again.
                 .or(() -> DeploymentProblem.of(csv)
                         .filter(reported -> !good
-                                && !verdicts.containsKey(deployment.key())
+                                && !diagnoses.containsKey(deployment.key())
                                 && reported.deployment().equals(deployment.name())));
         return problem.map((good ? RolloutStatus.unavailable(deployment) : rollout)::causedBy)
                 .orElse(rollout);
     }
 
     Optional<PodFailure> cause(Resource deployment) {
-        return Optional.ofNullable(verdicts.get(deployment.key()))
-                .filter(verdict -> verdict.isAbout(deployment))
-                .flatMap(Verdict::cause);
+        return Optional.ofNullable(diagnoses.get(deployment.key()))
+                .filter(diagnosis -> diagnosis.isAbout(deployment))
+                .flatMap(Diagnosis::cause);
     }
 
     void record(Resource deployment, Optional<PodFailure> podFailure) {
-        Verdict before =
-                verdicts.put(deployment.key(), new Verdict(deployment.uid(), deployment.generation(), podFailure));
+        Diagnosis before =
+                diagnoses.put(deployment.key(), new Diagnosis(deployment.uid(), deployment.generation(), podFailure));
         if (before == null
                 || !before.isAbout(deployment)
                 || !before.cause.map(PodFailure::problem).equals(podFailure.map(PodFailure::problem))) {
@@ -68,6 +68,6 @@ public final class PodFailureCache {
     }
 
     void forget(ObjectKey deployment) {
-        verdicts.remove(deployment);
+        diagnoses.remove(deployment);
     }
 }

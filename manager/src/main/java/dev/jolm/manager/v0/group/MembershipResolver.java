@@ -41,12 +41,12 @@ public final class MembershipResolver {
      * OperatorGroup.
      */
     public OperatorGroupMembership check(ClusterServiceVersion csv) {
-        return tenantAuthorizer.narrow(csv, apiTracker.check(csv));
+        return tenantAuthorizer.restrict(csv, apiTracker.check(csv));
     }
 
     /** Like {@link #check}, but claims nothing. */
     public OperatorGroupMembership peek(ClusterServiceVersion csv) {
-        return tenantAuthorizer.narrow(csv, apiTracker.peek(csv));
+        return tenantAuthorizer.restrict(csv, apiTracker.peek(csv));
     }
 
     /** Like {@link #check}, but claims nothing and assumes this OperatorGroup, which need not exist. */
@@ -79,7 +79,7 @@ public final class MembershipResolver {
         triggers.on(
                 olm.groups,
                 ProvidedApiTracker::differ,
-                group -> apiTracker.contenders(group).stream().map(keyForCsv).toList());
+                group -> apiTracker.competingCsvs(group).stream().map(keyForCsv).toList());
     }
 
     public TargetNamespaceRbac rbac() {

@@ -83,7 +83,7 @@ public final class OperatorGroupReconciler implements Reconciler {
                     OperatorGroupStatusCalculator.of(
                             group, olm.groups.in(key.namespace()), account, builtIn.namespaces::all, clock.instant()));
             account.ifPresent(found -> writer.label(found, Map.of(Labels.MANAGED, "true"), List.of()));
-            apiTracker.settle(key);
+            apiTracker.sync(key);
         });
         return Requeue.ON_CHANGE;
     }

@@ -58,7 +58,7 @@ final class ProvidedApiTracker {
             return standing;
         }
         synchronized (this) {
-            olm.groups.keysIn(csv.namespace()).forEach(this::settle);
+            olm.groups.keysIn(csv.namespace()).forEach(this::sync);
             return peek(csv);
         }
     }
@@ -72,9 +72,9 @@ final class ProvidedApiTracker {
         if (!(admission instanceof OperatorGroupMembership.Member member)) {
             return admission;
         }
-        List<ProvidedApiClaims> rivals = rivals(member.group(), kinds(csv));
+        List<ProvidedApiClaims> rivals = competingClaims(member.group(), kinds(csv));
         ProvidedApiClaims own =
-                rivals.isEmpty() ? new ProvidedApiClaims(member.group(), List.of()) : claimant(member.group());
+                rivals.isEmpty() ? new ProvidedApiClaims(member.group(), List.of()) : claimsOf(member.group());
         return own.findConflict(csv, rivals)
                 .map(OperatorGroupMembership.class::cast)
                 .orElse(member);
@@ -83,13 +83,13 @@ final class ProvidedApiTracker {
     /**
      * Updates an OperatorGroup's provided APIs. Deciding and writing are atomic, so two cannot claim a kind at once.
      */
-    synchronized void settle(ObjectKey key) {
+    synchronized void sync(ObjectKey key) {
         olm.groups.get(key).ifPresent(group -> {
-            ProvidedApiClaims own = claimant(group);
+            ProvidedApiClaims own = claimsOf(group);
             Set<String> kinds = own.installs().stream()
                     .flatMap(install -> kinds(install.csv()).stream())
                     .collect(toSet());
-            Set<Gvk> wanted = own.claim(rivals(group, kinds));
+            Set<Gvk> wanted = own.claim(competingClaims(group, kinds));
             if (!wanted.equals(ProvidedApis.listed(group))) {
                 writer.annotate(group, Map.of(Labels.PROVIDED_APIS, ProvidedApis.format(wanted)), List.of());
             }
@@ -97,14 +97,14 @@ final class ProvidedApiTracker {
     }
 
     /** The CSVs in this or an overlapping OperatorGroup that own one of its provided APIs. */
-    List<ObjectKey> contenders(OperatorGroup group) {
+    List<ObjectKey> competingCsvs(OperatorGroup group) {
         Set<String> kinds = listedKinds(group);
         if (kinds.isEmpty()) {
             return List.of();
         }
         Stream<ClusterServiceVersion> candidates = group.isGlobal()
                 ? kinds.stream().flatMap(kind -> csvsProviding.apply(kind).stream())
-                : near(group)
+                : overlapping(group)
                         .map(Resource::namespace)
                         .distinct()
                         .flatMap(namespace -> olm.csvs.in(namespace).stream())
@@ -112,9 +112,10 @@ final class ProvidedApiTracker {
         return candidates.map(Resource::key).distinct().toList();
     }
 
-    private List<ProvidedApiClaims> rivals(OperatorGroup group, Set<String> kinds) {
-        Stream<OperatorGroup> candidates =
-                group.isGlobal() ? kinds.stream().flatMap(kind -> groupsListing.apply(kind).stream()) : near(group);
+    private List<ProvidedApiClaims> competingClaims(OperatorGroup group, Set<String> kinds) {
+        Stream<OperatorGroup> candidates = group.isGlobal()
+                ? kinds.stream().flatMap(kind -> groupsListing.apply(kind).stream())
+                : overlapping(group);
         Map<ObjectKey, OperatorGroup> others = new TreeMap<>();
         candidates
                 .filter(other -> !other.namespace().equals(group.namespace()))
@@ -122,17 +123,17 @@ final class ProvidedApiTracker {
         return others.values().stream()
                 .filter(other ->
                         TargetNamespaces.overlap(group, other) && !Collections.disjoint(listedKinds(other), kinds))
-                .map(this::claimant)
+                .map(this::claimsOf)
                 .toList();
     }
 
     /** The OperatorGroups that are global or share a namespace with this one. */
-    private Stream<OperatorGroup> near(OperatorGroup group) {
+    private Stream<OperatorGroup> overlapping(OperatorGroup group) {
         return Stream.concat(Stream.of(TargetNamespaces.ALL), TargetNamespaces.withOwnNamespace(group).stream())
                 .flatMap(namespace -> groupsReaching.apply(namespace).stream());
     }
 
-    private ProvidedApiClaims claimant(OperatorGroup group) {
+    private ProvidedApiClaims claimsOf(OperatorGroup group) {
         List<OperatorGroup> siblings = olm.groups.in(group.namespace());
         List<Subscription> subscriptions = olm.subscriptions.in(group.namespace());
         return new ProvidedApiClaims(
@@ -141,12 +142,12 @@ final class ProvidedApiTracker {
                         .map(csv -> new ProvidedApiClaims.Install(
                                 csv,
                                 MembershipChecks.of(csv, siblings) instanceof OperatorGroupMembership.Member,
-                                since(csv, subscriptions)))
+                                installTime(csv, subscriptions)))
                         .toList());
     }
 
     /** Each upgrade creates a new CSV, so the Subscription is the best measure of an install's age. */
-    private static Instant since(ClusterServiceVersion csv, List<Subscription> subscriptions) {
+    private static Instant installTime(ClusterServiceVersion csv, List<Subscription> subscriptions) {
         return Stream.<Resource>concat(
                         Stream.of(csv),
                         subscriptions.stream()

@@ -43,8 +43,8 @@ public final class TargetNamespaceRbac {
     private final Function<ObjectKey, List<ClusterServiceVersion>> csvsByAccount;
     private final Function<String, List<OperatorGroup>> groupsTargeting;
     private final Map<ObjectCache<KubeObject>, Function<ObjectKey, List<KubeObject>>> byCsv = new LinkedHashMap<>();
-    private final Map<ObjectKey, String> refusals = new ConcurrentHashMap<>();
-    private final List<Consumer<ObjectKey>> refusalListeners = new CopyOnWriteArrayList<>();
+    private final Map<ObjectKey, String> rejections = new ConcurrentHashMap<>();
+    private final List<Consumer<ObjectKey>> rejectionListeners = new CopyOnWriteArrayList<>();
 
     TargetNamespaceRbac(OlmCaches olm, RbacCaches rbac, BuiltInCaches builtIn, CacheRegistry cacheRegistry) {
         this.olm = olm;
@@ -81,7 +81,7 @@ public final class TargetNamespaceRbac {
                 .forEach(cache -> triggers.on(cache, binding -> usersOf(RoleBindingIndex.accounts(binding), keys)));
         Stream.of(rbac.roles, rbac.clusterRoles)
                 .forEach(cache -> triggers.on(cache, role -> usersOf(rbac.bindings.boundTo(role), keys)));
-        refusalListeners.add(
+        rejectionListeners.add(
                 owner -> keys.apply(owner).forEach(key -> triggers.wake(key, "RBAC in target namespaces")));
         triggers.on(
                 builtIn.namespaces,
@@ -93,13 +93,13 @@ public final class TargetNamespaceRbac {
     }
 
     /** The objects that a member of this OperatorGroup needs, each role before its bindings. */
-    public List<KubeObject> wanted(ClusterServiceVersion csv, OperatorGroup group) {
+    public List<KubeObject> desired(ClusterServiceVersion csv, OperatorGroup group) {
         List<String> targets = group.status().namespaces().stream()
                 .filter(target -> !target.equals(csv.namespace()) && exists(target))
                 .toList();
         List<PermissionGrant> grants = targets.isEmpty() ? List.of() : grants(csv);
         return targets.stream()
-                .filter(target -> !grants.isEmpty() && !isHeldAnyway(csv, grants, target))
+                .filter(target -> !grants.isEmpty() && !isAlreadyGranted(csv, grants, target))
                 .flatMap(target -> grants.stream().flatMap(grant -> grant.in(target, cacheRegistry::find).stream()))
                 .map(KubeObject::new)
                 .toList();
@@ -115,31 +115,32 @@ public final class TargetNamespaceRbac {
     }
 
     /** Records or clears the API server's rejection of a CSV's objects. Returns whether that is a change. */
-    public boolean noteRefusal(ObjectKey owner, Optional<String> refusal) {
-        boolean news = !refusal.equals(
-                Optional.ofNullable(refusal.isPresent() ? refusals.put(owner, refusal.get()) : refusals.remove(owner)));
+    public boolean recordRejection(ObjectKey owner, Optional<String> rejection) {
+        boolean news = !rejection.equals(Optional.ofNullable(
+                rejection.isPresent() ? rejections.put(owner, rejection.get()) : rejections.remove(owner)));
         if (news) {
-            refusalListeners.forEach(listener -> listener.accept(owner));
+            rejectionListeners.forEach(listener -> listener.accept(owner));
         }
         return news;
     }
 
     Optional<String> missing(ClusterServiceVersion csv, OperatorGroup group) {
-        List<String> missing = wanted(csv, group).stream()
+        List<String> missing = desired(csv, group).stream()
                 .filter(object -> live(object).isEmpty())
                 .map(Resource::describe)
                 .toList();
         return missing.isEmpty()
                 ? Optional.empty()
                 : Optional.of("waiting for the operator's permissions in its target namespaces: "
-                        + refusals.getOrDefault(Labels.ownerKey(csv.key()), DisplayText.list(missing, OBJECTS_SHOWN)));
+                        + rejections.getOrDefault(
+                                Labels.ownerKey(csv.key()), DisplayText.list(missing, OBJECTS_SHOWN)));
     }
 
     /**
      * Whether the operator already has its permissions in a target namespace. Permissions from another CSV do not
      * count, because those of the replaced release are deleted with it.
      */
-    public boolean isHeldAnyway(ClusterServiceVersion csv, List<PermissionGrant> grants, String target) {
+    public boolean isAlreadyGranted(ClusterServiceVersion csv, List<PermissionGrant> grants, String target) {
         ObjectKey owner = Labels.ownerKey(csv.key());
         Predicate<Resource> lasting =
                 binding -> PermissionGrant.csvOf(binding).orElse(owner).equals(owner) && !isDerived(binding, grants);

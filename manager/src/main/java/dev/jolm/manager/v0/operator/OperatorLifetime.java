@@ -20,7 +20,7 @@ record OperatorLifetime(CacheRegistry caches, KubeClient kube, String label, Lis
     private static final int SHORTEST_CUT_NAME = 60;
 
     /** Reads from the API server, because a stale cache would recreate the Operator after an uninstall. */
-    boolean shouldBegin() {
+    boolean shouldCreate() {
         return components.stream()
                 .filter(this::needsOperator)
                 .anyMatch(component -> caches.apis()
@@ -31,8 +31,8 @@ record OperatorLifetime(CacheRegistry caches, KubeClient kube, String label, Lis
     }
 
     /** The Operator is deleted last, so that users can wait for it and see in it what blocks an uninstall. */
-    boolean isOver() {
-        return components.stream().noneMatch(component -> needsOperator(component) || isLeaving(component));
+    boolean shouldDelete() {
+        return components.stream().noneMatch(component -> needsOperator(component) || isBeingDeleted(component));
     }
 
     /** Whether it is a Subscription's Operator, regardless of who created it. */
@@ -65,7 +65,7 @@ record OperatorLifetime(CacheRegistry caches, KubeClient kube, String label, Lis
                 || component.annotations().keySet().stream().anyMatch(key -> key.startsWith(Labels.JOLM_PREFIX));
     }
 
-    private boolean isLeaving(Resource component) {
+    private boolean isBeingDeleted(Resource component) {
         boolean awaitsCollection = !component.namespace().isEmpty()
                 && !component.owners().isEmpty()
                 && component.owners().stream()

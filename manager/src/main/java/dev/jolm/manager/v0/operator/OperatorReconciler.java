@@ -85,13 +85,13 @@ public final class OperatorReconciler implements Reconciler {
         var lifetime = new OperatorLifetime(cacheRegistry, kube, label, parts);
         Resource operator = olm.operators.get(key).orElse(null);
         if (operator == null) {
-            if (!ComponentLabel.operator(label).equals(Optional.of(key.name())) || !lifetime.shouldBegin()) {
+            if (!ComponentLabel.operator(label).equals(Optional.of(key.name())) || !lifetime.shouldCreate()) {
                 return Requeue.ON_CHANGE;
             }
             ObjectNode made = Operator.TYPE.newObject("", key.name()).set("spec", Json.object());
             made.withObject("/metadata/annotations").put(GENERATED, "true");
             operator = writer.create(made);
-        } else if (isGenerated(operator) && lifetime.isOver()) {
+        } else if (isGenerated(operator) && lifetime.shouldDelete()) {
             writer.delete(operator);
             return Requeue.ON_CHANGE;
         } else if (lifetime.isOfSubscription()) {

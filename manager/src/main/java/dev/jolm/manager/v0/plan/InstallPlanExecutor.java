@@ -107,7 +107,7 @@ final class InstallPlanExecutor {
         if (!done.findings().isEmpty()) {
             throw new PlanStoppedException(done.findings().get(0));
         }
-        if (!done.objections().isEmpty()
+        if (!done.blockingFindings().isEmpty()
                 || !done.removedFields().stream().allMatch(approved)
                 || done.migration().isPresent() != checked.migration().isPresent()) {
             throw ApiException.conflict(checked.bundleObject().describe() + " or its objects changed after preflight");

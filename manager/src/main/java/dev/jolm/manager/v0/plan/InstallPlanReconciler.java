@@ -106,7 +106,7 @@ public final class InstallPlanReconciler implements Reconciler {
         List<ResolvedRelease> releases = PlanSteps.releases(plan.status());
         return !releases.isEmpty()
                 && preconditions(plan).approvalTermsUnchanged()
-                && releases.stream().noneMatch(release -> store.isOnItsWay(release.bundle()));
+                && releases.stream().noneMatch(release -> store.isCatalogLoading(release.bundle()));
     }
 
     private Requeue advance(InstallPlan plan) {

@@ -66,7 +66,7 @@ final class ObjectPreflight {
                 context.subscriptions(),
                 context.earlierSteps().crd(bundleObject.name()).orElse(null));
         check.add(change);
-        gate.rehearse(context.objects().writerFor(context.writer(), bundleObject, planned.csv()), change);
+        gate.dryRun(context.objects().writerFor(context.writer(), bundleObject, planned.csv()), change);
     }
 
     private boolean isBeingDeleted(@Nullable Resource live) {

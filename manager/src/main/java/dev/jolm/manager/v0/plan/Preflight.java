@@ -117,7 +117,7 @@ public final class Preflight {
 
     private List<Consumer<PreflightCheck>> checksOf(PlanContext context, RenderedRelease planned) {
         Optional<PlanFinding> denied =
-                objects.tenancy().refusal(planned.release().bundle(), context.group());
+                objects.tenancy().rejection(planned.release().bundle(), context.group());
         if (denied.isPresent()) {
             return List.of(check -> check.add(denied.get()));
         }
@@ -154,7 +154,7 @@ public final class Preflight {
                         planned.csv().spec().ownedCrds().stream().map(CsvSpec.CrdDescription::name))
                 .distinct()
                 .forEach(crd -> objects.tenancy()
-                        .crdRefusal(planned.csv(), crd, group)
+                        .crdRejection(planned.csv(), crd, group)
                         .ifPresent(finding -> denied.put(crd, finding)));
         return denied;
     }

@@ -23,6 +23,6 @@ public record PreflightResult(List<PlanFinding> findings, List<CrdGateResult> cr
     /** What would block the plan even after the removal is approved. */
     public List<PlanFinding> objections() {
         return PlanFinding.merged(
-                crds.stream().flatMap(crd -> crd.objections().stream()).toList());
+                crds.stream().flatMap(crd -> crd.blockingFindings().stream()).toList());
     }
 }

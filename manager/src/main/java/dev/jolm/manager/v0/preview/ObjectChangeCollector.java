@@ -165,7 +165,7 @@ final class ObjectChangeCollector {
         List<PermissionGrant> grants = bundle.grants();
         written.removeIf(
                 object -> object.annotation(PermissionGrant.DERIVED_FOR).isPresent()
-                        && namespaceRbac.isHeldAnyway(csv, grants, object.namespace()));
+                        && namespaceRbac.isAlreadyGranted(csv, grants, object.namespace()));
         written.addAll(OperatorConditionRenderer.all(csv));
         for (Resource object : written) {
             if (object instanceof BundleObject bundleObject) {

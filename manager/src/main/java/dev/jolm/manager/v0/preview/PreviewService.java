@@ -126,7 +126,7 @@ public final class PreviewService {
         // Do not reveal a bundle that the namespace is not allowed to install.
         previewedPlans.steps().stream()
                 .flatMap(step -> step.releases().stream())
-                .flatMap(release -> objects.tenancy().refusal(release.bundle(), group).stream())
+                .flatMap(release -> objects.tenancy().rejection(release.bundle(), group).stream())
                 .findFirst()
                 .ifPresent(denial -> problems.add(new Problem(denial.reason().name(), denial.message())));
         if (previewedPlans.steps().isEmpty()
@@ -154,7 +154,7 @@ public final class PreviewService {
                         "The objects of CRD " + crd.name() + " will be migrated to storage version "
                                 + crd.storageVersion() + ".")));
         crds.stream()
-                .flatMap(crd -> crd.objections().stream())
+                .flatMap(crd -> crd.blockingFindings().stream())
                 .forEach(objection -> notes.add(new Problem(objection.reason().name(), objection.message())));
         if (builtIn.namespaces.get(ObjectKey.cluster(group.namespace())).isEmpty()) {
             notes.add(

@@ -40,7 +40,7 @@ public final class ApiRolesReconciler implements Reconciler {
         this.rbac = rbac;
         this.cacheRegistry = cacheRegistry;
         this.writer = writer;
-        this.providers = olm.csvs.index(ApiRolesReconciler::stems);
+        this.providers = olm.csvs.index(ApiRolesReconciler::namePrefixes);
     }
 
     @Override
@@ -56,7 +56,7 @@ public final class ApiRolesReconciler implements Reconciler {
 
     @Override
     public void watch(Triggers triggers) {
-        triggers.on(olm.csvs, ApiRolesReconciler::stems);
+        triggers.on(olm.csvs, ApiRolesReconciler::namePrefixes);
         triggers.on(
                 rbac.clusterRoles,
                 role -> Stream.of(ObjectKey.cluster(ApiRoles.stem(role.name())))
@@ -74,7 +74,7 @@ public final class ApiRolesReconciler implements Reconciler {
         Map<ApiRoles.Api, Resource> definitions = new LinkedHashMap<>();
         apis.forEach(api -> cacheRegistry
                 .find(api.definedBy().gvk(), ObjectKey.cluster(api.definition()))
-                .filter(found -> !found.isDeleting() && mayOpen(stem, api))
+                .filter(found -> !found.isDeleting() && mayGrantAccess(stem, api))
                 .ifPresent(found -> definitions.put(api, found)));
         if (!definitions.isEmpty()) {
             ApiRoles.of(stem.name(), definitions).forEach(writer::apply);
@@ -82,12 +82,12 @@ public final class ApiRolesReconciler implements Reconciler {
         return definitions.size() == apis.size() ? Requeue.ON_CHANGE : Requeue.BACK_OFF;
     }
 
-    private boolean mayOpen(ObjectKey stem, ApiRoles.Api api) {
+    private boolean mayGrantAccess(ObjectKey stem, ApiRoles.Api api) {
         return providers.apply(stem).stream()
-                .anyMatch(csv -> ApiRoles.apis(csv).contains(api) && tenantAuthorizer.mayOpen(csv, api));
+                .anyMatch(csv -> ApiRoles.apis(csv).contains(api) && tenantAuthorizer.mayGrantAccess(csv, api));
     }
 
-    private static List<ObjectKey> stems(ClusterServiceVersion csv) {
+    private static List<ObjectKey> namePrefixes(ClusterServiceVersion csv) {
         return csv.isCopy() || !csv.isIn(CsvPhase.Succeeded)
                 ? List.of()
                 : ApiRoles.apis(csv).stream()

@@ -50,16 +50,17 @@ public final class NamespaceOwnerReconciler implements Reconciler {
 
     @Override
     public void watch(Triggers triggers) {
-        caches.forEach(cache -> triggers.on(cache, object -> isTied(object) ? List.of(object.key()) : List.of()));
+        caches.forEach(
+                cache -> triggers.on(cache, object -> hasNamespaceOwner(object) ? List.of(object.key()) : List.of()));
     }
 
     @Override
     public Requeue reconcile(ObjectKey key) {
         // The caches keep only the managedFields entries of server-side applies.
         caches.forEach(cache -> cache.get(key)
-                .filter(NamespaceOwnerReconciler::isTied)
+                .filter(NamespaceOwnerReconciler::hasNamespaceOwner)
                 .flatMap(cached -> kube.get(cache.type(), key))
-                .filter(live -> isTied(live) && wasTiedByTeardown(live) && hasOperator(live))
+                .filter(live -> hasNamespaceOwner(live) && hasTeardownOwner(live) && hasOperator(live))
                 .ifPresent(live -> writer.replaceMetadataList(
                         live,
                         "ownerReferences",
@@ -69,12 +70,12 @@ public final class NamespaceOwnerReconciler implements Reconciler {
         return Requeue.ON_CHANGE;
     }
 
-    private static boolean isTied(Resource object) {
+    private static boolean hasNamespaceOwner(Resource object) {
         return Labels.owner(object, ClusterServiceVersion.TYPE).isPresent()
                 && object.owners().stream().anyMatch(owner -> owner.kind().equals(BuiltInTypes.NAMESPACE.kind()));
     }
 
-    private static boolean wasTiedByTeardown(Resource live) {
+    private static boolean hasTeardownOwner(Resource live) {
         return Json.items(live.metadata().path("managedFields"))
                 .anyMatch(entry -> entry.path("manager").asText().equals(KubeClient.FIELD_MANAGER)
                         && entry.at("/fieldsV1/f:metadata").has("f:ownerReferences"));

@@ -80,7 +80,7 @@ public final class TargetRbacReconciler implements Reconciler {
     public Requeue reconcile(ObjectKey owner) {
         Optional<ClusterServiceVersion> found = rbac.csv(owner);
         if (found.isEmpty()) {
-            rbac.noteRefusal(owner, Optional.empty());
+            rbac.recordRejection(owner, Optional.empty());
             rbac.existing(owner).forEach(writer::delete);
             return Requeue.ON_CHANGE;
         }
@@ -90,36 +90,36 @@ public final class TargetRbacReconciler implements Reconciler {
         }
         OperatorGroupMembership standing = members.peek(csv);
         if (standing instanceof OperatorGroupMembership.Member member) {
-            return extend(csv, member.group());
+            return grant(csv, member.group());
         }
         if (standing instanceof OperatorGroupMembership.Rejected rejected) {
             rbac.existing(owner).stream()
-                    .filter(object -> rejected.deleteDeployments() || isOutOfReach(object, csv))
+                    .filter(object -> rejected.deleteDeployments() || isOutsideTargets(object, csv))
                     .forEach(writer::delete);
         }
         return Requeue.ON_CHANGE;
     }
 
     /** A rejection in one target namespace must not block the others, or the removal of old permissions. */
-    private Requeue extend(ClusterServiceVersion csv, OperatorGroup group) {
-        List<KubeObject> wanted = rbac.wanted(csv, group);
-        List<String> refusals = new ArrayList<>();
+    private Requeue grant(ClusterServiceVersion csv, OperatorGroup group) {
+        List<KubeObject> wanted = rbac.desired(csv, group);
+        List<String> rejections = new ArrayList<>();
         Requeue requeue = Requeue.ON_CHANGE;
         for (KubeObject object : wanted) {
             try {
                 write(object, csv, group);
             } catch (ApiException e) {
                 if (!ApiRejection.isTransient(e) && !e.isNotFound()) {
-                    refusals.add("cannot write " + object.describe() + ": "
+                    rejections.add("cannot write " + object.describe() + ": "
                             + ApiRejection.of(e, group, "fix the CSV's permissions")
                                     .explanation() + ", or remove that namespace from the OperatorGroup's targets");
                 }
                 requeue = Requeue.BACK_OFF;
             }
         }
-        Optional<String> refusal = refusals.stream().findFirst();
-        if (rbac.noteRefusal(Labels.ownerKey(csv.key()), refusal)) {
-            refusal.ifPresent(message -> eventRecorder.warning(csv, "TargetRBACFailed", message));
+        Optional<String> rejection = rejections.stream().findFirst();
+        if (rbac.recordRejection(Labels.ownerKey(csv.key()), rejection)) {
+            rejection.ifPresent(message -> eventRecorder.warning(csv, "TargetRBACFailed", message));
         }
         Set<String> kept = wanted.stream().map(Resource::describe).collect(toSet());
         rbac.existing(Labels.ownerKey(csv.key())).stream()
@@ -141,7 +141,7 @@ public final class TargetRbacReconciler implements Reconciler {
      * A rejected operator may still be running, so it keeps its permissions in the namespaces that its OperatorGroup
      * still targets.
      */
-    private boolean isOutOfReach(Resource object, ClusterServiceVersion csv) {
+    private boolean isOutsideTargets(Resource object, ClusterServiceVersion csv) {
         List<OperatorGroup> groups = olm.groups.in(csv.namespace());
         return groups.size() == 1 && !groups.get(0).targets(object.namespace());
     }

@@ -44,7 +44,7 @@ public final class BundleAdoption implements Reconciler {
     private final ObjectWriter writer;
     private final Clock clock;
     private final UpstreamBundles bundles;
-    private final DriftReports upkeep;
+    private final DriftReports driftReports;
     private final Map<ObjectKey, Instant> awaitedUntil = new ConcurrentHashMap<>();
     private final Set<ObjectKey> withoutBundle = ConcurrentHashMap.newKeySet();
 
@@ -55,7 +55,7 @@ public final class BundleAdoption implements Reconciler {
             Clock clock,
             UpstreamBundles bundles,
             DriftReports upkeep) {
-        this.upkeep = upkeep;
+        this.driftReports = upkeep;
         this.olm = olm;
         this.kube = kube;
         this.writer = writer;
@@ -113,7 +113,7 @@ public final class BundleAdoption implements Reconciler {
                 .filter(csv -> lacksBundle(csv)
                         ? !withoutBundle.contains(csv.key())
                         : awaitedUntil.containsKey(csv.key())
-                                && upkeep.of(csv.key()).isEmpty())
+                                && driftReports.of(csv.key()).isEmpty())
                 .noneMatch(csv -> clock.instant().isBefore(deadline(csv)));
     }
 

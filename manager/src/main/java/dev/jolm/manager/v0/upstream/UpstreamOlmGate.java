@@ -40,7 +40,7 @@ public final class UpstreamOlmGate implements Leadership, AutoCloseable {
     }
 
     /** Why the manager must not start, with the remedy. */
-    public static Optional<String> obstacle(KubeClient kube) {
+    public static Optional<String> startupError(KubeClient kube) {
         return kube.list(BuiltInTypes.DEPLOYMENT, CONTROLLERS).stream()
                 .filter(UpstreamOlm::isRunning)
                 .findFirst()
@@ -52,12 +52,12 @@ public final class UpstreamOlmGate implements Leadership, AutoCloseable {
         watch = kube.watch(BuiltInTypes.DEPLOYMENT, CONTROLLERS, new ListWatcher.Listener() {
             @Override
             public void changed(KubeObject deployment) {
-                note(deployment, UpstreamOlm.isRunning(deployment));
+                recordState(deployment, UpstreamOlm.isRunning(deployment));
             }
 
             @Override
             public void deleted(KubeObject deployment) {
-                note(deployment, false);
+                recordState(deployment, false);
             }
         });
     }
@@ -73,7 +73,7 @@ public final class UpstreamOlmGate implements Leadership, AutoCloseable {
         election.onChange(listener);
     }
 
-    private void note(KubeObject deployment, boolean runs) {
+    private void recordState(KubeObject deployment, boolean runs) {
         if (runs && running.add(deployment.key())) {
             LOG.error("Pausing: {}", explain(deployment));
             if (election.isLeading()) {

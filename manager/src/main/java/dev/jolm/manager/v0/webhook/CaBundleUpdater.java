@@ -41,7 +41,8 @@ final class CaBundleUpdater {
         ObjectNode patch = patch(caller, ca);
         if (BuiltInTypes.CRD.matches(caller.gvk())) {
             new ConversionWebhookPatcher(context.olm(), context.kube(), context.writer())
-                    .trust(caller, patch.at(CRD_CLIENT_CONFIG).path(BUNDLE).asText());
+                    .setCaBundle(
+                            caller, patch.at(CRD_CLIENT_CONFIG).path(BUNDLE).asText());
             return;
         }
         patch.putObject("metadata").put("resourceVersion", caller.resourceVersion());
@@ -68,7 +69,7 @@ final class CaBundleUpdater {
         boolean verifiesUs = WebhookServer.serviceOf(config).equals(service)
                 && !config.path("insecureSkipTLSVerify").asBoolean();
         return verifiesUs
-                ? Optional.of(CaBundles.alsoTrusting(bundle, ca)).filter(wider -> !wider.equals(bundle))
+                ? Optional.of(CaBundles.withCa(bundle, ca)).filter(wider -> !wider.equals(bundle))
                 : Optional.empty();
     }
 }

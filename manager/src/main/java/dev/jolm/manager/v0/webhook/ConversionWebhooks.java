@@ -52,7 +52,7 @@ public final class ConversionWebhooks {
                         !crd.isDeleting() && !stillConverted.contains(crd.name()) && !isLeftToSuccessor(context, crd))
                 .map(conversion::remove)
                 .toList();
-        return Stream.of(Removal.MIGRATING, Removal.BLOCKED, Removal.TURNED_OFF)
+        return Stream.of(Removal.MIGRATING, Removal.BLOCKED, Removal.MIGRATION_DISABLED)
                 .filter(removals::contains)
                 .findFirst()
                 .orElse(Removal.DONE);
@@ -89,7 +89,7 @@ public final class ConversionWebhooks {
                         same ? Finding.UNADOPTED : finding,
                         crd.describe() + " does not use the CSV's conversion webhook"),
                 () -> new ConversionWebhookPatcher(context.olm(), context.kube(), context.writer())
-                        .wire(crd, conversion));
+                        .set(crd, conversion));
     }
 
     /** The CRDs whose conversion webhook jolm or upstream OLM has pointed at this release or an earlier one. */

@@ -101,7 +101,7 @@ class RenderedCatalogTest {
         var rendered = new RenderedCatalog(
                 Catalog.of(List.of(found(new Bundle.Details(List.of(CSV), null, List.of())))), scratch);
         var snapshot = new PackageManifestCache.Snapshot();
-        snapshot.add("team", CatalogSource.of(CatalogSource.TYPE.newObject("olm", "hub")), rendered.hold());
+        snapshot.add("team", CatalogSource.of(CatalogSource.TYPE.newObject("olm", "hub")), rendered.retain());
         rendered.release();
         OfferedPackage offered = snapshot.packages().get(0);
 

@@ -17,19 +17,19 @@ class RegistryOutagesTest {
 
     @Test
     void oneThatDidIsWaitedForFiveMinutes() {
-        outages.answered("a.example");
+        outages.recordSuccess("a.example");
 
         assertThat(Stream.of(0, 2, 4, 6, 60).map(this::isPassingAt)).containsExactly(true, true, true, false, false);
     }
 
     @Test
     void outagesFarApartDoNotAddUp() {
-        outages.answered("a.example");
+        outages.recordSuccess("a.example");
 
         assertThat(Stream.of(0, 2, 60, 62).map(this::isPassingAt)).containsOnly(true);
     }
 
     private boolean isPassingAt(int minute) {
-        return outages.isPassing("a.example", Instant.EPOCH.plus(Duration.ofMinutes(minute)));
+        return outages.isTransient("a.example", Instant.EPOCH.plus(Duration.ofMinutes(minute)));
     }
 }
