@@ -79,7 +79,7 @@ class InstallCommandIT {
             install.awaitThat(() -> install.err().contains("dud.v1.0.0: Installing"));
             CommandResult stopped = install.stop("INT");
             assertThat(stopped.exit()).isEqualTo(130);
-            assertThat(stopped.err()).contains("the manager continues", "jolm why dud -n dud");
+            assertThat(stopped.err()).contains("The manager continues", "jolm why dud -n dud");
         }
         assertThat(SandboxProcess.expect(1, box.run("install dud --timeout 1s")).err())
                 .contains("not ready in time");

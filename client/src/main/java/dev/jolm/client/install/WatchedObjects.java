@@ -30,7 +30,7 @@ final class WatchedObjects {
 
     private final ObjectKey subscription;
     private final String installedBefore;
-    private final Map<String, KubeObject> known = new TreeMap<>();
+    private final LatestObjects known = new LatestObjects();
     private final Map<String, InstallEvent> reported = new HashMap<>();
     private final Set<String> earlierPlans = new HashSet<>();
 
@@ -56,16 +56,15 @@ final class WatchedObjects {
     }
 
     void read(KubeClient kube) {
-        known.clear();
-        KINDS.forEach(type -> kube.forEach(type, selection(), this::put));
+        known.replaceAll(KINDS.stream().flatMap(type -> kube.list(type, selection()).stream()).toList());
     }
 
     void put(KubeObject object) {
-        known.put(object.describe(), object);
+        known.put(object);
     }
 
     void remove(KubeObject object) {
-        known.remove(object.describe());
+        known.remove(object);
     }
 
     /** Reports each step that is new since the last call. */
@@ -138,7 +137,7 @@ final class WatchedObjects {
     }
 
     private Stream<KubeObject> all(ApiType type) {
-        return known.values().stream().filter(object -> type.matches(object.gvk()));
+        return known.stream().filter(object -> type.matches(object.gvk()));
     }
 
     private static Optional<InstallEvent> event(Resource object) {
