@@ -20,7 +20,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
@@ -56,7 +55,9 @@ final class WatchedObjects {
     }
 
     void read(KubeClient kube) {
-        known.replaceAll(KINDS.stream().flatMap(type -> kube.list(type, selection()).stream()).toList());
+        known.replaceAll(KINDS.stream()
+                .flatMap(type -> kube.list(type, selection()).stream())
+                .toList());
     }
 
     void put(KubeObject object) {

@@ -38,7 +38,8 @@ class LatestObjectsTest {
     }
 
     private static KubeObject csv(String uid, int version) {
-        return new KubeObject(Yaml.object(
-                "{kind: ClusterServiceVersion, metadata: {name: a, uid: %s, resourceVersion: '%d'}}".formatted(uid, version)));
+        return new KubeObject(
+                Yaml.object("{kind: ClusterServiceVersion, metadata: {name: a, uid: %s, resourceVersion: '%d'}}"
+                        .formatted(uid, version)));
     }
 }

@@ -3,12 +3,4 @@ package dev.jolm.engine.permission;
 import java.util.List;
 
 /** The permissions that an install, upgrade or rollback adds and removes. Each list has the dangerous ones first. */
-public record PermissionChange(List<Permission> gained, List<Permission> lost) {
-    public static PermissionChange between(EffectivePermissions before, EffectivePermissions after) {
-        return new PermissionChange(after.minus(before), before.minus(after));
-    }
-
-    public boolean widens() {
-        return !gained.isEmpty();
-    }
-}
+public record PermissionChange(List<Permission> gained, List<Permission> lost) {}

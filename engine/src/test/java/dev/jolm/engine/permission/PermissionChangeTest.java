@@ -37,11 +37,11 @@ class PermissionChangeTest {
             get apps deployments;      * apps deployments & list apps deployments; every verb on deployments.apps cluster-wide
             """)
     void gainsOnlyWhatWasNotCovered(String before, String after, String gained) {
-        var change = PermissionChange.between(clusterWide(rules(before)), clusterWide(rules(after)));
+        var change = Releases.change(clusterWide(rules(before)), clusterWide(rules(after)));
 
         assertThat(change.gained().stream().map(Permission::describe).collect(joining(" & ")))
                 .isEqualTo(Objects.toString(gained, ""));
-        assertThat(PermissionChange.between(clusterWide(rules(after)), clusterWide(rules(before)))
+        assertThat(Releases.change(clusterWide(rules(after)), clusterWide(rules(before)))
                         .lost())
                 .isEqualTo(change.gained());
     }

@@ -73,7 +73,7 @@ class RandomPermissionsTest {
             Collections.shuffle(split, random);
             var group = Releases.group("a", "b");
 
-            var change = PermissionChange.between(
+            var change = Releases.change(
                     EffectivePermissions.of(
                             Releases.csv("old", whole, List.of()), List.of(), group, ExistingRoles.NONE),
                     EffectivePermissions.of(

@@ -54,4 +54,8 @@ final class Releases {
                 ? List.of()
                 : Stream.of(text.split(" & ")).map(Releases::rule).toList();
     }
+
+    static PermissionChange change(EffectivePermissions before, EffectivePermissions after) {
+        return new PermissionChange(after.minus(before), before.minus(after));
+    }
 }
