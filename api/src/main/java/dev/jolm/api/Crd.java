@@ -151,7 +151,7 @@ public record Crd(ObjectNode json) implements Resource {
     }
 
     /** The Service of its conversion webhook, if jolm configured it for a CSV. */
-    public Optional<ObjectKey> wiredService() {
+    public Optional<ObjectKey> managedWebhookService() {
         return webhookService()
                 .filter(service -> annotation(CONVERSION_SERVICE).equals(Optional.of(service.toString())));
     }

@@ -16,7 +16,7 @@ public record RemovedApi(String release, String successor) {
     public static final String FILE = Labels.JOLM_PREFIX + "file";
 
     /** How to enable conversion for a bundle, worded as the end of a sentence. */
-    public static final String WAY_OUT = "annotate the Subscription with " + CONVERT
+    public static final String HOW_TO_CONVERT = "annotate the Subscription with " + CONVERT
             + ": \"true\" (--convert-removed-apis for jolm try and jolm resolve), or run jolm bundle convert";
 
     private static final RemovedApi RBAC = new RemovedApi("1.22", "rbac.authorization.k8s.io/v1");

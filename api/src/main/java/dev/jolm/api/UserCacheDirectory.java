@@ -7,7 +7,7 @@ import java.util.Map;
 public final class UserCacheDirectory {
     private UserCacheDirectory() {}
 
-    public static Path folder(Map<String, String> environment) {
+    public static Path path(Map<String, String> environment) {
         String xdg = environment.getOrDefault("XDG_CACHE_HOME", "");
         String home = environment.getOrDefault("HOME", System.getProperty("user.home"));
         return (xdg.isEmpty() ? Path.of(home, ".cache") : Path.of(xdg))

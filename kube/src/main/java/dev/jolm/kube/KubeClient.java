@@ -63,7 +63,7 @@ public final class KubeClient implements AutoCloseable {
     }
 
     /** The same connection, where the response to a write contains only the object's metadata. */
-    public KubeClient brief() {
+    public KubeClient metadataResponses() {
         return new KubeClient(rest.withMetadataReplies());
     }
 

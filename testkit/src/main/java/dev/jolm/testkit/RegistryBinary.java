@@ -27,7 +27,7 @@ final class RegistryBinary {
             return installed.get();
         }
         Path cached =
-                UserCacheDirectory.folder(System.getenv()).resolve("testkit").resolve(NAME);
+                UserCacheDirectory.path(System.getenv()).resolve("testkit").resolve(NAME);
         if (!Files.isExecutable(cached)) {
             String problem = "this test needs an image registry; put docker-registry or registry on PATH";
             if (onPath("apt-get").isEmpty() || onPath("dpkg-deb").isEmpty()) {

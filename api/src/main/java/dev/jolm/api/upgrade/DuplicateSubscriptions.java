@@ -28,7 +28,7 @@ public final class DuplicateSubscriptions {
     }
 
     /** The Subscriptions in effect for this one's package. They include this one unless it is superseded. */
-    public static List<Subscription> inForce(Subscription subscription, List<Subscription> all) {
+    public static List<Subscription> inEffect(Subscription subscription, List<Subscription> all) {
         List<Subscription> same = samePackage(subscription, all);
         return same.stream().filter(one -> successor(one, same).isEmpty()).toList();
     }

@@ -72,7 +72,7 @@ public record ReviewedFingerprints(List<String> fingerprints, OptionalLong gener
     }
 
     /** Why an InstallPlan waits for approval, if the cause is that it differs from a review. */
-    public static Optional<String> holdOf(InstallPlan plan) {
+    public static Optional<String> holdMessage(InstallPlan plan) {
         return plan.annotation(DIFFERS)
                 .map(any -> "it differs from the preview that was confirmed (annotation " + ANNOTATION
                         + " of the Subscription); review it with: jolm approve " + plan.name() + " -n "

@@ -70,7 +70,7 @@ public final class UpgradePolicy {
     }
 
     /** A message for each of these annotations that has an invalid value. The pin is checked separately. */
-    public static List<String> mistakes(Subscription subscription) {
+    public static List<String> invalidValues(Subscription subscription) {
         List<String> mistakes = new ArrayList<>();
         if (!List.of("", "true", "false").contains(value(subscription, HOLD_NEW_PERMISSIONS))) {
             mistakes.add(quoted(subscription, HOLD_NEW_PERMISSIONS) + " is treated as true; use true or false");

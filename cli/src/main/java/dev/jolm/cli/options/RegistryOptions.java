@@ -64,7 +64,7 @@ public final class RegistryOptions {
      */
     public RegistrySettings settings() {
         Map<String, String> environment = System.getenv();
-        Path directory = cacheDir == null ? UserCacheDirectory.folder(environment) : cacheDir;
+        Path directory = cacheDir == null ? UserCacheDirectory.path(environment) : cacheDir;
         return asInput(() -> new RegistrySettings(
                 directory,
                 cacheBytes,

@@ -135,7 +135,7 @@ public final class InstallWatcher {
                     desiredRelease.shown().isEmpty()
                             ? Optional.empty()
                             : InstallPlanApprovals.difference(plan, desiredRelease.shown())
-                                    .or(() -> ReviewedFingerprints.holdOf(plan)
+                                    .or(() -> ReviewedFingerprints.holdMessage(plan)
                                             .map(any -> "its fingerprint was not in the preview"))));
         }
         try {

@@ -67,7 +67,7 @@ public final class UpgradePreparer {
             newest(edit.result()).ifPresent(version -> edit.annotate(UpgradePolicy.VERSION, version));
         }
         PreparedChange change = prepare(operator, edit);
-        change.destination().filter(UpgradePreparer::goesBack).ifPresent(earlier -> {
+        change.destination().filter(UpgradePreparer::needsRollback).ifPresent(earlier -> {
             throw new InputException(earlier.version() + " is older than the installed version " + earlier.fromVersion()
                     + "; to roll back, run: jolm rollback " + operator.name() + " -n " + operator.namespace() + " --to "
                     + earlier.version());
@@ -165,7 +165,7 @@ public final class UpgradePreparer {
         return Version.strict(pin.replaceFirst("^=*v?", "")).isPresent();
     }
 
-    private static boolean goesBack(OperatorChange change) {
+    private static boolean needsRollback(OperatorChange change) {
         return change.action() == OperatorChange.Action.Rollback;
     }
 }

@@ -179,7 +179,8 @@ public final class OfflineResolver {
                                 bundle.packageName(),
                                 "RemovedApi",
                                 bundle.name() + " would be rejected because Kubernetes " + removed.release()
-                                        + " removed " + api.apiVersion() + ". To convert it, " + RemovedApi.WAY_OUT
+                                        + " removed " + api.apiVersion() + ". To convert it, "
+                                        + RemovedApi.HOW_TO_CONVERT
                                         + "."))
                         .stream())
                 .toList();

@@ -52,7 +52,9 @@ public final class CrdConversionWebhook {
             return shipped.withConversion(live.conversion())
                     .withAnnotation(
                             Crd.CONVERSION_SERVICE,
-                            live.wiredService().map(ObjectKey::toString).orElse(null));
+                            live.managedWebhookService()
+                                    .map(ObjectKey::toString)
+                                    .orElse(null));
         }
         Crd next = forFirstInstall(request);
         if (next.hasWebhook()) {
@@ -121,7 +123,7 @@ public final class CrdConversionWebhook {
 
     /** Some operators configure their CRDs' conversion at startup, and a Helm chart may have configured it. */
     private static boolean isSetUpByOthers(Crd live) {
-        return live.wiredService().isEmpty()
+        return live.managedWebhookService().isEmpty()
                 && Json.items(live.metadata().path("managedFields"))
                         .filter(entry -> !LIFECYCLE_MANAGERS.contains(
                                 entry.path("manager").asText()))

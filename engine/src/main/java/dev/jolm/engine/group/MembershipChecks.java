@@ -86,7 +86,7 @@ public final class MembershipChecks {
                 : DisplayText.list(new TreeSet<>(group.status().namespaces()), TARGETS_SHOWN);
         String remedy = supported.isEmpty()
                 ? "the operator supports no install mode; its author must set spec.installModes. To assume OwnNamespace, "
-                        + RemovedApi.WAY_OUT
+                        + RemovedApi.HOW_TO_CONVERT
                 : "the operator supports " + DisplayText.list(supported, supported.size())
                         + "; change the OperatorGroup's target namespaces, or install the operator in a namespace with a compatible OperatorGroup";
         return DisplayText.list(lacking, lacking.size()) + " InstallModeType not supported: " + group.describe()

@@ -94,7 +94,7 @@ public record OperatorHealth(HealthStatus status, Readiness readiness, Problem s
         }
         OperatorHealth health = ofCsvs(csvs);
         Stream<String> warnings = health.isReady()
-                ? Stream.concat(approvalTypo(subscription).stream(), UpgradePolicy.mistakes(subscription).stream())
+                ? Stream.concat(approvalTypo(subscription).stream(), UpgradePolicy.invalidValues(subscription).stream())
                 : Stream.empty();
         String message = Stream.concat(
                         Stream.concat(
@@ -283,7 +283,7 @@ public record OperatorHealth(HealthStatus status, Readiness readiness, Problem s
                 + PlanHold.of(plan)
                         .map(hold -> ". " + hold.message() + ". To approve it")
                         .orElse("") + ": " + approveCommand(plan)
-                + ReviewedFingerprints.holdOf(plan)
+                + ReviewedFingerprints.holdMessage(plan)
                         .map(why -> ". It is held because " + why)
                         .orElse("")
                 + (plan.status().message().isEmpty()

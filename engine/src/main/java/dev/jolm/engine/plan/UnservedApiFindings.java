@@ -18,7 +18,7 @@ public final class UnservedApiFindings {
         String remedy = RemovedApi.of(object.gvk())
                 .map(removed -> "Kubernetes " + removed.release() + " removed " + apiVersion
                         + ", so choose a release that uses " + removed.successor() + ", or convert this one: "
-                        + RemovedApi.WAY_OUT)
+                        + RemovedApi.HOW_TO_CONVERT)
                 .orElse("install the CRD that provides it");
         return PlanFinding.about(
                         PlanFinding.Reason.ApiNotServed,

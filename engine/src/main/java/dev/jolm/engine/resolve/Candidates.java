@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param channel the channel that it follows; empty if there is none
  * @param offers best first
  * @param failure why it is excluded from solving
- * @param goesBack whether it must be rolled back, so that keeping the installed release counts as a failure
+ * @param needsRollback whether it must be rolled back, so that keeping the installed release counts as a failure
  * @param upcoming its best upgrade, if that must wait for the installed release
  */
 record Candidates(
@@ -21,7 +21,7 @@ record Candidates(
         List<VisibleCatalogs.Offer> offers,
         List<HoldBackNote> notes,
         ResolutionOutcome.@Nullable Failed failure,
-        boolean goesBack,
+        boolean needsRollback,
         VisibleCatalogs.@Nullable Offer upcoming) {
     /** A requirement's installed operator, and the candidate that represents it in the solver. */
     record Current(InstalledRelease operator, CandidateRelease release) {}
@@ -46,17 +46,17 @@ record Candidates(
     }
 
     Candidates before(VisibleCatalogs.@Nullable Offer next) {
-        return new Candidates(requirement, installed, channel, offers, notes, failure, goesBack, next);
+        return new Candidates(requirement, installed, channel, offers, notes, failure, needsRollback, next);
     }
 
     /** A copy without upgrades, with a note that says why. */
     Candidates withoutUpgrades(HoldBackNote why) {
         List<HoldBackNote> all = Stream.concat(Stream.of(why), notes.stream()).toList();
-        return new Candidates(requirement, installed, channel, List.of(), all, failure, goesBack, upcoming);
+        return new Candidates(requirement, installed, channel, List.of(), all, failure, needsRollback, upcoming);
     }
 
     Candidates failing(ResolutionOutcome.Failed why) {
-        return new Candidates(requirement, installed, "", List.of(), List.of(), why, goesBack, null);
+        return new Candidates(requirement, installed, "", List.of(), List.of(), why, needsRollback, null);
     }
 
     String name() {

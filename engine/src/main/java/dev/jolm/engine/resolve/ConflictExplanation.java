@@ -317,7 +317,8 @@ final class ConflictExplanation {
                         + (isAboutSubject()
                                 ? ""
                                 : " A dependency can also be installed in another namespace whose OperatorGroup targets this one.");
-            case NoInstallModes -> "Choose a newer release. Or, to assume OwnNamespace, " + RemovedApi.WAY_OUT + ".";
+            case NoInstallModes ->
+                "Choose a newer release. Or, to assume OwnNamespace, " + RemovedApi.HOW_TO_CONVERT + ".";
             case InvalidRelease ->
                 subject.is(CandidateRelease.Origin.INSTALLED) && isAboutSubject()
                         ? "Fix or remove the CSV's annotation " + Labels.PROPERTIES

@@ -33,7 +33,7 @@ final class DependencyRepair {
     private static boolean isMixed(Resolution.Group group) {
         List<Resolution.Member> members = group.members();
         return members.stream().anyMatch(Resolution.Member::lacksDependency)
-                && members.stream().noneMatch(Resolution.Member::goesBack)
+                && members.stream().noneMatch(Resolution.Member::needsRollback)
                 && members.stream()
                         .anyMatch(member -> member.requirement().has(PackageRequirement.Option.NEEDS_APPROVAL))
                 && choices(group).anyMatch(choice -> isUpgrade(choice, group))

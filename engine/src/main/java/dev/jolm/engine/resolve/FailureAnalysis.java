@@ -91,7 +91,7 @@ final class FailureAnalysis {
 
     /** An impossible upgrade is only a note, but an impossible rollback is a failure. */
     Optional<ResolutionOutcome.Failed> impossibleRollback(Candidates candidates) {
-        if (!candidates.goesBack()
+        if (!candidates.needsRollback()
                 || candidates.offers().isEmpty()
                 || releaseSelector.isRejected(candidates)
                 || !releaseSelector.pickOf(candidates).is(CandidateRelease.Origin.INSTALLED)) {

@@ -16,7 +16,7 @@ public record Resolution(List<Group> groups) {
      *
      * @param notes what was held back, and why
      * @param deprecations in the order package, channel, bundle
-     * @param goesBack whether a rollback is requested and not yet done
+     * @param needsRollback whether a rollback is requested and not yet done
      * @param lacksDependency whether the installed release requires something that is not installed
      * @param upcoming the likely upgrade once the installed release has succeeded; null if no upgrade is waiting for
      *     that
@@ -25,7 +25,7 @@ public record Resolution(List<Group> groups) {
             PackageRequirement requirement,
             List<HoldBackNote> notes,
             List<Deprecation> deprecations,
-            boolean goesBack,
+            boolean needsRollback,
             boolean lacksDependency,
             @Nullable BundleChoice upcoming) {
         public String name() {

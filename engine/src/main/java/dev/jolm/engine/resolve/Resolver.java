@@ -45,7 +45,7 @@ public final class Resolver {
         List<Candidates> requirements = request.requirements().stream()
                 .map(requirement -> CandidateFinder.of(
                         requirement, current.get(requirement.installed()), catalogs, request.target()))
-                .sorted(comparing((Candidates candidates) -> !candidates.goesBack())
+                .sorted(comparing((Candidates candidates) -> !candidates.needsRollback())
                         .thenComparing(candidates -> candidates.requirement().has(PackageRequirement.Option.DEPENDENCY))
                         .thenComparing(Candidates::name))
                 .toList();
@@ -126,7 +126,7 @@ public final class Resolver {
                 candidates.requirement(),
                 analysis.notes(candidates),
                 Deprecation.of(candidates, catalogs),
-                candidates.goesBack(),
+                candidates.needsRollback(),
                 candidates.current().filter(releaseSelector::lacksDependency).isPresent(),
                 upcoming(candidates));
     }

@@ -125,6 +125,6 @@ final class SolutionSplitter {
                 listing.bundle(),
                 replaces,
                 selectedBy.stream().map(Candidates::name).toList(),
-                selectedBy.stream().anyMatch(Candidates::goesBack));
+                selectedBy.stream().anyMatch(Candidates::needsRollback));
     }
 }

@@ -21,7 +21,7 @@ public record ResolvedSubscription(
         List<HoldBackNote> notes,
         List<Deprecation> deprecations,
         List<ClusterServiceVersion> replaced,
-        boolean goesBack,
+        boolean needsRollback,
         boolean lacksDependency,
         @Nullable BundleChoice upcoming) {
     /** For a Subscription that cannot be resolved at all. */

@@ -61,22 +61,22 @@ public final class SubscriptionResolver {
     /** @param pulled the actual requirements of pulled bundles, which override the catalog metadata */
     public List<ResolvedGroup> resolve(Map<BundleId, ClusterRequirements> pulled) {
         List<ResolvedGroup> groups = new ArrayList<>();
-        Map<String, Subscription> inForce = new HashMap<>();
+        Map<String, Subscription> inEffect = new HashMap<>();
         for (Subscription subscription : subscriptions) {
             DuplicateSubscriptions.successor(subscription, subscriptions)
                     .ifPresentOrElse(
                             successor -> groups.add(superseded(subscription, successor)),
-                            () -> inForce.put(subscription.name(), subscription));
+                            () -> inEffect.put(subscription.name(), subscription));
         }
         var request = new ResolutionRequest(
-                inForce.values().stream().map(this::requirement).toList(),
+                inEffect.values().stream().map(this::requirement).toList(),
                 installed(),
                 scope.catalogs(),
                 target(pulled));
         for (Resolution.Group group : Resolver.resolve(request).groups()) {
             groups.add(new ResolvedGroup(
                     group.members().stream()
-                            .map(member -> resolved(requireNonNull(inForce.get(member.name())), member))
+                            .map(member -> resolved(requireNonNull(inEffect.get(member.name())), member))
                             .toList(),
                     group.outcome()));
         }
@@ -151,7 +151,7 @@ public final class SubscriptionResolver {
                 member.notes(),
                 member.deprecations(),
                 operator == null ? List.of() : operator.replaced(),
-                member.goesBack(),
+                member.needsRollback(),
                 member.lacksDependency(),
                 member.upcoming());
     }

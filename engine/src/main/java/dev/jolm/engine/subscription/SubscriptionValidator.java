@@ -18,7 +18,7 @@ import java.util.stream.Stream;
 record SubscriptionValidator(List<Subscription> all, List<VisibleCatalog> catalogs) {
     /** Subscriptions for the same package share a release, so an error in one blocks them all. */
     Optional<ResolutionOutcome.Failed> check(Subscription subscription, boolean installed) {
-        List<Subscription> peers = DuplicateSubscriptions.inForce(subscription, all);
+        List<Subscription> peers = DuplicateSubscriptions.inEffect(subscription, all);
         return unknownKeys(subscription, "")
                 .or(() -> peers.stream()
                         .flatMap(

@@ -24,7 +24,7 @@ public interface Reconciler extends AutoCloseable {
     }
 
     /** How long a key waits before each run, so that a burst of changes costs one write. */
-    default Duration gathering() {
+    default Duration debounce() {
         return Duration.ZERO;
     }
 
@@ -45,7 +45,7 @@ public interface Reconciler extends AutoCloseable {
     }
 
     /** How much longer a key that has been queued this long may be delayed while installs are in progress. */
-    default Duration givesWayFor(Duration queued) {
+    default Duration maxYield(Duration queued) {
         return Duration.ZERO;
     }
 }

@@ -87,13 +87,13 @@ public final class WorkQueue implements AutoCloseable {
     private void submit(ObjectKey key) {
         if (open && leadership.isLeading() && submitted.add(key)) {
             long now = System.nanoTime();
-            workers.schedule(() -> run(key, now), reconciler.gathering().toMillis(), TimeUnit.MILLISECONDS);
+            workers.schedule(() -> run(key, now), reconciler.debounce().toMillis(), TimeUnit.MILLISECONDS);
         }
     }
 
     private void run(ObjectKey key, long queuedAt) {
         try {
-            reconcilePriority.yieldToInstalls(reconciler.givesWayFor(Duration.ofNanos(System.nanoTime() - queuedAt)));
+            reconcilePriority.yieldToInstalls(reconciler.maxYield(Duration.ofNanos(System.nanoTime() - queuedAt)));
         } catch (InterruptedException closed) {
             Thread.currentThread().interrupt();
             return;

@@ -32,7 +32,7 @@ public final class EventRecorder implements AutoCloseable {
     private final ExecutorService sender = Executors.newSingleThreadExecutor(DaemonThreads.named("events"));
 
     public EventRecorder(KubeClient kube, Clock clock, String component) {
-        this.kube = kube.brief();
+        this.kube = kube.metadataResponses();
         this.clock = clock;
         this.component = component;
     }

@@ -106,17 +106,17 @@ public final class ObjectWriter {
     }
 
     /** Runs an apply as a server-side dry run, which includes authorization and admission. */
-    public void rehearse(ObjectNode desired) {
-        applyKnownFields(kube.dryRun().brief(), LastApplied.stamp(desired, fieldManager));
+    public void dryRunApply(ObjectNode desired) {
+        applyKnownFields(kube.dryRun().metadataResponses(), LastApplied.stamp(desired, fieldManager));
     }
 
-    /** Like {@link #rehearse}, and returns the object as it would be stored. */
+    /** Like {@link #dryRunApply}, and returns the object as it would be stored. */
     public KubeObject previewApply(ObjectNode desired) {
         return applyKnownFields(kube.dryRun(), LastApplied.stamp(desired, fieldManager));
     }
 
-    public void rehearseCreate(ObjectNode object) {
-        kube.dryRun().brief().create(type(new KubeObject(object)), object);
+    public void dryRunCreate(ObjectNode object) {
+        kube.dryRun().metadataResponses().create(type(new KubeObject(object)), object);
     }
 
     public KubeObject create(ObjectNode object) {
@@ -126,8 +126,8 @@ public final class ObjectWriter {
     /** Creates an object whose cache holds only metadata, and sets its status. */
     public KubeObject createWithStatus(ObjectNode object, JsonNode status) {
         ApiType type = type(new KubeObject(object));
-        KubeObject made = recordWrite("Created", kube.brief().create(type, object));
-        return recordWrite("Wrote the status of", kube.brief().updateStatus(type, made, status));
+        KubeObject made = recordWrite("Created", kube.metadataResponses().create(type, object));
+        return recordWrite("Wrote the status of", kube.metadataResponses().updateStatus(type, made, status));
     }
 
     /** A JSON merge patch that fails if the object was recreated with the same name. */

@@ -29,7 +29,7 @@ final class EarlierRelease {
     /** The release's own launcher builds it, under a lock, unless it has done so before. */
     static EarlierRelease build(String commit, Path logs) throws IOException {
         Path checkout =
-                UserCacheDirectory.folder(System.getenv()).resolve("releases").resolve(commit);
+                UserCacheDirectory.path(System.getenv()).resolve("releases").resolve(commit);
         if (!Files.isDirectory(checkout)) {
             extract(commit, checkout, logs);
         }

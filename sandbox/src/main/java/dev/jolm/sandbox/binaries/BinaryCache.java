@@ -25,7 +25,7 @@ final class BinaryCache {
 
     static BinaryCache of(Map<String, String> environment) {
         return new BinaryCache(
-                UserCacheDirectory.folder(environment).resolve("kubernetes-" + ControlPlaneBinaries.KUBERNETES_MINOR));
+                UserCacheDirectory.path(environment).resolve("kubernetes-" + ControlPlaneBinaries.KUBERNETES_MINOR));
     }
 
     ControlPlaneBinaries getOrInstall(BinaryInstaller installer, Consumer<String> progress) {

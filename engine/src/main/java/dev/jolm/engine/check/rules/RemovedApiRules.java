@@ -61,7 +61,7 @@ final class RemovedApiRules {
                             object.source().get("apiVersion"),
                             object.describe() + " uses " + object.gvk().apiVersion(),
                             removed.removedIn(),
-                            "to move it to " + removed.successor() + ", " + RemovedApi.WAY_OUT));
+                            "to move it to " + removed.successor() + ", " + RemovedApi.HOW_TO_CONVERT));
         }
         for (ManifestField entry : bundle.source().at("/spec/nativeAPIs").items()) {
             var api = new Gvk(entry.text("/group"), entry.text("/version"), entry.text("/kind"));

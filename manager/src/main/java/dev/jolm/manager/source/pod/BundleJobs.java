@@ -143,7 +143,7 @@ public final class BundleJobs {
         job.set("spec", Json.tree(jobSpec));
         KubeObject created = pullSupport.admitted(source, podWriter -> {
             // A Job reports only in events that its pod was rejected, so dry-run the pod first.
-            writer.rehearseCreate(
+            writer.dryRunCreate(
                     BuiltInTypes.POD.newObject(source.namespace(), name).set("spec", Json.tree(spec)));
             return podWriter.create(job);
         });

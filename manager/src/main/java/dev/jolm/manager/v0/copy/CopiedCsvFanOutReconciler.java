@@ -29,7 +29,7 @@ record CopiedCsvFanOutReconciler(
     }
 
     @Override
-    public Duration givesWayFor(Duration queued) {
+    public Duration maxYield(Duration queued) {
         return Duration.ofMillis(500);
     }
 

@@ -69,7 +69,7 @@ final class OlmConfigReconciler implements Reconciler {
     }
 
     @Override
-    public Duration gathering() {
+    public Duration debounce() {
         return Duration.ofMillis(500);
     }
 

@@ -111,11 +111,11 @@ public final class CrdGate {
             try {
                 if (live == null
                         || (write.migration() == null && isCurrent(change) && !needsPatch(live, write.next()))) {
-                    writer.rehearse(write.next().json());
+                    writer.dryRunApply(write.next().json());
                 } else {
                     // An apply to the current CRD would be rejected because of state that changes before the real
                     // write.
-                    writer.rehearseCreate(write.next().json());
+                    writer.dryRunCreate(write.next().json());
                 }
             } catch (ApiException e) {
                 if (!e.isConflict() && !UpstreamAdoption.clashesWithUpstream(live, e)) {

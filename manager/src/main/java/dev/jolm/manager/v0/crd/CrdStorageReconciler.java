@@ -58,7 +58,7 @@ public final class CrdStorageReconciler implements Reconciler {
         this.eventRecorder = eventRecorder;
         this.migrator = new StorageMigrator(olm, builtIn, kube, writer, eventRecorder, clock);
         this.byNamespace = builtIn.crds.index(crd -> Stream.concat(
-                        Crd.of(crd).wiredService().stream(),
+                        Crd.of(crd).managedWebhookService().stream(),
                         ObjectOwnership.writer(crd)
                                 .filter(csv ->
                                         crd.annotation(Crd.PENDING_STORAGE).isPresent())
@@ -127,7 +127,7 @@ public final class CrdStorageReconciler implements Reconciler {
         if (cached == null) {
             return Requeue.ON_CHANGE;
         }
-        if (cached.wiredService()
+        if (cached.managedWebhookService()
                 .filter(service -> !isProvided(cached, service.namespace()))
                 .isPresent()) {
             new ConversionWebhookPatcher(olm, kube, writer).remove(cached);

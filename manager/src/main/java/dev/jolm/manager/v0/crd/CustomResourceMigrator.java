@@ -51,7 +51,7 @@ final class CustomResourceMigrator {
                 }
             }
             // An empty patch changes nothing, so it cannot undo another client's write.
-            kube.brief().patch(target, key, Json.object());
+            kube.metadataResponses().patch(target, key, Json.object());
         } catch (ApiException e) {
             if (e.code() == 0 || e.isConflict()) {
                 throw e;

@@ -61,7 +61,7 @@ record ManagedFieldsCleanup(OlmCaches olm, KubeClient kube, ObjectWriter writer,
             patch.putObject("metadata")
                     .put("resourceVersion", object.resourceVersion())
                     .set("managedFields", Json.tree(entries));
-            kube.brief().patch(type, object.key(), patch);
+            kube.metadataResponses().patch(type, object.key(), patch);
         }
     }
 }

@@ -58,7 +58,7 @@ public final class DiagnosisReconciler implements Reconciler {
 
     /** The delay also lets the API server's authorizer see a new permission before it is checked. */
     @Override
-    public Duration gathering() {
+    public Duration debounce() {
         return Duration.ofMillis(200);
     }
 

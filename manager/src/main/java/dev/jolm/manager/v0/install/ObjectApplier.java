@@ -42,7 +42,7 @@ public record ObjectApplier(ObjectWriter writer) {
     /** Throws what {@link #apply} would throw, without writing. */
     public void dryRun(ObjectNode desired) {
         try {
-            writer.rehearse(desired);
+            writer.dryRunApply(desired);
         } catch (ApiException e) {
             if (toRecreate(new KubeObject(desired), e).isEmpty()) {
                 throw e;
@@ -74,7 +74,7 @@ public record ObjectApplier(ObjectWriter writer) {
         ObjectNode renamed = desired.json().deepCopy();
         renamed.withObjectProperty("metadata").put("name", "jolm-" + Hashes.fnv1a(desired.name()));
         try {
-            writer.rehearse(renamed);
+            writer.dryRunApply(renamed);
             return true;
         } catch (ApiException e) {
             if (e.isTransient()) {

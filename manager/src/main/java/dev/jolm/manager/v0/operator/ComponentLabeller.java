@@ -52,7 +52,7 @@ public final class ComponentLabeller implements Reconciler {
     }
 
     @Override
-    public Duration gathering() {
+    public Duration debounce() {
         return Duration.ofMillis(250);
     }
 

@@ -59,12 +59,12 @@ public final class OperatorReconciler implements Reconciler {
     }
 
     @Override
-    public Duration gathering() {
+    public Duration debounce() {
         return Duration.ofSeconds(1);
     }
 
     @Override
-    public Duration givesWayFor(Duration queued) {
+    public Duration maxYield(Duration queued) {
         return Duration.ofSeconds(10).minus(queued);
     }
 

@@ -47,7 +47,7 @@ final class CsvPreflight {
                 .filter(api -> !context.provides(api) && !isServed(api))
                 .forEach(api -> check.add(UnservedApiFindings.ofNativeApi(api, csv.name())));
         checkOwnedCrds();
-        check.dryRun(csv, () -> context.writer().rehearseCreate(csv.json()), ApiException::isConflict);
+        check.dryRun(csv, () -> context.writer().dryRunCreate(csv.json()), ApiException::isConflict);
         if (members.peek(csv, context.group()) instanceof OperatorGroupMembership.Rejected rejected) {
             check.add(new PlanFinding(
                     PlanFinding.Reason.GroupRefuses,

@@ -138,7 +138,7 @@ public final class Preflight {
                 .filter(subscription -> progress.isDue(planned, subscription))
                 .ifPresent(subscription -> checks.add(check -> check.dryRun(
                         subscription,
-                        () -> context.writer().rehearseCreate(subscription.json()),
+                        () -> context.writer().dryRunCreate(subscription.json()),
                         ApiException::isConflict)));
         return checks;
     }

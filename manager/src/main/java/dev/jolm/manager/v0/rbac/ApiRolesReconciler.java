@@ -50,7 +50,7 @@ public final class ApiRolesReconciler implements Reconciler {
 
     /** Each ClusterRole write makes the control plane recompute all aggregated roles. */
     @Override
-    public Duration givesWayFor(Duration queued) {
+    public Duration maxYield(Duration queued) {
         return Duration.ofSeconds(20).minus(queued);
     }
 

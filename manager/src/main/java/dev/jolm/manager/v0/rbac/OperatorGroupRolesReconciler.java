@@ -41,12 +41,12 @@ public final class OperatorGroupRolesReconciler implements Reconciler {
     }
 
     @Override
-    public Duration gathering() {
+    public Duration debounce() {
         return Duration.ofMillis(500);
     }
 
     @Override
-    public Duration givesWayFor(Duration queued) {
+    public Duration maxYield(Duration queued) {
         return Duration.ofSeconds(20).minus(queued);
     }
 

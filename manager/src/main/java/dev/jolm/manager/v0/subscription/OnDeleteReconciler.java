@@ -75,7 +75,8 @@ public final class OnDeleteReconciler implements Reconciler {
         }
         // All Subscriptions for the package must agree. Otherwise deleting one would uninstall the other's operator.
         boolean wanted = uninstallsOnDelete(subscription)
-                && DuplicateSubscriptions.inForce(subscription, olm.subscriptions.in(subscription.namespace())).stream()
+                && DuplicateSubscriptions.inEffect(subscription, olm.subscriptions.in(subscription.namespace()))
+                        .stream()
                         .allMatch(OnDeleteReconciler::uninstallsOnDelete);
         olm.originals(subscription.namespace()).stream()
                 .filter(csv -> !csv.isDeleting())

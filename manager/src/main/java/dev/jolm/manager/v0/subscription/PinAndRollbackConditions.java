@@ -80,7 +80,7 @@ record PinAndRollbackConditions(SubscriptionSyncResult syncResult, ReleaseHistor
 
     private Optional<Condition> rolledBack() {
         List<HistoryEntry> entries = history.releases();
-        if (syncResult.resolved().goesBack() && !entries.isEmpty()) {
+        if (syncResult.resolved().needsRollback() && !entries.isEmpty()) {
             return Optional.of(pending(entries.get(0)));
         }
         if (entries.size() < 2

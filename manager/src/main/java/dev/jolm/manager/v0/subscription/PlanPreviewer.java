@@ -64,7 +64,7 @@ public final class PlanPreviewer {
                         plan,
                         !plan.spec().approved(),
                         PlanHold.of(plan).filter(hold -> !hold.permissions().isEmpty()),
-                        ReviewedFingerprints.holdOf(plan).isPresent())),
+                        ReviewedFingerprints.holdMessage(plan).isPresent())),
                 ApprovalTerms.owners(plan, context.olm().subscriptions.in(plan.namespace())),
                 List.of(),
                 List.of());

@@ -245,7 +245,7 @@ public final class SubscriptionReconciler implements Reconciler {
         if (syncResult.blocker().orElse(null) instanceof InstallPlanBlocker.UnpackFailed failed) {
             return Optional.of(until(failed.retryAt()));
         }
-        if (syncResult.resolved().goesBack() && syncResult.blocker().isPresent()) {
+        if (syncResult.resolved().needsRollback() && syncResult.blocker().isPresent()) {
             return Optional.of(ROLLBACK_RETRY);
         }
         return syncResult.blocker().isPresent()

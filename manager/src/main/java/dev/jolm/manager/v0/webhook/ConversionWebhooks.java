@@ -77,7 +77,7 @@ public final class ConversionWebhooks {
             CsvContext context, PendingWrites writes, KubeObject cached, ObjectNode conversion, boolean ready) {
         Crd crd = Crd.of(cached);
         boolean same = conversion.equals(crd.conversion());
-        if ((same && crd.wiredService().isPresent())
+        if ((same && crd.managedWebhookService().isPresent())
                 || (crd.hasWebhook() && !ready)
                 || isLeftToSuccessor(context, crd)) {
             return;
@@ -103,11 +103,12 @@ public final class ConversionWebhooks {
                                             .ownedObjects()
                                             .crdsConvertedBy(WebhookServer.service(csv.namespace(), deployment.name()))
                                             .stream())
-                                    .filter(crd -> Crd.of(crd).wiredService().isPresent()
-                                            || (converted.contains(crd.name()) && !shipsConversion(crd))),
+                                    .filter(crd ->
+                                            Crd.of(crd).managedWebhookService().isPresent()
+                                                    || (converted.contains(crd.name()) && !shipsConversion(crd))),
                             ownedCrds(context, csv)
                                     .filter(crd -> Crd.of(crd)
-                                            .wiredService()
+                                            .managedWebhookService()
                                             .filter(service ->
                                                     service.namespace().equals(csv.namespace()))
                                             .isPresent()))

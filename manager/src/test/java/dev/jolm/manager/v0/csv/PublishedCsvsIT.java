@@ -57,7 +57,7 @@ class PublishedCsvsIT {
                     CsvValidator.of(csv)
                             .ifPresentOrElse(
                                     defect -> problems.add(csv.name() + ": " + defect.message()),
-                                    () -> objects(csv, group).forEach(writer::rehearse));
+                                    () -> objects(csv, group).forEach(writer::dryRunApply));
                 } catch (ApiException e) {
                     problems.add(csv.name() + ": " + e.getMessage());
                 }
