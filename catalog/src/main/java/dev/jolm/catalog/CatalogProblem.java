@@ -1,22 +1,23 @@
 package dev.jolm.catalog;
 
+import dev.jolm.api.ErrorMessage;
 import dev.jolm.api.InputException;
 import dev.jolm.api.SourceLocation;
 import java.util.Comparator;
-import java.util.regex.Pattern;
 
 /**
  * An error or warning about a catalog or its inputs.
  *
  * @param packageName empty if it is not specific to a package
- * @param message the cause and the remedy; may contain untrusted text from the catalog
+ * @param message may contain untrusted text from the catalog
  */
-public record CatalogProblem(Level level, SourceLocation location, String packageName, String message, Topic topic) {
+public record CatalogProblem(
+        Level level, SourceLocation location, String packageName, ErrorMessage message, Topic topic) {
     /** By file, then line. */
     public static final Comparator<CatalogProblem> ORDER = Comparator.comparing(
                     (CatalogProblem problem) -> problem.location.file())
             .thenComparingInt(problem -> problem.location.line())
-            .thenComparing(CatalogProblem::message);
+            .thenComparing(problem -> problem.message.toString());
 
     /** An error makes something unusable. After a warning it is still used, but may behave unexpectedly. */
     public enum Level {
@@ -36,20 +37,17 @@ public record CatalogProblem(Level level, SourceLocation location, String packag
         OTHER
     }
 
-    public static CatalogProblem error(SourceLocation location, String packageName, String message) {
+    public static CatalogProblem error(SourceLocation location, String packageName, ErrorMessage message) {
         return new CatalogProblem(Level.ERROR, location, packageName, message, Topic.OTHER);
     }
 
     /** Converts {@code cause} to an error, located at {@code fallback} if it has no location of its own. */
     public static CatalogProblem error(SourceLocation fallback, String packageName, InputException cause) {
-        String problem = cause.problem().toString();
-        return error(
-                cause.location().orElse(fallback),
-                packageName,
-                problem.replaceFirst("^" + Pattern.quote(fallback.file()) + ":? ", ""));
+
+        return error(cause.location().orElse(fallback), packageName, cause.problemIn(fallback.file()));
     }
 
-    public static CatalogProblem warning(SourceLocation location, String packageName, String message) {
+    public static CatalogProblem warning(SourceLocation location, String packageName, ErrorMessage message) {
         return new CatalogProblem(Level.WARNING, location, packageName, message, Topic.OTHER);
     }
 

@@ -40,13 +40,15 @@ public record Channel(String name, List<Entry> entries, String deprecation, List
                 .toList();
         if (heads.isEmpty()) {
             throw new InputException(
-                    "channel " + name
-                            + " has no head because every entry is replaced or skipped by another; remove the edge that closes the cycle");
+                    "channel " + name + " has no head because every entry is replaced or skipped by another",
+                    "remove the edge that closes the cycle");
         }
         if (heads.size() > 1) {
-            throw new InputException("channel " + name + " has " + heads.size() + " heads ("
-                    + DisplayText.list(heads.stream().map(Entry::name).toList(), 5)
-                    + "); make the newest replace or skip the others");
+            throw new InputException(
+                    "channel " + name + " has " + heads.size() + " heads ("
+                            + DisplayText.list(heads.stream().map(Entry::name).toList(), 5)
+                            + ")",
+                    "make the newest replace or skip the others");
         }
         return heads.get(0);
     }
@@ -62,8 +64,9 @@ public record Channel(String name, List<Entry> entries, String deprecation, List
         Set<Entry> walked = new LinkedHashSet<>();
         for (Entry entry = head(); entry != null; entry = byName.get(entry.replaces)) {
             if (!walked.add(entry)) {
-                throw new InputException("channel " + name + " has a cycle of replaces through " + entry.name
-                        + "; remove the edge that closes it");
+                throw new InputException(
+                        "channel " + name + " has a cycle of replaces through " + entry.name,
+                        "remove the edge that closes it");
             }
         }
         Set<String> skipped = skipped();

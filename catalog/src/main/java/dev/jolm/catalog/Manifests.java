@@ -1,6 +1,7 @@
 package dev.jolm.catalog;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.api.ErrorMessage;
 import dev.jolm.api.InputException;
 import dev.jolm.api.Json;
 import dev.jolm.api.KubeObject;
@@ -26,15 +27,18 @@ public record Manifests(ClusterServiceVersion csv, List<KubeObject> others) {
                 .collect(Collectors.partitioningBy(object -> object.kind().equals(ClusterServiceVersion.TYPE.kind())));
         List<KubeObject> csvs = isCsv.getOrDefault(true, List.of());
         if (csvs.size() != 1) {
-            throw new InputException(bundle + " has " + csvs.size()
-                    + " ClusterServiceVersions among its manifests; a bundle needs exactly one");
+            throw InputException.sentence(
+                    bundle,
+                    new ErrorMessage(
+                            "has " + csvs.size() + " ClusterServiceVersions among its manifests",
+                            "a bundle needs exactly one"));
         }
         ObjectNode csv = Json.object().setAll(csvs.get(0).json());
         csv.put("apiVersion", ClusterServiceVersion.TYPE.gvk().apiVersion()).remove("status");
         try {
             return new Manifests(ClusterServiceVersion.of(csv), List.copyOf(isCsv.getOrDefault(false, List.of())));
         } catch (InputException e) {
-            throw new InputException(bundle + ": in its ClusterServiceVersion, " + e.getMessage(), e);
+            throw InputException.about(bundle, e.message().withPrefix("in its ClusterServiceVersion, "), e);
         }
     }
 

@@ -49,6 +49,6 @@ public final class PropertiesAnnotation {
     }
 
     private static InputException malformed(String problem) {
-        return new InputException("annotation " + Labels.PROPERTIES + " " + problem + "; fix or remove it");
+        return new InputException("annotation " + Labels.PROPERTIES + " " + problem, "fix or remove it");
     }
 }

@@ -130,7 +130,7 @@ public final class BundleEntryBuilder {
         } catch (InputException e) {
             packageProblems
                     .about(CatalogProblem.Topic.VERSION_RANGE)
-                    .warn(range.location(), e.problem() + "; it is ignored until it is fixed");
+                    .warn(range.location(), e.problem().withAdvice("it is ignored until it is fixed"));
             return "";
         }
     }

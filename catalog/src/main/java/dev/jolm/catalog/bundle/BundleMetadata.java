@@ -41,8 +41,8 @@ public final class BundleMetadata {
         DocumentField annotations = first(documents, "annotations")
                 .orElseThrow(() -> new InputException(
                         root.location(),
-                        "has no metadata/annotations.yaml with an annotations object; add one that sets " + PREFIX
-                                + "package.v1"));
+                        "has no metadata/annotations.yaml with an annotations object",
+                        "add one that sets " + PREFIX + "package.v1"));
         return new BundleMetadata(annotations, documents);
     }
 
@@ -96,7 +96,7 @@ public final class BundleMetadata {
     public String packageName() {
         DocumentField name = annotation("package.v1");
         if (name.rawText().isBlank()) {
-            throw name.error("is missing or empty; set it to the name of the package");
+            throw name.error("is missing or empty", "set it to the name of the package");
         }
         return name.rawText().strip();
     }
@@ -118,7 +118,7 @@ public final class BundleMetadata {
         for (DocumentField document : documents) {
             if (document.location().file().matches(".*/" + key + "\\.ya?ml")
                     && document.keys().stream().noneMatch(KNOWN_KEY.asMatchPredicate())) {
-                throw document.error("must be an object with a list named " + key + "; check that key's spelling");
+                throw document.error("must be an object with a list named " + key, "check that key's spelling");
             }
         }
         return first(documents, key).map(DocumentField::items).orElse(List.of());

@@ -50,7 +50,7 @@ public final class BundleProperties {
                         .filter(property -> property.type().equals(Property.PACKAGE))
                         .count()
                 > 1) {
-            throw new InputException(csv.location(), "the bundle declares several olm.package properties; keep one");
+            throw new InputException(csv.location(), "the bundle declares several olm.package properties", "keep one");
         }
         return result;
     }
@@ -92,8 +92,10 @@ public final class BundleProperties {
                         .get("owned")
                         .items()
                         .get(i)
-                        .error("names the CRD " + owned.name() + " with kind " + owned.kind() + " and version "
-                                + owned.version() + ", which no manifest defines; add the CRD or fix this entry"));
+                        .error(
+                                "names the CRD " + owned.name() + " with kind " + owned.kind() + " and version "
+                                        + owned.version() + ", which no manifest defines",
+                                "add the CRD or fix this entry"));
             }
         }
         return absent;
@@ -108,7 +110,7 @@ public final class BundleProperties {
     private static Gvk complete(Gvk api, DocumentField csv) {
         if (api.kind().isEmpty() || api.version().isEmpty()) {
             throw csv.get("spec")
-                    .error("owns or requires the API \"" + api + "\", which has no kind or no version; set both");
+                    .error("owns or requires the API \"" + api + "\", which has no kind or no version", "set both");
         }
         return api;
     }

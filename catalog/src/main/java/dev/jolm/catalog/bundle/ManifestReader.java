@@ -44,7 +44,8 @@ public final class ManifestReader {
         if (!directory.isDirectory()) {
             throw new InputException(
                     root.location(),
-                    "has no directory " + directoryName + "; a bundle's ClusterServiceVersion must be there");
+                    "has no directory " + directoryName,
+                    "a bundle's ClusterServiceVersion must be there");
         }
         return inFiles(directory.confinedTo(root).visibleFiles(), root).stream()
                 .filter(ManifestReader::isManifest)

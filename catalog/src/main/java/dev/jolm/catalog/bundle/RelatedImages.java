@@ -3,6 +3,7 @@ package dev.jolm.catalog.bundle;
 import static java.util.stream.Collectors.toSet;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.jolm.api.ErrorMessage;
 import dev.jolm.api.Json;
 import dev.jolm.api.v0.CsvSpec;
 import dev.jolm.catalog.Bundle;
@@ -28,7 +29,7 @@ public final class RelatedImages {
      *
      * @param warnings receives a message for each malformed reference, which is omitted
      */
-    public static List<CsvSpec.RelatedImage> of(CsvSpec csv, String bundleImage, Consumer<String> warnings) {
+    public static List<CsvSpec.RelatedImage> of(CsvSpec csv, String bundleImage, Consumer<ErrorMessage> warnings) {
         List<CsvSpec.RelatedImage> images = new ArrayList<>(csv.relatedImages());
         Set<String> named = images.stream().map(CsvSpec.RelatedImage::image).collect(toSet());
         Stream.concat(Stream.of(bundleImage), csv.deployments().stream().flatMap(RelatedImages::containerImages))

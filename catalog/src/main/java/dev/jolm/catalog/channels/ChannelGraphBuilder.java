@@ -63,14 +63,14 @@ final class ChannelGraphBuilder {
                 .map(found -> ", so it replaces " + found.name() + " instead")
                 .orElse("");
         if (replaced.isPresent()) {
-            warn(entry, "replaces " + entry.replaces() + ", which closes a cycle" + outcome + "; fix spec.replaces");
+            warn(entry, "replaces " + entry.replaces() + ", which closes a cycle" + outcome, "fix spec.replaces");
             replace(entry, substitute.map(BundleEntry::name).orElse(""), List.of());
         } else {
             warn(
                     CatalogProblem.Topic.ABSENT_PREDECESSOR,
                     entry,
-                    "replaces " + entry.replaces() + ", which is missing or invalid" + outcome
-                            + "; add that bundle or fix spec.replaces");
+                    "replaces " + entry.replaces() + ", which is missing or invalid" + outcome,
+                    "add that bundle or fix spec.replaces");
             // Skip the missing bundle, so that clusters that have it installed can still upgrade.
             substitute.ifPresent(found -> replace(entry, found.name(), List.of(entry.replaces())));
         }
@@ -91,7 +91,7 @@ final class ChannelGraphBuilder {
         var kept = new Channel.Entry(
                 entry.name(), names.contains(entry.replaces()) ? "" : entry.replaces(), skips, entry.skipRange());
         if (!kept.equals(entry)) {
-            warn(entry, "replaces or skips itself or its channel's head, which is ignored; remove that edge");
+            warn(entry, "replaces or skips itself or its channel's head, which is ignored", "remove that edge");
         }
         return kept;
     }
@@ -110,7 +110,8 @@ final class ChannelGraphBuilder {
                 warn(
                         entry,
                         "replaces " + between.get(0) + ", which is skipped, so it replaces " + chain.get(lower)
-                                + " instead; set spec.replaces to a bundle that is not skipped");
+                                + " instead",
+                        "set spec.replaces to a bundle that is not skipped");
                 replace(entry, chain.get(lower), between);
             }
             upper = lower;
@@ -134,12 +135,15 @@ final class ChannelGraphBuilder {
         return requireNonNull(entries.get(name));
     }
 
-    private void warn(Channel.Entry entry, String problem) {
-        warn(CatalogProblem.Topic.BAD_EDGE, entry, problem);
+    private void warn(Channel.Entry entry, String problem, String remedy) {
+        warn(CatalogProblem.Topic.BAD_EDGE, entry, problem, remedy);
     }
 
-    private void warn(CatalogProblem.Topic topic, Channel.Entry entry, String problem) {
+    private void warn(CatalogProblem.Topic topic, Channel.Entry entry, String problem, String remedy) {
         warnings.about(topic)
-                .warn(packageBundles.named(entry.name()).orElseThrow().location(), entry.name() + " " + problem);
+                .warn(
+                        packageBundles.named(entry.name()).orElseThrow().location(),
+                        entry.name() + " " + problem,
+                        remedy);
     }
 }

@@ -1,5 +1,6 @@
 package dev.jolm.catalog.channels;
 
+import dev.jolm.api.ErrorMessage;
 import dev.jolm.api.SourceLocation;
 import dev.jolm.catalog.CatalogProblem;
 import dev.jolm.catalog.Channel;
@@ -32,11 +33,12 @@ public record LegacyPackageManifest(
             DocumentField name = channel.get("name");
             if (name.rawText().isEmpty()
                     || heads.put(name.rawText(), channel.get("currentCSV").requiredText()) != null) {
-                throw name.error("is empty or a duplicate; give each channel a unique name");
+                throw name.error("is empty or a duplicate", "give each channel a unique name");
             }
         }
         if (heads.isEmpty()) {
-            throw document.get("channels").error("is missing or empty; list each channel with its name and currentCSV");
+            throw document.get("channels")
+                    .error("is missing or empty", "list each channel with its name and currentCSV");
         }
         return new LegacyPackageManifest(
                 document.location(),
@@ -72,8 +74,9 @@ public record LegacyPackageManifest(
                         () -> problems.accept(CatalogProblem.error(
                                 location,
                                 name,
-                                "the currentCSV " + head + " of channel " + channel
-                                        + " is missing or invalid; add it or name another CSV"))));
+                                new ErrorMessage(
+                                        "the currentCSV " + head + " of channel " + channel + " is missing or invalid",
+                                        "add it or name another CSV")))));
         return channels.isEmpty()
                 ? List.of()
                 : packageBundles.parts(
@@ -103,7 +106,10 @@ public record LegacyPackageManifest(
         String chosen = channels.get(0).name();
         if (channels.size() > 1 || !defaultChannel.isEmpty()) {
             warnings.about(CatalogProblem.Topic.CHANNELS)
-                    .warn(location, "defaultChannel names no usable channel, so " + chosen + " is the default; set it");
+                    .warn(
+                            location,
+                            "defaultChannel names no usable channel, so " + chosen + " is the default",
+                            "set it");
         }
         return chosen;
     }

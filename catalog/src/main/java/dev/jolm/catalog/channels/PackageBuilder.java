@@ -70,8 +70,8 @@ public final class PackageBuilder {
             warnings.about(CatalogProblem.Topic.CHANNELS)
                     .warn(
                             location,
-                            "no bundle names a channel, so all are in " + FALLBACK_CHANNEL
-                                    + "; set the annotation channels.v1");
+                            "no bundle names a channel, so all are in " + FALLBACK_CHANNEL,
+                            "set the annotation channels.v1");
             members.put(FALLBACK_CHANNEL, packageBundles.oldestFirst());
         }
         return members;
@@ -122,7 +122,8 @@ public final class PackageBuilder {
                 warnings.warn(
                         higher.location(),
                         "versions " + lower.version() + " and " + higher.version()
-                                + " differ only in build metadata and are ordered as shown; give each its own version");
+                                + " differ only in build metadata and are ordered as shown",
+                        "give each its own version");
             }
         }
     }
@@ -154,8 +155,8 @@ public final class PackageBuilder {
             warnings.about(CatalogProblem.Topic.CHANNELS)
                     .warn(
                             location,
-                            problem + ", so " + chosen
-                                    + " is the default; set the annotation channel.default.v1 of the newest bundle");
+                            problem + ", so " + chosen + " is the default",
+                            "set the annotation channel.default.v1 of the newest bundle");
         }
         return chosen;
     }

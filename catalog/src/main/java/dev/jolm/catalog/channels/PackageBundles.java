@@ -3,6 +3,7 @@ package dev.jolm.catalog.channels;
 import static java.util.stream.Collectors.toSet;
 
 import dev.jolm.api.DisplayText;
+import dev.jolm.api.ErrorMessage;
 import dev.jolm.api.InputException;
 import dev.jolm.api.SourceLocation;
 import dev.jolm.catalog.CatalogProblem;
@@ -35,7 +36,7 @@ final class PackageBundles {
         for (BundleEntry bundleEntry : found.stream().sorted(rightfulFirst).toList()) {
             List<String> version = List.of(
                     bundleEntry.version().toString(), bundleEntry.bundle().release());
-            Optional<String> problem = BundleValidator.problem(bundleEntry.bundle())
+            Optional<ErrorMessage> problem = BundleValidator.problem(bundleEntry.bundle())
                     .or(() -> conflict("name " + bundleEntry.name(), byName.get(bundleEntry.name())))
                     .or(() -> conflict("version " + bundleEntry.version(), byVersion.get(version)));
             if (problem.isPresent()) {
@@ -56,10 +57,10 @@ final class PackageBundles {
         return bundleEntry.location().file().contains("/" + bundleEntry.version() + "/");
     }
 
-    private static Optional<String> conflict(String what, @Nullable BundleEntry other) {
+    private static Optional<ErrorMessage> conflict(String what, @Nullable BundleEntry other) {
         return Optional.ofNullable(other)
-                .map(found ->
-                        "the " + what + " is also used by " + found.location().file() + "; make it unique");
+                .map(found -> new ErrorMessage(
+                        "the " + what + " is also used by " + found.location().file(), "make it unique"));
     }
 
     List<BundleEntry> oldestFirst() {
@@ -88,7 +89,8 @@ final class PackageBundles {
                                             unlisted.stream()
                                                     .map(BundleEntry::name)
                                                     .toList(),
-                                            5) + "; " + remedy);
+                                            5),
+                            remedy);
         }
         BundleEntry shown = channels.stream()
                 .filter(channel -> channel.name().equals(defaultChannel))

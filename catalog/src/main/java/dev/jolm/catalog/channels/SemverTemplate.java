@@ -54,7 +54,7 @@ public final class SemverTemplate {
                 .flatMap(tier -> images(tier).stream())
                 .toList();
         if (images.isEmpty()) {
-            throw template.error("lists no bundle; add an image under stable, fast or candidate");
+            throw template.error("lists no bundle", "add an image under stable, fast or candidate");
         }
         return images;
     }
@@ -83,8 +83,9 @@ public final class SemverTemplate {
                 .sorted()
                 .toList();
         if (packages.size() > 1) {
-            throw template.error("has bundles of several packages (" + DisplayText.list(packages, 5)
-                    + "); write a template for each");
+            throw template.error(
+                    "has bundles of several packages (" + DisplayText.list(packages, 5) + ")",
+                    "write a template for each");
         }
         var packageBundles = new PackageBundles(all, new PackageProblems(packages.get(0), problem -> {
             throw new InputException(problem.location(), problem.message());
@@ -107,8 +108,9 @@ public final class SemverTemplate {
         for (DocumentField image : images(tier)) {
             DocumentField duplicate = members.put(rendered.apply(image.text()), image);
             if (duplicate != null) {
-                throw image.error("has the same version, ignoring build metadata, as " + duplicate.text()
-                        + "; list each version once in a tier");
+                throw image.error(
+                        "has the same version, ignoring build metadata, as " + duplicate.text(),
+                        "list each version once in a tier");
             }
         }
         return members.keySet().stream().sorted(BundleEntry.ORDER).toList();

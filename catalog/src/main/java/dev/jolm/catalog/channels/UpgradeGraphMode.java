@@ -22,7 +22,7 @@ public enum UpgradeGraphMode {
                 .filter(mode -> mode.toString().equals(name))
                 .findFirst()
                 .orElseThrow(() -> new InputException(
-                        "\"" + text + "\" is not a channel mode; use replaces, semver or semver-skippatch"));
+                        "\"" + text + "\" is not a channel mode", "use replaces, semver or semver-skippatch"));
     }
 
     @Override

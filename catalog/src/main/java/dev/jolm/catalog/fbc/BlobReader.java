@@ -69,12 +69,13 @@ public final class BlobReader {
 
     private CatalogFragment part(DocumentField blob, PackageProblems warnings) {
         if (!blob.has("schema")) {
-            throw blob.error("has no schema; every object of a catalog needs one, such as olm.package; " + IGNORE_HINT);
+            throw blob.error(
+                    "has no schema", "every object of a catalog needs one, such as olm.package; " + IGNORE_HINT);
         }
         Set<String> keys = new HashSet<>();
         for (String key : blob.keys()) {
             if (!keys.add(key.toLowerCase(Locale.ROOT))) {
-                throw blob.get(key).error("is set twice with different capitalization; remove one");
+                throw blob.get(key).error("is set twice with different capitalization", "remove one");
             }
         }
         blob.get("name").text();
@@ -150,7 +151,7 @@ public final class BlobReader {
         }
         boolean ofPackage = schema.text().equals(FbcSchemas.PACKAGE);
         if (ofPackage && !name.text().isEmpty()) {
-            throw name.error("must not be set in a reference to the package; remove it");
+            throw name.error("must not be set in a reference to the package", "remove it");
         }
         return new CatalogFragment.Notice(
                 entry.location(),
@@ -164,8 +165,8 @@ public final class BlobReader {
             if (!name.text().isEmpty() && !SERVABLE_NAME.matcher(name.text()).matches()) {
                 warnings.warn(
                         name.location(),
-                        "opm cannot serve an object with the schema or package \"" + name.text()
-                                + "\"; use only letters, digits, dots, dashes and underscores");
+                        "opm cannot serve an object with the schema or package \"" + name.text() + "\"",
+                        "use only letters, digits, dots, dashes and underscores");
             }
         }
         return new CatalogFragment.Custom(new LoadedCatalog.CustomBlob(

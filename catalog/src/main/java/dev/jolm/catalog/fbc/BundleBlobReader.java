@@ -56,7 +56,7 @@ final class BundleBlobReader {
         }
         String image = image(blob.get("image"));
         if (image.isEmpty() && objects.isEmpty()) {
-            throw blob.get("image").error("is missing; name the bundle image, or add olm.bundle.object properties");
+            throw blob.get("image").error("is missing", "name the bundle image, or add olm.bundle.object properties");
         }
         var details = new Bundle.Details(objects, csvMetadata(csvMetadata), relatedImages(blob));
         return new Bundle(
@@ -88,14 +88,14 @@ final class BundleBlobReader {
                 .filter(property -> property.type().equals(Property.PACKAGE))
                 .toList();
         if (own.size() != 1) {
-            throw blob.get("properties").error("has " + own.size() + " of type olm.package; exactly one is required");
+            throw blob.get("properties").error("has " + own.size() + " of type olm.package", "exactly one is required");
         }
         return Version.parse(own.get(0).text("version"));
     }
 
     private static @Nullable ObjectNode csvMetadata(List<DocumentField> values) {
         if (values.size() > 1) {
-            throw values.get(1).error("is a second olm.csv.metadata; keep only one");
+            throw values.get(1).error("is a second olm.csv.metadata", "keep only one");
         }
         if (values.isEmpty()) {
             return null;
@@ -134,7 +134,7 @@ final class BundleBlobReader {
                     .map(YamlDocument::json)
                     .toList();
         } catch (InputException e) {
-            throw data.error("does not contain a manifest: " + e.getMessage());
+            throw data.error(e.message().withPrefix("does not contain a manifest: "));
         }
         if (documents.isEmpty() || !documents.stream().allMatch(JsonNode::isObject)) {
             throw data.error("must be a base64-encoded JSON or YAML manifest");
@@ -146,7 +146,7 @@ final class BundleBlobReader {
         try {
             return Base64.getDecoder().decode(base64.text().replace("\n", "").replace("\r", ""));
         } catch (IllegalArgumentException e) {
-            throw base64.error("is not base64; encode it again");
+            throw base64.error("is not base64", "encode it again");
         }
     }
 }

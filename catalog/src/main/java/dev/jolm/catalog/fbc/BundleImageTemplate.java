@@ -39,7 +39,8 @@ public final class BundleImageTemplate {
         String version = bundle.version() + (bundle.release().isEmpty() ? "" : "-" + bundle.release());
         String image = fill(bundle.packageName(), version, bundle.name());
         if (!image.isEmpty() && !ImageReferenceSyntax.isWellFormed(image)) {
-            throw new InputException("for bundle " + bundle.name() + ", " + ImageReferenceSyntax.errorMessage(image));
+            throw new InputException(
+                    ImageReferenceSyntax.errorMessage(image).withPrefix("for bundle " + bundle.name() + ", "));
         }
         return image;
     }
@@ -53,8 +54,10 @@ public final class BundleImageTemplate {
                 .forEach(bundle -> {
                     String other = owners.put(imageOf(bundle), bundle.name());
                     if (other != null) {
-                        throw new InputException("the image template gives both " + other + " and " + bundle.name()
-                                + " the image " + imageOf(bundle) + "; add {package} to it");
+                        throw new InputException(
+                                "the image template gives both " + other + " and " + bundle.name() + " the image "
+                                        + imageOf(bundle),
+                                "add {package} to it");
                     }
                 });
     }

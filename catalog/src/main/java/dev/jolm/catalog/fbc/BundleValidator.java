@@ -1,5 +1,6 @@
 package dev.jolm.catalog.fbc;
 
+import dev.jolm.api.ErrorMessage;
 import dev.jolm.catalog.Bundle;
 import dev.jolm.catalog.Property;
 import java.util.Optional;
@@ -9,23 +10,25 @@ public final class BundleValidator {
     private BundleValidator() {}
 
     /** The cause and remedy, if the bundle is invalid. */
-    public static Optional<String> problem(Bundle bundle) {
+    public static Optional<ErrorMessage> problem(Bundle bundle) {
         String subject = "bundle " + bundle.name();
         for (Property own : bundle.properties(Property.PACKAGE)) {
             if (!own.text("packageName").equals(bundle.packageName())) {
-                return Optional.of(subject + " has an olm.package property for \"" + own.text("packageName")
-                        + "\"; set its packageName to " + bundle.packageName());
+                return Optional.of(new ErrorMessage(
+                        subject + " has an olm.package property for \"" + own.text("packageName") + "\"",
+                        "set its packageName to " + bundle.packageName()));
             }
         }
         if (bundle.release().isEmpty()) {
             return Optional.empty();
         }
         if (!bundle.version().build().isEmpty()) {
-            return Optional.of(subject + " has both a release and build metadata in its version; remove one");
+            return Optional.of(
+                    new ErrorMessage(subject + " has both a release and build metadata in its version", "remove one"));
         }
         String expected = bundle.packageName() + "-v" + bundle.version() + "-" + bundle.release();
         return bundle.name().equals(expected)
                 ? Optional.empty()
-                : Optional.of(subject + " has a release, so it must be named " + expected);
+                : Optional.of(new ErrorMessage(subject + " has a release, so it must be named " + expected));
     }
 }

@@ -34,8 +34,8 @@ final class CatalogMemoryLimit {
         if (bytes.get() > (long) MAX_MIB << 20) {
             throw new InputException(
                     reached,
-                    "a catalog's names, edges and properties are limited to " + MAX_MIB
-                            + " MiB; split it into several catalogs");
+                    "a catalog's names, edges and properties are limited to " + MAX_MIB + " MiB",
+                    "split it into several catalogs");
         }
     }
 
@@ -66,7 +66,10 @@ final class CatalogMemoryLimit {
         }
         return catalogFragment instanceof CatalogFragment.Custom custom
                 ? size(custom.blob().schema())
-                : size(((CatalogFragment.Reported) catalogFragment).problem().message());
+                : size(((CatalogFragment.Reported) catalogFragment)
+                        .problem()
+                        .message()
+                        .toString());
     }
 
     private static long size(Channel.Entry entry) {

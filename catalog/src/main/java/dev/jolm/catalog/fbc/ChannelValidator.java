@@ -16,13 +16,13 @@ final class ChannelValidator {
     /** @throws InputException unless every entry has an upgrade path to a single head */
     static void check(Channel channel) {
         if (channel.entries().isEmpty()) {
-            throw new InputException("channel " + channel.name() + " has no entries; add one or remove the channel");
+            throw new InputException("channel " + channel.name() + " has no entries", "add one or remove the channel");
         }
         Set<String> names = new HashSet<>();
         for (Channel.Entry entry : channel.entries()) {
             if (!names.add(entry.name())) {
                 throw new InputException(
-                        "channel " + channel.name() + " lists " + entry.name() + " twice; merge the two entries");
+                        "channel " + channel.name() + " lists " + entry.name() + " twice", "merge the two entries");
             }
         }
         channel.chain();
@@ -30,8 +30,8 @@ final class ChannelValidator {
         if (!stranded.isEmpty()) {
             throw new InputException(
                     "in channel " + channel.name() + ", there is no upgrade path from " + DisplayText.list(stranded, 5)
-                            + " to the head " + channel.head().name()
-                            + "; name each in the replaces or skips of an entry that is not itself skipped");
+                            + " to the head " + channel.head().name(),
+                    "name each in the replaces or skips of an entry that is not itself skipped");
         }
     }
 

@@ -68,7 +68,7 @@ public final class FileBasedCatalogReader {
             if (file.fileName().matches("(?i).*\\.(ya?ml|json)") || !file.isFile()) {
                 throw e;
             }
-            throw new InputException(e.getMessage() + "; " + BlobReader.IGNORE_HINT, e);
+            throw e.withAdvice(BlobReader.IGNORE_HINT);
         }
         return catalogFragments;
     }
@@ -105,7 +105,7 @@ public final class FileBasedCatalogReader {
         }
         byte[] content = file.confinedTo(root).bytes(MAX_IGNORE_FILE_BYTES + 1);
         if (content.length > MAX_IGNORE_FILE_BYTES) {
-            throw new InputException(file.location(), "is larger than 64 KiB; use fewer, wider patterns");
+            throw new InputException(file.location(), "is larger than 64 KiB", "use fewer, wider patterns");
         }
         return inherited.with(TextFiles.decode(content), depth);
     }

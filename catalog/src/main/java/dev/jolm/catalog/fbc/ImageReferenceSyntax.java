@@ -1,6 +1,7 @@
 package dev.jolm.catalog.fbc;
 
 import dev.jolm.api.DisplayText;
+import dev.jolm.api.ErrorMessage;
 import java.util.regex.Pattern;
 
 /** Validates the syntax of image references. */
@@ -20,8 +21,9 @@ public final class ImageReferenceSyntax {
         return image.length() <= MAX_LENGTH && REFERENCE.matcher(image).matches();
     }
 
-    public static String errorMessage(String image) {
-        return "\"" + DisplayText.shorten(image, MAX_LENGTH)
-                + "\" is not an image reference; write HOST/NAME:TAG or HOST/NAME@sha256:DIGEST, with NAME in lower case";
+    public static ErrorMessage errorMessage(String image) {
+        return new ErrorMessage(
+                "\"" + DisplayText.shorten(image, MAX_LENGTH) + "\" is not an image reference",
+                "write HOST/NAME:TAG or HOST/NAME@sha256:DIGEST, with NAME in lower case");
     }
 }

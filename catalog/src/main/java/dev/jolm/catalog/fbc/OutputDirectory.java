@@ -3,6 +3,7 @@ package dev.jolm.catalog.fbc;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.jolm.api.ErrorMessage;
 import dev.jolm.api.Hashes;
 import dev.jolm.api.InputException;
 import dev.jolm.api.SourceLocation;
@@ -89,7 +90,9 @@ final class OutputDirectory {
     private RuntimeException unwritable(IOException cause) {
         return cause instanceof AccessDeniedException
                 ? new InputException(
-                        cause.getMessage() + ": permission denied; make it writable, or choose another directory",
+                        new ErrorMessage(
+                                cause.getMessage() + ": permission denied",
+                                "make it writable, or choose another directory"),
                         cause)
                 : new UncheckedIOException("cannot write to " + root + ": " + cause.getMessage(), cause);
     }
@@ -121,7 +124,8 @@ final class OutputDirectory {
         if (Files.exists(file, LinkOption.NOFOLLOW_LINKS) && !isOurs(path)) {
             throw new InputException(
                     SourceLocation.of(file),
-                    "would be overwritten, but jolm did not write it or it has been edited; move it, or choose another directory");
+                    "would be overwritten, but jolm did not write it or it has been edited",
+                    "move it, or choose another directory");
         }
     }
 
@@ -129,7 +133,8 @@ final class OutputDirectory {
         if (directory != null && Files.exists(directory) && !Files.isDirectory(directory)) {
             throw new InputException(
                     SourceLocation.of(directory),
-                    "is a file, but the catalog needs a directory there; move it, or choose another directory");
+                    "is a file, but the catalog needs a directory there",
+                    "move it, or choose another directory");
         }
     }
 

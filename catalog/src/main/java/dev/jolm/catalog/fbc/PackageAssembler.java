@@ -3,6 +3,7 @@ package dev.jolm.catalog.fbc;
 import static java.util.stream.Collectors.toSet;
 
 import dev.jolm.api.DisplayText;
+import dev.jolm.api.ErrorMessage;
 import dev.jolm.api.InputException;
 import dev.jolm.api.SourceLocation;
 import dev.jolm.catalog.Bundle;
@@ -49,7 +50,8 @@ final class PackageAssembler {
             catalogFragments.stream()
                     .flatMap(PackageAssembler::needsPackageAt)
                     .findFirst()
-                    .ifPresent(at -> fail(at, "no olm.package has this name; add one, or fix the package field here"));
+                    .ifPresent(
+                            at -> fail(at, "no olm.package has this name", "add one, or fix the package field here"));
         } else {
             check(declared.get(0));
         }
@@ -73,18 +75,18 @@ final class PackageAssembler {
         if (!DNS_LABEL.matcher(name).matches()) {
             fail(
                     declared.location(),
-                    "the package name \"" + name
-                            + "\" must be at most 63 lower-case letters, digits and inner dashes; rename it");
+                    "the package name \"" + name + "\" must be at most 63 lower-case letters, digits and inner dashes",
+                    "rename it");
         }
         CatalogBuilder.select(catalogFragments, CatalogFragment.OfBundle.class).forEach(this::addBundle);
         CatalogBuilder.select(catalogFragments, CatalogFragment.OfChannel.class).forEach(this::addChannel);
         if (channels.isEmpty()) {
-            fail(declared.location(), "it has no channel; add an olm.channel");
+            fail(declared.location(), "it has no channel", "add an olm.channel");
         } else if (!channels.containsKey(declared.defaultChannel())) {
             fail(
                     declared.location(),
-                    "defaultChannel \"" + declared.defaultChannel() + "\" is not a channel; choose from "
-                            + DisplayText.list(channels.keySet(), 10));
+                    "defaultChannel \"" + declared.defaultChannel() + "\" is not a channel",
+                    "choose from " + DisplayText.list(channels.keySet(), 10));
         }
         checkBundles();
         addDeprecations();
@@ -110,8 +112,8 @@ final class PackageAssembler {
         if (!absent.isEmpty()) {
             fail(
                     part.location(),
-                    "channel " + channel.name() + " lists " + DisplayText.list(absent, 5)
-                            + ", which has no olm.bundle; add the bundle or remove the entry");
+                    "channel " + channel.name() + " lists " + DisplayText.list(absent, 5) + ", which has no olm.bundle",
+                    "add the bundle or remove the entry");
         }
         try {
             ChannelValidator.check(channel);
@@ -129,17 +131,18 @@ final class PackageAssembler {
         for (CatalogFragment.OfBundle part : bundles.values()) {
             Bundle bundle = part.bundle();
             if (!listed.contains(bundle.name())) {
-                fail(part.location(), "bundle " + bundle.name() + " is in no channel; add it to one or remove it");
+                fail(part.location(), "bundle " + bundle.name() + " is in no channel", "add it to one or remove it");
             }
             String duplicate =
                     byVersion.putIfAbsent(List.of(bundle.version().toString(), bundle.release()), bundle.name());
             if (duplicate != null) {
                 fail(
                         part.location(),
-                        "bundles " + duplicate + " and " + bundle.name() + " both have version " + bundle.version()
-                                + "; give each a unique version");
+                        "bundles " + duplicate + " and " + bundle.name() + " both have version " + bundle.version(),
+                        "give each a unique version");
             }
-            BundleValidator.problem(bundle).ifPresent(problem -> fail(part.location(), problem));
+            BundleValidator.problem(bundle)
+                    .ifPresent(problem -> errors.add(CatalogProblem.error(part.location(), name, problem)));
         }
     }
 
@@ -158,10 +161,13 @@ final class PackageAssembler {
         String subject = (notice.schema() + " " + notice.name()).strip();
         Map<String, ? extends CatalogFragment> known = notice.schema().equals(FbcSchemas.CHANNEL) ? channels : bundles;
         if (!notice.schema().equals(FbcSchemas.PACKAGE) && !known.containsKey(notice.name())) {
-            fail(notice.location(), "the deprecated " + subject + " does not exist; fix the name or remove the entry");
+            fail(
+                    notice.location(),
+                    "the deprecated " + subject + " does not exist",
+                    "fix the name or remove the entry");
         }
         if (notices.putIfAbsent(List.of(notice.schema(), notice.name()), notice.message()) != null) {
-            fail(notice.location(), subject + " is deprecated twice; merge the two entries");
+            fail(notice.location(), subject + " is deprecated twice", "merge the two entries");
         }
     }
 
@@ -203,10 +209,10 @@ final class PackageAssembler {
     }
 
     private void reportDuplicate(SourceLocation location, String subject, SourceLocation first) {
-        fail(location, subject + " is also defined at " + first + "; keep only one");
+        fail(location, subject + " is also defined at " + first, "keep only one");
     }
 
-    private void fail(SourceLocation location, String message) {
-        errors.add(CatalogProblem.error(location, name, message));
+    private void fail(SourceLocation location, String problem, String remedy) {
+        errors.add(CatalogProblem.error(location, name, new ErrorMessage(problem, remedy)));
     }
 }

@@ -86,9 +86,11 @@ final class PackageBlobs {
             byte[] manifest = object.toString().getBytes(UTF_8);
             embedded += manifest.length;
             if (manifest.length > MAX_MANIFEST_BYTES || embedded > MAX_TOTAL_BYTES) {
-                throw new InputException("bundle " + bundle.name() + " is too large to inline in a catalog, at "
-                        + new KubeObject(object).describe() + ": the limits are 9 MB per manifest and 24 MB in total;"
-                        + " publish the bundle as an image and reference that in the catalog");
+                throw new InputException(
+                        "bundle " + bundle.name() + " is too large to inline in a catalog, at "
+                                + new KubeObject(object).describe()
+                                + ": the limits are 9 MB per manifest and 24 MB in total",
+                        "publish the bundle as an image and reference that in the catalog");
             }
             String data = Base64.getEncoder().encodeToString(manifest);
             add(blob, new Property(Property.BUNDLE_OBJECT, Json.object().put("data", data)));

@@ -1,5 +1,6 @@
 package dev.jolm.catalog.fbc;
 
+import dev.jolm.api.ErrorMessage;
 import dev.jolm.api.InputException;
 import dev.jolm.api.SourceLocation;
 import dev.jolm.api.VersionRange;
@@ -14,7 +15,11 @@ public record PackageProblems(String packageName, Consumer<CatalogProblem> sink)
         return new PackageProblems(packageName, problem -> sink.accept(problem.about(topic)));
     }
 
-    public void warn(SourceLocation location, String message) {
+    public void warn(SourceLocation location, String problem, String remedy) {
+        warn(location, new ErrorMessage(problem, remedy));
+    }
+
+    public void warn(SourceLocation location, ErrorMessage message) {
         sink.accept(CatalogProblem.warning(location, packageName, message));
     }
 
@@ -31,6 +36,6 @@ public record PackageProblems(String packageName, Consumer<CatalogProblem> sink)
         range.parse(VersionRange::parse)
                 .warnings()
                 .forEach(warning -> about(CatalogProblem.Topic.VERSION_RANGE)
-                        .warn(range.location(), "in the range \"" + range.rawText() + "\", " + warning));
+                        .warn(range.location(), warning.withPrefix("in the range \"" + range.rawText() + "\", ")));
     }
 }

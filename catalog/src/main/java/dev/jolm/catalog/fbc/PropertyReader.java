@@ -31,7 +31,7 @@ public final class PropertyReader {
         String type = item.get("type").requiredText();
         DocumentField value = item.get("value");
         if (value.json().isMissingNode()) {
-            throw value.error("is missing; set it");
+            throw value.error("is missing", "set it");
         }
         return new Property(type, type.equals(Property.CSV_METADATA) ? value.json() : keepingDigits(type, value));
     }
@@ -138,7 +138,7 @@ public final class PropertyReader {
 
     private static JsonNode boundedConstraint(DocumentField value, PackageProblems warnings) {
         if (value.json().toString().getBytes(UTF_8).length > MAX_CONSTRAINT_BYTES) {
-            throw value.error("is larger than 128 KiB; split the constraint into several");
+            throw value.error("is larger than 128 KiB", "split the constraint into several");
         }
         return constraint(value, warnings);
     }
@@ -152,8 +152,8 @@ public final class PropertyReader {
         if (kinds.size() > 1) {
             warnings.warn(
                     value.location(),
-                    "the constraint sets " + String.join(", ", kinds) + " , but only " + kinds.get(0)
-                            + " is used; combine them with all or any");
+                    "the constraint sets " + String.join(", ", kinds) + " , but only " + kinds.get(0) + " is used",
+                    "combine them with all or any");
         }
         ObjectNode result = Json.object();
         if (value.has("failureMessage")) {

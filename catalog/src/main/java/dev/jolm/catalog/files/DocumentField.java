@@ -1,6 +1,7 @@
 package dev.jolm.catalog.files;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.jolm.api.ErrorMessage;
 import dev.jolm.api.InputException;
 import dev.jolm.api.Json;
 import dev.jolm.api.SourceLocation;
@@ -81,7 +82,7 @@ public final class DocumentField {
     /** This string; empty if it is missing. */
     public String text() {
         if (isPresent() && !json.isTextual()) {
-            throw error(json.isValueNode() ? "must be a string; put " + rawText() + " in quotes" : "must be a string");
+            throw error("must be a string", json.isValueNode() ? "put " + rawText() + " in quotes" : "");
         }
         return Json.text(json);
     }
@@ -89,7 +90,7 @@ public final class DocumentField {
     public String requiredText() {
         String text = text();
         if (text.isEmpty()) {
-            throw error("is missing or empty; set it");
+            throw error("is missing or empty", "set it");
         }
         return text;
     }
@@ -112,21 +113,29 @@ public final class DocumentField {
         try {
             return parser.apply(text);
         } catch (InputException e) {
-            throw new InputException(location(), path() + ": " + e.getMessage());
+            throw new InputException(location(), e.message().withPrefix(path() + ": "));
         }
     }
 
     public void allowOnly(List<String> names) {
         for (String key : keys()) {
             if (names.stream().noneMatch(key::equalsIgnoreCase)) {
-                throw get(key).error("is not a known field; use " + String.join(", ", names));
+                throw get(key).error("is not a known field", "use " + String.join(", ", names));
             }
         }
     }
 
-    /** An error whose message is this field's name followed by {@code problem}. */
     public InputException error(String problem) {
-        return new InputException(location(), (path().isEmpty() ? "this document" : path()) + " " + problem);
+        return error(new ErrorMessage(problem));
+    }
+
+    public InputException error(String problem, String remedy) {
+        return error(new ErrorMessage(problem, remedy));
+    }
+
+    /** An error whose message is this field's name followed by {@code problem}. */
+    public InputException error(ErrorMessage problem) {
+        return new InputException(location(), problem.withPrefix((path().isEmpty() ? "this document" : path()) + " "));
     }
 
     private String inOtherCase(String name) {

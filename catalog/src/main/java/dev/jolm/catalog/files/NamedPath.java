@@ -1,5 +1,6 @@
 package dev.jolm.catalog.files;
 
+import dev.jolm.api.ErrorMessage;
 import dev.jolm.api.InputException;
 import dev.jolm.api.SourceLocation;
 import dev.jolm.api.TextFiles;
@@ -79,7 +80,8 @@ public record NamedPath(Path path, String name) {
             if (!path.toRealPath().startsWith(root.path.toRealPath())) {
                 throw new InputException(
                         location(),
-                        "is a symlink that points outside " + root.name + "; replace it with a copy of its target");
+                        "is a symlink that points outside " + root.name,
+                        "replace it with a copy of its target");
             }
             return this;
         } catch (IOException e) {
@@ -111,12 +113,12 @@ public record NamedPath(Path path, String name) {
 
     private InputException unreadable(@Nullable IOException cause) {
         if (cause instanceof NoSuchFileException) {
-            return new InputException(location(), "no such file or directory; check the path");
+            return new InputException(location(), "no such file or directory", "check the path");
         }
         return new InputException(
                 location(),
                 cause instanceof AccessDeniedException
-                        ? "permission denied; make it readable"
-                        : "cannot be read: " + cause);
+                        ? new ErrorMessage("permission denied", "make it readable")
+                        : new ErrorMessage("cannot be read: " + cause));
     }
 }

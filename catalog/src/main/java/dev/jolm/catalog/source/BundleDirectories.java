@@ -116,7 +116,8 @@ final class BundleDirectories implements UnparsedPackage {
             }
         } catch (InputException e) {
             warnings.warn(
-                    e.location().orElse(settings.location()), e.problem() + "; this file is ignored until it is fixed");
+                    e.location().orElse(settings.location()),
+                    e.problem().withAdvice("this file is ignored until it is fixed"));
         }
         return Optional.empty();
     }

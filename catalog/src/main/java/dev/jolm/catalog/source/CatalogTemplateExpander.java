@@ -51,7 +51,9 @@ final class CatalogTemplateExpander {
             catalogFragments.addAll(template.parts(render(template.images(), problemCollector)));
         } else if (schema.startsWith("olm.template.")) {
             throw document.get("schema")
-                    .error("is " + schema + ", which is not supported; use " + BASIC + " or " + SemverTemplate.SCHEMA);
+                    .error(
+                            "is " + schema + ", which is not supported",
+                            "use " + BASIC + " or " + SemverTemplate.SCHEMA);
         } else {
             catalogFragments.addAll(blobs.read(document));
         }
@@ -66,7 +68,7 @@ final class CatalogTemplateExpander {
             for (String derived : List.of("package", "properties", "relatedImages")) {
                 JsonNode value = bundle.get(derived).json();
                 if (!value.isEmpty() || !Json.text(value).isEmpty()) {
-                    throw bundle.get(derived).error("must not be set because it comes from the image; remove it");
+                    throw bundle.get(derived).error("must not be set because it comes from the image", "remove it");
                 }
             }
         }

@@ -63,7 +63,7 @@ public final class ConfigMapCatalogReader {
     private static List<DocumentField> list(Map<String, String> data, String key, String displayName) {
         String text = data.get(key);
         if (text == null) {
-            throw new InputException(displayName + " has no data." + key + "; add it, as a YAML list");
+            throw new InputException(displayName + " has no data." + key, "add it, as a YAML list");
         }
         return Yaml.read(text, displayName + " data." + key).stream()
                 .flatMap(document -> DocumentField.of(document).items().stream())
@@ -91,7 +91,8 @@ public final class ConfigMapCatalogReader {
                 throw new InputException(
                         matching.get(1).location(),
                         "version " + owned.get("version").text() + " of the CRD "
-                                + owned.get("name").text() + " is defined twice; keep one");
+                                + owned.get("name").text() + " is defined twice",
+                        "keep one");
             }
             matching.stream().filter(crd -> !found.contains(crd)).forEach(found::add);
         }

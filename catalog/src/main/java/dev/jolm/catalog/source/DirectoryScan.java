@@ -55,7 +55,8 @@ final class DirectoryScan {
         if (++directories > MAX_DIRECTORIES) {
             throw new InputException(
                     root.location(),
-                    "has more than " + MAX_DIRECTORIES + " directories; specify one closer to the bundles");
+                    "has more than " + MAX_DIRECTORIES + " directories",
+                    "specify one closer to the bundles");
         }
         if (isBundle(folder)) {
             bundles.add(folder);

@@ -48,8 +48,9 @@ public final class LocalCatalogLoader {
                 Set.of(),
                 false,
                 image -> {
-                    throw new InputException("the image " + image
-                            + " cannot be pulled here; render the template with jolm catalog build first");
+                    throw new InputException(
+                            "the image " + image + " cannot be pulled here",
+                            "render the template with jolm catalog build first");
                 },
                 false,
                 BundleReadListener.NONE);
@@ -112,7 +113,7 @@ public final class LocalCatalogLoader {
         LoadedCatalog loaded = builder.build();
         if (loaded.catalog().packages().isEmpty() && loaded.errors().isEmpty()) {
             throw new InputException(
-                    names(sources) + " contains no package; check the path, or for a template specify its file");
+                    names(sources) + " contains no package", "check the path, or for a template specify its file");
         }
         return loaded;
     }
@@ -148,8 +149,9 @@ public final class LocalCatalogLoader {
                 .sorted(Comparator.comparingInt(
                         other -> other.contains(name) ? -name.length() : -sharedStart(name, other)))
                 .toList();
-        return new InputException("there is no package " + name + " in " + names(sources) + "; choose from "
-                + DisplayText.list(closestFirst, 5));
+        return new InputException(
+                "there is no package " + name + " in " + names(sources),
+                "choose from " + DisplayText.list(closestFirst, 5));
     }
 
     private static int sharedStart(String left, String right) {

@@ -71,7 +71,7 @@ final class PackageScanner {
     private List<BundleDirectories.Found> open(LocalSource source) {
         NamedPath root = source.root();
         if (!Files.exists(root.path())) {
-            throw new InputException(root.location(), "no such file or directory; check the path");
+            throw new InputException(root.location(), "no such file or directory", "check the path");
         }
         if (!root.isDirectory()) {
             openFile(root);
@@ -92,7 +92,8 @@ final class PackageScanner {
         if (!hasPackages) {
             throw new InputException(
                     root.location(),
-                    "contains no bundle (a directory with manifests/ and metadata/), package manifest or file-based catalog; check the path");
+                    "contains no bundle (a directory with manifests/ and metadata/), package manifest or file-based catalog",
+                    "check the path");
         }
         directoryScan.legacyDirectories().forEach(this::openLegacy);
         String image = options.inlineImages() || !directoryScan.bundles().equals(List.of(root)) ? "" : source.image();
@@ -108,7 +109,8 @@ final class PackageScanner {
                     && (document.has("kind") || document.has("packageName") || document.has("annotations"))) {
                 throw new InputException(
                         file.location(),
-                        "is not a catalog or template; for a bundle or a package, specify its directory");
+                        "is not a catalog or template",
+                        "for a bundle or a package, specify its directory");
             }
             return templateExpander.read(document);
         }));

@@ -70,7 +70,7 @@ final class CatalogValidateCommand implements Callable<Integer> {
                         .put("file", problem.location().file())
                         .put("line", problem.location().line())
                         .put("package", problem.packageName())
-                        .put("message", problem.message()));
+                        .put("message", problem.message().toString()));
         return report;
     }
 

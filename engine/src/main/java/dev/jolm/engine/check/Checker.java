@@ -154,8 +154,8 @@ public final class Checker implements BundleReadListener {
             case IMAGE -> Optional.empty();
             case OTHER -> Optional.of(problem.isError() ? CheckRule.UNUSABLE : CheckRule.CATALOG_QUIRK);
         };
-        String message = problem.message().replaceFirst("^its ", "the package's ");
-        return rule.map(found -> CheckFinding.of(found, problem.location(), problem.packageName(), message));
+
+        return rule.map(found -> CheckFinding.of(found, problem.location(), problem.packageName(), problem.message()));
     }
 
     private BundleSummary seen(Bundle bundle) {

@@ -1,5 +1,6 @@
 package dev.jolm.engine.render;
 
+import com.fasterxml.jackson.core.JsonPointer;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
@@ -19,10 +20,10 @@ public final class DeploymentShapeValidator {
 
     private DeploymentShapeValidator() {}
 
-    /** The path within the spec and its error, such as {@code .template must be an object}. */
-    public static Optional<String> problem(CsvSpec.Deployment deployment) {
+    /** The first invalid field. Its pointer is relative to the spec. */
+    public static Optional<FieldError> problem(CsvSpec.Deployment deployment) {
         JsonNode spec = spec(deployment);
-        List<Stream<String>> problems = new ArrayList<>();
+        List<Stream<FieldError>> problems = new ArrayList<>();
         Stream.of("/selector", "/strategy", "/template", "/template/metadata", POD, POD + "/affinity")
                 .forEach(path -> problems.add(expect(spec, path, JsonNode::isObject, "an object")));
         Stream.of("/selector/matchLabels", "/template/metadata/labels", "/template/metadata/annotations")
@@ -35,7 +36,7 @@ public final class DeploymentShapeValidator {
                     .forEach(field -> problems.add(objectList(spec, container + field)));
         }
         if (spec.at(POD + "/containers").isEmpty()) {
-            problems.add(Stream.of(".template.spec.containers must list at least one container"));
+            problems.add(Stream.of(new FieldError(POD + "/containers", "must list at least one container", "")));
         }
         return problems.stream().flatMap(Function.identity()).findFirst();
     }
@@ -69,16 +70,21 @@ public final class DeploymentShapeValidator {
         }
     }
 
-    private static Stream<String> stringMap(JsonNode spec, String path) {
+    private static Stream<FieldError> stringMap(JsonNode spec, String path) {
         return Stream.concat(
                 expect(spec, path, JsonNode::isObject, "an object"),
                 spec.at(path)
                         .propertyStream()
                         .filter(entry -> !entry.getValue().isTextual())
-                        .map(entry -> field(path) + "." + entry.getKey() + " must be a string"));
+                        .map(entry -> new FieldError(
+                                JsonPointer.compile(path)
+                                        .appendProperty(entry.getKey())
+                                        .toString(),
+                                "must be a string",
+                                "")));
     }
 
-    private static Stream<String> objectList(JsonNode spec, String path) {
+    private static Stream<FieldError> objectList(JsonNode spec, String path) {
         return expect(
                 spec,
                 path,
@@ -86,14 +92,10 @@ public final class DeploymentShapeValidator {
                 "a list of objects");
     }
 
-    private static Stream<String> expect(JsonNode spec, String path, Predicate<JsonNode> fits, String shape) {
+    private static Stream<FieldError> expect(JsonNode spec, String path, Predicate<JsonNode> fits, String shape) {
         JsonNode value = spec.at(path);
         return value.isMissingNode() || fits.test(value)
                 ? Stream.empty()
-                : Stream.of(field(path) + " must be " + shape);
-    }
-
-    private static String field(String pointer) {
-        return pointer.replaceAll("/([0-9]+)", "[$1]").replace('/', '.');
+                : Stream.of(new FieldError(path, "must be " + shape, ""));
     }
 }

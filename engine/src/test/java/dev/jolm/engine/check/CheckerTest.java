@@ -66,6 +66,21 @@ class CheckerTest {
     }
 
     @Test
+    void aSemicolonInAQuotedValueDoesNotStartTheFix() {
+        widgets.change(Widgets.CSV, "strategy: deployment", "strategy: a; b");
+
+        assertThat(widgets.check("").findings()).singleElement().satisfies(finding -> {
+            assertThat(finding.rule()).isEqualTo(CheckRule.INSTALL_STRATEGY);
+            assertThat(finding.cause()).isEqualTo("spec.install.strategy is \"a; b\"");
+            assertThat(finding.fix()).startsWith("set it to deployment");
+            assertThat(Widgets.read(widgets.newer().resolve(Widgets.CSV)).lines())
+                    .element(finding.location().line() - 1)
+                    .asString()
+                    .contains("strategy: a; b");
+        });
+    }
+
+    @Test
     void refusesAnUpgradeThatDropsTheStoredVersion() {
         widgets.change(Widgets.CRD, "name: v1", "name: v2")
                 .change(Widgets.CSV, "version: v1\n", "version: v2\n")

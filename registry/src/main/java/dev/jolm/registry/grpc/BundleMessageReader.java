@@ -54,7 +54,7 @@ final class BundleMessageReader {
                 .filter(object -> !hasCsv || !new KubeObject(object).kind().equals(ClusterServiceVersion.TYPE.kind()))
                 .forEach(objects::add);
         if (CsvMetadata.csvAmong(objects).isEmpty()) {
-            throw new InputException("it has neither an image nor a ClusterServiceVersion; rebuild the catalog");
+            throw new InputException("it has neither an image nor a ClusterServiceVersion", "rebuild the catalog");
         }
         return objects;
     }

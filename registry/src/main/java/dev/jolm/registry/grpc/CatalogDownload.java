@@ -2,6 +2,7 @@ package dev.jolm.registry.grpc;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.jolm.api.ErrorMessage;
 import dev.jolm.api.SourceLocation;
 import dev.jolm.catalog.Catalog;
 import dev.jolm.catalog.CatalogPackage;
@@ -109,8 +110,10 @@ final class CatalogDownload {
             problems.add(CatalogProblem.error(
                     location,
                     name,
-                    "omitted because the server lists its bundles but cannot describe it: "
-                            + CatalogClient.describe(e.getStatus()) + "; rebuild the catalog"));
+                    new ErrorMessage(
+                            "omitted because the server lists its bundles but cannot describe it: "
+                                    + CatalogClient.describe(e.getStatus()),
+                            "rebuild the catalog")));
             return Optional.empty();
         }
     }

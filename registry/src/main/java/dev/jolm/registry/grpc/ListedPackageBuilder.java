@@ -68,7 +68,7 @@ final class ListedPackageBuilder {
         } catch (InputException e) {
             unusable.add(listed.getCsvName());
             problems.accept(CatalogProblem.error(
-                    location, name, "bundle " + listed.getCsvName() + " is omitted: " + e.getMessage()));
+                    location, name, e.message().withPrefix("bundle " + listed.getCsvName() + " is omitted: ")));
         }
     }
 
@@ -86,7 +86,7 @@ final class ListedPackageBuilder {
                 channel.chain();
                 channels.put(channelName, channel);
             } catch (InputException e) {
-                problems.accept(CatalogProblem.error(location, name, "a channel is omitted: " + e.getMessage()));
+                problems.accept(CatalogProblem.error(location, name, e.message().withPrefix("a channel is omitted: ")));
             }
         });
         if (channels.isEmpty()) {
@@ -114,7 +114,7 @@ final class ListedPackageBuilder {
             problems.accept(CatalogProblem.warning(
                     location,
                     name,
-                    "the skipRange of bundle " + listed.getCsvName() + " is ignored: " + e.getMessage()));
+                    e.message().withPrefix("the skipRange of bundle " + listed.getCsvName() + " is ignored: ")));
             return "";
         }
     }
@@ -147,7 +147,7 @@ final class ListedPackageBuilder {
             return csv;
         } catch (InputException e) {
             problems.accept(CatalogProblem.warning(
-                    location, name, "bundle " + head.name() + " has no description: " + e.getMessage()));
+                    location, name, e.message().withPrefix("bundle " + head.name() + " has no description: ")));
             return Optional.empty();
         }
     }

@@ -91,7 +91,8 @@ class CatalogDownloadTest {
         assertThat(loaded.catalog().packages().get("a").channels().values())
                 .containsExactly(new Channel("main", List.of(new Channel.Entry("a.v1", "", List.of(), "")), ""));
         assertThat(loaded.problems())
-                .extracting(problem -> problem.level() + " " + problem.message().replaceFirst("[:,].*", ""))
+                .extracting(problem ->
+                        problem.level() + " " + problem.message().toString().replaceFirst("[:,].*", ""))
                 .containsExactlyInAnyOrder(
                         "WARNING the skipRange of bundle a.v1 is ignored",
                         "ERROR bundle a.v2 is omitted",

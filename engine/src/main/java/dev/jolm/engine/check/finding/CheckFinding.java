@@ -3,6 +3,7 @@ package dev.jolm.engine.check.finding;
 import static java.util.Comparator.comparing;
 
 import dev.jolm.api.DisplayText;
+import dev.jolm.api.ErrorMessage;
 import dev.jolm.api.SourceLocation;
 import java.util.Comparator;
 
@@ -28,12 +29,9 @@ public record CheckFinding(
         return new CheckFinding(rule, rule.level(), location, packageName, cause, fix);
     }
 
-    /** Parses a message in jolm's usual format, "cause; remedy". */
-    public static CheckFinding of(CheckRule rule, SourceLocation location, String packageName, String message) {
-        int end = message.indexOf("; ");
-        return end < 0
-                ? of(rule, location, packageName, message, "fix it")
-                : of(rule, location, packageName, message.substring(0, end), message.substring(end + 2));
+    public static CheckFinding of(CheckRule rule, SourceLocation location, String packageName, ErrorMessage message) {
+        return of(
+                rule, location, packageName, message.cause(), message.remedy().isEmpty() ? "fix it" : message.remedy());
     }
 
     public CheckFinding as(Severity other) {

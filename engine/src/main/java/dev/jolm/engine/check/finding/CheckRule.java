@@ -84,8 +84,9 @@ public enum CheckRule {
     public static CheckRule of(String id) {
         List<String> ids = Stream.of(values()).map(CheckRule::id).toList();
         if (!ids.contains(id)) {
-            throw new InputException("\"" + id + "\" is not the id of a check; "
-                    + DisplayText.nearest(id, ids)
+            throw new InputException(
+                    "\"" + id + "\" is not the id of a check",
+                    DisplayText.nearest(id, ids)
                             .map(suggested -> "use " + suggested)
                             .orElse("use one from a finding or from docs/reference/check.md"));
         }

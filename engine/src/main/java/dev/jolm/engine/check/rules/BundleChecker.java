@@ -101,7 +101,7 @@ public final class BundleChecker {
             return Optional.empty();
         }
         BundleProperties.missingCrds(manifests, csv)
-                .forEach(absent -> bundleFindings.quote(CheckRule.OWNED_CRD_MISSING, csv.location(), absent));
+                .forEach(absent -> bundleFindings.add(CheckRule.OWNED_CRD_MISSING, csv.location(), absent));
         return Optional.of(CheckedBundle.of(csv, documents, manifests));
     }
 
@@ -127,7 +127,7 @@ public final class BundleChecker {
                     try {
                         rules.add(CheckRule.of(id));
                     } catch (InputException unknown) {
-                        bundleFindings.quote(CheckRule.UNKNOWN_ID, annotation.location(), unknown);
+                        bundleFindings.add(CheckRule.UNKNOWN_ID, annotation.location(), unknown);
                     }
                 });
         return rules;

@@ -1,5 +1,6 @@
 package dev.jolm.engine.check.rules;
 
+import dev.jolm.api.ErrorMessage;
 import dev.jolm.api.InputException;
 import dev.jolm.api.SourceLocation;
 import dev.jolm.engine.check.finding.CheckFinding;
@@ -17,13 +18,12 @@ record BundleFindings(String packageName, Consumer<CheckFinding> sink) {
         sink.accept(CheckFinding.of(rule, location, packageName, cause, fix));
     }
 
-    /** @param message the cause, a semicolon, and the remedy */
-    void quote(CheckRule rule, SourceLocation location, String message) {
+    void add(CheckRule rule, SourceLocation location, ErrorMessage message) {
         sink.accept(CheckFinding.of(rule, location, packageName, message));
     }
 
-    void quote(CheckRule rule, SourceLocation fallback, InputException rejection) {
-        quote(rule, rejection.location().orElse(fallback), rejection.problem().toString());
+    void add(CheckRule rule, SourceLocation fallback, InputException rejection) {
+        add(rule, rejection.location().orElse(fallback), rejection.problem());
     }
 
     BundleFindings as(Severity severity) {

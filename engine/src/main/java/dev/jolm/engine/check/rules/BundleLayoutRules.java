@@ -158,7 +158,7 @@ final class BundleLayoutRules {
         try (var out = new GZIPOutputStream(packed)) {
             Files.copy(file.path(), out);
         } catch (IOException e) {
-            throw new InputException(file.location(), "cannot be read: " + e.getMessage() + "; make it readable");
+            throw new InputException(file.location(), "cannot be read: " + e.getMessage(), "make it readable");
         }
         return packed.size();
     }

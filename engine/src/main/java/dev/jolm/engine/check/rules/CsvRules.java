@@ -26,15 +26,15 @@ final class CsvRules {
     static void check(CheckedBundle bundle, BundleFindings bundleFindings) {
         ManifestField csv = bundle.source();
         CsvValidator.ofStrategy(bundle.csv())
-                .forEach(defect -> bundleFindings.quote(
-                        CheckRule.INSTALL_STRATEGY, csv.namedBy(defect).location(), defect));
+                .forEach(defect -> bundleFindings.add(
+                        CheckRule.INSTALL_STRATEGY, csv.at(defect.pointer()).location(), defect.message()));
         names(bundle, bundleFindings);
         essentials(bundle, bundleFindings);
         annotations(bundle, bundleFindings);
         installModes(bundle, bundleFindings);
         for (ManifestField related : csv.at("/spec/relatedImages").items()) {
             if (!ImageReferenceSyntax.isWellFormed(related.text("/image"))) {
-                bundleFindings.quote(
+                bundleFindings.add(
                         CheckRule.RELATED_IMAGE,
                         related.get("image").location(),
                         ImageReferenceSyntax.errorMessage(related.text("/image")));

@@ -31,7 +31,7 @@ final class CsvSchemaRules {
         List<CrdSchemaValidator.Violation> misshapen = wrongTypes(csv);
         misshapen.forEach(violation -> reject(csv, violation, bundleFindings));
         if (misshapen.isEmpty()) {
-            bundleFindings.quote(CheckRule.CSV_SCHEMA, csv.location(), failure);
+            bundleFindings.add(CheckRule.CSV_SCHEMA, csv.location(), failure);
         }
     }
 

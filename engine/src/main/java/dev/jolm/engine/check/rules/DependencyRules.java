@@ -28,7 +28,7 @@ final class DependencyRules {
         try {
             check(reader.get(), item.location(), bundleFindings);
         } catch (InputException e) {
-            bundleFindings.quote(CheckRule.DEPENDENCY_INVALID, item.location(), e);
+            bundleFindings.add(CheckRule.DEPENDENCY_INVALID, item.location(), e);
         }
     }
 
@@ -36,7 +36,7 @@ final class DependencyRules {
         try {
             DependencyRequirement.among(List.of(property));
         } catch (InputException e) {
-            bundleFindings.quote(CheckRule.DEPENDENCY_INVALID, location, e);
+            bundleFindings.add(CheckRule.DEPENDENCY_INVALID, location, e);
         }
     }
 }

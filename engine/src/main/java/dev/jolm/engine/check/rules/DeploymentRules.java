@@ -74,7 +74,7 @@ final class DeploymentRules {
     private static void container(ManifestField container, BundleFindings bundleFindings) {
         ManifestField image = container.get("image");
         if (!ImageReferenceSyntax.isWellFormed(image.text())) {
-            bundleFindings.quote(
+            bundleFindings.add(
                     CheckRule.IMAGE_INVALID, image.location(), ImageReferenceSyntax.errorMessage(image.text()));
         }
         for (ManifestField port : container.get("ports").items()) {

@@ -24,11 +24,6 @@ record ManifestField(DocumentField document, String pointer) {
         return at(JsonPointer.empty().appendProperty(key).toString());
     }
 
-    /** The field whose path, such as {@code spec.rules[0]}, a message starts with. */
-    ManifestField namedBy(String message) {
-        return at("/" + message.split(" ", 2)[0].replace("]", "").replaceAll("[.\\[]", "/"));
-    }
-
     JsonNode json() {
         return document.json().at(pointer);
     }

@@ -3,6 +3,7 @@ package dev.jolm.engine.check.rules;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.re2j.Pattern;
 import com.google.re2j.PatternSyntaxException;
+import dev.jolm.api.ErrorMessage;
 import dev.jolm.api.Json;
 import dev.jolm.engine.check.finding.CheckRule;
 import java.util.HashSet;
@@ -40,7 +41,7 @@ final class StructuralSchemaRules {
     private void node(ManifestField field, JsonNode schema) {
         problem(schema)
                 .ifPresent(problem ->
-                        bundleFindings.quote(CheckRule.CRD_INVALID, field.location(), field + " " + problem));
+                        bundleFindings.add(CheckRule.CRD_INVALID, field.location(), problem.withPrefix(field + " ")));
         schema.path("properties").forEachEntry((name, child) -> {
             if (!child.isNull()) {
                 node(field.at("/properties").get(name), child);
@@ -53,41 +54,43 @@ final class StructuralSchemaRules {
         }
     }
 
-    private Optional<String> problem(JsonNode schema) {
+    private Optional<ErrorMessage> problem(JsonNode schema) {
         String type = Json.text(schema.path("type"));
         boolean untyped = schema.path(OPEN).asBoolean()
                 || schema.path("x-kubernetes-int-or-string").asBoolean();
         if (!TYPES.contains(type) && !(type.isEmpty() && untyped)) {
-            return Optional.of(
-                    "has no valid type; set type to one of " + String.join(", ", TYPES) + ", or set " + OPEN);
+            return Optional.of(new ErrorMessage(
+                    "has no valid type", "set type to one of " + String.join(", ", TYPES) + ", or set " + OPEN));
         }
         if (type.equals("array") && !schema.path("items").isObject()) {
-            return Optional.of("is an array without a schema for its items; add items");
+            return Optional.of(new ErrorMessage("is an array without a schema for its items", "add items"));
         }
         if (!schema.path("properties").isEmpty()
                 && schema.hasNonNull("additionalProperties")
                 && !schema.path("additionalProperties").asBoolean()) {
-            return Optional.of("has both properties and additionalProperties; keep one");
+            return Optional.of(new ErrorMessage("has both properties and additionalProperties", "keep one"));
         }
         if (schema.path("uniqueItems").asBoolean()) {
-            return Optional.of("sets uniqueItems, which CRDs do not allow; set x-kubernetes-list-type: set instead");
+            return Optional.of(new ErrorMessage(
+                    "sets uniqueItems, which CRDs do not allow", "set x-kubernetes-list-type: set instead"));
         }
         return FORBIDDEN.stream()
                 .filter(schema::hasNonNull)
                 .findFirst()
-                .map(keyword -> "uses " + keyword + ", which CRDs do not allow; inline the schema")
+                .map(keyword -> new ErrorMessage("uses " + keyword + ", which CRDs do not allow", "inline the schema"))
                 .or(() -> pattern(Json.text(schema.path("pattern"))));
     }
 
-    private Optional<String> pattern(String text) {
+    private Optional<ErrorMessage> pattern(String text) {
         try {
             if (!text.isEmpty() && patterns.add(text)) {
                 Pattern.compile(text);
             }
             return Optional.empty();
         } catch (PatternSyntaxException e) {
-            return Optional.of("has a pattern that is not RE2 (" + e.getDescription()
-                    + "); write it without look-around and back-references");
+            return Optional.of(new ErrorMessage(
+                    "has a pattern that is not RE2 (" + e.getDescription() + ")",
+                    "write it without look-around and back-references"));
         }
     }
 }

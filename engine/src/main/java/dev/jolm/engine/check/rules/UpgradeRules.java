@@ -54,7 +54,8 @@ public final class UpgradeRules {
                         CheckRule.UPGRADE_EDGE,
                         locations.of(step.to),
                         step.to.name() + " replaces the higher version " + step.from.version()
-                                + ", so the upgrade is a downgrade; fix its version or what it replaces");
+                                + ", so the upgrade is a downgrade",
+                        "fix its version or what it replaces");
             }
             Map<String, Crd> before = step.from.name().equals(heldName) ? held : crds(step.from);
             held = crds(step.to);
@@ -95,7 +96,8 @@ public final class UpgradeRules {
                         CheckRule.CRD_UPGRADE_REFUSED,
                         place,
                         subject + " changes from " + before.text(field) + " to " + after.text(field)
-                                + ", which Kubernetes forbids; keep it, and add a CRD with another name");
+                                + ", which Kubernetes forbids",
+                        "keep it, and add a CRD with another name");
             }
         }
         List<String> lost = Stream.of(before.storageVersion())
@@ -106,8 +108,8 @@ public final class UpgradeRules {
                     step,
                     CheckRule.CRD_UPGRADE_REFUSED,
                     place,
-                    subject + " drops " + lost.get(0)
-                            + ", in which its objects are stored; keep that version, with storage: false, until a release has migrated them");
+                    subject + " drops " + lost.get(0) + ", in which its objects are stored",
+                    "keep that version, with storage: false, until a release has migrated them");
         }
         before.servedVersions().forEach(version -> {
             // The operator rewrites the status.
@@ -118,19 +120,17 @@ public final class UpgradeRules {
                             .toList()
                     : List.of("it is no longer served");
             if (!changes.isEmpty() && !lost.contains(version)) {
-                sink.accept(
-                        step.to,
-                        CheckFinding.of(
-                                CheckRule.CRD_SCHEMA_NARROWED,
-                                place,
-                                step.to.packageName(),
-                                subject + " narrows " + version + ": " + DisplayText.list(changes, SHOWN),
-                                "keep accepting what users have stored, and make such changes in a new version of the API"));
+                report(
+                        step,
+                        CheckRule.CRD_SCHEMA_NARROWED,
+                        place,
+                        subject + " narrows " + version + ": " + DisplayText.list(changes, SHOWN),
+                        "keep accepting what users have stored, and make such changes in a new version of the API");
             }
         });
     }
 
-    private void report(Step step, CheckRule rule, SourceLocation place, String message) {
-        sink.accept(step.to, CheckFinding.of(rule, place, step.to.packageName(), message));
+    private void report(Step step, CheckRule rule, SourceLocation place, String cause, String fix) {
+        sink.accept(step.to, CheckFinding.of(rule, place, step.to.packageName(), cause, fix));
     }
 }

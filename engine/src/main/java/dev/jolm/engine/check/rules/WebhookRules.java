@@ -20,7 +20,7 @@ final class WebhookRules {
             CsvSpec.Webhook webhook = webhooks.get(i);
             ManifestField field = bundle.source().at("/spec/webhookdefinitions/" + i);
             WebhookValidator.of(bundle.csv(), i)
-                    .ifPresent(defect -> bundleFindings.quote(CheckRule.WEBHOOK_INVALID, field.location(), defect));
+                    .ifPresent(defect -> bundleFindings.add(CheckRule.WEBHOOK_INVALID, field.location(), defect));
             port(bundle, webhook, field.get("targetPort"), bundleFindings);
             if (Stream.of("v1", "v1beta1").noneMatch(webhook.admissionReviewVersions()::contains)) {
                 reject(

@@ -37,7 +37,7 @@ public final class CelBudget {
 
     void check() {
         if (spent) {
-            throw new InputException("a CEL rule is too expensive to evaluate; simplify it");
+            throw new InputException("a CEL rule is too expensive to evaluate", "simplify it");
         }
     }
 }

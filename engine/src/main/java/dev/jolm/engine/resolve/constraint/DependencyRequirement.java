@@ -25,7 +25,7 @@ public record DependencyRequirement(Constraint constraint, List<String> failureM
             try {
                 RequirementReader.read(property).ifPresent(found::add);
             } catch (InputException e) {
-                throw new InputException("property " + property.type() + ": " + e.getMessage(), e);
+                throw new InputException(e.message().withPrefix("property " + property.type() + ": "), e);
             }
         }
         return List.copyOf(found);

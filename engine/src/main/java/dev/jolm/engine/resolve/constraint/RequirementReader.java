@@ -104,7 +104,7 @@ final class RequirementReader {
         for (Map.Entry<String, JsonNode> field : node.properties()) {
             if (!known.contains(field.getKey())) {
                 throw new InputException(
-                        "field \"" + field.getKey() + "\" is unknown; the valid fields are " + expected);
+                        "field \"" + field.getKey() + "\" is unknown", "the valid fields are " + expected);
             }
         }
         return node;

@@ -18,7 +18,8 @@ class ReportsTest {
                             CheckRule.UNUSABLE,
                             new SourceLocation("my bundles/a:1", 0),
                             "a",
-                            "see [here](target)\nnow; mend it"),
+                            "see [here](target)\nnow",
+                            "mend it"),
                     CheckFinding.of(
                             CheckRule.CHANNELS, new SourceLocation("./a/1/x.yaml", 3), "a", "no channel", "add one"),
                     CheckFinding.of(
