@@ -96,7 +96,7 @@ class LimitsIT {
                         () -> "a0: &a0 [x, x]\n" + times(40, n -> "a%d: &a%1$d [*a%d, *a%2$d]\n".formatted(n, n - 1))),
                 new Excess(
                         "catalog",
-                        "at most 96 MiB",
+                        "limited to 96 MiB",
                         () -> times(1100, n -> packageOf("p" + n, soundBundle, 100, release -> ""))),
                 new Excess(
                         "bundle",

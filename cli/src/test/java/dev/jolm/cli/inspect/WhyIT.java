@@ -65,7 +65,7 @@ class WhyIT {
         place.install(SUCCEEDED);
         place.subscribe("only-here", "", "");
 
-        place.why("ectd").assertRefused("no Subscription, package or CSV ectd", "did you mean etcd?");
+        place.why("etdc").assertRefused("no Subscription, package or CSV etdc", "did you mean etcd?");
         new Place().why("only-here").assertRefused("add -n " + place.namespace);
         assertThat(new Place().why("only-here", "-A").out()).contains(place.namespace + "/only-here is not healthy");
         assertThat(new Place().why().err()).contains("No operators found");
