@@ -133,7 +133,7 @@ class BrowserIT {
         browser.click("[name=mode][value=OwnNamespace]");
         browser.click("[name=approval][value=Manual]");
         browser.click("[name=hold]");
-        browser.see("#review", "targetingretraced", "Manual approval", "hold-new-permissions");
+        browser.see("#review", "targeting retraced", "Manual approval", "hold-new-permissions");
 
         browser.click(".crumb");
         browser.see("#install", "Install");
@@ -142,7 +142,7 @@ class BrowserIT {
 
         String review = browser.find("#review").getText();
         assertThat(List.of(
-                        review.contains("targetingretraced"),
+                        review.contains("targeting retraced"),
                         review.contains("Manual approval"),
                         review.contains("hold-new-permissions")))
                 .isEqualTo(Stream.of("[value=OwnNamespace]", "[value=Manual]", "[name=hold]")
@@ -197,7 +197,7 @@ class BrowserIT {
         browser.see("#results", "1 operator");
         browser.click(".tile a");
         browser.click("#install");
-        browser.see("#review", "targetingall namespaces", "Automatic approval");
+        browser.see("#review", "targeting all namespaces", "Automatic approval");
     }
 
     private void searchAndInstall() {
@@ -211,7 +211,7 @@ class BrowserIT {
         assertThat(browser.findAll("[name=mode][value=MultiNamespace]")).isEmpty();
         browser.click("[name=mode][value=OwnNamespace]");
         browser.click("[name=approval][value=Manual]");
-        browser.see("#review", "targetingwebshop", "Manual");
+        browser.see("#review", "targeting webshop", "Manual");
         assertThat(box.names(Subscription.TYPE, "webshop")).isEmpty();
 
         browser.click("#confirm");
