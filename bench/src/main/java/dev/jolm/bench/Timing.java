@@ -7,7 +7,7 @@ import java.util.stream.DoubleStream;
 
 /** Polling and timing helpers. */
 final class Timing {
-    private static final Duration PATIENCE = Duration.ofMinutes(15);
+    private static final Duration TIMEOUT = Duration.ofMinutes(15);
     private static final Duration POLL = Duration.ofMillis(10);
 
     private Timing() {}
@@ -15,7 +15,7 @@ final class Timing {
     static void await(String what, BooleanSupplier done) {
         long began = System.nanoTime();
         while (!done.getAsBoolean()) {
-            if (System.nanoTime() - began > PATIENCE.toNanos()) {
+            if (System.nanoTime() - began > TIMEOUT.toNanos()) {
                 throw new IllegalStateException("timed out waiting for " + what);
             }
             pause(POLL);

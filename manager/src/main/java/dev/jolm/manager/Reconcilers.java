@@ -11,7 +11,7 @@ import dev.jolm.manager.cluster.OlmCaches;
 import dev.jolm.manager.cluster.RbacCaches;
 import dev.jolm.manager.metrics.ManagerMetrics;
 import dev.jolm.manager.packages.PackageApi;
-import dev.jolm.manager.source.CatalogImageAccess;
+import dev.jolm.manager.source.CatalogRegistryClient;
 import dev.jolm.manager.source.CatalogStore;
 import dev.jolm.manager.source.bundle.BundleImages;
 import dev.jolm.manager.source.bundle.BundleStore;
@@ -22,7 +22,7 @@ import dev.jolm.manager.tenant.TenantAuthorizer;
 import dev.jolm.manager.tenant.TrustRoleReconciler;
 import dev.jolm.manager.v0.bundle.BundleObjectInstaller;
 import dev.jolm.manager.v0.bundle.DriftRepairReconciler;
-import dev.jolm.manager.v0.bundle.DriftReports;
+import dev.jolm.manager.v0.bundle.DriftRepairResults;
 import dev.jolm.manager.v0.copy.CopiedCsvIndex;
 import dev.jolm.manager.v0.crd.CrdEstablishReconciler;
 import dev.jolm.manager.v0.crd.CrdStorageReconciler;
@@ -70,7 +70,7 @@ record Reconcilers(List<Reconciler> all, Optional<PackageApi> packageApi) {
 
         List<Reconciler> all = new ArrayList<>();
         var catalogStore = new CatalogStore();
-        var imageAccess = new CatalogImageAccess(
+        var imageAccess = new CatalogRegistryClient(
                 olm, kube, settings.namespace(), settings.catalogPolicy(), settings.registries());
         var tenantAuthorizer = new TenantAuthorizer(
                 olm, kube, writer, catalogStore, imageAccess, settings.namespace(), settings.catalogPolicy());
@@ -80,7 +80,7 @@ record Reconcilers(List<Reconciler> all, Optional<PackageApi> packageApi) {
         var store = new BundleStore(
                 olm, kube, catalogStore, tenantAuthorizer, new BundleImages(olm, imageAccess, pullSupport));
         var objects = new BundleObjectInstaller(olm, builtIn, cacheRegistry, kube, writer, tenantAuthorizer);
-        var driftReports = new DriftReports();
+        var driftReports = new DriftRepairResults();
         var upstreamBundles = new UpstreamBundles(olm, kube, catalogStore, store);
         var adoption = new BundleAdoption(olm, kube, writer, clock, upstreamBundles, driftReports);
         var members = new MembershipResolver(olm, rbac, builtIn, cacheRegistry, writer, tenantAuthorizer);

@@ -43,7 +43,7 @@ public final class BundleEntryBuilder {
      * @param image the bundle image; if empty, the manifests are inlined in the catalog
      * @throws InputException if the bundle is invalid
      */
-    public BundleEntry render(NamedPath root, String image, Consumer<CatalogProblem> warnings) {
+    public BundleWithChannels render(NamedPath root, String image, Consumer<CatalogProblem> warnings) {
         BundleMetadata metadata = BundleMetadata.read(root);
         var packageProblems = new PackageProblems(metadata.packageName(), warnings);
         String directory = metadata.manifestsDirectoryIn(root);
@@ -57,8 +57,8 @@ public final class BundleEntryBuilder {
                                 .map(item -> PropertyReader.dependency(item, packageProblems)),
                         metadata.list("properties").stream().map(item -> PropertyReader.read(item, packageProblems)))
                 .toList();
-        BundleEntry bundleEntry = render(documents, root.name(), declared, image, packageProblems);
-        return new BundleEntry(
+        BundleWithChannels bundleEntry = render(documents, root.name(), declared, image, packageProblems);
+        return new BundleWithChannels(
                 bundleEntry.bundle(),
                 bundleEntry.location(),
                 bundleEntry.entry(),
@@ -68,14 +68,15 @@ public final class BundleEntryBuilder {
     }
 
     /** Renders a CSV and its accompanying manifests from a legacy format, which has no bundle metadata. */
-    public BundleEntry render(DocumentField csv, List<DocumentField> companions, PackageProblems packageProblems) {
+    public BundleWithChannels render(
+            DocumentField csv, List<DocumentField> companions, PackageProblems packageProblems) {
         List<DocumentField> documents =
                 Stream.concat(Stream.of(csv), companions.stream()).toList();
         observer.parsed(packageProblems.packageName(), documents, Optional.empty());
         return render(documents, csv.location().file(), List.of(), "", packageProblems);
     }
 
-    private BundleEntry render(
+    private BundleWithChannels render(
             List<DocumentField> documents,
             String name,
             List<Property> declared,
@@ -102,7 +103,7 @@ public final class BundleEntryBuilder {
                 ClusterRequirements.of(manifests.csv().spec()),
                 "",
                 spool.put(details));
-        return new BundleEntry(
+        return new BundleWithChannels(
                 bundle,
                 csv.location(),
                 entry(manifests.csv(), csv, packageProblems),

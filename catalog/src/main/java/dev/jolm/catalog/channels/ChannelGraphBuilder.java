@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.jolm.catalog.CatalogProblem;
 import dev.jolm.catalog.Channel;
-import dev.jolm.catalog.bundle.BundleEntry;
+import dev.jolm.catalog.bundle.BundleWithChannels;
 import dev.jolm.catalog.fbc.PackageProblems;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -17,19 +17,19 @@ import java.util.stream.Stream;
 /** Builds a channel from the edges that CSVs declare, repairing those that would make it invalid. */
 final class ChannelGraphBuilder {
     private final PackageBundles packageBundles;
-    private final List<BundleEntry> substitutes;
+    private final List<BundleWithChannels> substitutes;
     private final PackageProblems warnings;
     private final Map<String, Channel.Entry> entries = new LinkedHashMap<>();
 
     /** @param standIns the bundles that may substitute for a missing {@code replaces} target */
-    ChannelGraphBuilder(PackageBundles packageBundles, List<BundleEntry> standIns, PackageProblems warnings) {
+    ChannelGraphBuilder(PackageBundles packageBundles, List<BundleWithChannels> standIns, PackageProblems warnings) {
         this.packageBundles = packageBundles;
         this.substitutes = standIns;
         this.warnings = warnings;
     }
 
-    Channel build(String name, BundleEntry head) {
-        Optional<BundleEntry> next = Optional.of(head);
+    Channel build(String name, BundleWithChannels head) {
+        Optional<BundleWithChannels> next = Optional.of(head);
         while (next.isPresent()) {
             next = follow(next.get());
         }
@@ -43,7 +43,7 @@ final class ChannelGraphBuilder {
         return new Channel(
                 name,
                 packageBundles.oldestFirst().stream()
-                        .map(BundleEntry::name)
+                        .map(BundleWithChannels::name)
                         .filter(entries::containsKey)
                         .map(this::entry)
                         .toList(),
@@ -51,20 +51,20 @@ final class ChannelGraphBuilder {
     }
 
     /** Adds a release, and returns the one that it replaces. */
-    private Optional<BundleEntry> follow(BundleEntry bundleEntry) {
+    private Optional<BundleWithChannels> follow(BundleWithChannels bundleEntry) {
         Channel.Entry entry = bundleEntry.entry();
         entries.put(entry.name(), entry);
-        Optional<BundleEntry> replaced = packageBundles.named(entry.replaces());
+        Optional<BundleWithChannels> replaced = packageBundles.named(entry.replaces());
         if (entry.replaces().isEmpty() || (replaced.isPresent() && !entries.containsKey(entry.replaces()))) {
             return replaced;
         }
-        Optional<BundleEntry> substitute = substituteBelow(bundleEntry);
+        Optional<BundleWithChannels> substitute = substituteBelow(bundleEntry);
         String outcome = substitute
                 .map(found -> ", so it replaces " + found.name() + " instead")
                 .orElse("");
         if (replaced.isPresent()) {
             warn(entry, "replaces " + entry.replaces() + ", which closes a cycle" + outcome, "fix spec.replaces");
-            replace(entry, substitute.map(BundleEntry::name).orElse(""), List.of());
+            replace(entry, substitute.map(BundleWithChannels::name).orElse(""), List.of());
         } else {
             warn(
                     CatalogProblem.Topic.ABSENT_PREDECESSOR,
@@ -77,12 +77,12 @@ final class ChannelGraphBuilder {
         return substitute;
     }
 
-    private Optional<BundleEntry> substituteBelow(BundleEntry bundleEntry) {
+    private Optional<BundleWithChannels> substituteBelow(BundleWithChannels bundleEntry) {
         Set<String> skipped = skipped();
         return substitutes.stream()
-                .filter(other -> BundleEntry.ORDER.compare(other, bundleEntry) < 0)
+                .filter(other -> BundleWithChannels.ORDER.compare(other, bundleEntry) < 0)
                 .filter(other -> !entries.containsKey(other.name()) && !skipped.contains(other.name()))
-                .max(BundleEntry.ORDER);
+                .max(BundleWithChannels.ORDER);
     }
 
     private Channel.Entry withoutEdgesTo(Set<String> names, Channel.Entry entry) {

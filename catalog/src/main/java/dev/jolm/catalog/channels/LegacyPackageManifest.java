@@ -4,7 +4,7 @@ import dev.jolm.api.ErrorMessage;
 import dev.jolm.api.SourceLocation;
 import dev.jolm.catalog.CatalogProblem;
 import dev.jolm.catalog.Channel;
-import dev.jolm.catalog.bundle.BundleEntry;
+import dev.jolm.catalog.bundle.BundleWithChannels;
 import dev.jolm.catalog.fbc.CatalogFragment;
 import dev.jolm.catalog.fbc.PackageProblems;
 import dev.jolm.catalog.files.DocumentField;
@@ -53,7 +53,8 @@ public record LegacyPackageManifest(
      * @param pool the CSVs found next to this document
      * @param shared whether other packages use the same pool
      */
-    public List<CatalogFragment> parts(List<BundleEntry> pool, boolean shared, Consumer<CatalogProblem> problems) {
+    public List<CatalogFragment> parts(
+            List<BundleWithChannels> pool, boolean shared, Consumer<CatalogProblem> problems) {
         var warnings = new PackageProblems(name, problems);
         Set<String> reached = reached(pool);
         var packageBundles = new PackageBundles(
@@ -62,7 +63,7 @@ public record LegacyPackageManifest(
                         .map(bundleEntry -> bundleEntry.inPackage(name))
                         .toList(),
                 warnings);
-        List<BundleEntry> standIns = packageBundles.oldestFirst().stream()
+        List<BundleWithChannels> standIns = packageBundles.oldestFirst().stream()
                 .filter(bundleEntry -> !reached.contains(bundleEntry.name()))
                 .toList();
         List<Channel> channels = new ArrayList<>();
@@ -86,7 +87,7 @@ public record LegacyPackageManifest(
                         "name each in the spec.replaces or spec.skips of a newer CSV, or as a currentCSV");
     }
 
-    private Set<String> reached(List<BundleEntry> pool) {
+    private Set<String> reached(List<BundleWithChannels> pool) {
         Map<String, Channel.Entry> entries = new HashMap<>();
         pool.forEach(bundleEntry -> entries.put(bundleEntry.name(), bundleEntry.entry()));
         Set<String> reached = new HashSet<>();

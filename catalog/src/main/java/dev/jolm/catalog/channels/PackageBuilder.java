@@ -3,7 +3,7 @@ package dev.jolm.catalog.channels;
 import dev.jolm.api.SourceLocation;
 import dev.jolm.catalog.CatalogProblem;
 import dev.jolm.catalog.Channel;
-import dev.jolm.catalog.bundle.BundleEntry;
+import dev.jolm.catalog.bundle.BundleWithChannels;
 import dev.jolm.catalog.fbc.CatalogFragment;
 import dev.jolm.catalog.fbc.PackageProblems;
 import java.util.ArrayList;
@@ -38,7 +38,7 @@ public final class PackageBuilder {
 
     /** The parts of the package; none if no bundle is usable. */
     public static List<CatalogFragment> parts(
-            SourceLocation location, List<BundleEntry> found, UpgradeGraphMode mode, PackageProblems warnings) {
+            SourceLocation location, List<BundleWithChannels> found, UpgradeGraphMode mode, PackageProblems warnings) {
         var packageBundles = new PackageBundles(found, warnings);
         return packageBundles.oldestFirst().isEmpty()
                 ? List.of()
@@ -46,7 +46,7 @@ public final class PackageBuilder {
     }
 
     private List<CatalogFragment> parts() {
-        NavigableMap<String, List<BundleEntry>> members = members();
+        NavigableMap<String, List<BundleWithChannels>> members = members();
         List<Channel> channels = members.entrySet().stream()
                 .map(listed -> channel(listed.getKey(), listed.getValue()))
                 .toList();
@@ -56,9 +56,9 @@ public final class PackageBuilder {
         return packageBundles.parts(location, channels, defaultChannel(members), remedy);
     }
 
-    private NavigableMap<String, List<BundleEntry>> members() {
-        NavigableMap<String, List<BundleEntry>> members = new TreeMap<>();
-        for (BundleEntry bundleEntry : packageBundles.oldestFirst()) {
+    private NavigableMap<String, List<BundleWithChannels>> members() {
+        NavigableMap<String, List<BundleWithChannels>> members = new TreeMap<>();
+        for (BundleWithChannels bundleEntry : packageBundles.oldestFirst()) {
             List<String> channels = bundleEntry.channels().isEmpty()
                             && !bundleEntry.defaultChannel().isEmpty()
                     ? List.of(bundleEntry.defaultChannel())
@@ -77,18 +77,18 @@ public final class PackageBuilder {
         return members;
     }
 
-    private Channel channel(String name, List<BundleEntry> members) {
+    private Channel channel(String name, List<BundleWithChannels> members) {
         if (mode == UpgradeGraphMode.REPLACES) {
             return new ChannelGraphBuilder(packageBundles, members, warnings)
                     .build(name, members.get(members.size() - 1));
         }
         warnOfEqualVersions(members);
-        List<List<BundleEntry>> steps =
+        List<List<BundleWithChannels>> steps =
                 mode == UpgradeGraphMode.SEMVER ? members.stream().map(List::of).toList() : byMinor(members);
         List<Channel.Entry> entries = new ArrayList<>();
         String previous = "";
-        for (List<BundleEntry> step : steps) {
-            List<String> names = step.stream().map(BundleEntry::name).toList();
+        for (List<BundleWithChannels> step : steps) {
+            List<String> names = step.stream().map(BundleWithChannels::name).toList();
             for (int i = 0; i < step.size(); i++) {
                 entries.add(new Channel.Entry(
                         names.get(i),
@@ -102,7 +102,7 @@ public final class PackageBuilder {
     }
 
     /** Splits releases, oldest first, into those of each minor version. */
-    static List<List<BundleEntry>> byMinor(List<BundleEntry> oldestFirst) {
+    static List<List<BundleWithChannels>> byMinor(List<BundleWithChannels> oldestFirst) {
         return List.copyOf(oldestFirst.stream()
                 .collect(Collectors.groupingBy(
                         bundleEntry -> List.of(
@@ -113,10 +113,10 @@ public final class PackageBuilder {
                 .values());
     }
 
-    private void warnOfEqualVersions(List<BundleEntry> members) {
+    private void warnOfEqualVersions(List<BundleWithChannels> members) {
         for (int i = 1; i < members.size(); i++) {
-            BundleEntry lower = members.get(i - 1);
-            BundleEntry higher = members.get(i);
+            BundleWithChannels lower = members.get(i - 1);
+            BundleWithChannels higher = members.get(i);
             if (lower.version().compareTo(higher.version()) == 0
                     && !lower.version().equals(higher.version())) {
                 warnings.warn(
@@ -128,20 +128,20 @@ public final class PackageBuilder {
         }
     }
 
-    private String defaultChannel(NavigableMap<String, List<BundleEntry>> members) {
-        List<BundleEntry> newestFirst = packageBundles.oldestFirst().stream()
-                .sorted(BundleEntry.ORDER.reversed())
+    private String defaultChannel(NavigableMap<String, List<BundleWithChannels>> members) {
+        List<BundleWithChannels> newestFirst = packageBundles.oldestFirst().stream()
+                .sorted(BundleWithChannels.ORDER.reversed())
                 .toList();
-        List<BundleEntry> naming = newestFirst.stream()
+        List<BundleWithChannels> naming = newestFirst.stream()
                 .filter(bundleEntry -> !bundleEntry.defaultChannel().isEmpty())
                 .toList();
         if (naming.isEmpty() && members.size() == 1) {
             return members.firstKey();
         }
-        List<BundleEntry> fallbackOrder =
+        List<BundleWithChannels> fallbackOrder =
                 mode == UpgradeGraphMode.REPLACES ? newestFirst : packageBundles.oldestFirst();
         String chosen = Stream.concat(
-                        naming.stream().map(BundleEntry::defaultChannel),
+                        naming.stream().map(BundleWithChannels::defaultChannel),
                         fallbackOrder.stream()
                                 .flatMap(bundleEntry ->
                                         bundleEntry.channels().stream().sorted()))

@@ -8,7 +8,7 @@ import dev.jolm.api.InputException;
 import dev.jolm.api.SourceLocation;
 import dev.jolm.catalog.CatalogProblem;
 import dev.jolm.catalog.Channel;
-import dev.jolm.catalog.bundle.BundleEntry;
+import dev.jolm.catalog.bundle.BundleWithChannels;
 import dev.jolm.catalog.fbc.BundleValidator;
 import dev.jolm.catalog.fbc.CatalogFragment;
 import dev.jolm.catalog.fbc.PackageProblems;
@@ -24,16 +24,18 @@ import org.jspecify.annotations.Nullable;
 
 /** The bundles of one package, each with a unique name and version. */
 final class PackageBundles {
-    private final Map<String, BundleEntry> oldestFirst = new LinkedHashMap<>();
+    private final Map<String, BundleWithChannels> oldestFirst = new LinkedHashMap<>();
     private final PackageProblems warnings;
 
     /** Reports and omits bundles that would make the whole package invalid. */
-    PackageBundles(List<BundleEntry> found, PackageProblems warnings) {
+    PackageBundles(List<BundleWithChannels> found, PackageProblems warnings) {
         this.warnings = warnings;
-        Map<List<String>, BundleEntry> byVersion = new HashMap<>();
-        Comparator<BundleEntry> rightfulFirst = Comparator.comparing(bundleEntry -> !isInVersionDirectory(bundleEntry));
-        Map<String, BundleEntry> byName = new HashMap<>();
-        for (BundleEntry bundleEntry : found.stream().sorted(rightfulFirst).toList()) {
+        Map<List<String>, BundleWithChannels> byVersion = new HashMap<>();
+        Comparator<BundleWithChannels> rightfulFirst =
+                Comparator.comparing(bundleEntry -> !isInVersionDirectory(bundleEntry));
+        Map<String, BundleWithChannels> byName = new HashMap<>();
+        for (BundleWithChannels bundleEntry :
+                found.stream().sorted(rightfulFirst).toList()) {
             List<String> version = List.of(
                     bundleEntry.version().toString(), bundleEntry.bundle().release());
             Optional<ErrorMessage> problem = BundleValidator.problem(bundleEntry.bundle())
@@ -48,26 +50,26 @@ final class PackageBundles {
             }
         }
         byName.values().stream()
-                .sorted(BundleEntry.ORDER)
+                .sorted(BundleWithChannels.ORDER)
                 .forEach(bundleEntry -> oldestFirst.put(bundleEntry.name(), bundleEntry));
     }
 
     /** A conflict usually comes from copying a release's directory without updating its CSV. */
-    private static boolean isInVersionDirectory(BundleEntry bundleEntry) {
+    private static boolean isInVersionDirectory(BundleWithChannels bundleEntry) {
         return bundleEntry.location().file().contains("/" + bundleEntry.version() + "/");
     }
 
-    private static Optional<ErrorMessage> conflict(String what, @Nullable BundleEntry other) {
+    private static Optional<ErrorMessage> conflict(String what, @Nullable BundleWithChannels other) {
         return Optional.ofNullable(other)
                 .map(found -> new ErrorMessage(
                         "the " + what + " is also used by " + found.location().file(), "make it unique"));
     }
 
-    List<BundleEntry> oldestFirst() {
+    List<BundleWithChannels> oldestFirst() {
         return List.copyOf(oldestFirst.values());
     }
 
-    Optional<BundleEntry> named(String name) {
+    Optional<BundleWithChannels> named(String name) {
         return Optional.ofNullable(oldestFirst.get(name));
     }
 
@@ -77,7 +79,7 @@ final class PackageBundles {
                 .flatMap(channel -> channel.entries().stream())
                 .map(Channel.Entry::name)
                 .collect(toSet());
-        List<BundleEntry> unlisted = oldestFirst.values().stream()
+        List<BundleWithChannels> unlisted = oldestFirst.values().stream()
                 .filter(bundleEntry -> !listed.contains(bundleEntry.name()))
                 .toList();
         if (!unlisted.isEmpty()) {
@@ -87,12 +89,12 @@ final class PackageBundles {
                             "omitted because they are not reachable in any channel: "
                                     + DisplayText.list(
                                             unlisted.stream()
-                                                    .map(BundleEntry::name)
+                                                    .map(BundleWithChannels::name)
                                                     .toList(),
                                             5),
                             remedy);
         }
-        BundleEntry shown = channels.stream()
+        BundleWithChannels shown = channels.stream()
                 .filter(channel -> channel.name().equals(defaultChannel))
                 .findFirst()
                 .flatMap(channel -> named(channel.head().name()))

@@ -3,7 +3,7 @@ package dev.jolm.catalog.channels;
 import dev.jolm.api.DisplayText;
 import dev.jolm.api.InputException;
 import dev.jolm.catalog.Channel;
-import dev.jolm.catalog.bundle.BundleEntry;
+import dev.jolm.catalog.bundle.BundleWithChannels;
 import dev.jolm.catalog.fbc.CatalogFragment;
 import dev.jolm.catalog.fbc.PackageProblems;
 import dev.jolm.catalog.files.DocumentField;
@@ -71,8 +71,8 @@ public final class SemverTemplate {
      *
      * @param rendered the release of each of {@link #images()}
      */
-    public List<CatalogFragment> parts(Function<String, BundleEntry> rendered) {
-        List<BundleEntry> all = images().stream()
+    public List<CatalogFragment> parts(Function<String, BundleWithChannels> rendered) {
+        List<BundleWithChannels> all = images().stream()
                 .map(DocumentField::text)
                 .distinct()
                 .map(rendered)
@@ -93,7 +93,7 @@ public final class SemverTemplate {
         List<Channel> channels = new ArrayList<>();
         String defaultChannel = "";
         for (String tier : TIERS_BY_STABILITY) {
-            List<BundleEntry> members = members(tier, rendered);
+            List<BundleWithChannels> members = members(tier, rendered);
             if (!members.isEmpty()) {
                 channels.addAll(channels(tier, members));
                 defaultChannel = channelName(tier, members.get(members.size() - 1), prefersMajor);
@@ -102,9 +102,10 @@ public final class SemverTemplate {
         return packageBundles.parts(template.location(), channels, defaultChannel, "list them in a tier");
     }
 
-    private List<BundleEntry> members(String tier, Function<String, BundleEntry> rendered) {
-        SortedMap<BundleEntry, DocumentField> members = new TreeMap<>(Comparator.comparing(BundleEntry::version)
-                .thenComparing(bundleEntry -> bundleEntry.bundle().release()));
+    private List<BundleWithChannels> members(String tier, Function<String, BundleWithChannels> rendered) {
+        SortedMap<BundleWithChannels, DocumentField> members =
+                new TreeMap<>(Comparator.comparing(BundleWithChannels::version)
+                        .thenComparing(bundleEntry -> bundleEntry.bundle().release()));
         for (DocumentField image : images(tier)) {
             DocumentField duplicate = members.put(rendered.apply(image.text()), image);
             if (duplicate != null) {
@@ -113,20 +114,20 @@ public final class SemverTemplate {
                         "list each version once in a tier");
             }
         }
-        return members.keySet().stream().sorted(BundleEntry.ORDER).toList();
+        return members.keySet().stream().sorted(BundleWithChannels.ORDER).toList();
     }
 
-    private List<Channel> channels(String tier, List<BundleEntry> members) {
+    private List<Channel> channels(String tier, List<BundleWithChannels> members) {
         SortedMap<String, List<Channel.Entry>> entries = new TreeMap<>();
         String previous = "";
-        List<BundleEntry> lowerInMajor = new ArrayList<>();
-        for (List<BundleEntry> minor : PackageBuilder.byMinor(members)) {
-            BundleEntry top = minor.get(minor.size() - 1);
+        List<BundleWithChannels> lowerInMajor = new ArrayList<>();
+        for (List<BundleWithChannels> minor : PackageBuilder.byMinor(members)) {
+            BundleWithChannels top = minor.get(minor.size() - 1);
             if (lowerInMajor.removeIf(
                     lower -> lower.version().major() != top.version().major())) {
                 previous = "";
             }
-            for (BundleEntry bundleEntry : minor) {
+            for (BundleWithChannels bundleEntry : minor) {
                 Channel.Entry entry = bundleEntry.equals(top)
                         ? entry(top, previous, lowerInMajor)
                         : new Channel.Entry(bundleEntry.name(), "", List.of(), "");
@@ -142,22 +143,22 @@ public final class SemverTemplate {
                 .toList();
     }
 
-    private static Channel.Entry entry(BundleEntry top, String replaces, List<BundleEntry> lower) {
+    private static Channel.Entry entry(BundleWithChannels top, String replaces, List<BundleWithChannels> lower) {
         List<String> skips = lower.stream()
-                .map(BundleEntry::name)
+                .map(BundleWithChannels::name)
                 .filter(name -> !name.equals(replaces))
                 .sorted()
                 .toList();
         return new Channel.Entry(top.name(), replaces, skips, "");
     }
 
-    private Stream<String> channelNames(String tier, BundleEntry bundleEntry) {
+    private Stream<String> channelNames(String tier, BundleWithChannels bundleEntry) {
         return Stream.of(true, false)
                 .filter(major -> major ? majorChannels : minorChannels)
                 .map(major -> channelName(tier, bundleEntry, major));
     }
 
-    private static String channelName(String tier, BundleEntry bundleEntry, boolean major) {
+    private static String channelName(String tier, BundleWithChannels bundleEntry, boolean major) {
         return tier + "-v" + bundleEntry.version().major()
                 + (major ? "" : "." + bundleEntry.version().minor());
     }

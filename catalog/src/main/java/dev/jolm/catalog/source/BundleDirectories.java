@@ -3,9 +3,9 @@ package dev.jolm.catalog.source;
 import dev.jolm.api.InputException;
 import dev.jolm.api.SourceLocation;
 import dev.jolm.api.yaml.YamlDocument;
-import dev.jolm.catalog.bundle.BundleEntry;
-import dev.jolm.catalog.bundle.BundleEntryBuilder;
 import dev.jolm.catalog.bundle.BundleMetadata;
+import dev.jolm.catalog.bundle.BundleWithChannels;
+import dev.jolm.catalog.bundle.BundleEntryBuilder;
 import dev.jolm.catalog.channels.PackageBuilder;
 import dev.jolm.catalog.channels.UpgradeGraphMode;
 import dev.jolm.catalog.fbc.CatalogFragment;
@@ -56,7 +56,8 @@ final class BundleDirectories implements UnparsedPackage {
     private final ProblemCollector problemCollector = new ProblemCollector();
     private final PackageProblems warnings;
 
-    BundleDirectories(String name, List<Found> bundles, UpgradeGraphMode fallbackMode, BundleEntryBuilder renderer) {
+    BundleDirectories(
+            String name, List<Found> bundles, UpgradeGraphMode fallbackMode, BundleEntryBuilder renderer) {
         this.bundles = bundles;
         this.fallbackMode = fallbackMode;
         this.renderer = renderer;
@@ -70,7 +71,7 @@ final class BundleDirectories implements UnparsedPackage {
                 .toList();
     }
 
-    private List<BundleEntry> render(Found found) {
+    private List<BundleWithChannels> render(Found found) {
         return problemCollector
                 .attempt(
                         found.root.location(),
@@ -81,10 +82,10 @@ final class BundleDirectories implements UnparsedPackage {
     }
 
     @Override
-    public List<CatalogFragment> assemble(List<BundleEntry> releases) {
+    public List<CatalogFragment> assemble(List<BundleWithChannels> releases) {
         SourceLocation newest = releases.stream()
-                .max(BundleEntry.ORDER)
-                .map(BundleEntry::location)
+                .max(BundleWithChannels.ORDER)
+                .map(BundleWithChannels::location)
                 .orElse(bundles.get(0).root.location());
         List<CatalogFragment> catalogFragments =
                 new ArrayList<>(PackageBuilder.parts(newest, releases, mode(), warnings));

@@ -2,7 +2,7 @@ package dev.jolm.catalog.source;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.jolm.api.Json;
-import dev.jolm.catalog.bundle.BundleEntry;
+import dev.jolm.catalog.bundle.BundleWithChannels;
 import dev.jolm.catalog.bundle.BundleEntryBuilder;
 import dev.jolm.catalog.channels.SemverTemplate;
 import dev.jolm.catalog.fbc.BlobReader;
@@ -72,7 +72,7 @@ final class CatalogTemplateExpander {
                 }
             }
         }
-        Function<String, BundleEntry> rendered =
+        Function<String, BundleWithChannels> rendered =
                 render(bundles.stream().map(bundle -> bundle.get("image")).toList(), problemCollector);
         return entries.stream()
                 .flatMap(entry -> isBundle(entry)
@@ -87,7 +87,7 @@ final class CatalogTemplateExpander {
         return BlobReader.schemaOf(entry).equals(FbcSchemas.BUNDLE);
     }
 
-    private Function<String, BundleEntry> render(List<DocumentField> fields, ProblemCollector problemCollector) {
+    private Function<String, BundleWithChannels> render(List<DocumentField> fields, ProblemCollector problemCollector) {
         for (DocumentField field : fields) {
             if (!ImageReferenceSyntax.isWellFormed(field.requiredText())) {
                 throw field.error(ImageReferenceSyntax.errorMessage(field.text()));
@@ -96,7 +96,7 @@ final class CatalogTemplateExpander {
         List<String> images =
                 fields.stream().map(DocumentField::text).distinct().toList();
         var started = new AtomicInteger();
-        List<BundleEntry> releases = ParallelParser.map(images, image -> {
+        List<BundleWithChannels> releases = ParallelParser.map(images, image -> {
             progress.accept("Reading image " + started.incrementAndGet() + " of " + images.size() + ": " + image);
             var root = new NamedPath(options.images().apply(image), image);
             return renderer.render(root, options.inlineImages() ? "" : image, problemCollector);

@@ -8,9 +8,9 @@ import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.yaml.Yaml;
 import dev.jolm.catalog.DiskSpool;
 import dev.jolm.catalog.LoadedCatalog;
-import dev.jolm.catalog.bundle.BundleEntry;
-import dev.jolm.catalog.bundle.BundleEntryBuilder;
 import dev.jolm.catalog.bundle.BundleProperties;
+import dev.jolm.catalog.bundle.BundleWithChannels;
+import dev.jolm.catalog.bundle.BundleEntryBuilder;
 import dev.jolm.catalog.channels.LegacyPackageManifest;
 import dev.jolm.catalog.fbc.CatalogBuilder;
 import dev.jolm.catalog.fbc.PackageProblems;
@@ -46,7 +46,7 @@ public final class ConfigMapCatalogReader {
         var renderer = new BundleEntryBuilder(spool);
         var warnings =
                 new PackageProblems(packages.size() == 1 ? packages.get(0).name() : "", problemCollector);
-        List<BundleEntry> pool = csvs.stream()
+        List<BundleWithChannels> pool = csvs.stream()
                 .flatMap(csv -> problemCollector
                         .attempt(
                                 csv.location(),

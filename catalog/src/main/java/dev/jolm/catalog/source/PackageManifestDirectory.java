@@ -1,7 +1,7 @@
 package dev.jolm.catalog.source;
 
 import dev.jolm.api.SourceLocation;
-import dev.jolm.catalog.bundle.BundleEntry;
+import dev.jolm.catalog.bundle.BundleWithChannels;
 import dev.jolm.catalog.bundle.BundleEntryBuilder;
 import dev.jolm.catalog.bundle.ManifestReader;
 import dev.jolm.catalog.channels.LegacyPackageManifest;
@@ -43,7 +43,7 @@ final class PackageManifestDirectory implements UnparsedPackage {
                 .toList();
     }
 
-    private List<BundleEntry> render(NamedPath directory) {
+    private List<BundleWithChannels> render(NamedPath directory) {
         List<DocumentField> manifests = directory.visibleFiles().stream()
                 .flatMap(file -> documents(file.confinedTo(root)).stream())
                 .filter(ManifestReader::isManifest)
@@ -70,7 +70,7 @@ final class PackageManifestDirectory implements UnparsedPackage {
     }
 
     @Override
-    public List<CatalogFragment> assemble(List<BundleEntry> releases) {
+    public List<CatalogFragment> assemble(List<BundleWithChannels> releases) {
         List<CatalogFragment> catalogFragments = new ArrayList<>(document.parts(releases, shared, problemCollector));
         catalogFragments.addAll(problemCollector.parts());
         return catalogFragments;

@@ -7,7 +7,7 @@ import dev.jolm.api.Gvk;
 import dev.jolm.api.InputException;
 import dev.jolm.catalog.Bundle;
 import dev.jolm.catalog.DiskSpool;
-import dev.jolm.catalog.bundle.BundleEntry;
+import dev.jolm.catalog.bundle.BundleWithChannels;
 import dev.jolm.catalog.bundle.BundleEntryBuilder;
 import dev.jolm.catalog.channels.LegacyPackageManifest;
 import dev.jolm.catalog.fbc.BlobReader;
@@ -170,7 +170,7 @@ final class PackageScanner {
         List<UnparsedPackage.Job> all =
                 jobs.values().stream().flatMap(List::stream).toList();
         var started = new AtomicInteger();
-        Iterator<List<BundleEntry>> results = ParallelParser.map(all, job -> {
+        Iterator<List<BundleWithChannels>> results = ParallelParser.map(all, job -> {
                     progress.accept("Reading bundle " + started.incrementAndGet() + " of " + all.size() + ": "
                             + job.folder().name());
                     return job.work().get();

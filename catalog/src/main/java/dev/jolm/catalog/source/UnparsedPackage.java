@@ -1,6 +1,6 @@
 package dev.jolm.catalog.source;
 
-import dev.jolm.catalog.bundle.BundleEntry;
+import dev.jolm.catalog.bundle.BundleWithChannels;
 import dev.jolm.catalog.fbc.CatalogFragment;
 import dev.jolm.catalog.files.NamedPath;
 import java.util.List;
@@ -9,12 +9,12 @@ import java.util.function.Supplier;
 /** A package whose manifests have not been parsed yet. */
 interface UnparsedPackage {
     /** A unit of parsing that can run in parallel with any other. */
-    record Job(NamedPath folder, Supplier<List<BundleEntry>> work) {}
+    record Job(NamedPath folder, Supplier<List<BundleWithChannels>> work) {}
 
     List<Job> jobs();
 
     /** Builds the package from the results of {@link #jobs()}. */
-    List<CatalogFragment> assemble(List<BundleEntry> releases);
+    List<CatalogFragment> assemble(List<BundleWithChannels> releases);
 
     /** The directories that contain its manifests. */
     List<NamedPath> manifestDirectories();

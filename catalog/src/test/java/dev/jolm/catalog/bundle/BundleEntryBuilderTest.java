@@ -26,7 +26,7 @@ class BundleEntryBuilderTest {
 
     private final List<CatalogProblem> warnings = new ArrayList<>();
 
-    private BundleEntry render(Path bundle, String image) {
+    private BundleWithChannels render(Path bundle, String image) {
         return new BundleEntryBuilder(spool).render(NamedPath.of(bundle), image, warnings::add);
     }
 
@@ -134,7 +134,7 @@ class BundleEntryBuilderTest {
 
     @Test
     void channelsAreTrimmedAndKeepTheirSpelling() {
-        BundleEntry bundleEntry =
+        BundleWithChannels bundleEntry =
                 render(Fixtures.channels(Fixtures.bundle(tree, "a", "1.0.0"), "fast, 4.10", "4.10"), "");
 
         assertThat(bundleEntry.channels()).containsExactly("fast", "4.10");

@@ -22,7 +22,7 @@ import dev.jolm.api.v0.SubscriptionConditionType;
 import dev.jolm.client.troubleshoot.TroubleshootingReport.RootCause;
 import dev.jolm.client.troubleshoot.TroubleshootingReport.State;
 import dev.jolm.engine.csv.ComponentHealth;
-import dev.jolm.engine.csv.CsvLineage;
+import dev.jolm.engine.csv.CsvReplacementView;
 import dev.jolm.engine.csv.CsvRequirements;
 import dev.jolm.engine.csv.DeploymentProblem;
 import dev.jolm.engine.csv.RolloutStatus;
@@ -54,7 +54,7 @@ final class CsvChecks {
     private final Optional<ObjectKey> hidden;
     private final Optional<ClusterServiceVersion> csv;
 
-    CsvChecks(ClusterReader reader, TroubleshootingTarget troubleshootingTarget) {
+    CsvChecks(ClusterReader reader, OperatorToTroubleshoot troubleshootingTarget) {
         this.reader = reader;
         this.subscription = troubleshootingTarget.subscription();
         List<ClusterReader.Lookup> found = troubleshootingTarget.csvs().stream()
@@ -171,7 +171,8 @@ final class CsvChecks {
             return Stream.of(CheckResult.hidden(BuiltInTypes.DEPLOYMENT, name));
         }
         return found.object()
-                .filter(deployment -> CsvLineage.owners(deployment).isEmpty() || CsvLineage.owns(owner, deployment))
+                .filter(deployment ->
+                        CsvReplacementView.owners(deployment).isEmpty() || CsvReplacementView.owns(owner, deployment))
                 .map(deployment -> workload(owner, deployment))
                 .orElseGet(() -> Stream.of(unreportedFailure(CheckResult.of(
                         BuiltInTypes.DEPLOYMENT, name, State.Waiting, "does not exist for this release"))));

@@ -19,9 +19,9 @@ import java.util.stream.Stream;
 /** Checks each object of one operator, and picks the root cause. */
 final class OperatorChecks {
     private final ClusterReader reader;
-    private final TroubleshootingTarget troubleshootingTarget;
+    private final OperatorToTroubleshoot troubleshootingTarget;
 
-    OperatorChecks(ClusterReader reader, TroubleshootingTarget troubleshootingTarget) {
+    OperatorChecks(ClusterReader reader, OperatorToTroubleshoot troubleshootingTarget) {
         this.reader = reader;
         this.troubleshootingTarget = troubleshootingTarget;
     }

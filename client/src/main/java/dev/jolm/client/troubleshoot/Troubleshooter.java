@@ -45,12 +45,12 @@ public final class Troubleshooter {
      * @throws InputException if nothing has that name, or the caller cannot read anything
      */
     public List<TroubleshootingReport> explain(String namespace, String name) {
-        List<TroubleshootingTarget> all = subjects(namespace);
+        List<OperatorToTroubleshoot> all = subjects(namespace);
         if (all.isEmpty() && !namespace.isEmpty() && isAbsent(namespace)) {
             throw new FlagHintException(
                     "namespace " + namespace + " does not exist; specify another", "-n", ", or use -A");
         }
-        List<TroubleshootingTarget> named = all.stream()
+        List<OperatorToTroubleshoot> named = all.stream()
                 .filter(troubleshootingTarget ->
                         name.isEmpty() || troubleshootingTarget.names().contains(name))
                 .toList();
@@ -74,7 +74,7 @@ public final class Troubleshooter {
         return !found.hidden() && found.object().isEmpty();
     }
 
-    private List<TroubleshootingTarget> subjects(String namespace) {
+    private List<OperatorToTroubleshoot> subjects(String namespace) {
         Optional<List<KubeObject>> subscriptions = list(Subscription.TYPE, ListOptions.in(namespace));
         Optional<List<KubeObject>> csvs = list(
                 ClusterServiceVersion.TYPE,
@@ -85,7 +85,7 @@ public final class Troubleshooter {
                     "-n",
                     ", or ask for the view role there");
         }
-        return TroubleshootingTarget.all(subscriptions.orElse(List.of()), csvs.orElse(List.of()));
+        return OperatorToTroubleshoot.all(subscriptions.orElse(List.of()), csvs.orElse(List.of()));
     }
 
     private Optional<List<KubeObject>> list(ApiType type, ListOptions listOptions) {
@@ -113,12 +113,12 @@ public final class Troubleshooter {
                         .isPresent());
     }
 
-    private InputException unknown(String namespace, String name, List<TroubleshootingTarget> here) {
+    private InputException unknown(String namespace, String name, List<OperatorToTroubleshoot> here) {
         Set<String> known = here.stream()
                 .flatMap(troubleshootingTarget -> troubleshootingTarget.names().stream())
                 .collect(Collectors.toCollection(TreeSet::new));
         String hint =
-                TroubleshootingTarget.all(reader.listQuietly(Subscription.TYPE, ListOptions.ALL), List.of()).stream()
+                OperatorToTroubleshoot.all(reader.listQuietly(Subscription.TYPE, ListOptions.ALL), List.of()).stream()
                         .filter(troubleshootingTarget ->
                                 troubleshootingTarget.names().contains(name))
                         .findFirst()

@@ -16,7 +16,7 @@ import dev.jolm.api.v0.OperatorGroup;
 import dev.jolm.api.v0.Subscription;
 import dev.jolm.client.install.InstalledForAnnotation;
 import dev.jolm.client.installed.InstalledOperator;
-import dev.jolm.engine.csv.CsvLineage;
+import dev.jolm.engine.csv.CsvReplacementView;
 import dev.jolm.engine.group.ComponentLabel;
 import dev.jolm.engine.plan.ObjectOwnership;
 import dev.jolm.engine.render.BundleKind;
@@ -204,7 +204,7 @@ final class OwnedResources {
         if (!Collections.disjoint(ObjectOwnership.users(object), others)) {
             return "another operator uses it";
         }
-        return CsvLineage.owners(object).isEmpty() ? "it existed before the operator was installed" : "";
+        return CsvReplacementView.owners(object).isEmpty() ? "it existed before the operator was installed" : "";
     }
 
     /** The CSV keys, both in full and as written in owner labels. */

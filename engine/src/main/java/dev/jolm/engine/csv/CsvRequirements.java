@@ -33,16 +33,16 @@ public final class CsvRequirements {
     private static final int SHOWN = 3;
 
     private final ClusterServiceVersion csv;
-    private final CsvLineage lineage;
+    private final CsvReplacementView lineage;
     private final ClusterView cluster;
 
-    private CsvRequirements(ClusterServiceVersion csv, CsvLineage lineage, ClusterView cluster) {
+    private CsvRequirements(ClusterServiceVersion csv, CsvReplacementView lineage, ClusterView cluster) {
         this.csv = csv;
         this.lineage = lineage;
         this.cluster = cluster;
     }
 
-    public static List<Requirement> of(ClusterServiceVersion csv, CsvLineage lineage, ClusterView cluster) {
+    public static List<Requirement> of(ClusterServiceVersion csv, CsvReplacementView lineage, ClusterView cluster) {
         var check = new CsvRequirements(csv, lineage, cluster);
         CsvSpec spec = csv.spec();
         return Stream.of(

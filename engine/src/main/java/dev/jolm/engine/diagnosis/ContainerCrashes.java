@@ -24,7 +24,7 @@ final class ContainerCrashes {
             return Optional.empty();
         }
         String log = evidence.log(container.pod(), container.name(), false);
-        return MissingPermissions.cause(container.pod(), RbacDenialParser.read(log, container.pod()), evidence)
+        return MissingPermissions.cause(container.pod(), DeniedRequestParser.read(log, container.pod()), evidence)
                 .or(() -> Optional.of(ProbeFailures.unready(container, evidence, tail(log))));
     }
 
@@ -45,7 +45,7 @@ final class ContainerCrashes {
         // The termination message may contain the end of the log, even after the node has discarded the log.
         String log = evidence.log(container.pod(), container.name(), !container.hasEnded()) + "\n"
                 + container.lastRun().path("message").asText();
-        Map<RbacDenial, String> logged = RbacDenialParser.read(log, container.pod());
+        Map<DeniedRequest, String> logged = DeniedRequestParser.read(log, container.pod());
         Optional<PodFailure> denied = MissingPermissions.cause(container.pod(), logged, evidence);
         boolean granted = denied.isEmpty() && !logged.isEmpty();
         if (granted && container.status().path("ready").asBoolean()) {

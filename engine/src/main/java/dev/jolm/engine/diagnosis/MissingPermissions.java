@@ -35,25 +35,25 @@ public final class MissingPermissions {
     private MissingPermissions() {}
 
     /** Roles and bindings that grant the denied permissions without a new release. */
-    public static List<ObjectNode> grants(List<RbacDenial> denials) {
-        Map<String, List<RbacDenial>> byNamespace = denials.stream()
-                .collect(Collectors.groupingBy(RbacDenial::namespace, TreeMap::new, Collectors.toList()));
+    public static List<ObjectNode> grants(List<DeniedRequest> denials) {
+        Map<String, List<DeniedRequest>> byNamespace = denials.stream()
+                .collect(Collectors.groupingBy(DeniedRequest::namespace, TreeMap::new, Collectors.toList()));
         return byNamespace.values().stream().flatMap(MissingPermissions::grant).toList();
     }
 
-    static Optional<PodFailure> cause(Resource pod, Map<RbacDenial, String> logged, PodEvidence evidence) {
+    static Optional<PodFailure> cause(Resource pod, Map<DeniedRequest, String> logged, PodEvidence evidence) {
         Set<String> seen = new HashSet<>();
-        List<RbacDenial> denials = Stream.concat(evidence.earlierDenials().stream(), logged.keySet().stream())
+        List<DeniedRequest> denials = Stream.concat(evidence.earlierDenials().stream(), logged.keySet().stream())
                 .distinct()
                 .limit(MAX_REVIEWS)
                 .filter(evidence::confirms)
                 .filter(denial -> seen.add(denial.verb() + " " + denial.target()))
-                .sorted(comparing(RbacDenial::target).thenComparing(RbacDenial::verb))
+                .sorted(comparing(DeniedRequest::target).thenComparing(DeniedRequest::verb))
                 .toList();
         if (denials.isEmpty()) {
             return Optional.empty();
         }
-        List<List<RbacDenial>> needs = byTarget(denials);
+        List<List<DeniedRequest>> needs = byTarget(denials);
         String summary = "ServiceAccount " + denials.get(0).account() + " is not allowed to "
                 + shortList(needs.stream()
                         .map(need -> String.join(" or ", verbs(need)) + " "
@@ -78,7 +78,7 @@ public final class MissingPermissions {
     }
 
     /** {@code permissions} apply in the operator's own namespace and in its target namespaces. */
-    private static String section(Resource pod, RbacDenial denial) {
+    private static String section(Resource pod, DeniedRequest denial) {
         boolean served = denial.namespace().equals(pod.namespace())
                 || pod.annotation(Labels.TARGET_NAMESPACES)
                         .filter(targets ->
@@ -87,17 +87,17 @@ public final class MissingPermissions {
         return "spec.install.spec." + (served && !denial.namespace().isEmpty() ? "permissions" : "clusterPermissions");
     }
 
-    private static List<List<RbacDenial>> byTarget(List<RbacDenial> denials) {
+    private static List<List<DeniedRequest>> byTarget(List<DeniedRequest> denials) {
         return List.copyOf(denials.stream()
-                .collect(Collectors.groupingBy(RbacDenial::target, TreeMap::new, Collectors.toList()))
+                .collect(Collectors.groupingBy(DeniedRequest::target, TreeMap::new, Collectors.toList()))
                 .values());
     }
 
-    private static List<String> verbs(List<RbacDenial> need) {
-        return need.stream().map(RbacDenial::verb).toList();
+    private static List<String> verbs(List<DeniedRequest> need) {
+        return need.stream().map(DeniedRequest::verb).toList();
     }
 
-    private static ObjectNode rule(List<RbacDenial> need) {
+    private static ObjectNode rule(List<DeniedRequest> need) {
         ObjectNode rule = Json.object();
         rule.putArray("apiGroups").add(need.get(0).group());
         rule.putArray("resources").add(need.get(0).resource());
@@ -113,7 +113,7 @@ public final class MissingPermissions {
     }
 
     /** The name is derived from the rules, so that a later grant never overwrites this one. */
-    private static Stream<ObjectNode> grant(List<RbacDenial> denials) {
+    private static Stream<ObjectNode> grant(List<DeniedRequest> denials) {
         ObjectKey account = denials.get(0).account();
         String namespace = denials.get(0).namespace();
         JsonNode rules = Json.tree(

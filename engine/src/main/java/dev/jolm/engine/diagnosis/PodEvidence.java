@@ -15,10 +15,10 @@ public interface PodEvidence {
     String log(Resource pod, String container, boolean previous);
 
     /** Whether a SubjectAccessReview confirms that the request is still denied. */
-    boolean confirms(RbacDenial denial);
+    boolean confirms(DeniedRequest denial);
 
     /** Denials from earlier runs. A crashing operator may log a different subset each time. */
-    default List<RbacDenial> earlierDenials() {
+    default List<DeniedRequest> earlierDenials() {
         return List.of();
     }
 }

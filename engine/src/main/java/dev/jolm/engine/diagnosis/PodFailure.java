@@ -19,7 +19,7 @@ public record PodFailure(
         PodFailureReason reason,
         String summary,
         String remedy,
-        List<RbacDenial> denials,
+        List<DeniedRequest> denials,
         Optional<FailedPull> failedPull,
         String pod,
         List<String> quotes) {

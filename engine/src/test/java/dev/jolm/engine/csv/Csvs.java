@@ -18,8 +18,8 @@ final class Csvs {
                         .formatted(name, name, spec, status)));
     }
 
-    static CsvLineage lineage(ClusterServiceVersion csv, ClusterServiceVersion... others) {
-        return new CsvLineage(
+    static CsvReplacementView lineage(ClusterServiceVersion csv, ClusterServiceVersion... others) {
+        return new CsvReplacementView(
                 csv, Stream.concat(Stream.of(csv), Stream.of(others)).toList(), any -> false);
     }
 }

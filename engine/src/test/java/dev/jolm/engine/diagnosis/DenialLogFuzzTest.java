@@ -23,12 +23,12 @@ class DenialLogFuzzTest {
                 "{\"error\": \"Failed to watch: "
                         + SENTENCE.replace("\"", "\\\"").replace("get", "list") + "\"}",
                 "Failure executing: GET at: https://api.invalid/apis/apps/v1/namespaces/team/deployments?watch=true. Message: Forbidden");
-        List<RbacDenial> found = new ArrayList<>();
+        List<DeniedRequest> found = new ArrayList<>();
 
         new Fuzzer(4000, InputException.class)
                 .text(
                         samples,
-                        log -> found.addAll(RbacDenialParser.read(log, pod).keySet()));
+                        log -> found.addAll(DeniedRequestParser.read(log, pod).keySet()));
 
         assertThat(found).hasSizeGreaterThan(100).allSatisfy(denial -> {
             assertThat(denial.account()).isEqualTo(new ObjectKey("team", "app"));

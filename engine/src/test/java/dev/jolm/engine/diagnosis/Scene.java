@@ -37,8 +37,8 @@ final class Scene implements PodEvidence {
     final List<KubeObject> events = new ArrayList<>();
     Instant now = Instant.parse("2026-01-01T12:00:00Z");
     String log = "";
-    Predicate<RbacDenial> denied = denial -> true;
-    List<RbacDenial> earlier = List.of();
+    Predicate<DeniedRequest> denied = denial -> true;
+    List<DeniedRequest> earlier = List.of();
 
     static Scene crashing(String log) {
         var scene = new Scene().container(CRASHED.formatted("{exitCode: 1, " + RUN + "}"));
@@ -103,12 +103,12 @@ final class Scene implements PodEvidence {
     }
 
     @Override
-    public boolean confirms(RbacDenial denial) {
+    public boolean confirms(DeniedRequest denial) {
         return denied.test(denial);
     }
 
     @Override
-    public List<RbacDenial> earlierDenials() {
+    public List<DeniedRequest> earlierDenials() {
         return earlier;
     }
 }

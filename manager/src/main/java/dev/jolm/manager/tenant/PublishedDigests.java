@@ -4,7 +4,7 @@ import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import dev.jolm.engine.plan.BundleRef;
 import dev.jolm.engine.upstream.UnpackedBundle;
-import dev.jolm.manager.source.CatalogImageAccess;
+import dev.jolm.manager.source.CatalogRegistryClient;
 import dev.jolm.registry.RegistryException;
 import dev.jolm.registry.oci.ImageReference;
 import java.time.Duration;
@@ -23,12 +23,12 @@ final class PublishedDigests {
 
     private record Claim(String image, String digest) {}
 
-    private final CatalogImageAccess imageAccess;
+    private final CatalogRegistryClient imageAccess;
     private final Set<Claim> confirmed = ConcurrentHashMap.newKeySet();
     private final Cache<Claim, Boolean> unconfirmed =
             CacheBuilder.newBuilder().expireAfterWrite(ASK_AGAIN).build();
 
-    PublishedDigests(CatalogImageAccess imageAccess) {
+    PublishedDigests(CatalogRegistryClient imageAccess) {
         this.imageAccess = imageAccess;
     }
 

@@ -9,7 +9,7 @@ import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.v0.OperatorGroup;
 import dev.jolm.catalog.Bundle;
 import dev.jolm.catalog.Property;
-import dev.jolm.engine.diagnosis.RbacDenial;
+import dev.jolm.engine.diagnosis.DeniedRequest;
 import dev.jolm.engine.group.OperatorGroupMembership;
 import dev.jolm.engine.group.TrustPolicy;
 import dev.jolm.engine.plan.BundleRef;
@@ -18,8 +18,8 @@ import dev.jolm.engine.rbac.ApiRoles;
 import dev.jolm.kube.KubeClient;
 import dev.jolm.kube.write.ObjectWriter;
 import dev.jolm.manager.cluster.OlmCaches;
-import dev.jolm.manager.source.CatalogImageAccess;
 import dev.jolm.manager.source.CatalogPolicy;
+import dev.jolm.manager.source.CatalogRegistryClient;
 import dev.jolm.manager.source.CatalogStore;
 import dev.jolm.manager.source.TenantCatalogMode;
 import dev.jolm.registry.EgressPolicy;
@@ -42,7 +42,7 @@ public final class TenantAuthorizer {
             KubeClient kube,
             ObjectWriter writer,
             CatalogStore catalogStore,
-            CatalogImageAccess imageAccess,
+            CatalogRegistryClient imageAccess,
             String globalNamespace,
             CatalogPolicy policy) {
         this.olm = olm;
@@ -213,7 +213,7 @@ public final class TenantAuthorizer {
     }
 
     private boolean mayChange(ObjectKey account, ApiType type, String name) {
-        return !new RbacDenial(account, "patch", type.gvk().group(), type.plural(), name, "")
+        return !new DeniedRequest(account, "patch", type.gvk().group(), type.plural(), name, "")
                 .isStillDenied(BuiltInTypes.ACCESS_REVIEW, kube::create);
     }
 

@@ -3,7 +3,7 @@ package dev.jolm.manager.source.bundle;
 import dev.jolm.api.ObjectKey;
 import dev.jolm.api.v0.CatalogSource;
 import dev.jolm.manager.cluster.OlmCaches;
-import dev.jolm.manager.source.CatalogImageAccess;
+import dev.jolm.manager.source.CatalogRegistryClient;
 import dev.jolm.manager.source.pod.BundleJobs;
 import dev.jolm.manager.source.pod.NodePullSupport;
 import dev.jolm.registry.RegistryException;
@@ -15,11 +15,11 @@ import java.util.Optional;
 /** Pulls bundle images directly if possible, and otherwise through a node. */
 public final class BundleImages {
     private final OlmCaches olm;
-    private final CatalogImageAccess imageAccess;
+    private final CatalogRegistryClient imageAccess;
     private final NodePullSupport pullSupport;
     private final BundleJobs jobs;
 
-    public BundleImages(OlmCaches olm, CatalogImageAccess imageAccess, NodePullSupport pullSupport) {
+    public BundleImages(OlmCaches olm, CatalogRegistryClient imageAccess, NodePullSupport pullSupport) {
         this.olm = olm;
         this.imageAccess = imageAccess;
         this.pullSupport = pullSupport;

@@ -7,7 +7,7 @@ import dev.jolm.api.InputException;
 import dev.jolm.api.v0.CatalogSource;
 import dev.jolm.catalog.DiskSpool;
 import dev.jolm.catalog.LoadedCatalog;
-import dev.jolm.manager.source.CatalogImageAccess;
+import dev.jolm.manager.source.CatalogRegistryClient;
 import dev.jolm.manager.source.pod.CatalogPods;
 import dev.jolm.manager.source.pod.NodePullSupport;
 import dev.jolm.manager.source.pod.PodSpecs;
@@ -32,7 +32,7 @@ final class CatalogImagePuller {
     private static final Backoff RETRY_WHILE_SERVED = new Backoff(Duration.ofSeconds(2), Duration.ofMinutes(15));
 
     private final Clock clock;
-    private final CatalogImageAccess imageAccess;
+    private final CatalogRegistryClient imageAccess;
     private final NodePullSupport pullSupport;
     private final CatalogPods pods;
     private final ImageReference image;
@@ -53,7 +53,7 @@ final class CatalogImagePuller {
     private record Unusable(String revision, RegistryException rejection) {}
 
     CatalogImagePuller(
-            CatalogOrigin.Image origin, Clock clock, CatalogImageAccess imageAccess, NodePullSupport pullSupport) {
+            CatalogOrigin.Image origin, Clock clock, CatalogRegistryClient imageAccess, NodePullSupport pullSupport) {
         this.clock = clock;
         this.imageAccess = imageAccess;
         this.pullSupport = pullSupport;

@@ -17,7 +17,7 @@ import dev.jolm.kube.write.ObjectWriter;
 import dev.jolm.manager.cluster.BuiltInCaches;
 import dev.jolm.manager.cluster.OlmCaches;
 import dev.jolm.manager.metrics.ManagerMetrics;
-import dev.jolm.manager.source.CatalogImageAccess;
+import dev.jolm.manager.source.CatalogRegistryClient;
 import dev.jolm.manager.source.CatalogStore;
 import dev.jolm.manager.source.pod.CatalogPods;
 import dev.jolm.manager.source.pod.NodePullSupport;
@@ -52,7 +52,7 @@ public final class CatalogReconciler implements Reconciler {
     private final CatalogStore catalogStore;
     private final TenantAuthorizer tenantAuthorizer;
     private final ConfigMapAdmissionPolicy admissionPolicy;
-    private final CatalogImageAccess imageAccess;
+    private final CatalogRegistryClient imageAccess;
     private final NodePullSupport pullSupport;
     private final Path scratch;
     private final ManagerMetrics metrics;
@@ -71,7 +71,7 @@ public final class CatalogReconciler implements Reconciler {
             CatalogStore catalogStore,
             TenantAuthorizer tenantAuthorizer,
             ConfigMapAdmissionPolicy admissionPolicy,
-            CatalogImageAccess imageAccess,
+            CatalogRegistryClient imageAccess,
             NodePullSupport pullSupport,
             Path scratch,
             ManagerMetrics metrics) {

@@ -8,10 +8,10 @@ import dev.jolm.api.KubeObject;
 import dev.jolm.api.Labels;
 import dev.jolm.api.Resource;
 import dev.jolm.api.v0.CatalogSource;
+import dev.jolm.engine.diagnosis.DeniedRequest;
 import dev.jolm.engine.diagnosis.DeploymentPods;
 import dev.jolm.engine.diagnosis.PodEvidence;
 import dev.jolm.engine.diagnosis.PodFailure;
-import dev.jolm.engine.diagnosis.RbacDenial;
 import dev.jolm.kube.ApiException;
 import dev.jolm.kube.KubeClient;
 import dev.jolm.kube.ListOptions;
@@ -136,7 +136,7 @@ final class CatalogPodDiagnostics implements PodEvidence {
     }
 
     @Override
-    public boolean confirms(RbacDenial denial) {
+    public boolean confirms(DeniedRequest denial) {
         return false;
     }
 }

@@ -45,7 +45,7 @@ public final class DriftRepairReconciler implements Reconciler {
 
     private final BundleStore store;
     private final BundleObjectInstaller objects;
-    private final DriftReports reports;
+    private final DriftRepairResults reports;
 
     public DriftRepairReconciler(
             OlmCaches olm,
@@ -55,7 +55,7 @@ public final class DriftRepairReconciler implements Reconciler {
             ObjectWriter writer,
             BundleStore store,
             BundleObjectInstaller objects,
-            DriftReports reports) {
+            DriftRepairResults reports) {
         this.olm = olm;
         this.rbac = rbac;
         this.builtIn = builtIn;
@@ -144,7 +144,7 @@ public final class DriftRepairReconciler implements Reconciler {
                         instanceof OperatorGroupChoice.Usable usable)) {
             return Requeue.ON_CHANGE;
         }
-        DriftReports.Report report;
+        DriftRepairResults.Report report;
         try {
             report = objects.tenancy()
                     .rejection(ref.get(), usable.group())
@@ -157,13 +157,13 @@ public final class DriftRepairReconciler implements Reconciler {
         return report.obstacles().isEmpty() ? Requeue.ON_CHANGE : Requeue.BACK_OFF;
     }
 
-    private DriftReports.Report obstructed(ObjectKey csv, PlanFinding finding) {
-        Optional<DriftReports.Report> last = reports.of(csv);
-        return new DriftReports.Report(
+    private DriftRepairResults.Report obstructed(ObjectKey csv, PlanFinding finding) {
+        Optional<DriftRepairResults.Report> last = reports.of(csv);
+        return new DriftRepairResults.Report(
                 List.of(finding),
-                last.map(DriftReports.Report::storage).orElse(List.of()),
-                last.map(DriftReports.Report::skippedAddOns).orElse(List.of()),
-                last.map(DriftReports.Report::converted).orElse(List.of()));
+                last.map(DriftRepairResults.Report::storage).orElse(List.of()),
+                last.map(DriftRepairResults.Report::skippedAddOns).orElse(List.of()),
+                last.map(DriftRepairResults.Report::converted).orElse(List.of()));
     }
 
     private boolean isLeftToOthers(ObjectKey csv, BundleRef ref) {
@@ -179,7 +179,7 @@ public final class DriftRepairReconciler implements Reconciler {
                         .isPresent();
     }
 
-    private DriftReports.Report restore(ClusterServiceVersion csv, ConvertedBundle bundle, OperatorGroup group) {
+    private DriftRepairResults.Report restore(ClusterServiceVersion csv, ConvertedBundle bundle, OperatorGroup group) {
         boolean superseded = olm.originals(csv.namespace()).stream()
                 .anyMatch(other -> !other.isDeleting()
                         && !other.name().equals(csv.name())
@@ -204,7 +204,8 @@ public final class DriftRepairReconciler implements Reconciler {
                 obstacles.add(ApiRejection.finding(e, object, csv.name(), group));
             }
         }
-        return new DriftReports.Report(PlanFinding.merged(obstacles), storageProblems(csv), skipped, bundle.changes());
+        return new DriftRepairResults.Report(
+                PlanFinding.merged(obstacles), storageProblems(csv), skipped, bundle.changes());
     }
 
     private List<PlanFinding> storageProblems(ClusterServiceVersion csv) {

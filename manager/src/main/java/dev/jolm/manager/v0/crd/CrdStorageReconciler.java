@@ -11,8 +11,8 @@ import dev.jolm.api.v0.CsvPhase;
 import dev.jolm.api.v0.InstallPlan;
 import dev.jolm.engine.crd.CrdConversionWebhook;
 import dev.jolm.engine.crd.StorageMigration;
-import dev.jolm.engine.csv.CsvLineage;
 import dev.jolm.engine.csv.CsvPhaseHistory;
+import dev.jolm.engine.csv.CsvReplacementView;
 import dev.jolm.engine.plan.ObjectOwnership;
 import dev.jolm.engine.render.ConversionWebhookRenderer;
 import dev.jolm.kube.ApiException;
@@ -194,7 +194,7 @@ public final class CrdStorageReconciler implements Reconciler {
         return planned
                 || csvs.stream()
                         .filter(csv -> ConversionWebhookRenderer.crds(csv).contains(crd.name()))
-                        .anyMatch(csv -> new CsvLineage(csv, csvs, other -> false)
+                        .anyMatch(csv -> new CsvReplacementView(csv, csvs, other -> false)
                                 .later().stream().noneMatch(CsvPhaseHistory::hasStarted));
     }
 

@@ -13,7 +13,7 @@ import dev.jolm.api.v0.OperatorGroup;
 import dev.jolm.catalog.Manifests;
 import dev.jolm.engine.csv.ComponentHealth;
 import dev.jolm.engine.csv.ComponentHealth.Finding;
-import dev.jolm.engine.csv.CsvLineage;
+import dev.jolm.engine.csv.CsvReplacementView;
 import dev.jolm.engine.csv.RolloutStatus;
 import dev.jolm.engine.group.TargetNamespaces;
 import dev.jolm.engine.render.ApiServiceRenderer;
@@ -125,7 +125,7 @@ final class CsvInstaller {
                 .or(() -> context.kube().get(BuiltInTypes.DEPLOYMENT, new ObjectKey(csv.namespace(), entry.name())))
                 .filter(found -> !context.lineage().mayAdopt(found))
                 .ifPresent(found -> {
-                    String conflict = CsvLineage.owners(found).stream()
+                    String conflict = CsvReplacementView.owners(found).stream()
                             .findFirst()
                             .map(owner -> " belongs to CSV " + owner
                                     + "; delete one of the two CSVs, or set spec.replaces to that CSV")

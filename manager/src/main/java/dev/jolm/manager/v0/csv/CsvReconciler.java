@@ -10,7 +10,7 @@ import dev.jolm.api.upgrade.RollbackAnnotations;
 import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.v0.CsvPhase;
 import dev.jolm.api.v0.CsvReason;
-import dev.jolm.engine.csv.CsvLineage;
+import dev.jolm.engine.csv.CsvReplacementView;
 import dev.jolm.engine.group.OperatorGroupMembership;
 import dev.jolm.engine.render.DeploymentOverrides;
 import dev.jolm.kube.KubeClient;
@@ -180,7 +180,7 @@ public final class CsvReconciler implements Reconciler {
     }
 
     private CsvContext contextOf(ClusterServiceVersion csv) {
-        var lineage = new CsvLineage(
+        var lineage = new CsvReplacementView(
                 csv,
                 olm.originals(csv.namespace()),
                 one -> ownedObjects.of(one.key(), List.of(builtIn.deployments)).stream()

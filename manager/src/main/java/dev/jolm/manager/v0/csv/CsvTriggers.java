@@ -9,7 +9,7 @@ import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.v0.CsvPhase;
 import dev.jolm.api.v0.CsvSpec;
 import dev.jolm.engine.crd.StorageMigration;
-import dev.jolm.engine.csv.CsvLineage;
+import dev.jolm.engine.csv.CsvReplacementView;
 import dev.jolm.engine.csv.CsvRequirements;
 import dev.jolm.engine.csv.CsvState;
 import dev.jolm.engine.render.ApiServiceRenderer;
@@ -107,7 +107,7 @@ final class CsvTriggers {
 
     /** Includes owners that no longer exist, so that their leftover objects are cleaned up. */
     List<ObjectKey> owners(Resource object) {
-        return CsvLineage.owners(object).stream()
+        return CsvReplacementView.owners(object).stream()
                 .map(owner -> byOwnerKey.apply(owner).stream()
                         .map(Resource::key)
                         .findFirst()

@@ -7,9 +7,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.jolm.api.BuiltInTypes;
 import dev.jolm.api.KubeObject;
 import dev.jolm.api.Resource;
+import dev.jolm.engine.diagnosis.DeniedRequest;
 import dev.jolm.engine.diagnosis.DeploymentPods;
 import dev.jolm.engine.diagnosis.PodEvidence;
-import dev.jolm.engine.diagnosis.RbacDenial;
 import dev.jolm.kube.ApiException;
 import dev.jolm.kube.KubeClient;
 import dev.jolm.kube.ListOptions;
@@ -62,7 +62,7 @@ final class DeploymentPodWatcher implements AutoCloseable {
         return deploymentPods;
     }
 
-    PodEvidence evidence(Instant now, List<RbacDenial> earlier) {
+    PodEvidence evidence(Instant now, List<DeniedRequest> earlier) {
         return new PodEvidence() {
             @Override
             public Instant now() {
@@ -85,12 +85,12 @@ final class DeploymentPodWatcher implements AutoCloseable {
             }
 
             @Override
-            public boolean confirms(RbacDenial denial) {
+            public boolean confirms(DeniedRequest denial) {
                 return denial.isStillDenied(BuiltInTypes.ACCESS_REVIEW, kube::create);
             }
 
             @Override
-            public List<RbacDenial> earlierDenials() {
+            public List<DeniedRequest> earlierDenials() {
                 return earlier;
             }
         };

@@ -4,11 +4,11 @@ import dev.jolm.api.KubeObject;
 import dev.jolm.api.ObjectKey;
 import dev.jolm.api.Resource;
 import dev.jolm.engine.csv.ComponentHealth;
-import dev.jolm.engine.csv.CsvLineage;
+import dev.jolm.engine.csv.CsvReplacementView;
 import dev.jolm.engine.csv.RolloutStatus;
+import dev.jolm.engine.diagnosis.DeniedRequest;
 import dev.jolm.engine.diagnosis.DeploymentPods;
 import dev.jolm.engine.diagnosis.PodFailure;
-import dev.jolm.engine.diagnosis.RbacDenial;
 import dev.jolm.kube.KubeClient;
 import dev.jolm.kube.control.Reconciler;
 import dev.jolm.kube.control.Requeue;
@@ -79,7 +79,7 @@ public final class DiagnosisReconciler implements Reconciler {
                 .toList();
     }
 
-    private List<RbacDenial> denials(Resource deployment) {
+    private List<DeniedRequest> denials(Resource deployment) {
         return failureCache.cause(deployment).map(PodFailure::denials).orElse(List.of());
     }
 
@@ -88,7 +88,7 @@ public final class DiagnosisReconciler implements Reconciler {
         KubeObject deployment = builtIn.deployments
                 .get(key)
                 .filter(found ->
-                        !found.isDeleting() && !CsvLineage.owners(found).isEmpty())
+                        !found.isDeleting() && !CsvReplacementView.owners(found).isEmpty())
                 .orElse(null);
         if (deployment == null
                 || (isAvailable(deployment) && failureCache.cause(deployment).isEmpty())) {

@@ -3,7 +3,7 @@ package dev.jolm.manager.v0.install;
 import dev.jolm.api.KubeObject;
 import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.v0.OperatorGroup;
-import dev.jolm.engine.csv.CsvLineage;
+import dev.jolm.engine.csv.CsvReplacementView;
 import dev.jolm.kube.KubeClient;
 import dev.jolm.kube.cache.CacheRegistry;
 import dev.jolm.kube.cache.ObjectCache;
@@ -25,7 +25,7 @@ public record CsvContext(
         Clock clock,
         OwnedObjectIndex ownedObjects,
         ClusterServiceVersion csv,
-        CsvLineage lineage,
+        CsvReplacementView lineage,
         ObjectWriter writer) {
 
     /** A context that writes as the OperatorGroup's ServiceAccount, if it has one. */

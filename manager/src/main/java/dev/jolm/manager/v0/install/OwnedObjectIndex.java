@@ -10,7 +10,7 @@ import dev.jolm.api.Labels;
 import dev.jolm.api.ObjectKey;
 import dev.jolm.api.Resource;
 import dev.jolm.api.v0.ClusterServiceVersion;
-import dev.jolm.engine.csv.CsvLineage;
+import dev.jolm.engine.csv.CsvReplacementView;
 import dev.jolm.engine.plan.ObjectOwnership;
 import dev.jolm.engine.plan.OperatorInstall;
 import dev.jolm.engine.upstream.UpstreamOlm;
@@ -53,7 +53,7 @@ public final class OwnedObjectIndex {
      * that CSV.
      */
     private static List<ObjectKey> owners(Resource object) {
-        return UpstreamOlm.isServedByJolm(object) ? List.of() : CsvLineage.owners(object);
+        return UpstreamOlm.isServedByJolm(object) ? List.of() : CsvReplacementView.owners(object);
     }
 
     public Set<ObjectCache<KubeObject>> caches() {

@@ -6,7 +6,7 @@ import dev.jolm.api.KubeObject;
 import dev.jolm.api.Resource;
 import dev.jolm.engine.csv.ComponentHealth;
 import dev.jolm.engine.csv.ComponentHealth.Finding;
-import dev.jolm.engine.csv.CsvLineage;
+import dev.jolm.engine.csv.CsvReplacementView;
 import dev.jolm.engine.group.ComponentLabel;
 import dev.jolm.engine.upstream.AdoptedDeployment;
 import dev.jolm.kube.write.ObjectWriter;
@@ -123,6 +123,7 @@ public final class PendingWrites {
     }
 
     private boolean isLeftAlone(Resource live) {
-        return live.isDeleting() || context.lineage().later().stream().anyMatch(next -> CsvLineage.owns(next, live));
+        return live.isDeleting()
+                || context.lineage().later().stream().anyMatch(next -> CsvReplacementView.owns(next, live));
     }
 }

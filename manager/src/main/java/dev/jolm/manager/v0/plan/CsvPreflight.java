@@ -9,7 +9,7 @@ import dev.jolm.api.KubeObject;
 import dev.jolm.api.ObjectKey;
 import dev.jolm.api.Resource;
 import dev.jolm.api.v0.ClusterServiceVersion;
-import dev.jolm.engine.csv.CsvLineage;
+import dev.jolm.engine.csv.CsvReplacementView;
 import dev.jolm.engine.csv.CsvValidator;
 import dev.jolm.engine.group.OperatorGroupMembership;
 import dev.jolm.engine.plan.PlanFinding;
@@ -88,7 +88,7 @@ final class CsvPreflight {
     }
 
     private void checkWorkloads() {
-        var lineage = new CsvLineage(
+        var lineage = new CsvReplacementView(
                 csv,
                 Stream.concat(context.olm().originals(csv.namespace()).stream(), context.earlierSteps().csvs().stream())
                         .toList(),
@@ -109,7 +109,7 @@ final class CsvPreflight {
         if (!known) {
             context.kube()
                     .get(BuiltInTypes.SERVICE, server.service())
-                    .filter(live -> CsvLineage.owners(live).isEmpty())
+                    .filter(live -> CsvReplacementView.owners(live).isEmpty())
                     .ifPresent(this::reportConflict);
         }
     }
@@ -121,7 +121,7 @@ final class CsvPreflight {
                         + " needs, already exists and does not belong to this operator; delete or rename it"));
     }
 
-    private void checkDeployment(ObjectNode desired, CsvLineage lineage) {
+    private void checkDeployment(ObjectNode desired, CsvReplacementView lineage) {
         var object = new KubeObject(desired);
         Optional<Resource> foreign = context.cacheRegistry()
                 .find(object.gvk(), object.key())

@@ -11,7 +11,7 @@ import dev.jolm.api.upgrade.RemovedFields;
 import dev.jolm.api.upgrade.RollbackAnnotations;
 import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.v0.StepStatus;
-import dev.jolm.engine.csv.CsvLineage;
+import dev.jolm.engine.csv.CsvReplacementView;
 import dev.jolm.engine.plan.PlanFinding;
 import dev.jolm.engine.plan.RenderedRelease;
 import dev.jolm.engine.plan.ResolvedRelease;
@@ -180,7 +180,8 @@ final class InstallPlanExecutor {
      */
     private void withdrawSuccessors(ClusterServiceVersion csv) {
         List<ClusterServiceVersion> present = context.olm().originals(csv.namespace());
-        Function<ClusterServiceVersion, CsvLineage> lineage = one -> new CsvLineage(one, present, other -> false);
+        Function<ClusterServiceVersion, CsvReplacementView> lineage =
+                one -> new CsvReplacementView(one, present, other -> false);
         // Newest first, so that the replacement chain never has a gap.
         lineage.apply(csv).later().stream()
                 .sorted(comparing(later -> -lineage.apply(later).earlier().size()))

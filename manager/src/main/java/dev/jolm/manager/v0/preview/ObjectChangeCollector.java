@@ -16,7 +16,7 @@ import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.v0.Operator;
 import dev.jolm.api.v0.OperatorCondition;
 import dev.jolm.api.v0.OperatorGroup;
-import dev.jolm.engine.csv.CsvLineage;
+import dev.jolm.engine.csv.CsvReplacementView;
 import dev.jolm.engine.csv.CsvValidator;
 import dev.jolm.engine.group.ComponentLabel;
 import dev.jolm.engine.group.CopiedCsvRules;
@@ -149,7 +149,7 @@ final class ObjectChangeCollector {
         List<KubeObject> webhooks = running.stream()
                 .flatMap(old -> Stream.of(builtIn.validatingWebhooks, builtIn.mutatingWebhooks)
                         .flatMap(cache -> cache.all().stream())
-                        .filter(live -> CsvLineage.owns(old.csv(), live)))
+                        .filter(live -> CsvReplacementView.owns(old.csv(), live)))
                 .toList();
         return new RenderConfig(overrides, Map.of(), cacheRegistry::find, webhooks);
     }

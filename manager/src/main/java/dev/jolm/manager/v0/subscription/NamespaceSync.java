@@ -16,7 +16,7 @@ import dev.jolm.manager.cluster.RbacCaches;
 import dev.jolm.manager.metrics.ManagerMetrics;
 import dev.jolm.manager.source.bundle.BundleStore;
 import dev.jolm.manager.source.bundle.BundleUnavailableException;
-import dev.jolm.manager.v0.bundle.DriftReports;
+import dev.jolm.manager.v0.bundle.DriftRepairResults;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
@@ -38,7 +38,7 @@ final class NamespaceSync {
             BundleStore store,
             NamespaceScopes scopes,
             BundleUnpacker unpacker,
-            DriftReports driftReports,
+            DriftRepairResults driftReports,
             ManagerMetrics metrics) {}
 
     private final Context context;

@@ -19,7 +19,7 @@ import dev.jolm.engine.plan.PlanFinding;
 import dev.jolm.engine.resolve.Deprecation;
 import dev.jolm.engine.resolve.HoldBackNote;
 import dev.jolm.engine.resolve.ResolutionOutcome;
-import dev.jolm.manager.v0.bundle.DriftReports;
+import dev.jolm.manager.v0.bundle.DriftRepairResults;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -135,7 +135,7 @@ final class SubscriptionConditions {
                             && FROM_REPAIR.stream().anyMatch(earlier::hasType))
                     .toList();
         }
-        DriftReports.Report report = syncResult.driftReport().get();
+        DriftRepairResults.Report report = syncResult.driftReport().get();
         List<Condition> conditions = new ArrayList<>();
         report.obstacles().stream()
                 .findFirst()

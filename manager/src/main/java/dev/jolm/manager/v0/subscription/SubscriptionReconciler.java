@@ -22,7 +22,7 @@ import dev.jolm.manager.cluster.RbacCaches;
 import dev.jolm.manager.metrics.ManagerMetrics;
 import dev.jolm.manager.source.CatalogStore;
 import dev.jolm.manager.source.bundle.BundleStore;
-import dev.jolm.manager.v0.bundle.DriftReports;
+import dev.jolm.manager.v0.bundle.DriftRepairResults;
 import dev.jolm.manager.v0.upstream.PlanAdoption;
 import java.time.Clock;
 import java.time.Duration;
@@ -73,7 +73,7 @@ public final class SubscriptionReconciler implements Reconciler {
             Clock clock,
             CatalogStore catalogStore,
             BundleStore store,
-            DriftReports driftReports,
+            DriftRepairResults driftReports,
             PlanAdoption adoption,
             ManagerMetrics metrics,
             String globalNamespace) {
@@ -188,7 +188,7 @@ public final class SubscriptionReconciler implements Reconciler {
             List<SubscriptionSyncResult> syncResults,
             NamespaceInstallPlans plans,
             List<CatalogSource> sources) {
-        var generated = new GeneratedSubscriptions(olm, writer, eventRecorder, subscriptions);
+        var generated = new GeneratedSubscriptionHandover(olm, writer, eventRecorder, subscriptions);
         List<Subscription> obsolete = new ArrayList<>();
         for (SubscriptionSyncResult syncResult : syncResults) {
             Subscription subscription = syncResult.subscription();

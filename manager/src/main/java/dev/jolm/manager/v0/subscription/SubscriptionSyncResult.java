@@ -7,7 +7,7 @@ import dev.jolm.api.v0.Subscription;
 import dev.jolm.engine.plan.PlanSteps;
 import dev.jolm.engine.plan.ResolvedRelease;
 import dev.jolm.engine.subscription.ResolvedSubscription;
-import dev.jolm.manager.v0.bundle.DriftReports;
+import dev.jolm.manager.v0.bundle.DriftRepairResults;
 import java.util.Optional;
 
 /**
@@ -20,7 +20,7 @@ record SubscriptionSyncResult(
         ResolvedSubscription resolved,
         Optional<InstallPlanBlocker> blocker,
         Optional<InstallPlan> plan,
-        Optional<DriftReports.Report> driftReport,
+        Optional<DriftRepairResults.Report> driftReport,
 
         boolean failForward) {
     Subscription subscription() {

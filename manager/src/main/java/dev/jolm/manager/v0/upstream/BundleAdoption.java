@@ -18,7 +18,7 @@ import dev.jolm.kube.control.Triggers;
 import dev.jolm.kube.write.ObjectWriter;
 import dev.jolm.manager.cluster.OlmCaches;
 import dev.jolm.manager.source.bundle.BundleUnavailableException;
-import dev.jolm.manager.v0.bundle.DriftReports;
+import dev.jolm.manager.v0.bundle.DriftRepairResults;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -37,14 +37,14 @@ import org.slf4j.LoggerFactory;
  */
 public final class BundleAdoption implements Reconciler {
     private static final Logger LOG = LoggerFactory.getLogger(BundleAdoption.class);
-    private static final Duration PATIENCE = Duration.ofSeconds(30);
+    private static final Duration TIMEOUT = Duration.ofSeconds(30);
 
     private final OlmCaches olm;
     private final KubeClient kube;
     private final ObjectWriter writer;
     private final Clock clock;
     private final UpstreamBundles bundles;
-    private final DriftReports driftReports;
+    private final DriftRepairResults driftReports;
     private final Map<ObjectKey, Instant> awaitedUntil = new ConcurrentHashMap<>();
     private final Set<ObjectKey> withoutBundle = ConcurrentHashMap.newKeySet();
 
@@ -54,7 +54,7 @@ public final class BundleAdoption implements Reconciler {
             ObjectWriter writer,
             Clock clock,
             UpstreamBundles bundles,
-            DriftReports upkeep) {
+            DriftRepairResults upkeep) {
         this.driftReports = upkeep;
         this.olm = olm;
         this.kube = kube;
@@ -118,7 +118,7 @@ public final class BundleAdoption implements Reconciler {
     }
 
     private Instant deadline(Resource csv) {
-        return awaitedUntil.computeIfAbsent(csv.key(), key -> clock.instant().plus(PATIENCE));
+        return awaitedUntil.computeIfAbsent(csv.key(), key -> clock.instant().plus(TIMEOUT));
     }
 
     private void adopt(ClusterServiceVersion csv) {
@@ -127,7 +127,7 @@ public final class BundleAdoption implements Reconciler {
                 .noneMatch(bundles::isBeingRead);
         Optional<BundleRef> bundle = fromPlan(csv).or(() -> fromSubscription(csv));
         if (bundle.isPresent()) {
-            awaitedUntil.put(csv.key(), clock.instant().plus(PATIENCE));
+            awaitedUntil.put(csv.key(), clock.instant().plus(TIMEOUT));
             writer.annotate(
                     csv, Map.of(BundleRef.ANNOTATION, Json.tree(bundle.get()).toString()), List.of());
         } else if (answered) {

@@ -10,7 +10,7 @@ import dev.jolm.api.Resource;
 import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.engine.csv.ComponentHealth;
 import dev.jolm.engine.csv.ComponentHealth.Finding;
-import dev.jolm.engine.csv.CsvLineage;
+import dev.jolm.engine.csv.CsvReplacementView;
 import dev.jolm.engine.group.OperatorGroupFailureReason;
 import dev.jolm.engine.plan.ObjectOwnership;
 import dev.jolm.engine.render.ConversionWebhookRenderer;
@@ -39,10 +39,11 @@ public final class ConversionWebhooks {
     public static Removal release(CsvContext context) {
         Set<String> stillConverted = context.lineage()
                 .running()
-                .filter(other -> !OperatorGroupFailureReason.includes(
-                                other.status().reason())
-                        || context.builtIn().deployments.in(other.namespace()).stream()
-                                .anyMatch(deployment -> !deployment.isDeleting() && CsvLineage.owns(other, deployment)))
+                .filter(other ->
+                        !OperatorGroupFailureReason.includes(other.status().reason())
+                                || context.builtIn().deployments.in(other.namespace()).stream()
+                                        .anyMatch(deployment ->
+                                                !deployment.isDeleting() && CsvReplacementView.owns(other, deployment)))
                 .flatMap(other -> ConversionWebhookRenderer.crds(other).stream())
                 .collect(toSet());
         var conversion = new ConversionWebhookPatcher(context.olm(), context.kube(), context.writer());

@@ -11,7 +11,7 @@ import dev.jolm.api.v0.CsvPhase;
 import dev.jolm.api.v0.CsvSpec;
 import dev.jolm.engine.csv.ComponentHealth;
 import dev.jolm.engine.csv.ComponentHealth.Finding;
-import dev.jolm.engine.csv.CsvLineage;
+import dev.jolm.engine.csv.CsvReplacementView;
 import dev.jolm.engine.render.ApiServiceRenderer;
 import dev.jolm.engine.render.WebhookServer;
 import dev.jolm.kube.ApiException;
@@ -107,9 +107,9 @@ public final class OwnedApiServices {
                                             apiService.json().path("spec"))));
         }
         return context.lineage().mayAdopt(apiService)
-                || context.lineage().later().stream().anyMatch(next -> CsvLineage.owns(next, apiService))
+                || context.lineage().later().stream().anyMatch(next -> CsvReplacementView.owns(next, apiService))
                 || context.olm().originals(owner.get().namespace()).stream()
-                        .anyMatch(other -> CsvLineage.owns(other, apiService)
+                        .anyMatch(other -> CsvReplacementView.owns(other, apiService)
                                 && (other.isIn(CsvPhase.Replacing) || other.isIn(CsvPhase.Deleting)));
     }
 

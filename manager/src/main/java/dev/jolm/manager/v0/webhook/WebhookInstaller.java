@@ -5,7 +5,7 @@ import dev.jolm.api.KubeObject;
 import dev.jolm.api.ObjectKey;
 import dev.jolm.engine.csv.ComponentHealth;
 import dev.jolm.engine.csv.ComponentHealth.Finding;
-import dev.jolm.engine.csv.CsvLineage;
+import dev.jolm.engine.csv.CsvReplacementView;
 import dev.jolm.engine.render.WebhookServer;
 import dev.jolm.engine.render.WebhookServerObjects;
 import dev.jolm.manager.v0.install.CsvContext;
@@ -51,7 +51,8 @@ public final class WebhookInstaller {
         if (context.builtIn()
                 .services
                 .get(server.service())
-                .filter(live -> context.lineage().earlier().stream().anyMatch(old -> CsvLineage.owns(old, live)))
+                .filter(live ->
+                        context.lineage().earlier().stream().anyMatch(old -> CsvReplacementView.owns(old, live)))
                 .isEmpty()) {
             writes.put(objects.service(), finding, finding);
         }

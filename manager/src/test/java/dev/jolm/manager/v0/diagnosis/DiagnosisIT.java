@@ -16,8 +16,8 @@ import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.v0.ObjectReference;
 import dev.jolm.api.yaml.Yaml;
 import dev.jolm.engine.csv.DeploymentProblem;
+import dev.jolm.engine.diagnosis.DeniedRequest;
 import dev.jolm.engine.diagnosis.MissingPermissions;
-import dev.jolm.engine.diagnosis.RbacDenial;
 import dev.jolm.manager.testing.ManagerExtension;
 import dev.jolm.manager.testing.SubscriptionSteps;
 import dev.jolm.manager.testing.Tenant;
@@ -84,7 +84,7 @@ class DiagnosisIT {
         assertThat(tenant.get(ClusterServiceVersion.TYPE, bundle.name()).json().path("status"))
                 .isEqualTo(said.json().path("status"));
 
-        MissingPermissions.grants(List.of(new RbacDenial(
+        MissingPermissions.grants(List.of(new DeniedRequest(
                         new ObjectKey(tenant.namespace(), bundle.packageName()),
                         "watch",
                         "example.com",

@@ -19,14 +19,14 @@ import java.util.Map;
 import java.util.function.BiFunction;
 
 /** Pulls images from the manager, with each CatalogSource's egress policy and pull secrets. */
-public final class CatalogImageAccess {
+public final class CatalogRegistryClient {
     private final OlmCaches olm;
     private final String globalNamespace;
     private final CatalogPolicy policy;
     private final CatalogLoader loader;
     private final Map<EgressPolicy, ImageClient> clients = new HashMap<>();
 
-    public CatalogImageAccess(
+    public CatalogRegistryClient(
             OlmCaches olm, KubeClient kube, String globalNamespace, CatalogPolicy policy, RegistrySettings settings) {
         this.olm = olm;
         this.globalNamespace = globalNamespace;

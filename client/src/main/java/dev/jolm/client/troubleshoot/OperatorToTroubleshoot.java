@@ -14,10 +14,10 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** An operator: a Subscription, or a CSV that has none. */
-record TroubleshootingTarget(ObjectKey key, Optional<Subscription> subscription) {
-    static List<TroubleshootingTarget> all(List<KubeObject> subscriptions, List<KubeObject> csvs) {
-        List<TroubleshootingTarget> subscribed = subscriptions.stream()
-                .map(found -> new TroubleshootingTarget(found.key(), Optional.of(Subscription.of(found.json()))))
+record OperatorToTroubleshoot(ObjectKey key, Optional<Subscription> subscription) {
+    static List<OperatorToTroubleshoot> all(List<KubeObject> subscriptions, List<KubeObject> csvs) {
+        List<OperatorToTroubleshoot> subscribed = subscriptions.stream()
+                .map(found -> new OperatorToTroubleshoot(found.key(), Optional.of(Subscription.of(found.json()))))
                 .toList();
         Set<ObjectKey> claimed = subscribed.stream()
                 .flatMap(troubleshootingTarget -> troubleshootingTarget.csvs().stream())
@@ -27,8 +27,8 @@ record TroubleshootingTarget(ObjectKey key, Optional<Subscription> subscription)
                         csvs.stream()
                                 .map(Resource::key)
                                 .filter(csv -> !claimed.contains(csv))
-                                .map(csv -> new TroubleshootingTarget(csv, Optional.empty())))
-                .sorted(comparing(TroubleshootingTarget::key))
+                                .map(csv -> new OperatorToTroubleshoot(csv, Optional.empty())))
+                .sorted(comparing(OperatorToTroubleshoot::key))
                 .toList();
     }
 

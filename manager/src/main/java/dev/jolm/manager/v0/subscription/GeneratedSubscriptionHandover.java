@@ -14,7 +14,7 @@ import java.util.Optional;
 import java.util.Set;
 
 /** Replaces a dependency's generated Subscription with one that a user has created for the same package. */
-record GeneratedSubscriptions(
+record GeneratedSubscriptionHandover(
         OlmCaches olm, ObjectWriter writer, EventRecorder events, List<Subscription> subscriptions) {
     /**
      * A successor inherits the history of the generated Subscription, so that it can roll back to the same releases.

@@ -18,7 +18,7 @@ import java.util.function.Supplier;
  * @param entry the edges that its CSV declares
  * @param defaultChannel empty if it declares none
  */
-public record BundleEntry(
+public record BundleWithChannels(
         Bundle bundle,
         SourceLocation location,
         Channel.Entry entry,
@@ -27,8 +27,8 @@ public record BundleEntry(
         Supplier<CatalogPackage.Display> display) {
 
     /** Oldest first: by version, then release, then build metadata. */
-    public static final Comparator<BundleEntry> ORDER = Comparator.comparing(BundleEntry::version)
-            .thenComparing(BundleEntry::releaseIdentifiers, Version::compareIdentifiers)
+    public static final Comparator<BundleWithChannels> ORDER = Comparator.comparing(BundleWithChannels::version)
+            .thenComparing(BundleWithChannels::releaseIdentifiers, Version::compareIdentifiers)
             .thenComparing(bundleEntry -> bundleEntry.version().build(), Version::compareIdentifiers);
 
     public String name() {
@@ -40,7 +40,7 @@ public record BundleEntry(
     }
 
     /** In the legacy formats a CSV does not name its package. It belongs to the package whose channel reaches it. */
-    public BundleEntry inPackage(String packageName) {
+    public BundleWithChannels inPackage(String packageName) {
         List<Property> properties = bundle.properties().stream()
                 .map(property -> property.type().equals(Property.PACKAGE)
                         ? new Property(
@@ -50,7 +50,7 @@ public record BundleEntry(
                 .toList();
         var moved = new Bundle(
                 name(), packageName, version(), bundle.image(), properties, bundle.needs(), "", bundle.details());
-        return new BundleEntry(moved, location, entry, channels, defaultChannel, display);
+        return new BundleWithChannels(moved, location, entry, channels, defaultChannel, display);
     }
 
     private List<String> releaseIdentifiers() {

@@ -12,7 +12,7 @@ import java.util.function.Consumer;
 import java.util.function.Predicate;
 
 /** The latest drift repair result of each installed CSV, for its Subscription's status. */
-public final class DriftReports {
+public final class DriftRepairResults {
 
     /**
      * The result of one drift repair.

@@ -15,13 +15,13 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class CsvLineageTest {
+class CsvReplacementViewTest {
     private static final String OWNS =
             "customresourcedefinitions: {owned: [{name: as.example.com, version: v1, kind: A}]}";
 
     @Test
     void aSuccessorThatHasMovedOnStillCountsAsSucceeded() {
-        CsvLineage oldest = lineage(
+        CsvReplacementView oldest = lineage(
                 csv("a", ""),
                 csv("b", "replaces: a", "{phase: Replacing, conditions: [{phase: Succeeded}]}"),
                 csv("c", "replaces: b"));
@@ -62,7 +62,8 @@ class CsvLineageTest {
     @ParameterizedTest
     @CsvSource({"b, true", "a, true", "gone, true", "c, false", "other, false"})
     void takesWhatIsItsOwnAnEarlierReleasesOrAbandoned(String owner, boolean taken) {
-        CsvLineage lineage = lineage(csv("b", "replaces: a"), csv("a", ""), csv("c", "replaces: b"), csv("other", ""));
+        CsvReplacementView lineage =
+                lineage(csv("b", "replaces: a"), csv("a", ""), csv("c", "replaces: b"), csv("other", ""));
 
         assertThat(lineage.mayAdopt(new KubeObject(
                         Labels.ownedBy(csv(owner, ""), BuiltInTypes.DEPLOYMENT.newObject("team", "app")))))

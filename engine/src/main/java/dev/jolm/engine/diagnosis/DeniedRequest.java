@@ -13,7 +13,8 @@ import java.util.function.BiFunction;
  * @param name the object's name; empty for a collection
  * @param namespace empty for the cluster scope
  */
-public record RbacDenial(ObjectKey account, String verb, String group, String resource, String name, String namespace) {
+public record DeniedRequest(
+        ObjectKey account, String verb, String group, String resource, String name, String namespace) {
     /** The access review that a namespace administrator is allowed to create. */
     public static final ApiType LOCAL_REVIEW =
             ApiType.namespaced("authorization.k8s.io/v1", "LocalSubjectAccessReview", "localsubjectaccessreviews");
@@ -41,8 +42,8 @@ public record RbacDenial(ObjectKey account, String verb, String group, String re
         return "system:serviceaccount:" + account.namespace() + ":" + account.name();
     }
 
-    RbacDenial withVerb(String otherVerb) {
-        return new RbacDenial(account, otherVerb, group, resource, name, namespace);
+    DeniedRequest withVerb(String otherVerb) {
+        return new DeniedRequest(account, otherVerb, group, resource, name, namespace);
     }
 
     /** The resource and its scope, without the verb, such as {@code deployments.apps in namespace a}. */

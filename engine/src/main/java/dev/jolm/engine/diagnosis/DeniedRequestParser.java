@@ -15,7 +15,7 @@ import java.util.regex.Pattern;
  * Finds RBAC denials in a log. Almost every client logs the API server's message, often with extra quoting. Logs are
  * untrusted, so the syntax of each extracted part is validated.
  */
-final class RbacDenialParser {
+final class DeniedRequestParser {
     private static final int MAX_DENIALS = 20;
     private static final int MAX_LINE_LENGTH = 8192;
     private static final String LABEL = "[a-z0-9][-a-z0-9]{0,62}";
@@ -37,14 +37,14 @@ final class RbacDenialParser {
                     + "(?:/(?<name>" + OBJECT + ")(?<subresource>/" + LABEL
                     + ")?)?(?<query>\\?\\S*)?\\. Message: Forbidden");
 
-    private RbacDenialParser() {}
+    private DeniedRequestParser() {}
 
     /** The latest denials for the pod's own ServiceAccount, each with its log line. */
-    static Map<RbacDenial, String> read(String log, Resource pod) {
+    static Map<DeniedRequest, String> read(String log, Resource pod) {
         String accountName = pod.text("/spec/serviceAccountName");
         var account = new ObjectKey(pod.namespace(), accountName.isEmpty() ? "default" : accountName);
         List<String> lines = log.lines().toList();
-        Map<RbacDenial, String> found = new LinkedHashMap<>();
+        Map<DeniedRequest, String> found = new LinkedHashMap<>();
         for (int i = lines.size() - 1; i >= 0 && found.size() < MAX_DENIALS; i--) {
             String line = DisplayText.shorten(lines.get(i), MAX_LINE_LENGTH);
             String plain = QUOTE.matcher(line).replaceAll("\"");
@@ -54,11 +54,11 @@ final class RbacDenialParser {
         return found;
     }
 
-    private static List<RbacDenial> sentences(String line, ObjectKey account) {
-        List<RbacDenial> denials = new ArrayList<>();
+    private static List<DeniedRequest> sentences(String line, ObjectKey account) {
+        List<DeniedRequest> denials = new ArrayList<>();
         for (Matcher said = SENTENCE.matcher(line); said.find(); ) {
-            if (said.group("user").equals(RbacDenial.user(account))) {
-                var denial = new RbacDenial(
+            if (said.group("user").equals(DeniedRequest.user(account))) {
+                var denial = new DeniedRequest(
                         account,
                         said.group("verb"),
                         said.group("group"),
@@ -75,10 +75,10 @@ final class RbacDenialParser {
         return denials;
     }
 
-    private static List<RbacDenial> requests(String line, ObjectKey account) {
+    private static List<DeniedRequest> requests(String line, ObjectKey account) {
         Matcher url = REQUEST.matcher(line);
         return url.find()
-                ? List.of(new RbacDenial(
+                ? List.of(new DeniedRequest(
                         account,
                         verb(url),
                         part(url, "group"),

@@ -23,7 +23,7 @@ import java.util.stream.Stream;
  * A CSV and the other CSVs in its namespace, linked by {@code spec.replaces}. CSVs that are being deleted or were
  * withdrawn by a rollback are ignored.
  */
-public final class CsvLineage {
+public final class CsvReplacementView {
     private final ClusterServiceVersion csv;
     private final Collection<ClusterServiceVersion> present;
     private final Predicate<ClusterServiceVersion> ownsDeployment;
@@ -31,7 +31,7 @@ public final class CsvLineage {
     private final List<ClusterServiceVersion> later;
 
     /** @param ownsDeployment detects a CSV that has rolled out but whose status does not show it yet */
-    public CsvLineage(
+    public CsvReplacementView(
             ClusterServiceVersion csv,
             List<ClusterServiceVersion> originals,
             Predicate<ClusterServiceVersion> ownsDeployment) {
@@ -95,7 +95,7 @@ public final class CsvLineage {
                 earlier.stream()
                         .filter(old -> !old.isIn(CsvPhase.Replacing) && !old.isIn(CsvPhase.Deleting))
                         .findFirst()
-                        .map(CsvLineage::waitingFor));
+                        .map(CsvReplacementView::waitingFor));
     }
 
     /** If two unrelated CSVs own a CRD, the running one keeps it. If neither is running, the older one does. */
