@@ -88,7 +88,7 @@ final class CustomResourceMigrator {
                 throw e;
             }
             throw new InputException(
-                    object.describe() + " cannot be checked for data loss because a dry run in version " + version
+                    object.describe() + " cannot be checked for data loss: a dry run in version " + version
                             + " fails: " + CustomResourceReader.describe(e)
                             + "; fix the conversion webhook, or the webhook or policy that rejects the object",
                     e);

@@ -165,7 +165,7 @@ class ConversionSafetyIT {
 
         catalog.publish(v2, v3);
 
-        awaitCondition(tenant, v2, "Ready", "False/UnsafeCrdChange", "/one", "cannot be validated");
+        awaitCondition(tenant, v2, "Ready", "False/UnsafeCrdChange", "/one", "cannot be checked");
         server.failConversionsTo("");
         awaitCondition(tenant, v2, "Ready", "False/UnsafeCrdChange", "/one", "spec.wings");
         assertThat(tenant.get(apps(tenant, "v1beta1"), "one").text("/spec/wings"))
