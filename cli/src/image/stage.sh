@@ -5,7 +5,8 @@ set -eu
 
 root=$1 base=$2 java=$3 architecture=$4
 jre=$root/opt/jolm/jre
-modules=java.logging,java.management,java.naming,java.net.http,java.sql,java.xml,jdk.crypto.ec,jdk.management,jdk.unsupported
+# jdk.httpserver is for the test operator, whose image is built on this one.
+modules=java.logging,java.management,java.naming,java.net.http,java.sql,java.xml,jdk.crypto.ec,jdk.httpserver,jdk.management,jdk.unsupported
 
 require_matching_machine() {
   machine=$(uname -s)/$(uname -m | sed 's/x86_64/amd64/; s/aarch64/arm64/')

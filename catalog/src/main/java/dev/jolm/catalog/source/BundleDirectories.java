@@ -3,9 +3,9 @@ package dev.jolm.catalog.source;
 import dev.jolm.api.InputException;
 import dev.jolm.api.SourceLocation;
 import dev.jolm.api.yaml.YamlDocument;
+import dev.jolm.catalog.bundle.BundleEntryBuilder;
 import dev.jolm.catalog.bundle.BundleMetadata;
 import dev.jolm.catalog.bundle.BundleWithChannels;
-import dev.jolm.catalog.bundle.BundleEntryBuilder;
 import dev.jolm.catalog.channels.PackageBuilder;
 import dev.jolm.catalog.channels.UpgradeGraphMode;
 import dev.jolm.catalog.fbc.CatalogFragment;
@@ -56,8 +56,7 @@ final class BundleDirectories implements UnparsedPackage {
     private final ProblemCollector problemCollector = new ProblemCollector();
     private final PackageProblems warnings;
 
-    BundleDirectories(
-            String name, List<Found> bundles, UpgradeGraphMode fallbackMode, BundleEntryBuilder renderer) {
+    BundleDirectories(String name, List<Found> bundles, UpgradeGraphMode fallbackMode, BundleEntryBuilder renderer) {
         this.bundles = bundles;
         this.fallbackMode = fallbackMode;
         this.renderer = renderer;

@@ -2,8 +2,8 @@ package dev.jolm.catalog.source;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.jolm.api.Json;
-import dev.jolm.catalog.bundle.BundleWithChannels;
 import dev.jolm.catalog.bundle.BundleEntryBuilder;
+import dev.jolm.catalog.bundle.BundleWithChannels;
 import dev.jolm.catalog.channels.SemverTemplate;
 import dev.jolm.catalog.fbc.BlobReader;
 import dev.jolm.catalog.fbc.CatalogFragment;

@@ -1,8 +1,8 @@
 package dev.jolm.catalog.source;
 
 import dev.jolm.api.SourceLocation;
-import dev.jolm.catalog.bundle.BundleWithChannels;
 import dev.jolm.catalog.bundle.BundleEntryBuilder;
+import dev.jolm.catalog.bundle.BundleWithChannels;
 import dev.jolm.catalog.bundle.ManifestReader;
 import dev.jolm.catalog.channels.LegacyPackageManifest;
 import dev.jolm.catalog.fbc.CatalogFragment;
