@@ -12,6 +12,7 @@ import dev.jolm.api.InputException;
 import dev.jolm.api.Json;
 import dev.jolm.api.ObjectKey;
 import dev.jolm.api.Problem;
+import dev.jolm.api.v0.CatalogSource;
 import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.v0.OperatorGroup;
 import dev.jolm.api.v0.PodFailureReason;
@@ -69,6 +70,28 @@ class WhyIT {
         new Place().why("only-here").assertRefused("add -n " + place.namespace);
         assertThat(new Place().why("only-here", "-A").out()).contains(place.namespace + "/only-here is not healthy");
         assertThat(new Place().why().err()).contains("No operators found");
+    }
+
+    @Test
+    void aCsvWithoutASubscriptionIsFoundByItsPackage() {
+        place.install(SUCCEEDED);
+        place.kube.delete(Subscription.TYPE, new ObjectKey(place.namespace, "db"));
+
+        assertThat(place.why("etcd").out()).contains("etcd.v1");
+    }
+
+    @Test
+    void aCatalogThatTheManagerIsLoadingIsNoFault() {
+        var loading = new Place();
+        loading.group("group");
+        loading.put(
+                CatalogSource.TYPE,
+                "community",
+                "{spec: {sourceType: grpc}, status: {connectionState: {lastObservedState: CONNECTING}}}");
+        loading.subscribe(
+                "db", "", "conditions: [{type: Ready, status: 'False', reason: WaitingForCatalog, message: loading}]");
+
+        assertThat(loading.why("db").out()).contains("WaitingForCatalog").doesNotContain("CatalogNotReady");
     }
 
     @Test

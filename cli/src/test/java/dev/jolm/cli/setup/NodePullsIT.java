@@ -158,7 +158,7 @@ class NodePullsIT {
         soon().until(() -> kube.get(BuiltInTypes.CONFIG_MAP, new ObjectKey(NAMESPACE, "filler-1"))
                 .isPresent());
         soon().untilAsserted(() -> assertThat(get(CatalogSource.TYPE, "nowhere").text("/status/message"))
-                .contains("answered 401", "ImagePullFailed", "does not exist"));
+                .contains("returned 401", "ImagePullFailed", "does not exist"));
     }
 
     private void startManager() throws IOException {

@@ -20,7 +20,7 @@ record OperatorToTroubleshoot(ObjectKey key, Optional<Subscription> subscription
                 .map(found -> new OperatorToTroubleshoot(found.key(), Optional.of(Subscription.of(found.json()))))
                 .toList();
         Set<ObjectKey> claimed = subscribed.stream()
-                .flatMap(troubleshootingTarget -> troubleshootingTarget.csvs().stream())
+                .flatMap(operator -> operator.csvs().stream())
                 .collect(toSet());
         return Stream.concat(
                         subscribed.stream(),

@@ -190,7 +190,7 @@ final class SubscriptionChecks {
                         "correct the Subscription's spec.source and spec.sourceNamespace, or create the CatalogSource");
     }
 
-    private static CheckResult catalogState(CatalogSource catalog) {
+    private CheckResult catalogState(CatalogSource catalog) {
         String state = catalog.text("/status/connectionState/lastObservedState");
         String name = catalog.key().toString();
         CatalogState.Health health = CatalogState.Health.of(catalog);
@@ -199,6 +199,12 @@ final class SubscriptionChecks {
         }
         String statusMessage = catalog.status().message();
         String detail = state.isEmpty() ? "not loaded yet" : state;
+        if (health != CatalogState.Health.Failing
+                && ready.filter(found -> found.hasReason(SubscriptionReason.WaitingForCatalog))
+                        .isPresent()) {
+            // The manager is loading it, so there is nothing to fix.
+            return CheckResult.of(CatalogSource.TYPE, name, State.Waiting, detail);
+        }
         return CheckResult.of(
                         CatalogSource.TYPE,
                         name,

@@ -10,6 +10,7 @@ import dev.jolm.api.Labels;
 import dev.jolm.api.ObjectKey;
 import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.v0.Subscription;
+import dev.jolm.client.installed.InstalledOperator;
 import dev.jolm.engine.diagnosis.PodEvidence;
 import dev.jolm.kube.ApiException;
 import dev.jolm.kube.KubeClient;
@@ -51,15 +52,19 @@ public final class Troubleshooter {
                     "namespace " + namespace + " does not exist; specify another", "-n", ", or use -A");
         }
         List<OperatorToTroubleshoot> named = all.stream()
-                .filter(troubleshootingTarget ->
-                        name.isEmpty() || troubleshootingTarget.names().contains(name))
+                .filter(operator -> name.isEmpty() || operator.names().contains(name))
                 .toList();
+        if (named.isEmpty() && !name.isEmpty()) {
+            Set<ObjectKey> csvs = csvsOfPackage(namespace, name);
+            named = all.stream()
+                    .filter(operator -> operator.subscription().isEmpty() && csvs.contains(operator.key()))
+                    .toList();
+        }
         if (named.isEmpty() && !name.isEmpty()) {
             return explain(original(namespace, name).orElseThrow(() -> unknown(namespace, name, all)), name);
         }
         return named.stream()
-                .map(troubleshootingTarget ->
-                        new OperatorChecks(new ClusterReader(kube), troubleshootingTarget).explain(reader))
+                .map(operator -> new OperatorChecks(new ClusterReader(kube), operator).explain(reader))
                 .toList();
     }
 
@@ -86,6 +91,21 @@ public final class Troubleshooter {
                     ", or ask for the view role there");
         }
         return OperatorToTroubleshoot.all(subscriptions.orElse(List.of()), csvs.orElse(List.of()));
+    }
+
+    /** For CSVs without a Subscription, which {@code jolm list} names by their package. */
+    private Set<ObjectKey> csvsOfPackage(String namespace, String packageName) {
+        List<ClusterServiceVersion> csvs = reader
+                .listQuietly(
+                        ClusterServiceVersion.TYPE, ListOptions.in(namespace).labelled("!" + Labels.COPIED_FROM))
+                .stream()
+                .map(csv -> ClusterServiceVersion.of(csv.json()))
+                .toList();
+        return InstalledOperator.among(List.of(), csvs).stream()
+                .filter(operator -> operator.packageName().equals(packageName))
+                .flatMap(operator -> operator.csvs().stream())
+                .map(ClusterServiceVersion::key)
+                .collect(Collectors.toSet());
     }
 
     private Optional<List<KubeObject>> list(ApiType type, ListOptions listOptions) {
@@ -115,24 +135,22 @@ public final class Troubleshooter {
 
     private InputException unknown(String namespace, String name, List<OperatorToTroubleshoot> here) {
         Set<String> known = here.stream()
-                .flatMap(troubleshootingTarget -> troubleshootingTarget.names().stream())
+                .flatMap(operator -> operator.names().stream())
                 .collect(Collectors.toCollection(TreeSet::new));
         String hint =
                 OperatorToTroubleshoot.all(reader.listQuietly(Subscription.TYPE, ListOptions.ALL), List.of()).stream()
-                        .filter(troubleshootingTarget ->
-                                troubleshootingTarget.names().contains(name))
+                        .filter(operator -> operator.names().contains(name))
                         .findFirst()
-                        .map(troubleshootingTarget -> "there is one in another namespace: add -n "
-                                + troubleshootingTarget.key().namespace())
+                        .map(operator -> "there is one in another namespace: add -n "
+                                + operator.key().namespace())
                         .or(() -> DisplayText.nearest(name, known).map(closest -> "did you mean " + closest + "?"))
                         .orElseGet(() -> here.isEmpty()
                                 ? "no operator is installed there"
                                 : "choose one of "
                                         + DisplayText.list(
                                                 here.stream()
-                                                        .map(troubleshootingTarget -> troubleshootingTarget
-                                                                .key()
-                                                                .name())
+                                                        .map(operator ->
+                                                                operator.key().name())
                                                         .toList(),
                                                 MAX_LISTED));
         return new InputException("there is no Subscription, package or CSV " + name + " in "

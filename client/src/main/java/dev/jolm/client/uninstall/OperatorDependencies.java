@@ -14,7 +14,9 @@ import dev.jolm.engine.resolve.constraint.CelBudget;
 import dev.jolm.engine.resolve.constraint.Constraint;
 import dev.jolm.engine.resolve.constraint.DependencyRequirement;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -32,14 +34,18 @@ final class OperatorDependencies {
         List<InstalledOperator> staying = without(leaving);
         List<String> broken = new ArrayList<>();
         for (InstalledOperator dependent : staying) {
+            Map<String, List<String>> byProvider = new LinkedHashMap<>();
             for (Constraint needed : constraints(dependent)) {
                 if (providers(staying, dependent, needed).findAny().isEmpty()) {
                     providers(leaving, dependent, needed)
                             .findFirst()
-                            .ifPresent(provider -> broken.add(dependent.packageName() + " in namespace "
-                                    + dependent.namespace() + " needs " + provider.packageName() + " for " + needed));
+                            .ifPresent(provider -> byProvider
+                                    .computeIfAbsent(provider.packageName(), name -> new ArrayList<>())
+                                    .add(needed.toString()));
                 }
             }
+            byProvider.forEach((provider, needs) -> broken.add(dependent.packageName() + " in namespace "
+                    + dependent.namespace() + " needs " + provider + " for " + String.join(" and ", needs)));
         }
         return broken;
     }

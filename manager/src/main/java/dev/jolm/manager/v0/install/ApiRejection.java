@@ -47,9 +47,12 @@ public record ApiRejection(Kind kind, String cause, String remedy) {
                     cause,
                     "grant that permission to ServiceAccount " + account + ", which " + group.describe() + " uses");
         }
-        return error.isForbidden()
-                ? new ApiRejection(Kind.FORBIDDEN, cause, "change the policy, quota or permissions that forbid it")
-                : new ApiRejection(Kind.INVALID, cause, ifInvalid);
+        // Admission policies and webhooks deny with 422 or 400 by default.
+        boolean denied = message.contains(" denied request") || message.contains(" denied the request");
+        return new ApiRejection(
+                error.isForbidden() ? Kind.FORBIDDEN : Kind.INVALID,
+                cause,
+                error.isForbidden() || denied ? "change the policy, quota or permissions that forbid it" : ifInvalid);
     }
 
     /** Converts the rejection of a release's object to the finding that its InstallPlan or Subscription reports. */

@@ -98,6 +98,8 @@ class PreflightIT {
                         .contains(app.crdName("One"), app.crdName("Two"), app.crdName("Three"))
                         .containsOnlyOnce(app.crdName("One"))
                         .containsOnlyOnce("no new APIs here")
+                        .contains("change the policy")
+                        .doesNotContain("bundle's author")
                         .containsOnlyOnce("cannot write"));
     }
 
