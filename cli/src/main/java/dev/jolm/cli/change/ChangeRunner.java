@@ -36,7 +36,11 @@ record ChangeRunner(Terminal terminal, ChangeOptions options) {
     int run(PreparedChange change, BooleanSupplier agreed) throws InterruptedException {
         options.previewTerminal(terminal).ifPresent(shown -> show(shown, change));
         if (change.isRefused()) {
-            printRejection(terminal, change);
+            if (options.output.isText() && terminal.showsBothStreams() && !change.changesNothing()) {
+                terminal.error("the change was rejected for the problems above, and nothing was changed");
+            } else {
+                printRejection(terminal, change);
+            }
             return report(ChangeReport.of(change, "Refused"), ExitCode.FAILED);
         }
         change.warning().ifPresent(terminal::warn);

@@ -59,6 +59,11 @@ public final class Terminal {
         return new Terminal(new PrintWriter(out, true), new PrintWriter(err, true), new Screen(false, false, false));
     }
 
+    /** Whether stdout and stderr are both terminals, so that a reader sees them together. */
+    public boolean showsBothStreams() {
+        return screen.out && screen.err;
+    }
+
     /** Writes a result. */
     public void print(String text) {
         write(out, DisplayText.printable(text));

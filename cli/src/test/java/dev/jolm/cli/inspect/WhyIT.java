@@ -10,6 +10,7 @@ import dev.jolm.api.ApiType;
 import dev.jolm.api.BuiltInTypes;
 import dev.jolm.api.InputException;
 import dev.jolm.api.Json;
+import dev.jolm.api.Labels;
 import dev.jolm.api.ObjectKey;
 import dev.jolm.api.Problem;
 import dev.jolm.api.v0.CatalogSource;
@@ -76,6 +77,12 @@ class WhyIT {
     void aCsvWithoutASubscriptionIsFoundByItsPackage() {
         place.install(SUCCEEDED);
         place.kube.delete(Subscription.TYPE, new ObjectKey(place.namespace, "db"));
+        ObjectNode patch = Json.object();
+        patch.withObject("/metadata/annotations")
+                .put(
+                        Labels.PROPERTIES,
+                        "{\"properties\":[{\"type\":\"olm.package\",\"value\":{\"packageName\":\"etcd\",\"version\":\"1.0.0\"}}]}");
+        place.kube.patch(ClusterServiceVersion.TYPE, new ObjectKey(place.namespace, "etcd.v1"), patch);
 
         assertThat(place.why("etcd").out()).contains("etcd.v1");
     }
