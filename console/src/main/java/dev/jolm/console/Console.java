@@ -1,7 +1,7 @@
 package dev.jolm.console;
 
 import dev.jolm.client.AccessReviewer;
-import dev.jolm.client.SharedWatches;
+import dev.jolm.client.ClientWatchPool;
 import dev.jolm.console.http.ConsoleServer;
 import dev.jolm.console.http.Router;
 import dev.jolm.console.hub.CatalogPages;
@@ -44,7 +44,7 @@ public final class Console implements AutoCloseable {
     public static Console start(KubeClient kube, int port, String caveat) {
         var templateRenderer = new TemplateRenderer(
                 new PageContext(kube.server(), new AccessReviewer(kube).user().orElse(""), caveat));
-        var live = new LiveUpdates(new SharedWatches(kube));
+        var live = new LiveUpdates(new ClientWatchPool(kube));
         var taskRegistry = new TaskRegistry();
         var reviewPage = new ChangeReviewPage(kube, templateRenderer, taskRegistry);
         var router = new Router();

@@ -29,10 +29,10 @@ import dev.jolm.engine.group.TargetNamespaces;
 import dev.jolm.engine.plan.BundleRef;
 import dev.jolm.engine.plan.DependencySubscription;
 import dev.jolm.engine.plan.ObjectOwnership;
-import dev.jolm.engine.plan.OperatorInstall;
 import dev.jolm.engine.plan.PlanFingerprint;
 import dev.jolm.engine.plan.PlanSteps;
 import dev.jolm.engine.plan.ResolvedRelease;
+import dev.jolm.engine.plan.SharedObjectUser;
 import dev.jolm.engine.render.BundleObject;
 import dev.jolm.engine.render.DeploymentOverrides;
 import dev.jolm.engine.render.RenderConfig;
@@ -141,7 +141,7 @@ class GoldenRenderingTest {
         rendered.all()
                 .forEach(object -> objects.add(
                         object instanceof BundleObject bundleObject
-                                ? ObjectOwnership.claim(bundleObject, OperatorInstall.of(csv), null)
+                                ? ObjectOwnership.claim(bundleObject, SharedObjectUser.of(csv), null)
                                 : object.json()));
         if (release.dependency()) {
             objects.add(DependencySubscription.render(release, new ObjectKey(group.namespace(), "install-1")));

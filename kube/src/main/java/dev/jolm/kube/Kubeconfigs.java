@@ -38,7 +38,7 @@ final class Kubeconfigs {
             throw new InputException(
                     "no cluster is configured in " + source + "; pass --kubeconfig or --context, or set KUBECONFIG");
         }
-        if (ClientKeys.isEllipticCurve(config)) {
+        if (ClientKeyAlgorithm.isEllipticCurve(config)) {
             config.setClientKeyAlgo("EC");
         }
         config.setUserAgent(KubeClient.FIELD_MANAGER);

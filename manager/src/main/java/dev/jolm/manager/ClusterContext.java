@@ -1,7 +1,7 @@
 package dev.jolm.manager;
 
 import dev.jolm.api.Labels;
-import dev.jolm.engine.group.TrustPolicy;
+import dev.jolm.engine.group.TrustedInstallerPolicy;
 import dev.jolm.kube.KubeClient;
 import dev.jolm.kube.cache.CacheRegistry;
 import dev.jolm.kube.election.Leadership;
@@ -33,7 +33,7 @@ final class ClusterContext implements AutoCloseable {
         this.clock = clock;
         this.cacheRegistry =
                 new CacheRegistry(kube, clock, ClusterContext::isOwnFieldManager, BuiltInCaches.MANAGED.metadataOnly());
-        this.writer = new ObjectWriter(this.kube, cacheRegistry, clock, TrustPolicy.VIA_MANAGER);
+        this.writer = new ObjectWriter(this.kube, cacheRegistry, clock, TrustedInstallerPolicy.VIA_MANAGER);
         this.eventRecorder = new EventRecorder(this.kube, clock, Labels.EVENT_SOURCE);
         this.olm = new OlmCaches(cacheRegistry);
         this.rbac = new RbacCaches(cacheRegistry);

@@ -12,8 +12,8 @@ import dev.jolm.kube.election.LeaderElection;
 import dev.jolm.kube.election.Leadership;
 import dev.jolm.manager.metrics.ManagerMetrics;
 import dev.jolm.manager.packages.PackageApi;
-import dev.jolm.manager.tenant.TrustPolicyGate;
-import dev.jolm.manager.tenant.TrustPolicyReconciler;
+import dev.jolm.manager.tenant.TrustedInstallerPolicyGate;
+import dev.jolm.manager.tenant.TrustedInstallerPolicyReconciler;
 import dev.jolm.manager.v0.upstream.UpstreamOlmGate;
 import java.net.InetSocketAddress;
 import java.time.Duration;
@@ -37,7 +37,7 @@ public final class Manager implements AutoCloseable {
     private final ManagerSettings settings;
     private final @Nullable LeaderElection election;
     private final UpstreamOlmGate upstream;
-    private final TrustPolicyGate gate;
+    private final TrustedInstallerPolicyGate gate;
     private final ClusterContext cluster;
     private final WorkQueue trustPolicy;
     private final List<WorkQueue> queues;
@@ -57,14 +57,14 @@ public final class Manager implements AutoCloseable {
                 ? null
                 : new LeaderElection(kube, new ObjectKey(settings.namespace(), Labels.MANAGER_NAME), candidate);
         this.upstream = new UpstreamOlmGate(kube, settings.clock(), election == null ? Leadership.SOLE : election);
-        this.gate = new TrustPolicyGate(upstream);
+        this.gate = new TrustedInstallerPolicyGate(upstream);
         this.cluster = new ClusterContext(kube, settings.clock(), gate);
         var metrics = new ManagerMetrics(cluster.olm, cluster.leadership);
         Reconcilers reconcilers = Reconcilers.create(cluster, settings, metrics);
         this.packageApi = reconcilers.packageApi();
         var reconcilePriority = new ReconcilePriority();
         this.trustPolicy = new WorkQueue(
-                new TrustPolicyReconciler(
+                new TrustedInstallerPolicyReconciler(
                         cluster.cacheRegistry,
                         kube,
                         gate,

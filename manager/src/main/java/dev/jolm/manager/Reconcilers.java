@@ -19,7 +19,7 @@ import dev.jolm.manager.source.catalog.CatalogReconciler;
 import dev.jolm.manager.source.pod.NodePullSupport;
 import dev.jolm.manager.tenant.ConfigMapAdmissionPolicy;
 import dev.jolm.manager.tenant.TenantAuthorizer;
-import dev.jolm.manager.tenant.TrustRoleReconciler;
+import dev.jolm.manager.tenant.TrustedInstallerRoleReconciler;
 import dev.jolm.manager.v0.bundle.BundleObjectInstaller;
 import dev.jolm.manager.v0.bundle.DriftRepairReconciler;
 import dev.jolm.manager.v0.bundle.DriftRepairResults;
@@ -33,9 +33,9 @@ import dev.jolm.manager.v0.group.MembershipResolver;
 import dev.jolm.manager.v0.group.NamespaceLabeller;
 import dev.jolm.manager.v0.group.OperatorGroupReconciler;
 import dev.jolm.manager.v0.operator.ComponentLabeller;
+import dev.jolm.manager.v0.operator.ConditionOverridePolicyReconciler;
 import dev.jolm.manager.v0.operator.OperatorConditionReconciler;
 import dev.jolm.manager.v0.operator.OperatorReconciler;
-import dev.jolm.manager.v0.operator.OverridePolicyReconciler;
 import dev.jolm.manager.v0.operator.SubscriptionLabeller;
 import dev.jolm.manager.v0.plan.InstallPlanReconciler;
 import dev.jolm.manager.v0.plan.Preflight;
@@ -125,7 +125,7 @@ record Reconcilers(List<Reconciler> all, Optional<PackageApi> packageApi) {
         all.add(adoption);
         all.add(new NamespaceLabeller(olm, builtIn, writer));
         all.add(admissionPolicy);
-        all.add(new TrustRoleReconciler(rbac, writer));
+        all.add(new TrustedInstallerRoleReconciler(rbac, writer));
         all.add(new NamespaceOwnerReconciler(olm, rbac, builtIn, kube, writer));
         all.add(new TargetRbacReconciler(olm, writer, eventRecorder, members, tenantAuthorizer));
         var failureCache = new PodFailureCache();
@@ -154,7 +154,7 @@ record Reconcilers(List<Reconciler> all, Optional<PackageApi> packageApi) {
                 settings.fullCopies(),
                 settings.protectedCopyNamespaces()));
         all.add(new OperatorConditionReconciler(olm, rbac, builtIn, cacheRegistry, writer, eventRecorder));
-        all.add(new OverridePolicyReconciler(olm, builtIn, cacheRegistry, writer));
+        all.add(new ConditionOverridePolicyReconciler(olm, builtIn, cacheRegistry, writer));
         all.add(new OperatorReconciler(olm, rbac, builtIn, cacheRegistry, kube, writer));
         all.add(new SubscriptionLabeller(olm, writer));
         all.add(new ComponentLabeller(olm, rbac, builtIn, writer));

@@ -11,7 +11,7 @@ import dev.jolm.api.v0.Operator;
 import dev.jolm.api.v0.OperatorCondition;
 import dev.jolm.api.v0.OperatorGroup;
 import dev.jolm.api.v0.Subscription;
-import dev.jolm.engine.group.TrustPolicy;
+import dev.jolm.engine.group.TrustedInstallerPolicy;
 import dev.jolm.kube.ApiException;
 import dev.jolm.kube.KubeClient;
 import dev.jolm.manager.source.TenantCatalogMode;
@@ -59,8 +59,8 @@ final class StartupPrerequisites {
             }
             // A new replica that cannot become leader must not become ready and replace one that can.
             if (settings.catalogPolicy().tenants() == TenantCatalogMode.authorized
-                    && !TrustPolicy.isServed(kube::discover)) {
-                return Optional.of(TrustPolicy.NOT_SERVED);
+                    && !TrustedInstallerPolicy.isServed(kube::discover)) {
+                return Optional.of(TrustedInstallerPolicy.NOT_SERVED);
             }
             return UpstreamOlmGate.startupError(kube);
         } catch (ApiException e) {

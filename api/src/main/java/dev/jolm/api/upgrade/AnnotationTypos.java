@@ -18,7 +18,7 @@ public final class AnnotationTypos {
     private static final Pattern JOLM_LIKE_KEY =
             Pattern.compile("(?:[^/]+\\.jolm\\.dev|jolm(?:[._-][a-z]{2,4})?)[/._-]([^/]+)");
 
-    private static final List<String> NAMES = UpgradePolicy.KEYS.stream()
+    private static final List<String> NAMES = UpgradeAnnotations.KEYS.stream()
             .map(key -> key.substring(Labels.JOLM_PREFIX.length()))
             .toList();
 
@@ -27,7 +27,7 @@ public final class AnnotationTypos {
     /** A message for each mistake, with the key that was most likely meant. */
     public static List<String> of(Subscription subscription) {
         Stream<String> annotations = subscription.annotations().keySet().stream()
-                .filter(key -> !UpgradePolicy.KEYS.contains(key))
+                .filter(key -> !UpgradeAnnotations.KEYS.contains(key))
                 .sorted()
                 .flatMap(key -> annotation(subscription, key).stream());
         Stream<String> labels = subscription.labels().keySet().stream()
@@ -45,7 +45,7 @@ public final class AnnotationTypos {
             return Optional.of(unknown
                     + intendedKey(key)
                             .map(intendedKey -> "did you mean " + intendedKey + "?")
-                            .orElse("the known ones are " + String.join(", ", UpgradePolicy.KEYS) + "."));
+                            .orElse("the known ones are " + String.join(", ", UpgradeAnnotations.KEYS) + "."));
         }
         return intendedKeyIfUnset(subscription, key).map(intendedKey -> unknown + "did you mean " + intendedKey + "?");
     }

@@ -10,9 +10,12 @@ import java.util.Set;
 /** Decides which Subscriptions are in effect when a namespace has several for one package. */
 public final class DuplicateSubscriptions {
     /** The annotations that control the operator, and so must match on all Subscriptions for a package. */
-    public static final List<String> POLICY_KEYS = UpgradePolicy.KEYS.stream()
+    public static final List<String> POLICY_KEYS = UpgradeAnnotations.KEYS.stream()
             .filter(key -> !Set.of(
-                            RemovedApi.CONVERT, Labels.ON_DELETE, UpgradePolicy.RETRY, ReviewedFingerprints.ANNOTATION)
+                            RemovedApi.CONVERT,
+                            Labels.ON_DELETE,
+                            UpgradeAnnotations.RETRY,
+                            ReviewedFingerprints.ANNOTATION)
                     .contains(key))
             .toList();
 

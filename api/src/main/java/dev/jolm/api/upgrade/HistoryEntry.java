@@ -14,7 +14,7 @@ import java.util.Map;
  * @param image its bundle image by digest; empty if the catalog embedded the manifests, or jolm did not install it
  * @param apis the kinds that it provides, by API version
  * @param properties the other properties that resolution needs once no catalog lists it
- * @param retry the value of {@link UpgradePolicy#RETRY} when it was abandoned
+ * @param retry the value of {@link UpgradeAnnotations#RETRY} when it was abandoned
  * @param cause its CSV's status at that time
  */
 public record HistoryEntry(

@@ -46,7 +46,7 @@ public record PlanHold(String permissions, String removedValues) {
                         removedValues.isEmpty() ? "" : removedValues + "; remove those values, or approve their loss",
                         permissions.isEmpty()
                                 ? ""
-                                : UpgradePolicy.HOLD_NEW_PERMISSIONS
+                                : UpgradeAnnotations.HOLD_NEW_PERMISSIONS
                                         + " holds the upgrade because it adds permissions: " + permissions)
                 .filter(sentence -> !sentence.isEmpty())
                 .collect(Collectors.joining(". "));

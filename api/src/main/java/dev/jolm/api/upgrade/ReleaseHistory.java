@@ -36,14 +36,14 @@ public record ReleaseHistory(List<HistoryEntry> releases) {
     }
 
     /**
-     * The releases that missed their deadline since {@link UpgradePolicy#RETRY} last changed, and have not run since.
+     * The releases that missed their deadline since {@link UpgradeAnnotations#RETRY} last changed, and have not run since.
      */
     public static List<HistoryEntry> abandoned(Subscription subscription) {
         Set<String> seen = new HashSet<>();
         return of(subscription).releases.stream()
                 .filter(historyEntry -> seen.add(historyEntry.name()))
                 .filter(historyEntry -> historyEntry.outcome() == HistoryEntry.Outcome.Abandoned
-                        && historyEntry.retry().equals(UpgradePolicy.retry(subscription)))
+                        && historyEntry.retry().equals(UpgradeAnnotations.retry(subscription)))
                 .toList();
     }
 

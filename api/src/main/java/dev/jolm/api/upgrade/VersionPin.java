@@ -52,13 +52,13 @@ public final class VersionPin {
 
     /** The raw value of the pin, which may be malformed. */
     public static Optional<String> textOf(Subscription subscription) {
-        return Optional.of(UpgradePolicy.value(subscription, UpgradePolicy.VERSION))
+        return Optional.of(UpgradeAnnotations.value(subscription, UpgradeAnnotations.VERSION))
                 .filter(text -> !text.isEmpty());
     }
 
     /** Formats a pin for messages: {@code jolm.dev/version "1.2.x"}. */
     public static String named(String text) {
-        return UpgradePolicy.VERSION + " \"" + DisplayText.shorten(DisplayText.oneLine(text), MAX_LENGTH) + "\"";
+        return UpgradeAnnotations.VERSION + " \"" + DisplayText.shorten(DisplayText.oneLine(text), MAX_LENGTH) + "\"";
     }
 
     public boolean contains(Version version) {

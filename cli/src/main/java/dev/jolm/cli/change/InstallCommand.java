@@ -8,9 +8,9 @@ import dev.jolm.cli.terminal.ExitCode;
 import dev.jolm.cli.terminal.ProgressIndicator;
 import dev.jolm.cli.terminal.StepLog;
 import dev.jolm.cli.terminal.Terminal;
-import dev.jolm.client.install.BundleInstall;
 import dev.jolm.client.install.InstallPreparer;
 import dev.jolm.client.install.InstallRequest;
+import dev.jolm.client.install.LocalBundleInstall;
 import dev.jolm.client.install.PreparedChange;
 import dev.jolm.kube.KubeClient;
 import java.nio.file.Files;
@@ -98,11 +98,11 @@ public final class InstallCommand implements Callable<Integer> {
 
     private int installBundle(KubeClient kube) throws InterruptedException, TimeoutException {
         var run = new ChangeRunner(terminal, options);
-        var install = new BundleInstall(
+        var install = new LocalBundleInstall(
                 kube,
                 Path.of(subject),
                 packageName -> requests.request(packageName).in(options.namespace),
-                new BundleInstall.Destination(registry, pullSecrets));
+                new LocalBundleInstall.Destination(registry, pullSecrets));
         if (options.dryRun) {
             options.output.print(
                     terminal,

@@ -4,7 +4,7 @@ import dev.jolm.api.InputException;
 import dev.jolm.api.KubeTime;
 import dev.jolm.api.Labels;
 import dev.jolm.api.RemovedApi;
-import dev.jolm.api.upgrade.UpgradePolicy;
+import dev.jolm.api.upgrade.UpgradeAnnotations;
 import dev.jolm.cli.options.ConvertOption;
 import dev.jolm.client.install.InstallRequest;
 import java.util.ArrayList;
@@ -103,9 +103,9 @@ final class InstallOptions {
                 .following(channel)
                 .pinned(version)
                 .approved(Objects.toString(approval, ""))
-                .annotated(UpgradePolicy.HOLD_NEW_PERMISSIONS, hold ? "true" : "")
-                .annotated(UpgradePolicy.ON_FAILURE, Objects.toString(onFailure, ""))
-                .annotated(UpgradePolicy.DEADLINE, deadline)
+                .annotated(UpgradeAnnotations.HOLD_NEW_PERMISSIONS, hold ? "true" : "")
+                .annotated(UpgradeAnnotations.ON_FAILURE, Objects.toString(onFailure, ""))
+                .annotated(UpgradeAnnotations.DEADLINE, deadline)
                 .annotated(Labels.ON_DELETE, uninstallOnDelete ? Labels.UNINSTALL : "")
                 .annotated(RemovedApi.CONVERT, convert.isWanted() ? "true" : "");
         return everywhere || !targets.isEmpty() ? request.targeting(targets) : request;

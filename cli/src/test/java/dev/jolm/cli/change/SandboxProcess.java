@@ -17,7 +17,7 @@ import dev.jolm.api.v0.Subscription;
 import dev.jolm.api.yaml.Yaml;
 import dev.jolm.cli.CommandResult;
 import dev.jolm.cli.JolmProcess;
-import dev.jolm.engine.render.BundleKind;
+import dev.jolm.engine.render.BundleObjectKind;
 import dev.jolm.kube.KubeClient;
 import dev.jolm.kube.ListOptions;
 import java.io.IOException;
@@ -132,9 +132,9 @@ public final class SandboxProcess implements AutoCloseable {
     /** Every object of the kinds that an install can make, but for what Kubernetes puts into each namespace. */
     Set<String> inventory() {
         return Stream.concat(
-                        Stream.of(BundleKind.values())
-                                .filter(kind -> !kind.isAddOn() && kind != BundleKind.VERTICAL_AUTOSCALER)
-                                .map(BundleKind::type),
+                        Stream.of(BundleObjectKind.values())
+                                .filter(kind -> !kind.isAddOn() && kind != BundleObjectKind.VERTICAL_AUTOSCALER)
+                                .map(BundleObjectKind::type),
                         Stream.of(
                                 BuiltInTypes.NAMESPACE,
                                 BuiltInTypes.DEPLOYMENT,

@@ -20,7 +20,7 @@ import dev.jolm.catalog.DiskSpool;
 import dev.jolm.catalog.LoadedCatalog;
 import dev.jolm.catalog.fbc.FileBasedCatalogReader;
 import dev.jolm.engine.resolve.VisibleCatalog;
-import dev.jolm.engine.subscription.NamespaceScope;
+import dev.jolm.engine.subscription.ResolutionScope;
 import dev.jolm.engine.subscription.SubscriptionResolver;
 import dev.jolm.registry.RegistryException;
 import dev.jolm.registry.oci.ImageReference;
@@ -196,7 +196,7 @@ class ParserFuzzTest {
                     Yaml.object(
                             "{metadata: {namespace: team, name: app}, spec: {name: app, source: fuzzed, sourceNamespace: team}}"));
             var catalog = VisibleCatalog.of(new ObjectKey("team", "fuzzed"), 0, loaded.catalog());
-            var scope = NamespaceScope.standalone("team", catalog, Version.parse("1.34.0"), Set.of());
+            var scope = ResolutionScope.standalone("team", catalog, Version.parse("1.34.0"), Set.of());
             assertThat(new SubscriptionResolver(scope, List.of(subscription), List.of()).resolve())
                     .hasSize(1);
             if (!loaded.errors().isEmpty()) {

@@ -17,7 +17,7 @@ import dev.jolm.api.yaml.Yaml;
 import dev.jolm.cli.CommandResult;
 import dev.jolm.client.setup.ManagerInstaller;
 import dev.jolm.client.setup.ManagerOptions;
-import dev.jolm.engine.group.OverridePolicy;
+import dev.jolm.engine.group.ConditionOverridePolicy;
 import dev.jolm.kube.KubeClient;
 import dev.jolm.kube.ListOptions;
 import dev.jolm.sandbox.PodFault;
@@ -163,11 +163,12 @@ class SetupIT {
         kube.create(
                 BuiltInTypes.VALIDATING_WEBHOOKS,
                 Labels.ownedBy(gone, BuiltInTypes.VALIDATING_WEBHOOKS.newObject("", "gone")));
-        OverridePolicy.objects(kube.list(BuiltInTypes.CRD, ListOptions.ALL).get(0))
+        ConditionOverridePolicy.objects(
+                        kube.list(BuiltInTypes.CRD, ListOptions.ALL).get(0))
                 .forEach(object -> kube.create(
-                        OverridePolicy.POLICY.matches(new KubeObject(object).gvk())
-                                ? OverridePolicy.POLICY
-                                : OverridePolicy.BINDING,
+                        ConditionOverridePolicy.POLICY.matches(new KubeObject(object).gvk())
+                                ? ConditionOverridePolicy.POLICY
+                                : ConditionOverridePolicy.BINDING,
                         object));
         await().ignoreExceptions().until(() -> kube.create(BuiltInTypes.POD, Yaml.object("""
                 apiVersion: v1
@@ -190,7 +191,7 @@ class SetupIT {
                                 BuiltInTypes.CLUSTER_ROLE_BINDING)
                         .flatMap(type -> kube.list(type, own).stream()))
                 .isEmpty();
-        assertThat(kube.list(OverridePolicy.POLICY, ListOptions.ALL)).isEmpty();
+        assertThat(kube.list(ConditionOverridePolicy.POLICY, ListOptions.ALL)).isEmpty();
         assertThat(kube.list(BuiltInTypes.CRD, ListOptions.ALL)).hasSize(8);
         assertThat(kube.list(BuiltInTypes.VALIDATING_WEBHOOKS, ListOptions.ALL))
                 .map(Resource::name)

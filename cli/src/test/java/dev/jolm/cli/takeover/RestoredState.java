@@ -16,13 +16,13 @@ import dev.jolm.catalog.CatalogPackage;
 import dev.jolm.catalog.Channel;
 import dev.jolm.catalog.PropertiesAnnotation;
 import dev.jolm.catalog.Property;
-import dev.jolm.engine.render.WebhookServer;
-import dev.jolm.engine.upstream.UnpackedBundle;
+import dev.jolm.engine.render.WebhookDeployment;
+import dev.jolm.engine.upstream.UpstreamBundleConfigMap;
 import dev.jolm.engine.upstream.UpstreamRelease;
 import dev.jolm.kube.KubeClient;
 import dev.jolm.manager.certificate.ServingCertificate;
 import dev.jolm.manager.certificate.ServingCertificateIssuer;
-import dev.jolm.testkit.UpstreamState;
+import dev.jolm.testkit.UpstreamClusterFixture;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -49,16 +49,17 @@ final class RestoredState {
 
     RestoredState(String registry) {
         replacements.put(RECORDED_REGISTRY, registry);
-        for (KubeObject unpacked : UpstreamState.all(BuiltInTypes.CONFIG_MAP)) {
+        for (KubeObject unpacked : UpstreamClusterFixture.all(BuiltInTypes.CONFIG_MAP)) {
             String image = unpacked.annotation("olm.sourceImage").orElseThrow().replace(RECORDED_REGISTRY, registry);
             replacements.put(
-                    unpacked.name(), UnpackedBundle.key(unpacked.key(), image).name());
+                    unpacked.name(),
+                    UpstreamBundleConfigMap.key(unpacked.key(), image).name());
         }
     }
 
     /** The releases that upstream unpacked, as a catalog that has no manifests and names their images. */
     Catalog catalog() {
-        return Catalog.of(UpstreamState.all(InstallPlan.TYPE).stream()
+        return Catalog.of(UpstreamClusterFixture.all(InstallPlan.TYPE).stream()
                 .flatMap(plan -> UpstreamRelease.of(InstallPlan.of(fresh(plan))).stream())
                 .map(RestoredState::offer)
                 .toList());
@@ -69,7 +70,7 @@ final class RestoredState {
         Map<String, ServingCertificate> certificates = issueCertificates();
         Map<KubeObject, ApiType> made = new LinkedHashMap<>();
         Map<Gvk, ApiType> types = new HashMap<>();
-        for (KubeObject recorded : UpstreamState.all().stream()
+        for (KubeObject recorded : UpstreamClusterFixture.all().stream()
                 .sorted(comparing(RestoredState::rank))
                 .toList()) {
             if (recorded.kind().equals("ServiceAccount") && recorded.name().equals("default")) {
@@ -92,13 +93,13 @@ final class RestoredState {
     /** By the name of their Service. */
     private Map<String, ServingCertificate> issueCertificates() {
         Map<String, ServingCertificate> certificates = new HashMap<>();
-        UpstreamState.operators().stream()
-                .flatMap(csv -> WebhookServer.of(csv).stream())
+        UpstreamClusterFixture.operators().stream()
+                .flatMap(csv -> WebhookDeployment.of(csv).stream())
                 .forEach(server -> {
                     ServingCertificate issued = new ServingCertificateIssuer(Instant.now()).issue(server.hosts());
                     certificates.put(server.service().name(), issued);
                     replacements.put(
-                            UpstreamState.find(BuiltInTypes.SECRET.gvk(), server.secret())
+                            UpstreamClusterFixture.find(BuiltInTypes.SECRET.gvk(), server.secret())
                                     .orElseThrow()
                                     .annotation("olmcahash")
                                     .orElseThrow(),

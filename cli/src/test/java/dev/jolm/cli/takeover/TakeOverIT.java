@@ -17,7 +17,7 @@ import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.v0.OperatorGroup;
 import dev.jolm.api.v0.Subscription;
 import dev.jolm.cli.CommandResult;
-import dev.jolm.engine.group.OverridePolicy;
+import dev.jolm.engine.group.ConditionOverridePolicy;
 import dev.jolm.engine.upstream.UpstreamOlm;
 import dev.jolm.kube.ListOptions;
 import dev.jolm.manager.Manager;
@@ -310,12 +310,15 @@ class TakeOverIT {
     @Order(9)
     void aTeardownLeavesUpstreamWhatItNeedsToStartAgain() {
         cluster.stopManager();
-        assertThat(cluster.kube.list(OverridePolicy.POLICY, ListOptions.ALL)).hasSize(3);
+        assertThat(cluster.kube.list(ConditionOverridePolicy.POLICY, ListOptions.ALL))
+                .hasSize(3);
 
         assertThat(cluster.jolm("teardown").exit()).isZero();
 
-        assertThat(cluster.kube.list(OverridePolicy.POLICY, ListOptions.ALL)).isEmpty();
-        assertThat(cluster.kube.list(OverridePolicy.BINDING, ListOptions.ALL)).isEmpty();
+        assertThat(cluster.kube.list(ConditionOverridePolicy.POLICY, ListOptions.ALL))
+                .isEmpty();
+        assertThat(cluster.kube.list(ConditionOverridePolicy.BINDING, ListOptions.ALL))
+                .isEmpty();
         assertThat(cluster.kube.get(BuiltInTypes.CLUSTER_ROLE, ObjectKey.cluster("jolm-trusted-installer")))
                 .isEmpty();
         assertThat(names(BuiltInTypes.DEPLOYMENT))

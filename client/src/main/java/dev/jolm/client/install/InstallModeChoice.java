@@ -7,7 +7,7 @@ import dev.jolm.catalog.Channel;
 import dev.jolm.catalog.ClusterRequirements;
 import dev.jolm.engine.resolve.ResolutionOutcome;
 import dev.jolm.engine.resolve.VisibleCatalog;
-import dev.jolm.engine.subscription.NamespaceScope;
+import dev.jolm.engine.subscription.ResolutionScope;
 import dev.jolm.engine.subscription.SubscriptionResolver;
 import java.util.Comparator;
 import java.util.List;
@@ -43,7 +43,7 @@ public record InstallModeChoice(DefaultOperatorGroup placement, ResolutionOutcom
 
     public static InstallModeChoice in(
             DefaultOperatorGroup operatorGroup, Catalog catalog, SubscriptionRequest subscriptionRequest) {
-        var scope = NamespaceScope.standalone(
+        var scope = ResolutionScope.standalone(
                 operatorGroup.namespace(),
                 VisibleCatalog.of(subscriptionRequest.catalog(), 0, catalog),
                 null,

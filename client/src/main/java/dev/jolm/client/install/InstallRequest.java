@@ -1,6 +1,6 @@
 package dev.jolm.client.install;
 
-import dev.jolm.api.upgrade.UpgradePolicy;
+import dev.jolm.api.upgrade.UpgradeAnnotations;
 import dev.jolm.api.upgrade.VersionPin;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -60,11 +60,11 @@ public record InstallRequest(
     /** A version or a range. Throws {@link InputException} for a malformed one. */
     public InstallRequest pinned(String version) {
         return annotated(
-                UpgradePolicy.VERSION,
+                UpgradeAnnotations.VERSION,
                 version.isEmpty() ? "" : VersionPin.parse(version).toString());
     }
 
-    /** Sets an annotation, such as those of {@link UpgradePolicy}. An empty value is ignored. */
+    /** Sets an annotation, such as those of {@link UpgradeAnnotations}. An empty value is ignored. */
     public InstallRequest annotated(String key, String value) {
         Map<String, String> all = new LinkedHashMap<>(annotations);
         if (!value.isEmpty()) {
@@ -74,6 +74,6 @@ public record InstallRequest(
     }
 
     public String version() {
-        return annotations.getOrDefault(UpgradePolicy.VERSION, "");
+        return annotations.getOrDefault(UpgradeAnnotations.VERSION, "");
     }
 }

@@ -8,7 +8,7 @@ import dev.jolm.api.Problem;
 import dev.jolm.api.Version;
 import dev.jolm.api.upgrade.HistoryEntry;
 import dev.jolm.api.upgrade.ReleaseHistory;
-import dev.jolm.api.upgrade.UpgradePolicy;
+import dev.jolm.api.upgrade.UpgradeAnnotations;
 import dev.jolm.api.upgrade.VersionPin;
 import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.v0.Subscription;
@@ -55,16 +55,17 @@ public final class UpgradePreparer {
             edit.specify("channel", request.channel());
         }
         if (request.retry()) {
-            edit.annotate(UpgradePolicy.RETRY, KubeTime.format(Instant.now()));
+            edit.annotate(UpgradeAnnotations.RETRY, KubeTime.format(Instant.now()));
         }
         if (request.unpin()) {
-            edit.annotate(UpgradePolicy.VERSION, "");
+            edit.annotate(UpgradeAnnotations.VERSION, "");
         } else if (!request.to().isEmpty()) {
-            edit.annotate(UpgradePolicy.VERSION, VersionPin.parse(request.to()).toString());
+            edit.annotate(
+                    UpgradeAnnotations.VERSION, VersionPin.parse(request.to()).toString());
         } else if (VersionPin.textOf(subscription)
                 .filter(UpgradePreparer::isOneVersion)
                 .isPresent()) {
-            newest(edit.result()).ifPresent(version -> edit.annotate(UpgradePolicy.VERSION, version));
+            newest(edit.result()).ifPresent(version -> edit.annotate(UpgradeAnnotations.VERSION, version));
         }
         PreparedChange change = prepare(operator, edit);
         change.destination().filter(UpgradePreparer::needsRollback).ifPresent(earlier -> {
@@ -106,7 +107,8 @@ public final class UpgradePreparer {
 
     private PreparedChange repin(InstalledOperator operator, String pin) {
         return prepare(
-                operator, new SubscriptionEdit(operator.requireSubscription()).annotate(UpgradePolicy.VERSION, pin));
+                operator,
+                new SubscriptionEdit(operator.requireSubscription()).annotate(UpgradeAnnotations.VERSION, pin));
     }
 
     private PreparedChange prepare(InstalledOperator operator, SubscriptionEdit edit) {
@@ -126,8 +128,9 @@ public final class UpgradePreparer {
     }
 
     private Optional<String> newest(Subscription pinned) {
-        Subscription free =
-                new SubscriptionEdit(pinned).annotate(UpgradePolicy.VERSION, "").result();
+        Subscription free = new SubscriptionEdit(pinned)
+                .annotate(UpgradeAnnotations.VERSION, "")
+                .result();
         return DesiredRelease.destination(preview(free), pinned.spec().name()).map(OperatorChange::version);
     }
 

@@ -20,9 +20,9 @@ import dev.jolm.client.install.SubscriptionRequest;
 import dev.jolm.engine.resolve.BundleChoice;
 import dev.jolm.engine.resolve.ResolutionOutcome;
 import dev.jolm.engine.resolve.VisibleCatalog;
-import dev.jolm.engine.subscription.NamespaceScope;
-import dev.jolm.engine.subscription.ResolvedGroup;
+import dev.jolm.engine.subscription.ResolutionScope;
 import dev.jolm.engine.subscription.ResolvedSubscription;
+import dev.jolm.engine.subscription.ResolvedSubscriptionGroup;
 import dev.jolm.engine.subscription.UpgradeSimulator;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -116,7 +116,7 @@ public final class OfflineResolver {
             List<ClusterServiceVersion> installed,
             List<ResolveReport.Problem> assumptions) {
         InstallMode mode = target.installMode();
-        var scope = NamespaceScope.standalone(
+        var scope = ResolutionScope.standalone(
                 NAMESPACE,
                 VisibleCatalog.of(key, 0, source.catalog()),
                 target.kubeVersion(),
@@ -131,13 +131,13 @@ public final class OfflineResolver {
         List<ResolveReport.Step> steps = new ArrayList<>();
         List<ResolveReport.Problem> notes = new ArrayList<>(assumptions);
         for (int round = 1; round <= path.steps().size(); round++) {
-            List<ResolvedGroup> groups = path.steps().get(round - 1);
+            List<ResolvedSubscriptionGroup> groups = path.steps().get(round - 1);
             // A later step may clear what holds an upgrade back, so only the holds that remain at the end are reported.
             members(groups)
                     .filter(member -> member.installed() == null)
                     .flatMap(OfflineResolver::notes)
                     .forEach(notes::add);
-            for (ResolvedGroup group : groups) {
+            for (ResolvedSubscriptionGroup group : groups) {
                 for (BundleChoice choice : group.outcome().choices()) {
                     steps.add(step(round, choice, group, packages));
                     notes.addAll(removedApis(choice.bundle()));
@@ -149,7 +149,8 @@ public final class OfflineResolver {
         return new ResolveReport(packages, List.copyOf(steps), firstOfEachReason(notes), failures(path.end()));
     }
 
-    private static ResolveReport.Step step(int round, BundleChoice choice, ResolvedGroup group, List<String> packages) {
+    private static ResolveReport.Step step(
+            int round, BundleChoice choice, ResolvedSubscriptionGroup group, List<String> packages) {
         Bundle bundle = choice.bundle();
         boolean upgrade = group.members().stream()
                 .anyMatch(member ->
@@ -196,7 +197,7 @@ public final class OfflineResolver {
                 : Optional.empty();
     }
 
-    private static Stream<ResolvedSubscription> members(List<ResolvedGroup> groups) {
+    private static Stream<ResolvedSubscription> members(List<ResolvedSubscriptionGroup> groups) {
         return groups.stream().flatMap(group -> group.members().stream());
     }
 
@@ -217,7 +218,7 @@ public final class OfflineResolver {
                 .toList();
     }
 
-    private static List<ResolveReport.Problem> failures(List<ResolvedGroup> groups) {
+    private static List<ResolveReport.Problem> failures(List<ResolvedSubscriptionGroup> groups) {
         return groups.stream()
                 .flatMap(group -> group.outcome() instanceof ResolutionOutcome.Failed failed
                         ? Stream.of(new ResolveReport.Problem(

@@ -8,7 +8,7 @@ import dev.jolm.api.ObjectKey;
 import dev.jolm.api.Resource;
 import dev.jolm.api.crd.OlmCrds;
 import dev.jolm.api.v0.OperatorGroup;
-import dev.jolm.engine.group.TrustPolicy;
+import dev.jolm.engine.group.TrustedInstallerPolicy;
 import dev.jolm.kube.ApiException;
 import dev.jolm.kube.KubeClient;
 import dev.jolm.kube.ListOptions;
@@ -107,8 +107,8 @@ public final class ManagerInstaller {
     private void requireAdmissionPolicies(ManagerOptions manager) {
         boolean needed =
                 manager.flags().stream().noneMatch(flag -> flag.matches("(?i)--tenant-catalogs=(scoped|trusted)"));
-        if (needed && !TrustPolicy.isServed(kube::discover)) {
-            throw new InputException(TrustPolicy.NOT_SERVED);
+        if (needed && !TrustedInstallerPolicy.isServed(kube::discover)) {
+            throw new InputException(TrustedInstallerPolicy.NOT_SERVED);
         }
     }
 

@@ -12,7 +12,7 @@ import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.v0.InstallPlan;
 import dev.jolm.api.v0.OperatorGroup;
 import dev.jolm.api.v0.Subscription;
-import dev.jolm.engine.subscription.NamespaceScope;
+import dev.jolm.engine.subscription.ResolutionScope;
 import dev.jolm.engine.upstream.UpstreamOlm;
 import dev.jolm.kube.ApiException;
 import dev.jolm.kube.KubeClient;
@@ -45,7 +45,7 @@ public record OlmObjects(
     }
 
     public boolean sees(String namespace, ObjectKey catalog, String globalNamespace) {
-        return NamespaceScope.catalogNamespaces(namespace, in(namespace, groups), globalNamespace)
+        return ResolutionScope.catalogNamespaces(namespace, in(namespace, groups), globalNamespace)
                 .contains(catalog.namespace());
     }
 

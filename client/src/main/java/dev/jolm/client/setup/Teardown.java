@@ -5,8 +5,8 @@ import dev.jolm.api.ApiType;
 import dev.jolm.api.BuiltInTypes;
 import dev.jolm.api.Labels;
 import dev.jolm.api.ObjectKey;
-import dev.jolm.engine.group.OverridePolicy;
-import dev.jolm.engine.group.TrustPolicy;
+import dev.jolm.engine.group.ConditionOverridePolicy;
+import dev.jolm.engine.group.TrustedInstallerPolicy;
 import dev.jolm.kube.KubeClient;
 import dev.jolm.kube.ListOptions;
 import java.time.Duration;
@@ -48,11 +48,12 @@ public final class Teardown {
         }
         delete(BuiltInTypes.LEASE, new ObjectKey(namespace, Labels.MANAGER_NAME));
         delete(BuiltInTypes.SECRET, new ObjectKey(namespace, "jolm-packages-tls"));
-        for (String policy : List.of(OverridePolicy.NAME, TrustPolicy.NAME, TrustPolicy.CONFIG_MAPS)) {
-            delete(OverridePolicy.BINDING, ObjectKey.cluster(policy));
-            delete(OverridePolicy.POLICY, ObjectKey.cluster(policy));
+        for (String policy : List.of(
+                ConditionOverridePolicy.NAME, TrustedInstallerPolicy.NAME, TrustedInstallerPolicy.CONFIG_MAPS)) {
+            delete(ConditionOverridePolicy.BINDING, ObjectKey.cluster(policy));
+            delete(ConditionOverridePolicy.POLICY, ObjectKey.cluster(policy));
         }
-        delete(BuiltInTypes.CLUSTER_ROLE, ObjectKey.cluster(TrustPolicy.ROLE));
+        delete(BuiltInTypes.CLUSTER_ROLE, ObjectKey.cluster(TrustedInstallerPolicy.ROLE));
         kube
                 .list(
                         BuiltInTypes.POD,

@@ -2,7 +2,7 @@ package dev.jolm.client.takeover;
 
 import dev.jolm.api.ObjectKey;
 import dev.jolm.api.Version;
-import dev.jolm.api.upgrade.UpgradePolicy;
+import dev.jolm.api.upgrade.UpgradeAnnotations;
 import dev.jolm.api.v0.InstallPlan;
 import dev.jolm.api.v0.Subscription;
 import dev.jolm.client.setup.OlmObjects;
@@ -10,8 +10,8 @@ import dev.jolm.engine.group.OperatorGroupChoice;
 import dev.jolm.engine.plan.PlanSteps;
 import dev.jolm.engine.resolve.ResolutionOutcome;
 import dev.jolm.engine.resolve.VisibleCatalog;
-import dev.jolm.engine.subscription.NamespaceScope;
-import dev.jolm.engine.subscription.ResolvedGroup;
+import dev.jolm.engine.subscription.ResolutionScope;
+import dev.jolm.engine.subscription.ResolvedSubscriptionGroup;
 import dev.jolm.engine.subscription.UpgradeSimulator;
 import dev.jolm.engine.upstream.PendingUpstreamPlan;
 import dev.jolm.engine.upstream.UpstreamRelease;
@@ -45,7 +45,7 @@ final class NamespaceTakeOverPlan {
         OperatorGroupChoice choice = OperatorGroupChoice.of(namespace, OlmObjects.in(namespace, olmObjects.groups()));
         if (choice instanceof OperatorGroupChoice.Usable usable) {
             predictChanges(
-                    NamespaceScope.of(usable.group(), catalogs, any -> olmObjects.csvs(), kubeVersion, Instant.now()));
+                    ResolutionScope.of(usable.group(), catalogs, any -> olmObjects.csvs(), kubeVersion, Instant.now()));
         } else if (choice instanceof OperatorGroupChoice.Unusable unusable) {
             warnings.add("nothing will be installed or upgraded in namespace " + namespace + ": " + unusable.message());
         }
@@ -60,7 +60,7 @@ final class NamespaceTakeOverPlan {
     }
 
     /** Finds the pending installs and upgrades, and the upgrades that follow them without approval. */
-    private void predictChanges(NamespaceScope scope) {
+    private void predictChanges(ResolutionScope scope) {
         UpgradeSimulator.UpgradePath path = new UpgradeSimulator(
                         scope,
                         subscriptions,
@@ -77,12 +77,12 @@ final class NamespaceTakeOverPlan {
                         new ObjectKey(namespace, choice.bundle().name()), TakeOverPlan.Effect.STARTS, "")));
     }
 
-    private static boolean isAutomatic(ResolvedGroup group) {
+    private static boolean isAutomatic(ResolvedSubscriptionGroup group) {
         return group.subscriptions().stream()
-                .noneMatch(one -> one.needsApproval() || UpgradePolicy.holdsNewPermissions(one));
+                .noneMatch(one -> one.needsApproval() || UpgradeAnnotations.holdsNewPermissions(one));
     }
 
-    private void addPending(ResolvedGroup group) {
+    private void addPending(ResolvedSubscriptionGroup group) {
         List<Subscription> members = group.subscriptions();
         if (group.outcome() instanceof ResolutionOutcome.Solved solved) {
             add(solved.choices().stream().map(choice -> choice.bundle().name()).toList(), members);

@@ -12,7 +12,7 @@ import dev.jolm.catalog.DiskSpool;
 import dev.jolm.client.setup.OlmObjects;
 import dev.jolm.client.setup.SetupListener;
 import dev.jolm.client.setup.UpstreamInstallation;
-import dev.jolm.engine.render.WebhookServer;
+import dev.jolm.engine.render.WebhookDeployment;
 import dev.jolm.kube.KubeClient;
 import dev.jolm.registry.oci.ImageClient;
 import java.time.Duration;
@@ -33,9 +33,9 @@ record TakeOverPlanner(KubeClient kube, ImageClient images, SetupListener report
         UpstreamInstallation upstream = UpstreamInstallation.on(kube);
         OlmObjects olmObjects = OlmObjects.of(kube);
         try (DiskSpool spool = DiskSpool.temporary()) {
-            List<CatalogAccessCheck.Result> catalogs = readCatalogs(olmObjects, globalNamespace, spool);
+            List<CatalogReadabilityCheck.Result> catalogs = readCatalogs(olmObjects, globalNamespace, spool);
             List<TakeOverPlan.CatalogState> inUse = catalogs.stream()
-                    .map(CatalogAccessCheck.Result::state)
+                    .map(CatalogReadabilityCheck.Result::state)
                     .filter(state -> !users(state.catalog(), olmObjects).isEmpty())
                     .toList();
             List<NamespaceTakeOverPlan> overPlans = namespacePlans(olmObjects, catalogs, globalNamespace);
@@ -66,10 +66,10 @@ record TakeOverPlanner(KubeClient kube, ImageClient images, SetupListener report
      * Includes catalogs that no Subscription refers to, because a dependency can come from any catalog available to the
      * namespace.
      */
-    private List<CatalogAccessCheck.Result> readCatalogs(OlmObjects olmObjects, String globalNamespace, DiskSpool spool)
-            throws InterruptedException {
-        var check = new CatalogAccessCheck(kube, images, spool);
-        Map<ObjectKey, CatalogAccessCheck.Result> results = new TreeMap<>();
+    private List<CatalogReadabilityCheck.Result> readCatalogs(
+            OlmObjects olmObjects, String globalNamespace, DiskSpool spool) throws InterruptedException {
+        var check = new CatalogReadabilityCheck(kube, images, spool);
+        Map<ObjectKey, CatalogReadabilityCheck.Result> results = new TreeMap<>();
         for (CatalogSource source : olmObjects.catalogs()) {
             if (olmObjects.subscriptions().stream()
                     .anyMatch(one -> one.catalog().equals(source.key())
@@ -80,12 +80,13 @@ record TakeOverPlanner(KubeClient kube, ImageClient images, SetupListener report
         }
         olmObjects
                 .subscriptions()
-                .forEach(subscription -> results.computeIfAbsent(subscription.catalog(), CatalogAccessCheck::missing));
+                .forEach(subscription ->
+                        results.computeIfAbsent(subscription.catalog(), CatalogReadabilityCheck::missing));
         return List.copyOf(results.values());
     }
 
     private List<NamespaceTakeOverPlan> namespacePlans(
-            OlmObjects olmObjects, List<CatalogAccessCheck.Result> catalogs, String globalNamespace) {
+            OlmObjects olmObjects, List<CatalogReadabilityCheck.Result> catalogs, String globalNamespace) {
         Version version = Version.parseTolerant(kube.version().replaceFirst("[-+].*", ""));
         return olmObjects.subscriptions().stream()
                 .map(Resource::namespace)
@@ -94,7 +95,7 @@ record TakeOverPlanner(KubeClient kube, ImageClient images, SetupListener report
                         namespace,
                         olmObjects,
                         catalogs.stream()
-                                .map(CatalogAccessCheck.Result::visible)
+                                .map(CatalogReadabilityCheck.Result::visible)
                                 .filter(catalog -> olmObjects.sees(namespace, catalog.key(), globalNamespace))
                                 .toList(),
                         version))
@@ -118,7 +119,7 @@ record TakeOverPlanner(KubeClient kube, ImageClient images, SetupListener report
 
     private static Stream<String> warnings(ClusterServiceVersion csv) {
         Optional<String> renewal = KubeTime.parse(csv.text("/status/certsRotateAt"))
-                .filter(due -> !WebhookServer.of(csv).isEmpty()
+                .filter(due -> !WebhookDeployment.of(csv).isEmpty()
                         && due.minus(RENEWAL_MARGIN).isBefore(Instant.now()))
                 .map(due -> "the certificate of " + csv.key()
                         + " expires within a month, so jolm will renew it, which restarts its pods");

@@ -86,12 +86,12 @@ final class CsvChecks {
         return csv.filter(found -> found.isIn(CsvPhase.Succeeded)).isPresent();
     }
 
-    Optional<CheckResult> csv() {
+    Optional<ChainLinkResult> csv() {
         return csv.map(this::check)
-                .or(() -> hidden.map(key -> CheckResult.hidden(ClusterServiceVersion.TYPE, key.name())));
+                .or(() -> hidden.map(key -> ChainLinkResult.hidden(ClusterServiceVersion.TYPE, key.name())));
     }
 
-    List<CheckResult> workloads() {
+    List<ChainLinkResult> workloads() {
         return csv.stream()
                 .flatMap(found -> found.spec().deployments().stream().flatMap(entry -> workload(found, entry.name())))
                 .toList();
@@ -119,13 +119,13 @@ final class CsvChecks {
                                 .isPresent()));
     }
 
-    private CheckResult check(ClusterServiceVersion csv) {
+    private ChainLinkResult check(ClusterServiceVersion csv) {
         CsvStatus status = csv.status();
         if (csv.isIn(CsvPhase.Succeeded)) {
-            return CheckResult.of(ClusterServiceVersion.TYPE, csv.name(), State.OK, status.phase());
+            return ChainLinkResult.of(ClusterServiceVersion.TYPE, csv.name(), State.OK, status.phase());
         }
         if (status.phase().isEmpty()) {
-            return CheckResult.of(ClusterServiceVersion.TYPE, csv.name(), State.Waiting, "has no status")
+            return ChainLinkResult.of(ClusterServiceVersion.TYPE, csv.name(), State.Waiting, "has no status")
                     .because(
                             "NotReconciled",
                             "CSV " + csv.name() + " has no status yet",
@@ -147,7 +147,7 @@ final class CsvChecks {
                                 status.reason(),
                                 "CSV " + csv.name() + " is " + status.phase() + ": " + status.message(),
                                 REMEDIES.getOrDefault(status.reason(), "")));
-        return CheckResult.of(
+        return ChainLinkResult.of(
                         ClusterServiceVersion.TYPE,
                         csv.name(),
                         lacks || csv.isIn(CsvPhase.Failed) ? State.Failed : State.Waiting,
@@ -165,20 +165,20 @@ final class CsvChecks {
     }
 
     /** If the Deployment is missing or still belongs to an earlier release, the CSV check reports the cause. */
-    private Stream<CheckResult> workload(ClusterServiceVersion owner, String name) {
+    private Stream<ChainLinkResult> workload(ClusterServiceVersion owner, String name) {
         ClusterReader.Lookup found = reader.get(BuiltInTypes.DEPLOYMENT, new ObjectKey(owner.namespace(), name));
         if (found.hidden()) {
-            return Stream.of(CheckResult.hidden(BuiltInTypes.DEPLOYMENT, name));
+            return Stream.of(ChainLinkResult.hidden(BuiltInTypes.DEPLOYMENT, name));
         }
         return found.object()
                 .filter(deployment ->
                         CsvReplacementView.owners(deployment).isEmpty() || CsvReplacementView.owns(owner, deployment))
                 .map(deployment -> workload(owner, deployment))
-                .orElseGet(() -> Stream.of(unreportedFailure(CheckResult.of(
+                .orElseGet(() -> Stream.of(unreportedFailure(ChainLinkResult.of(
                         BuiltInTypes.DEPLOYMENT, name, State.Waiting, "does not exist for this release"))));
     }
 
-    private Stream<CheckResult> workload(ClusterServiceVersion owner, KubeObject deployment) {
+    private Stream<ChainLinkResult> workload(ClusterServiceVersion owner, KubeObject deployment) {
         int notes = reader.notes().size();
         ListOptions listOptions = ListOptions.in(deployment.namespace()).labelled(DeploymentPods.selector(deployment));
         Optional<List<KubeObject>> pods = reader.list(BuiltInTypes.POD, listOptions);
@@ -196,7 +196,7 @@ final class CsvChecks {
                 .filter(cause ->
                         seen.filter(own -> cause.hasReason(own.reason())).isEmpty());
         boolean available = RolloutStatus.of(deployment).equals(ComponentHealth.GOOD);
-        CheckResult result = CheckResult.of(
+        ChainLinkResult result = ChainLinkResult.of(
                 BuiltInTypes.DEPLOYMENT,
                 deployment.name(),
                 seen.isPresent() ? State.Failed : available ? State.OK : State.Waiting,
@@ -208,11 +208,11 @@ final class CsvChecks {
                         .map(result::because)
                         .orElseGet(() -> available ? result : unreportedFailure(result))),
                 pods.isEmpty()
-                        ? Stream.of(CheckResult.hidden(BuiltInTypes.POD, ""))
+                        ? Stream.of(ChainLinkResult.hidden(BuiltInTypes.POD, ""))
                         : deploymentPods.pods().stream().map(pod -> pod(pod, seen)));
     }
 
-    private CheckResult unreportedFailure(CheckResult deployment) {
+    private ChainLinkResult unreportedFailure(ChainLinkResult deployment) {
         return isRunning()
                 ? deployment.because(
                         "DeploymentUnavailable",
@@ -221,14 +221,14 @@ final class CsvChecks {
                 : deployment;
     }
 
-    private static CheckResult pod(Resource pod, Optional<PodFailure> podFailure) {
+    private static ChainLinkResult pod(Resource pod, Optional<PodFailure> podFailure) {
         long restarts = Json.items(pod.json().at("/status/containerStatuses"))
                 .mapToLong(status -> status.path("restartCount").asLong())
                 .sum();
         Optional<PodFailure> own = podFailure.filter(found -> found.pod().equals(pod.name()));
         String detail = own.map(found -> found.reason().name()).orElse(pod.text("/status/phase"))
                 + (restarts == 0 ? "" : ", restarts: " + restarts);
-        return CheckResult.of(
+        return ChainLinkResult.of(
                 BuiltInTypes.POD,
                 pod.name(),
                 own.isPresent() ? State.Failed : pod.isTrue("Ready") ? State.OK : State.Waiting,

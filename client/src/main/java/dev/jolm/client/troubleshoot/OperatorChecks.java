@@ -30,20 +30,20 @@ final class OperatorChecks {
     TroubleshootingReport explain(ClusterReader listing) {
         Optional<SubscriptionChecks> subscribed =
                 troubleshootingTarget.subscription().map(found -> new SubscriptionChecks(reader, found));
-        List<CheckResult> subscription =
+        List<ChainLinkResult> subscription =
                 subscribed.map(SubscriptionChecks::subscription).stream().toList();
-        List<CheckResult> catalog =
+        List<ChainLinkResult> catalog =
                 subscribed.map(SubscriptionChecks::catalog).stream().toList();
-        List<CheckResult> group = List.of(group());
+        List<ChainLinkResult> group = List.of(group());
         var release = new CsvChecks(reader, troubleshootingTarget);
-        List<CheckResult> plan = subscribed.flatMap(found -> found.plan(release.isRunning())).stream()
+        List<ChainLinkResult> plan = subscribed.flatMap(found -> found.plan(release.isRunning())).stream()
                 .toList();
-        List<CheckResult> csv = release.csv().stream().toList();
-        List<CheckResult> workloads = release.workloads();
+        List<ChainLinkResult> csv = release.csv().stream().toList();
+        List<ChainLinkResult> workloads = release.workloads();
 
         // An installed operator keeps running without its catalog, so the catalog ranks low, and is ignored if the
         // Subscription is Ready.
-        Stream<CheckResult> deepestFirst =
+        Stream<ChainLinkResult> deepestFirst =
                 subscribed.filter(SubscriptionChecks::isReady).isPresent()
                         ? join(group, workloads, csv)
                         : release.exists()
@@ -59,7 +59,7 @@ final class OperatorChecks {
                 troubleshootingTarget.key().name(),
                 cause.isEmpty(),
                 join(subscription, catalog, group, plan, csv, workloads)
-                        .map(CheckResult::link)
+                        .map(ChainLinkResult::link)
                         .toList(),
                 cause.orElse(null),
                 Stream.concat(notes, Stream.concat(listing.notes().stream(), reader.notes().stream()))
@@ -69,7 +69,7 @@ final class OperatorChecks {
                         .collect(Collectors.toSet()));
     }
 
-    private CheckResult group() {
+    private ChainLinkResult group() {
         String namespace = troubleshootingTarget.key().namespace();
         return reader.list(OperatorGroup.TYPE, ListOptions.in(namespace))
                 .map(found -> group(
@@ -77,13 +77,13 @@ final class OperatorChecks {
                         found.stream()
                                 .map(group -> OperatorGroup.of(group.json()))
                                 .toList()))
-                .orElseGet(() -> CheckResult.hidden(OperatorGroup.TYPE, ""));
+                .orElseGet(() -> ChainLinkResult.hidden(OperatorGroup.TYPE, ""));
     }
 
-    private static CheckResult group(String namespace, List<OperatorGroup> groups) {
+    private static ChainLinkResult group(String namespace, List<OperatorGroup> groups) {
         String names = groups.stream().map(Resource::name).collect(joining(", "));
         if (groups.isEmpty()) {
-            return CheckResult.of(OperatorGroup.TYPE, "", State.Failed, "none exists")
+            return ChainLinkResult.of(OperatorGroup.TYPE, "", State.Failed, "none exists")
                     .because(
                             OperatorGroupFailureReason.NoOperatorGroup.name(),
                             "namespace " + namespace
@@ -92,7 +92,7 @@ final class OperatorChecks {
                                     + "] to target this namespace, or with no spec to target all namespaces");
         }
         if (groups.size() > 1) {
-            return CheckResult.of(OperatorGroup.TYPE, names, State.Failed, "there are " + groups.size())
+            return ChainLinkResult.of(OperatorGroup.TYPE, names, State.Failed, "there are " + groups.size())
                     .because(
                             OperatorGroupFailureReason.TooManyOperatorGroups.name(),
                             "namespace " + namespace + " has " + groups.size() + " OperatorGroups (" + names
@@ -101,13 +101,13 @@ final class OperatorChecks {
         }
         if (OperatorGroupChoice.of(namespace, groups) instanceof OperatorGroupChoice.Unusable unusable) {
             return unusable.reason().equals(OperatorGroupChoice.NOT_READY)
-                    ? CheckResult.of(
+                    ? ChainLinkResult.of(
                             OperatorGroup.TYPE, names, State.Waiting, "its status does not reflect its spec yet")
-                    : CheckResult.of(OperatorGroup.TYPE, names, State.Failed, unusable.reason())
+                    : ChainLinkResult.of(OperatorGroup.TYPE, names, State.Failed, unusable.reason())
                             .because(unusable.reason(), unusable.message(), "");
         }
         OperatorGroup group = groups.get(0);
-        return CheckResult.of(
+        return ChainLinkResult.of(
                 OperatorGroup.TYPE,
                 names,
                 State.OK,
@@ -118,9 +118,9 @@ final class OperatorChecks {
     }
 
     @SafeVarargs
-    private static Stream<CheckResult> join(List<CheckResult>... parts) {
-        List<CheckResult> all = new ArrayList<>();
-        for (List<CheckResult> part : parts) {
+    private static Stream<ChainLinkResult> join(List<ChainLinkResult>... parts) {
+        List<ChainLinkResult> all = new ArrayList<>();
+        for (List<ChainLinkResult> part : parts) {
             all.addAll(part);
         }
         return all.stream();

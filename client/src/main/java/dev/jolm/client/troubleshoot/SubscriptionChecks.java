@@ -49,7 +49,7 @@ final class SubscriptionChecks {
         return ready.filter(Condition::holds).isPresent();
     }
 
-    CheckResult subscription() {
+    ChainLinkResult subscription() {
         String channel = subscription.spec().channel();
         String detail = "package " + subscription.spec().name() + (channel.isEmpty() ? "" : ", channel " + channel);
         Optional<RootCause> cause = subscription
@@ -66,11 +66,11 @@ final class SubscriptionChecks {
         State state = cause.isPresent()
                 ? State.Failed
                 : subscription.status().lastUpdated().isEmpty() ? State.Waiting : State.OK;
-        return new CheckResult(
+        return new ChainLinkResult(
                 new TroubleshootingReport.Link(Subscription.TYPE.kind(), subscription.name(), state, detail), cause);
     }
 
-    CheckResult catalog() {
+    ChainLinkResult catalog() {
         ObjectKey key = subscription.catalog();
         ClusterReader.Lookup found = reader.get(CatalogSource.TYPE, key);
         boolean unseen = subscription
@@ -80,13 +80,13 @@ final class SubscriptionChecks {
                 && subscription.status().catalogHealth().stream()
                         .noneMatch(seen -> seen.catalogSourceRef().key().equals(key));
         if (found.hidden() && !unseen) {
-            return CheckResult.hidden(CatalogSource.TYPE, key.toString());
+            return ChainLinkResult.hidden(CatalogSource.TYPE, key.toString());
         }
         if (found.object().isEmpty()) {
             return missingCatalog();
         }
         if (unseen && !key.namespace().equals(subscription.namespace())) {
-            return CheckResult.of(
+            return ChainLinkResult.of(
                             CatalogSource.TYPE,
                             key.toString(),
                             State.Failed,
@@ -127,7 +127,7 @@ final class SubscriptionChecks {
     }
 
     /** Old InstallPlans are pruned, so a missing one is not an error. */
-    Optional<CheckResult> plan(boolean running) {
+    Optional<ChainLinkResult> plan(boolean running) {
         ObjectReference reference = subscription.status().installPlanRef();
         if (reference == null) {
             return Optional.empty();
@@ -135,7 +135,7 @@ final class SubscriptionChecks {
         ClusterReader.Lookup found =
                 reader.get(InstallPlan.TYPE, new ObjectKey(subscription.namespace(), reference.name()));
         return found.hidden()
-                ? Optional.of(CheckResult.hidden(InstallPlan.TYPE, reference.name()))
+                ? Optional.of(ChainLinkResult.hidden(InstallPlan.TYPE, reference.name()))
                 : found.object().map(plan -> plan(InstallPlan.of(plan.json()), running));
     }
 
@@ -161,7 +161,7 @@ final class SubscriptionChecks {
     }
 
     /** Uses the catalogs listed in the Subscription's status, which needs no extra permissions. */
-    private CheckResult missingCatalog() {
+    private ChainLinkResult missingCatalog() {
         ObjectKey key = subscription.catalog();
         List<ObjectKey> seen = subscription.status().catalogHealth().stream()
                 .map(health -> health.catalogSourceRef().key())
@@ -183,19 +183,19 @@ final class SubscriptionChecks {
                         .findFirst())
                 .map(closest -> "; did you mean " + closest + "?")
                 .orElse(known.isEmpty() ? "" : "; available catalogs: " + DisplayText.list(known, MAX_LISTED));
-        return CheckResult.of(CatalogSource.TYPE, key.toString(), State.Failed, "does not exist")
+        return ChainLinkResult.of(CatalogSource.TYPE, key.toString(), State.Failed, "does not exist")
                 .because(
                         "CatalogNotFound",
                         "CatalogSource " + key + " does not exist" + hint,
                         "correct the Subscription's spec.source and spec.sourceNamespace, or create the CatalogSource");
     }
 
-    private CheckResult catalogState(CatalogSource catalog) {
+    private ChainLinkResult catalogState(CatalogSource catalog) {
         String state = catalog.text("/status/connectionState/lastObservedState");
         String name = catalog.key().toString();
         CatalogState.Health health = CatalogState.Health.of(catalog);
         if (health == CatalogState.Health.Ready) {
-            return CheckResult.of(CatalogSource.TYPE, name, State.OK, state);
+            return ChainLinkResult.of(CatalogSource.TYPE, name, State.OK, state);
         }
         String statusMessage = catalog.status().message();
         String detail = state.isEmpty() ? "not loaded yet" : state;
@@ -203,9 +203,9 @@ final class SubscriptionChecks {
                 && ready.filter(found -> found.hasReason(SubscriptionReason.WaitingForCatalog))
                         .isPresent()) {
             // The manager is loading it, so there is nothing to fix.
-            return CheckResult.of(CatalogSource.TYPE, name, State.Waiting, detail);
+            return ChainLinkResult.of(CatalogSource.TYPE, name, State.Waiting, detail);
         }
-        return CheckResult.of(
+        return ChainLinkResult.of(
                         CatalogSource.TYPE,
                         name,
                         health == CatalogState.Health.Failing ? State.Failed : State.Waiting,
@@ -220,11 +220,11 @@ final class SubscriptionChecks {
                                 : "");
     }
 
-    private CheckResult plan(InstallPlan plan, boolean running) {
+    private ChainLinkResult plan(InstallPlan plan, boolean running) {
         String phase = plan.status().phase();
         String releases = DisplayText.list(plan.spec().clusterServiceVersionNames(), 3);
         if (plan.isIn(InstallPlanPhase.Complete)) {
-            return CheckResult.of(InstallPlan.TYPE, plan.name(), State.OK, phase);
+            return ChainLinkResult.of(InstallPlan.TYPE, plan.name(), State.OK, phase);
         }
         if (plan.isIn(InstallPlanPhase.RequiresApproval)) {
             String problem = plan.status().message().isEmpty()
@@ -234,8 +234,9 @@ final class SubscriptionChecks {
             String detail = "awaits approval for " + releases
                     + (RemovedFields.listedOn(plan).isPresent() ? ", which drops values that users have set" : "");
             return running
-                    ? CheckResult.of(InstallPlan.TYPE, plan.name(), State.Waiting, detail + ": " + command + problem)
-                    : CheckResult.of(InstallPlan.TYPE, plan.name(), State.Waiting, detail)
+                    ? ChainLinkResult.of(
+                            InstallPlan.TYPE, plan.name(), State.Waiting, detail + ": " + command + problem)
+                    : ChainLinkResult.of(InstallPlan.TYPE, plan.name(), State.Waiting, detail)
                             .because(phase, "InstallPlan " + plan.name() + " awaits approval" + problem, command);
         }
         Optional<Condition> stopped =
@@ -244,7 +245,7 @@ final class SubscriptionChecks {
                 ? stopped.map(Condition::message).orElse("")
                 : plan.status().message();
         if (statusMessage.isEmpty() && !plan.isIn(InstallPlanPhase.Failed)) {
-            return CheckResult.of(InstallPlan.TYPE, plan.name(), State.Waiting, "installing " + releases)
+            return ChainLinkResult.of(InstallPlan.TYPE, plan.name(), State.Waiting, "installing " + releases)
                     .because(
                             "Installing",
                             "InstallPlan " + plan.name() + " is installing " + releases,
@@ -254,7 +255,7 @@ final class SubscriptionChecks {
                 .or(() -> stopped)
                 .map(Condition::reason)
                 .orElse(InstallPlanReason.InstallComponentFailed.name());
-        return CheckResult.of(InstallPlan.TYPE, plan.name(), State.Failed, phase)
+        return ChainLinkResult.of(InstallPlan.TYPE, plan.name(), State.Failed, phase)
                 .because(reason, statusMessage, unlessStated(UpstreamRemedies.planStopped(plan, statusMessage)));
     }
 

@@ -19,7 +19,7 @@ import dev.jolm.client.installed.InstalledOperator;
 import dev.jolm.engine.csv.CsvReplacementView;
 import dev.jolm.engine.group.ComponentLabel;
 import dev.jolm.engine.plan.ObjectOwnership;
-import dev.jolm.engine.render.BundleKind;
+import dev.jolm.engine.render.BundleObjectKind;
 import dev.jolm.kube.ApiException;
 import dev.jolm.kube.KubeClient;
 import dev.jolm.kube.ListOptions;
@@ -38,9 +38,9 @@ final class OwnedResources {
                             BuiltInTypes.MUTATING_WEBHOOKS,
                             BuiltInTypes.API_SERVICE,
                             BuiltInTypes.DEPLOYMENT),
-                    Stream.of(BundleKind.values())
-                            .filter(kind -> kind != BundleKind.CRD)
-                            .map(BundleKind::type))
+                    Stream.of(BundleObjectKind.values())
+                            .filter(kind -> kind != BundleObjectKind.CRD)
+                            .map(BundleObjectKind::type))
             .toList();
 
     private final KubeClient kube;

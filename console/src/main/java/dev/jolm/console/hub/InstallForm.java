@@ -3,7 +3,7 @@ package dev.jolm.console.hub;
 import static java.util.Comparator.comparing;
 
 import dev.jolm.api.InputException;
-import dev.jolm.api.upgrade.UpgradePolicy;
+import dev.jolm.api.upgrade.UpgradeAnnotations;
 import dev.jolm.api.v0.InstallMode;
 import dev.jolm.api.v0.InstallPlan;
 import dev.jolm.client.install.InstallRequest;
@@ -67,8 +67,8 @@ public record InstallForm(
                 .following(channel)
                 .pinned(version)
                 .approved(manual ? InstallPlan.MANUAL : InstallPlan.AUTOMATIC)
-                .annotated(UpgradePolicy.HOLD_NEW_PERMISSIONS, holdsNewPermissions ? "true" : "")
-                .annotated(UpgradePolicy.ON_FAILURE, rollsBack ? UpgradePolicy.ROLLBACK : "");
+                .annotated(UpgradeAnnotations.HOLD_NEW_PERMISSIONS, holdsNewPermissions ? "true" : "")
+                .annotated(UpgradeAnnotations.ON_FAILURE, rollsBack ? UpgradeAnnotations.ROLLBACK : "");
         return mode.map(this::served).map(request::targeting).orElse(request);
     }
 

@@ -2,7 +2,7 @@ package dev.jolm.console.page;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.jolm.client.SharedWatches;
+import dev.jolm.client.ClientWatchPool;
 import dev.jolm.client.WatchTopic;
 import dev.jolm.console.http.ConsoleResponse;
 import dev.jolm.kube.ApiException;
@@ -29,16 +29,16 @@ public final class LiveUpdates {
     private static final byte[] CHANGED = "data: changed\n\n".getBytes(UTF_8);
     private static final byte[] ALIVE = ": alive\n\n".getBytes(UTF_8);
 
-    private final SharedWatches changes;
+    private final ClientWatchPool changes;
     private final Semaphore streams = new Semaphore(MAX_STREAMS);
 
-    public LiveUpdates(SharedWatches changes) {
+    public LiveUpdates(ClientWatchPool changes) {
         this.changes = changes;
     }
 
     public ConsoleResponse of(Collection<WatchTopic> topics) {
         return limited((out, signal) -> {
-            try (SharedWatches.Subscriber subscriber = changes.subscribe(topics, signal::release)) {
+            try (ClientWatchPool.Subscriber subscriber = changes.subscribe(topics, signal::release)) {
                 pump(out, signal, subscriber.isComplete() ? ALIVE : CHANGED);
             } catch (ApiException unreachable) {
                 // The refresh shows the error on the page, and lets it recover.

@@ -45,7 +45,7 @@ public final class CrdConversionWebhook {
     }
 
     /** The CRD to write for a release. Its conversion settings and its versions change in a single write. */
-    static Crd forRelease(CrdRequest request, Crd live) {
+    static Crd forRelease(CrdInstallRequest request, Crd live) {
         Crd shipped = request.shipped();
         if (!shipped.hasWebhook() && live.hasWebhook() && (request.converts() || isSetUpByOthers(live))) {
             // The running release keeps converting until the new CSV's pods are running.
@@ -71,7 +71,7 @@ public final class CrdConversionWebhook {
     }
 
     /** A webhook without a CA bundle would fail every request that needs conversion. */
-    static Crd forFirstInstall(CrdRequest request) {
+    static Crd forFirstInstall(CrdInstallRequest request) {
         return request.csvConversion()
                 .map(own -> withWebhook(request.shipped(), own))
                 .orElse(request.shipped());

@@ -6,14 +6,14 @@ import dev.jolm.api.Hashes;
 import dev.jolm.api.Json;
 import dev.jolm.api.Version;
 import dev.jolm.api.upgrade.RemovedFields;
-import dev.jolm.api.upgrade.UpgradePolicy;
+import dev.jolm.api.upgrade.UpgradeAnnotations;
 import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.engine.crd.CrdDecision.Keep;
 import dev.jolm.engine.crd.CrdDecision.Reject;
 import dev.jolm.engine.crd.CrdDecision.Write;
 import dev.jolm.engine.plan.ObjectOwnership;
-import dev.jolm.engine.plan.OperatorInstall;
 import dev.jolm.engine.plan.PlanFinding;
+import dev.jolm.engine.plan.SharedObjectUser;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -33,14 +33,14 @@ public final class CrdPolicy {
     /** The fields are listed in an annotation, and a schema that preserves unknown fields allows any number of them. */
     private static final int FIELDS_LISTED = 200;
 
-    private final CrdRequest request;
-    private final OperatorInstall install;
+    private final CrdInstallRequest request;
+    private final SharedObjectUser install;
     private final Crd live;
     private final Crd next;
     private final StoredObjects objects;
     private final String release;
 
-    private CrdPolicy(CrdRequest request, Crd live, StoredObjects objects) {
+    private CrdPolicy(CrdInstallRequest request, Crd live, StoredObjects objects) {
         this.request = request;
         this.install = request.install();
         this.live = live;
@@ -50,15 +50,15 @@ public final class CrdPolicy {
     }
 
     /** @param live the full CRD, including schemas, status and managed fields; null if it does not exist */
-    public static CrdDecision decide(CrdRequest request, @Nullable Crd live, StoredObjects objects) {
+    public static CrdDecision decide(CrdInstallRequest request, @Nullable Crd live, StoredObjects objects) {
         return live == null
                 ? new Write(CrdConversionWebhook.forFirstInstall(request), null, Optional.empty(), List.of(), List.of())
                 : new CrdPolicy(request, live, objects).decide();
     }
 
     private CrdDecision decide() {
-        Optional<OperatorInstall> newerUser = otherUsers()
-                .map(OperatorInstall::of)
+        Optional<SharedObjectUser> newerUser = otherUsers()
+                .map(SharedObjectUser::of)
                 .filter(user -> install.samePackage(user) && user.version().compareTo(install.version()) > 0)
                 .findFirst();
         if (newerUser.isPresent()) {
@@ -86,14 +86,14 @@ public final class CrdPolicy {
             // Upstream OLM records which CSVs use a CRD, but not which one wrote it.
             return !ObjectOwnership.isAdopted(live)
                     && request.users().stream()
-                            .map(OperatorInstall::of)
+                            .map(SharedObjectUser::of)
                             .anyMatch(user -> install.supersedes(user) || install.samePackage(user));
         }
         return ObjectOwnership.writer(live)
                         .filter(writer -> writer.equals(install.csv())
                                 || request.users().stream()
                                         .anyMatch(user -> user.key().equals(writer)
-                                                && install.supersedes(OperatorInstall.of(user))))
+                                                && install.supersedes(SharedObjectUser.of(user))))
                         .isPresent()
                 || (writtenBy.get().equals(install.packageName()) && !isFromNewerRelease());
     }
@@ -160,7 +160,7 @@ public final class CrdPolicy {
         Crd during = migration.crdDuringMigration();
         Optional<String> blocked = request.mayMigrate()
                 ? migration.blockingReason(during, objects, !own)
-                : Optional.of("the annotation " + UpgradePolicy.MIGRATE_STORAGE + " disables migration");
+                : Optional.of("the annotation " + UpgradeAnnotations.MIGRATE_STORAGE + " disables migration");
         return blocked.map(reason -> reject(
                         PlanFinding.Reason.UnsafeCrdChange,
                         "risk of data loss: " + migration.cause(release) + ". The objects cannot be migrated because "
@@ -276,7 +276,7 @@ public final class CrdPolicy {
 
     /** The CSVs that still use the CRD after this release has replaced its predecessor. */
     private Stream<ClusterServiceVersion> otherUsers() {
-        return request.users().stream().filter(user -> !install.supersedes(OperatorInstall.of(user)));
+        return request.users().stream().filter(user -> !install.supersedes(SharedObjectUser.of(user)));
     }
 
     private CrdDecision conflict(String problem) {

@@ -4,7 +4,7 @@ import dev.jolm.api.Crd;
 import dev.jolm.api.InputException;
 import dev.jolm.api.Json;
 import dev.jolm.api.Resource;
-import dev.jolm.api.upgrade.UpgradePolicy;
+import dev.jolm.api.upgrade.UpgradeAnnotations;
 import dev.jolm.engine.plan.PlanFinding;
 import java.util.List;
 import java.util.Optional;
@@ -37,7 +37,7 @@ public record StorageMigration(String to, long generation, String since, String 
      */
     public static boolean isDisabledBy(Resource object) {
         return !List.of("", "true")
-                .contains(object.annotation(UpgradePolicy.MIGRATE_STORAGE)
+                .contains(object.annotation(UpgradeAnnotations.MIGRATE_STORAGE)
                         .orElse("")
                         .strip());
     }

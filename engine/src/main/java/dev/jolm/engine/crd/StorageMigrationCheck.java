@@ -132,7 +132,7 @@ final class StorageMigrationCheck {
 
     /** The migration checks every object before rewriting it. Checking a sample here detects most failures early. */
     private Optional<String> roundTripLosses(StoredObjects objects) {
-        var affected = new AffectedObjects();
+        var affected = new AffectedCustomResources();
         for (String source : sources()) {
             if (live.serves(source)) {
                 objects.sample(source)
@@ -153,7 +153,7 @@ final class StorageMigrationCheck {
                             + "; first install a release that serves both versions");
         }
         Map<ObjectKey, Set<Integer>> converted = new HashMap<>();
-        var affected = new AffectedObjects();
+        var affected = new AffectedCustomResources();
         return objects.forEach(target, object -> converted.put(object.key(), ConversionLossCheck.hashes(object)))
                 .or(() -> objects.forEach(
                         source,
@@ -165,13 +165,13 @@ final class StorageMigrationCheck {
     }
 
     private Optional<String> anyIn(String version, StoredObjects objects) {
-        var found = new AffectedObjects();
+        var found = new AffectedCustomResources();
         return objects.forEach(version, object -> found.add(object, List.of(version)))
                 .map(error -> "its objects")
                 .or(() -> found.isEmpty() ? Optional.empty() : Optional.of(found.toString()));
     }
 
-    private String dataLossMessage(AffectedObjects affected) {
+    private String dataLossMessage(AffectedCustomResources affected) {
         return target + " would drop values of " + affected + "; remove or move those values";
     }
 

@@ -25,8 +25,8 @@ final class StoredObjectCheck {
     private final boolean countsStatus;
     private final boolean rewritesAll;
 
-    final AffectedObjects pruned = new AffectedObjects();
-    final AffectedObjects invalid = new AffectedObjects();
+    final AffectedCustomResources pruned = new AffectedCustomResources();
+    final AffectedCustomResources invalid = new AffectedCustomResources();
 
     /** Fields that would be pruned, where it could not be checked whether any object uses them. */
     final SortedSet<String> unchecked = new TreeSet<>();

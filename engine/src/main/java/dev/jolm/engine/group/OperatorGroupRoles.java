@@ -23,8 +23,8 @@ public final class OperatorGroupRoles {
 
     /** The roles for an OperatorGroup, given the original CSVs in its namespace. */
     public static List<ObjectNode> of(OperatorGroup group, List<ClusterServiceVersion> originals) {
-        Set<Gvk> apis = new HashSet<>(ProvidedApis.listed(group));
-        originals.forEach(csv -> apis.addAll(ProvidedApis.of(csv)));
+        Set<Gvk> apis = new HashSet<>(ProvidedApisAnnotation.listed(group));
+        originals.forEach(csv -> apis.addAll(ProvidedApisAnnotation.of(csv)));
         return Stream.of(AccessLevel.values())
                 .map(level -> role(group, level, apis))
                 .toList();

@@ -35,8 +35,8 @@ public record ProvidedApiClaims(OperatorGroup group, List<Install> installs) {
     /** Why an admitted CSV may not provide its APIs; empty if it may. */
     public Optional<OperatorGroupMembership.Rejected> findConflict(
             ClusterServiceVersion csv, List<ProvidedApiClaims> overlapping) {
-        Set<Gvk> unlisted = new HashSet<>(ProvidedApis.of(csv));
-        unlisted.removeAll(ProvidedApis.listed(group));
+        Set<Gvk> unlisted = new HashSet<>(ProvidedApisAnnotation.of(csv));
+        unlisted.removeAll(ProvidedApisAnnotation.listed(group));
         for (ProvidedApiClaims other : overlapping) {
             List<String> lost = lostTo(other, csv);
             if (!lost.isEmpty()) {
@@ -54,7 +54,8 @@ public record ProvidedApiClaims(OperatorGroup group, List<Install> installs) {
         if (isStatic() && !unlisted.isEmpty()) {
             return reject(
                     OperatorGroupFailureReason.CannotModifyStaticOperatorGroupProvidedAPIs,
-                    group.describe() + " has staticProvidedAPIs and does not list " + ProvidedApis.format(unlisted)
+                    group.describe() + " has staticProvidedAPIs and does not list "
+                            + ProvidedApisAnnotation.format(unlisted)
                             + "; add the missing APIs to its annotation " + Labels.PROVIDED_APIS
                             + ", or set spec.staticProvidedAPIs to false",
                     Optional.empty());
@@ -67,22 +68,22 @@ public record ProvidedApiClaims(OperatorGroup group, List<Install> installs) {
      * existing ones because it may be running.
      */
     public Set<Gvk> claim(List<ProvidedApiClaims> overlapping) {
-        Set<Gvk> listed = ProvidedApis.listed(group);
+        Set<Gvk> listed = ProvidedApisAnnotation.listed(group);
         if (isStatic()) {
             return listed;
         }
         return installs.stream()
                 .filter(install -> overlapping.stream()
                         .allMatch(other -> lostTo(other, install.csv).isEmpty()))
-                .flatMap(install ->
-                        ProvidedApis.of(install.csv).stream().filter(api -> install.admitted || listed.contains(api)))
+                .flatMap(install -> ProvidedApisAnnotation.of(install.csv).stream()
+                        .filter(api -> install.admitted || listed.contains(api)))
                 .collect(toSet());
     }
 
     private List<String> lostTo(ProvidedApiClaims other, ClusterServiceVersion csv) {
-        Set<String> ours = ProvidedApis.kinds(ProvidedApis.listed(group));
-        Set<String> theirs = ProvidedApis.kinds(ProvidedApis.listed(other.group));
-        return ProvidedApis.kinds(ProvidedApis.of(csv)).stream()
+        Set<String> ours = ProvidedApisAnnotation.kinds(ProvidedApisAnnotation.listed(group));
+        Set<String> theirs = ProvidedApisAnnotation.kinds(ProvidedApisAnnotation.listed(other.group));
+        return ProvidedApisAnnotation.kinds(ProvidedApisAnnotation.of(csv)).stream()
                 .filter(kind -> theirs.contains(kind)
                         && (!ours.contains(kind) || precedence(kind).compare(other, this) < 0))
                 .sorted()
@@ -121,7 +122,8 @@ public record ProvidedApiClaims(OperatorGroup group, List<Install> installs) {
     private Stream<Install> providers(String kind) {
         return installs.stream()
                 .filter(install -> install.admitted
-                        && ProvidedApis.kinds(ProvidedApis.of(install.csv)).contains(kind));
+                        && ProvidedApisAnnotation.kinds(ProvidedApisAnnotation.of(install.csv))
+                                .contains(kind));
     }
 
     private String conflictRemedy() {

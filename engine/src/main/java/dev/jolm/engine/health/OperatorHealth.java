@@ -5,7 +5,7 @@ import dev.jolm.api.Resource;
 import dev.jolm.api.upgrade.PinStatus;
 import dev.jolm.api.upgrade.PlanHold;
 import dev.jolm.api.upgrade.ReviewedFingerprints;
-import dev.jolm.api.upgrade.UpgradePolicy;
+import dev.jolm.api.upgrade.UpgradeAnnotations;
 import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.v0.Condition;
 import dev.jolm.api.v0.CsvPhase;
@@ -94,7 +94,8 @@ public record OperatorHealth(HealthStatus status, Readiness readiness, Problem s
         }
         OperatorHealth health = ofCsvs(csvs);
         Stream<String> warnings = health.isReady()
-                ? Stream.concat(approvalTypo(subscription).stream(), UpgradePolicy.invalidValues(subscription).stream())
+                ? Stream.concat(
+                        approvalTypo(subscription).stream(), UpgradeAnnotations.invalidValues(subscription).stream())
                 : Stream.empty();
         String message = Stream.concat(
                         Stream.concat(

@@ -7,7 +7,7 @@ import dev.jolm.api.Labels;
 import dev.jolm.api.upgrade.AnnotationTypos;
 import dev.jolm.api.upgrade.DuplicateSubscriptions;
 import dev.jolm.api.upgrade.ReviewedFingerprints;
-import dev.jolm.api.upgrade.UpgradePolicy;
+import dev.jolm.api.upgrade.UpgradeAnnotations;
 import dev.jolm.api.upgrade.VersionPin;
 import dev.jolm.api.v0.InstallPlan;
 import dev.jolm.api.v0.Subscription;
@@ -31,9 +31,9 @@ public final class ApprovalTerms {
         Stream<String> typos = owners.stream().flatMap(owner -> AnnotationTypos.of(owner).stream());
         Stream<String> policies = owners.stream()
                 .filter(owner -> VersionPin.textOf(owner).isPresent()
-                        || UpgradePolicy.holdsNewPermissions(owner)
+                        || UpgradeAnnotations.holdsNewPermissions(owner)
                         || ReviewedFingerprints.of(owner).isPresent())
-                .map(owner -> owner.name() + " " + UpgradePolicy.holdsNewPermissions(owner) + " "
+                .map(owner -> owner.name() + " " + UpgradeAnnotations.holdsNewPermissions(owner) + " "
                         + VersionPin.textOf(owner).orElse("")
                         + ReviewedFingerprints.of(owner)
                                 .map(review -> " " + review)

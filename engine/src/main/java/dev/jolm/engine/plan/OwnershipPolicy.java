@@ -30,10 +30,10 @@ public final class OwnershipPolicy {
     public record Conflict(PlanFinding finding) implements Verdict {}
 
     private final BundleObject bundleObject;
-    private final OperatorInstall install;
+    private final SharedObjectUser install;
     private final Resource live;
-    private final List<OperatorInstall> users;
-    private final List<OperatorInstall> others;
+    private final List<SharedObjectUser> users;
+    private final List<SharedObjectUser> others;
     private final Supplier<Resource> whole;
 
     /**
@@ -43,9 +43,9 @@ public final class OwnershipPolicy {
      */
     public OwnershipPolicy(
             BundleObject bundleObject,
-            OperatorInstall install,
+            SharedObjectUser install,
             Resource live,
-            List<OperatorInstall> users,
+            List<SharedObjectUser> users,
             Supplier<Resource> whole) {
         this.bundleObject = bundleObject;
         this.install = install;
@@ -79,7 +79,7 @@ public final class OwnershipPolicy {
                 ? Action.WRITE
                 : conflict("has different content for "
                         + DisplayText.list(
-                                others.stream().map(OperatorInstall::csv).toList(), 3)
+                                others.stream().map(SharedObjectUser::csv).toList(), 3)
                         + "; the two cannot be installed together until one of their authors renames it");
     }
 
@@ -91,7 +91,7 @@ public final class OwnershipPolicy {
         return isWriter(install) ? Action.WRITE : onInstall();
     }
 
-    private boolean isWriter(OperatorInstall user) {
+    private boolean isWriter(SharedObjectUser user) {
         return ObjectOwnership.writer(live).equals(Optional.of(user.csv()));
     }
 

@@ -32,7 +32,7 @@ final class AdmissionWebhookRenderer {
      * @param existing the configurations of this CSV and its predecessors, which are updated and keep their names
      */
     static List<ObjectNode> render(
-            WebhookServer server, InstallTarget target, String ca, List<? extends Resource> existing) {
+            WebhookDeployment server, InstallTarget target, String ca, List<? extends Resource> existing) {
         return server.webhooks().stream()
                 .filter(definition -> !WebhookType.ConversionWebhook.includes(definition))
                 .map(definition -> {
@@ -54,7 +54,8 @@ final class AdmissionWebhookRenderer {
     }
 
     /** New names are deterministic, so that a retried write cannot create a second configuration. */
-    private static String name(WebhookServer server, CsvSpec.Webhook definition, List<? extends Resource> existing) {
+    private static String name(
+            WebhookDeployment server, CsvSpec.Webhook definition, List<? extends Resource> existing) {
         return existing.stream()
                 .filter(found -> type(definition).matches(found.gvk())
                         && found.label(GENERATE_NAME).equals(Optional.of(Labels.value(definition.generateName()))))
@@ -65,10 +66,11 @@ final class AdmissionWebhookRenderer {
     }
 
     private static ObjectNode webhook(
-            WebhookServer server, CsvSpec.Webhook definition, InstallTarget target, String ca) {
+            WebhookDeployment server, CsvSpec.Webhook definition, InstallTarget target, String ca) {
         ObjectNode webhook = Json.object().put("name", definition.generateName());
         webhook.set(
-                "clientConfig", server.clientConfig(WebhookServer.Route.of(definition), definition.webhookPath(), ca));
+                "clientConfig",
+                server.clientConfig(WebhookDeployment.Route.of(definition), definition.webhookPath(), ca));
         ObjectNode given = Json.tree(definition, ObjectNode.class)
                 .retain(
                         "rules",

@@ -33,7 +33,7 @@ public final class ApiServiceRenderer {
     }
 
     /** Several kinds may share an APIService. The first one determines where it is served. */
-    static List<ObjectNode> render(WebhookServer server, InstallTarget target, String ca, RenderConfig config) {
+    static List<ObjectNode> render(WebhookDeployment server, InstallTarget target, String ca, RenderConfig config) {
         Map<String, CsvSpec.ApiServiceDescription> first = new LinkedHashMap<>();
         server.csv().spec().ownedApiServices().forEach(api -> first.putIfAbsent(name(api.gvk()), api));
         return first.values().stream()
@@ -49,7 +49,7 @@ public final class ApiServiceRenderer {
                             .put("group", api.group())
                             .put("version", api.version())
                             .<ObjectNode>setAll(Json.tree(priorities, ObjectNode.class))
-                            .setAll(server.clientConfig(WebhookServer.Route.of(api), "", ca));
+                            .setAll(server.clientConfig(WebhookDeployment.Route.of(api), "", ca));
                     return object;
                 })
                 .toList();

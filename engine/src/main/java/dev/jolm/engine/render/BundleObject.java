@@ -10,8 +10,9 @@ import dev.jolm.api.Resource;
  * @param generated whether it is generated from the CSV's permissions instead of shipped as a manifest
  * @param file the name of the file that it was shipped in; empty if unknown
  */
-public record BundleObject(ObjectNode json, BundleKind bundleKind, boolean generated, String file) implements Resource {
-    public BundleObject(ObjectNode json, BundleKind bundleKind, boolean generated) {
+public record BundleObject(ObjectNode json, BundleObjectKind bundleKind, boolean generated, String file)
+        implements Resource {
+    public BundleObject(ObjectNode json, BundleObjectKind bundleKind, boolean generated) {
         this(json, bundleKind, generated, "");
     }
 
@@ -21,6 +22,6 @@ public record BundleObject(ObjectNode json, BundleKind bundleKind, boolean gener
     }
 
     public boolean isCrd() {
-        return bundleKind == BundleKind.CRD;
+        return bundleKind == BundleObjectKind.CRD;
     }
 }

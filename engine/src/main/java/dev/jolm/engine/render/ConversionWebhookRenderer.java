@@ -23,7 +23,7 @@ public final class ConversionWebhookRenderer {
     }
 
     /** Keyed by CRD name. If two definitions list the same CRD, the last one wins. */
-    public static Map<String, ObjectNode> render(WebhookServer server, String ca) {
+    public static Map<String, ObjectNode> render(WebhookDeployment server, String ca) {
         Map<String, CsvSpec.Webhook> converters = new TreeMap<>();
         server.csv().spec().webhookdefinitions().stream()
                 .filter(WebhookType.ConversionWebhook::includes)
@@ -37,13 +37,13 @@ public final class ConversionWebhookRenderer {
         return conversions;
     }
 
-    private static ObjectNode conversion(WebhookServer server, CsvSpec.Webhook definition, String ca) {
+    private static ObjectNode conversion(WebhookDeployment server, CsvSpec.Webhook definition, String ca) {
         ObjectNode conversion = Json.object().put("strategy", "Webhook");
         ObjectNode webhook = conversion.putObject("webhook");
         webhook.set(
                 "clientConfig",
                 server.clientConfig(
-                        WebhookServer.Route.of(definition),
+                        WebhookDeployment.Route.of(definition),
                         definition.webhookPath().isEmpty() ? "/" : definition.webhookPath(),
                         ca));
         webhook.set("conversionReviewVersions", Json.tree(definition.admissionReviewVersions()));

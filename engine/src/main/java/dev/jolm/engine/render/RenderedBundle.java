@@ -116,17 +116,17 @@ public final class RenderedBundle {
 
     public ObjectNode deployment(CsvSpec.Deployment entry) {
         return DeploymentRenderer.render(
-                csv.name(), entry, target, server(entry).map(WebhookServerObjects::mounts), config.overrides());
+                csv.name(), entry, target, server(entry).map(WebhookDeploymentObjects::mounts), config.overrides());
     }
 
     /** The objects of each Deployment that serves webhooks or APIServices. */
-    public List<WebhookServerObjects> servers() {
-        return WebhookServer.of(csv).stream()
-                .map(server -> new WebhookServerObjects(server, target, config))
+    public List<WebhookDeploymentObjects> servers() {
+        return WebhookDeployment.of(csv).stream()
+                .map(server -> new WebhookDeploymentObjects(server, target, config))
                 .toList();
     }
 
-    public Optional<WebhookServerObjects> server(CsvSpec.Deployment entry) {
+    public Optional<WebhookDeploymentObjects> server(CsvSpec.Deployment entry) {
         return servers().stream()
                 .filter(objects -> objects.server().deployment().name().equals(entry.name()))
                 .findFirst();
@@ -136,10 +136,10 @@ public final class RenderedBundle {
     public List<PermissionGrant> grants() {
         return PermissionGrant.of(
                 csv,
-                ofKind(BundleKind.ROLE)
+                ofKind(BundleObjectKind.ROLE)
                         .filter(role -> PermissionGrant.isPermissionsRole(role, csv))
                         .toList(),
-                ofKind(BundleKind.ROLE_BINDING).toList());
+                ofKind(BundleObjectKind.ROLE_BINDING).toList());
     }
 
     /** The ClusterRoles that give users access to the operator's APIs. They are owned by the CRDs and APIServices. */
@@ -165,12 +165,12 @@ public final class RenderedBundle {
 
     private List<BundleObject> renderBundleObjects() {
         Map<String, BundleObject> objects = new LinkedHashMap<>();
-        shipped.forEach(manifest -> BundleKind.of(manifest.gvk())
+        shipped.forEach(manifest -> BundleObjectKind.of(manifest.gvk())
                 .map(kind -> ShippedManifests.place(manifest, kind, csv))
                 .ifPresent(object -> objects.put(object.describe(), object)));
         for (ObjectNode rbac : PermissionRenderer.render(csv, target)) {
             var object = new BundleObject(
-                    rbac, BundleKind.of(new KubeObject(rbac).gvk()).orElseThrow(), true);
+                    rbac, BundleObjectKind.of(new KubeObject(rbac).gvk()).orElseThrow(), true);
             objects.putIfAbsent(object.describe(), object);
         }
         return objects.values().stream()
@@ -180,12 +180,13 @@ public final class RenderedBundle {
                 .toList();
     }
 
-    private Stream<BundleObject> ofKind(BundleKind kind) {
+    private Stream<BundleObject> ofKind(BundleObjectKind kind) {
         return bundleObjects().stream().filter(object -> object.bundleKind() == kind);
     }
 
     private Stream<KubeObject> notInstalled() {
-        return shipped.stream().filter(manifest -> BundleKind.of(manifest.gvk()).isEmpty());
+        return shipped.stream()
+                .filter(manifest -> BundleObjectKind.of(manifest.gvk()).isEmpty());
     }
 
     private boolean isSample(KubeObject manifest) {

@@ -28,7 +28,7 @@ public final class ShippedManifests {
         return object.set("spec", Json.tree(shipped.spec()));
     }
 
-    static BundleObject place(KubeObject shipped, BundleKind kind, ClusterServiceVersion csv) {
+    static BundleObject place(KubeObject shipped, BundleObjectKind kind, ClusterServiceVersion csv) {
         ObjectNode object = withAuthoredMetadata(kind.type().newObject(csv.namespace(), shipped.name()), shipped);
         shipped.json().forEachEntry((field, value) -> {
             if (!field.equals("metadata") && !field.equals("status") && !value.isNull()) {
@@ -38,20 +38,20 @@ public final class ShippedManifests {
         if (shipped.gvk().group().isEmpty()) {
             object.put("apiVersion", kind.type().gvk().apiVersion());
         }
-        if (kind == BundleKind.CLUSTER_ROLE && object.has("aggregationRule")) {
+        if (kind == BundleObjectKind.CLUSTER_ROLE && object.has("aggregationRule")) {
             // Kubernetes fills in the rules of an aggregated ClusterRole.
             object.remove("rules");
         }
-        if (kind == BundleKind.CRD
+        if (kind == BundleObjectKind.CRD
                 && (ConversionWebhookRenderer.crds(csv).contains(shipped.name())
                         || shipped.text("/spec/conversion/strategy").equals("None"))) {
             // Conversion is decided when the CRD is written. The default strategy is None.
             object.withObject("/spec").remove("conversion");
         }
-        if (kind == BundleKind.SERVICE) {
-            WebhookServer.of(csv).stream()
+        if (kind == BundleObjectKind.SERVICE) {
+            WebhookDeployment.of(csv).stream()
                     .filter(server -> server.service().name().equals(shipped.name()))
-                    .forEach(server -> WebhookServerObjects.alignService(server, object));
+                    .forEach(server -> WebhookDeploymentObjects.alignService(server, object));
         }
         return new BundleObject(
                 object, kind, false, shipped.annotation(RemovedApi.FILE).orElse(""));

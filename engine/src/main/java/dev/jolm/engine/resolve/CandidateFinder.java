@@ -20,15 +20,15 @@ final class CandidateFinder {
         this.pin = pin;
     }
 
-    static Candidates of(
+    static RequirementCandidates of(
             PackageRequirement requirement,
-            Candidates.@Nullable Current installed,
+            RequirementCandidates.@Nullable Current installed,
             VisibleCatalogs catalogs,
             ResolutionRequest.Target target) {
         Optional<ResolutionOutcome.Failed> missing =
                 requirement.rejection().or(() -> NotFoundErrors.check(requirement, catalogs));
         if (missing.isPresent()) {
-            return Candidates.failed(requirement, installed, missing.get());
+            return RequirementCandidates.failed(requirement, installed, missing.get());
         }
         CatalogPackage found =
                 catalogs.find(requirement.catalog(), requirement.packageName()).orElseThrow();
@@ -41,7 +41,7 @@ final class CandidateFinder {
                             .filter(text -> !text.isEmpty())
                             .map(VersionPin::parse));
         } catch (InputException e) {
-            return Candidates.failed(requirement, installed, PinnedCandidateFinder.malformed(e, available));
+            return RequirementCandidates.failed(requirement, installed, PinnedCandidateFinder.malformed(e, available));
         }
         try {
             return installed == null ? finder.install() : finder.move(installed, target);
@@ -49,15 +49,15 @@ final class CandidateFinder {
             String cause =
                     "In package " + found.name() + " of catalog " + requirement.catalog() + ", " + e.getMessage() + ".";
             String remedy = "The catalog's author must fix this; until then, use another channel or catalog.";
-            return Candidates.failed(
+            return RequirementCandidates.failed(
                     requirement, installed, ResolutionOutcome.Failed.prevented(cause, remedy, List.of()));
         }
     }
 
-    private Candidates install() {
+    private RequirementCandidates install() {
         Optional<VisibleCatalogs.Offer> first = requirement.startingRelease().isEmpty() ? Optional.empty() : starting();
         if (first.isEmpty() && !requirement.startingRelease().isEmpty()) {
-            return Candidates.failed(
+            return RequirementCandidates.failed(
                     requirement,
                     null,
                     NotFoundErrors.startingCsv(requirement, available.found(), available.channels()));
@@ -72,7 +72,7 @@ final class CandidateFinder {
         if (all.isEmpty()) {
             throw new InputException("channel " + channel.name() + " has no bundle that can be installed");
         }
-        return new Candidates(requirement, null, all.get(0).listing().channel(), all, List.of(), null);
+        return new RequirementCandidates(requirement, null, all.get(0).listing().channel(), all, List.of(), null);
     }
 
     /** A deleted release is reinstalled at the same version, because the starting release would be a downgrade. */
@@ -85,7 +85,7 @@ final class CandidateFinder {
                 .or(() -> start);
     }
 
-    private Candidates move(Candidates.Current installed, ResolutionRequest.Target target) {
+    private RequirementCandidates move(RequirementCandidates.Current installed, ResolutionRequest.Target target) {
         Channel channel = followedFrom(installed.operator());
         var upgrades = new UpgradeFinder(available);
         var rollbacks = new RollbackFinder(available, target.served());

@@ -101,7 +101,7 @@ final class ConflictExplanation {
         if (!(constraint instanceof Constraint.InPackage wanted)) {
             return false;
         }
-        List<Candidates> required = problem.requirements().stream()
+        List<RequirementCandidates> required = problem.requirements().stream()
                 .filter(candidates -> candidates.packageName().equals(wanted.name()))
                 .toList();
         return required.isEmpty()
@@ -256,7 +256,7 @@ final class ConflictExplanation {
         return release.packageName().isEmpty() ? release.name() : release.packageName();
     }
 
-    private static String describeRequirement(Candidates candidates) {
+    private static String describeRequirement(RequirementCandidates candidates) {
         String start = candidates.requirement().owner()
                 + candidates
                         .requirement()

@@ -13,12 +13,12 @@ final class DependencyRepair {
 
     /** Runs {@code solver}, and defers upgrades wherever a missing dependency can be installed without them. */
     static List<Resolution.Group> groups(
-            List<Candidates> all, Function<List<Candidates>, List<Resolution.Group>> solver) {
-        List<Candidates> requirements = all;
+            List<RequirementCandidates> all, Function<List<RequirementCandidates>, List<Resolution.Group>> solver) {
+        List<RequirementCandidates> requirements = all;
         List<Resolution.Group> groups = solver.apply(requirements);
         for (Resolution.Group mixed :
                 groups.stream().filter(DependencyRepair::isMixed).toList()) {
-            List<Candidates> withoutUpgrades = requirements.stream()
+            List<RequirementCandidates> withoutUpgrades = requirements.stream()
                     .map(candidates -> withoutUpgrade(candidates, mixed))
                     .toList();
             List<Resolution.Group> apart = solver.apply(withoutUpgrades);
@@ -40,7 +40,7 @@ final class DependencyRepair {
                 && choices(group).anyMatch(choice -> !isUpgrade(choice, group));
     }
 
-    private static Candidates withoutUpgrade(Candidates candidates, Resolution.Group mixed) {
+    private static RequirementCandidates withoutUpgrade(RequirementCandidates candidates, Resolution.Group mixed) {
         return choices(mixed)
                 .filter(choice ->
                         candidates.installed() != null && choice.requirements().contains(candidates.name()))

@@ -24,7 +24,7 @@ public record Deprecation(Type type, String message) {
     private static final int MAX_LENGTH = 2000;
 
     /** The notices about an installed release, if it is in the required channel. */
-    static List<Deprecation> of(Candidates candidates, VisibleCatalogs catalogs) {
+    static List<Deprecation> of(RequirementCandidates candidates, VisibleCatalogs catalogs) {
         PackageRequirement requirement = candidates.requirement();
         String installed = candidates.current().map(CandidateRelease::name).orElse("");
         CatalogPackage found =

@@ -30,7 +30,7 @@ final class FailureAnalysis {
      * A failure for a requirement whose result is unknown: an unavailable catalog might change it, or the solver gave
      * up. Falling back to an older release would then be a guess. An installed operator just keeps its release.
      */
-    Optional<ResolutionOutcome.Failed> undecided(Candidates candidates) {
+    Optional<ResolutionOutcome.Failed> undecided(RequirementCandidates candidates) {
         if (candidates.installed() != null && !releaseSelector.isRejected(candidates)) {
             return Optional.empty();
         }
@@ -50,7 +50,7 @@ final class FailureAnalysis {
     }
 
     /** A new dependency stays with the catalog that it came from, so an outage must not override catalog priorities. */
-    Optional<ResolutionOutcome.Failed> awaitingHigherPriorityCatalog(Candidates candidates) {
+    Optional<ResolutionOutcome.Failed> awaitingHigherPriorityCatalog(RequirementCandidates candidates) {
         if (unavailable.isEmpty() || candidates.failure() != null || releaseSelector.isRejected(candidates)) {
             return Optional.empty();
         }
@@ -90,7 +90,7 @@ final class FailureAnalysis {
     }
 
     /** An impossible upgrade is only a note, but an impossible rollback is a failure. */
-    Optional<ResolutionOutcome.Failed> impossibleRollback(Candidates candidates) {
+    Optional<ResolutionOutcome.Failed> impossibleRollback(RequirementCandidates candidates) {
         if (!candidates.needsRollback()
                 || candidates.offers().isEmpty()
                 || releaseSelector.isRejected(candidates)
@@ -107,7 +107,7 @@ final class FailureAnalysis {
     }
 
     /** For a requirement that was rejected. */
-    ResolutionOutcome.Failed failure(Candidates candidates) {
+    ResolutionOutcome.Failed failure(RequirementCandidates candidates) {
         List<ConflictExplanation> explanations = explanations(candidates);
         ConflictExplanation first = explanations.get(0);
         String causes =
@@ -127,7 +127,7 @@ final class FailureAnalysis {
                 : ResolutionOutcome.Failed.unsatisfiable(cause, first.remedy());
     }
 
-    List<HoldBackNote> notes(Candidates candidates) {
+    List<HoldBackNote> notes(RequirementCandidates candidates) {
         if (releaseSelector.isRejected(candidates)) {
             return candidates.notes();
         }
@@ -153,7 +153,7 @@ final class FailureAnalysis {
                 : explanation.cause();
     }
 
-    private List<ConflictExplanation> explanations(Candidates candidates) {
+    private List<ConflictExplanation> explanations(RequirementCandidates candidates) {
         return releaseSelector.objectionsOf(candidates).stream()
                 .map(objection -> new ConflictExplanation(problem, objection))
                 .toList();

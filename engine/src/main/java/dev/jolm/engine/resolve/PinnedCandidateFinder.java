@@ -36,15 +36,16 @@ final class PinnedCandidateFinder {
     }
 
     /** @param first the starting release, which is used only if it matches the pin */
-    Candidates install(Optional<VisibleCatalogs.Offer> first) {
+    RequirementCandidates install(Optional<VisibleCatalogs.Offer> first) {
         List<VisibleCatalogs.Offer> inside = available.inside(pinned, pin);
         List<VisibleCatalogs.Offer> offers = first.filter(offer -> pin.contains(offer.version()))
                 .map(List::of)
                 .orElseGet(() -> available.withoutAbandoned(inside));
         if (offers.isEmpty()) {
-            return Candidates.failed(requirement, null, inside.isEmpty() ? noMatch() : onlyAbandoned(inside.get(0)));
+            return RequirementCandidates.failed(
+                    requirement, null, inside.isEmpty() ? noMatch() : onlyAbandoned(inside.get(0)));
         }
-        return new Candidates(
+        return new RequirementCandidates(
                 requirement,
                 null,
                 pinned.channel().name(),
@@ -53,7 +54,8 @@ final class PinnedCandidateFinder {
                 null);
     }
 
-    Candidates move(Candidates.Current installed, UpgradeFinder upgrades, RollbackFinder rollbacks) {
+    RequirementCandidates move(
+            RequirementCandidates.Current installed, UpgradeFinder upgrades, RollbackFinder rollbacks) {
         InstalledRelease operator = installed.operator();
         String name = operator.name();
         Version version = operator.version();
@@ -66,7 +68,8 @@ final class PinnedCandidateFinder {
                 .orElseGet(() -> forward(installed, ahead, upgrades));
     }
 
-    private Candidates forward(Candidates.Current installed, List<ChannelNode> ahead, UpgradeFinder upgrades) {
+    private RequirementCandidates forward(
+            RequirementCandidates.Current installed, List<ChannelNode> ahead, UpgradeFinder upgrades) {
         String name = installed.operator().name();
         Version version = installed.operator().version();
         List<ChannelNode> steps = pinned.steps(name, version);
@@ -79,7 +82,7 @@ final class PinnedCandidateFinder {
                     + pinned.channel().name() + " leads to it from " + name
                     + (pin.contains(version) ? " without leaving the pinned range." : ".");
             if (!pin.contains(version)) {
-                return Candidates.failed(requirement, installed, unsatisfiable(cause));
+                return RequirementCandidates.failed(requirement, installed, unsatisfiable(cause));
             }
             notes.add(HoldBackNote.of(HoldBackNote.Reason.HeadUnreachable, cause));
         }
@@ -87,13 +90,14 @@ final class PinnedCandidateFinder {
         return upgrades.to(installed, pinned.channel(), steps, notes);
     }
 
-    private Candidates back(Candidates.Current installed, RollbackFinder rollbacks) {
+    private RequirementCandidates back(RequirementCandidates.Current installed, RollbackFinder rollbacks) {
         List<VisibleCatalogs.Offer> inside = available.inside(pinned, pin).stream()
                 .filter(offer -> offer.version().compareTo(installed.operator().version()) <= 0)
                 .toList();
         List<VisibleCatalogs.Offer> older = available.withoutAbandoned(inside);
         return older.isEmpty()
-                ? Candidates.failed(requirement, installed, inside.isEmpty() ? noMatch() : onlyAbandoned(inside.get(0)))
+                ? RequirementCandidates.failed(
+                        requirement, installed, inside.isEmpty() ? noMatch() : onlyAbandoned(inside.get(0)))
                 : rollbacks.to(installed, pinned.channel(), older);
     }
 

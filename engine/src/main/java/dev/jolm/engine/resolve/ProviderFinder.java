@@ -26,7 +26,7 @@ final class ProviderFinder {
     private final VisibleCatalogs catalogs;
     private final List<CandidateRelease> installed;
     private final Set<CandidateRelease> fixed;
-    private final List<Candidates> requirements;
+    private final List<RequirementCandidates> requirements;
     private final Map<Constraint, Found> found = new HashMap<>();
     private final Map<CandidateRelease, VisibleCatalogs.Offer> dependencies = new HashMap<>();
 
@@ -35,14 +35,14 @@ final class ProviderFinder {
      * @param withheld requirements whose package has a matching release, although none of their candidates matches
      * @param excluded why other matching bundles cannot be selected
      */
-    record Found(Set<CandidateRelease> releases, List<Candidates> withheld, List<String> excluded) {}
+    record Found(Set<CandidateRelease> releases, List<RequirementCandidates> withheld, List<String> excluded) {}
 
     /** @param fixed the installed releases that are in every solution */
     ProviderFinder(
             VisibleCatalogs catalogs,
             List<CandidateRelease> installed,
             Set<CandidateRelease> fixed,
-            List<Candidates> requirements) {
+            List<RequirementCandidates> requirements) {
         this.catalogs = catalogs;
         this.installed = installed;
         this.fixed = fixed;
@@ -93,8 +93,8 @@ final class ProviderFinder {
             return new Found(releases, List.of(), List.of());
         }
         // A directly required package is limited to the candidates of its requirement.
-        Map<String, Candidates> required = new LinkedHashMap<>();
-        for (Candidates candidates : requirements) {
+        Map<String, RequirementCandidates> required = new LinkedHashMap<>();
+        for (RequirementCandidates candidates : requirements) {
             required.putIfAbsent(candidates.packageName(), candidates);
             candidates.releases().stream().filter(passes).forEach(releases::add);
         }

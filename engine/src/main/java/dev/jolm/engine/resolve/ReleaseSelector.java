@@ -44,12 +44,12 @@ final class ReleaseSelector {
     ReleaseSelector(SatProblem problem) {
         this.problem = problem;
         this.accepted = new SatAssumptions(problem, baselineFacts());
-        List<Candidates> active = problem.requirements().stream()
+        List<RequirementCandidates> active = problem.requirements().stream()
                 .filter(candidates -> candidates.failure() == null)
                 .toList();
         accepted.seedWitness(active.stream().flatMap(ReleaseSelector::bestCase).toList());
         active.stream()
-                .sorted(comparing((Candidates candidates) -> candidates.installed() == null)
+                .sorted(comparing((RequirementCandidates candidates) -> candidates.installed() == null)
                         .thenComparing(
                                 candidates -> candidates.requirement().owner().created()))
                 .forEach(this::admit);
@@ -63,17 +63,17 @@ final class ReleaseSelector {
         meetRequirements(problem.installed().stream().filter(chosen::contains).toList(), false);
     }
 
-    boolean isRejected(Candidates candidates) {
+    boolean isRejected(RequirementCandidates candidates) {
         return rejected.contains(candidates.name());
     }
 
     /** The release selected for an admitted requirement. */
-    CandidateRelease pickOf(Candidates candidates) {
+    CandidateRelease pickOf(RequirementCandidates candidates) {
         return requireNonNull(picks.get(candidates.name()));
     }
 
     /** Why its best candidates were not selected: a few objections with different causes. */
-    List<Objection> objectionsOf(Candidates candidates) {
+    List<Objection> objectionsOf(RequirementCandidates candidates) {
         return objections.getOrDefault(candidates.name(), List.of());
     }
 
@@ -86,7 +86,7 @@ final class ReleaseSelector {
         return violatedFacts(installed).stream().anyMatch(SolverFact.Requires.class::isInstance);
     }
 
-    private static Stream<SolverFact> bestCase(Candidates candidates) {
+    private static Stream<SolverFact> bestCase(RequirementCandidates candidates) {
         return Stream.of(
                 new SolverFact.Requested(candidates.name()),
                 new SolverFact.Selected(candidates.name(), candidates.releases().get(0)));
@@ -112,7 +112,7 @@ final class ReleaseSelector {
         return Stream.concat(unusable, unmet).toList();
     }
 
-    private void admit(Candidates candidates) {
+    private void admit(RequirementCandidates candidates) {
         List<SolverFact> asked = candidates
                 .current()
                 .map(this::violatedFacts)
@@ -128,7 +128,7 @@ final class ReleaseSelector {
         }
     }
 
-    private void pick(Candidates candidates) {
+    private void pick(RequirementCandidates candidates) {
         List<CandidateRelease> releases =
                 isRejected(candidates) ? candidates.current().stream().toList() : candidates.releases();
         for (int i = 0; i < releases.size(); i++) {
@@ -146,7 +146,8 @@ final class ReleaseSelector {
         }
     }
 
-    private void recordObjections(Candidates candidates, List<CandidateRelease> releases, List<SolverFact> extra) {
+    private void recordObjections(
+            RequirementCandidates candidates, List<CandidateRelease> releases, List<SolverFact> extra) {
         List<Objection> found = new ArrayList<>();
         for (CandidateRelease candidate : releases) {
             if (found.size() < MAX_OBJECTIONS

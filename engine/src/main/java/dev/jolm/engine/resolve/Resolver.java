@@ -19,7 +19,8 @@ public final class Resolver {
     private final ReleaseSelector releaseSelector;
     private final FailureAnalysis analysis;
 
-    private Resolver(List<Candidates> requirements, List<CandidateRelease> installed, VisibleCatalogs catalogs) {
+    private Resolver(
+            List<RequirementCandidates> requirements, List<CandidateRelease> installed, VisibleCatalogs catalogs) {
         this.catalogs = catalogs;
         this.problem = new SatProblem(requirements, installed, catalogs);
         this.releaseSelector = new ReleaseSelector(problem);
@@ -28,26 +29,27 @@ public final class Resolver {
 
     public static Resolution resolve(ResolutionRequest request) {
         VisibleCatalogs catalogs = new VisibleCatalogs(request);
-        Map<String, Candidates.Current> current = new LinkedHashMap<>();
+        Map<String, RequirementCandidates.Current> current = new LinkedHashMap<>();
         request.installed().stream()
                 .sorted(comparing(InstalledRelease::key))
                 .forEach(operator -> current.put(
                         operator.name(),
-                        new Candidates.Current(operator, operator.toRelease(CandidateRelease.Origin.INSTALLED))));
+                        new RequirementCandidates.Current(
+                                operator, operator.toRelease(CandidateRelease.Origin.INSTALLED))));
         List<CandidateRelease> installed = Stream.concat(
-                        current.values().stream().map(Candidates.Current::release),
+                        current.values().stream().map(RequirementCandidates.Current::release),
                         request.target().serving().stream()
                                 .sorted(comparing(InstalledRelease::key))
                                 .map(operator -> operator.toRelease(CandidateRelease.Origin.SERVING)))
                 .toList();
         // Rollbacks go first, so that another operator's upgrade cannot block them. Dependencies go after their
         // dependents.
-        List<Candidates> requirements = request.requirements().stream()
+        List<RequirementCandidates> requirements = request.requirements().stream()
                 .map(requirement -> CandidateFinder.of(
                         requirement, current.get(requirement.installed()), catalogs, request.target()))
-                .sorted(comparing((Candidates candidates) -> !candidates.needsRollback())
+                .sorted(comparing((RequirementCandidates candidates) -> !candidates.needsRollback())
                         .thenComparing(candidates -> candidates.requirement().has(PackageRequirement.Option.DEPENDENCY))
-                        .thenComparing(Candidates::name))
+                        .thenComparing(RequirementCandidates::name))
                 .toList();
         return new Resolution(DependencyRepair.groups(requirements, some -> solve(some, installed, catalogs)).stream()
                 .sorted(comparing(group -> group.members().get(0).name()))
@@ -55,8 +57,8 @@ public final class Resolver {
     }
 
     private static List<Resolution.Group> solve(
-            List<Candidates> given, List<CandidateRelease> installed, VisibleCatalogs catalogs) {
-        List<Candidates> requirements = new ArrayList<>(given);
+            List<RequirementCandidates> given, List<CandidateRelease> installed, VisibleCatalogs catalogs) {
+        List<RequirementCandidates> requirements = new ArrayList<>(given);
         Resolver attempt;
         do {
             attempt = new Resolver(List.copyOf(requirements), installed, catalogs);
@@ -65,10 +67,10 @@ public final class Resolver {
     }
 
     /** Nothing may depend on a requirement whose result is unknown, so the rest is solved again without it. */
-    private boolean withdrawUndecided(List<Candidates> requirements) {
+    private boolean withdrawUndecided(List<RequirementCandidates> requirements) {
         boolean any = false;
         for (int i = 0; i < requirements.size(); i++) {
-            Candidates candidates = requirements.get(i);
+            RequirementCandidates candidates = requirements.get(i);
             Optional<ResolutionOutcome.Failed> failure = analysis.undecided(candidates)
                     .or(() -> analysis.awaitingHigherPriorityCatalog(candidates))
                     .or(() -> analysis.impossibleRollback(candidates));
@@ -82,8 +84,8 @@ public final class Resolver {
 
     private List<Resolution.Group> groups() {
         List<Resolution.Group> groups = new ArrayList<>();
-        List<Candidates> admitted = new ArrayList<>();
-        for (Candidates candidates : problem.requirements()) {
+        List<RequirementCandidates> admitted = new ArrayList<>();
+        for (RequirementCandidates candidates : problem.requirements()) {
             ResolutionOutcome.Failed failure =
                     releaseSelector.isRejected(candidates) ? analysis.failure(candidates) : candidates.failure();
             if (failure == null) {
@@ -102,7 +104,7 @@ public final class Resolver {
     private static ResolutionOutcome outcome(SolutionSplitter.Part part) {
         String underWay = part.requirements().stream()
                 .flatMap(candidates -> Stream.ofNullable(candidates.installed()))
-                .map(Candidates.Current::operator)
+                .map(RequirementCandidates.Current::operator)
                 .filter(operator -> !operator.progress().replacing().isEmpty())
                 .map(operator -> operator.name() + " is replacing " + operator.describeReplaced() + ".")
                 .distinct()
@@ -112,7 +114,7 @@ public final class Resolver {
                 : new ResolutionOutcome.Solved(part.choices());
     }
 
-    private Resolution.Group group(List<Candidates> requirements, ResolutionOutcome outcome) {
+    private Resolution.Group group(List<RequirementCandidates> requirements, ResolutionOutcome outcome) {
         return new Resolution.Group(
                 requirements.stream()
                         .map(this::member)
@@ -121,7 +123,7 @@ public final class Resolver {
                 outcome);
     }
 
-    private Resolution.Member member(Candidates candidates) {
+    private Resolution.Member member(RequirementCandidates candidates) {
         return new Resolution.Member(
                 candidates.requirement(),
                 analysis.notes(candidates),
@@ -131,7 +133,7 @@ public final class Resolver {
                 upcoming(candidates));
     }
 
-    private static @Nullable BundleChoice upcoming(Candidates candidates) {
+    private static @Nullable BundleChoice upcoming(RequirementCandidates candidates) {
         VisibleCatalogs.Offer next = candidates.upcoming();
         if (next == null) {
             return null;

@@ -19,7 +19,8 @@ import java.util.function.Supplier;
  */
 record RollbackFinder(AvailableReleases available, Supplier<List<InstalledRelease>> served) {
     /** Reverts an upgrade or rollback that has not succeeded and is no longer wanted. */
-    Optional<Candidates> fromUnfinished(Candidates.Current installed, Channel channel, Optional<VersionPin> pin) {
+    Optional<RequirementCandidates> fromUnfinished(
+            RequirementCandidates.Current installed, Channel channel, Optional<VersionPin> pin) {
         InstalledRelease operator = installed.operator();
         return operator.progress()
                 .fallback()
@@ -44,14 +45,16 @@ record RollbackFinder(AvailableReleases available, Supplier<List<InstalledReleas
     }
 
     /** @param earlier best first */
-    Candidates to(Candidates.Current installed, Channel channel, List<VisibleCatalogs.Offer> earlier) {
+    RequirementCandidates to(
+            RequirementCandidates.Current installed, Channel channel, List<VisibleCatalogs.Offer> earlier) {
         InstalledRelease operator = installed.operator();
         CandidateRelease best = earlier.get(0).release();
         if (!operator.canReturnTo(best.name())) {
             HoldBackNote waiting = HoldBackNote.of(
                     HoldBackNote.Reason.AwaitingInstalledRelease,
                     best + " waits until " + operator.name() + " has settled.");
-            return new Candidates(available.requirement(), installed, channel.name(), List.of(), List.of(waiting), null)
+            return new RequirementCandidates(
+                            available.requirement(), installed, channel.name(), List.of(), List.of(waiting), null)
                     .asRollback();
         }
         List<VisibleCatalogs.Offer> safe = earlier.stream()
@@ -63,7 +66,7 @@ record RollbackFinder(AvailableReleases available, Supplier<List<InstalledReleas
                         best.name(),
                         dependent(installed.release(), best).orElseThrow(),
                         "Roll back or remove that operator first.")
-                : new Candidates(available.requirement(), installed, channel.name(), safe, List.of(), null)
+                : new RequirementCandidates(available.requirement(), installed, channel.name(), safe, List.of(), null)
                         .asRollback();
     }
 
@@ -88,8 +91,9 @@ record RollbackFinder(AvailableReleases available, Supplier<List<InstalledReleas
         }
     }
 
-    private Candidates failed(Candidates.Current installed, String target, String cause, String remedy) {
-        return Candidates.failed(
+    private RequirementCandidates failed(
+            RequirementCandidates.Current installed, String target, String cause, String remedy) {
+        return RequirementCandidates.failed(
                         available.requirement(),
                         installed,
                         rollbackFailure(installed.release().name(), target, cause, remedy))

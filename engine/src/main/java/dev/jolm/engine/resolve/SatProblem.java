@@ -24,7 +24,7 @@ import java.util.Set;
  */
 final class SatProblem {
     private final SatSolver sat = new SatSolver();
-    private final List<Candidates> requirements;
+    private final List<RequirementCandidates> requirements;
     private final List<CandidateRelease> installed;
     private final Set<CandidateRelease> fixed;
     private final ProviderFinder providers;
@@ -35,11 +35,11 @@ final class SatProblem {
     private final Map<DependencyRequirement, List<CandidateRelease>> forbidden = new HashMap<>();
     private final Deque<CandidateRelease> unexplored = new ArrayDeque<>();
 
-    SatProblem(List<Candidates> requirements, List<CandidateRelease> installed, VisibleCatalogs catalogs) {
+    SatProblem(List<RequirementCandidates> requirements, List<CandidateRelease> installed, VisibleCatalogs catalogs) {
         this.requirements = requirements;
         this.installed = installed;
         this.fixed = new LinkedHashSet<>(installed);
-        List<Candidates> active = requirements.stream()
+        List<RequirementCandidates> active = requirements.stream()
                 .filter(candidates -> candidates.failure() == null)
                 .toList();
         active.forEach(candidates -> candidates.current().ifPresent(fixed::remove));
@@ -58,11 +58,11 @@ final class SatProblem {
         return sat;
     }
 
-    List<Candidates> requirements() {
+    List<RequirementCandidates> requirements() {
         return requirements;
     }
 
-    Candidates candidatesOf(String requirement) {
+    RequirementCandidates candidatesOf(String requirement) {
         return requirements.stream()
                 .filter(candidates -> candidates.name().equals(requirement))
                 .findFirst()
@@ -70,7 +70,7 @@ final class SatProblem {
     }
 
     /** A requirement that has this release installed or as a candidate. */
-    Optional<Candidates> ownerOf(CandidateRelease release) {
+    Optional<RequirementCandidates> ownerOf(CandidateRelease release) {
         return requirements.stream()
                 .filter(candidates -> candidates.releases().contains(release))
                 .findFirst();
@@ -133,7 +133,7 @@ final class SatProblem {
         return some.stream().map(this::variable).toList();
     }
 
-    private void encodeRequirement(Candidates candidates) {
+    private void encodeRequirement(RequirementCandidates candidates) {
         int requested = variable(new SolverFact.Requested(candidates.name()));
         sat.someOf(requested, variables(candidates.releases()));
         // Within one package the claims enforce this, but an upgrade edge may also come from another package.

@@ -15,14 +15,14 @@ import java.util.Set;
 final class SolutionSplitter {
     private final SatProblem problem;
     private final ReleaseSelector releaseSelector;
-    private final List<Candidates> admitted;
+    private final List<RequirementCandidates> admitted;
     private final MutableGraph<CandidateRelease> ties =
             GraphBuilder.undirected().allowsSelfLoops(true).build();
     private final Map<CandidateRelease, List<CandidateRelease>> prerequisites = new HashMap<>();
 
-    record Part(List<Candidates> requirements, List<BundleChoice> choices) {}
+    record Part(List<RequirementCandidates> requirements, List<BundleChoice> choices) {}
 
-    SolutionSplitter(SatProblem problem, ReleaseSelector releaseSelector, List<Candidates> admitted) {
+    SolutionSplitter(SatProblem problem, ReleaseSelector releaseSelector, List<RequirementCandidates> admitted) {
         this.problem = problem;
         this.releaseSelector = releaseSelector;
         this.admitted = admitted;
@@ -31,7 +31,7 @@ final class SolutionSplitter {
             providers.forEach(provider -> putAfter(release, provider));
         });
         problem.installed().forEach(this::tieToInstalledProviders);
-        for (Candidates candidates : admitted) {
+        for (RequirementCandidates candidates : admitted) {
             CandidateRelease pick = releaseSelector.pickOf(candidates);
             candidates.current().filter(current -> current != pick).ifPresent(current -> tieUpgrade(current, pick));
         }
@@ -75,7 +75,7 @@ final class SolutionSplitter {
     List<Part> parts() {
         List<Part> parts = new ArrayList<>();
         Set<CandidateRelease> placed = new HashSet<>();
-        for (Candidates candidates : admitted) {
+        for (RequirementCandidates candidates : admitted) {
             if (!placed.contains(releaseSelector.pickOf(candidates))) {
                 Set<CandidateRelease> tied = Graphs.reachableNodes(ties, releaseSelector.pickOf(candidates));
                 placed.addAll(tied);
@@ -86,7 +86,7 @@ final class SolutionSplitter {
     }
 
     private Part part(Set<CandidateRelease> tied) {
-        List<Candidates> members = admitted.stream()
+        List<RequirementCandidates> members = admitted.stream()
                 .filter(candidates -> tied.contains(releaseSelector.pickOf(candidates)))
                 .toList();
         List<CandidateRelease> roots = releaseSelector.dependencies().keySet().stream()
@@ -103,8 +103,8 @@ final class SolutionSplitter {
         return new Part(members, List.copyOf(choices));
     }
 
-    private BundleChoice choice(CandidateRelease release, List<Candidates> members) {
-        List<Candidates> selectedBy = members.stream()
+    private BundleChoice choice(CandidateRelease release, List<RequirementCandidates> members) {
+        List<RequirementCandidates> selectedBy = members.stream()
                 .filter(candidates -> releaseSelector.pickOf(candidates) == release)
                 .toList();
         CatalogIndex.Listing listing = selectedBy.stream()
@@ -124,7 +124,7 @@ final class SolutionSplitter {
                 listing.entry(),
                 listing.bundle(),
                 replaces,
-                selectedBy.stream().map(Candidates::name).toList(),
-                selectedBy.stream().anyMatch(Candidates::needsRollback));
+                selectedBy.stream().map(RequirementCandidates::name).toList(),
+                selectedBy.stream().anyMatch(RequirementCandidates::needsRollback));
     }
 }

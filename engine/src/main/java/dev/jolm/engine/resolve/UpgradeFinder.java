@@ -1,6 +1,6 @@
 package dev.jolm.engine.resolve;
 
-import dev.jolm.api.upgrade.UpgradePolicy;
+import dev.jolm.api.upgrade.UpgradeAnnotations;
 import dev.jolm.catalog.Bundle;
 import dev.jolm.catalog.Channel;
 import java.util.ArrayList;
@@ -10,7 +10,7 @@ import java.util.Optional;
 /** Finds the candidates of a requirement that upgrades or keeps its release. */
 record UpgradeFinder(AvailableReleases available) {
     /** The upgrades toward the head of a channel. */
-    Candidates along(Candidates.Current installed, Channel channel) {
+    RequirementCandidates along(RequirementCandidates.Current installed, Channel channel) {
         InstalledRelease operator = installed.operator();
         var edges = new UpgradeEdges();
         List<ChannelNode> steps = edges.successors(operator, channel, available);
@@ -26,7 +26,11 @@ record UpgradeFinder(AvailableReleases available) {
     }
 
     /** @param steps best first */
-    Candidates to(Candidates.Current installed, Channel channel, List<ChannelNode> steps, List<HoldBackNote> known) {
+    RequirementCandidates to(
+            RequirementCandidates.Current installed,
+            Channel channel,
+            List<ChannelNode> steps,
+            List<HoldBackNote> known) {
         InstalledRelease operator = installed.operator();
         List<VisibleCatalogs.Offer> next = available.offered(channel, steps).stream()
                 .filter(offer -> !operator.includes(offer.release().name()))
@@ -43,7 +47,8 @@ record UpgradeFinder(AvailableReleases available) {
             next = List.of();
         }
         notes.addAll(known);
-        return new Candidates(available.requirement(), installed, channel.name(), next, notes, null).before(upcoming);
+        return new RequirementCandidates(available.requirement(), installed, channel.name(), next, notes, null)
+                .before(upcoming);
     }
 
     private Optional<String> abandonedAhead(InstalledRelease operator, Channel channel) {
@@ -58,7 +63,7 @@ record UpgradeFinder(AvailableReleases available) {
     static String abandonedMessage(String release) {
         return release
                 + " did not succeed by its deadline and is not retried. To retry it, set the annotation "
-                + UpgradePolicy.RETRY + " to a new value.";
+                + UpgradeAnnotations.RETRY + " to a new value.";
     }
 
     private static HoldBackNote awaiting(InstalledRelease operator, CandidateRelease next) {
@@ -68,7 +73,7 @@ record UpgradeFinder(AvailableReleases available) {
                 : " has succeeded and " + operator.describeReplaced() + " is gone.";
         String remedy = operator.progress().state() == InstalledRelease.State.FAILED
                 ? " To replace a failed release, set the OperatorGroup's spec.upgradeStrategy to TechPreviewUnsafeFailForward,"
-                        + " or roll back first by pinning an earlier release with " + UpgradePolicy.VERSION + "."
+                        + " or roll back first by pinning an earlier release with " + UpgradeAnnotations.VERSION + "."
                 : "";
         return HoldBackNote.of(
                 HoldBackNote.Reason.AwaitingInstalledRelease,

@@ -7,7 +7,7 @@ import dev.jolm.api.KubeTime;
 import dev.jolm.api.Labels;
 import dev.jolm.api.Resource;
 import dev.jolm.api.upgrade.DuplicateSubscriptions;
-import dev.jolm.api.upgrade.UpgradePolicy;
+import dev.jolm.api.upgrade.UpgradeAnnotations;
 import dev.jolm.api.upgrade.VersionPin;
 import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.v0.Subscription;
@@ -30,14 +30,14 @@ import java.util.Set;
 
 /** Resolves the Subscriptions of one namespace. This is the only place that builds a resolver request from them. */
 public final class SubscriptionResolver {
-    private final NamespaceScope scope;
+    private final ResolutionScope scope;
     private final List<Subscription> subscriptions;
     private final List<ReplacementChain> operators;
     private final Map<String, ReplacementChain> operatorOf = new HashMap<>();
 
     /** @param csvs the CSVs in the namespace; copied CSVs are ignored */
     public SubscriptionResolver(
-            NamespaceScope scope, List<Subscription> subscriptions, List<ClusterServiceVersion> csvs) {
+            ResolutionScope scope, List<Subscription> subscriptions, List<ClusterServiceVersion> csvs) {
         this.scope = scope;
         this.subscriptions = subscriptions;
         this.operators = ReplacementChain.among(csvs);
@@ -54,13 +54,13 @@ public final class SubscriptionResolver {
     }
 
     /** Resolves from catalog metadata only. Each Subscription is in exactly one group. */
-    public List<ResolvedGroup> resolve() {
+    public List<ResolvedSubscriptionGroup> resolve() {
         return resolve(Map.of());
     }
 
     /** @param pulled the actual requirements of pulled bundles, which override the catalog metadata */
-    public List<ResolvedGroup> resolve(Map<BundleId, ClusterRequirements> pulled) {
-        List<ResolvedGroup> groups = new ArrayList<>();
+    public List<ResolvedSubscriptionGroup> resolve(Map<BundleId, ClusterRequirements> pulled) {
+        List<ResolvedSubscriptionGroup> groups = new ArrayList<>();
         Map<String, Subscription> inEffect = new HashMap<>();
         for (Subscription subscription : subscriptions) {
             DuplicateSubscriptions.successor(subscription, subscriptions)
@@ -74,7 +74,7 @@ public final class SubscriptionResolver {
                 scope.catalogs(),
                 target(pulled));
         for (Resolution.Group group : Resolver.resolve(request).groups()) {
-            groups.add(new ResolvedGroup(
+            groups.add(new ResolvedSubscriptionGroup(
                     group.members().stream()
                             .map(member -> resolved(requireNonNull(inEffect.get(member.name())), member))
                             .toList(),
@@ -98,7 +98,7 @@ public final class SubscriptionResolver {
                 subscription.spec().startingCSV(),
                 VersionPin.textOf(subscription).orElse(""),
                 installed.map(Resource::name).orElse(""),
-                HistoryEntries.of(subscription),
+                HistoryEntryConverter.of(subscription),
                 options(subscription),
                 new SubscriptionValidator(subscriptions, scope.catalogs()).check(subscription, installed.isPresent()));
     }
@@ -108,10 +108,10 @@ public final class SubscriptionResolver {
         if (subscription.annotation(Labels.GENERATED_BY).isPresent()) {
             options.add(PackageRequirement.Option.DEPENDENCY);
         }
-        if (subscription.needsApproval() || UpgradePolicy.holdsNewPermissions(subscription)) {
+        if (subscription.needsApproval() || UpgradeAnnotations.holdsNewPermissions(subscription)) {
             options.add(PackageRequirement.Option.NEEDS_APPROVAL);
         }
-        if (UpgradePolicy.deadline(subscription).isPresent()) {
+        if (UpgradeAnnotations.deadline(subscription).isPresent()) {
             options.add(PackageRequirement.Option.ROLL_BACK_ON_FAILURE);
         }
         return options;
@@ -156,8 +156,8 @@ public final class SubscriptionResolver {
                 member.upcoming());
     }
 
-    private ResolvedGroup superseded(Subscription generated, Subscription successor) {
-        return new ResolvedGroup(
+    private ResolvedSubscriptionGroup superseded(Subscription generated, Subscription successor) {
+        return new ResolvedSubscriptionGroup(
                 List.of(ResolvedSubscription.unresolved(
                         generated, newestCsv(generated).orElse(null))),
                 SubscriptionValidator.superseded(generated, successor));

@@ -28,12 +28,12 @@ public final class UpgradeSimulator {
     public interface Bundles {
         Bundles FROM_CATALOGS = new Bundles() {};
 
-        default List<ResolvedGroup> resolve(SubscriptionResolver resolver) {
+        default List<ResolvedSubscriptionGroup> resolve(SubscriptionResolver resolver) {
             return resolver.resolve();
         }
 
         /** One for each of a group's choices, or none if they cannot be installed yet. */
-        default List<ResolvedRelease> releases(ResolvedGroup group) {
+        default List<ResolvedRelease> releases(ResolvedSubscriptionGroup group) {
             return group.outcome().choices().stream()
                     .map(choice -> group.release(
                             choice,
@@ -56,25 +56,28 @@ public final class UpgradeSimulator {
      * @param rounds each resolution of the namespace, with all its groups. Nothing was installed from the last one.
      * @param truncated whether the step limit ended the simulation early
      */
-    public record UpgradePath(List<List<ResolvedGroup>> rounds, boolean truncated) {
+    public record UpgradePath(List<List<ResolvedSubscriptionGroup>> rounds, boolean truncated) {
         /** The rounds that installed something. */
-        public List<List<ResolvedGroup>> steps() {
+        public List<List<ResolvedSubscriptionGroup>> steps() {
             return rounds.subList(0, rounds.size() - 1);
         }
 
-        public List<ResolvedGroup> end() {
+        public List<ResolvedSubscriptionGroup> end() {
             return rounds.get(rounds.size() - 1);
         }
     }
 
-    private final NamespaceScope scope;
+    private final ResolutionScope scope;
     private final Bundles bundles;
     private final Map<String, Subscription> subscriptions = new TreeMap<>();
     private final Map<String, ClusterServiceVersion> csvs = new TreeMap<>();
 
     /** Starts from these Subscriptions and CSVs, which need not exist. */
     public UpgradeSimulator(
-            NamespaceScope scope, List<Subscription> subscriptions, List<ClusterServiceVersion> csvs, Bundles bundles) {
+            ResolutionScope scope,
+            List<Subscription> subscriptions,
+            List<ClusterServiceVersion> csvs,
+            Bundles bundles) {
         this.scope = scope;
         this.bundles = bundles;
         subscriptions.forEach(subscription -> this.subscriptions.put(subscription.name(), subscription));
@@ -91,13 +94,13 @@ public final class UpgradeSimulator {
     }
 
     /** @param approved selects the groups whose InstallPlans run; the other groups are not changed */
-    public UpgradePath run(Predicate<ResolvedGroup> approved, int maxSteps) {
-        List<List<ResolvedGroup>> rounds = new ArrayList<>();
+    public UpgradePath run(Predicate<ResolvedSubscriptionGroup> approved, int maxSteps) {
+        List<List<ResolvedSubscriptionGroup>> rounds = new ArrayList<>();
         while (true) {
-            List<ResolvedGroup> groups = bundles.resolve(
+            List<ResolvedSubscriptionGroup> groups = bundles.resolve(
                     new SubscriptionResolver(scope, List.copyOf(subscriptions.values()), List.copyOf(csvs.values())));
             rounds.add(groups);
-            List<ResolvedGroup> due = groups.stream()
+            List<ResolvedSubscriptionGroup> due = groups.stream()
                     .filter(approved)
                     .filter(group -> !bundles.releases(group).isEmpty())
                     .toList();
@@ -108,7 +111,7 @@ public final class UpgradeSimulator {
         }
     }
 
-    private void install(ResolvedGroup group) {
+    private void install(ResolvedSubscriptionGroup group) {
         List<ResolvedRelease> releases = bundles.releases(group);
         for (int i = 0; i < releases.size(); i++) {
             BundleChoice choice = group.outcome().choices().get(i);

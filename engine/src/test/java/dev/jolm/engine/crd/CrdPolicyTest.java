@@ -13,10 +13,10 @@ import dev.jolm.api.upgrade.RollbackAnnotations;
 import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.yaml.Yaml;
 import dev.jolm.engine.plan.ObjectOwnership;
-import dev.jolm.engine.plan.OperatorInstall;
 import dev.jolm.engine.plan.PlanFinding;
-import dev.jolm.engine.render.BundleKind;
+import dev.jolm.engine.plan.SharedObjectUser;
 import dev.jolm.engine.render.BundleObject;
+import dev.jolm.engine.render.BundleObjectKind;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -243,7 +243,7 @@ class CrdPolicyTest {
     private static CrdDecision decide(
             ClusterServiceVersion csv, Crd shipped, Crd live, String user, StoredObjects objects) {
         return CrdPolicy.decide(
-                new CrdRequest(
+                new CrdInstallRequest(
                         claim(csv, shipped),
                         csv,
                         Stream.ofNullable(user).map(CrdPolicyTest::csv).toList(),
@@ -299,7 +299,7 @@ class CrdPolicyTest {
 
     private static Crd claim(ClusterServiceVersion csv, Crd crd) {
         return new Crd(ObjectOwnership.claim(
-                new BundleObject(crd.json(), BundleKind.CRD, false), OperatorInstall.of(csv), null));
+                new BundleObject(crd.json(), BundleObjectKind.CRD, false), SharedObjectUser.of(csv), null));
     }
 
     private static ClusterServiceVersion csv(String release) {

@@ -14,7 +14,7 @@ import dev.jolm.api.v0.OperatorGroup;
 import dev.jolm.engine.rbac.ApiRoles;
 import dev.jolm.engine.rbac.PermissionGrant;
 import dev.jolm.engine.render.RenderConfig;
-import dev.jolm.testkit.UpstreamState;
+import dev.jolm.testkit.UpstreamClusterFixture;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -25,16 +25,18 @@ import org.junit.jupiter.api.Test;
 /** What jolm derives for the operators that upstream OLM installed is what upstream derived. */
 @Tag("reference")
 class GroupsReferenceTest {
-    private static final List<ClusterServiceVersion> OPERATORS = UpstreamState.operators();
+    private static final List<ClusterServiceVersion> OPERATORS = UpstreamClusterFixture.operators();
 
     @Test
     void promotedRbac() {
         List<ObjectNode> rendered = new ArrayList<>();
         for (ClusterServiceVersion csv : OPERATORS.stream()
-                .filter(csv -> UpstreamState.group(csv.namespace()).isGlobal())
+                .filter(csv -> UpstreamClusterFixture.group(csv.namespace()).isGlobal())
                 .toList()) {
             for (PermissionGrant grant : PermissionGrant.of(
-                    csv, UpstreamState.all(BuiltInTypes.ROLE), UpstreamState.all(BuiltInTypes.ROLE_BINDING))) {
+                    csv,
+                    UpstreamClusterFixture.all(BuiltInTypes.ROLE),
+                    UpstreamClusterFixture.all(BuiltInTypes.ROLE_BINDING))) {
                 rendered.addAll(grant.in(TargetNamespaces.ALL, RenderConfig.DEFAULT.existing()));
                 assertThat(grant.in(TargetNamespaces.ALL, RenderConfig.DEFAULT.existing()))
                         .allMatch(object -> grant.wasPromotedTo(upstream(object)));
@@ -55,7 +57,7 @@ class GroupsReferenceTest {
                         api.stem(),
                         Map.of(
                                 api,
-                                UpstreamState.find(api.definedBy().gvk(), ObjectKey.cluster(api.definition()))
+                                UpstreamClusterFixture.find(api.definedBy().gvk(), ObjectKey.cluster(api.definition()))
                                         .orElseThrow()))
                         .stream())
                 .toList();
@@ -70,7 +72,7 @@ class GroupsReferenceTest {
 
     @Test
     void rolesForEachGroup() {
-        List<ObjectNode> rendered = UpstreamState.all(OperatorGroup.TYPE).stream()
+        List<ObjectNode> rendered = UpstreamClusterFixture.all(OperatorGroup.TYPE).stream()
                 .flatMap(group -> OperatorGroupRoles.of(OperatorGroup.of(group.json()), in(group.namespace())).stream())
                 .toList();
 
@@ -100,7 +102,7 @@ class GroupsReferenceTest {
     @Test
     void membershipAndProvidedApis() {
         assertThat(OPERATORS).hasSize(3).allSatisfy(csv -> {
-            OperatorGroup group = UpstreamState.group(csv.namespace());
+            OperatorGroup group = UpstreamClusterFixture.group(csv.namespace());
             var unclaimed = new ProvidedApiClaims(
                     Fixtures.listing(group, ""),
                     in(csv.namespace()).stream()
@@ -111,7 +113,7 @@ class GroupsReferenceTest {
                     .containsAllEntriesOf(
                             ((OperatorGroupMembership.Member) MembershipChecks.of(csv, List.of(group))).annotations());
             assertThat(group.annotation(Labels.PROVIDED_APIS))
-                    .contains(ProvidedApis.format(unclaimed.claim(List.of())));
+                    .contains(ProvidedApisAnnotation.format(unclaimed.claim(List.of())));
         });
     }
 
@@ -135,7 +137,7 @@ class GroupsReferenceTest {
 
     private static Resource upstream(ObjectNode rendered) {
         var ours = new KubeObject(rendered);
-        return UpstreamState.find(ours.gvk(), ours.key())
+        return UpstreamClusterFixture.find(ours.gvk(), ours.key())
                 .orElseThrow(() -> new AssertionError("upstream made no " + ours.describe()));
     }
 
@@ -150,7 +152,7 @@ class GroupsReferenceTest {
     }
 
     private static List<String> clusterRoles(Predicate<Resource> which) {
-        return UpstreamState.all(BuiltInTypes.CLUSTER_ROLE).stream()
+        return UpstreamClusterFixture.all(BuiltInTypes.CLUSTER_ROLE).stream()
                 .filter(which)
                 .map(Resource::name)
                 .toList();

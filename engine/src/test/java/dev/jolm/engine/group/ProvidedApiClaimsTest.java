@@ -55,7 +55,7 @@ class ProvidedApiClaimsTest {
                         .map(rejected -> rejected.reason().name())
                         .orElse(""))
                 .isEqualTo(refusal);
-        assertThat(ProvidedApis.format(own.claim(rivals))).isEqualTo(listedAfterwards ? WIDGET : "");
+        assertThat(ProvidedApisAnnotation.format(own.claim(rivals))).isEqualTo(listedAfterwards ? WIDGET : "");
     }
 
     @Test
@@ -87,7 +87,7 @@ class ProvidedApiClaimsTest {
         ProvidedApiClaims younger =
                 claimant("b", false, WIDGET, new ProvidedApiClaims.Install(running, true, NOW.plusSeconds(9)));
 
-        assertThat(ProvidedApis.format(misfit.claim(List.of()))).isEqualTo(WIDGET);
+        assertThat(ProvidedApisAnnotation.format(misfit.claim(List.of()))).isEqualTo(WIDGET);
         assertThat(younger.findConflict(running, List.of(misfit))).isEmpty();
     }
 
@@ -100,7 +100,7 @@ class ProvidedApiClaimsTest {
                 new ProvidedApiClaims.Install(owning("a", "Widget.v1"), true, NOW),
                 new ProvidedApiClaims.Install(owning("a", "Widget.v1", "Gadget.v1"), true, NOW));
 
-        assertThat(ProvidedApis.format(own.claim(List.of(claimant("b", true, "Gadget.v1.example.com")))))
+        assertThat(ProvidedApisAnnotation.format(own.claim(List.of(claimant("b", true, "Gadget.v1.example.com")))))
                 .isEqualTo(WIDGET);
     }
 
@@ -130,7 +130,7 @@ class ProvidedApiClaimsTest {
 
     @Test
     void readsTheAnnotationLeniently() {
-        assertThat(ProvidedApis.listed(listing(group("a"), " B.v1.x.io , junk,Pod.v1,, A.v2.y")))
+        assertThat(ProvidedApisAnnotation.listed(listing(group("a"), " B.v1.x.io , junk,Pod.v1,, A.v2.y")))
                 .containsExactlyInAnyOrder(new Gvk("x.io", "v1", "B"), new Gvk("y", "v2", "A"));
     }
 

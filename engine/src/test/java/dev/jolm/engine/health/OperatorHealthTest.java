@@ -6,7 +6,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.api.Json;
 import dev.jolm.api.Problem;
 import dev.jolm.api.upgrade.PinStatus;
-import dev.jolm.api.upgrade.UpgradePolicy;
+import dev.jolm.api.upgrade.UpgradeAnnotations;
 import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.v0.InstallPlan;
 import dev.jolm.api.v0.PodFailureReason;
@@ -108,7 +108,7 @@ class OperatorHealthTest {
         ObjectNode json = subscription("{type: Ready, status: 'True'}"
                         + (hasPinnedCondition ? ", {type: Pinned, status: 'True'}" : ""))
                 .json();
-        json.withObject("/metadata/annotations").put(UpgradePolicy.VERSION, pin);
+        json.withObject("/metadata/annotations").put(UpgradeAnnotations.VERSION, pin);
         if (observed != null) {
             json.withArray("/status/conditions").add(Json.tree(new PinStatus(observed, "").condition()));
         }

@@ -7,8 +7,8 @@ import dev.jolm.api.KubeObject;
 import dev.jolm.api.ObjectKey;
 import dev.jolm.api.Version;
 import dev.jolm.api.yaml.Yaml;
-import dev.jolm.engine.render.BundleKind;
 import dev.jolm.engine.render.BundleObject;
+import dev.jolm.engine.render.BundleObjectKind;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -30,8 +30,13 @@ class OwnershipPolicyTest {
             shared, and kept by the upgrade    | CLUSTER_ROLE | true  | a:p:1 b:q:1 | WRITE    | JOIN
             """)
     void decides(
-            String situation, BundleKind kind, boolean equal, String users, String onInstall, String onDriftRepair) {
-        List<OperatorInstall> installs = users == null
+            String situation,
+            BundleObjectKind kind,
+            boolean equal,
+            String users,
+            String onInstall,
+            String onDriftRepair) {
+        List<SharedObjectUser> installs = users == null
                 ? List.of()
                 : Stream.of(users.split(" ")).map(OwnershipPolicyTest::install).toList();
         BundleObject theirs = bundleObject(kind, equal ? "get" : "list");
@@ -44,15 +49,15 @@ class OwnershipPolicyTest {
         assertThat(policy.onDriftRepair().toString()).startsWith(onDriftRepair);
     }
 
-    private static BundleObject bundleObject(BundleKind kind, String verb) {
+    private static BundleObject bundleObject(BundleObjectKind kind, String verb) {
         ObjectNode object =
                 kind.type().newObject("a", "shared").setAll(Yaml.object("{rules: [{verbs: [" + verb + "]}]}"));
         return new BundleObject(object, kind, false);
     }
 
-    private static OperatorInstall install(String text) {
+    private static SharedObjectUser install(String text) {
         String[] bundleObjects = text.split(":", -1);
-        return new OperatorInstall(
+        return new SharedObjectUser(
                 new ObjectKey(bundleObjects[0], bundleObjects[1] + ".v" + bundleObjects[2]),
                 bundleObjects[1],
                 Version.parseTolerant(bundleObjects[2]),

@@ -8,7 +8,7 @@ import dev.jolm.api.Resource;
 import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.yaml.Yaml;
 import dev.jolm.catalog.Manifests;
-import dev.jolm.testkit.UpstreamState;
+import dev.jolm.testkit.UpstreamClusterFixture;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
@@ -34,13 +34,13 @@ class PermissionRendererTest {
     @Test
     @Tag("reference")
     void rendersWhatUpstreamInstalled() {
-        List<ObjectNode> rendered = UpstreamState.operators().stream()
+        List<ObjectNode> rendered = UpstreamClusterFixture.operators().stream()
                 .flatMap(csv -> render(csv).stream())
                 .toList();
 
         assertThat(rendered).hasSizeGreaterThanOrEqualTo(13).allSatisfy(object -> {
             var ours = new KubeObject(object);
-            Resource theirs = UpstreamState.find(ours.gvk(), ours.key())
+            Resource theirs = UpstreamClusterFixture.find(ours.gvk(), ours.key())
                     .orElseThrow(() -> new AssertionError("upstream has no " + ours.describe()));
             assertThat(theirs.labels()).containsAllEntriesOf(ours.labels());
             Stream.of("rules", "roleRef", "subjects")

@@ -15,7 +15,7 @@ import dev.jolm.api.v0.CsvSpec;
 import dev.jolm.api.v0.Subscription;
 import dev.jolm.catalog.Manifests;
 import dev.jolm.engine.group.TargetNamespaces;
-import dev.jolm.testkit.UpstreamState;
+import dev.jolm.testkit.UpstreamClusterFixture;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -41,13 +41,13 @@ class UpstreamRenderingTest {
 
     @Test
     void rendersTheSameObjectsUnderTheSameNames() {
-        List<KubeObject> rendered = UpstreamState.operators().stream()
+        List<KubeObject> rendered = UpstreamClusterFixture.operators().stream()
                 .flatMap(csv -> render(csv, true).stream())
                 .toList();
 
         for (KubeObject ours : rendered) {
             Map<String, String> mine = leaves(ours);
-            Map<String, String> theirs = leaves(UpstreamState.find(ours.gvk(), ours.key())
+            Map<String, String> theirs = leaves(UpstreamClusterFixture.find(ours.gvk(), ours.key())
                     .orElseThrow(() -> new AssertionError("upstream has no " + ours.describe())));
             theirs.keySet()
                     .removeIf(path ->
@@ -65,7 +65,7 @@ class UpstreamRenderingTest {
                 BuiltInTypes.MUTATING_WEBHOOKS)) {
             assertThat(rendered)
                     .filteredOn(ours -> type.matches(ours.gvk()))
-                    .hasSameSizeAs(UpstreamState.all(type))
+                    .hasSameSizeAs(UpstreamClusterFixture.all(type))
                     .isNotEmpty();
         }
     }
@@ -73,7 +73,7 @@ class UpstreamRenderingTest {
     @Test
     void aFreshInstallDiffersOnlyInTheVolumesThatNothingMounts() {
         List<String> dropped = new ArrayList<>();
-        for (ClusterServiceVersion csv : UpstreamState.operators()) {
+        for (ClusterServiceVersion csv : UpstreamClusterFixture.operators()) {
             ObjectNode fresh = (ObjectNode) render(csv, false).get(0).json().at("/spec/template/spec");
             ObjectNode adopted = (ObjectNode) render(csv, true).get(0).json().at("/spec/template/spec");
             Json.items(adopted.path("volumes"))
@@ -91,10 +91,11 @@ class UpstreamRenderingTest {
     /** The Deployment first. Certificates and generated names are upstream's. */
     private static List<KubeObject> render(ClusterServiceVersion csv, boolean takingOver) {
         CsvSpec.Deployment entry = csv.spec().deployments().get(0);
-        Resource live = UpstreamState.find(BuiltInTypes.DEPLOYMENT.gvk(), new ObjectKey(csv.namespace(), entry.name()))
+        Resource live = UpstreamClusterFixture.find(
+                        BuiltInTypes.DEPLOYMENT.gvk(), new ObjectKey(csv.namespace(), entry.name()))
                 .orElseThrow();
         String caHash = live.text("/spec/template/metadata/annotations/olmcahash");
-        JsonNode config = UpstreamState.all(Subscription.TYPE).stream()
+        JsonNode config = UpstreamClusterFixture.all(Subscription.TYPE).stream()
                 .filter(subscription ->
                         subscription.text("/status/installedCSV").equals(csv.name()))
                 .findFirst()
@@ -104,13 +105,13 @@ class UpstreamRenderingTest {
         var certificate = new RenderConfig.TlsData(Map.of("tls.crt", "", "tls.key", "", "olmCAKey", ""), "", caHash);
         RenderedBundle bundle = RenderedBundle.of(
                 new Manifests(csv, List.of()),
-                TargetNamespaces.forCsv(csv, UpstreamState.group(csv.namespace())),
+                TargetNamespaces.forCsv(csv, UpstreamClusterFixture.group(csv.namespace())),
                 new RenderConfig(
                         new DeploymentOverrides(config, Json.object()),
                         Map.of(entry.name(), certificate),
-                        (kind, key) -> UpstreamState.find(kind, key).filter(found -> takingOver),
+                        (kind, key) -> UpstreamClusterFixture.find(kind, key).filter(found -> takingOver),
                         Stream.of(BuiltInTypes.VALIDATING_WEBHOOKS, BuiltInTypes.MUTATING_WEBHOOKS)
-                                .flatMap(type -> UpstreamState.all(type).stream())
+                                .flatMap(type -> UpstreamClusterFixture.all(type).stream())
                                 .toList()));
         List<ObjectNode> objects = new ArrayList<>(List.of(bundle.deployment(entry)));
         bundle.servers().forEach(server -> objects.addAll(server.all()));

@@ -38,7 +38,7 @@ class WebhookRenderingTest {
                 TargetNamespaces.forCsv(csv, OperatorGroup.of(input.get(1))),
                 RenderConfig.of(overrides)
                         .withCertificates(Map.of(csv.spec().deployments().get(0).name(), certificate)));
-        WebhookServerObjects server = bundle.servers().get(0);
+        WebhookDeploymentObjects server = bundle.servers().get(0);
 
         String rendered = Stream.of(
                         List.of(bundle.deployment(server.server().deployment())),
@@ -55,6 +55,6 @@ class WebhookRenderingTest {
     @ParameterizedTest
     @ValueSource(strings = {"a.b", "3scale", "an-operator-with-a-very-long-name-indeed-controller-manager"})
     void everyDeploymentNameGivesAValidServiceName(String deployment) {
-        assertThat(WebhookServer.service("team", deployment).name()).matches("[a-z]([-a-z0-9]{0,61}[a-z0-9])?");
+        assertThat(WebhookDeployment.service("team", deployment).name()).matches("[a-z]([-a-z0-9]{0,61}[a-z0-9])?");
     }
 }

@@ -232,7 +232,7 @@ class FailureTest {
                         .provides("Hole" + hole));
             }
         }
-        List<ResolvedGroup> resolution =
+        List<ResolvedSubscriptionGroup> resolution =
                 scene.offer(releases.toArray(Spec[]::new)).subscribe("a").resolve();
         assertThat(((ResolutionOutcome.Failed) Scene.groupOf(resolution, "a").outcome()).message())
                 .contains("too complex");

@@ -115,7 +115,7 @@ class RandomCatalogTest {
         for (long seed = 0; seed < SEEDS; seed++) {
             World world = new World(seed);
             BruteForce expected = new BruteForce(world.items, world.wishes);
-            List<ResolvedGroup> resolution = world.scene.resolve();
+            List<ResolvedSubscriptionGroup> resolution = world.scene.resolve();
 
             assertThat(failed(resolution)).as("failures with seed %d", seed).isEqualTo(List.copyOf(expected.failed));
             assertThat(choices(resolution)
@@ -145,7 +145,7 @@ class RandomCatalogTest {
     void theOrderOfTheRequestChangesNotAWord() {
         for (long seed = 0; seed < SEEDS / 10; seed++) {
             Scene scene = new World(seed).scene;
-            List<ResolvedGroup> expected = scene.resolve();
+            List<ResolvedSubscriptionGroup> expected = scene.resolve();
             reverse(scene.subscriptions);
             reverse(scene.csvs);
             reverse(scene.catalogs);
@@ -153,14 +153,14 @@ class RandomCatalogTest {
         }
     }
 
-    private static List<String> failed(List<ResolvedGroup> resolution) {
+    private static List<String> failed(List<ResolvedSubscriptionGroup> resolution) {
         return resolution.stream()
                 .filter(group -> group.outcome() instanceof ResolutionOutcome.Failed)
                 .map(group -> group.members().get(0).name())
                 .toList();
     }
 
-    private static Stream<BundleChoice> choices(List<ResolvedGroup> resolution) {
+    private static Stream<BundleChoice> choices(List<ResolvedSubscriptionGroup> resolution) {
         return resolution.stream()
                 .flatMap(group -> group.outcome() instanceof ResolutionOutcome.Solved solved
                         ? solved.choices().stream()

@@ -4,7 +4,7 @@ import static dev.jolm.engine.subscription.Spec.release;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jolm.api.upgrade.HistoryEntry;
-import dev.jolm.api.upgrade.UpgradePolicy;
+import dev.jolm.api.upgrade.UpgradeAnnotations;
 import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.v0.CsvPhase;
 import dev.jolm.engine.resolve.BundleChoice;
@@ -81,7 +81,8 @@ class RollbackTest {
                 .history("a", abandoned(a2), ran(a1, ""));
         assertThat(scene.outcome("a")).isInstanceOf(ResolutionOutcome.Waiting.class);
 
-        assertThat(scene.annotate("a", UpgradePolicy.ON_FAILURE, "rollback").installs("a"))
+        assertThat(scene.annotate("a", UpgradeAnnotations.ON_FAILURE, "rollback")
+                        .installs("a"))
                 .containsExactly("a1");
         assertThat(scene.pin("a", "2").installs("a")).containsExactly("a1");
     }
@@ -97,7 +98,9 @@ class RollbackTest {
         assertThat(scene.offer(a1, a2, release("a3").replaces("a2")).installs("a"))
                 .containsExactly("a3");
         assertThat(scene.offer(a1, a2, release("a3").skips("a2")).installs("a")).containsExactly("a3");
-        assertThat(scene.offer(a1, a2).annotate("a", UpgradePolicy.RETRY, "1").installs("a"))
+        assertThat(scene.offer(a1, a2)
+                        .annotate("a", UpgradeAnnotations.RETRY, "1")
+                        .installs("a"))
                 .containsExactly("a2");
     }
 
@@ -114,12 +117,12 @@ class RollbackTest {
     }
 
     private static HistoryEntry ran(Spec release, String image) {
-        return HistoryEntries.newEntry(ClusterServiceVersion.of(release.csv(Scene.NAMESPACE)), image)
+        return HistoryEntryConverter.newEntry(ClusterServiceVersion.of(release.csv(Scene.NAMESPACE)), image)
                 .succeededAt("2026-01-01T00:00:00Z");
     }
 
     private static HistoryEntry abandoned(Spec release) {
-        return HistoryEntries.newEntry(ClusterServiceVersion.of(release.csv(Scene.NAMESPACE)), "")
+        return HistoryEntryConverter.newEntry(ClusterServiceVersion.of(release.csv(Scene.NAMESPACE)), "")
                 .abandonedAt("2026-01-02T00:00:00Z", "", "Failed");
     }
 }

@@ -9,7 +9,7 @@ import dev.jolm.api.ObjectKey;
 import dev.jolm.api.Version;
 import dev.jolm.api.upgrade.HistoryEntry;
 import dev.jolm.api.upgrade.ReleaseHistory;
-import dev.jolm.api.upgrade.UpgradePolicy;
+import dev.jolm.api.upgrade.UpgradeAnnotations;
 import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.v0.CsvPhase;
 import dev.jolm.api.v0.InstallMode;
@@ -94,7 +94,7 @@ final class Scene {
     }
 
     Scene pin(String subscription, String pin) {
-        return annotate(subscription, UpgradePolicy.VERSION, pin);
+        return annotate(subscription, UpgradeAnnotations.VERSION, pin);
     }
 
     Scene annotate(String subscription, String key, String value) {
@@ -130,8 +130,8 @@ final class Scene {
         return json;
     }
 
-    NamespaceScope scope() {
-        return new NamespaceScope(
+    ResolutionScope scope() {
+        return new ResolutionScope(
                 NAMESPACE,
                 List.copyOf(catalogs.values()),
                 kubeVersion,
@@ -150,18 +150,18 @@ final class Scene {
         return csvs.values().stream().map(ClusterServiceVersion::of).toList();
     }
 
-    List<ResolvedGroup> resolve() {
+    List<ResolvedSubscriptionGroup> resolve() {
         return new SubscriptionResolver(scope(), subscriptionList(), csvList()).resolve(learnt);
     }
 
-    static ResolvedGroup groupOf(List<ResolvedGroup> groups, String subscription) {
+    static ResolvedSubscriptionGroup groupOf(List<ResolvedSubscriptionGroup> groups, String subscription) {
         return groups.stream()
                 .filter(group -> group.includes(subscription))
                 .findFirst()
                 .orElseThrow();
     }
 
-    static ResolvedSubscription resolved(List<ResolvedGroup> groups, String subscription) {
+    static ResolvedSubscription resolved(List<ResolvedSubscriptionGroup> groups, String subscription) {
         return groupOf(groups, subscription).members().stream()
                 .filter(member -> member.name().equals(subscription))
                 .findFirst()

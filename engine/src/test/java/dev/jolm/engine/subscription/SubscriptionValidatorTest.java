@@ -4,7 +4,7 @@ import static dev.jolm.engine.subscription.Spec.release;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jolm.api.Labels;
-import dev.jolm.api.upgrade.UpgradePolicy;
+import dev.jolm.api.upgrade.UpgradeAnnotations;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -89,6 +89,6 @@ class SubscriptionValidatorTest {
                 .satisfies(choice -> assertThat(choice.requirements()).containsExactly("own"));
         assertThat(scene.prevented("a").cause()).isEqualTo("Superseded");
 
-        assertThat(scene.pin("a", "1.x").unsatisfiable("own")).contains(UpgradePolicy.VERSION);
+        assertThat(scene.pin("a", "1.x").unsatisfiable("own")).contains(UpgradeAnnotations.VERSION);
     }
 }

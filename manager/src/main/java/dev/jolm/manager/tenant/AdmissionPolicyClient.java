@@ -6,8 +6,8 @@ import dev.jolm.api.Json;
 import dev.jolm.api.KubeObject;
 import dev.jolm.api.Labels;
 import dev.jolm.api.ObjectKey;
-import dev.jolm.engine.group.OverridePolicy;
-import dev.jolm.engine.group.TrustPolicy;
+import dev.jolm.engine.group.ConditionOverridePolicy;
+import dev.jolm.engine.group.TrustedInstallerPolicy;
 import dev.jolm.kube.ApiException;
 import dev.jolm.kube.KubeClient;
 import java.util.List;
@@ -18,16 +18,17 @@ import java.util.Optional;
  * added.
  */
 record AdmissionPolicyClient(KubeClient kube) {
-    static final List<ApiType> KINDS = List.of(OverridePolicy.POLICY, OverridePolicy.BINDING);
+    static final List<ApiType> KINDS = List.of(ConditionOverridePolicy.POLICY, ConditionOverridePolicy.BINDING);
 
     /** Whether the policy and its binding exist and exactly match the desired state. */
     boolean isCurrent(ObjectNode policy) {
-        return isCurrent(OverridePolicy.POLICY, policy) && isCurrent(OverridePolicy.BINDING, binding(policy));
+        return isCurrent(ConditionOverridePolicy.POLICY, policy)
+                && isCurrent(ConditionOverridePolicy.BINDING, binding(policy));
     }
 
     void write(ObjectNode policy) {
-        write(OverridePolicy.POLICY, policy);
-        write(OverridePolicy.BINDING, binding(policy));
+        write(ConditionOverridePolicy.POLICY, policy);
+        write(ConditionOverridePolicy.BINDING, binding(policy));
     }
 
     void delete(String name) {
@@ -40,7 +41,7 @@ record AdmissionPolicyClient(KubeClient kube) {
             kube.dryRun().create(type, probe);
             return false;
         } catch (ApiException e) {
-            if (e.code() == TrustPolicy.PROBE_REJECTED || e.isConflict()) {
+            if (e.code() == TrustedInstallerPolicy.PROBE_REJECTED || e.isConflict()) {
                 return !e.isConflict();
             }
             throw e;
@@ -73,6 +74,6 @@ record AdmissionPolicyClient(KubeClient kube) {
     }
 
     private static ObjectNode binding(ObjectNode policy) {
-        return TrustPolicy.binding(new KubeObject(policy).name());
+        return TrustedInstallerPolicy.binding(new KubeObject(policy).name());
     }
 }

@@ -5,8 +5,8 @@ import static java.util.stream.Collectors.toCollection;
 import dev.jolm.api.BuiltInTypes;
 import dev.jolm.api.ObjectKey;
 import dev.jolm.api.v0.CatalogSource;
-import dev.jolm.engine.group.OverridePolicy;
-import dev.jolm.engine.group.TrustPolicy;
+import dev.jolm.engine.group.ConditionOverridePolicy;
+import dev.jolm.engine.group.TrustedInstallerPolicy;
 import dev.jolm.kube.ApiException;
 import dev.jolm.kube.KubeClient;
 import dev.jolm.kube.cache.CacheRegistry;
@@ -24,7 +24,7 @@ import java.util.regex.Pattern;
 
 /** Reconciles the admission policy for the ConfigMaps whose catalogs install with the manager's permissions. */
 public final class ConfigMapAdmissionPolicy implements Reconciler {
-    private static final ObjectKey KEY = ObjectKey.cluster(TrustPolicy.CONFIG_MAPS);
+    private static final ObjectKey KEY = ObjectKey.cluster(TrustedInstallerPolicy.CONFIG_MAPS);
 
     /** Valid ConfigMap names. An invalid name would make the whole policy invalid. */
     private static final Pattern NAME = Pattern.compile("[a-z0-9][-.a-z0-9]{0,252}");
@@ -68,9 +68,9 @@ public final class ConfigMapAdmissionPolicy implements Reconciler {
                     .flatMap(source -> guarded(source).stream())
                     .collect(toCollection(TreeSet::new));
             if (configMaps.isEmpty()) {
-                policies.delete(TrustPolicy.CONFIG_MAPS);
+                policies.delete(TrustedInstallerPolicy.CONFIG_MAPS);
             } else {
-                policies.write(TrustPolicy.configMapPolicy(configMaps));
+                policies.write(TrustedInstallerPolicy.configMapPolicy(configMaps));
             }
         }
         return Requeue.ON_CHANGE;
@@ -84,7 +84,7 @@ public final class ConfigMapAdmissionPolicy implements Reconciler {
     public boolean mayRead(CatalogSource source) {
         return guarded(source)
                 .filter(configMap -> isServed())
-                .map(configMap -> policies.rejects(BuiltInTypes.CONFIG_MAP, TrustPolicy.probe(configMap)))
+                .map(configMap -> policies.rejects(BuiltInTypes.CONFIG_MAP, TrustedInstallerPolicy.probe(configMap)))
                 .orElse(true);
     }
 
@@ -98,6 +98,6 @@ public final class ConfigMapAdmissionPolicy implements Reconciler {
     }
 
     private boolean isServed() {
-        return cacheRegistry.apis().find(OverridePolicy.POLICY.gvk()).isPresent();
+        return cacheRegistry.apis().find(ConditionOverridePolicy.POLICY.gvk()).isPresent();
     }
 }

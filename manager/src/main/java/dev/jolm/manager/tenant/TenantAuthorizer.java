@@ -11,7 +11,7 @@ import dev.jolm.catalog.Bundle;
 import dev.jolm.catalog.Property;
 import dev.jolm.engine.diagnosis.DeniedRequest;
 import dev.jolm.engine.group.OperatorGroupMembership;
-import dev.jolm.engine.group.TrustPolicy;
+import dev.jolm.engine.group.TrustedInstallerPolicy;
 import dev.jolm.engine.plan.BundleRef;
 import dev.jolm.engine.plan.PlanFinding;
 import dev.jolm.engine.rbac.ApiRoles;
@@ -35,7 +35,7 @@ public final class TenantAuthorizer {
     private final CatalogStore catalogStore;
     private final String globalNamespace;
     private final CatalogPolicy policy;
-    private final PublishedDigests digests;
+    private final ImageDigestVerifier digests;
 
     public TenantAuthorizer(
             OlmCaches olm,
@@ -51,7 +51,7 @@ public final class TenantAuthorizer {
         this.catalogStore = catalogStore;
         this.globalNamespace = globalNamespace;
         this.policy = policy;
-        this.digests = new PublishedDigests(imageAccess);
+        this.digests = new ImageDigestVerifier(imageAccess);
     }
 
     public CatalogPolicy policy() {
@@ -68,7 +68,7 @@ public final class TenantAuthorizer {
 
     /** Whether a catalog installs only with the OperatorGroup's ServiceAccount. */
     public boolean isScoped(ObjectKey catalog) {
-        return !isGlobal(catalog) && (allScoped() || TrustPolicy.hasScopedName(catalog));
+        return !isGlobal(catalog) && (allScoped() || TrustedInstallerPolicy.hasScopedName(catalog));
     }
 
     /** Records the digest of a bundle that was just pulled by the name in its catalog. */

@@ -9,7 +9,7 @@ import dev.jolm.api.Json;
 import dev.jolm.api.KubeObject;
 import dev.jolm.api.Labels;
 import dev.jolm.api.ObjectKey;
-import dev.jolm.api.upgrade.UpgradePolicy;
+import dev.jolm.api.upgrade.UpgradeAnnotations;
 import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.v0.InstallPlan;
 import dev.jolm.api.v0.InstallPlanPhase;
@@ -175,7 +175,7 @@ final class OperatorLifecycleScenario {
     }
 
     private void pin(TestBundle release) {
-        insist(() -> SubscriptionSteps.annotate(tenant, v1, UpgradePolicy.VERSION, release.version()));
+        insist(() -> SubscriptionSteps.annotate(tenant, v1, UpgradeAnnotations.VERSION, release.version()));
     }
 
     private void awaitRunning(TestBundle release) {

@@ -23,7 +23,7 @@ import dev.jolm.api.v0.InstallPlanPhase;
 import dev.jolm.api.v0.OperatorGroup;
 import dev.jolm.api.v0.Subscription;
 import dev.jolm.api.yaml.Yaml;
-import dev.jolm.engine.group.OverridePolicy;
+import dev.jolm.engine.group.ConditionOverridePolicy;
 import dev.jolm.kube.ApiException;
 import dev.jolm.kube.KubeClient;
 import dev.jolm.kube.ListOptions;
@@ -215,18 +215,20 @@ class TrustIT {
     @Test
     void thePolicyComesBackAndIsThenLeftAlone(Tenant tenant) {
         KubeClient owner = owner(tenant);
-        KubeObject policy = tenant.get(OverridePolicy.POLICY, POLICY.name());
-        KubeObject binding = tenant.get(OverridePolicy.BINDING, POLICY.name());
+        KubeObject policy = tenant.get(ConditionOverridePolicy.POLICY, POLICY.name());
+        KubeObject binding = tenant.get(ConditionOverridePolicy.BINDING, POLICY.name());
 
         tenant.patch(
-                OverridePolicy.POLICY, POLICY.name(), "spec: {matchConditions: [{name: never, expression: 'false'}]}");
+                ConditionOverridePolicy.POLICY,
+                POLICY.name(),
+                "spec: {matchConditions: [{name: never, expression: 'false'}]}");
         tenant.patch(
-                OverridePolicy.BINDING,
+                ConditionOverridePolicy.BINDING,
                 POLICY.name(),
                 "spec: {matchResources: {objectSelector: {matchLabels: {a: b}}}}");
         awaitRestored(tenant, policy, binding);
-        tenant.delete(OverridePolicy.POLICY, POLICY.name());
-        tenant.delete(OverridePolicy.BINDING, POLICY.name());
+        tenant.delete(ConditionOverridePolicy.POLICY, POLICY.name());
+        tenant.delete(ConditionOverridePolicy.BINDING, POLICY.name());
         tenant.delete(BuiltInTypes.CLUSTER_ROLE, ROLE);
         awaitRestored(tenant, policy, binding);
         tenant.get(BuiltInTypes.CLUSTER_ROLE, ROLE);
@@ -276,7 +278,7 @@ class TrustIT {
                 """;
         ManagerExtension.stop();
         tenant.apply(permissions.formatted("operators.coreos.com, jolm.dev"));
-        tenant.delete(OverridePolicy.BINDING, POLICY.name());
+        tenant.delete(ConditionOverridePolicy.BINDING, POLICY.name());
         tenant.ownNamespaceGroup();
 
         try (Manager manager = Manager.start(
@@ -313,12 +315,12 @@ class TrustIT {
 
     private static void awaitRestored(Tenant tenant, KubeObject policy, KubeObject binding) {
         tenant.eventually(
-                OverridePolicy.POLICY,
+                ConditionOverridePolicy.POLICY,
                 POLICY.name(),
                 live -> assertThat(live.json().get("spec"))
                         .isEqualTo(policy.json().get("spec")));
         tenant.eventually(
-                OverridePolicy.BINDING,
+                ConditionOverridePolicy.BINDING,
                 POLICY.name(),
                 live -> assertThat(live.json().get("spec"))
                         .isEqualTo(binding.json().get("spec")));

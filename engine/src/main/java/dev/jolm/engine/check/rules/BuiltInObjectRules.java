@@ -1,7 +1,7 @@
 package dev.jolm.engine.check.rules;
 
 import dev.jolm.engine.check.finding.CheckRule;
-import dev.jolm.engine.render.BundleKind;
+import dev.jolm.engine.render.BundleObjectKind;
 import java.util.Base64;
 import java.util.List;
 
@@ -9,7 +9,7 @@ import java.util.List;
 final class BuiltInObjectRules {
     private BuiltInObjectRules() {}
 
-    static void check(CheckedBundle.Manifest object, BundleKind kind, BundleFindings bundleFindings) {
+    static void check(CheckedBundle.Manifest object, BundleObjectKind kind, BundleFindings bundleFindings) {
         ManifestField source = object.source();
         switch (kind) {
             case SERVICE -> service(object, bundleFindings);
@@ -18,9 +18,9 @@ final class BuiltInObjectRules {
                         .keys()
                         .forEach(key -> secretValue(source.get("data").get(key), bundleFindings));
             case ROLE, CLUSTER_ROLE ->
-                source.get("rules").items().forEach(rule -> rule(rule, kind == BundleKind.ROLE, bundleFindings));
+                source.get("rules").items().forEach(rule -> rule(rule, kind == BundleObjectKind.ROLE, bundleFindings));
             case ROLE_BINDING, CLUSTER_ROLE_BINDING ->
-                binding(object, kind == BundleKind.CLUSTER_ROLE_BINDING, bundleFindings);
+                binding(object, kind == BundleObjectKind.CLUSTER_ROLE_BINDING, bundleFindings);
             case DISRUPTION_BUDGET -> budget(object, bundleFindings);
             case PRIORITY_CLASS -> priority(object, bundleFindings);
             default -> {}

@@ -12,7 +12,7 @@ import dev.jolm.catalog.bundle.ManifestReader;
 import dev.jolm.catalog.files.DocumentField;
 import dev.jolm.engine.check.finding.CheckFinding;
 import dev.jolm.engine.check.finding.CheckRule;
-import dev.jolm.engine.render.BundleKind;
+import dev.jolm.engine.render.BundleObjectKind;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.HashMap;
@@ -75,7 +75,7 @@ public final class BundleChecker {
         Map<String, SourceLocation> crds = new HashMap<>();
         subject(csv, documents, bundleFindings).ifPresent(bundle -> {
             check(bundle, bundleFindings);
-            bundle.all(BundleKind.CRD)
+            bundle.all(BundleObjectKind.CRD)
                     .forEach(crd -> crds.put(
                             crd.name(), crd.source().at("/spec/versions").location()));
         });

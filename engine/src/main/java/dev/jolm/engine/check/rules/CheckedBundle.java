@@ -7,7 +7,7 @@ import dev.jolm.api.v0.CsvSpec;
 import dev.jolm.catalog.Manifests;
 import dev.jolm.catalog.bundle.ManifestReader;
 import dev.jolm.catalog.files.DocumentField;
-import dev.jolm.engine.render.BundleKind;
+import dev.jolm.engine.render.BundleObjectKind;
 import dev.jolm.engine.render.ShippedManifests;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -27,12 +27,12 @@ record CheckedBundle(ManifestField source, ClusterServiceVersion csv, List<Manif
             return (ObjectNode) source.json();
         }
 
-        boolean is(BundleKind kind) {
-            return BundleKind.of(gvk()).filter(kind::equals).isPresent();
+        boolean is(BundleObjectKind kind) {
+            return BundleObjectKind.of(gvk()).filter(kind::equals).isPresent();
         }
 
         /** Whether it is of this kind in its current version. */
-        boolean isCurrent(BundleKind kind) {
+        boolean isCurrent(BundleObjectKind kind) {
             return is(kind) && List.of("", kind.type().gvk().version()).contains(gvk().version());
         }
 
@@ -57,7 +57,7 @@ record CheckedBundle(ManifestField source, ClusterServiceVersion csv, List<Manif
         return csv.spec();
     }
 
-    List<Manifest> all(BundleKind kind) {
+    List<Manifest> all(BundleObjectKind kind) {
         return others.stream().filter(object -> object.is(kind)).toList();
     }
 

@@ -4,7 +4,7 @@ import dev.jolm.api.Crd;
 import dev.jolm.api.v0.CsvSpec;
 import dev.jolm.catalog.bundle.BundleProperties;
 import dev.jolm.engine.check.finding.CheckRule;
-import dev.jolm.engine.render.BundleKind;
+import dev.jolm.engine.render.BundleObjectKind;
 import dev.jolm.engine.render.ConversionWebhookRenderer;
 import java.util.HashSet;
 import java.util.List;
@@ -21,10 +21,10 @@ final class CrdRules {
     private CrdRules() {}
 
     static void check(CheckedBundle bundle, BundleFindings bundleFindings) {
-        for (CheckedBundle.Manifest crd : bundle.all(BundleKind.CRD)) {
+        for (CheckedBundle.Manifest crd : bundle.all(BundleObjectKind.CRD)) {
             names(crd, bundleFindings);
             ownership(bundle, crd, bundleFindings);
-            if (crd.isCurrent(BundleKind.CRD)) {
+            if (crd.isCurrent(BundleObjectKind.CRD)) {
                 versions(crd, bundleFindings);
                 settings(bundle, crd, bundleFindings);
             }
@@ -135,7 +135,7 @@ final class CrdRules {
         }
         CsvSpec.CrdDescription entry = owned.get(last);
         ManifestField field = bundle.source().at("/spec/customresourcedefinitions/owned/" + last);
-        if (crd.isCurrent(BundleKind.CRD)
+        if (crd.isCurrent(BundleObjectKind.CRD)
                 && BundleProperties.crdApis(crd.json()).contains(entry.gvk())
                 && !Crd.of(crd).serves(entry.version())) {
             bundleFindings.add(

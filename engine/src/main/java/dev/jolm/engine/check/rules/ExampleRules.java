@@ -14,7 +14,7 @@ import dev.jolm.catalog.files.DocumentField;
 import dev.jolm.engine.check.finding.CheckRule;
 import dev.jolm.engine.check.finding.Severity;
 import dev.jolm.engine.crd.CrdSchemaValidator;
-import dev.jolm.engine.render.BundleKind;
+import dev.jolm.engine.render.BundleObjectKind;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -77,7 +77,7 @@ final class ExampleRules {
         List<Gvk> provided = bundle.csv().providedApis();
         for (KubeObject example : examples) {
             if (provided.contains(example.gvk())) {
-                bundle.all(BundleKind.CRD).stream()
+                bundle.all(BundleObjectKind.CRD).stream()
                         .filter(crd -> BundleProperties.crdApis(crd.json()).contains(example.gvk()))
                         .findFirst()
                         .ifPresent(crd -> check(example, crd));

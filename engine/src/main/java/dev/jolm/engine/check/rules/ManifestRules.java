@@ -3,7 +3,7 @@ package dev.jolm.engine.check.rules;
 import dev.jolm.api.RemovedApi;
 import dev.jolm.engine.check.finding.CheckRule;
 import dev.jolm.engine.check.finding.Severity;
-import dev.jolm.engine.render.BundleKind;
+import dev.jolm.engine.render.BundleObjectKind;
 import dev.jolm.engine.render.ShippedManifests;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.Secret;
@@ -24,26 +24,26 @@ import java.util.Set;
 
 /** Checks the manifests other than the CSV. */
 final class ManifestRules {
-    private static final Map<BundleKind, Class<?>> MODELS = Map.ofEntries(
-            Map.entry(BundleKind.CRD, CustomResourceDefinition.class),
-            Map.entry(BundleKind.SERVICE_ACCOUNT, ServiceAccount.class),
-            Map.entry(BundleKind.SECRET, Secret.class),
-            Map.entry(BundleKind.CONFIG_MAP, ConfigMap.class),
-            Map.entry(BundleKind.SERVICE, Service.class),
-            Map.entry(BundleKind.ROLE, Role.class),
-            Map.entry(BundleKind.CLUSTER_ROLE, ClusterRole.class),
-            Map.entry(BundleKind.ROLE_BINDING, RoleBinding.class),
-            Map.entry(BundleKind.CLUSTER_ROLE_BINDING, ClusterRoleBinding.class),
-            Map.entry(BundleKind.PRIORITY_CLASS, PriorityClass.class),
-            Map.entry(BundleKind.DISRUPTION_BUDGET, PodDisruptionBudget.class),
-            Map.entry(BundleKind.NETWORK_POLICY, NetworkPolicy.class));
+    private static final Map<BundleObjectKind, Class<?>> MODELS = Map.ofEntries(
+            Map.entry(BundleObjectKind.CRD, CustomResourceDefinition.class),
+            Map.entry(BundleObjectKind.SERVICE_ACCOUNT, ServiceAccount.class),
+            Map.entry(BundleObjectKind.SECRET, Secret.class),
+            Map.entry(BundleObjectKind.CONFIG_MAP, ConfigMap.class),
+            Map.entry(BundleObjectKind.SERVICE, Service.class),
+            Map.entry(BundleObjectKind.ROLE, Role.class),
+            Map.entry(BundleObjectKind.CLUSTER_ROLE, ClusterRole.class),
+            Map.entry(BundleObjectKind.ROLE_BINDING, RoleBinding.class),
+            Map.entry(BundleObjectKind.CLUSTER_ROLE_BINDING, ClusterRoleBinding.class),
+            Map.entry(BundleObjectKind.PRIORITY_CLASS, PriorityClass.class),
+            Map.entry(BundleObjectKind.DISRUPTION_BUDGET, PodDisruptionBudget.class),
+            Map.entry(BundleObjectKind.NETWORK_POLICY, NetworkPolicy.class));
 
     private ManifestRules() {}
 
     static void check(CheckedBundle bundle, BundleFindings bundleFindings) {
         Map<String, CheckedBundle.Manifest> seen = new HashMap<>();
         for (CheckedBundle.Manifest object : bundle.others()) {
-            Optional<BundleKind> kind = BundleKind.of(object.gvk());
+            Optional<BundleObjectKind> kind = BundleObjectKind.of(object.gvk());
             if (kind.isEmpty()) {
                 foreign(bundle, object, bundleFindings);
                 continue;
@@ -80,9 +80,9 @@ final class ManifestRules {
         }
     }
 
-    private static void check(CheckedBundle.Manifest object, BundleKind kind, BundleFindings bundleFindings) {
+    private static void check(CheckedBundle.Manifest object, BundleObjectKind kind, BundleFindings bundleFindings) {
         ManifestField source = object.source();
-        CheckRule rejection = kind == BundleKind.CRD ? CheckRule.CRD_INVALID : CheckRule.OBJECT_INVALID;
+        CheckRule rejection = kind == BundleObjectKind.CRD ? CheckRule.CRD_INVALID : CheckRule.OBJECT_INVALID;
         ObjectMetaRules.check(source, nameForm(kind), rejection, bundleFindings);
         if (object.gvk().apiVersion().isEmpty()) {
             bundleFindings.add(
@@ -98,7 +98,7 @@ final class ManifestRules {
                     object.describe() + " sets a namespace, which is overridden on install",
                     "remove metadata.namespace");
         }
-        if (kind == BundleKind.POD_MONITOR) {
+        if (kind == BundleObjectKind.POD_MONITOR) {
             bundleFindings.add(
                     CheckRule.UPSTREAM_KIND,
                     source.get("kind"),
@@ -119,7 +119,7 @@ final class ManifestRules {
         BuiltInObjectRules.check(object, kind, bundleFindings);
     }
 
-    private static KubernetesNameFormat nameForm(BundleKind kind) {
+    private static KubernetesNameFormat nameForm(BundleObjectKind kind) {
         return switch (kind) {
             case ROLE, CLUSTER_ROLE, ROLE_BINDING, CLUSTER_ROLE_BINDING, DISRUPTION_BUDGET ->
                 KubernetesNameFormat.PATH_SEGMENT;

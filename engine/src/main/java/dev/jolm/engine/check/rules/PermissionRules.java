@@ -8,7 +8,7 @@ import dev.jolm.api.v0.CsvSpec.PolicyRule;
 import dev.jolm.engine.check.finding.CheckRule;
 import dev.jolm.engine.csv.CsvRequirements;
 import dev.jolm.engine.rbac.PolicyRules;
-import dev.jolm.engine.render.BundleKind;
+import dev.jolm.engine.render.BundleObjectKind;
 import dev.jolm.engine.render.DeploymentRenderer;
 import java.util.List;
 import java.util.Map;
@@ -78,7 +78,7 @@ final class PermissionRules {
     }
 
     private static void serviceAccounts(CheckedBundle bundle, BundleFindings bundleFindings) {
-        List<CheckedBundle.Manifest> shipped = bundle.all(BundleKind.SERVICE_ACCOUNT);
+        List<CheckedBundle.Manifest> shipped = bundle.all(BundleObjectKind.SERVICE_ACCOUNT);
         SortedSet<String> granted = CsvRequirements.accounts(bundle.csv());
         List<ManifestField> pods = bundle.pods();
         for (int i = 0; i < pods.size(); i++) {
@@ -149,7 +149,8 @@ final class PermissionRules {
 
     private static Stream<CheckedBundle.Manifest> bindings(CheckedBundle bundle) {
         return bundle.others().stream()
-                .filter(object -> object.is(BundleKind.ROLE_BINDING) || object.is(BundleKind.CLUSTER_ROLE_BINDING));
+                .filter(object ->
+                        object.is(BundleObjectKind.ROLE_BINDING) || object.is(BundleObjectKind.CLUSTER_ROLE_BINDING));
     }
 
     private static Optional<CheckedBundle.Manifest> role(CheckedBundle bundle, CheckedBundle.Manifest binding) {

@@ -19,9 +19,9 @@ import java.util.function.Supplier;
 public final class OfferedPackage {
     private final String namespace;
     private final CatalogSource source;
-    private final RenderedCatalog.Item item;
+    private final CatalogPackageManifests.Item item;
 
-    OfferedPackage(String namespace, CatalogSource source, RenderedCatalog.Item item) {
+    OfferedPackage(String namespace, CatalogSource source, CatalogPackageManifests.Item item) {
         this.namespace = namespace;
         this.source = source;
         this.item = item;

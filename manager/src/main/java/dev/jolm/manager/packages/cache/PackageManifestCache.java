@@ -25,7 +25,7 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps a {@link RenderedCatalog} for each catalog's current content. It is rendered when the content changes, or by an
+ * Keeps a {@link CatalogPackageManifests} for each catalog's current content. It is rendered when the content changes, or by an
  * earlier request.
  */
 public final class PackageManifestCache implements Reconciler {
@@ -98,7 +98,7 @@ public final class PackageManifestCache implements Reconciler {
 
     @Override
     public Requeue reconcile(ObjectKey key) {
-        acquire(key).ifPresent(RenderedCatalog::release);
+        acquire(key).ifPresent(CatalogPackageManifests::release);
         return Requeue.ON_CHANGE;
     }
 
@@ -135,7 +135,7 @@ public final class PackageManifestCache implements Reconciler {
         }
     }
 
-    private Optional<RenderedCatalog> acquire(ObjectKey key) {
+    private Optional<CatalogPackageManifests> acquire(ObjectKey key) {
         while (true) {
             Slot slot = slots.computeIfAbsent(key, Slot::new);
             synchronized (slot) {
@@ -149,13 +149,13 @@ public final class PackageManifestCache implements Reconciler {
     /** A lock per catalog, so that rendering one does not block the others. */
     private final class Slot {
         private final ObjectKey key;
-        private @Nullable RenderedCatalog rendered;
+        private @Nullable CatalogPackageManifests rendered;
 
         Slot(ObjectKey key) {
             this.key = key;
         }
 
-        synchronized Optional<RenderedCatalog> acquire() {
+        synchronized Optional<CatalogPackageManifests> acquire() {
             Catalog content = catalogStore.of(key).content();
             if (content == null) {
                 clear();
@@ -164,7 +164,7 @@ public final class PackageManifestCache implements Reconciler {
             }
             if (rendered == null || !rendered.isOf(content)) {
                 clear();
-                rendered = new RenderedCatalog(content, scratch);
+                rendered = new CatalogPackageManifests(content, scratch);
             }
             return Optional.of(rendered.retain());
         }
@@ -179,7 +179,7 @@ public final class PackageManifestCache implements Reconciler {
 
     /** A consistent view for one request. It stays readable until it is closed, even if the catalogs change. */
     public static final class Snapshot implements AutoCloseable {
-        private final List<RenderedCatalog> held = new ArrayList<>();
+        private final List<CatalogPackageManifests> held = new ArrayList<>();
         private final List<OfferedPackage> packages = new ArrayList<>();
         private final List<String> warnings = new ArrayList<>();
 
@@ -195,7 +195,7 @@ public final class PackageManifestCache implements Reconciler {
             return warnings;
         }
 
-        void add(String namespace, CatalogSource source, RenderedCatalog rendered) {
+        void add(String namespace, CatalogSource source, CatalogPackageManifests rendered) {
             held.add(rendered);
             rendered.items()
                     .forEach(item -> packages.add(
@@ -210,7 +210,7 @@ public final class PackageManifestCache implements Reconciler {
 
         @Override
         public void close() {
-            held.forEach(RenderedCatalog::release);
+            held.forEach(CatalogPackageManifests::release);
         }
     }
 }

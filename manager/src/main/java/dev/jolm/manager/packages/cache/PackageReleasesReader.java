@@ -104,10 +104,10 @@ public final class PackageReleasesReader implements AutoCloseable {
                 offered.source().key().toString(),
                 found.channels().values().stream()
                         .flatMap(channel ->
-                                RenderedPackage.head(found, channel).map(head -> graph(channel, head)).stream())
+                                PackageManifestContent.head(found, channel).map(head -> graph(channel, head)).stream())
                         .toList(),
                 found.bundles().values().stream()
-                        .sorted(RenderedPackage.HIGHEST_FIRST)
+                        .sorted(PackageManifestContent.HIGHEST_FIRST)
                         .map(PackageReleasesReader::offer)
                         .toList(),
                 contents);

@@ -13,7 +13,7 @@ import dev.jolm.catalog.Catalog;
 import dev.jolm.catalog.Manifests;
 import dev.jolm.engine.convert.ConvertedBundle;
 import dev.jolm.engine.plan.BundleRef;
-import dev.jolm.engine.upstream.UnpackedBundle;
+import dev.jolm.engine.upstream.UpstreamBundleConfigMap;
 import dev.jolm.kube.KubeClient;
 import dev.jolm.manager.cluster.OlmCaches;
 import dev.jolm.manager.source.CatalogStore;
@@ -86,7 +86,7 @@ public final class BundleStore {
                 return held;
             }
         }
-        if (UnpackedBundle.isPinnedBy(ref)) {
+        if (UpstreamBundleConfigMap.isPinnedBy(ref)) {
             return remember(withBundleName(ref, () -> unpackedByUpstream(ref))).manifests;
         }
         return remember(withBundleName(ref, () -> ref.image().isEmpty() ? inlineAgain(ref) : pull(ref, ref.digest())))
@@ -115,9 +115,9 @@ public final class BundleStore {
      * content.
      */
     private Fetched unpackedByUpstream(BundleRef ref) {
-        ObjectKey key = UnpackedBundle.key(ref.catalogKey(), ref.image());
+        ObjectKey key = UpstreamBundleConfigMap.key(ref.catalogKey(), ref.image());
         Predicate<Manifests> pinned =
-                manifests -> UnpackedBundle.digest(manifests).equals(ref.digest());
+                manifests -> UpstreamBundleConfigMap.digest(manifests).equals(ref.digest());
         return kube.get(BuiltInTypes.CONFIG_MAP, key)
                 .flatMap(BundleStore::unpack)
                 .filter(pinned)
@@ -131,7 +131,7 @@ public final class BundleStore {
 
     private static Optional<Manifests> unpack(Resource configMap) {
         try {
-            return Optional.of(UnpackedBundle.read(configMap));
+            return Optional.of(UpstreamBundleConfigMap.read(configMap));
         } catch (InputException damaged) {
             return Optional.empty();
         }

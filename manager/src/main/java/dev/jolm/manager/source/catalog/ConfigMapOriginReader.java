@@ -6,7 +6,7 @@ import dev.jolm.api.ObjectKey;
 import dev.jolm.api.v0.CatalogSource;
 import dev.jolm.catalog.DiskSpool;
 import dev.jolm.catalog.LoadedCatalog;
-import dev.jolm.engine.group.TrustPolicy;
+import dev.jolm.engine.group.TrustedInstallerPolicy;
 import dev.jolm.kube.ApiException;
 import dev.jolm.kube.KubeClient;
 import dev.jolm.manager.tenant.ConfigMapAdmissionPolicy;
@@ -65,7 +65,7 @@ final class ConfigMapOriginReader implements OriginReader {
 
     private RegistryException unprotected(String detail) {
         return new RegistryException("ConfigMap " + key + " is not read until the admission policy "
-                + TrustPolicy.CONFIG_MAPS + " is confirmed to protect it: " + detail);
+                + TrustedInstallerPolicy.CONFIG_MAPS + " is confirmed to protect it: " + detail);
     }
 
     @Override

@@ -51,7 +51,7 @@ public final class NodePullSupport {
     final TenantAuthorizer tenantAuthorizer;
     final CatalogPodDiagnostics diagnostics;
 
-    private final RegistryOutages outages = new RegistryOutages();
+    private final RegistryOutageTracker outages = new RegistryOutageTracker();
 
     public NodePullSupport(
             BuiltInCaches builtIn,

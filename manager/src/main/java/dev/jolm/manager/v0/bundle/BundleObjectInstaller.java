@@ -9,14 +9,14 @@ import dev.jolm.api.Resource;
 import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.engine.group.ComponentLabel;
 import dev.jolm.engine.plan.BundleRef;
-import dev.jolm.engine.plan.ConfigDataMerger;
+import dev.jolm.engine.plan.ConfigMapSecretMerger;
 import dev.jolm.engine.plan.ObjectOwnership;
-import dev.jolm.engine.plan.OperatorInstall;
 import dev.jolm.engine.plan.OwnershipPolicy;
 import dev.jolm.engine.plan.PlanFinding;
-import dev.jolm.engine.render.BundleKind;
+import dev.jolm.engine.plan.SharedObjectUser;
 import dev.jolm.engine.render.BundleObject;
-import dev.jolm.engine.render.WebhookServerObjects;
+import dev.jolm.engine.render.BundleObjectKind;
+import dev.jolm.engine.render.WebhookDeploymentObjects;
 import dev.jolm.kube.ApiException;
 import dev.jolm.kube.KubeClient;
 import dev.jolm.kube.cache.CacheRegistry;
@@ -28,7 +28,7 @@ import dev.jolm.manager.tenant.TenantAuthorizer;
 import dev.jolm.manager.v0.crd.CrdGate;
 import dev.jolm.manager.v0.install.ObjectApplier;
 import dev.jolm.manager.v0.install.OwnedObjectIndex;
-import dev.jolm.manager.v0.install.UpstreamAdoption;
+import dev.jolm.manager.v0.install.UpstreamObjectAdoption;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -103,12 +103,12 @@ public final class BundleObjectInstaller {
     }
 
     /** Decides what installing an object would do, without writing. The CSV need not exist yet. */
-    public InstallDecision decideInstall(BundleObject bundleObject, ClusterServiceVersion csv) {
+    public BundleObjectDecision decideInstall(BundleObject bundleObject, ClusterServiceVersion csv) {
         return decide(bundleObject, csv, OwnershipPolicy::onInstall);
     }
 
     /** Installs an object with the given component labels, unless there is a conflict. */
-    public InstallDecision install(
+    public BundleObjectDecision install(
             ObjectWriter scopedWriter,
             BundleObject bundleObject,
             ClusterServiceVersion csv,
@@ -127,7 +127,7 @@ public final class BundleObjectInstaller {
             return crds.restore(
                     writerFor(scopedWriter, bundleObject, csv), bundleObject, csv, ComponentLabel.on(csv), superseded);
         }
-        InstallDecision decision = write(
+        BundleObjectDecision decision = write(
                 scopedWriter,
                 bundleObject,
                 csv,
@@ -165,10 +165,10 @@ public final class BundleObjectInstaller {
     }
 
     private Optional<KubeObject> readIfEdited(Resource cached) {
-        return BundleKind.of(cached.gvk())
-                .filter(ConfigDataMerger::isOfKind)
+        return BundleObjectKind.of(cached.gvk())
+                .filter(ConfigMapSecretMerger::isOfKind)
                 .flatMap(kind -> kube.get(kind.type(), cached.key()))
-                .filter(full -> ObjectOwnership.wasShipped(full) && new ConfigDataMerger(full).isEdited());
+                .filter(full -> ObjectOwnership.wasShipped(full) && new ConfigMapSecretMerger(full).isEdited());
     }
 
     /**
@@ -176,12 +176,12 @@ public final class BundleObjectInstaller {
      * reinstalled.
      */
     private void keepEditedObjects(ClusterServiceVersion deletedCsv) {
-        OperatorInstall deletedInstall = OperatorInstall.of(deletedCsv);
+        SharedObjectUser deletedInstall = SharedObjectUser.of(deletedCsv);
         List<ClusterServiceVersion> staying = olm.originals(deletedCsv.namespace()).stream()
                 .filter(other -> !other.isDeleting())
                 .toList();
         Optional<ClusterServiceVersion> successor = staying.stream()
-                .filter(other -> OperatorInstall.of(other).supersedes(deletedInstall))
+                .filter(other -> SharedObjectUser.of(other).supersedes(deletedInstall))
                 .findFirst();
         boolean subscribed = olm.subscriptions.in(deletedCsv.namespace()).stream()
                 .anyMatch(subscription ->
@@ -192,7 +192,7 @@ public final class BundleObjectInstaller {
         Stream.of(builtIn.configMaps, builtIn.secrets)
                 .flatMap(cache -> cache.in(deletedCsv.namespace()).stream())
                 .filter(object -> isOwnedBy(object, deletedCsv)
-                        && object.annotation(WebhookServerObjects.SERVES).isEmpty()
+                        && object.annotation(WebhookDeploymentObjects.SERVES).isEmpty()
                         && staying.stream().noneMatch(other -> isOwnedBy(object, other)))
                 .flatMap(object -> readIfEdited(object).stream())
                 .forEach(edited -> writer.patch(
@@ -205,7 +205,7 @@ public final class BundleObjectInstaller {
     }
 
     private Resource release(Resource live, ObjectKey deletedCsv) {
-        List<OperatorInstall> remaining = OwnedObjectIndex.installs(olm, live, deletedCsv);
+        List<SharedObjectUser> remaining = OwnedObjectIndex.installs(olm, live, deletedCsv);
         if (remaining.isEmpty()) {
             writer.delete(live);
             return live;
@@ -214,8 +214,8 @@ public final class BundleObjectInstaller {
     }
 
     private Stream<ObjectCache<?>> clusterScopedCaches() {
-        return Stream.of(BundleKind.values())
-                .filter(kind -> kind != BundleKind.CRD && !kind.type().namespaced())
+        return Stream.of(BundleObjectKind.values())
+                .filter(kind -> kind != BundleObjectKind.CRD && !kind.type().namespaced())
                 .filter(kind -> !kind.isAddOn()
                         || builtIn.crds
                                 .get(ObjectKey.cluster(kind.type().plural() + "."
@@ -225,12 +225,12 @@ public final class BundleObjectInstaller {
                 .map(cacheRegistry::watching);
     }
 
-    private InstallDecision write(
+    private BundleObjectDecision write(
             ObjectWriter scopedWriter,
             BundleObject bundleObject,
             ClusterServiceVersion csv,
             Map<String, String> labels,
-            Supplier<InstallDecision> decider) {
+            Supplier<BundleObjectDecision> decider) {
         return locked(
                 csvLocks.get(csv.key()),
                 () -> locked(objectLocks.get(bundleObject.describe()), () -> {
@@ -241,7 +241,7 @@ public final class BundleObjectInstaller {
                                     .isEmpty()) {
                         throw ApiException.conflict(csv.describe() + " is being deleted");
                     }
-                    InstallDecision decision = decider.get();
+                    BundleObjectDecision decision = decider.get();
                     Resource live = decision.live();
                     if (decision.writes()) {
                         apply(scopedWriter, decision, labels);
@@ -253,15 +253,15 @@ public final class BundleObjectInstaller {
                 }));
     }
 
-    private void apply(ObjectWriter scopedWriter, InstallDecision decision, Map<String, String> labels) {
+    private void apply(ObjectWriter scopedWriter, BundleObjectDecision decision, Map<String, String> labels) {
         Resource live = decision.live();
-        Optional<Resource> adopted = UpstreamAdoption.takeBundleFields(
+        Optional<Resource> adopted = UpstreamObjectAdoption.takeBundleFields(
                 kube, scopedWriter, decision.bundleObject().type(), live);
         Consumer<ObjectNode> extras = object -> {
             labels.forEach(object.withObject("/metadata/labels")::put);
             if (live != null) {
                 ObjectOwnership.keepUsers(object, live, decision.users());
-                if (InstallDecision.mergesContent(decision.bundleObject())) {
+                if (BundleObjectDecision.mergesContent(decision.bundleObject())) {
                     // Fail with a conflict if the object has changed since its content was merged.
                     object.withObject("/metadata")
                             .put("resourceVersion", adopted.orElse(live).resourceVersion());
@@ -272,27 +272,27 @@ public final class BundleObjectInstaller {
                 .apply(adopted.map(decision::over).orElse(decision).desired(), extras);
     }
 
-    private InstallDecision decide(
+    private BundleObjectDecision decide(
             BundleObject bundleObject,
             ClusterServiceVersion csv,
             Function<OwnershipPolicy, OwnershipPolicy.Verdict> decider) {
-        OperatorInstall install = OperatorInstall.of(csv);
+        SharedObjectUser install = SharedObjectUser.of(csv);
         ObjectCache<?> cache = cacheRegistry.watching(bundleObject.type());
         Optional<Resource> cached = cache.get(bundleObject.key()).map(Resource.class::cast);
         Resource live = cached.or(
                         () -> cache.holdsAll() ? Optional.empty() : kube.get(bundleObject.type(), bundleObject.key()))
                 .orElse(null);
         if (live == null) {
-            return new InstallDecision(bundleObject, install, null, List.of(), OwnershipPolicy.Action.WRITE);
+            return new BundleObjectDecision(bundleObject, install, null, List.of(), OwnershipPolicy.Action.WRITE);
         }
-        List<OperatorInstall> users = OwnedObjectIndex.installs(olm, live, csv.key());
+        List<SharedObjectUser> users = OwnedObjectIndex.installs(olm, live, csv.key());
         Supplier<Resource> full = () -> cached.isEmpty()
                 ? live
                 : kube.get(bundleObject.type(), bundleObject.key())
                         .orElseThrow(() -> ApiException.conflict(bundleObject.describe() + " was just deleted"));
         OwnershipPolicy.Verdict verdict = decider.apply(new OwnershipPolicy(bundleObject, install, live, users, full));
-        boolean merges = verdict == OwnershipPolicy.Action.WRITE && InstallDecision.mergesContent(bundleObject);
-        return new InstallDecision(bundleObject, install, merges ? full.get() : live, users, verdict);
+        boolean merges = verdict == OwnershipPolicy.Action.WRITE && BundleObjectDecision.mergesContent(bundleObject);
+        return new BundleObjectDecision(bundleObject, install, merges ? full.get() : live, users, verdict);
     }
 
     private static <T> T locked(Lock lock, Supplier<T> action) {

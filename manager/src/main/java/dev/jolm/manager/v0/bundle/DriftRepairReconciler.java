@@ -14,8 +14,8 @@ import dev.jolm.engine.plan.ObjectOwnership;
 import dev.jolm.engine.plan.PlanFinding;
 import dev.jolm.engine.plan.PlanSteps;
 import dev.jolm.engine.plan.UnservedApiFindings;
-import dev.jolm.engine.render.BundleKind;
 import dev.jolm.engine.render.BundleObject;
+import dev.jolm.engine.render.BundleObjectKind;
 import dev.jolm.engine.render.RenderedBundle;
 import dev.jolm.kube.ApiException;
 import dev.jolm.kube.cache.CacheRegistry;
@@ -97,7 +97,7 @@ public final class DriftRepairReconciler implements Reconciler {
                 group -> olm.csvs.keysIn(group.namespace()));
         triggers.on(
                 builtIn.crds,
-                crd -> BundleKind.of(Crd.of(crd).type("").gvk()).isEmpty()
+                crd -> BundleObjectKind.of(Crd.of(crd).type("").gvk()).isEmpty()
                         ? List.of()
                         : reports.where(report -> !report.skippedAddOns().isEmpty()));
         List.of(

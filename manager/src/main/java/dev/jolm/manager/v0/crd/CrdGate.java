@@ -11,14 +11,14 @@ import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.v0.CsvPhase;
 import dev.jolm.api.v0.Subscription;
 import dev.jolm.engine.crd.CrdDecision;
+import dev.jolm.engine.crd.CrdInstallRequest;
 import dev.jolm.engine.crd.CrdPolicy;
-import dev.jolm.engine.crd.CrdRequest;
 import dev.jolm.engine.crd.StorageMigration;
 import dev.jolm.engine.crd.StoredObjects;
 import dev.jolm.engine.plan.ObjectOwnership;
-import dev.jolm.engine.plan.OperatorInstall;
 import dev.jolm.engine.plan.PlanFinding;
 import dev.jolm.engine.plan.PlanSteps;
+import dev.jolm.engine.plan.SharedObjectUser;
 import dev.jolm.engine.render.BundleObject;
 import dev.jolm.kube.ApiException;
 import dev.jolm.kube.KubeClient;
@@ -26,7 +26,7 @@ import dev.jolm.kube.write.ObjectWriter;
 import dev.jolm.manager.cluster.BuiltInCaches;
 import dev.jolm.manager.cluster.OlmCaches;
 import dev.jolm.manager.v0.install.OwnedObjectIndex;
-import dev.jolm.manager.v0.install.UpstreamAdoption;
+import dev.jolm.manager.v0.install.UpstreamObjectAdoption;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -74,8 +74,8 @@ public final class CrdGate {
             seen = projected == null ? objects : objects.under(real, projected);
         }
         List<ClusterServiceVersion> users = live == null ? List.of() : OwnedObjectIndex.users(olm, live, csv.key());
-        var request = new CrdRequest(
-                new Crd(ObjectOwnership.claim(bundleObject, OperatorInstall.of(csv), live)),
+        var request = new CrdInstallRequest(
+                new Crd(ObjectOwnership.claim(bundleObject, SharedObjectUser.of(csv), live)),
                 csv,
                 users,
                 upgrades(users),
@@ -87,8 +87,8 @@ public final class CrdGate {
     }
 
     /** Without this, two operators that drop a version together would wait for each other. */
-    private Map<ObjectKey, CrdRequest.Upgrade> upgrades(List<ClusterServiceVersion> users) {
-        Map<ObjectKey, CrdRequest.Upgrade> upgrades = new HashMap<>();
+    private Map<ObjectKey, CrdInstallRequest.Upgrade> upgrades(List<ClusterServiceVersion> users) {
+        Map<ObjectKey, CrdInstallRequest.Upgrade> upgrades = new HashMap<>();
         users.forEach(user -> olm.plans.in(user.namespace()).stream()
                 .filter(plan -> plan.spec().approved())
                 .filter(plan -> !plan.isComplete() || user.isIn(CsvPhase.Replacing) || user.isIn(CsvPhase.Deleting))
@@ -96,7 +96,7 @@ public final class CrdGate {
                         .filter(release -> release.replaces().equals(user.name()))
                         .forEach(release -> upgrades.put(
                                 user.key(),
-                                new CrdRequest.Upgrade(
+                                new CrdInstallRequest.Upgrade(
                                         release.providedApis(),
                                         RemovedFields.listedOn(plan)
                                                 .map(RemovedFields::fields)
@@ -118,7 +118,7 @@ public final class CrdGate {
                     writer.dryRunCreate(write.next().json());
                 }
             } catch (ApiException e) {
-                if (!e.isConflict() && !UpstreamAdoption.clashesWithUpstream(live, e)) {
+                if (!e.isConflict() && !UpstreamObjectAdoption.clashesWithUpstream(live, e)) {
                     throw e;
                 }
             }
@@ -138,7 +138,7 @@ public final class CrdGate {
         Lock lock = locks.get(planned.bundleObject().name());
         lock.lock();
         try {
-            UpstreamAdoption.takeBundleFields(
+            UpstreamObjectAdoption.takeBundleFields(
                     kube,
                     writer,
                     BuiltInTypes.CRD,
@@ -183,7 +183,7 @@ public final class CrdGate {
         if (live == null
                 || (!superseded
                         && ObjectOwnership.isFromOlderRelease(
-                                live, OperatorInstall.of(csv), OwnedObjectIndex.installs(olm, live, csv.key())))) {
+                                live, SharedObjectUser.of(csv), OwnedObjectIndex.installs(olm, live, csv.key())))) {
             CrdGateResult change = install(writer, decide(bundleObject, csv, List.of()), labels, removed -> false);
             return change.removedFields()
                     .map(removed -> List.of(new PlanFinding(
@@ -191,14 +191,14 @@ public final class CrdGate {
                     .orElseGet(change::findings);
         }
         if (!superseded) {
-            ObjectOwnership.join(bundleObject, OperatorInstall.of(csv), live, false)
+            ObjectOwnership.join(bundleObject, SharedObjectUser.of(csv), live, false)
                     .ifPresent(patch -> writer.patch(live, patch));
         }
         return List.of();
     }
 
     private static void join(ObjectWriter writer, BundleObject bundleObject, ClusterServiceVersion csv, Crd live) {
-        ObjectOwnership.join(bundleObject, OperatorInstall.of(csv), live, true)
+        ObjectOwnership.join(bundleObject, SharedObjectUser.of(csv), live, true)
                 .ifPresent(patch -> writer.patch(live, patch));
     }
 

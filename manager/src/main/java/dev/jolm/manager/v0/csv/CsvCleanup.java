@@ -5,10 +5,10 @@ import dev.jolm.api.KubeObject;
 import dev.jolm.api.KubeTime;
 import dev.jolm.api.Labels;
 import dev.jolm.api.ObjectKey;
-import dev.jolm.api.upgrade.UpgradePolicy;
+import dev.jolm.api.upgrade.UpgradeAnnotations;
 import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.engine.plan.ObjectOwnership;
-import dev.jolm.engine.render.WebhookServerObjects;
+import dev.jolm.engine.render.WebhookDeploymentObjects;
 import dev.jolm.kube.KubeClient;
 import dev.jolm.kube.ListOptions;
 import dev.jolm.kube.control.Requeue;
@@ -90,7 +90,7 @@ final class CsvCleanup {
                     "the objects of this CSV's CRDs were not migrated to the storage version, so requests that need conversion"
                             + " fail until the operator is reinstalled; see the CRD annotations "
                             + Crd.STORAGE_PROBLEM + ", " + Crd.MIGRATION_SKIPPED + " and "
-                            + UpgradePolicy.MIGRATE_STORAGE);
+                            + UpgradeAnnotations.MIGRATE_STORAGE);
         }
         releaseBundleObjects.accept(csv.key());
         deleteWebhooksAndApiServices(context);
@@ -126,7 +126,8 @@ final class CsvCleanup {
         List<KubeObject> webhooksAndApiServices = ownedObjects.of(csv, CsvContext.webhookAndApiServiceCaches(builtIn));
         List<KubeObject> rbacObjects = rbacOutsideNamespace(csv).toList();
         List<KubeObject> forServing = rbacObjects.stream()
-                .filter(object -> object.annotation(WebhookServerObjects.SERVES).isPresent())
+                .filter(object ->
+                        object.annotation(WebhookDeploymentObjects.SERVES).isPresent())
                 .toList();
         boolean orphans = !webhooksAndApiServices.isEmpty()
                 || !forServing.isEmpty()

@@ -20,14 +20,14 @@ import dev.jolm.engine.render.ApiServiceRenderer;
 import dev.jolm.engine.render.DeploymentOverrides;
 import dev.jolm.engine.render.RenderConfig;
 import dev.jolm.engine.render.RenderedBundle;
-import dev.jolm.engine.render.WebhookServerObjects;
+import dev.jolm.engine.render.WebhookDeploymentObjects;
 import dev.jolm.kube.ApiException;
 import dev.jolm.manager.v0.diagnosis.PodFailureCache;
 import dev.jolm.manager.v0.install.CsvContext;
 import dev.jolm.manager.v0.install.OwnedObjectIndex;
-import dev.jolm.manager.v0.install.PendingWrites;
-import dev.jolm.manager.v0.install.PendingWrites.Write;
-import dev.jolm.manager.v0.install.UpstreamAdoption;
+import dev.jolm.manager.v0.install.PendingCsvWrites;
+import dev.jolm.manager.v0.install.PendingCsvWrites.Write;
+import dev.jolm.manager.v0.install.UpstreamObjectAdoption;
 import dev.jolm.manager.v0.webhook.ConversionWebhooks;
 import dev.jolm.manager.v0.webhook.CsvCertificates;
 import dev.jolm.manager.v0.webhook.OwnedApiServices;
@@ -136,8 +136,8 @@ final class CsvInstaller {
     }
 
     private List<Write> writes(Set<String> except) {
-        var writes = new PendingWrites(context, except);
-        List<WebhookServerObjects> servers = bundle.servers();
+        var writes = new PendingCsvWrites(context, except);
+        List<WebhookDeploymentObjects> servers = bundle.servers();
         Map<String, RenderConfig.TlsData> issued = new HashMap<>();
         servers.forEach(objects -> certificates
                 .of(objects, writes)
@@ -161,7 +161,7 @@ final class CsvInstaller {
      * added.
      */
     private Runnable deploy(
-            CsvSpec.Deployment entry, RenderedBundle rendered, RenderedBundle asNew, PendingWrites writes) {
+            CsvSpec.Deployment entry, RenderedBundle rendered, RenderedBundle asNew, PendingCsvWrites writes) {
         Optional<WebhookInstaller> webhooks =
                 rendered.server(entry).map(objects -> new WebhookInstaller(context, objects, writes));
         webhooks.ifPresent(WebhookInstaller::prepare);
@@ -169,13 +169,13 @@ final class CsvInstaller {
                 webhooks.map(one -> one.finding(Finding.DEPLOYMENT_MISSING)).orElse(Finding.DEPLOYMENT_MISSING);
         var key = new ObjectKey(csv.namespace(), entry.name());
         boolean current =
-                UpstreamAdoption.adoptUnchanged(context, key, () -> asNew.deployment(entry), overrides, writes)
+                UpstreamObjectAdoption.adoptUnchanged(context, key, () -> asNew.deployment(entry), overrides, writes)
                         || writes.put(rendered.deployment(entry), ifMissing, Finding.OUTDATED);
         return () -> webhooks.ifPresent(one ->
                 one.wire(current && live(entry).map(RolloutStatus::of).equals(Optional.of(ComponentHealth.GOOD))));
     }
 
-    private void removeLeftovers(PendingWrites writes) {
+    private void removeLeftovers(PendingCsvWrites writes) {
 
         Stream.of(
                         context.webhooksAndApiServices().stream(),
@@ -195,7 +195,7 @@ final class CsvInstaller {
                                         && OwnedObjectIndex.shippedFields(service)
                                                 .isMissingNode()),
                         ApiServiceRenderer.owned(csv).stream()
-                                .flatMap(name -> WebhookServerObjects.legacy(csv.namespace(), name).stream())
+                                .flatMap(name -> WebhookDeploymentObjects.legacy(csv.namespace(), name).stream())
                                 .flatMap(old -> context.cacheRegistry().find(old.gvk(), old.key()).stream())
                                 .filter(old -> Labels.owner(old, ClusterServiceVersion.TYPE)
                                         .equals(Optional.of(Labels.ownerKey(csv.key())))))
@@ -203,7 +203,7 @@ final class CsvInstaller {
     }
 
     private static boolean servesOnly(Resource object) {
-        return object.annotation(WebhookServerObjects.SERVES).isPresent();
+        return object.annotation(WebhookDeploymentObjects.SERVES).isPresent();
     }
 
     private Optional<KubeObject> live(CsvSpec.Deployment entry) {

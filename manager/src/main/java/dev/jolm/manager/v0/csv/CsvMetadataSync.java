@@ -7,7 +7,7 @@ import dev.jolm.api.Json;
 import dev.jolm.api.Labels;
 import dev.jolm.api.ObjectKey;
 import dev.jolm.api.upgrade.DuplicateSubscriptions;
-import dev.jolm.api.upgrade.UpgradePolicy;
+import dev.jolm.api.upgrade.UpgradeAnnotations;
 import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.v0.Subscription;
 import dev.jolm.engine.crd.StorageMigration;
@@ -34,7 +34,7 @@ final class CsvMetadataSync {
         config.filter(JsonNode::isObject).ifPresent(found -> wanted.put(CONFIG, Json.canonical(found)));
         Optional<Boolean> migrates = migrates(olm, csv);
         if (migrates.equals(Optional.of(false))) {
-            wanted.put(UpgradePolicy.MIGRATE_STORAGE, "false");
+            wanted.put(UpgradeAnnotations.MIGRATE_STORAGE, "false");
         }
         wanted.entrySet().removeAll(csv.annotations().entrySet());
 
@@ -46,8 +46,8 @@ final class CsvMetadataSync {
             annotations.putNull(CONFIG);
         }
         if (migrates.orElse(false)
-                && csv.annotation(UpgradePolicy.MIGRATE_STORAGE).isPresent()) {
-            annotations.putNull(UpgradePolicy.MIGRATE_STORAGE);
+                && csv.annotation(UpgradeAnnotations.MIGRATE_STORAGE).isPresent()) {
+            annotations.putNull(UpgradeAnnotations.MIGRATE_STORAGE);
         }
         ObjectNode metadata = Json.object();
         if (!csv.finalizers().contains(Labels.CSV_FINALIZER)) {

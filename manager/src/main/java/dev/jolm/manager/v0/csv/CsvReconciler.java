@@ -27,7 +27,7 @@ import dev.jolm.manager.v0.diagnosis.PodFailureCache;
 import dev.jolm.manager.v0.group.MembershipResolver;
 import dev.jolm.manager.v0.install.CsvContext;
 import dev.jolm.manager.v0.install.OwnedObjectIndex;
-import dev.jolm.manager.v0.install.UpstreamAdoption;
+import dev.jolm.manager.v0.install.UpstreamObjectAdoption;
 import java.time.Clock;
 import java.util.List;
 import java.util.Map;
@@ -125,7 +125,7 @@ public final class CsvReconciler implements Reconciler {
                 return finalizeDeletion(csv);
             } else if (!csv.hasReason(CsvReason.Copied)
                     && !isTerminating(csv.namespace())
-                    && !UpstreamAdoption.isSuperseded(builtIn, csv)) {
+                    && !UpstreamObjectAdoption.isSuperseded(builtIn, csv)) {
                 return RollbackAnnotations.withdrawnFor(csv, olm.originals(csv.namespace()))
                         .map(kept -> withdraw(csv, kept))
                         .orElseGet(() -> advance(csv));

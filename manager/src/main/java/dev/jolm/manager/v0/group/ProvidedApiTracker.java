@@ -13,7 +13,7 @@ import dev.jolm.api.v0.Subscription;
 import dev.jolm.engine.group.MembershipChecks;
 import dev.jolm.engine.group.OperatorGroupMembership;
 import dev.jolm.engine.group.ProvidedApiClaims;
-import dev.jolm.engine.group.ProvidedApis;
+import dev.jolm.engine.group.ProvidedApisAnnotation;
 import dev.jolm.engine.group.TargetNamespaces;
 import dev.jolm.kube.write.ObjectWriter;
 import dev.jolm.manager.cluster.OlmCaches;
@@ -47,14 +47,14 @@ final class ProvidedApiTracker {
     static boolean differ(OperatorGroup before, OperatorGroup after) {
         return before.generation() != after.generation()
                 || !before.status().equals(after.status())
-                || !ProvidedApis.listed(before).equals(ProvidedApis.listed(after));
+                || !ProvidedApisAnnotation.listed(before).equals(ProvidedApisAnnotation.listed(after));
     }
 
     OperatorGroupMembership check(ClusterServiceVersion csv) {
         OperatorGroupMembership standing = peek(csv);
         if (standing instanceof OperatorGroupMembership.Waiting
                 || (standing instanceof OperatorGroupMembership.Member member
-                        && ProvidedApis.listed(member.group()).containsAll(ProvidedApis.of(csv)))) {
+                        && ProvidedApisAnnotation.listed(member.group()).containsAll(ProvidedApisAnnotation.of(csv)))) {
             return standing;
         }
         synchronized (this) {
@@ -90,8 +90,8 @@ final class ProvidedApiTracker {
                     .flatMap(install -> kinds(install.csv()).stream())
                     .collect(toSet());
             Set<Gvk> wanted = own.claim(competingClaims(group, kinds));
-            if (!wanted.equals(ProvidedApis.listed(group))) {
-                writer.annotate(group, Map.of(Labels.PROVIDED_APIS, ProvidedApis.format(wanted)), List.of());
+            if (!wanted.equals(ProvidedApisAnnotation.listed(group))) {
+                writer.annotate(group, Map.of(Labels.PROVIDED_APIS, ProvidedApisAnnotation.format(wanted)), List.of());
             }
         });
     }
@@ -160,10 +160,10 @@ final class ProvidedApiTracker {
     }
 
     private static Set<String> listedKinds(OperatorGroup group) {
-        return ProvidedApis.kinds(ProvidedApis.listed(group));
+        return ProvidedApisAnnotation.kinds(ProvidedApisAnnotation.listed(group));
     }
 
     private static Set<String> kinds(ClusterServiceVersion csv) {
-        return ProvidedApis.kinds(ProvidedApis.of(csv));
+        return ProvidedApisAnnotation.kinds(ProvidedApisAnnotation.of(csv));
     }
 }

@@ -4,8 +4,8 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.api.Hashes;
 import dev.jolm.api.KubeObject;
 import dev.jolm.api.Resource;
-import dev.jolm.engine.render.BundleKind;
-import dev.jolm.engine.render.WebhookServerObjects;
+import dev.jolm.engine.render.BundleObjectKind;
+import dev.jolm.engine.render.WebhookDeploymentObjects;
 import dev.jolm.kube.ApiException;
 import dev.jolm.kube.write.ObjectWriter;
 import java.util.List;
@@ -59,15 +59,17 @@ public record ObjectApplier(ObjectWriter writer) {
             return Optional.empty();
         }
         return writer.readLive(desired)
-                .filter(live -> BundleKind.of(desired.gvk()).isPresent()
+                .filter(live -> BundleObjectKind.of(desired.gvk()).isPresent()
                         ? IMMUTABLE.stream().anyMatch(rejection.getMessage()::contains)
                         : isValidAsNew(desired));
     }
 
     /** A serving certificate's Secret holds only what jolm writes, so it is safe to recreate. */
     private static boolean mayHoldData(Resource desired) {
-        return BundleKind.of(desired.gvk()).filter(BundleKind::holdsData).isPresent()
-                && desired.annotation(WebhookServerObjects.SERVES).isEmpty();
+        return BundleObjectKind.of(desired.gvk())
+                        .filter(BundleObjectKind::holdsData)
+                        .isPresent()
+                && desired.annotation(WebhookDeploymentObjects.SERVES).isEmpty();
     }
 
     private boolean isValidAsNew(Resource desired) {

@@ -7,7 +7,7 @@ import dev.jolm.api.ObjectKey;
 import dev.jolm.api.Resource;
 import dev.jolm.api.v0.Operator;
 import dev.jolm.engine.group.ComponentLabel;
-import dev.jolm.engine.group.OperatorStatus;
+import dev.jolm.engine.group.OperatorStatusCalculator;
 import dev.jolm.kube.KubeClient;
 import dev.jolm.kube.cache.CacheRegistry;
 import dev.jolm.kube.control.Reconciler;
@@ -97,7 +97,7 @@ public final class OperatorReconciler implements Reconciler {
         } else if (lifetime.isOfSubscription()) {
             writer.annotate(operator, Map.of(GENERATED, "true"), List.of());
         }
-        writer.status(operator, OperatorStatus.of(label, parts));
+        writer.status(operator, OperatorStatusCalculator.of(label, parts));
         return Requeue.ON_CHANGE;
     }
 

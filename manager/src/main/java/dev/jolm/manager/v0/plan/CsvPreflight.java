@@ -18,7 +18,7 @@ import dev.jolm.engine.plan.UnservedApiFindings;
 import dev.jolm.engine.render.DeploymentOverrides;
 import dev.jolm.engine.render.RenderConfig;
 import dev.jolm.engine.render.RenderedBundle;
-import dev.jolm.engine.render.WebhookServer;
+import dev.jolm.engine.render.WebhookDeployment;
 import dev.jolm.kube.ApiException;
 import dev.jolm.manager.v0.group.MembershipResolver;
 import java.util.Map;
@@ -32,9 +32,9 @@ final class CsvPreflight {
     private final MembershipResolver members;
     private final RenderedRelease planned;
     private final ClusterServiceVersion csv;
-    private final PreflightCheck check;
+    private final PreflightCollector check;
 
-    CsvPreflight(PlanContext context, MembershipResolver members, RenderedRelease planned, PreflightCheck check) {
+    CsvPreflight(PlanContext context, MembershipResolver members, RenderedRelease planned, PreflightCollector check) {
         this.context = context;
         this.members = members;
         this.planned = planned;
@@ -101,7 +101,7 @@ final class CsvPreflight {
     }
 
     /** A Service that the bundle ships is checked with the bundle's other objects instead. */
-    private void checkService(WebhookServer server) {
+    private void checkService(WebhookDeployment server) {
         boolean known = context.builtIn().services.get(server.service()).isPresent()
                 || planned.otherObjects().stream()
                         .anyMatch(part -> part.type().equals(BuiltInTypes.SERVICE)

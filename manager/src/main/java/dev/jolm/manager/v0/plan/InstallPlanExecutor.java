@@ -22,7 +22,7 @@ import dev.jolm.kube.control.ParallelRequests;
 import dev.jolm.kube.write.EventRecorder;
 import dev.jolm.kube.write.ObjectWriter;
 import dev.jolm.manager.metrics.ManagerMetrics;
-import dev.jolm.manager.v0.bundle.InstallDecision;
+import dev.jolm.manager.v0.bundle.BundleObjectDecision;
 import dev.jolm.manager.v0.crd.CrdGateResult;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -202,7 +202,7 @@ final class InstallPlanExecutor {
 
     private StepStatus installObject(
             ObjectWriter writer, RenderedRelease planned, BundleObject bundleObject, ClusterServiceVersion csv) {
-        InstallDecision decision = context.objects().install(writer, bundleObject, csv, planned.componentLabels());
+        BundleObjectDecision decision = context.objects().install(writer, bundleObject, csv, planned.componentLabels());
         decision.conflict().ifPresent(finding -> {
             throw new PlanStoppedException(finding);
         });

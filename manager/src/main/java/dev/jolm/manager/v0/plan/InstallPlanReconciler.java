@@ -117,14 +117,15 @@ public final class InstallPlanReconciler implements Reconciler {
                     ? Requeue.ON_CHANGE
                     : report(
                             plan,
-                            new PlanStatuses(plan, progress, null, clock.instant())
+                            new InstallPlanStatusBuilder(plan, progress, null, clock.instant())
                                     .held(
                                             unusable.message(),
                                             preconditions(plan).isApproved(),
                                             false));
         }
         OperatorGroup group = ((OperatorGroupChoice.Usable) choice).group();
-        var statuses = new PlanStatuses(plan, progress, group.status().serviceAccountRef(), clock.instant());
+        var statuses =
+                new InstallPlanStatusBuilder(plan, progress, group.status().serviceAccountRef(), clock.instant());
         if (preconditions(plan).isUnwanted()) {
             return holdUnwanted(plan, statuses);
         }
@@ -175,7 +176,7 @@ public final class InstallPlanReconciler implements Reconciler {
                 .reduce((one, other) -> one + "; " + other);
     }
 
-    private Requeue attempt(PlanContext context, PlanStatuses statuses) {
+    private Requeue attempt(PlanContext context, InstallPlanStatusBuilder statuses) {
         PreflightResult checked = preflight.run(context);
         // Check again, because preflight can take a long time.
         PlanPreconditions preconditions = preconditions(context.plan());
@@ -209,7 +210,7 @@ public final class InstallPlanReconciler implements Reconciler {
         }
     }
 
-    private Requeue execute(InstallPlan plan, InstallPlanExecutor executor, PlanStatuses statuses) {
+    private Requeue execute(InstallPlan plan, InstallPlanExecutor executor, InstallPlanStatusBuilder statuses) {
         if (executor.startMigrations()) {
             return runningMigrations(plan)
                     .map(progress -> report(plan, statuses.migrating(progress)))
@@ -225,7 +226,7 @@ public final class InstallPlanReconciler implements Reconciler {
         return report(plan, statuses.progress().isWaiting() ? statuses.installing() : statuses.complete());
     }
 
-    private Requeue holdUnwanted(InstallPlan plan, PlanStatuses statuses) {
+    private Requeue holdUnwanted(InstallPlan plan, InstallPlanStatusBuilder statuses) {
         return report(
                 plan,
                 statuses.held(
@@ -234,7 +235,7 @@ public final class InstallPlanReconciler implements Reconciler {
                         false));
     }
 
-    private Requeue reportFindings(InstallPlan plan, PlanStatuses statuses, List<PlanFinding> findings) {
+    private Requeue reportFindings(InstallPlan plan, InstallPlanStatusBuilder statuses, List<PlanFinding> findings) {
         planTriggers.stalledBy(plan.key(), findings);
         return report(
                 plan,

@@ -1,15 +1,15 @@
 package dev.jolm.manager.v0.plan;
 
 import dev.jolm.api.Resource;
-import dev.jolm.api.upgrade.UpgradePolicy;
+import dev.jolm.api.upgrade.UpgradeAnnotations;
 import dev.jolm.engine.plan.PlanFinding;
 import dev.jolm.engine.plan.RenderedRelease;
 import dev.jolm.engine.plan.UnservedApiFindings;
 import dev.jolm.engine.render.BundleObject;
-import dev.jolm.manager.v0.bundle.InstallDecision;
+import dev.jolm.manager.v0.bundle.BundleObjectDecision;
 import dev.jolm.manager.v0.crd.CrdGate;
 import dev.jolm.manager.v0.crd.CrdGateResult;
-import dev.jolm.manager.v0.install.UpstreamAdoption;
+import dev.jolm.manager.v0.install.UpstreamObjectAdoption;
 import org.jspecify.annotations.Nullable;
 
 /** Checks whether one object of a bundle can be written. */
@@ -18,9 +18,9 @@ final class ObjectPreflight {
     private final PlanContext context;
     private final RenderedRelease planned;
     private final BundleObject bundleObject;
-    private final PreflightCheck check;
+    private final PreflightCollector check;
 
-    ObjectPreflight(PlanContext context, RenderedRelease planned, BundleObject bundleObject, PreflightCheck check) {
+    ObjectPreflight(PlanContext context, RenderedRelease planned, BundleObject bundleObject, PreflightCollector check) {
         this.context = context;
         this.planned = planned;
         this.bundleObject = bundleObject;
@@ -43,7 +43,7 @@ final class ObjectPreflight {
                 rejection -> false);
     }
 
-    private void checkDecision(InstallDecision decision) {
+    private void checkDecision(BundleObjectDecision decision) {
         Resource live = decision.live();
         decision.conflict().ifPresent(check::add);
         if (!isBeingDeleted(live) && decision.writes()) {
@@ -51,7 +51,7 @@ final class ObjectPreflight {
             check.dryRun(
                     bundleObject,
                     () -> context.applier().dryRun(decision.desired()),
-                    rejection -> rejection.isNotFound() || UpstreamAdoption.clashesWithUpstream(live, rejection));
+                    rejection -> rejection.isNotFound() || UpstreamObjectAdoption.clashesWithUpstream(live, rejection));
         }
     }
 
@@ -83,7 +83,7 @@ final class ObjectPreflight {
     private boolean requiresAllApis() {
         return context.subscriptions().stream()
                 .anyMatch(subscription -> subscription
-                        .annotation(UpgradePolicy.MISSING_APIS)
+                        .annotation(UpgradeAnnotations.MISSING_APIS)
                         .orElse("")
                         .equals("fail"));
     }

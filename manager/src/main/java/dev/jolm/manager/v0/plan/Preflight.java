@@ -37,7 +37,7 @@ public final class Preflight {
     /** An InstallPlan, which need not exist in the cluster, with its rendered releases. */
     public record RenderedPlan(InstallPlan plan, List<RenderedRelease> releases) {}
 
-    private record Task(Consumer<PreflightCheck> action, PreflightCheck check) {}
+    private record Task(Consumer<PreflightCollector> action, PreflightCollector check) {}
 
     public Preflight(
             OlmCaches olm,
@@ -103,7 +103,7 @@ public final class Preflight {
             context.releases()
                     .forEach(planned -> checksOf(context, planned)
                             .forEach(action ->
-                                    tasks.add(new Task(action, new PreflightCheck(context, planned.name())))));
+                                    tasks.add(new Task(action, new PreflightCollector(context, planned.name())))));
         } catch (PlanStoppedException e) {
             return new PreflightResult(List.of(e.finding()), List.of());
         }
@@ -115,14 +115,14 @@ public final class Preflight {
                 tasks.stream().flatMap(task -> task.check.crds().stream()).toList());
     }
 
-    private List<Consumer<PreflightCheck>> checksOf(PlanContext context, RenderedRelease planned) {
+    private List<Consumer<PreflightCollector>> checksOf(PlanContext context, RenderedRelease planned) {
         Optional<PlanFinding> denied =
                 objects.tenancy().rejection(planned.release().bundle(), context.group());
         if (denied.isPresent()) {
             return List.of(check -> check.add(denied.get()));
         }
         Map<String, PlanFinding> deniedCrds = deniedCrds(planned, context.group());
-        List<Consumer<PreflightCheck>> checks = new ArrayList<>();
+        List<Consumer<PreflightCollector>> checks = new ArrayList<>();
         checks.add(check -> Stream.concat(deniedCrds.values().stream(), planned.unsupported().stream())
                 .forEach(check::add));
         StepProgress progress = context.progress();

@@ -24,8 +24,8 @@ import dev.jolm.engine.group.OperatorConditionRenderer;
 import dev.jolm.engine.group.OperatorGroupRoles;
 import dev.jolm.engine.group.TargetNamespaces;
 import dev.jolm.engine.plan.ObjectOwnership;
-import dev.jolm.engine.plan.OperatorInstall;
 import dev.jolm.engine.plan.RenderedRelease;
+import dev.jolm.engine.plan.SharedObjectUser;
 import dev.jolm.engine.preview.CrdChange;
 import dev.jolm.engine.preview.ObjectChange;
 import dev.jolm.engine.preview.ObjectDiffs;
@@ -42,8 +42,8 @@ import dev.jolm.kube.cache.CacheRegistry;
 import dev.jolm.kube.write.ObjectWriter;
 import dev.jolm.manager.cluster.BuiltInCaches;
 import dev.jolm.manager.cluster.OlmCaches;
+import dev.jolm.manager.v0.bundle.BundleObjectDecision;
 import dev.jolm.manager.v0.bundle.BundleObjectInstaller;
-import dev.jolm.manager.v0.bundle.InstallDecision;
 import dev.jolm.manager.v0.crd.CrdGateResult;
 import dev.jolm.manager.v0.group.TargetNamespaceRbac;
 import dev.jolm.manager.v0.install.ApiRejection;
@@ -223,7 +223,7 @@ final class ObjectChangeCollector {
             addCrd(bundleObject, csv);
             return;
         }
-        InstallDecision decision = bundleObjects.decideInstall(bundleObject, csv);
+        BundleObjectDecision decision = bundleObjects.decideInstall(bundleObject, csv);
         if (decision.live() == null) {
             objects.add(ObjectChange.of(ObjectChange.Action.Create, bundleObject));
         } else if (decision.writes()) {
@@ -241,7 +241,7 @@ final class ObjectChangeCollector {
                 .toList();
         if (changes.isEmpty()
                 || changes.stream().anyMatch(change -> !change.findings().isEmpty())) {
-            writeCrd(bundleObject, ObjectOwnership.claim(bundleObject, OperatorInstall.of(csv), null));
+            writeCrd(bundleObject, ObjectOwnership.claim(bundleObject, SharedObjectUser.of(csv), null));
             return;
         }
         changes.stream()

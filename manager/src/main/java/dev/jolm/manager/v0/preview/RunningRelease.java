@@ -15,7 +15,7 @@ import dev.jolm.engine.plan.BundleRef;
 import dev.jolm.engine.render.BundleObject;
 import dev.jolm.engine.render.RenderConfig;
 import dev.jolm.engine.render.RenderedBundle;
-import dev.jolm.engine.render.WebhookServerObjects;
+import dev.jolm.engine.render.WebhookDeploymentObjects;
 import dev.jolm.manager.source.bundle.BundleStore;
 import dev.jolm.manager.source.bundle.BundleUnavailableException;
 import java.util.List;
@@ -51,7 +51,7 @@ record RunningRelease(ClusterServiceVersion csv, List<BundleObject> bundleObject
 
     /** The OperatorCondition, and the objects for webhooks and APIServices. Some may not exist. */
     Stream<KubeObject> generated(OperatorGroup group, RenderConfig config) {
-        List<WebhookServerObjects> servers = CsvValidator.of(csv).isPresent()
+        List<WebhookDeploymentObjects> servers = CsvValidator.of(csv).isPresent()
                 ? List.of()
                 : RenderedBundle.of(new Manifests(csv, List.of()), TargetNamespaces.forCsv(csv, group), config)
                         .servers();

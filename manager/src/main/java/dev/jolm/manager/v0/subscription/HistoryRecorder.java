@@ -6,17 +6,17 @@ import dev.jolm.api.KubeTime;
 import dev.jolm.api.upgrade.HistoryEntry;
 import dev.jolm.api.upgrade.ReleaseHistory;
 import dev.jolm.api.upgrade.RollbackAnnotations;
-import dev.jolm.api.upgrade.UpgradePolicy;
+import dev.jolm.api.upgrade.UpgradeAnnotations;
 import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.v0.CsvPhase;
 import dev.jolm.api.v0.CsvReason;
 import dev.jolm.api.v0.CsvStatus;
 import dev.jolm.api.v0.Subscription;
-import dev.jolm.engine.group.TrustPolicy;
+import dev.jolm.engine.group.TrustedInstallerPolicy;
 import dev.jolm.engine.plan.BundleRef;
-import dev.jolm.engine.subscription.HistoryEntries;
+import dev.jolm.engine.subscription.HistoryEntryConverter;
 import dev.jolm.engine.subscription.ResolvedSubscription;
-import dev.jolm.engine.upstream.UnpackedBundle;
+import dev.jolm.engine.upstream.UpstreamBundleConfigMap;
 import dev.jolm.registry.oci.ImageReference;
 import java.time.Duration;
 import java.time.Instant;
@@ -55,7 +55,7 @@ record HistoryRecorder(ResolvedSubscription resolved, Instant since) {
                     entries.get(0)
                             .abandonedAt(
                                     KubeTime.format(now),
-                                    UpgradePolicy.retry(resolved.subscription()),
+                                    UpgradeAnnotations.retry(resolved.subscription()),
                                     DisplayText.shorten(DisplayText.oneLine(state), MAX_CAUSE_LENGTH)));
         }
         return new ReleaseHistory(entries).bounded();
@@ -73,7 +73,7 @@ record HistoryRecorder(ResolvedSubscription resolved, Instant since) {
                         .anyMatch(historyEntry -> historyEntry.name().equals(csv.name()))) {
             return Optional.empty();
         }
-        return UpgradePolicy.deadline(subscription)
+        return UpgradeAnnotations.deadline(subscription)
                 .flatMap(allowed -> unblockedSince(csv)
                         .map(start -> Collections.max(List.of(
                                 start.plus(allowed), since.plus(Collections.min(List.of(allowed, RESTART_GRACE)))))));
@@ -103,7 +103,7 @@ record HistoryRecorder(ResolvedSubscription resolved, Instant since) {
 
     private static void addEntry(ClusterServiceVersion csv, List<HistoryEntry> entries, Instant now) {
         if (entries.isEmpty() || !entries.get(0).name().equals(csv.name())) {
-            HistoryEntry next = HistoryEntries.newEntry(csv, imageOf(csv));
+            HistoryEntry next = HistoryEntryConverter.newEntry(csv, imageOf(csv));
             if (!entries.isEmpty()) {
                 HistoryEntry last = entries.get(0);
                 // A CSV that was rolled back to is older than its new history entry.
@@ -142,8 +142,8 @@ record HistoryRecorder(ResolvedSubscription resolved, Instant since) {
                     .filter(bundle -> !bundle.image().isEmpty())
                     // Omit the image. A rollback would attribute it to whichever catalog the Subscription refers to by
                     // then.
-                    .filter(bundle -> !TrustPolicy.hasScopedName(bundle.catalogKey()))
-                    .map(bundle -> UnpackedBundle.isPinnedBy(bundle)
+                    .filter(bundle -> !TrustedInstallerPolicy.hasScopedName(bundle.catalogKey()))
+                    .map(bundle -> UpstreamBundleConfigMap.isPinnedBy(bundle)
                             ? bundle.image()
                             : ImageReference.parse(bundle.image())
                                     .pinned(bundle.digest())

@@ -175,16 +175,16 @@ final class NamespaceInstallPlans {
                         && plan.annotation(PlanFingerprint.ANNOTATION)
                                 .equals(approval.review().fingerprint())
                         && plan.name()
-                                .equals(InstallPlanDrafts.name(
+                                .equals(InstallPlanBuilder.name(
                                         members, releases, plan.spec().generation())))
                 .findFirst()
-                .orElseGet(
-                        () -> InstallPlan.of(writer.create(InstallPlanDrafts.plan(approval, releases, nextGeneration()))
+                .orElseGet(() ->
+                        InstallPlan.of(writer.create(InstallPlanBuilder.plan(approval, releases, nextGeneration()))
                                 .json()));
         var plan = new InstallPlan(
                 withoutSteps.json(),
                 withoutSteps.spec(),
-                InstallPlanDrafts.status(withoutSteps, releases, store::read, olm.catalogSources::get));
+                InstallPlanBuilder.status(withoutSteps, releases, store::read, olm.catalogSources::get));
         plans.remove(withoutSteps);
         plans.add(0, plan);
         unpublished.add(plan);

@@ -36,7 +36,7 @@ final class NamespaceSync {
             RbacCaches rbac,
             Clock clock,
             BundleStore store,
-            NamespaceScopes scopes,
+            ResolutionScopeBuilder scopes,
             BundleUnpacker unpacker,
             DriftRepairResults driftReports,
             ManagerMetrics metrics) {}

@@ -6,7 +6,7 @@ import dev.jolm.api.DisplayText;
 import dev.jolm.api.InputException;
 import dev.jolm.api.upgrade.PlanHold;
 import dev.jolm.api.upgrade.ReleaseHistory;
-import dev.jolm.api.upgrade.UpgradePolicy;
+import dev.jolm.api.upgrade.UpgradeAnnotations;
 import dev.jolm.api.v0.OperatorGroup;
 import dev.jolm.engine.permission.EffectivePermissions;
 import dev.jolm.engine.permission.Permission;
@@ -30,7 +30,7 @@ record PermissionHold(RbacCaches rbac, BundleStore store, OperatorGroup group) {
 
     /** A first install is never held. An upgrade whose permissions cannot be compared is held. */
     Optional<PlanHold> of(PlanProposer.Proposal proposal) {
-        if (proposal.members().stream().noneMatch(UpgradePolicy::holdsNewPermissions)
+        if (proposal.members().stream().noneMatch(UpgradeAnnotations::holdsNewPermissions)
                 || proposal.releases().stream()
                         .noneMatch(release -> upgradedBy(proposal, release).isPresent())) {
             return Optional.empty();

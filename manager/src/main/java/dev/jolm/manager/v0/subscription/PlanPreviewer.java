@@ -5,7 +5,7 @@ import dev.jolm.api.Json;
 import dev.jolm.api.Problem;
 import dev.jolm.api.upgrade.PlanHold;
 import dev.jolm.api.upgrade.ReviewedFingerprints;
-import dev.jolm.api.upgrade.UpgradePolicy;
+import dev.jolm.api.upgrade.UpgradeAnnotations;
 import dev.jolm.api.v0.InstallPlan;
 import dev.jolm.api.v0.OperatorGroup;
 import dev.jolm.api.v0.Subscription;
@@ -14,9 +14,9 @@ import dev.jolm.engine.plan.ApprovalTerms;
 import dev.jolm.engine.plan.PlanSteps;
 import dev.jolm.engine.plan.ResolvedRelease;
 import dev.jolm.engine.preview.ChangePreview;
-import dev.jolm.engine.subscription.NamespaceScope;
-import dev.jolm.engine.subscription.ResolvedGroup;
+import dev.jolm.engine.subscription.ResolutionScope;
 import dev.jolm.engine.subscription.ResolvedSubscription;
+import dev.jolm.engine.subscription.ResolvedSubscriptionGroup;
 import dev.jolm.engine.subscription.UpgradeSimulator;
 import dev.jolm.manager.source.bundle.BundleStore;
 import java.time.Duration;
@@ -81,8 +81,8 @@ public final class PlanPreviewer {
         List<Subscription> start = List.copyOf(subscriptions.values());
 
         var proposer = new PlanProposer(context, start, UNPACK_WAIT, () -> {});
-        NamespaceScope scope = context.scopes().scopeOf(group, context.scopes().sources(namespace));
-        Predicate<ResolvedGroup> previewed = resolved -> resolved.includes(proposed.name());
+        ResolutionScope scope = context.scopes().scopeOf(group, context.scopes().sources(namespace));
+        Predicate<ResolvedSubscriptionGroup> previewed = resolved -> resolved.includes(proposed.name());
         UpgradeSimulator.UpgradePath path = new UpgradeSimulator(
                         scope, start, context.olm().originals(namespace), proposer)
                 .run(previewed, MAX_STEPS);
@@ -137,16 +137,17 @@ public final class PlanPreviewer {
 
     private static PreviewedPlans.Step step(
             InstallPlan plan, boolean waits, Optional<PlanHold> hold, boolean unreviewed) {
-        String reason = hold.map(any -> UpgradePolicy.HOLD_NEW_PERMISSIONS + " holds it because it adds permissions")
+        String reason = hold.map(
+                        any -> UpgradeAnnotations.HOLD_NEW_PERMISSIONS + " holds it because it adds permissions")
                 .orElse(unreviewed ? "it differs from an earlier preview that was confirmed" : "approval is Manual");
         return new PreviewedPlans.Step(plan, waits ? reason : "", hold);
     }
 
     private InstallPlan draft(PlanApproval approval, List<ResolvedRelease> releases) {
-        ObjectNode plan = InstallPlanDrafts.plan(approval, releases, 0);
+        ObjectNode plan = InstallPlanBuilder.plan(approval, releases, 0);
         return InstallPlan.of(plan.set(
                 "status",
-                Json.tree(InstallPlanDrafts.status(
+                Json.tree(InstallPlanBuilder.status(
                         InstallPlan.of(plan), releases, store::read, context.olm().catalogSources::get))));
     }
 

@@ -16,7 +16,7 @@ import dev.jolm.engine.resolve.BundleChoice;
 import dev.jolm.engine.resolve.BundleId;
 import dev.jolm.engine.resolve.HoldBackNote;
 import dev.jolm.engine.resolve.ResolutionOutcome;
-import dev.jolm.engine.subscription.ResolvedGroup;
+import dev.jolm.engine.subscription.ResolvedSubscriptionGroup;
 import dev.jolm.engine.subscription.SubscriptionResolver;
 import dev.jolm.engine.subscription.UpgradeSimulator;
 import dev.jolm.manager.v0.upstream.AdoptedReleases;
@@ -40,7 +40,7 @@ final class PlanProposer implements UpgradeSimulator.Bundles {
      * @param undecided whether the result is still unknown, in which case the existing InstallPlan is kept
      */
     record Proposal(
-            ResolvedGroup group,
+            ResolvedSubscriptionGroup group,
             Optional<InstallPlanBlocker> blocker,
             List<ResolvedRelease> releases,
             boolean undecided) {
@@ -68,15 +68,15 @@ final class PlanProposer implements UpgradeSimulator.Bundles {
     }
 
     @Override
-    public List<ResolvedGroup> resolve(SubscriptionResolver resolver) {
+    public List<ResolvedSubscriptionGroup> resolve(SubscriptionResolver resolver) {
         return resolve(resolver, (took, solved) -> {});
     }
 
     /** @param onResolved receives the duration and success of each resolver run */
-    List<ResolvedGroup> resolve(SubscriptionResolver resolver, BiConsumer<Duration, Boolean> onResolved) {
+    List<ResolvedSubscriptionGroup> resolve(SubscriptionResolver resolver, BiConsumer<Duration, Boolean> onResolved) {
         Map<BundleId, ClusterRequirements> knownRequirements =
                 context.unpacker().knownRequirements();
-        List<ResolvedGroup> groups;
+        List<ResolvedSubscriptionGroup> groups;
         // A fetched bundle can have requirements that the cluster does not meet. Resolution then runs again with them.
         do {
             long started = System.nanoTime();
@@ -89,7 +89,7 @@ final class PlanProposer implements UpgradeSimulator.Bundles {
     }
 
     @Override
-    public List<ResolvedRelease> releases(ResolvedGroup group) {
+    public List<ResolvedRelease> releases(ResolvedSubscriptionGroup group) {
         return propose(group).releases();
     }
 
@@ -104,7 +104,8 @@ final class PlanProposer implements UpgradeSimulator.Bundles {
     }
 
     /** Fetches the chosen bundles, and returns whether any has requirements that were not known before. */
-    private boolean fetch(List<ResolvedGroup> groups, Map<BundleId, ClusterRequirements> knownRequirements) {
+    private boolean fetch(
+            List<ResolvedSubscriptionGroup> groups, Map<BundleId, ClusterRequirements> knownRequirements) {
         List<BundleChoice> choices = groups.stream()
                 .flatMap(group -> group.outcome().choices().stream())
                 .filter(choice -> adopted.of(choice).isEmpty())
@@ -127,7 +128,7 @@ final class PlanProposer implements UpgradeSimulator.Bundles {
     }
 
     /** The group must come from {@link #resolve}. */
-    Proposal propose(ResolvedGroup group) {
+    Proposal propose(ResolvedSubscriptionGroup group) {
         if (group.outcome() instanceof ResolutionOutcome.Failed failed) {
             return new Proposal(
                     group,
@@ -150,7 +151,7 @@ final class PlanProposer implements UpgradeSimulator.Bundles {
     }
 
     /** A transient problem in the running release must not discard the upgrade's InstallPlan and its approval. */
-    private static boolean awaitsInstalledRelease(ResolvedGroup group) {
+    private static boolean awaitsInstalledRelease(ResolvedSubscriptionGroup group) {
         return group.outcome().choices().isEmpty()
                 && group.members().stream()
                         .flatMap(member -> member.notes().stream())

@@ -9,7 +9,7 @@ import dev.jolm.api.v0.CatalogConnectionState;
 import dev.jolm.api.v0.CatalogSource;
 import dev.jolm.api.v0.Subscription;
 import dev.jolm.engine.resolve.HoldBackNote;
-import dev.jolm.engine.subscription.NamespaceScope;
+import dev.jolm.engine.subscription.ResolutionScope;
 import dev.jolm.kube.cache.CacheRegistry;
 import dev.jolm.kube.control.Reconciler;
 import dev.jolm.kube.control.Requeue;
@@ -91,7 +91,7 @@ public final class SubscriptionReconciler implements Reconciler {
                 rbac,
                 clock,
                 store,
-                new NamespaceScopes(olm, cacheRegistry, clock, catalogStore, globalNamespace),
+                new ResolutionScopeBuilder(olm, cacheRegistry, clock, catalogStore, globalNamespace),
                 new BundleUnpacker(store, clock::instant),
                 driftReports,
                 metrics);
@@ -121,14 +121,14 @@ public final class SubscriptionReconciler implements Reconciler {
     public void watch(Triggers triggers) {
         Function<Resource, Collection<ObjectKey>> itsNamespace =
                 object -> List.of(ObjectKey.cluster(object.namespace()));
-        NamespaceScopes scopes = context.scopes();
+        ResolutionScopeBuilder scopes = context.scopes();
         triggers.on(olm.subscriptions, itsNamespace);
         triggers.on(olm.plans, itsNamespace);
         triggers.on(olm.groups, itsNamespace);
         triggers.on(olm.csvs, itsNamespace);
         triggers.on(
                 olm.csvs,
-                (before, after) -> !NamespaceScope.targets(before).equals(NamespaceScope.targets(after)),
+                (before, after) -> !ResolutionScope.targets(before).equals(ResolutionScope.targets(after)),
                 scopes::namespacesAffectedBy);
         triggers.on(
                 olm.catalogSources,

@@ -6,7 +6,7 @@ import dev.jolm.api.ObjectKey;
 import dev.jolm.catalog.Bundle;
 import dev.jolm.catalog.Manifests;
 import dev.jolm.engine.plan.BundleRef;
-import dev.jolm.engine.upstream.UnpackedBundle;
+import dev.jolm.engine.upstream.UpstreamBundleConfigMap;
 import dev.jolm.engine.upstream.UpstreamRelease;
 import dev.jolm.kube.KubeClient;
 import dev.jolm.manager.cluster.OlmCaches;
@@ -31,8 +31,8 @@ public record UpstreamBundles(OlmCaches olm, KubeClient kube, CatalogStore catal
         String source = image.isEmpty() ? listed.map(Bundle::image).orElse("") : image;
         return unpacked(catalog, source)
                 .filter(manifests -> manifests.csv().name().equals(name))
-                .map(manifests ->
-                        new BundleRef(catalog.toString(), packageName, name, source, UnpackedBundle.digest(manifests)))
+                .map(manifests -> new BundleRef(
+                        catalog.toString(), packageName, name, source, UpstreamBundleConfigMap.digest(manifests)))
                 .or(() -> listed.filter(bundle -> bundle.image().equals(source))
                         .map(bundle -> store.fetch(catalog, bundle).ref()));
     }
@@ -50,8 +50,8 @@ public record UpstreamBundles(OlmCaches olm, KubeClient kube, CatalogStore catal
         try {
             return image.isEmpty()
                     ? Optional.empty()
-                    : kube.get(BuiltInTypes.CONFIG_MAP, UnpackedBundle.key(catalog, image))
-                            .map(UnpackedBundle::read);
+                    : kube.get(BuiltInTypes.CONFIG_MAP, UpstreamBundleConfigMap.key(catalog, image))
+                            .map(UpstreamBundleConfigMap::read);
         } catch (InputException e) {
             LOG.warn("Ignoring upstream OLM's unpacked copy of {}: {}", image, e.getMessage());
             return Optional.empty();

@@ -6,7 +6,7 @@ import dev.jolm.api.BuiltInTypes;
 import dev.jolm.api.Json;
 import dev.jolm.api.KubeObject;
 import dev.jolm.api.ObjectKey;
-import dev.jolm.engine.render.WebhookServer;
+import dev.jolm.engine.render.WebhookDeployment;
 import dev.jolm.manager.certificate.CaBundles;
 import dev.jolm.manager.v0.crd.ConversionWebhookPatcher;
 import dev.jolm.manager.v0.install.CsvContext;
@@ -66,7 +66,7 @@ final class CaBundleUpdater {
 
     private Optional<String> extended(JsonNode config, String ca) {
         String bundle = config.path(BUNDLE).asText();
-        boolean verifiesUs = WebhookServer.serviceOf(config).equals(service)
+        boolean verifiesUs = WebhookDeployment.serviceOf(config).equals(service)
                 && !config.path("insecureSkipTLSVerify").asBoolean();
         return verifiesUs
                 ? Optional.of(CaBundles.withCa(bundle, ca)).filter(wider -> !wider.equals(bundle))

@@ -14,12 +14,12 @@ import dev.jolm.engine.csv.CsvReplacementView;
 import dev.jolm.engine.group.OperatorGroupFailureReason;
 import dev.jolm.engine.plan.ObjectOwnership;
 import dev.jolm.engine.render.ConversionWebhookRenderer;
-import dev.jolm.engine.render.WebhookServer;
+import dev.jolm.engine.render.WebhookDeployment;
 import dev.jolm.manager.v0.crd.ConversionWebhookPatcher;
 import dev.jolm.manager.v0.crd.ConversionWebhookPatcher.Removal;
 import dev.jolm.manager.v0.install.CsvContext;
 import dev.jolm.manager.v0.install.OwnedObjectIndex;
-import dev.jolm.manager.v0.install.PendingWrites;
+import dev.jolm.manager.v0.install.PendingCsvWrites;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -75,7 +75,7 @@ public final class ConversionWebhooks {
      *     working
      */
     static void wire(
-            CsvContext context, PendingWrites writes, KubeObject cached, ObjectNode conversion, boolean ready) {
+            CsvContext context, PendingCsvWrites writes, KubeObject cached, ObjectNode conversion, boolean ready) {
         Crd crd = Crd.of(cached);
         boolean same = conversion.equals(crd.conversion());
         if ((same && crd.managedWebhookService().isPresent())
@@ -102,7 +102,8 @@ public final class ConversionWebhooks {
                             csv.spec().deployments().stream()
                                     .flatMap(deployment -> context
                                             .ownedObjects()
-                                            .crdsConvertedBy(WebhookServer.service(csv.namespace(), deployment.name()))
+                                            .crdsConvertedBy(
+                                                    WebhookDeployment.service(csv.namespace(), deployment.name()))
                                             .stream())
                                     .filter(crd ->
                                             Crd.of(crd).managedWebhookService().isPresent()

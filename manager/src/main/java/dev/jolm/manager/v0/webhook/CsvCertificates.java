@@ -9,13 +9,13 @@ import dev.jolm.api.Resource;
 import dev.jolm.engine.csv.ComponentHealth;
 import dev.jolm.engine.csv.ComponentHealth.Finding;
 import dev.jolm.engine.render.RenderConfig;
-import dev.jolm.engine.render.WebhookServer;
-import dev.jolm.engine.render.WebhookServerObjects;
+import dev.jolm.engine.render.WebhookDeployment;
+import dev.jolm.engine.render.WebhookDeploymentObjects;
 import dev.jolm.manager.certificate.ServingCertificate;
 import dev.jolm.manager.certificate.ServingCertificateIssuer;
 import dev.jolm.manager.v0.install.CsvContext;
 import dev.jolm.manager.v0.install.ObjectApplier;
-import dev.jolm.manager.v0.install.PendingWrites;
+import dev.jolm.manager.v0.install.PendingCsvWrites;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
@@ -36,8 +36,8 @@ public final class CsvCertificates {
     }
 
     /** The server's current certificate. If it needs a new one, adds a pending write and returns empty. */
-    public Optional<RenderConfig.TlsData> of(WebhookServerObjects objects, PendingWrites writes) {
-        WebhookServer server = objects.server();
+    public Optional<RenderConfig.TlsData> of(WebhookDeploymentObjects objects, PendingCsvWrites writes) {
+        WebhookDeployment server = objects.server();
         if (!usable.containsKey(server.secret())) {
             Finding ifBroken = server.apis().isEmpty() ? Finding.CERTIFICATE_DUE : Finding.API_SERVICE_BROKEN;
             context.builtIn()
@@ -60,7 +60,7 @@ public final class CsvCertificates {
         return usable.values().stream().map(ServingCertificate::renewAt);
     }
 
-    private Optional<ComponentHealth> inspect(WebhookServer server, Resource secret, Finding ifBroken) {
+    private Optional<ComponentHealth> inspect(WebhookDeployment server, Resource secret, Finding ifBroken) {
         try {
             var certificate =
                     ServingCertificate.read(Json.textMap(secret.json().path("data")), List.of(server.serverName()));
@@ -82,8 +82,8 @@ public final class CsvCertificates {
     }
 
     /** Updates the CA bundles before the Secret, because running pods can load the new certificate at any moment. */
-    private void renew(WebhookServerObjects objects) {
-        WebhookServer server = objects.server();
+    private void renew(WebhookDeploymentObjects objects) {
+        WebhookDeployment server = objects.server();
         certificateIssuer = certificateIssuer == null
                 ? new ServingCertificateIssuer(context.clock().instant())
                 : certificateIssuer;
@@ -96,7 +96,7 @@ public final class CsvCertificates {
             new ObjectApplier(context.writer()).dryRun(secret);
             callers.forEach(caller -> trust.extend(caller, fresh.ca()));
         }
-        PendingWrites.apply(context, secret);
+        PendingCsvWrites.apply(context, secret);
         usable.put(server.secret(), fresh);
         issued = fresh;
     }

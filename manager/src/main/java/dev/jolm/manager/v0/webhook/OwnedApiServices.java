@@ -13,7 +13,7 @@ import dev.jolm.engine.csv.ComponentHealth;
 import dev.jolm.engine.csv.ComponentHealth.Finding;
 import dev.jolm.engine.csv.CsvReplacementView;
 import dev.jolm.engine.render.ApiServiceRenderer;
-import dev.jolm.engine.render.WebhookServer;
+import dev.jolm.engine.render.WebhookDeployment;
 import dev.jolm.kube.ApiException;
 import dev.jolm.manager.v0.install.CsvContext;
 import dev.jolm.manager.v0.install.OwnedObjectIndex;
@@ -101,9 +101,9 @@ public final class OwnedApiServices {
         if (owner.isEmpty()) {
             // If jolm applied it and it still points at this CSV's Service, a user removed its owner labels.
             return !OwnedObjectIndex.shippedFields(apiService).isMissingNode()
-                    && WebhookServer.of(csv).stream()
+                    && WebhookDeployment.of(csv).stream()
                             .anyMatch(server -> server.service()
-                                    .equals(WebhookServer.serviceOf(
+                                    .equals(WebhookDeployment.serviceOf(
                                             apiService.json().path("spec"))));
         }
         return context.lineage().mayAdopt(apiService)

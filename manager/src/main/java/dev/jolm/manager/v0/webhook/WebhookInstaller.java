@@ -6,10 +6,10 @@ import dev.jolm.api.ObjectKey;
 import dev.jolm.engine.csv.ComponentHealth;
 import dev.jolm.engine.csv.ComponentHealth.Finding;
 import dev.jolm.engine.csv.CsvReplacementView;
-import dev.jolm.engine.render.WebhookServer;
-import dev.jolm.engine.render.WebhookServerObjects;
+import dev.jolm.engine.render.WebhookDeployment;
+import dev.jolm.engine.render.WebhookDeploymentObjects;
 import dev.jolm.manager.v0.install.CsvContext;
-import dev.jolm.manager.v0.install.PendingWrites;
+import dev.jolm.manager.v0.install.PendingCsvWrites;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -19,11 +19,11 @@ import java.util.stream.Stream;
  */
 public final class WebhookInstaller {
     private final CsvContext context;
-    private final WebhookServer server;
-    private final WebhookServerObjects objects;
-    private final PendingWrites writes;
+    private final WebhookDeployment server;
+    private final WebhookDeploymentObjects objects;
+    private final PendingCsvWrites writes;
 
-    public WebhookInstaller(CsvContext context, WebhookServerObjects objects, PendingWrites writes) {
+    public WebhookInstaller(CsvContext context, WebhookDeploymentObjects objects, PendingCsvWrites writes) {
         this.context = context;
         this.server = objects.server();
         this.objects = objects;

@@ -15,7 +15,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.api.BuiltInTypes;
 import dev.jolm.api.Version;
-import dev.jolm.api.upgrade.UpgradePolicy;
+import dev.jolm.api.upgrade.UpgradeAnnotations;
 import dev.jolm.api.v0.CatalogSource;
 import dev.jolm.api.v0.InstallMode;
 import dev.jolm.api.v0.InstallPlan;
@@ -168,10 +168,10 @@ class ImageCatalogIT {
         source(tenant, "catalog", "{image: '" + registry.address() + "/" + tenant.namespace() + "'}");
         awaitReady(tenant, v2);
 
-        annotate(tenant, v1, UpgradePolicy.VERSION, "1.0.0");
+        annotate(tenant, v1, UpgradeAnnotations.VERSION, "1.0.0");
         awaitReady(tenant, v1);
 
-        annotate(tenant, v1, UpgradePolicy.VERSION, null);
+        annotate(tenant, v1, UpgradeAnnotations.VERSION, null);
         awaitReady(tenant, v2);
     }
 

@@ -11,7 +11,7 @@ import dev.jolm.api.BuiltInTypes;
 import dev.jolm.api.Json;
 import dev.jolm.api.KubeObject;
 import dev.jolm.api.v0.Subscription;
-import dev.jolm.engine.render.BundleKind;
+import dev.jolm.engine.render.BundleObjectKind;
 import dev.jolm.kube.ListOptions;
 import dev.jolm.manager.testing.ManagerExtension;
 import dev.jolm.manager.testing.Tenant;
@@ -53,7 +53,7 @@ class BundleObjectsIT {
         uninstall(tenant, app);
 
         for (ApiType type : List.of(
-                BuiltInTypes.CLUSTER_ROLE, BuiltInTypes.CLUSTER_ROLE_BINDING, BundleKind.PRIORITY_CLASS.type())) {
+                BuiltInTypes.CLUSTER_ROLE, BuiltInTypes.CLUSTER_ROLE_BINDING, BundleObjectKind.PRIORITY_CLASS.type())) {
             assertThat(ManagerExtension.kube().list(type, owned))
                     .as(type.kind())
                     .isEmpty();
@@ -70,7 +70,7 @@ class BundleObjectsIT {
                         "{apiVersion: policy/v1, kind: PodDisruptionBudget, metadata: {name: budget}, spec: {minAvailable: 1}}");
         TestCatalog.of(tenant.ownNamespaceGroup(), app).subscribe(app);
         awaitReady(tenant, app);
-        ApiType budgets = BundleKind.DISRUPTION_BUDGET.type();
+        ApiType budgets = BundleObjectKind.DISRUPTION_BUDGET.type();
 
         String uid = tenant.patch(budgets, "budget", "spec: {minAvailable: null, maxUnavailable: 2}")
                 .uid();
@@ -157,7 +157,7 @@ class BundleObjectsIT {
                         "{apiVersion: policy/v1, kind: PodDisruptionBudget, metadata: {name: budget}, spec: {maxUnavailable: 1}}");
         TestCatalog.of(tenant.ownNamespaceGroup(), app).subscribe(app);
         awaitReady(tenant, app);
-        ApiType budgets = BundleKind.DISRUPTION_BUDGET.type();
+        ApiType budgets = BundleObjectKind.DISRUPTION_BUDGET.type();
 
         tenant.patch(BuiltInTypes.CONFIG_MAP, "settings", "data: {level: debug}");
         tenant.patch(

@@ -21,7 +21,7 @@ import dev.jolm.api.v0.InstallPlanPhase;
 import dev.jolm.api.v0.Subscription;
 import dev.jolm.api.yaml.Yaml;
 import dev.jolm.engine.convert.ConvertedBundle;
-import dev.jolm.engine.render.BundleKind;
+import dev.jolm.engine.render.BundleObjectKind;
 import dev.jolm.kube.KubeClient;
 import dev.jolm.manager.testing.ManagerExtension;
 import dev.jolm.manager.testing.Tenant;
@@ -107,7 +107,7 @@ class RemovedApisIT {
                 ConvertedBundle.CAUTION);
         await().untilAsserted(
                         () -> assertThat(tenant.eventReasons(app.packageName())).contains("RemovedApisConverted"));
-        assertThat(tenant.get(BundleKind.DISRUPTION_BUDGET.type(), "none")
+        assertThat(tenant.get(BundleObjectKind.DISRUPTION_BUDGET.type(), "none")
                         .json()
                         .path("spec"))
                 .isEqualTo(Yaml.object("minAvailable: 1"));

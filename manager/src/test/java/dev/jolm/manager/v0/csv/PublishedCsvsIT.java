@@ -12,7 +12,7 @@ import dev.jolm.catalog.Manifests;
 import dev.jolm.catalog.bundle.ManifestReader;
 import dev.jolm.engine.csv.CsvValidator;
 import dev.jolm.engine.group.TargetNamespaces;
-import dev.jolm.engine.group.TrustPolicy;
+import dev.jolm.engine.group.TrustedInstallerPolicy;
 import dev.jolm.engine.render.RenderConfig;
 import dev.jolm.engine.render.RenderedBundle;
 import dev.jolm.engine.render.ShippedManifests;
@@ -48,7 +48,7 @@ class PublishedCsvsIT {
         List<String> problems = new ArrayList<>();
         KubeClient kube = ManagerExtension.kube();
         try (var caches = new CacheRegistry(kube, Clock.systemUTC(), manager -> false, BuiltInCaches.MANAGED)) {
-            var writer = new ObjectWriter(kube, caches, Clock.systemUTC(), TrustPolicy.VIA_MANAGER);
+            var writer = new ObjectWriter(kube, caches, Clock.systemUTC(), TrustedInstallerPolicy.VIA_MANAGER);
             for (Path bundle : bundles) {
                 ClusterServiceVersion csv = ClusterServiceVersion.of(ShippedManifests.placeCsv(
                         ManifestReader.read(bundle, bundle.toString()).csv(), tenant.namespace()));

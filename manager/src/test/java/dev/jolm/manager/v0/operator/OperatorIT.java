@@ -12,7 +12,7 @@ import dev.jolm.api.v0.CsvPhase;
 import dev.jolm.api.v0.Operator;
 import dev.jolm.api.v0.Subscription;
 import dev.jolm.engine.group.ComponentLabel;
-import dev.jolm.engine.group.TrustPolicy;
+import dev.jolm.engine.group.TrustedInstallerPolicy;
 import dev.jolm.kube.KubeClient;
 import dev.jolm.kube.cache.CacheRegistry;
 import dev.jolm.kube.write.ObjectWriter;
@@ -193,7 +193,7 @@ class OperatorIT {
                         builtIn,
                         caches,
                         kube,
-                        new ObjectWriter(kube, caches, Clock.systemUTC(), TrustPolicy.VIA_MANAGER))
+                        new ObjectWriter(kube, caches, Clock.systemUTC(), TrustedInstallerPolicy.VIA_MANAGER))
                 .reconcile(ObjectKey.cluster(name));
 
         assertThat(olm.subscriptions.in(home.namespace())).hasSize(1);

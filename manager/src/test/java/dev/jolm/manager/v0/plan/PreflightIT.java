@@ -17,7 +17,7 @@ import dev.jolm.api.v0.InstallPlan;
 import dev.jolm.api.v0.InstallPlanPhase;
 import dev.jolm.api.v0.OperatorGroup;
 import dev.jolm.api.v0.Subscription;
-import dev.jolm.engine.render.BundleKind;
+import dev.jolm.engine.render.BundleObjectKind;
 import dev.jolm.manager.testing.ManagerExtension;
 import dev.jolm.manager.testing.SubscriptionSteps;
 import dev.jolm.manager.testing.Tenant;
@@ -200,7 +200,7 @@ class PreflightIT {
                  spec: {group: monitoring.coreos.com, scope: Namespaced, names: {kind: PodMonitor, plural: podmonitors},
                         versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}}]}}
                 """);
-        assertThat(tenant.get(BundleKind.POD_MONITOR.type(), "metrics").text("/spec/a"))
+        assertThat(tenant.get(BundleObjectKind.POD_MONITOR.type(), "metrics").text("/spec/a"))
                 .isEqualTo("b");
         awaitNoCondition(tenant, app, "AddOnsSkipped");
     }

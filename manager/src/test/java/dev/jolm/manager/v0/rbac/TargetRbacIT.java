@@ -12,7 +12,7 @@ import dev.jolm.api.OwnerReference;
 import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.v0.CsvPhase;
 import dev.jolm.api.v0.InstallMode;
-import dev.jolm.engine.group.OverridePolicy;
+import dev.jolm.engine.group.ConditionOverridePolicy;
 import dev.jolm.engine.render.RenderedBundle;
 import dev.jolm.kube.ApiException;
 import dev.jolm.manager.testing.ManagerExtension;
@@ -201,7 +201,7 @@ class TargetRbacIT {
                 bundle.name(),
                 csv -> assertThat(csv.text("/status/message")).contains("no roles here"));
         assertThat(home.find(BuiltInTypes.DEPLOYMENT, bundle.packageName())).isEmpty();
-        target.delete(OverridePolicy.BINDING, "$NS");
+        target.delete(ConditionOverridePolicy.BINDING, "$NS");
         home.awaitCsv(bundle.name(), CsvPhase.Succeeded);
         await().untilAsserted(() -> assertThat(home.eventReasons(bundle.name())).contains("TargetRBACFailed"));
     }

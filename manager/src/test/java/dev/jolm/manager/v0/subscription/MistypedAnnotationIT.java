@@ -8,7 +8,7 @@ import static dev.jolm.manager.testing.SubscriptionSteps.awaitReady;
 import static dev.jolm.manager.testing.SubscriptionSteps.plans;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.jolm.api.upgrade.UpgradePolicy;
+import dev.jolm.api.upgrade.UpgradeAnnotations;
 import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.v0.CsvPhase;
 import dev.jolm.api.v0.InstallPlan;
@@ -35,7 +35,7 @@ class MistypedAnnotationIT {
         annotate(tenant, v1, TYPO, "1.x");
         catalog.publish(v1, v2);
 
-        awaitCondition(tenant, v1, "Ready", "False/UnknownAnnotation", TYPO, UpgradePolicy.VERSION);
+        awaitCondition(tenant, v1, "Ready", "False/UnknownAnnotation", TYPO, UpgradeAnnotations.VERSION);
         ManagerExtension.settle();
         assertThat(plans(tenant)).hasSize(1);
         tenant.awaitCsv(v1.name(), CsvPhase.Succeeded);

@@ -9,7 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jolm.api.BuiltInTypes;
 import dev.jolm.api.upgrade.PlanHold;
-import dev.jolm.api.upgrade.UpgradePolicy;
+import dev.jolm.api.upgrade.UpgradeAnnotations;
 import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.v0.InstallPlanPhase;
 import dev.jolm.api.v0.Subscription;
@@ -33,7 +33,7 @@ class PermissionHoldIT {
         TestBundle v2 = tenant.bundle("app", "2.0.0").replaces(v1).set(PERMISSIONS, SECRETS.formatted("renamed"));
         TestBundle v3 = tenant.bundle("app", "3.0.0").replaces(v2).requiresPackage(db, ">=1.0.0");
         TestCatalog.of(tenant, db, v1, v2, v3).subscribe(tenant, v1, "startingCSV: " + v1.name());
-        annotate(tenant, v1, UpgradePolicy.HOLD_NEW_PERMISSIONS, "true");
+        annotate(tenant, v1, UpgradeAnnotations.HOLD_NEW_PERMISSIONS, "true");
         tenant.ownNamespaceGroup();
 
         awaitCondition(
@@ -62,7 +62,7 @@ class PermissionHoldIT {
                 .isTrue();
 
         ManagerExtension.stop();
-        annotate(tenant, v1, UpgradePolicy.HOLD_NEW_PERMISSIONS, "true");
+        annotate(tenant, v1, UpgradeAnnotations.HOLD_NEW_PERMISSIONS, "true");
         tenant.delete(BuiltInTypes.SERVICE, "taken");
         ManagerExtension.restart();
 
@@ -72,7 +72,7 @@ class PermissionHoldIT {
                 .isEqualTo(v2.name() + " gains list on secrets cluster-wide (dangerous: can read Secrets)");
         assertThat(tenant.find(ClusterServiceVersion.TYPE, v2.name())).isEmpty();
 
-        annotate(tenant, v1, UpgradePolicy.HOLD_NEW_PERMISSIONS, null);
+        annotate(tenant, v1, UpgradeAnnotations.HOLD_NEW_PERMISSIONS, null);
         awaitReady(tenant, v2);
     }
 

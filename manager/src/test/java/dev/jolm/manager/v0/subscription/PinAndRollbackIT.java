@@ -14,7 +14,7 @@ import dev.jolm.api.Labels;
 import dev.jolm.api.Resource;
 import dev.jolm.api.upgrade.PinStatus;
 import dev.jolm.api.upgrade.ReleaseHistory;
-import dev.jolm.api.upgrade.UpgradePolicy;
+import dev.jolm.api.upgrade.UpgradeAnnotations;
 import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.v0.CsvPhase;
 import dev.jolm.api.v0.CsvSpec;
@@ -43,23 +43,23 @@ class PinAndRollbackIT {
         TestBundle v2 = tenant.bundle("app", "2.0.0").replaces(v1);
         TestBundle v3 = tenant.bundle("app", "3.0.0").replaces(v2);
         TestCatalog.of(tenant, v1, v2, v3).subscribe(v1);
-        annotate(tenant, v1, UpgradePolicy.VERSION, "1.x");
+        annotate(tenant, v1, UpgradeAnnotations.VERSION, "1.x");
         tenant.ownNamespaceGroup();
         Subscription pinned = awaitReady(tenant, v1);
         assertThat(PinStatus.of(pinned)).map(PinStatus::newer).contains("3.0.0");
         assertThat(PinStatus.isCurrent(pinned)).isTrue();
 
-        annotate(tenant, v1, UpgradePolicy.VERSION, "latest");
+        annotate(tenant, v1, UpgradeAnnotations.VERSION, "latest");
         awaitCondition(tenant, v1, "Ready", "False/InvalidPin", "Available versions: 3.0.0, 2.0.0, 1.0.0");
-        annotate(tenant, v1, UpgradePolicy.VERSION, "<3");
+        annotate(tenant, v1, UpgradeAnnotations.VERSION, "<3");
         awaitReady(tenant, v2);
 
-        annotate(tenant, v1, UpgradePolicy.VERSION, "1.0.0");
+        annotate(tenant, v1, UpgradeAnnotations.VERSION, "1.0.0");
         awaitCondition(tenant, v1, "RolledBack", "True/Requested: rolled back from " + v2.name() + " to " + v1.name());
         awaitReady(tenant, v1);
         assertThat(image(tenant, v1)).endsWith(":1.0.0");
 
-        annotate(tenant, v1, UpgradePolicy.VERSION, null);
+        annotate(tenant, v1, UpgradeAnnotations.VERSION, null);
         assertThat(history(awaitReady(tenant, v3)))
                 .containsExactly(
                         "3.0.0 Installed", "2.0.0 Upgraded", "1.0.0 Upgraded", "2.0.0 RolledBack", "1.0.0 Upgraded");
@@ -83,7 +83,7 @@ class PinAndRollbackIT {
                 "{apiVersion: $NS.example.com/v1, kind: App, metadata: {name: mine}, spec: {size: 1, zone: east}}");
         tenant.patch(Subscription.TYPE, v1.packageName(), "spec: {installPlanApproval: Manual}");
 
-        annotate(tenant, v1, UpgradePolicy.VERSION, "1");
+        annotate(tenant, v1, UpgradeAnnotations.VERSION, "1");
         awaitCondition(tenant, v1, "RolledBack", "False/RequiresApproval");
         approve(tenant, awaitPlan(tenant, v1, InstallPlanPhase.RequiresApproval));
         awaitCondition(tenant, v1, "RolledBack", "False/Refused", "risk of data loss", "/mine (spec.zone)");
@@ -109,7 +109,7 @@ class PinAndRollbackIT {
         TestCatalog.of(tenant.ownNamespaceGroup(), v1, v2, v3).subscribe(tenant, v2, "startingCSV: " + v2.name());
         tenant.awaitCsv(v3.name(), CsvPhase.Installing);
 
-        annotate(tenant, v1, UpgradePolicy.VERSION, "1");
+        annotate(tenant, v1, UpgradeAnnotations.VERSION, "1");
 
         awaitReady(tenant, v1);
         assertThat(tenant.list(ClusterServiceVersion.TYPE))
@@ -127,11 +127,11 @@ class PinAndRollbackIT {
         ManagerExtension.sandbox().node().hold(tenant.namespace(), v1.packageName(), PodFault.PAST_DEADLINE);
         tenant.awaitCsv(v2.name(), CsvPhase.Failed);
 
-        annotate(tenant, v1, UpgradePolicy.VERSION, "1");
+        annotate(tenant, v1, UpgradeAnnotations.VERSION, "1");
         tenant.awaitCsv(v1.name(), CsvPhase.Failed);
         assertThat(image(tenant, v1)).endsWith(":1.0.0");
 
-        annotate(tenant, v1, UpgradePolicy.VERSION, null);
+        annotate(tenant, v1, UpgradeAnnotations.VERSION, null);
         tenant.awaitGone(ClusterServiceVersion.TYPE, v1.name());
         ManagerExtension.sandbox().node().release(tenant.namespace(), v1.packageName());
         awaitReady(tenant, v2);
@@ -153,7 +153,7 @@ class PinAndRollbackIT {
         catalog.publish(v1, v2);
         tenant.awaitCsv(v2.name(), CsvPhase.Pending, "OperatorConditionNotUpgradeable");
 
-        annotate(tenant, v1, UpgradePolicy.VERSION, "1");
+        annotate(tenant, v1, UpgradeAnnotations.VERSION, "1");
 
         awaitCondition(tenant, v1, "RolledBack", "True/Requested");
         awaitReady(tenant, v1);
@@ -170,14 +170,14 @@ class PinAndRollbackIT {
         TestBundle v3 = tenant.bundle("app", "3.0.0").replaces(v2);
         TestCatalog catalog = TestCatalog.of(tenant.ownNamespaceGroup(), v1);
         catalog.subscribe(v1);
-        annotate(tenant, v1, UpgradePolicy.ON_FAILURE, "rollback");
+        annotate(tenant, v1, UpgradeAnnotations.ON_FAILURE, "rollback");
         awaitReady(tenant, v1);
         String deployment =
                 tenant.get(BuiltInTypes.DEPLOYMENT, v1.packageName()).uid();
         catalog.publish(v1, v2);
         tenant.awaitCsv(v2.name(), CsvPhase.Installing);
 
-        annotate(tenant, v1, UpgradePolicy.DEADLINE, "1s");
+        annotate(tenant, v1, UpgradeAnnotations.DEADLINE, "1s");
         awaitCondition(
                 tenant, v1, "RolledBack", "True/UpgradeFailed", v2.name() + " did not succeed before its deadline");
         awaitReady(tenant, v1);
@@ -198,7 +198,7 @@ class PinAndRollbackIT {
                 assertThat(tenant.eventReasons(v1.packageName())).contains("UpgradeAbandoned", "RolledBack"));
 
         ManagerExtension.restart();
-        annotate(tenant, v1, UpgradePolicy.DEADLINE, "soon");
+        annotate(tenant, v1, UpgradeAnnotations.DEADLINE, "soon");
         awaitCondition(tenant, v1, "Ready", "True/Succeeded: " + v1.name(), "\"soon\" is treated as 10m");
         awaitCondition(tenant, v1, "UpgradeHeldBack", "True/ReleaseAbandoned: " + v2.name());
 
@@ -206,7 +206,7 @@ class PinAndRollbackIT {
         Subscription mended = awaitReady(tenant, v3);
         assertThat(history(mended))
                 .containsExactly("3.0.0 Installed", "1.0.0 Upgraded", "2.0.0 Abandoned", "1.0.0 Upgraded");
-        assertThat(mended.annotations()).containsOnlyKeys(UpgradePolicy.ON_FAILURE, UpgradePolicy.DEADLINE);
+        assertThat(mended.annotations()).containsOnlyKeys(UpgradeAnnotations.ON_FAILURE, UpgradeAnnotations.DEADLINE);
     }
 
     private static TestBundle withWebhook(TestBundle bundle) {

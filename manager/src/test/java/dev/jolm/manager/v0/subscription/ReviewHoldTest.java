@@ -5,14 +5,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.api.Json;
 import dev.jolm.api.upgrade.ReleaseHistory;
-import dev.jolm.api.upgrade.UpgradePolicy;
+import dev.jolm.api.upgrade.UpgradeAnnotations;
 import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.v0.InstallPlan;
 import dev.jolm.api.v0.Subscription;
 import dev.jolm.api.yaml.Yaml;
 import dev.jolm.engine.plan.BundleRef;
 import dev.jolm.engine.plan.ResolvedRelease;
-import dev.jolm.engine.subscription.HistoryEntries;
+import dev.jolm.engine.subscription.HistoryEntryConverter;
 import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
@@ -46,14 +46,14 @@ class ReviewHoldTest {
     void itOutlastsAnAutomaticRollbackAndARetry(String fingerprint) {
         run("two", release("v2", "v1", false));
         ObjectNode failed = ClusterServiceVersion.TYPE.newObject("a", "v2");
-        var history = new ReleaseHistory(List.of(HistoryEntries.newEntry(ClusterServiceVersion.of(failed), "")
+        var history = new ReleaseHistory(List.of(HistoryEntryConverter.newEntry(ClusterServiceVersion.of(failed), "")
                 .abandonedAt("2026-01-01T00:00:00Z", "", "Failed")));
         subscription
                 .withArray("/status/conditions")
                 .add(Json.tree(history.condition().orElseThrow()));
 
         assertThat(run(fingerprint, release("v1", "v2", true)).held()).isFalse();
-        subscription.withObject("/metadata/annotations").put(UpgradePolicy.RETRY, "1");
+        subscription.withObject("/metadata/annotations").put(UpgradeAnnotations.RETRY, "1");
 
         assertThat(run("republished", release("v2", "v1", false)).held()).isTrue();
     }
@@ -65,7 +65,7 @@ class ReviewHoldTest {
     private ReviewHold.Verdict run(String fingerprint, ResolvedRelease release) {
         List<Subscription> members = List.of(Subscription.of(subscription));
         ReviewHold.Verdict verdict = reviews.evaluate(fingerprint, List.of(release), members);
-        ObjectNode plan = InstallPlanDrafts.plan(
+        ObjectNode plan = InstallPlanBuilder.plan(
                 new PlanApproval(members, Optional.empty(), Optional.empty(), verdict), List.of(release), 0);
         plan.withArray("/status/plan")
                 .addObject()

@@ -28,12 +28,12 @@ import dev.jolm.catalog.CatalogPackage;
 import dev.jolm.catalog.Manifests;
 import dev.jolm.catalog.PropertiesAnnotation;
 import dev.jolm.engine.group.TargetNamespaces;
-import dev.jolm.engine.render.BundleKind;
 import dev.jolm.engine.render.BundleObject;
+import dev.jolm.engine.render.BundleObjectKind;
 import dev.jolm.engine.render.RenderConfig;
 import dev.jolm.engine.render.RenderedBundle;
 import dev.jolm.engine.render.ShippedManifests;
-import dev.jolm.engine.upstream.UnpackedBundle;
+import dev.jolm.engine.upstream.UpstreamBundleConfigMap;
 import dev.jolm.manager.testing.ManagerExtension;
 import dev.jolm.manager.testing.Tenant;
 import dev.jolm.manager.testing.TestBundle;
@@ -80,7 +80,7 @@ final class UpstreamInstall {
         for (BundleObject bundleObject : rendered.bundleObjects()) {
             ObjectNode object = Labels.managed(bundleObject.json().deepCopy());
             // Upstream gives shipped roles no owner.
-            if (bundleObject.generated() || bundleObject.bundleKind() == BundleKind.SERVICE) {
+            if (bundleObject.generated() || bundleObject.bundleKind() == BundleObjectKind.SERVICE) {
                 OwnerReference.plain(csv).addTo(object);
             }
             create(bundleObject.type(), "catalog", object);
@@ -184,7 +184,7 @@ final class UpstreamInstall {
         String image = REGISTRY + bundle.name();
         Manifests manifests = bundle.manifests();
         ObjectNode configMap = BuiltInTypes.CONFIG_MAP.newObject(
-                tenant.namespace(), UnpackedBundle.key(catalog, image).name());
+                tenant.namespace(), UpstreamBundleConfigMap.key(catalog, image).name());
         configMap.withObject("/metadata/annotations").put("olm.contentEncoding", "gzip+base64");
         ObjectNode files = configMap.putObject("binaryData");
         manifests.objects().forEach(object -> files.put(files.size() + ".yaml", encode(object)));

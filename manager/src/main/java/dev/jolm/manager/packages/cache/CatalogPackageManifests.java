@@ -1,0 +1,77 @@
+package dev.jolm.manager.packages.cache;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.api.Json;
+import dev.jolm.api.v0.Icon;
+import dev.jolm.catalog.Catalog;
+import dev.jolm.catalog.CatalogPackage;
+import dev.jolm.catalog.DiskSpool;
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** The rendered packages of one revision of a catalog. Reference-counted: the last release deletes its file. */
+final class CatalogPackageManifests {
+    /** The in-memory part of a package. Each supplier reads from disk. */
+    record Item(
+            CatalogPackage content,
+            Map<String, String> labels,
+            Supplier<ObjectNode> status,
+            Supplier<ObjectNode> summary,
+            Optional<Supplier<Icon>> icon) {}
+
+    private final Catalog content;
+    private final DiskSpool spool;
+    private final SortedMap<String, Item> items = new TreeMap<>();
+    private final AtomicInteger references = new AtomicInteger(1);
+
+    CatalogPackageManifests(Catalog content, Path scratch) {
+        this.content = content;
+        this.spool = DiskSpool.in(scratch);
+        try {
+            content.packages()
+                    .values()
+                    .forEach(found -> PackageManifestContent.of(found).ifPresent(rendering -> add(found, rendering)));
+        } catch (RuntimeException e) {
+            spool.close();
+            throw e;
+        }
+    }
+
+    private void add(CatalogPackage found, PackageManifestContent rendering) {
+        items.put(
+                found.name(),
+                new Item(
+                        found,
+                        rendering.labels(),
+                        spool.put(Json.tree(rendering.status(), ObjectNode.class), ObjectNode.class),
+                        spool.put(rendering.summary(), ObjectNode.class),
+                        rendering.icon().map(icon -> spool.put(icon, Icon.class))));
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    boolean isOf(@Nullable Catalog other) {
+        return content == other;
+    }
+
+    Collection<Item> items() {
+        return items.values();
+    }
+
+    CatalogPackageManifests retain() {
+        references.incrementAndGet();
+        return this;
+    }
+
+    void release() {
+        if (references.decrementAndGet() == 0) {
+            spool.close();
+        }
+    }
+}

@@ -1,0 +1,32 @@
+package dev.jolm.manager.tenant;
+
+import dev.jolm.api.ObjectKey;
+import dev.jolm.engine.group.TrustedInstallerPolicy;
+import dev.jolm.kube.control.Reconciler;
+import dev.jolm.kube.control.Requeue;
+import dev.jolm.kube.control.Triggers;
+import dev.jolm.kube.write.ObjectWriter;
+import dev.jolm.manager.cluster.RbacCaches;
+import java.util.List;
+
+/** Reconciles the ClusterRole that the policies' denial messages refer to, however the manager was deployed. */
+public record TrustedInstallerRoleReconciler(RbacCaches rbac, ObjectWriter writer) implements Reconciler {
+    private static final ObjectKey KEY = ObjectKey.cluster(TrustedInstallerPolicy.ROLE);
+
+    @Override
+    public String name() {
+        return "trust-role";
+    }
+
+    @Override
+    public void watch(Triggers triggers) {
+        triggers.wake(KEY, "startup");
+        triggers.on(rbac.clusterRoles, role -> role.key().equals(KEY) ? List.of(KEY) : List.of());
+    }
+
+    @Override
+    public Requeue reconcile(ObjectKey key) {
+        writer.apply(TrustedInstallerPolicy.role());
+        return Requeue.ON_CHANGE;
+    }
+}

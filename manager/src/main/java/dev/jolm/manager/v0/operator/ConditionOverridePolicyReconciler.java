@@ -1,0 +1,67 @@
+package dev.jolm.manager.v0.operator;
+
+import dev.jolm.api.ApiType;
+import dev.jolm.api.ObjectKey;
+import dev.jolm.api.v0.OperatorCondition;
+import dev.jolm.engine.group.ConditionOverridePolicy;
+import dev.jolm.kube.cache.CacheRegistry;
+import dev.jolm.kube.control.Reconciler;
+import dev.jolm.kube.control.Requeue;
+import dev.jolm.kube.control.Triggers;
+import dev.jolm.kube.write.ObjectWriter;
+import dev.jolm.manager.cluster.BuiltInCaches;
+import dev.jolm.manager.cluster.OlmCaches;
+import java.util.List;
+
+/** Reconciles {@link ConditionOverridePolicy} once an OperatorCondition exists, if the cluster supports admission policies. */
+public final class ConditionOverridePolicyReconciler implements Reconciler {
+    private static final ObjectKey KEY = ObjectKey.cluster(ConditionOverridePolicy.NAME);
+    private static final ObjectKey CRD = ObjectKey.cluster(
+            OperatorCondition.TYPE.plural() + "." + OperatorCondition.TYPE.gvk().group());
+    private static final List<ApiType> KINDS = List.of(ConditionOverridePolicy.POLICY, ConditionOverridePolicy.BINDING);
+
+    private final OlmCaches olm;
+    private final BuiltInCaches builtIn;
+    private final CacheRegistry cacheRegistry;
+    private final ObjectWriter writer;
+
+    public ConditionOverridePolicyReconciler(
+            OlmCaches olm, BuiltInCaches builtIn, CacheRegistry cacheRegistry, ObjectWriter writer) {
+        this.olm = olm;
+        this.builtIn = builtIn;
+        this.cacheRegistry = cacheRegistry;
+        this.writer = writer;
+    }
+
+    @Override
+    public String name() {
+        return "override-guard";
+    }
+
+    @Override
+    public int workers() {
+        return 1;
+    }
+
+    @Override
+    public void watch(Triggers triggers) {
+        triggers.on(olm.operatorConditions, (before, after) -> false, condition -> List.of(KEY));
+        cacheRegistry.onNewCache(cache -> {
+            if (KINDS.contains(cache.type())) {
+                triggers.on(cache, object -> object.key().equals(KEY) ? List.of(KEY) : List.of());
+            }
+        });
+    }
+
+    @Override
+    public Requeue reconcile(ObjectKey key) {
+        if (cacheRegistry.apis().find(ConditionOverridePolicy.POLICY.gvk()).isPresent()) {
+            KINDS.forEach(cacheRegistry::watching);
+            builtIn.crds
+                    .get(CRD)
+                    .filter(crd -> !crd.isDeleting())
+                    .ifPresent(crd -> ConditionOverridePolicy.objects(crd).forEach(writer::apply));
+        }
+        return Requeue.ON_CHANGE;
+    }
+}

@@ -1,0 +1,151 @@
+package dev.jolm.manager.packages.cache;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.api.Gvk;
+import dev.jolm.api.Json;
+import dev.jolm.api.Version;
+import dev.jolm.api.packages.PackageManifest;
+import dev.jolm.api.packages.ReleaseDescription;
+import dev.jolm.api.v0.CatalogSource;
+import dev.jolm.api.v0.CsvSpec;
+import dev.jolm.api.v0.Icon;
+import dev.jolm.api.yaml.Yaml;
+import dev.jolm.catalog.Bundle;
+import dev.jolm.catalog.Catalog;
+import dev.jolm.catalog.CatalogPackage;
+import dev.jolm.catalog.Channel;
+import dev.jolm.catalog.Property;
+import dev.jolm.catalog.fbc.CsvMetadata;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class CatalogPackageManifestsTest {
+    private static final Icon GIF = new Icon("R0lGODlhAQABAA==", "image/gif");
+    private static final ObjectNode CSV = Yaml.object("""
+            kind: ClusterServiceVersion
+            metadata:
+              labels: {operatorframework.io/arch.arm64: supported, catalog: own}
+              annotations: {categories: Database, alm-examples: "[]", certified: false}
+            spec:
+              displayName: App
+              description: Does things.
+              provider: Example Inc
+              keywords: not a list
+              icon: [{base64data: "PGh0bWw+", mediatype: image/png}]
+              relatedImages: [{image: related}]
+              customresourcedefinitions:
+                owned: [{name: apps.example.com, version: v1, kind: App, specDescriptors: [{path: size}]}]
+              install: {spec: {deployments: [{spec: {template: {spec: {containers: [{image: main}, {image: related}]}}}}]}}
+            """);
+
+    @Test
+    void aCsvAndItsMetadataShowTheSame() {
+        ReleaseDescription whole = head(new Bundle.Details(List.of(CSV), null, List.of()));
+        var images = List.of(new CsvSpec.RelatedImage("", "related"), new CsvSpec.RelatedImage("", "main"));
+
+        assertThat(head(new Bundle.Details(List.of(), CsvMetadata.of(CSV), images)))
+                .isEqualTo(whole);
+        assertThat(whole.relatedImages()).containsExactly("related", "main");
+        assertThat(whole.provider().name()).isEqualTo("Example Inc");
+        assertThat(whole.annotations()).containsEntry("certified", "false");
+        assertThat(whole.keywords()).isEmpty();
+        assertThat(Json.tree(whole).at("/customresourcedefinitions/owned/0"))
+                .isEqualTo(Yaml.object("{name: apps.example.com, version: v1, kind: App}"));
+    }
+
+    @Test
+    void aHeadWithNeitherShowsWhatTheCatalogKnows() {
+        ReleaseDescription bare = head(Bundle.Details.NONE);
+
+        assertThat(List.of(bare.displayName(), bare.version(), bare.description()))
+                .containsExactly("app", "1.10.0", "The package's own.");
+        assertThat(bare.ownedApis())
+                .extracting(ReleaseDescription.Api::gvk)
+                .containsExactly(new Gvk("example.com", "v1", "App"));
+    }
+
+    @Test
+    void entriesComeHighestFirstAndAChannelWithoutAHeadIsDropped() {
+        PackageManifest.Status status = PackageManifestContent.of(found(Bundle.Details.NONE))
+                .orElseThrow()
+                .status();
+
+        assertThat(status.defaultChannel()).isEqualTo("stable");
+        assertThat(status.channels()).singleElement().satisfies(channel -> {
+            assertThat(channel.deprecation().message()).isEqualTo("Move on.");
+            assertThat(channel.entries())
+                    .extracting(PackageManifest.Entry::version)
+                    .containsExactly("1.10.0", "1.9.0");
+        });
+    }
+
+    @Test
+    void anIconThatIsNoImageGivesWayToThePackages() {
+        assertThat(PackageManifestContent.of(found(new Bundle.Details(List.of(CSV), null, List.of())))
+                        .orElseThrow()
+                        .icon())
+                .contains(GIF);
+    }
+
+    @Test
+    void aRenderedCatalogStaysReadableUntilItsLastHolderLetsGo(@TempDir Path scratch) {
+        var rendered = new CatalogPackageManifests(
+                Catalog.of(List.of(found(new Bundle.Details(List.of(CSV), null, List.of())))), scratch);
+        var snapshot = new PackageManifestCache.Snapshot();
+        snapshot.add("team", CatalogSource.of(CatalogSource.TYPE.newObject("olm", "hub")), rendered.retain());
+        rendered.release();
+        OfferedPackage offered = snapshot.packages().get(0);
+
+        assertThat(offered.labels())
+                .containsEntry("catalog", "own")
+                .containsKeys("operatorframework.io/os.linux", "operatorframework.io/arch.arm64")
+                .doesNotContainKey("operatorframework.io/arch.amd64");
+        assertThat(offered.manifest(false).toString()).contains("alm-examples", "entries");
+        assertThat(offered.manifest(true).toString())
+                .contains("Database", "Does things.")
+                .doesNotContain("alm-examples", "entries");
+        snapshot.close();
+        assertThatThrownBy(() -> offered.manifest(false)).isInstanceOf(UncheckedIOException.class);
+    }
+
+    private static ReleaseDescription head(Bundle.Details details) {
+        return PackageManifestContent.of(found(details))
+                .orElseThrow()
+                .status()
+                .channels()
+                .get(0)
+                .currentCSVDesc();
+    }
+
+    private static CatalogPackage found(Bundle.Details details) {
+        List<Property> provides = List.of(Property.provides(new Gvk("example.com", "v1", "App")));
+        Map<String, Bundle> bundles = new HashMap<>();
+        List<Channel.Entry> entries = new ArrayList<>();
+        for (String version : List.of("1.0.0", "1.9.0", "1.10.0")) {
+            List<Property> properties =
+                    entries.isEmpty() ? List.of(new Property(Property.DEPRECATED, Json.object())) : provides;
+            bundles.put(
+                    version,
+                    new Bundle(version, "app", Version.parse(version), "", properties, null, "", () -> details));
+            entries.add(new Channel.Entry(
+                    version,
+                    entries.isEmpty() ? "" : entries.get(entries.size() - 1).name(),
+                    List.of(),
+                    ""));
+        }
+        var channels = new TreeMap<>(Map.of(
+                "broken", new Channel("broken", List.of(), ""), "stable", new Channel("stable", entries, "Move on.")));
+        return new CatalogPackage(
+                "app", "broken", channels, bundles, "", () -> new CatalogPackage.Display("The package's own.", GIF));
+    }
+}
