@@ -10,8 +10,8 @@ import dev.jolm.api.Labels;
 import dev.jolm.api.ObjectKey;
 import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.v0.Subscription;
-import dev.jolm.client.installed.InstalledOperator;
 import dev.jolm.engine.diagnosis.PodEvidence;
+import dev.jolm.engine.subscription.ReplacementChain;
 import dev.jolm.kube.ApiException;
 import dev.jolm.kube.KubeClient;
 import dev.jolm.kube.ListOptions;
@@ -101,9 +101,10 @@ public final class Troubleshooter {
                 .stream()
                 .map(csv -> ClusterServiceVersion.of(csv.json()))
                 .toList();
-        return InstalledOperator.among(List.of(), csvs).stream()
-                .filter(operator -> operator.packageName().equals(packageName))
-                .flatMap(operator -> operator.csvs().stream())
+        return csvs.stream().collect(Collectors.groupingBy(ClusterServiceVersion::namespace)).values().stream()
+                .flatMap(together -> ReplacementChain.among(together).stream())
+                .filter(chain -> chain.declaredPackage().equals(Optional.of(packageName)))
+                .flatMap(chain -> chain.csvs().stream())
                 .map(ClusterServiceVersion::key)
                 .collect(Collectors.toSet());
     }
