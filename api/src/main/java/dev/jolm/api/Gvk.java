@@ -2,9 +2,9 @@ package dev.jolm.api;
 
 /** An API's group, version and kind. The core group is empty. */
 public record Gvk(
-        @Required @Description("API group.") String group,
-        @Required @Description("API version.") String version,
-        @Required @Description("Kind of the API's objects.") String kind) {
+        @Required @CrdFieldDoc("API group.") String group,
+        @Required @CrdFieldDoc("API version.") String version,
+        @Required @CrdFieldDoc("Kind of the API's objects.") String kind) {
 
     public static Gvk of(String apiVersion, String kind) {
         int slash = apiVersion.indexOf('/');

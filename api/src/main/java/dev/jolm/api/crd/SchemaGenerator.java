@@ -3,7 +3,7 @@ package dev.jolm.api.crd;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.jolm.api.Description;
+import dev.jolm.api.CrdFieldDoc;
 import dev.jolm.api.Json;
 import dev.jolm.api.Required;
 import dev.jolm.api.Resource;
@@ -53,7 +53,7 @@ final class SchemaGenerator {
         if (overlay.isTimestamp(name)) {
             schema.put("format", "date-time");
         }
-        Description description = component.getAnnotation(Description.class);
+        CrdFieldDoc description = component.getAnnotation(CrdFieldDoc.class);
         return description == null ? schema : schema.put("description", description.value());
     }
 

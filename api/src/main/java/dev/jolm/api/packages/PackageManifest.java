@@ -3,7 +3,7 @@ package dev.jolm.api.packages;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.api.ApiType;
-import dev.jolm.api.Description;
+import dev.jolm.api.CrdFieldDoc;
 import dev.jolm.api.Json;
 import dev.jolm.api.Labels;
 import dev.jolm.api.ObjectKey;
@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 public record PackageManifest(
         ObjectNode json,
 
-        @Description("The package's details, as published by the catalog.")
+        @CrdFieldDoc("The package's details, as published by the catalog.")
         Status status) implements Resource {
     public static final ApiType TYPE =
             ApiType.namespaced("packages.operators.coreos.com/v1", "PackageManifest", "packagemanifests");
@@ -45,26 +45,26 @@ public record PackageManifest(
     }
 
     public record Status(
-            @Description("Name of the CatalogSource that provides the package.")
+            @CrdFieldDoc("Name of the CatalogSource that provides the package.")
             String catalogSource,
 
-            @Description("Namespace of that CatalogSource.") String catalogSourceNamespace,
+            @CrdFieldDoc("Namespace of that CatalogSource.") String catalogSourceNamespace,
             @JsonInclude(JsonInclude.Include.ALWAYS) String catalogSourceDisplayName,
             @JsonInclude(JsonInclude.Include.ALWAYS) String catalogSourcePublisher,
 
-            @Description("Name of the package, for use in a Subscription's spec.name.")
+            @CrdFieldDoc("Name of the package, for use in a Subscription's spec.name.")
             String packageName,
 
-            @Description("Provider of the newest release in the default channel.")
+            @CrdFieldDoc("Provider of the newest release in the default channel.")
             CsvSpec.@Nullable Link provider,
 
-            @Description("The channel that is used when a Subscription does not specify one.")
+            @CrdFieldDoc("The channel that is used when a Subscription does not specify one.")
             String defaultChannel,
 
-            @Description("Present if the whole package is deprecated.") @Nullable
+            @CrdFieldDoc("Present if the whole package is deprecated.") @Nullable
             Deprecation deprecation,
 
-            @Description("The package's channels, sorted by name.")
+            @CrdFieldDoc("The package's channels, sorted by name.")
             List<Channel> channels) {
 
         public Optional<Channel> channel(String name) {
@@ -75,27 +75,27 @@ public record PackageManifest(
     }
 
     public record Channel(
-            @Description("Name of the channel, for use in a Subscription's spec.channel.")
+            @CrdFieldDoc("Name of the channel, for use in a Subscription's spec.channel.")
             String name,
 
-            @Description("The channel head: the release that upgrades in this channel end at.")
+            @CrdFieldDoc("The channel head: the release that upgrades in this channel end at.")
             String currentCSV,
 
-            @Description("Description of the channel head.") ReleaseDescription currentCSVDesc,
+            @CrdFieldDoc("Description of the channel head.") ReleaseDescription currentCSVDesc,
 
-            @Description("Present if the channel is deprecated.") @Nullable
+            @CrdFieldDoc("Present if the channel is deprecated.") @Nullable
             Deprecation deprecation,
 
-            @Description("The channel's releases, highest version first.")
+            @CrdFieldDoc("The channel's releases, highest version first.")
             List<Entry> entries) {}
 
     public record Entry(
-            @Description("Name of the release, for use in a Subscription's spec.startingCSV.")
+            @CrdFieldDoc("Name of the release, for use in a Subscription's spec.startingCSV.")
             String name,
 
             String version,
 
-            @Description("Present if the release is deprecated.") @Nullable
+            @CrdFieldDoc("Present if the release is deprecated.") @Nullable
             Deprecation deprecation) {}
 
     public record Deprecation(String message) {

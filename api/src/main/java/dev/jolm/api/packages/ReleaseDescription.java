@@ -1,6 +1,6 @@
 package dev.jolm.api.packages;
 
-import dev.jolm.api.Description;
+import dev.jolm.api.CrdFieldDoc;
 import dev.jolm.api.Gvk;
 import dev.jolm.api.v0.CsvSpec;
 import dev.jolm.api.v0.InstallMode;
@@ -11,40 +11,40 @@ import org.jspecify.annotations.Nullable;
 
 /** The parts of a ClusterServiceVersion that help users choose an operator. */
 public record ReleaseDescription(
-        @Description("Human-readable name.") String displayName,
+        @CrdFieldDoc("Human-readable name.") String displayName,
         String version,
         CsvSpec.@Nullable Link provider,
 
-        @Description("Annotations of the ClusterServiceVersion, such as categories, capabilities and alm-examples.")
+        @CrdFieldDoc("Annotations of the ClusterServiceVersion, such as categories, capabilities and alm-examples.")
         Map<String, String> annotations,
 
         List<String> keywords,
         List<CsvSpec.Link> links,
         List<CsvSpec.Maintainer> maintainers,
         String maturity,
-        @Description("Description, in Markdown.") String description,
+        @CrdFieldDoc("Description, in Markdown.") String description,
 
-        @Description("The install modes that the operator supports.")
+        @CrdFieldDoc("The install modes that the operator supports.")
         List<InstallMode.Support> installModes,
 
-        @Description("CRDs that the operator owns or requires.") @Nullable
+        @CrdFieldDoc("CRDs that the operator owns or requires.") @Nullable
         Apis customresourcedefinitions,
 
-        @Description("Aggregated APIs that the operator owns or requires.") @Nullable
+        @CrdFieldDoc("Aggregated APIs that the operator owns or requires.") @Nullable
         Apis apiservicedefinitions,
 
-        @Description("Other APIs that the cluster must serve.")
+        @CrdFieldDoc("Other APIs that the cluster must serve.")
         List<Gvk> nativeApis,
 
-        @Description("The minimum Kubernetes version that the operator supports.")
+        @CrdFieldDoc("The minimum Kubernetes version that the operator supports.")
         String minKubeVersion,
 
-        @Description("Images that the operator may run.") List<String> relatedImages) {
+        @CrdFieldDoc("Images that the operator may run.") List<String> relatedImages) {
 
     public record Apis(List<Api> owned, List<Api> required) {}
 
     public record Api(
-            @Description("A CRD's name, or the plural of an aggregated API.")
+            @CrdFieldDoc("A CRD's name, or the plural of an aggregated API.")
             String name,
 
             String group,

@@ -3,7 +3,7 @@ package dev.jolm.api.v0;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.api.ApiType;
-import dev.jolm.api.Description;
+import dev.jolm.api.CrdFieldDoc;
 import dev.jolm.api.Json;
 import dev.jolm.api.Labels;
 import dev.jolm.api.Required;
@@ -35,38 +35,38 @@ public record CatalogSource(ObjectNode json, Spec spec, Status status) implement
     }
 
     public record Spec(
-            @Required @Description("grpc, with an image or an address; or configmap (alias: internal).")
+            @Required @CrdFieldDoc("grpc, with an image or an address; or configmap (alias: internal).")
             String sourceType,
 
-            @Description("The catalog image.") String image,
+            @CrdFieldDoc("The catalog image.") String image,
 
-            @Description("host:port of a running catalog server. It takes precedence over image.")
+            @CrdFieldDoc("host:port of a running catalog server. It takes precedence over image.")
             String address,
 
-            @Description("The ConfigMap in this namespace that contains the catalog.")
+            @CrdFieldDoc("The ConfigMap in this namespace that contains the catalog.")
             String configMap,
 
-            @Description("When several catalogs provide a dependency, the one with the highest priority is used.")
+            @CrdFieldDoc("When several catalogs provide a dependency, the one with the highest priority is used.")
             long priority,
 
-            @Description("Pull secrets in this namespace, for the catalog image and its bundle images.")
+            @CrdFieldDoc("Pull secrets in this namespace, for the catalog image and its bundle images.")
             List<String> secrets,
 
-            @Description("How the image is checked for updates.") @Nullable
+            @CrdFieldDoc("How the image is checked for updates.") @Nullable
             UpdateStrategy updateStrategy,
 
-            @Description("Settings for a catalog image. Most apply only when a pod serves it.") @Nullable
+            @CrdFieldDoc("Settings for a catalog image. Most apply only when a pod serves it.") @Nullable
             PodConfig grpcPodConfig,
 
-            @Description("Human-readable name.") String displayName,
-            @Description("Human-readable description.") String description,
-            @Description("Publisher of the catalog.") String publisher,
+            @CrdFieldDoc("Human-readable name.") String displayName,
+            @CrdFieldDoc("Human-readable description.") String description,
+            @CrdFieldDoc("Publisher of the catalog.") String publisher,
             @Nullable Icon icon) {}
 
     public record UpdateStrategy(@Nullable RegistryPoll registryPoll) {}
 
     public record RegistryPoll(
-            @Description("Time between checks of the image's digest, such as 10m or 1h.")
+            @CrdFieldDoc("Time between checks of the image's digest, such as 10m or 1h.")
             String interval) {}
 
     public record PodConfig(
@@ -74,26 +74,26 @@ public record CatalogSource(ObjectNode json, Spec spec, Status status) implement
             List<ObjectNode> tolerations,
             @Nullable ObjectNode affinity,
             String priorityClassName,
-            @Description("legacy or restricted.") String securityContextConfig,
+            @CrdFieldDoc("legacy or restricted.") String securityContextConfig,
             @Nullable JsonNode memoryTarget,
 
-            @Description("Location of the catalog in the image, if no image label specifies it.") @Nullable
+            @CrdFieldDoc("Location of the catalog in the image, if no image label specifies it.") @Nullable
             ExtractContent extractContent) {}
 
     public record ExtractContent(@Required String catalogDir, String cacheDir) {}
 
     public record Status(
-            @Description("Why the catalog cannot be read; empty when it can.")
+            @CrdFieldDoc("Why the catalog cannot be read; empty when it can.")
             String reason,
 
-            @Description("The cause of the problem and how to fix it.")
+            @CrdFieldDoc("The cause of the problem and how to fix it.")
             String message,
 
             @Nullable ConnectionState connectionState,
             @Nullable RegistryService registryService,
             @Nullable ConfigMapReference configMapReference,
 
-            @Description("When the image's digest was last checked.")
+            @CrdFieldDoc("When the image's digest was last checked.")
             String latestImageRegistryPoll,
 
             List<Condition> conditions) {}
@@ -102,7 +102,7 @@ public record CatalogSource(ObjectNode json, Spec spec, Status status) implement
             String address,
             String lastConnect,
 
-            @Required @Description("READY once the catalog has been loaded; otherwise CONNECTING or TRANSIENT_FAILURE.")
+            @Required @CrdFieldDoc("READY once the catalog has been loaded; otherwise CONNECTING or TRANSIENT_FAILURE.")
             String lastObservedState) {}
 
     public record RegistryService(

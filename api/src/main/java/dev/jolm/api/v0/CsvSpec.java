@@ -4,7 +4,7 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.jolm.api.Description;
+import dev.jolm.api.CrdFieldDoc;
 import dev.jolm.api.Gvk;
 import dev.jolm.api.Required;
 import java.util.List;
@@ -13,41 +13,41 @@ import org.jspecify.annotations.Nullable;
 
 /** What an operator's author declares about a release. Parts that Kubernetes defines stay JSON trees. */
 public record CsvSpec(
-        @Required @Description("Human-readable name.") String displayName,
-        @Description("Description, in Markdown.") String description,
-        @Description("Semantic version of the release.") String version,
+        @Required @CrdFieldDoc("Human-readable name.") String displayName,
+        @CrdFieldDoc("Description, in Markdown.") String description,
+        @CrdFieldDoc("Semantic version of the release.") String version,
 
-        @Description("Distinguishes builds of the same version.")
+        @CrdFieldDoc("Distinguishes builds of the same version.")
         String release,
 
-        @Description("The ClusterServiceVersion in this namespace that this one replaces.")
+        @CrdFieldDoc("The ClusterServiceVersion in this namespace that this one replaces.")
         String replaces,
 
-        @Description("Releases that an upgrade to this one skips.")
+        @CrdFieldDoc("Releases that an upgrade to this one skips.")
         List<String> skips,
 
-        @Description("The minimum Kubernetes version that the operator supports.")
+        @CrdFieldDoc("The minimum Kubernetes version that the operator supports.")
         String minKubeVersion,
 
-        @Required @Description("The operator's Deployments and permissions.") @Nullable
+        @Required @CrdFieldDoc("The operator's Deployments and permissions.") @Nullable
         Install install,
 
-        @Description("The install modes that the operator supports.")
+        @CrdFieldDoc("The install modes that the operator supports.")
         List<InstallMode.Support> installModes,
 
-        @Description("CRDs that the operator owns or requires.") @Nullable
+        @CrdFieldDoc("CRDs that the operator owns or requires.") @Nullable
         CrdDefinitions customresourcedefinitions,
 
-        @Description("Aggregated APIs that the operator owns or requires.") @Nullable
+        @CrdFieldDoc("Aggregated APIs that the operator owns or requires.") @Nullable
         ApiServiceDefinitions apiservicedefinitions,
 
-        @Description("Admission and conversion webhooks that the operator serves.")
+        @CrdFieldDoc("Admission and conversion webhooks that the operator serves.")
         List<Webhook> webhookdefinitions,
 
-        @Description("Other APIs that the cluster must serve.")
+        @CrdFieldDoc("Other APIs that the cluster must serve.")
         List<Gvk> nativeAPIs,
 
-        @Description("Images that the operator may run.") List<RelatedImage> relatedImages,
+        @CrdFieldDoc("Images that the operator may run.") List<RelatedImage> relatedImages,
         List<Icon> icon,
         List<String> keywords,
         List<Link> links,
@@ -56,8 +56,8 @@ public record CsvSpec(
         @Nullable Link provider,
         Map<String, String> labels,
         Map<String, String> annotations,
-        @Description("Has no effect.") @Nullable ObjectNode selector,
-        @Description("Has no effect.") @Nullable ObjectNode cleanup) {
+        @CrdFieldDoc("Has no effect.") @Nullable ObjectNode selector,
+        @CrdFieldDoc("Has no effect.") @Nullable ObjectNode cleanup) {
 
     public String strategy() {
         return install == null ? "" : install.strategy;
@@ -98,22 +98,22 @@ public record CsvSpec(
     }
 
     public record Install(
-            @Required @Description("Always deployment.") String strategy,
+            @Required @CrdFieldDoc("Always deployment.") String strategy,
             @Nullable InstallDetails spec) {}
 
     public record InstallDetails(
             @Required List<Deployment> deployments,
 
-            @Description("RBAC permissions in each target namespace.")
+            @CrdFieldDoc("RBAC permissions in each target namespace.")
             List<Permission> permissions,
 
-            @Description("Cluster-wide RBAC permissions.") List<Permission> clusterPermissions) {}
+            @CrdFieldDoc("Cluster-wide RBAC permissions.") List<Permission> clusterPermissions) {}
 
     public record Deployment(
             @Required String name,
-            @Description("Labels of the Deployment.") Map<String, String> label,
+            @CrdFieldDoc("Labels of the Deployment.") Map<String, String> label,
 
-            @Required @Description("The spec of an apps/v1 Deployment.") @Nullable
+            @Required @CrdFieldDoc("The spec of an apps/v1 Deployment.") @Nullable
             ObjectNode spec) {}
 
     public record Permission(
@@ -129,7 +129,7 @@ public record CsvSpec(
     public record CrdDefinitions(List<CrdDescription> owned, List<CrdDescription> required) {}
 
     public record CrdDescription(
-            @Required @Description("The CRD's name: plural.group.")
+            @Required @CrdFieldDoc("The CRD's name: plural.group.")
             String name,
 
             @Required String version,
@@ -150,17 +150,17 @@ public record CsvSpec(
     public record ApiServiceDefinitions(List<ApiServiceDescription> owned, List<ApiServiceDescription> required) {}
 
     public record ApiServiceDescription(
-            @Required @Description("The resource's plural name.")
+            @Required @CrdFieldDoc("The resource's plural name.")
             String name,
 
             @Required String group,
             @Required String version,
             @Required String kind,
 
-            @Description("The Deployment that serves the API.")
+            @CrdFieldDoc("The Deployment that serves the API.")
             String deploymentName,
 
-            @Description("The port that it listens on; 443 if absent.") @Nullable
+            @CrdFieldDoc("The port that it listens on; 443 if absent.") @Nullable
             Integer containerPort,
 
             String displayName,
@@ -183,23 +183,23 @@ public record CsvSpec(
             String description,
             @JsonProperty("x-descriptors") List<String> hints,
 
-            @JsonInclude(JsonInclude.Include.NON_NULL) @Description("Any JSON value.") @Nullable
+            @JsonInclude(JsonInclude.Include.NON_NULL) @CrdFieldDoc("Any JSON value.") @Nullable
             JsonNode value) {}
 
     public record Webhook(
-            @Required @Description("ValidatingAdmissionWebhook, MutatingAdmissionWebhook or ConversionWebhook.")
+            @Required @CrdFieldDoc("ValidatingAdmissionWebhook, MutatingAdmissionWebhook or ConversionWebhook.")
             String type,
 
-            @Required @Description("The webhook's name, and the name prefix of its configuration.")
+            @Required @CrdFieldDoc("The webhook's name, and the name prefix of its configuration.")
             String generateName,
 
-            @Description("The Deployment that serves the webhook.")
+            @CrdFieldDoc("The Deployment that serves the webhook.")
             String deploymentName,
 
-            @Description("The port of the Service; 443 if absent.") @Nullable
+            @CrdFieldDoc("The port of the Service; 443 if absent.") @Nullable
             Integer containerPort,
 
-            @Description("Number or name of the port that pods listen on; containerPort if absent.") @Nullable
+            @CrdFieldDoc("Number or name of the port that pods listen on; containerPort if absent.") @Nullable
             JsonNode targetPort,
 
             String webhookPath,
@@ -212,7 +212,7 @@ public record CsvSpec(
             @Nullable ObjectNode objectSelector,
             @Nullable Integer timeoutSeconds,
 
-            @Description("The owned CRDs that a conversion webhook converts.")
+            @CrdFieldDoc("The owned CRDs that a conversion webhook converts.")
             List<String> conversionCRDs) {}
 
     public record RelatedImage(String name, @Required String image) {}

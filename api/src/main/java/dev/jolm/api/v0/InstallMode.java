@@ -1,6 +1,6 @@
 package dev.jolm.api.v0;
 
-import dev.jolm.api.Description;
+import dev.jolm.api.CrdFieldDoc;
 import dev.jolm.api.Required;
 import java.util.EnumSet;
 import java.util.List;
@@ -15,7 +15,7 @@ public enum InstallMode {
 
     /** An item of a CSV's {@code spec.installModes}. */
     public record Support(
-            @Required @Description("OwnNamespace, SingleNamespace, MultiNamespace or AllNamespaces.")
+            @Required @CrdFieldDoc("OwnNamespace, SingleNamespace, MultiNamespace or AllNamespaces.")
             String type,
 
             @Required boolean supported) {}

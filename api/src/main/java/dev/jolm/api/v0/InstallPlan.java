@@ -2,7 +2,7 @@ package dev.jolm.api.v0;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.api.ApiType;
-import dev.jolm.api.Description;
+import dev.jolm.api.CrdFieldDoc;
 import dev.jolm.api.Json;
 import dev.jolm.api.Required;
 import dev.jolm.api.Resource;
@@ -42,47 +42,47 @@ public record InstallPlan(ObjectNode json, Spec spec, Status status) implements 
     }
 
     public record Spec(
-            @Required @Description("The ClusterServiceVersions that this InstallPlan installs.")
+            @Required @CrdFieldDoc("The ClusterServiceVersions that this InstallPlan installs.")
             List<String> clusterServiceVersionNames,
 
-            @Required @Description("Automatic or Manual.") String approval,
+            @Required @CrdFieldDoc("Automatic or Manual.") String approval,
 
-            @Required @Description("Set to true to approve a Manual InstallPlan.")
+            @Required @CrdFieldDoc("Set to true to approve a Manual InstallPlan.")
             boolean approved,
 
-            @Description("Sequence number of this InstallPlan in its namespace.")
+            @CrdFieldDoc("Sequence number of this InstallPlan in its namespace.")
             long generation,
 
             String source,
             String sourceNamespace) {}
 
     public record Status(
-            @Required @Description("RequiresApproval, Installing, Complete or Failed.")
+            @Required @CrdFieldDoc("RequiresApproval, Installing, Complete or Failed.")
             String phase,
 
-            @Description("What blocks the InstallPlan and how to fix it.")
+            @CrdFieldDoc("What blocks the InstallPlan and how to fix it.")
             String message,
 
             @Required List<String> catalogSources,
-            @Description("One step for each object.") List<Step> plan,
+            @CrdFieldDoc("One step for each object.") List<Step> plan,
 
-            @Description("The bundles that come from images.")
+            @CrdFieldDoc("The bundles that come from images.")
             List<BundleLookup> bundleLookups,
 
             List<Condition> conditions,
 
-            @Description("The ServiceAccount whose permissions are used to run the steps.") @Nullable
+            @CrdFieldDoc("The ServiceAccount whose permissions are used to run the steps.") @Nullable
             ObjectReference attenuatedServiceAccountRef,
 
             String startTime) {}
 
     public record Step(
-            @Required @Description("The release that the object belongs to.")
+            @Required @CrdFieldDoc("The release that the object belongs to.")
             String resolving,
 
             @Required StepResource resource,
 
-            @Required @Description("Unknown until it has run; then Created, Present or WaitingForApi.")
+            @Required @CrdFieldDoc("Unknown until it has run; then Created, Present or WaitingForApi.")
             String status,
 
             @Nullable Boolean optional) {
@@ -99,12 +99,12 @@ public record InstallPlan(ObjectNode json, Spec spec, Status status) implements 
             @Required String sourceName,
             @Required String sourceNamespace,
 
-            @Description("A reference to the object's manifest.")
+            @CrdFieldDoc("A reference to the object's manifest.")
             String manifest) {}
 
     public record BundleLookup(
-            @Required @Description("The bundle image.") String path,
-            @Required @Description("The release's name.") String identifier,
+            @Required @CrdFieldDoc("The bundle image.") String path,
+            @Required @CrdFieldDoc("The release's name.") String identifier,
             @Required String replaces,
             @Required ObjectReference catalogSourceRef,
             String properties,

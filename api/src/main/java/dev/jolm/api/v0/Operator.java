@@ -2,7 +2,7 @@ package dev.jolm.api.v0;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.api.ApiType;
-import dev.jolm.api.Description;
+import dev.jolm.api.CrdFieldDoc;
 import dev.jolm.api.Json;
 import dev.jolm.api.Required;
 import dev.jolm.api.Resource;
@@ -22,7 +22,7 @@ public record Operator(ObjectNode json, Spec spec, Status status) implements Res
     public record Status(@Nullable Components components) {}
 
     public record Components(
-            @Required @Description("Selects the components.")
+            @Required @CrdFieldDoc("Selects the components.")
             ObjectNode labelSelector,
 
             List<Component> refs) {}

@@ -2,7 +2,7 @@ package dev.jolm.api.v0;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.api.ApiType;
-import dev.jolm.api.Description;
+import dev.jolm.api.CrdFieldDoc;
 import dev.jolm.api.Json;
 import dev.jolm.api.Resource;
 import java.util.List;
@@ -20,15 +20,15 @@ public record OperatorCondition(ObjectNode json, Spec spec, Status status) imple
     }
 
     public record Spec(
-            @Description("The operator's Deployments.") List<String> deployments,
+            @CrdFieldDoc("The operator's Deployments.") List<String> deployments,
 
-            @Description("The ServiceAccounts that may write this object.")
+            @CrdFieldDoc("The ServiceAccounts that may write this object.")
             List<String> serviceAccounts,
 
-            @Description("Written by the operator. Upgradeable=False blocks its upgrade.")
+            @CrdFieldDoc("Written by the operator. Upgradeable=False blocks its upgrade.")
             List<Condition> conditions,
 
-            @Description("Written by an administrator; they take precedence over the operator's.")
+            @CrdFieldDoc("Written by an administrator; they take precedence over the operator's.")
             List<Condition> overrides) {}
 
     public record Status(List<Condition> conditions) {}

@@ -2,7 +2,7 @@ package dev.jolm.api.v0;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.api.ApiType;
-import dev.jolm.api.Description;
+import dev.jolm.api.CrdFieldDoc;
 import dev.jolm.api.Json;
 import dev.jolm.api.ObjectKey;
 import dev.jolm.api.Required;
@@ -43,23 +43,23 @@ public record OperatorGroup(ObjectNode json, Spec spec, Status status) implement
     }
 
     public record Spec(
-            @Description("The target namespaces. If neither this nor a selector is set, all namespaces are targeted.")
+            @CrdFieldDoc("The target namespaces. If neither this nor a selector is set, all namespaces are targeted.")
             List<String> targetNamespaces,
 
-            @Description("Selects the target namespaces by label. Ignored if targetNamespaces is set.") @Nullable
+            @CrdFieldDoc("Selects the target namespaces by label. Ignored if targetNamespaces is set.") @Nullable
             ObjectNode selector,
 
-            @Description("The ServiceAccount whose permissions are used for installs in this namespace.")
+            @CrdFieldDoc("The ServiceAccount whose permissions are used for installs in this namespace.")
             String serviceAccountName,
 
-            @Description("If true, the annotation olm.providedAPIs is never changed.")
+            @CrdFieldDoc("If true, the annotation olm.providedAPIs is never changed.")
             boolean staticProvidedAPIs,
 
-            @Description("Default, or TechPreviewUnsafeFailForward to upgrade past a failed release.")
+            @CrdFieldDoc("Default, or TechPreviewUnsafeFailForward to upgrade past a failed release.")
             String upgradeStrategy) {}
 
     public record Status(
-            @Description("The target namespaces. A single empty string means all namespaces.")
+            @CrdFieldDoc("The target namespaces. A single empty string means all namespaces.")
             List<String> namespaces,
 
             @Nullable ObjectReference serviceAccountRef,

@@ -2,7 +2,7 @@ package dev.jolm.api.v0;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.api.ApiType;
-import dev.jolm.api.Description;
+import dev.jolm.api.CrdFieldDoc;
 import dev.jolm.api.DisplayText;
 import dev.jolm.api.Json;
 import dev.jolm.api.ObjectKey;
@@ -60,81 +60,81 @@ public record Subscription(ObjectNode json, Spec spec, Status status) implements
     }
 
     public record Spec(
-            @Required @Description("The package to install.")
+            @Required @CrdFieldDoc("The package to install.")
             String name,
 
-            @Required @Description("Name of the CatalogSource that has the package.")
+            @Required @CrdFieldDoc("Name of the CatalogSource that has the package.")
             String source,
 
-            @Required @Description("Namespace of that CatalogSource.")
+            @Required @CrdFieldDoc("Namespace of that CatalogSource.")
             String sourceNamespace,
 
-            @Description("The channel to follow. If unset, the package's default channel is preferred.")
+            @CrdFieldDoc("The channel to follow. If unset, the package's default channel is preferred.")
             String channel,
 
-            @Description("The release to install first, instead of the newest in the channel.")
+            @CrdFieldDoc("The release to install first, instead of the newest in the channel.")
             String startingCSV,
 
-            @Description(
+            @CrdFieldDoc(
                     "Manual, even if misspelled, makes every InstallPlan wait for approval. Any other value means Automatic.")
             String installPlanApproval,
 
-            @Description("Overrides for the operator's Deployments.") @Nullable
+            @CrdFieldDoc("Overrides for the operator's Deployments.") @Nullable
             Config config) {}
 
     public record Config(
-            @Description("Environment variables for every container; they replace those of the same name.")
+            @CrdFieldDoc("Environment variables for every container; they replace those of the same name.")
             List<ObjectNode> env,
 
-            @Description("Added to every container.") List<ObjectNode> envFrom,
-            @Description("Added to every pod.") List<ObjectNode> tolerations,
+            @CrdFieldDoc("Added to every container.") List<ObjectNode> envFrom,
+            @CrdFieldDoc("Added to every pod.") List<ObjectNode> tolerations,
 
-            @Description("Added to every pod; they replace those of the same name.")
+            @CrdFieldDoc("Added to every pod; they replace those of the same name.")
             List<ObjectNode> volumes,
 
-            @Description("Added to every container; they replace those of the same name.")
+            @CrdFieldDoc("Added to every container; they replace those of the same name.")
             List<ObjectNode> volumeMounts,
 
-            @Description("Replaces the resources of every container.") @Nullable
+            @CrdFieldDoc("Replaces the resources of every container.") @Nullable
             ObjectNode resources,
 
-            @Description("Replaces the node selector of every pod.")
+            @CrdFieldDoc("Replaces the node selector of every pod.")
             Map<String, String> nodeSelector,
 
-            @Description(
+            @CrdFieldDoc(
                     "Each field that is set replaces the same field of the pod's affinity; an empty field removes it.")
             @Nullable
             ObjectNode affinity,
 
-            @Description("Added to Deployments and pods; existing keys take precedence.")
+            @CrdFieldDoc("Added to Deployments and pods; existing keys take precedence.")
             Map<String, String> annotations,
 
-            @Description("Has no effect.") @Nullable ObjectNode selector) {}
+            @CrdFieldDoc("Has no effect.") @Nullable ObjectNode selector) {}
 
     public record Status(
-            @Description("The most recently resolved ClusterServiceVersion.")
+            @CrdFieldDoc("The most recently resolved ClusterServiceVersion.")
             String currentCSV,
 
-            @Description("The installed ClusterServiceVersion.")
+            @CrdFieldDoc("The installed ClusterServiceVersion.")
             String installedCSV,
 
-            @Description("UpgradePending, AtLatestKnown or UpgradeFailed.")
+            @CrdFieldDoc("UpgradePending, AtLatestKnown or UpgradeFailed.")
             String state,
 
             String reason,
 
-            @Description("The latest InstallPlan.") @Nullable
+            @CrdFieldDoc("The latest InstallPlan.") @Nullable
             ObjectReference installPlanRef,
 
-            @Description("The legacy form of installPlanRef.") @Nullable
+            @CrdFieldDoc("The legacy form of installPlanRef.") @Nullable
             PlanReference installplan,
 
             @Nullable Long installPlanGeneration,
 
-            @Description("The health of every CatalogSource that is visible from this namespace.")
+            @CrdFieldDoc("The health of every CatalogSource that is visible from this namespace.")
             List<CatalogHealth> catalogHealth,
 
-            @Description(
+            @CrdFieldDoc(
                     "Ready reports whether the operator is installed and running. Other conditions are present while they apply.")
             List<Condition> conditions,
 

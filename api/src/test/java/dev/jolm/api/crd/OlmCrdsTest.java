@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.jolm.api.Description;
+import dev.jolm.api.CrdFieldDoc;
 import dev.jolm.api.Json;
 import dev.jolm.api.Required;
 import dev.jolm.api.Resource;
@@ -36,7 +36,7 @@ class OlmCrdsTest {
     }
 
     record Sample(
-            @Required @Description("A name.") String name,
+            @Required @CrdFieldDoc("A name.") String name,
             @JsonProperty("x-list") List<Long> list,
             Map<String, Boolean> flags,
             Integer port,

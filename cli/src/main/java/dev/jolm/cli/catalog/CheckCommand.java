@@ -13,7 +13,7 @@ import dev.jolm.cli.terminal.ExitCode;
 import dev.jolm.cli.terminal.OutputOption;
 import dev.jolm.cli.terminal.ProgressIndicator;
 import dev.jolm.cli.terminal.Terminal;
-import dev.jolm.engine.check.Checker;
+import dev.jolm.engine.check.CatalogChecker;
 import dev.jolm.engine.check.finding.CheckReport;
 import dev.jolm.engine.check.finding.CheckRule;
 import dev.jolm.engine.check.finding.Severity;
@@ -83,7 +83,7 @@ public final class CheckCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        CheckReport report = run(new Checker(new Checker.Settings(
+        CheckReport report = run(new CatalogChecker(new CatalogChecker.Settings(
                 target(), ignored.stream().map(CheckRule::of).collect(toSet()), level)));
         switch (format) {
             case text -> TextReport.lines(report).forEach(terminal::print);
@@ -103,7 +103,7 @@ public final class CheckCommand implements Callable<Integer> {
         return report.bundles() == 0 ? ExitCode.BAD_INPUT : ExitCode.FAILED;
     }
 
-    private CheckReport run(Checker check) {
+    private CheckReport run(CatalogChecker check) {
         try (DiskSpool spool = DiskSpool.temporary()) {
             LoadedCatalog loaded = sourceOptions
                     .inliningImages()

@@ -8,7 +8,7 @@ import dev.jolm.cli.options.NamespaceOptions;
 import dev.jolm.cli.terminal.ExitCode;
 import dev.jolm.cli.terminal.OutputOption;
 import dev.jolm.cli.terminal.Terminal;
-import dev.jolm.client.troubleshoot.Troubleshooter;
+import dev.jolm.client.troubleshoot.OperatorTroubleshooter;
 import dev.jolm.client.troubleshoot.TroubleshootingReport;
 import dev.jolm.kube.KubeClient;
 import java.util.List;
@@ -57,7 +57,7 @@ public final class WhyCommand implements Callable<Integer> {
     public Integer call() {
         try (KubeClient kube = cluster.connect()) {
             String where = scope.namespace(kube);
-            var troubleshooter = new Troubleshooter(kube);
+            var troubleshooter = new OperatorTroubleshooter(kube);
             List<TroubleshootingReport> operators = troubleshooter.explain(where, name);
             var report = new Report(
                     operators.stream().allMatch(TroubleshootingReport::healthy), operators, troubleshooter.notes());

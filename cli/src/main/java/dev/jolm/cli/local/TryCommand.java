@@ -20,7 +20,7 @@ import dev.jolm.client.install.ChangeResult;
 import dev.jolm.client.install.DefaultOperatorGroup;
 import dev.jolm.client.install.InstallWatcher;
 import dev.jolm.client.install.SubscriptionRequest;
-import dev.jolm.client.troubleshoot.Troubleshooter;
+import dev.jolm.client.troubleshoot.OperatorTroubleshooter;
 import dev.jolm.engine.resolve.ResolutionOutcome;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -184,7 +184,7 @@ public final class TryCommand implements Callable<Integer> {
     }
 
     private void explain(LocalCluster cluster, TryPlan tryPlan) {
-        new Troubleshooter(cluster.kube())
+        new OperatorTroubleshooter(cluster.kube())
                 .explain(tryPlan.forecast().placement().namespace(), "").stream()
                         .filter(operator -> !operator.healthy())
                         .forEach(operator -> terminal.note("\n" + TroubleshootingPrinter.of(operator)));

@@ -19,7 +19,7 @@ import dev.jolm.api.v0.OperatorGroup;
 import dev.jolm.api.v0.PodFailureReason;
 import dev.jolm.api.v0.Subscription;
 import dev.jolm.cli.CommandResult;
-import dev.jolm.client.troubleshoot.Troubleshooter;
+import dev.jolm.client.troubleshoot.OperatorTroubleshooter;
 import dev.jolm.engine.csv.DeploymentProblem;
 import dev.jolm.kube.ApiException;
 import dev.jolm.sandbox.junit.SandboxExtension;
@@ -299,9 +299,10 @@ class WhyIT {
     }
 
     private String asViewer() {
-        return TroubleshootingPrinter.of(new Troubleshooter(place.kube.as(new ObjectKey(place.namespace, "viewer")))
-                .explain(place.namespace, "db")
-                .get(0));
+        return TroubleshootingPrinter.of(
+                new OperatorTroubleshooter(place.kube.as(new ObjectKey(place.namespace, "viewer")))
+                        .explain(place.namespace, "db")
+                        .get(0));
     }
 
     private void allow(String resources) {

@@ -2,7 +2,7 @@ package dev.jolm.client.install;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.jolm.api.InputException;
-import dev.jolm.client.troubleshoot.Troubleshooter;
+import dev.jolm.client.troubleshoot.OperatorTroubleshooter;
 import dev.jolm.client.troubleshoot.TroubleshootingReport;
 import dev.jolm.kube.ApiException;
 import dev.jolm.kube.KubeClient;
@@ -74,7 +74,7 @@ public record ChangeResult(
 
     private static Stream<TroubleshootingReport> explain(KubeClient kube, String namespace, String packageName) {
         try {
-            return new Troubleshooter(kube).explain(namespace, packageName).stream();
+            return new OperatorTroubleshooter(kube).explain(namespace, packageName).stream();
         } catch (InputException | ApiException goneOrUnreachable) {
             return Stream.empty();
         }

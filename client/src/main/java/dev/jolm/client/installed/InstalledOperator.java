@@ -12,7 +12,7 @@ import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.v0.Subscription;
 import dev.jolm.catalog.PropertiesAnnotation;
 import dev.jolm.catalog.Property;
-import dev.jolm.client.troubleshoot.Troubleshooter;
+import dev.jolm.client.troubleshoot.OperatorTroubleshooter;
 import dev.jolm.client.troubleshoot.TroubleshootingReport;
 import dev.jolm.engine.subscription.ReplacementChain;
 import dev.jolm.kube.ApiException;
@@ -111,7 +111,7 @@ public record InstalledOperator(
     /** Reuses the hints of {@code jolm why}, which also follows a copied CSV to its original. */
     public static InputException unknown(KubeClient kube, String namespace, String name) {
         try {
-            List<TroubleshootingReport> found = new Troubleshooter(kube).explain(namespace, name);
+            List<TroubleshootingReport> found = new OperatorTroubleshooter(kube).explain(namespace, name);
             return new InputException(
                     name.isEmpty() || found.isEmpty()
                             ? "specify an operator by its Subscription, package or CSV name"

@@ -8,7 +8,7 @@ import dev.jolm.api.InputException;
 import dev.jolm.api.KubeObject;
 import dev.jolm.api.Labels;
 import dev.jolm.api.ObjectKey;
-import dev.jolm.client.troubleshoot.Troubleshooter;
+import dev.jolm.client.troubleshoot.OperatorTroubleshooter;
 import dev.jolm.engine.diagnosis.DeploymentPods;
 import dev.jolm.engine.diagnosis.PodFailure;
 import dev.jolm.kube.KubeClient;
@@ -77,7 +77,7 @@ final class ManagerPods {
                         deployment,
                         kube.list(BuiltInTypes.REPLICA_SET, listOptions.onlyMetadata()),
                         kube.list(BuiltInTypes.POD, listOptions))
-                .cause(Troubleshooter.evidence(kube));
+                .cause(OperatorTroubleshooter.evidence(kube));
         podFailure
                 .filter(found -> reported.add(found.summary()))
                 .ifPresent(found -> setupListener.warn(Stream.concat(Stream.of(explain(found)), found.quotes().stream())

@@ -7,7 +7,7 @@ import dev.jolm.client.WatchTopic;
 import dev.jolm.client.installed.OperatorList;
 import dev.jolm.client.installed.OperatorLister;
 import dev.jolm.client.installed.OperatorState;
-import dev.jolm.client.troubleshoot.Troubleshooter;
+import dev.jolm.client.troubleshoot.OperatorTroubleshooter;
 import dev.jolm.client.troubleshoot.TroubleshootingReport;
 import dev.jolm.console.http.ConsoleRequest;
 import dev.jolm.console.http.ConsoleResponse;
@@ -47,7 +47,7 @@ public final class InstalledPage {
     static Optional<TroubleshootingReport> explain(KubeClient kube, OperatorState operator) {
         try {
             String name = operator.subscription().isEmpty() ? operator.csv() : operator.subscription();
-            return new Troubleshooter(kube)
+            return new OperatorTroubleshooter(kube)
                     .explain(operator.namespace(), name).stream()
                             .min(comparing(found -> !found.name().equals(name)));
         } catch (InputException gone) {

@@ -7,7 +7,7 @@ import dev.jolm.api.InputException;
 import dev.jolm.client.install.ChangeResult;
 import dev.jolm.client.install.InstallEvent;
 import dev.jolm.client.install.PreparedChange;
-import dev.jolm.client.troubleshoot.Troubleshooter;
+import dev.jolm.client.troubleshoot.OperatorTroubleshooter;
 import dev.jolm.client.troubleshoot.TroubleshootingReport;
 import dev.jolm.console.page.DisplayNames;
 import dev.jolm.console.page.StatusColor;
@@ -40,7 +40,8 @@ record OperatorChangeTask(KubeClient kube, PreparedChange change) implements Con
     /** Best effort: the step already names the cause, so a failure here does not stop the task. */
     private List<TroubleshootingReport> why(String subscription) {
         try {
-            return new Troubleshooter(kube).explain(change.subscription().namespace(), subscription);
+            return new OperatorTroubleshooter(kube)
+                    .explain(change.subscription().namespace(), subscription);
         } catch (InputException | ApiException goneOrUnreachable) {
             return List.of();
         }

@@ -13,13 +13,13 @@ import java.util.TreeSet;
 
 /** Keeps the findings to show, and only counts the others. Thread-safe. */
 final class FindingCollector {
-    private final Checker.Settings settings;
+    private final CatalogChecker.Settings settings;
     private final SortedSet<CheckFinding> shown = new TreeSet<>(CheckFinding.ORDER);
     private final Set<SourceLocation> errors = new HashSet<>();
     private int silenced;
     private int hidden;
 
-    FindingCollector(Checker.Settings settings) {
+    FindingCollector(CatalogChecker.Settings settings) {
         this.settings = settings;
     }
 

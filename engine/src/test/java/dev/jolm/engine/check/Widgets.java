@@ -58,11 +58,11 @@ record Widgets(Path root) {
     static CheckReport check(Path source, String kubeVersion) {
         return check(
                 source,
-                new Checker.Settings(Version.tolerant(kubeVersion).map(Version::core), Set.of(), Severity.NOTE));
+                new CatalogChecker.Settings(Version.tolerant(kubeVersion).map(Version::core), Set.of(), Severity.NOTE));
     }
 
-    static CheckReport check(Path source, Checker.Settings settings) {
-        var check = new Checker(settings);
+    static CheckReport check(Path source, CatalogChecker.Settings settings) {
+        var check = new CatalogChecker(settings);
         try (DiskSpool spool = DiskSpool.temporary()) {
             return check.finish(
                     LocalCatalogLoader.inspect(

@@ -30,7 +30,7 @@ import java.util.function.Consumer;
  * One run of the check. Each bundle is checked as it is parsed, so memory holds the manifests of at most one bundle per
  * thread. {@link #finish} then checks the packages.
  */
-public final class Checker implements BundleReadListener {
+public final class CatalogChecker implements BundleReadListener {
     /**
      * What to check and report.
      *
@@ -55,7 +55,7 @@ public final class Checker implements BundleReadListener {
     private final Map<String, Integer> bundlesByPackage = new ConcurrentHashMap<>();
     private final AtomicInteger unopened = new AtomicInteger();
 
-    public Checker(Settings settings) {
+    public CatalogChecker(Settings settings) {
         this.rules = new BundleChecker(settings.kubeVersion());
         this.collector = new FindingCollector(settings);
     }

@@ -22,13 +22,13 @@ import java.util.TreeSet;
 import java.util.stream.Collectors;
 
 /** Reports whether installed operators are running, and if not, why. It writes nothing. */
-public final class Troubleshooter {
+public final class OperatorTroubleshooter {
     private static final int MAX_LISTED = 8;
 
     private final KubeClient kube;
     private final ClusterReader reader;
 
-    public Troubleshooter(KubeClient kube) {
+    public OperatorTroubleshooter(KubeClient kube) {
         this.kube = kube;
         this.reader = new ClusterReader(kube);
     }

@@ -25,7 +25,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class CheckerTest {
+class CatalogCheckerTest {
     @TempDir
     Path temp;
 
@@ -115,7 +115,7 @@ class CheckerTest {
 
         assertThat(Widgets.check(
                         temp,
-                        new Checker.Settings(
+                        new CatalogChecker.Settings(
                                 Optional.empty(), Set.of(CheckRule.MIN_KUBE_VERSION_INVALID), Severity.NOTE)))
                 .isEqualTo(new CheckReport(List.of(), 2, 0, 1, 0));
     }
@@ -199,7 +199,7 @@ class CheckerTest {
     private static Stream<ObjectNode> mappings(JsonNode node) {
         return Stream.concat(
                 node instanceof ObjectNode mapping ? Stream.of(mapping) : Stream.empty(),
-                node.valueStream().flatMap(CheckerTest::mappings));
+                node.valueStream().flatMap(CatalogCheckerTest::mappings));
     }
 
     private static String own(String version) {

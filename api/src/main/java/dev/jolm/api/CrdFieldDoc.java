@@ -8,6 +8,6 @@ import java.lang.annotation.Target;
 /** A field's description, as {@code kubectl explain} shows it. */
 @Retention(RetentionPolicy.RUNTIME)
 @Target(ElementType.RECORD_COMPONENT)
-public @interface Description {
+public @interface CrdFieldDoc {
     String value();
 }
