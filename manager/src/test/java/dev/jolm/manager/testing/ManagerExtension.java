@@ -104,10 +104,15 @@ public final class ManagerExtension implements BeforeEachCallback, AfterEachCall
     }
 
     public static void restart(ManagerSettings settings) {
+        restart(settings, sandbox().managerKubeconfig());
+    }
+
+    /** @param kubeconfig the manager's route to the API server, such as an {@code ApiProxy} */
+    public static void restart(ManagerSettings settings, Path kubeconfig) {
         stop();
         customised = true;
         kube().apply(BuiltInTypes.NAMESPACE, BuiltInTypes.NAMESPACE.newObject("", GLOBAL_NAMESPACE));
-        managerClient = KubeClient.connect(sandbox().managerKubeconfig());
+        managerClient = KubeClient.connect(kubeconfig);
         manager = Manager.start(managerClient, settings);
         await().until(manager.ready()::isDone);
         if (settings.packageApi() != null && settings.packageApi().besideApiServer()) {

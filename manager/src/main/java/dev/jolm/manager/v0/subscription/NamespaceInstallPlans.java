@@ -249,12 +249,21 @@ final class NamespaceInstallPlans {
                 .equals(wanted.stream().map(identity).collect(toSet()));
     }
 
-    /** A running plan soon completes or reports a problem, so it is not deleted in the middle of its writes. */
+    /**
+     * A running plan soon completes or reports a problem, so it is not deleted in the middle of its writes. One that
+     * retries a transient error after creating its CSVs still runs, although those CSVs may already be upgradable.
+     */
     private boolean isRunning(InstallPlan plan) {
         return ApprovalTerms.areCurrent(plan, subscriptions)
                 && plan.isIn(InstallPlanPhase.Installing)
-                && plan.status().message().isEmpty()
+                && (plan.status().message().isEmpty() || hasCreatedItsCsvs(plan))
                 && !PlanSteps.releases(plan.status()).isEmpty();
+    }
+
+    private boolean hasCreatedItsCsvs(InstallPlan plan) {
+        return hasStarted(plan)
+                && plan.spec().clusterServiceVersionNames().stream()
+                        .allMatch(name -> olm.csvs.get(namespace, name).isPresent());
     }
 
     /**
