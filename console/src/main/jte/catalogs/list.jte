@@ -1,4 +1,4 @@
-@import dev.jolm.client.catalog.CatalogState
+@import dev.jolm.client.catalog.CatalogSourceSummary
 @import dev.jolm.console.hub.CatalogPages
 @import dev.jolm.console.page.PageContext
 @import dev.jolm.console.page.ConsoleLink
@@ -23,7 +23,7 @@
         <div class="row between">
           <h2 class="row">${catalog.title()} @template.parts.state(catalog.health().name())</h2>
           <p class="row">
-            @if(catalog.health() == CatalogState.Health.Ready)
+            @if(catalog.health() == CatalogSourceSummary.Health.Ready)
               <a id="${key}/browse" class="button" href="${view.scope().narrow(ConsoleLink.HUB).with("catalog", key).href()}" aria-label="Browse ${key}">Browse</a>
             @endif
             @if(view.mayRemoveIn().contains(catalog.key().namespace()))
@@ -31,7 +31,7 @@
             @endif
           </p>
         </div>
-        @template.parts.notes(notes = catalog.problems(), tone = catalog.health() == CatalogState.Health.Failing ? StatusColor.bad : StatusColor.warn)
+        @template.parts.notes(notes = catalog.problems(), tone = catalog.health() == CatalogSourceSummary.Health.Failing ? StatusColor.bad : StatusColor.warn)
         <dl class="facts across">
           @template.parts.fact("CatalogSource", key)
           @template.parts.fact("Publisher", catalog.publisher())

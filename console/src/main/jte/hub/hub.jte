@@ -1,10 +1,10 @@
 @import dev.jolm.client.catalog.SearchFacet
-@import dev.jolm.console.hub.HubPage
+@import dev.jolm.console.hub.PackageSearchPage
 @import dev.jolm.console.page.PageContext
 @import dev.jolm.console.page.ConsoleLink
 @import dev.jolm.console.page.StatusColor
 @param PageContext frame
-@param HubPage.View view
+@param PackageSearchPage.View view
 @template.parts.layout(frame = frame, title = "Hub", section = ConsoleLink.HUB, namespace = view.scope().namespace(), body = @`
   @template.parts.listHead(title = "Operator hub", lead = "Everything that this cluster’s catalogs offer.", scope = view.scope())
   @template.parts.notes(notes = view.notes(), tone = StatusColor.warn)

@@ -1,8 +1,8 @@
 @import dev.jolm.console.page.IconResponses
-@import dev.jolm.console.hub.HubPage
+@import dev.jolm.console.hub.PackageSearchPage
 @import dev.jolm.console.page.ConsoleLink
 @import dev.jolm.console.page.DisplayNames
-@param HubPage.View view
+@param PackageSearchPage.View view
 !{var all = view.scope().narrow(ConsoleLink.HUB);}
 @if(view.result().hits().isEmpty())
   <div class="empty">

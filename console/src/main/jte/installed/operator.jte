@@ -1,5 +1,5 @@
 @import dev.jolm.console.page.IconResponses
-@import dev.jolm.console.installed.OperatorHeader
+@import dev.jolm.console.installed.OperatorPageHeader
 @import dev.jolm.console.page.PageContext
 @import dev.jolm.console.page.ConsoleLink
 @import dev.jolm.console.page.StatusColor
@@ -7,7 +7,7 @@
 @import gg.jte.Content
 @import java.util.List
 @param PageContext frame
-@param OperatorHeader heading
+@param OperatorPageHeader heading
 @param String tab
 @param ConsoleLink page
 @param Content content

@@ -1,13 +1,13 @@
 @import dev.jolm.console.page.StatusColor
 @import dev.jolm.console.task.ChangeReviewPage
-@import dev.jolm.engine.preview.ObjectChange
+@import dev.jolm.engine.preview.ObjectChangePreview
 @import java.util.List
-@param ObjectChange.Action action
+@param ObjectChangePreview.Action action
 @param String kind
 @param String name
 @param List<String> remarks
 @param String diff
-!{var tone = action == ObjectChange.Action.Create ? StatusColor.good : action == ObjectChange.Action.Update ? StatusColor.busy : StatusColor.bad;}
+!{var tone = action == ObjectChangePreview.Action.Create ? StatusColor.good : action == ObjectChangePreview.Action.Update ? StatusColor.busy : StatusColor.bad;}
 <li class="stack tight">
   <p><span class="badge ${tone}">${action}</span> ${kind} <code class="quiet">${name}</code></p>
   @for(var remark : remarks)@if(!remark.isEmpty())<p class="small quiet">${remark}</p>@endif@endfor

@@ -1,7 +1,7 @@
 @import dev.jolm.console.page.DisplayNames
-@import dev.jolm.engine.permission.Permission
+@import dev.jolm.engine.permission.PermissionSummaryLine
 @import java.util.List
-@param List<Permission> permissions
+@param List<PermissionSummaryLine> permissions
 @param boolean gained = true
 @if(permissions.isEmpty())
   <p class="quiet">None.</p>
@@ -19,7 +19,7 @@
           <td class="small">${DisplayNames.verbs(permission.verbs())}</td>
           <td class="small">
             ${permission.namespaces().isEmpty() ? "Cluster-wide" : String.join(", ", permission.namespaces())}
-            @if(!permission.holder().equals(Permission.OPERATOR))<p class="quiet">for ${permission.holder()}</p>@endif
+            @if(!permission.holder().equals(PermissionSummaryLine.OPERATOR))<p class="quiet">for ${permission.holder()}</p>@endif
           </td>
         </tr>
       @endfor

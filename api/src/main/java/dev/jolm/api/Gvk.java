@@ -2,9 +2,11 @@ package dev.jolm.api;
 
 /** An API's group, version and kind. The core group is empty. */
 public record Gvk(
-        @Required @CrdFieldDoc("API group.") String group,
-        @Required @CrdFieldDoc("API version.") String version,
-        @Required @CrdFieldDoc("Kind of the API's objects.") String kind) {
+        @RequiredField @CrdFieldDoc("API group.") String group,
+        @RequiredField @CrdFieldDoc("API version.") String version,
+
+        @RequiredField @CrdFieldDoc("Kind of the API's objects.")
+        String kind) {
 
     public static Gvk of(String apiVersion, String kind) {
         int slash = apiVersion.indexOf('/');

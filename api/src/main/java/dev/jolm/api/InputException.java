@@ -11,37 +11,37 @@ public class InputException extends RuntimeException {
     // The file or object that the message starts with, or empty.
     private final String subject;
     private final String separator;
-    private final ErrorMessage problem;
+    private final MessageWithRemedy problem;
 
     public InputException(String message) {
-        this(new ErrorMessage(message));
+        this(new MessageWithRemedy(message));
     }
 
     public InputException(String problem, String remedy) {
-        this(new ErrorMessage(problem, remedy));
+        this(new MessageWithRemedy(problem, remedy));
     }
 
-    public InputException(ErrorMessage problem) {
+    public InputException(MessageWithRemedy problem) {
         this(null, "", "", problem, null);
     }
 
     public InputException(String message, Throwable cause) {
-        this(new ErrorMessage(message), cause);
+        this(new MessageWithRemedy(message), cause);
     }
 
-    public InputException(ErrorMessage problem, Throwable cause) {
+    public InputException(MessageWithRemedy problem, Throwable cause) {
         this(null, "", "", problem, cause);
     }
 
     public InputException(SourceLocation location, String problem) {
-        this(location, new ErrorMessage(problem));
+        this(location, new MessageWithRemedy(problem));
     }
 
     public InputException(SourceLocation location, String problem, String remedy) {
-        this(location, new ErrorMessage(problem, remedy));
+        this(location, new MessageWithRemedy(problem, remedy));
     }
 
-    public InputException(SourceLocation location, ErrorMessage problem) {
+    public InputException(SourceLocation location, MessageWithRemedy problem) {
         this(location, location.toString(), ": ", problem, null);
     }
 
@@ -49,7 +49,7 @@ public class InputException extends RuntimeException {
             @Nullable SourceLocation location,
             String subject,
             String separator,
-            ErrorMessage problem,
+            MessageWithRemedy problem,
             @Nullable Throwable cause) {
         super(subject + separator + problem, cause);
         this.location = location;
@@ -59,12 +59,12 @@ public class InputException extends RuntimeException {
     }
 
     /** A problem with a whole file or object. The message is "subject: problem". */
-    public static InputException about(String subject, ErrorMessage problem, @Nullable Throwable cause) {
+    public static InputException about(String subject, MessageWithRemedy problem, @Nullable Throwable cause) {
         return new InputException(null, subject, ": ", problem, cause);
     }
 
     /** Like {@link #about}, for a problem that continues a sentence, such as "has no CSV". */
-    public static InputException sentence(String subject, ErrorMessage problem) {
+    public static InputException sentence(String subject, MessageWithRemedy problem) {
         return new InputException(null, subject, " ", problem, null);
     }
 
@@ -73,17 +73,17 @@ public class InputException extends RuntimeException {
     }
 
     /** The whole message. */
-    public ErrorMessage message() {
+    public MessageWithRemedy message() {
         return problem.withPrefix(subject + separator);
     }
 
     /** The message without its {@link #location()}. */
-    public ErrorMessage problem() {
+    public MessageWithRemedy problem() {
         return location == null ? message() : problem;
     }
 
     /** Like {@link #problem()}, but without the name {@code file}, for a report that already shows it. */
-    public ErrorMessage problemIn(String file) {
+    public MessageWithRemedy problemIn(String file) {
         return subject.equals(file) ? problem : problem();
     }
 

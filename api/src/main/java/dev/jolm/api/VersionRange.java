@@ -21,7 +21,7 @@ public final class VersionRange {
 
     private final String text;
     private final List<List<Predicate<Version>>> alternatives = new ArrayList<>();
-    private final List<ErrorMessage> warnings = new ArrayList<>();
+    private final List<MessageWithRemedy> warnings = new ArrayList<>();
 
     private VersionRange(String text) {
         this.text = text;
@@ -33,7 +33,7 @@ public final class VersionRange {
             } else if (token.length() > 1) {
                 terms.add(term(token));
             } else if (!token.isEmpty()) {
-                warnings.add(new ErrorMessage(
+                warnings.add(new MessageWithRemedy(
                         "the lone \"" + token + "\" is ignored", "write each term as an operator joined to a version"));
             }
         }
@@ -49,7 +49,7 @@ public final class VersionRange {
     }
 
     /** A warning for each part of the range that does not mean what it appears to. */
-    public List<ErrorMessage> warnings() {
+    public List<MessageWithRemedy> warnings() {
         return List.copyOf(warnings);
     }
 
@@ -86,7 +86,7 @@ public final class VersionRange {
                 ? new Version(first.major(), first.minor() + 1, 0, List.of(), List.of())
                 : new Version(first.major() + 1, 0, 0, List.of(), List.of());
         if (doubled) {
-            warnings.add(new ErrorMessage(
+            warnings.add(new MessageWithRemedy(
                     "\"" + token + "\" is read with " + first.major() + ".0.x",
                     "write " + first.major() + ".x for the whole major version"));
         }
@@ -96,12 +96,12 @@ public final class VersionRange {
             case ">" -> comparison(">=", next);
             case "<=" -> comparison("<", next);
             case "!", "!=" -> {
-                warnings.add(new ErrorMessage(
+                warnings.add(new MessageWithRemedy(
                         "\"" + token + "\" matches nothing", "write \"<" + first + " || >=" + next + "\""));
                 yield version -> false;
             }
             default -> {
-                warnings.add(new ErrorMessage(
+                warnings.add(new MessageWithRemedy(
                         "\"" + token + "\" matches only " + first, "write \">=" + first + " <" + next + "\""));
                 yield comparison("=", first);
             }

@@ -38,27 +38,36 @@ public final class BenchmarkRunner {
         }
         try (Sandbox sandbox = Sandbox.start(SandboxOptions.defaults().withAudit());
                 LocalRegistry registry = LocalRegistry.start();
-                var workloads = new Workloads(sandbox.kube(), registry, scaled ? Integer.parseInt(args[2]) : 1)) {
+                var workloads =
+                        new BenchmarkWorkloads(sandbox.kube(), registry, scaled ? Integer.parseInt(args[2]) : 1)) {
             new BenchmarkRunner(Path.of(args[0]), sandbox).run(workloads);
         }
     }
 
-    private void run(Workloads workloads) throws IOException {
-        try (var manager = new ManagerProcess(launcher, sandbox, Workloads.GLOBAL)) {
+    private void run(BenchmarkWorkloads workloads) throws IOException {
+        try (var manager = new ManagerProcess(launcher, sandbox, BenchmarkWorkloads.GLOBAL)) {
             measure("catalog", manager, workloads::catalog);
             measure("install", manager, workloads::install);
             measure("upgrade", manager, workloads::upgrade);
             measure("burst", manager, workloads::burst);
             measure("fanout", manager, workloads::fanOut);
-            measure("idle", manager, () -> Json.object().put("wall_s", Timing.seconds(() -> Timing.pause(IDLE))));
+            measure(
+                    "idle",
+                    manager,
+                    () -> Json.object().put("wall_s", BenchmarkTiming.seconds(() -> BenchmarkTiming.pause(IDLE))));
         }
         AuditLog audit = sandbox.audit();
         long began = System.nanoTime();
-        try (var manager = new ManagerProcess(launcher, sandbox, Workloads.GLOBAL)) {
-            report("restart", Json.object().put("ready_s", Timing.secondsSince(began)), manager, audit, Duration.ZERO);
+        try (var manager = new ManagerProcess(launcher, sandbox, BenchmarkWorkloads.GLOBAL)) {
+            report(
+                    "restart",
+                    Json.object().put("ready_s", BenchmarkTiming.secondsSince(began)),
+                    manager,
+                    audit,
+                    Duration.ZERO);
         }
-        double start = Timing.median(
-                DoubleStream.generate(() -> Timing.seconds(this::runCommand)).limit(COMMAND_STARTS));
+        double start = BenchmarkTiming.median(DoubleStream.generate(() -> BenchmarkTiming.seconds(this::runCommand))
+                .limit(COMMAND_STARTS));
         System.out.println(Json.object().put("workload", "command").put("median_s", start));
     }
 
@@ -70,7 +79,7 @@ public final class BenchmarkRunner {
 
     /** Includes the work that the manager does after the workload ends. */
     private void report(String name, ObjectNode times, ManagerProcess manager, AuditLog audit, Duration cpuBefore) {
-        Timing.await("the manager to become idle", () -> isIdle(manager));
+        BenchmarkTiming.await("the manager to become idle", () -> isIdle(manager));
         List<AuditLog.Request> requests = audit.requests().stream()
                 .filter(request -> !request.verb().equals("watch"))
                 .toList();
@@ -87,7 +96,7 @@ public final class BenchmarkRunner {
     private boolean isIdle(ManagerProcess manager) {
         AuditLog audit = sandbox.audit();
         Duration cpu = manager.cpu();
-        Timing.pause(QUIET);
+        BenchmarkTiming.pause(QUIET);
         return audit.writes().isEmpty() && manager.cpu().minus(cpu).compareTo(BUSY_CPU) < 0;
     }
 

@@ -6,8 +6,8 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.api.Gvk;
 import dev.jolm.api.Json;
 import dev.jolm.api.yaml.Yaml;
+import dev.jolm.catalog.BundleProperty;
 import dev.jolm.catalog.Channel;
-import dev.jolm.catalog.Property;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -131,12 +131,13 @@ final class GeneratedCatalog {
                                 properties(release))));
     }
 
-    private static List<Property> properties(Release release) {
-        List<Property> properties = new ArrayList<>(List.of(
-                Property.ofPackage(release.packageName(), release.version()), Property.provides(release.api())));
+    private static List<BundleProperty> properties(Release release) {
+        List<BundleProperty> properties = new ArrayList<>(List.of(
+                BundleProperty.ofPackage(release.packageName(), release.version()),
+                BundleProperty.provides(release.api())));
         if (release.hasDependency()) {
             properties.add(
-                    Property.requires(Release.newest(release.operator - 1).api()));
+                    BundleProperty.requires(Release.newest(release.operator - 1).api()));
         }
         return properties;
     }

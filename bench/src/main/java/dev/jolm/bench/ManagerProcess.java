@@ -26,7 +26,7 @@ final class ManagerProcess implements AutoCloseable {
         command.environment().put("JOLM_NO_BUILD", "1");
         process = command.redirectErrorStream(true).redirectOutput(log.toFile()).start();
         Runtime.getRuntime().addShutdownHook(new Thread(process::destroy));
-        Timing.await("the manager's start", () -> hasLogged("Managing operators"));
+        BenchmarkTiming.await("the manager's start", () -> hasLogged("Managing operators"));
     }
 
     boolean hasLogged(String text) {

@@ -21,20 +21,20 @@ public record Bundle(
         String packageName,
         Version version,
         String image,
-        List<Property> properties,
-        @Nullable ClusterRequirements needs,
+        List<BundleProperty> properties,
+        @Nullable BundleClusterRequirements needs,
         String deprecation,
         Supplier<Details> details) {
 
     /** Distinguishes several builds of the same version; empty for most bundles. */
     public String release() {
-        return properties(Property.PACKAGE).stream()
+        return properties(BundleProperty.PACKAGE).stream()
                 .map(own -> own.text("release"))
                 .findFirst()
                 .orElse("");
     }
 
-    public List<Property> properties(String type) {
+    public List<BundleProperty> properties(String type) {
         return properties.stream()
                 .filter(property -> property.type().equals(type))
                 .toList();

@@ -22,7 +22,7 @@ public record CatalogPackage(
         Supplier<Display> display) {
 
     /** The package's user-facing metadata. */
-    public record Display(String description, @Nullable Icon icon, List<Property> properties) {
+    public record Display(String description, @Nullable Icon icon, List<BundleProperty> properties) {
         public static final Display NONE = new Display("", null);
 
         public Display(String description, @Nullable Icon icon) {

@@ -1,7 +1,7 @@
 package dev.jolm.catalog;
 
-import dev.jolm.api.ErrorMessage;
 import dev.jolm.api.InputException;
+import dev.jolm.api.MessageWithRemedy;
 import dev.jolm.api.SourceLocation;
 import java.util.Comparator;
 
@@ -12,7 +12,7 @@ import java.util.Comparator;
  * @param message may contain untrusted text from the catalog
  */
 public record CatalogProblem(
-        Level level, SourceLocation location, String packageName, ErrorMessage message, Topic topic) {
+        Level level, SourceLocation location, String packageName, MessageWithRemedy message, Topic topic) {
     /** By file, then line. */
     public static final Comparator<CatalogProblem> ORDER = Comparator.comparing(
                     (CatalogProblem problem) -> problem.location.file())
@@ -37,7 +37,7 @@ public record CatalogProblem(
         OTHER
     }
 
-    public static CatalogProblem error(SourceLocation location, String packageName, ErrorMessage message) {
+    public static CatalogProblem error(SourceLocation location, String packageName, MessageWithRemedy message) {
         return new CatalogProblem(Level.ERROR, location, packageName, message, Topic.OTHER);
     }
 
@@ -47,7 +47,7 @@ public record CatalogProblem(
         return error(cause.location().orElse(fallback), packageName, cause.problemIn(fallback.file()));
     }
 
-    public static CatalogProblem warning(SourceLocation location, String packageName, ErrorMessage message) {
+    public static CatalogProblem warning(SourceLocation location, String packageName, MessageWithRemedy message) {
         return new CatalogProblem(Level.WARNING, location, packageName, message, Topic.OTHER);
     }
 

@@ -15,7 +15,7 @@ import java.util.Set;
  *
  * @param deprecation the catalog's deprecation notice; empty if there is none
  */
-public record Channel(String name, List<Entry> entries, String deprecation, List<Property> properties) {
+public record Channel(String name, List<Entry> entries, String deprecation, List<BundleProperty> properties) {
     public Channel(String name, List<Entry> entries, String deprecation) {
         this(name, entries, deprecation, List.of());
     }

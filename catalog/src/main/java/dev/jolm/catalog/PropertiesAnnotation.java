@@ -12,7 +12,7 @@ import java.util.List;
 public final class PropertiesAnnotation {
     private PropertiesAnnotation() {}
 
-    public static String write(List<Property> properties) {
+    public static String write(List<BundleProperty> properties) {
         ObjectNode value = Json.object();
         properties.forEach(property -> value.withArrayProperty("properties")
                 .addObject()
@@ -26,7 +26,7 @@ public final class PropertiesAnnotation {
      *
      * @throws InputException if the text is malformed
      */
-    public static List<Property> read(String text) {
+    public static List<BundleProperty> read(String text) {
         JsonNode value;
         try {
             value = Json.parse(text);
@@ -40,11 +40,11 @@ public final class PropertiesAnnotation {
         return Json.items(list).map(PropertiesAnnotation::property).distinct().toList();
     }
 
-    private static Property property(JsonNode item) {
+    private static BundleProperty property(JsonNode item) {
         if (!item.path("type").isTextual()) {
             throw malformed("has a property without a type");
         }
-        return new Property(
+        return new BundleProperty(
                 item.path("type").asText(), item.has("value") ? item.path("value") : NullNode.getInstance());
     }
 

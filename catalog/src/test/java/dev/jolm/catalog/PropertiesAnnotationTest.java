@@ -10,7 +10,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class PropertiesAnnotationTest {
-    private static final Property OWN = Property.ofPackage("a", "1.0.0");
+    private static final BundleProperty OWN = BundleProperty.ofPackage("a", "1.0.0");
 
     @Test
     void writesCompactJson() {

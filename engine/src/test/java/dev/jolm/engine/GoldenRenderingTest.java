@@ -18,7 +18,7 @@ import dev.jolm.api.v0.OperatorCondition;
 import dev.jolm.api.v0.OperatorGroup;
 import dev.jolm.api.yaml.Yaml;
 import dev.jolm.api.yaml.YamlWriter;
-import dev.jolm.catalog.Manifests;
+import dev.jolm.catalog.BundleManifests;
 import dev.jolm.catalog.bundle.ManifestReader;
 import dev.jolm.engine.convert.ConvertedBundle;
 import dev.jolm.engine.csv.CsvValidator;
@@ -31,8 +31,8 @@ import dev.jolm.engine.plan.DependencySubscription;
 import dev.jolm.engine.plan.ObjectOwnership;
 import dev.jolm.engine.plan.PlanFingerprint;
 import dev.jolm.engine.plan.PlanSteps;
+import dev.jolm.engine.plan.ReleaseSharingObject;
 import dev.jolm.engine.plan.ResolvedRelease;
-import dev.jolm.engine.plan.SharedObjectUser;
 import dev.jolm.engine.render.BundleObject;
 import dev.jolm.engine.render.DeploymentOverrides;
 import dev.jolm.engine.render.RenderConfig;
@@ -119,8 +119,8 @@ class GoldenRenderingTest {
     /** The InstallPlan's fingerprint and steps, then every object, sorted by kind, namespace and name. */
     private static List<JsonNode> render(String packageName, Path bundle, JsonNode install) {
         boolean convert = install.path("convert").asBoolean();
-        Manifests published = ManifestReader.read(bundle, packageName);
-        Manifests manifests = convert ? ConvertedBundle.of(published).manifests() : published;
+        BundleManifests published = ManifestReader.read(bundle, packageName);
+        BundleManifests manifests = convert ? ConvertedBundle.of(published).manifests() : published;
         ObjectNode groupJson = OperatorGroup.TYPE.newObject("team", "group");
         install.path("group").forEachEntry(groupJson::set);
         OperatorGroup group = OperatorGroup.of(stored(groupJson));
@@ -141,7 +141,7 @@ class GoldenRenderingTest {
         rendered.all()
                 .forEach(object -> objects.add(
                         object instanceof BundleObject bundleObject
-                                ? ObjectOwnership.claim(bundleObject, SharedObjectUser.of(csv), null)
+                                ? ObjectOwnership.claim(bundleObject, ReleaseSharingObject.of(csv), null)
                                 : object.json()));
         if (release.dependency()) {
             objects.add(DependencySubscription.render(release, new ObjectKey(group.namespace(), "install-1")));

@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.jolm.api.InputException;
 import dev.jolm.manager.metrics.ManagerMetrics;
 import dev.jolm.net.http.EmbeddedServer;
-import dev.jolm.net.http.Exchange;
+import dev.jolm.net.http.HttpServerExchange;
 import dev.jolm.net.http.HttpStatusException;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -35,7 +35,7 @@ final class HealthServer implements AutoCloseable {
         return server.address();
     }
 
-    private void handle(Exchange exchange) throws IOException {
+    private void handle(HttpServerExchange exchange) throws IOException {
         switch (exchange.path().replaceFirst("/$", "")) {
             case "/healthz" -> exchange.replyText(200, "ok\n");
             case "/readyz" -> {

@@ -13,7 +13,7 @@ import dev.jolm.manager.metrics.ManagerMetrics;
 import dev.jolm.manager.packages.PackageApi;
 import dev.jolm.manager.source.CatalogRegistryClient;
 import dev.jolm.manager.source.CatalogStore;
-import dev.jolm.manager.source.bundle.BundleImages;
+import dev.jolm.manager.source.bundle.BundleImagePuller;
 import dev.jolm.manager.source.bundle.BundleStore;
 import dev.jolm.manager.source.catalog.CatalogReconciler;
 import dev.jolm.manager.source.pod.NodePullSupport;
@@ -29,9 +29,9 @@ import dev.jolm.manager.v0.crd.CrdStorageReconciler;
 import dev.jolm.manager.v0.csv.CsvReconciler;
 import dev.jolm.manager.v0.diagnosis.DiagnosisReconciler;
 import dev.jolm.manager.v0.diagnosis.PodFailureCache;
-import dev.jolm.manager.v0.group.MembershipResolver;
-import dev.jolm.manager.v0.group.NamespaceLabeller;
+import dev.jolm.manager.v0.group.OperatorGroupMembershipResolver;
 import dev.jolm.manager.v0.group.OperatorGroupReconciler;
+import dev.jolm.manager.v0.group.TargetNamespaceLabeller;
 import dev.jolm.manager.v0.operator.ComponentLabeller;
 import dev.jolm.manager.v0.operator.ConditionOverridePolicyReconciler;
 import dev.jolm.manager.v0.operator.OperatorConditionReconciler;
@@ -42,11 +42,11 @@ import dev.jolm.manager.v0.plan.Preflight;
 import dev.jolm.manager.v0.preview.PreviewService;
 import dev.jolm.manager.v0.preview.PreviewSubresource;
 import dev.jolm.manager.v0.rbac.ApiRolesReconciler;
-import dev.jolm.manager.v0.rbac.NamespaceOwnerReconciler;
+import dev.jolm.manager.v0.rbac.NamespaceOwnerReferenceRemover;
 import dev.jolm.manager.v0.rbac.OperatorGroupRolesReconciler;
 import dev.jolm.manager.v0.rbac.TargetRbacReconciler;
-import dev.jolm.manager.v0.subscription.OnDeleteReconciler;
 import dev.jolm.manager.v0.subscription.SubscriptionReconciler;
+import dev.jolm.manager.v0.subscription.UninstallOnDeleteReconciler;
 import dev.jolm.manager.v0.upstream.BundleAdoption;
 import dev.jolm.manager.v0.upstream.PlanAdoption;
 import dev.jolm.manager.v0.upstream.UpstreamBundles;
@@ -78,12 +78,12 @@ record Reconcilers(List<Reconciler> all, Optional<PackageApi> packageApi) {
         var pullSupport =
                 new NodePullSupport(builtIn, cacheRegistry, kube, writer, leadership, clock, tenantAuthorizer);
         var store = new BundleStore(
-                olm, kube, catalogStore, tenantAuthorizer, new BundleImages(olm, imageAccess, pullSupport));
+                olm, kube, catalogStore, tenantAuthorizer, new BundleImagePuller(olm, imageAccess, pullSupport));
         var objects = new BundleObjectInstaller(olm, builtIn, cacheRegistry, kube, writer, tenantAuthorizer);
         var driftReports = new DriftRepairResults();
         var upstreamBundles = new UpstreamBundles(olm, kube, catalogStore, store);
         var adoption = new BundleAdoption(olm, kube, writer, clock, upstreamBundles, driftReports);
-        var members = new MembershipResolver(olm, rbac, builtIn, cacheRegistry, writer, tenantAuthorizer);
+        var members = new OperatorGroupMembershipResolver(olm, rbac, builtIn, cacheRegistry, writer, tenantAuthorizer);
         all.add(new CatalogReconciler(
                 olm,
                 builtIn,
@@ -123,10 +123,10 @@ record Reconcilers(List<Reconciler> all, Optional<PackageApi> packageApi) {
 
         all.add(new OperatorGroupReconciler(olm, rbac, builtIn, writer, clock, members));
         all.add(adoption);
-        all.add(new NamespaceLabeller(olm, builtIn, writer));
+        all.add(new TargetNamespaceLabeller(olm, builtIn, writer));
         all.add(admissionPolicy);
         all.add(new TrustedInstallerRoleReconciler(rbac, writer));
-        all.add(new NamespaceOwnerReconciler(olm, rbac, builtIn, kube, writer));
+        all.add(new NamespaceOwnerReferenceRemover(olm, rbac, builtIn, kube, writer));
         all.add(new TargetRbacReconciler(olm, writer, eventRecorder, members, tenantAuthorizer));
         var failureCache = new PodFailureCache();
         all.add(new DiagnosisReconciler(rbac, builtIn, kube, clock, failureCache));
@@ -158,7 +158,7 @@ record Reconcilers(List<Reconciler> all, Optional<PackageApi> packageApi) {
         all.add(new OperatorReconciler(olm, rbac, builtIn, cacheRegistry, kube, writer));
         all.add(new SubscriptionLabeller(olm, writer));
         all.add(new ComponentLabeller(olm, rbac, builtIn, writer));
-        all.add(new OnDeleteReconciler(olm, writer, eventRecorder));
+        all.add(new UninstallOnDeleteReconciler(olm, writer, eventRecorder));
 
         var previews = new PreviewSubresource(new PreviewService(
                 olm,

@@ -17,9 +17,9 @@ import dev.jolm.api.v0.InstallMode;
 import dev.jolm.api.v0.InstallPlan;
 import dev.jolm.api.v0.Subscription;
 import dev.jolm.api.yaml.Yaml;
+import dev.jolm.catalog.BundleManifests;
 import dev.jolm.catalog.Catalog;
 import dev.jolm.catalog.DiskSpool;
-import dev.jolm.catalog.Manifests;
 import dev.jolm.catalog.source.LocalCatalogLoader;
 import dev.jolm.engine.convert.ConvertedBundle;
 import dev.jolm.engine.plan.PlanSteps;
@@ -143,7 +143,11 @@ class ReportedFailuresIT {
                 .catalog();
         catalog.find(packageName).orElseThrow().bundles().values().stream()
                 .flatMap(bundle ->
-                        Manifests.of(bundle.details().get().objects(), bundle.name()).csv().spec().ownedCrds().stream())
+                        BundleManifests.of(bundle.details().get().objects(), bundle.name())
+                                .csv()
+                                .spec()
+                                .ownedCrds()
+                                .stream())
                 .map(CsvSpec.CrdDescription::name)
                 .distinct()
                 .forEach(crd -> tenant.afterwards(() -> {

@@ -46,7 +46,7 @@ final class ControlPlane implements AutoCloseable {
     private @Nullable Running apiServer;
     private final Set<ChildProcess> killed = ConcurrentHashMap.newKeySet();
 
-    private record Running(ChildProcess daemon, List<String> flags, ApiServerHandle api) {}
+    private record Running(ChildProcess daemon, List<String> flags, StartingApiServer api) {}
 
     ControlPlane(ControlPlaneBinaries binaries, SandboxDirectory sandboxDirectory) {
         this.binaries = binaries;
@@ -81,8 +81,8 @@ final class ControlPlane implements AutoCloseable {
      *
      * @param connect creates the client, which is slow and so overlaps with server startup
      */
-    ApiServerHandle startApiServer(
-            List<String> moreFlags, IntSupplier ports, Function<String, ApiServerHandle> connect) {
+    StartingApiServer startApiServer(
+            List<String> moreFlags, IntSupplier ports, Function<String, StartingApiServer> connect) {
         List<String> flags = new ArrayList<>(List.of(
                 "--etcd-servers=unix://" + ETCD_SOCKET,
                 "--bind-address=" + LOOPBACK,
@@ -100,7 +100,7 @@ final class ControlPlane implements AutoCloseable {
             List<String> all = Stream.concat(flags.stream(), Stream.of("--secure-port=" + port))
                     .toList();
             ChildProcess server = start(binaries.apiServer(), all);
-            ApiServerHandle api = connect.apply("https://" + LOOPBACK + ":" + port);
+            StartingApiServer api = connect.apply("https://" + LOOPBACK + ":" + port);
             await(() -> server.exit().isDone() || api.acceptsCrds());
             if (!server.exit().isDone()) {
                 watch(server);

@@ -66,7 +66,7 @@ public final class Sandbox implements AutoCloseable {
         var credentials = new SandboxCredentials();
         CompletableFuture<List<ObjectNode>> crds =
                 CompletableFuture.supplyAsync(() -> options.crds() ? OlmCrds.all() : List.of());
-        ApiServerHandle api = plane.startApiServer(
+        StartingApiServer api = plane.startApiServer(
                 apiServerFlags(credentials, gate), ports, address -> connect(credentials, address));
         kube = api.kube();
         // The garbage collector looks for new kinds at its start, and then only every 30 s.
@@ -90,10 +90,10 @@ public final class Sandbox implements AutoCloseable {
         options.progress().accept(SimulatedNode.NOTICE);
     }
 
-    private ApiServerHandle connect(SandboxCredentials credentials, String address) {
+    private StartingApiServer connect(SandboxCredentials credentials, String address) {
         Path kubeconfig =
                 sandboxDirectory.write("own.kubeconfig", credentials.kubeconfig(SandboxCredentials.ADMIN, address));
-        return new ApiServerHandle(closeableStack.add(() -> KubeClient.connect(kubeconfig)), credentials);
+        return new StartingApiServer(closeableStack.add(() -> KubeClient.connect(kubeconfig)), credentials);
     }
 
     private List<String> apiServerFlags(SandboxCredentials credentials, LoopbackEgressProxy gate) {

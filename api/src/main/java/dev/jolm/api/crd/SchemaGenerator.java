@@ -5,7 +5,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.api.CrdFieldDoc;
 import dev.jolm.api.Json;
-import dev.jolm.api.Required;
+import dev.jolm.api.RequiredField;
 import dev.jolm.api.Resource;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.RecordComponent;
@@ -40,7 +40,7 @@ final class SchemaGenerator {
             JsonProperty renamed = component.getAccessor().getAnnotation(JsonProperty.class);
             String name = renamed == null ? component.getName() : renamed.value();
             properties.set(name, ofField(name, component));
-            if (component.isAnnotationPresent(Required.class)) {
+            if (component.isAnnotationPresent(RequiredField.class)) {
                 schema.withArrayProperty("required").add(name);
             }
         }

@@ -6,7 +6,7 @@ import dev.jolm.api.ApiType;
 import dev.jolm.api.CrdFieldDoc;
 import dev.jolm.api.Json;
 import dev.jolm.api.Labels;
-import dev.jolm.api.Required;
+import dev.jolm.api.RequiredField;
 import dev.jolm.api.Resource;
 import java.util.List;
 import java.util.Map;
@@ -35,7 +35,7 @@ public record CatalogSource(ObjectNode json, Spec spec, Status status) implement
     }
 
     public record Spec(
-            @Required @CrdFieldDoc("grpc, with an image or an address; or configmap (alias: internal).")
+            @RequiredField @CrdFieldDoc("grpc, with an image or an address; or configmap (alias: internal).")
             String sourceType,
 
             @CrdFieldDoc("The catalog image.") String image,
@@ -80,7 +80,7 @@ public record CatalogSource(ObjectNode json, Spec spec, Status status) implement
             @CrdFieldDoc("Location of the catalog in the image, if no image label specifies it.") @Nullable
             ExtractContent extractContent) {}
 
-    public record ExtractContent(@Required String catalogDir, String cacheDir) {}
+    public record ExtractContent(@RequiredField String catalogDir, String cacheDir) {}
 
     public record Status(
             @CrdFieldDoc("Why the catalog cannot be read; empty when it can.")
@@ -102,15 +102,16 @@ public record CatalogSource(ObjectNode json, Spec spec, Status status) implement
             String address,
             String lastConnect,
 
-            @Required @CrdFieldDoc("READY once the catalog has been loaded; otherwise CONNECTING or TRANSIENT_FAILURE.")
+            @RequiredField
+            @CrdFieldDoc("READY once the catalog has been loaded; otherwise CONNECTING or TRANSIENT_FAILURE.")
             String lastObservedState) {}
 
     public record RegistryService(
             String protocol, String serviceName, String serviceNamespace, String port, String createdAt) {}
 
     public record ConfigMapReference(
-            @Required String name,
-            @Required String namespace,
+            @RequiredField String name,
+            @RequiredField String namespace,
             String uid,
             String resourceVersion,
             String lastUpdateTime) {}

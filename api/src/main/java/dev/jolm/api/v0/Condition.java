@@ -4,7 +4,7 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.jolm.api.DisplayText;
 import dev.jolm.api.KubeTime;
 import dev.jolm.api.Problem;
-import dev.jolm.api.Required;
+import dev.jolm.api.RequiredField;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -12,8 +12,8 @@ import org.jspecify.annotations.Nullable;
 
 /** One aspect of an object's state. */
 public record Condition(
-        @Required String type,
-        @Required String status,
+        @RequiredField String type,
+        @RequiredField String status,
         String reason,
         @JsonInclude(JsonInclude.Include.ALWAYS) String message,
         String lastTransitionTime,

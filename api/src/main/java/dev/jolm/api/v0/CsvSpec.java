@@ -6,14 +6,14 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.api.CrdFieldDoc;
 import dev.jolm.api.Gvk;
-import dev.jolm.api.Required;
+import dev.jolm.api.RequiredField;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** What an operator's author declares about a release. Parts that Kubernetes defines stay JSON trees. */
 public record CsvSpec(
-        @Required @CrdFieldDoc("Human-readable name.") String displayName,
+        @RequiredField @CrdFieldDoc("Human-readable name.") String displayName,
         @CrdFieldDoc("Description, in Markdown.") String description,
         @CrdFieldDoc("Semantic version of the release.") String version,
 
@@ -29,7 +29,7 @@ public record CsvSpec(
         @CrdFieldDoc("The minimum Kubernetes version that the operator supports.")
         String minKubeVersion,
 
-        @Required @CrdFieldDoc("The operator's Deployments and permissions.") @Nullable
+        @RequiredField @CrdFieldDoc("The operator's Deployments and permissions.") @Nullable
         Install install,
 
         @CrdFieldDoc("The install modes that the operator supports.")
@@ -98,11 +98,13 @@ public record CsvSpec(
     }
 
     public record Install(
-            @Required @CrdFieldDoc("Always deployment.") String strategy,
+            @RequiredField @CrdFieldDoc("Always deployment.")
+            String strategy,
+
             @Nullable InstallDetails spec) {}
 
     public record InstallDetails(
-            @Required List<Deployment> deployments,
+            @RequiredField List<Deployment> deployments,
 
             @CrdFieldDoc("RBAC permissions in each target namespace.")
             List<Permission> permissions,
@@ -110,17 +112,18 @@ public record CsvSpec(
             @CrdFieldDoc("Cluster-wide RBAC permissions.") List<Permission> clusterPermissions) {}
 
     public record Deployment(
-            @Required String name,
+            @RequiredField String name,
             @CrdFieldDoc("Labels of the Deployment.") Map<String, String> label,
 
-            @Required @CrdFieldDoc("The spec of an apps/v1 Deployment.") @Nullable
+            @RequiredField @CrdFieldDoc("The spec of an apps/v1 Deployment.") @Nullable
             ObjectNode spec) {}
 
     public record Permission(
-            @Required String serviceAccountName, @Required List<PolicyRule> rules) {}
+            @RequiredField String serviceAccountName,
+            @RequiredField List<PolicyRule> rules) {}
 
     public record PolicyRule(
-            @Required List<String> verbs,
+            @RequiredField List<String> verbs,
             List<String> apiGroups,
             List<String> resources,
             List<String> resourceNames,
@@ -129,11 +132,11 @@ public record CsvSpec(
     public record CrdDefinitions(List<CrdDescription> owned, List<CrdDescription> required) {}
 
     public record CrdDescription(
-            @Required @CrdFieldDoc("The CRD's name: plural.group.")
+            @RequiredField @CrdFieldDoc("The CRD's name: plural.group.")
             String name,
 
-            @Required String version,
-            @Required String kind,
+            @RequiredField String version,
+            @RequiredField String kind,
             String displayName,
             String description,
             List<CreatedResource> resources,
@@ -150,12 +153,12 @@ public record CsvSpec(
     public record ApiServiceDefinitions(List<ApiServiceDescription> owned, List<ApiServiceDescription> required) {}
 
     public record ApiServiceDescription(
-            @Required @CrdFieldDoc("The resource's plural name.")
+            @RequiredField @CrdFieldDoc("The resource's plural name.")
             String name,
 
-            @Required String group,
-            @Required String version,
-            @Required String kind,
+            @RequiredField String group,
+            @RequiredField String version,
+            @RequiredField String kind,
 
             @CrdFieldDoc("The Deployment that serves the API.")
             String deploymentName,
@@ -178,7 +181,7 @@ public record CsvSpec(
     public record CreatedResource(String name, String version, String kind) {}
 
     public record Descriptor(
-            @Required String path,
+            @RequiredField String path,
             String displayName,
             String description,
             @JsonProperty("x-descriptors") List<String> hints,
@@ -187,10 +190,10 @@ public record CsvSpec(
             JsonNode value) {}
 
     public record Webhook(
-            @Required @CrdFieldDoc("ValidatingAdmissionWebhook, MutatingAdmissionWebhook or ConversionWebhook.")
+            @RequiredField @CrdFieldDoc("ValidatingAdmissionWebhook, MutatingAdmissionWebhook or ConversionWebhook.")
             String type,
 
-            @Required @CrdFieldDoc("The webhook's name, and the name prefix of its configuration.")
+            @RequiredField @CrdFieldDoc("The webhook's name, and the name prefix of its configuration.")
             String generateName,
 
             @CrdFieldDoc("The Deployment that serves the webhook.")
@@ -203,8 +206,8 @@ public record CsvSpec(
             JsonNode targetPort,
 
             String webhookPath,
-            @Required List<String> admissionReviewVersions,
-            @Required String sideEffects,
+            @RequiredField List<String> admissionReviewVersions,
+            @RequiredField String sideEffects,
             List<ObjectNode> rules,
             String failurePolicy,
             String matchPolicy,
@@ -215,7 +218,7 @@ public record CsvSpec(
             @CrdFieldDoc("The owned CRDs that a conversion webhook converts.")
             List<String> conversionCRDs) {}
 
-    public record RelatedImage(String name, @Required String image) {}
+    public record RelatedImage(String name, @RequiredField String image) {}
 
     public record Link(String name, String url) {}
 

@@ -2,7 +2,7 @@ package dev.jolm.api.v0;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.api.CrdFieldDoc;
-import dev.jolm.api.Required;
+import dev.jolm.api.RequiredField;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -38,12 +38,12 @@ public record CsvStatus(
             String phase, String reason, String message, String lastUpdateTime, String lastTransitionTime) {}
 
     public record Requirement(
-            @Required String group,
-            @Required String version,
-            @Required String kind,
-            @Required String name,
-            @Required String status,
-            @Required String message,
+            @RequiredField String group,
+            @RequiredField String version,
+            @RequiredField String kind,
+            @RequiredField String name,
+            @RequiredField String status,
+            @RequiredField String message,
             String uuid,
             List<Dependent> dependents) {
         public boolean hasStatus(RequirementStatus other) {
@@ -52,10 +52,10 @@ public record CsvStatus(
     }
 
     public record Dependent(
-            @Required String group,
-            @Required String version,
-            @Required String kind,
-            @Required String status,
+            @RequiredField String group,
+            @RequiredField String version,
+            @RequiredField String kind,
+            @RequiredField String status,
             String message,
             String uuid) {
         public boolean hasStatus(RequirementStatus other) {

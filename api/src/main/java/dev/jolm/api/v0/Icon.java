@@ -1,6 +1,7 @@
 package dev.jolm.api.v0;
 
-import dev.jolm.api.Required;
+import dev.jolm.api.RequiredField;
 
 /** An image for consoles to show. */
-public record Icon(@Required String base64data, @Required String mediatype) {}
+public record Icon(
+        @RequiredField String base64data, @RequiredField String mediatype) {}

@@ -1,7 +1,7 @@
 package dev.jolm.api.v0;
 
 import dev.jolm.api.CrdFieldDoc;
-import dev.jolm.api.Required;
+import dev.jolm.api.RequiredField;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
@@ -15,10 +15,10 @@ public enum InstallMode {
 
     /** An item of a CSV's {@code spec.installModes}. */
     public record Support(
-            @Required @CrdFieldDoc("OwnNamespace, SingleNamespace, MultiNamespace or AllNamespaces.")
+            @RequiredField @CrdFieldDoc("OwnNamespace, SingleNamespace, MultiNamespace or AllNamespaces.")
             String type,
 
-            @Required boolean supported) {}
+            @RequiredField boolean supported) {}
 
     public static Set<InstallMode> supported(List<Support> declared) {
         Set<InstallMode> modes = EnumSet.allOf(InstallMode.class);

@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.api.ApiType;
 import dev.jolm.api.CrdFieldDoc;
 import dev.jolm.api.Json;
-import dev.jolm.api.Required;
+import dev.jolm.api.RequiredField;
 import dev.jolm.api.Resource;
 import java.util.List;
 import java.util.Optional;
@@ -42,12 +42,13 @@ public record InstallPlan(ObjectNode json, Spec spec, Status status) implements 
     }
 
     public record Spec(
-            @Required @CrdFieldDoc("The ClusterServiceVersions that this InstallPlan installs.")
+            @RequiredField @CrdFieldDoc("The ClusterServiceVersions that this InstallPlan installs.")
             List<String> clusterServiceVersionNames,
 
-            @Required @CrdFieldDoc("Automatic or Manual.") String approval,
+            @RequiredField @CrdFieldDoc("Automatic or Manual.")
+            String approval,
 
-            @Required @CrdFieldDoc("Set to true to approve a Manual InstallPlan.")
+            @RequiredField @CrdFieldDoc("Set to true to approve a Manual InstallPlan.")
             boolean approved,
 
             @CrdFieldDoc("Sequence number of this InstallPlan in its namespace.")
@@ -57,13 +58,13 @@ public record InstallPlan(ObjectNode json, Spec spec, Status status) implements 
             String sourceNamespace) {}
 
     public record Status(
-            @Required @CrdFieldDoc("RequiresApproval, Installing, Complete or Failed.")
+            @RequiredField @CrdFieldDoc("RequiresApproval, Installing, Complete or Failed.")
             String phase,
 
             @CrdFieldDoc("What blocks the InstallPlan and how to fix it.")
             String message,
 
-            @Required List<String> catalogSources,
+            @RequiredField List<String> catalogSources,
             @CrdFieldDoc("One step for each object.") List<Step> plan,
 
             @CrdFieldDoc("The bundles that come from images.")
@@ -77,12 +78,12 @@ public record InstallPlan(ObjectNode json, Spec spec, Status status) implements 
             String startTime) {}
 
     public record Step(
-            @Required @CrdFieldDoc("The release that the object belongs to.")
+            @RequiredField @CrdFieldDoc("The release that the object belongs to.")
             String resolving,
 
-            @Required StepResource resource,
+            @RequiredField StepResource resource,
 
-            @Required @CrdFieldDoc("Unknown until it has run; then Created, Present or WaitingForApi.")
+            @RequiredField @CrdFieldDoc("Unknown until it has run; then Created, Present or WaitingForApi.")
             String status,
 
             @Nullable Boolean optional) {
@@ -92,21 +93,24 @@ public record InstallPlan(ObjectNode json, Spec spec, Status status) implements 
     }
 
     public record StepResource(
-            @Required String group,
-            @Required String version,
-            @Required String kind,
-            @Required String name,
-            @Required String sourceName,
-            @Required String sourceNamespace,
+            @RequiredField String group,
+            @RequiredField String version,
+            @RequiredField String kind,
+            @RequiredField String name,
+            @RequiredField String sourceName,
+            @RequiredField String sourceNamespace,
 
             @CrdFieldDoc("A reference to the object's manifest.")
             String manifest) {}
 
     public record BundleLookup(
-            @Required @CrdFieldDoc("The bundle image.") String path,
-            @Required @CrdFieldDoc("The release's name.") String identifier,
-            @Required String replaces,
-            @Required ObjectReference catalogSourceRef,
+            @RequiredField @CrdFieldDoc("The bundle image.") String path,
+
+            @RequiredField @CrdFieldDoc("The release's name.")
+            String identifier,
+
+            @RequiredField String replaces,
+            @RequiredField ObjectReference catalogSourceRef,
             String properties,
             List<Condition> conditions) {}
 }

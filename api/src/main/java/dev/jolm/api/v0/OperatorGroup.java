@@ -5,7 +5,7 @@ import dev.jolm.api.ApiType;
 import dev.jolm.api.CrdFieldDoc;
 import dev.jolm.api.Json;
 import dev.jolm.api.ObjectKey;
-import dev.jolm.api.Required;
+import dev.jolm.api.RequiredField;
 import dev.jolm.api.Resource;
 import java.util.List;
 import java.util.Optional;
@@ -64,5 +64,5 @@ public record OperatorGroup(ObjectNode json, Spec spec, Status status) implement
 
             @Nullable ObjectReference serviceAccountRef,
             List<Condition> conditions,
-            @Required String lastUpdated) {}
+            @RequiredField String lastUpdated) {}
 }

@@ -7,7 +7,7 @@ import dev.jolm.api.DisplayText;
 import dev.jolm.api.Json;
 import dev.jolm.api.ObjectKey;
 import dev.jolm.api.RemovedApi;
-import dev.jolm.api.Required;
+import dev.jolm.api.RequiredField;
 import dev.jolm.api.Resource;
 import java.util.List;
 import java.util.Map;
@@ -60,13 +60,13 @@ public record Subscription(ObjectNode json, Spec spec, Status status) implements
     }
 
     public record Spec(
-            @Required @CrdFieldDoc("The package to install.")
+            @RequiredField @CrdFieldDoc("The package to install.")
             String name,
 
-            @Required @CrdFieldDoc("Name of the CatalogSource that has the package.")
+            @RequiredField @CrdFieldDoc("Name of the CatalogSource that has the package.")
             String source,
 
-            @Required @CrdFieldDoc("Namespace of that CatalogSource.")
+            @RequiredField @CrdFieldDoc("Namespace of that CatalogSource.")
             String sourceNamespace,
 
             @CrdFieldDoc("The channel to follow. If unset, the package's default channel is preferred.")
@@ -138,16 +138,16 @@ public record Subscription(ObjectNode json, Spec spec, Status status) implements
                     "Ready reports whether the operator is installed and running. Other conditions are present while they apply.")
             List<Condition> conditions,
 
-            @Required String lastUpdated) {}
+            @RequiredField String lastUpdated) {}
 
     public record PlanReference(
-            @Required String apiVersion,
-            @Required String kind,
-            @Required String name,
-            @Required String uuid) {}
+            @RequiredField String apiVersion,
+            @RequiredField String kind,
+            @RequiredField String name,
+            @RequiredField String uuid) {}
 
     public record CatalogHealth(
-            @Required ObjectReference catalogSourceRef,
-            @Required boolean healthy,
-            @Required String lastUpdated) {}
+            @RequiredField ObjectReference catalogSourceRef,
+            @RequiredField boolean healthy,
+            @RequiredField String lastUpdated) {}
 }

@@ -7,9 +7,9 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.jolm.api.ErrorMessage;
 import dev.jolm.api.InputException;
 import dev.jolm.api.Json;
+import dev.jolm.api.MessageWithRemedy;
 import dev.jolm.api.SourceLocation;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -127,7 +127,7 @@ public final class Yaml {
         } catch (YAMLException e) {
             throw e.getCause() instanceof IOException cause
                     ? unreadable(name, cause)
-                    : InputException.about(name, new ErrorMessage("not valid YAML: " + e.getMessage()), e);
+                    : InputException.about(name, new MessageWithRemedy("not valid YAML: " + e.getMessage()), e);
         } catch (JsonProcessingException e) {
             int line = e.getLocation() == null ? 0 : e.getLocation().getLineNr();
             throw new InputException(
@@ -203,15 +203,15 @@ public final class Yaml {
     }
 
     private static InputException unreadable(String name, IOException cause) {
-        ErrorMessage problem;
+        MessageWithRemedy problem;
         if (cause instanceof CharacterCodingException) {
-            problem = new ErrorMessage("not UTF-8 text", "save it as UTF-8");
+            problem = new MessageWithRemedy("not UTF-8 text", "save it as UTF-8");
         } else if (cause instanceof NoSuchFileException) {
-            problem = new ErrorMessage("no such file", "check the path");
+            problem = new MessageWithRemedy("no such file", "check the path");
         } else if (cause instanceof AccessDeniedException) {
-            problem = new ErrorMessage("permission denied", "make the file readable");
+            problem = new MessageWithRemedy("permission denied", "make the file readable");
         } else {
-            problem = new ErrorMessage("cannot be read: " + cause.getMessage());
+            problem = new MessageWithRemedy("cannot be read: " + cause.getMessage());
         }
         return InputException.about(name, problem, cause);
     }

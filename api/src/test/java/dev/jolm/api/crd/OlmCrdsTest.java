@@ -8,7 +8,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.api.CrdFieldDoc;
 import dev.jolm.api.Json;
-import dev.jolm.api.Required;
+import dev.jolm.api.RequiredField;
 import dev.jolm.api.Resource;
 import dev.jolm.api.yaml.Yaml;
 import java.io.InputStream;
@@ -36,7 +36,7 @@ class OlmCrdsTest {
     }
 
     record Sample(
-            @Required @CrdFieldDoc("A name.") String name,
+            @RequiredField @CrdFieldDoc("A name.") String name,
             @JsonProperty("x-list") List<Long> list,
             Map<String, Boolean> flags,
             Integer port,

@@ -5,18 +5,18 @@ import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.v0.CsvSpec;
 import dev.jolm.api.v0.Icon;
 import dev.jolm.catalog.Bundle;
+import dev.jolm.catalog.BundleClusterRequirements;
+import dev.jolm.catalog.BundleManifests;
+import dev.jolm.catalog.BundleProperty;
 import dev.jolm.catalog.CatalogPackage;
 import dev.jolm.catalog.CatalogProblem;
 import dev.jolm.catalog.Channel;
-import dev.jolm.catalog.ClusterRequirements;
 import dev.jolm.catalog.DiskSpool;
-import dev.jolm.catalog.Manifests;
-import dev.jolm.catalog.Property;
+import dev.jolm.catalog.fbc.BundlePropertyValidator;
 import dev.jolm.catalog.fbc.CsvMetadata;
 import dev.jolm.catalog.fbc.PackageProblems;
-import dev.jolm.catalog.fbc.PropertyReader;
 import dev.jolm.catalog.files.DocumentField;
-import dev.jolm.catalog.files.NamedPath;
+import dev.jolm.catalog.files.PathWithDisplayName;
 import java.util.Base64;
 import java.util.List;
 import java.util.Optional;
@@ -43,7 +43,7 @@ public final class BundleEntryBuilder {
      * @param image the bundle image; if empty, the manifests are inlined in the catalog
      * @throws InputException if the bundle is invalid
      */
-    public BundleWithChannels render(NamedPath root, String image, Consumer<CatalogProblem> warnings) {
+    public BundleWithChannels render(PathWithDisplayName root, String image, Consumer<CatalogProblem> warnings) {
         BundleMetadata metadata = BundleMetadata.read(root);
         var packageProblems = new PackageProblems(metadata.packageName(), warnings);
         String directory = metadata.manifestsDirectoryIn(root);
@@ -52,10 +52,11 @@ public final class BundleEntryBuilder {
                 packageProblems.packageName(),
                 documents,
                 Optional.of(new BundleReadListener.BundleDirectory(root, root.resolve(directory), metadata)));
-        List<Property> declared = Stream.concat(
+        List<BundleProperty> declared = Stream.concat(
                         metadata.list("dependencies").stream()
-                                .map(item -> PropertyReader.dependency(item, packageProblems)),
-                        metadata.list("properties").stream().map(item -> PropertyReader.read(item, packageProblems)))
+                                .map(item -> BundlePropertyValidator.dependency(item, packageProblems)),
+                        metadata.list("properties").stream()
+                                .map(item -> BundlePropertyValidator.read(item, packageProblems)))
                 .toList();
         BundleWithChannels bundleEntry = render(documents, root.name(), declared, image, packageProblems);
         return new BundleWithChannels(
@@ -79,14 +80,14 @@ public final class BundleEntryBuilder {
     private BundleWithChannels render(
             List<DocumentField> documents,
             String name,
-            List<Property> declared,
+            List<BundleProperty> declared,
             String image,
             PackageProblems packageProblems) {
-        Manifests manifests = ManifestReader.manifests(documents, name);
+        BundleManifests manifests = ManifestReader.manifests(documents, name);
         DocumentField csv =
                 documents.stream().filter(ManifestReader::isCsv).findFirst().orElseThrow();
         String csvName = csv.get("metadata").get("name").requiredText();
-        List<Property> properties = BundleProperties.derive(manifests, csv, declared, packageProblems);
+        List<BundleProperty> properties = BundleProperties.derive(manifests, csv, declared, packageProblems);
         List<CsvSpec.RelatedImage> related = RelatedImages.of(
                 manifests.csv().spec(),
                 image,
@@ -100,7 +101,7 @@ public final class BundleEntryBuilder {
                 BundleProperties.version(properties),
                 image,
                 properties,
-                ClusterRequirements.of(manifests.csv().spec()),
+                BundleClusterRequirements.of(manifests.csv().spec()),
                 "",
                 spool.put(details));
         return new BundleWithChannels(

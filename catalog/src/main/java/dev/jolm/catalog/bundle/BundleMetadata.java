@@ -2,7 +2,7 @@ package dev.jolm.catalog.bundle;
 
 import dev.jolm.api.InputException;
 import dev.jolm.catalog.files.DocumentField;
-import dev.jolm.catalog.files.NamedPath;
+import dev.jolm.catalog.files.PathWithDisplayName;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -33,9 +33,9 @@ public final class BundleMetadata {
      *
      * @throws InputException if a file cannot be parsed, or none has the annotations
      */
-    public static BundleMetadata read(NamedPath root) {
-        NamedPath directory = root.resolve("metadata");
-        List<NamedPath> files =
+    public static BundleMetadata read(PathWithDisplayName root) {
+        PathWithDisplayName directory = root.resolve("metadata");
+        List<PathWithDisplayName> files =
                 directory.isDirectory() ? directory.confinedTo(root).visibleFiles() : List.of();
         List<DocumentField> documents = ManifestReader.inFiles(files, root);
         DocumentField annotations = first(documents, "annotations")
@@ -50,7 +50,7 @@ public final class BundleMetadata {
      * Finds the package name without parsing YAML if it is written in the usual way. A tree can have thousands of
      * bundles.
      */
-    public static Optional<String> peekPackageName(NamedPath root) {
+    public static Optional<String> peekPackageName(PathWithDisplayName root) {
         String text = root.resolve("metadata/annotations.yaml").peek(PEEKED_BYTES);
         List<String> names = PLAIN_PACKAGE_LINE
                 .matcher(text)
@@ -65,8 +65,8 @@ public final class BundleMetadata {
     }
 
     /** Reads only the annotations, because an install needs no other metadata. */
-    static String manifestsDirectory(NamedPath root) {
-        NamedPath file = root.resolve("metadata/annotations.yaml");
+    static String manifestsDirectory(PathWithDisplayName root) {
+        PathWithDisplayName file = root.resolve("metadata/annotations.yaml");
         List<DocumentField> documents = file.isFile() ? ManifestReader.inFile(file.confinedTo(root)) : List.of();
         return first(documents, "annotations")
                 .map(annotations -> new BundleMetadata(annotations, documents).manifestsDirectoryIn(root))
@@ -74,7 +74,7 @@ public final class BundleMetadata {
     }
 
     /** Published bundles often give the directory's name at build time, so a name that does not exist is ignored. */
-    String manifestsDirectoryIn(NamedPath root) {
+    String manifestsDirectoryIn(PathWithDisplayName root) {
         DocumentField mediaType = annotation("mediatype.v1");
         if (!mediaType.text().isEmpty() && !mediaType.text().equals(MEDIA_TYPE)) {
             throw mediaType.error("is " + mediaType.text() + ", but only " + MEDIA_TYPE + " bundles can be installed");

@@ -8,10 +8,10 @@ import dev.jolm.api.Json;
 import dev.jolm.api.Version;
 import dev.jolm.api.v0.CsvSpec;
 import dev.jolm.api.yaml.Yaml;
-import dev.jolm.catalog.Manifests;
-import dev.jolm.catalog.Property;
+import dev.jolm.catalog.BundleManifests;
+import dev.jolm.catalog.BundleProperty;
+import dev.jolm.catalog.fbc.BundlePropertyValidator;
 import dev.jolm.catalog.fbc.PackageProblems;
-import dev.jolm.catalog.fbc.PropertyReader;
 import dev.jolm.catalog.files.DocumentField;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -20,34 +20,34 @@ import java.util.stream.Stream;
 
 /** Derives a bundle's properties: its package, and the APIs and packages it provides and requires. */
 public final class BundleProperties {
-    private static final Comparator<Property> ORDER =
-            Comparator.comparing(Property::type).thenComparing(property -> Json.canonical(property.value()));
+    private static final Comparator<BundleProperty> ORDER =
+            Comparator.comparing(BundleProperty::type).thenComparing(property -> Json.canonical(property.value()));
 
     private BundleProperties() {}
 
-    static List<Property> derive(
-            Manifests manifests, DocumentField csv, List<Property> declared, PackageProblems warnings) {
+    static List<BundleProperty> derive(
+            BundleManifests manifests, DocumentField csv, List<BundleProperty> declared, PackageProblems warnings) {
 
         missingCrds(manifests, csv).stream().findFirst().ifPresent(absent -> {
             throw absent;
         });
 
-        List<Property> properties = new ArrayList<>(declared);
+        List<BundleProperty> properties = new ArrayList<>(declared);
         properties.addAll(annotated(csv, warnings));
-        if (properties.stream().noneMatch(property -> property.type().equals(Property.PACKAGE))) {
+        if (properties.stream().noneMatch(property -> property.type().equals(BundleProperty.PACKAGE))) {
             properties.add(ownPackage(csv.get("spec"), warnings.packageName()));
         }
-        crdApis(manifests).forEach(api -> properties.add(Property.provides(api)));
-        manifests.csv().providedApis().forEach(api -> properties.add(Property.provides(complete(api, csv))));
-        manifests.csv().requiredApis().forEach(api -> properties.add(Property.requires(complete(api, csv))));
-        List<Property> result = properties.stream()
-                .filter(property ->
-                        !List.of(Property.BUNDLE_OBJECT, Property.CSV_METADATA).contains(property.type()))
+        crdApis(manifests).forEach(api -> properties.add(BundleProperty.provides(api)));
+        manifests.csv().providedApis().forEach(api -> properties.add(BundleProperty.provides(complete(api, csv))));
+        manifests.csv().requiredApis().forEach(api -> properties.add(BundleProperty.requires(complete(api, csv))));
+        List<BundleProperty> result = properties.stream()
+                .filter(property -> !List.of(BundleProperty.BUNDLE_OBJECT, BundleProperty.CSV_METADATA)
+                        .contains(property.type()))
                 .distinct()
                 .sorted(ORDER)
                 .toList();
         if (result.stream()
-                        .filter(property -> property.type().equals(Property.PACKAGE))
+                        .filter(property -> property.type().equals(BundleProperty.PACKAGE))
                         .count()
                 > 1) {
             throw new InputException(csv.location(), "the bundle declares several olm.package properties", "keep one");
@@ -55,9 +55,9 @@ public final class BundleProperties {
         return result;
     }
 
-    static Version version(List<Property> properties) {
+    static Version version(List<BundleProperty> properties) {
         return properties.stream()
-                .filter(property -> property.type().equals(Property.PACKAGE))
+                .filter(property -> property.type().equals(BundleProperty.PACKAGE))
                 .map(property -> Version.parse(property.text("version")))
                 .findFirst()
                 .orElseThrow();
@@ -80,7 +80,7 @@ public final class BundleProperties {
     }
 
     /** An error for each CRD that the CSV owns and no manifest defines. */
-    public static List<InputException> missingCrds(Manifests manifests, DocumentField csv) {
+    public static List<InputException> missingCrds(BundleManifests manifests, DocumentField csv) {
         CsvSpec spec = manifests.csv().spec();
         List<Gvk> crdApis = crdApis(manifests);
         List<InputException> absent = new ArrayList<>();
@@ -101,7 +101,7 @@ public final class BundleProperties {
         return absent;
     }
 
-    private static List<Gvk> crdApis(Manifests manifests) {
+    private static List<Gvk> crdApis(BundleManifests manifests) {
         return manifests.others().stream()
                 .flatMap(object -> crdApis(object.json()).stream())
                 .toList();
@@ -115,23 +115,23 @@ public final class BundleProperties {
         return api;
     }
 
-    private static Property ownPackage(DocumentField spec, String packageName) {
+    private static BundleProperty ownPackage(DocumentField spec, String packageName) {
         Version version = spec.get("version").parse(Version::parseTolerant);
-        Property own = Property.ofPackage(packageName, version.toString());
-        String release = PropertyReader.release(spec.get("release"));
+        BundleProperty own = BundleProperty.ofPackage(packageName, version.toString());
+        String release = BundlePropertyValidator.release(spec.get("release"));
         if (!release.isEmpty()) {
             ((ObjectNode) own.value()).put("release", release);
         }
         return own;
     }
 
-    private static List<Property> annotated(DocumentField csv, PackageProblems warnings) {
+    private static List<BundleProperty> annotated(DocumentField csv, PackageProblems warnings) {
         DocumentField annotation = csv.get("metadata").get("annotations").get("olm.properties");
         PackageProblems relocated = new PackageProblems(
                 warnings.packageName(), problem -> warnings.warn(annotation.location(), problem.message()));
         return annotation.parse(text -> Yaml.read(text, "its value").stream()
                 .flatMap(document -> DocumentField.of(document).items().stream())
-                .map(item -> PropertyReader.read(item, relocated))
+                .map(item -> BundlePropertyValidator.read(item, relocated))
                 .toList());
     }
 }

@@ -3,7 +3,7 @@ package dev.jolm.catalog.bundle;
 import dev.jolm.api.SourceLocation;
 import dev.jolm.catalog.Bundle;
 import dev.jolm.catalog.files.DocumentField;
-import dev.jolm.catalog.files.NamedPath;
+import dev.jolm.catalog.files.PathWithDisplayName;
 import java.util.List;
 import java.util.Optional;
 
@@ -12,7 +12,7 @@ public interface BundleReadListener {
     BundleReadListener NONE = new BundleReadListener() {};
 
     /** The parts of a registry+v1 bundle on disk. */
-    record BundleDirectory(NamedPath root, NamedPath manifests, BundleMetadata metadata) {}
+    record BundleDirectory(PathWithDisplayName root, PathWithDisplayName manifests, BundleMetadata metadata) {}
 
     /**
      * Called with the manifests of one bundle, before they are validated.

@@ -4,9 +4,9 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.api.SourceLocation;
 import dev.jolm.api.Version;
 import dev.jolm.catalog.Bundle;
+import dev.jolm.catalog.BundleProperty;
 import dev.jolm.catalog.CatalogPackage;
 import dev.jolm.catalog.Channel;
-import dev.jolm.catalog.Property;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.Supplier;
@@ -41,10 +41,10 @@ public record BundleWithChannels(
 
     /** In the legacy formats a CSV does not name its package. It belongs to the package whose channel reaches it. */
     public BundleWithChannels inPackage(String packageName) {
-        List<Property> properties = bundle.properties().stream()
-                .map(property -> property.type().equals(Property.PACKAGE)
-                        ? new Property(
-                                Property.PACKAGE,
+        List<BundleProperty> properties = bundle.properties().stream()
+                .map(property -> property.type().equals(BundleProperty.PACKAGE)
+                        ? new BundleProperty(
+                                BundleProperty.PACKAGE,
                                 property.value().<ObjectNode>deepCopy().put("packageName", packageName))
                         : property)
                 .toList();

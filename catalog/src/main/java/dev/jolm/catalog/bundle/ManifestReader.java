@@ -8,10 +8,10 @@ import dev.jolm.api.RemovedApi;
 import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.yaml.ParseMemoryLimit;
 import dev.jolm.api.yaml.Yaml;
-import dev.jolm.catalog.Manifests;
-import dev.jolm.catalog.Property;
+import dev.jolm.catalog.BundleManifests;
+import dev.jolm.catalog.BundleProperty;
 import dev.jolm.catalog.files.DocumentField;
-import dev.jolm.catalog.files.NamedPath;
+import dev.jolm.catalog.files.PathWithDisplayName;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -34,13 +34,13 @@ public final class ManifestReader {
      * @param displayName the name of {@code bundleRoot} in messages
      * @throws InputException if a manifest cannot be parsed, or there is not exactly one CSV
      */
-    public static Manifests read(Path bundleRoot, String displayName) {
-        var root = new NamedPath(bundleRoot, displayName);
+    public static BundleManifests read(Path bundleRoot, String displayName) {
+        var root = new PathWithDisplayName(bundleRoot, displayName);
         return manifests(read(root, BundleMetadata.manifestsDirectory(root)), displayName);
     }
 
-    static List<DocumentField> read(NamedPath root, String directoryName) {
-        NamedPath directory = root.resolve(directoryName);
+    static List<DocumentField> read(PathWithDisplayName root, String directoryName) {
+        PathWithDisplayName directory = root.resolve(directoryName);
         if (!directory.isDirectory()) {
             throw new InputException(
                     root.location(),
@@ -53,7 +53,7 @@ public final class ManifestReader {
     }
 
     /** The documents of several files of the bundle at {@code root}. */
-    static List<DocumentField> inFiles(List<NamedPath> files, NamedPath root) {
+    static List<DocumentField> inFiles(List<PathWithDisplayName> files, PathWithDisplayName root) {
         var budget = new ParseMemoryLimit("a bundle");
         return files.stream()
                 .flatMap(file -> inFile(file.confinedTo(root), budget).stream())
@@ -61,11 +61,11 @@ public final class ManifestReader {
     }
 
     /** The documents in a file, with lists flattened; empty if the file is clearly not a manifest, such as a README. */
-    public static List<DocumentField> inFile(NamedPath file) {
+    public static List<DocumentField> inFile(PathWithDisplayName file) {
         return inFile(file, new ParseMemoryLimit("a file"));
     }
 
-    private static List<DocumentField> inFile(NamedPath file, ParseMemoryLimit budget) {
+    private static List<DocumentField> inFile(PathWithDisplayName file, ParseMemoryLimit budget) {
         if (!file.isFile() || PROSE_NAME.matcher(file.fileName()).matches()) {
             return List.of();
         }
@@ -95,7 +95,7 @@ public final class ManifestReader {
     }
 
     /** Checks, without parsing, whether a file may contain a CSV. */
-    public static boolean mentionsCsv(NamedPath file) {
+    public static boolean mentionsCsv(PathWithDisplayName file) {
         return CSV_KIND.matcher(file.peek(SNIFFED_CSV_BYTES)).find();
     }
 
@@ -109,9 +109,10 @@ public final class ManifestReader {
      * @param bundle the bundle's name in messages
      * @throws InputException unless there is exactly one well-formed CSV
      */
-    public static Manifests manifests(List<DocumentField> documents, String bundle) {
+    public static BundleManifests manifests(List<DocumentField> documents, String bundle) {
         documents.stream().filter(ManifestReader::isCsv).forEach(ManifestReader::keepVersionsAsStrings);
-        return Manifests.of(documents.stream().map(ManifestReader::withFileName).toList(), bundle);
+        return BundleManifests.of(
+                documents.stream().map(ManifestReader::withFileName).toList(), bundle);
     }
 
     /** A manifest that uses a removed API is rejected much later, and that error should still name the file. */
@@ -146,7 +147,7 @@ public final class ManifestReader {
                         .filter(key -> entries.get(key).isNumber())
                         .forEach(key -> entries.set(
                                 key,
-                                Property.keepingDigits(
+                                BundleProperty.keepingDigits(
                                         key, entries.get(key), given.get(key).rawText())));
             }
         }

@@ -3,11 +3,11 @@ package dev.jolm.catalog.bundle;
 import static java.util.stream.Collectors.toSet;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.jolm.api.ErrorMessage;
 import dev.jolm.api.Json;
+import dev.jolm.api.MessageWithRemedy;
 import dev.jolm.api.v0.CsvSpec;
 import dev.jolm.catalog.Bundle;
-import dev.jolm.catalog.Manifests;
+import dev.jolm.catalog.BundleManifests;
 import dev.jolm.catalog.fbc.CsvMetadata;
 import dev.jolm.catalog.fbc.ImageReferenceSyntax;
 import java.util.ArrayList;
@@ -29,7 +29,7 @@ public final class RelatedImages {
      *
      * @param warnings receives a message for each malformed reference, which is omitted
      */
-    public static List<CsvSpec.RelatedImage> of(CsvSpec csv, String bundleImage, Consumer<ErrorMessage> warnings) {
+    public static List<CsvSpec.RelatedImage> of(CsvSpec csv, String bundleImage, Consumer<MessageWithRemedy> warnings) {
         List<CsvSpec.RelatedImage> images = new ArrayList<>(csv.relatedImages());
         Set<String> named = images.stream().map(CsvSpec.RelatedImage::image).collect(toSet());
         Stream.concat(Stream.of(bundleImage), csv.deployments().stream().flatMap(RelatedImages::containerImages))
@@ -51,7 +51,7 @@ public final class RelatedImages {
         Bundle.Details details = bundle.details().get();
         Stream<CsvSpec.RelatedImage> carried = CsvMetadata.csvAmong(details.objects()).stream()
                 .flatMap(csv ->
-                        of(Manifests.of(List.of(csv), bundle.name()).csv().spec(), "", complaint -> {}).stream());
+                        of(BundleManifests.of(List.of(csv), bundle.name()).csv().spec(), "", complaint -> {}).stream());
         return Stream.concat(
                         Stream.of(bundle.image()),
                         Stream.concat(details.relatedImages().stream(), carried).map(CsvSpec.RelatedImage::image))

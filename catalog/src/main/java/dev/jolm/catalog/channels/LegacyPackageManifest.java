@@ -1,6 +1,6 @@
 package dev.jolm.catalog.channels;
 
-import dev.jolm.api.ErrorMessage;
+import dev.jolm.api.MessageWithRemedy;
 import dev.jolm.api.SourceLocation;
 import dev.jolm.catalog.CatalogProblem;
 import dev.jolm.catalog.Channel;
@@ -75,7 +75,7 @@ public record LegacyPackageManifest(
                         () -> problems.accept(CatalogProblem.error(
                                 location,
                                 name,
-                                new ErrorMessage(
+                                new MessageWithRemedy(
                                         "the currentCSV " + head + " of channel " + channel + " is missing or invalid",
                                         "add it or name another CSV")))));
         return channels.isEmpty()

@@ -3,8 +3,8 @@ package dev.jolm.catalog.channels;
 import static java.util.stream.Collectors.toSet;
 
 import dev.jolm.api.DisplayText;
-import dev.jolm.api.ErrorMessage;
 import dev.jolm.api.InputException;
+import dev.jolm.api.MessageWithRemedy;
 import dev.jolm.api.SourceLocation;
 import dev.jolm.catalog.CatalogProblem;
 import dev.jolm.catalog.Channel;
@@ -38,7 +38,7 @@ final class PackageBundles {
                 found.stream().sorted(rightfulFirst).toList()) {
             List<String> version = List.of(
                     bundleEntry.version().toString(), bundleEntry.bundle().release());
-            Optional<ErrorMessage> problem = BundleValidator.problem(bundleEntry.bundle())
+            Optional<MessageWithRemedy> problem = BundleValidator.problem(bundleEntry.bundle())
                     .or(() -> conflict("name " + bundleEntry.name(), byName.get(bundleEntry.name())))
                     .or(() -> conflict("version " + bundleEntry.version(), byVersion.get(version)));
             if (problem.isPresent()) {
@@ -59,9 +59,9 @@ final class PackageBundles {
         return bundleEntry.location().file().contains("/" + bundleEntry.version() + "/");
     }
 
-    private static Optional<ErrorMessage> conflict(String what, @Nullable BundleWithChannels other) {
+    private static Optional<MessageWithRemedy> conflict(String what, @Nullable BundleWithChannels other) {
         return Optional.ofNullable(other)
-                .map(found -> new ErrorMessage(
+                .map(found -> new MessageWithRemedy(
                         "the " + what + " is also used by " + found.location().file(), "make it unique"));
     }
 

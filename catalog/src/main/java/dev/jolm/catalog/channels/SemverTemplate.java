@@ -121,7 +121,7 @@ public final class SemverTemplate {
         SortedMap<String, List<Channel.Entry>> entries = new TreeMap<>();
         String previous = "";
         List<BundleWithChannels> lowerInMajor = new ArrayList<>();
-        for (List<BundleWithChannels> minor : PackageBuilder.byMinor(members)) {
+        for (List<BundleWithChannels> minor : PackageFromBundlesBuilder.byMinor(members)) {
             BundleWithChannels top = minor.get(minor.size() - 1);
             if (lowerInMajor.removeIf(
                     lower -> lower.version().major() != top.version().major())) {

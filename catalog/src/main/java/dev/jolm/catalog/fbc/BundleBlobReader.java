@@ -9,9 +9,9 @@ import dev.jolm.api.yaml.ParseMemoryLimit;
 import dev.jolm.api.yaml.Yaml;
 import dev.jolm.api.yaml.YamlDocument;
 import dev.jolm.catalog.Bundle;
-import dev.jolm.catalog.ClusterRequirements;
+import dev.jolm.catalog.BundleClusterRequirements;
+import dev.jolm.catalog.BundleProperty;
 import dev.jolm.catalog.DiskSpool;
-import dev.jolm.catalog.Property;
 import dev.jolm.catalog.files.DocumentField;
 import java.util.ArrayList;
 import java.util.Base64;
@@ -24,13 +24,16 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads {@code olm.bundle} objects and moves their large parts to disk. Thread-safe. */
 final class BundleBlobReader {
-    private static final Set<String> REQUIREMENTS =
-            Set.of(Property.PACKAGE_REQUIRED, Property.GVK_REQUIRED, Property.LABEL_REQUIRED, Property.CONSTRAINT);
+    private static final Set<String> REQUIREMENTS = Set.of(
+            BundleProperty.PACKAGE_REQUIRED,
+            BundleProperty.GVK_REQUIRED,
+            BundleProperty.LABEL_REQUIRED,
+            BundleProperty.CONSTRAINT);
 
     private final DiskSpool spool;
     private final CatalogMemoryLimit graph;
     // The releases of an operator repeat the same APIs, so equal properties are shared to save memory.
-    private final Map<Property, Property> shared = new ConcurrentHashMap<>();
+    private final Map<BundleProperty, BundleProperty> shared = new ConcurrentHashMap<>();
 
     BundleBlobReader(DiskSpool spool, CatalogMemoryLimit graph) {
         this.spool = spool;
@@ -38,15 +41,15 @@ final class BundleBlobReader {
     }
 
     Bundle read(DocumentField blob, PackageProblems warnings) {
-        List<Property> properties = new ArrayList<>();
+        List<BundleProperty> properties = new ArrayList<>();
         List<ObjectNode> objects = new ArrayList<>();
         List<DocumentField> csvMetadata = new ArrayList<>();
         var manifests = new ParseMemoryLimit("a bundle");
         for (DocumentField item : blob.get("properties").items()) {
-            switch (PropertyReader.verbatim(item).type()) {
-                case Property.BUNDLE_OBJECT ->
+            switch (BundlePropertyValidator.verbatim(item).type()) {
+                case BundleProperty.BUNDLE_OBJECT ->
                     objects.addAll(objects(item.get("value").get("data"), manifests));
-                case Property.CSV_METADATA -> csvMetadata.add(item.get("value"));
+                case BundleProperty.CSV_METADATA -> csvMetadata.add(item.get("value"));
                 default ->
                     properties.add(shared.computeIfAbsent(property(item, warnings), first -> {
                         graph.charge(first);
@@ -70,11 +73,11 @@ final class BundleBlobReader {
                 spool.put(details));
     }
 
-    private static Property property(DocumentField item, PackageProblems warnings) {
+    private static BundleProperty property(DocumentField item, PackageProblems warnings) {
         try {
-            return PropertyReader.read(item, warnings);
+            return BundlePropertyValidator.read(item, warnings);
         } catch (InputException e) {
-            Property verbatim = PropertyReader.verbatim(item);
+            BundleProperty verbatim = BundlePropertyValidator.verbatim(item);
             if (!REQUIREMENTS.contains(verbatim.type())) {
                 throw e;
             }
@@ -83,9 +86,9 @@ final class BundleBlobReader {
         }
     }
 
-    private static Version version(DocumentField blob, List<Property> properties) {
-        List<Property> own = properties.stream()
-                .filter(property -> property.type().equals(Property.PACKAGE))
+    private static Version version(DocumentField blob, List<BundleProperty> properties) {
+        List<BundleProperty> own = properties.stream()
+                .filter(property -> property.type().equals(BundleProperty.PACKAGE))
                 .toList();
         if (own.size() != 1) {
             throw blob.get("properties").error("has " + own.size() + " of type olm.package", "exactly one is required");
@@ -103,13 +106,14 @@ final class BundleBlobReader {
         return CsvMetadata.read(values.get(0));
     }
 
-    private static @Nullable ClusterRequirements needs(List<DocumentField> csvMetadata, List<ObjectNode> objects) {
+    private static @Nullable BundleClusterRequirements needs(
+            List<DocumentField> csvMetadata, List<ObjectNode> objects) {
         Optional<JsonNode> spec = CsvMetadata.csvAmong(objects)
                 .map(csv -> csv.path("spec"))
                 .or(() -> csvMetadata.stream().findFirst().map(CsvMetadata::read));
         // A CSV without install modes supports none, but in olm.csv.metadata their absence means unknown.
         return spec.filter(found -> !objects.isEmpty() || found.has("installModes"))
-                .map(ClusterRequirements::read)
+                .map(BundleClusterRequirements::read)
                 .orElse(null);
     }
 

@@ -29,7 +29,7 @@ public final class CatalogBuilder {
             select(catalogFragments, CatalogFragment.Custom.class).forEach(part -> customBlobs.add(part.blob()));
             // If a part is missing, cross-checks would only report consequences of that error.
             if (reported.stream().noneMatch(CatalogFragment.Reported::fatal)) {
-                new PackageAssembler(name, catalogFragments)
+                new FbcPackageAssembler(name, catalogFragments)
                         .assemble(problems::add)
                         .ifPresent(packages::add);
             }

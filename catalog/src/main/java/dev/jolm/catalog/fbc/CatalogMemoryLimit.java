@@ -4,8 +4,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.jolm.api.InputException;
 import dev.jolm.api.SourceLocation;
 import dev.jolm.catalog.Bundle;
+import dev.jolm.catalog.BundleProperty;
 import dev.jolm.catalog.Channel;
-import dev.jolm.catalog.Property;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 
@@ -22,7 +22,7 @@ final class CatalogMemoryLimit {
     private final AtomicLong bytes = new AtomicLong();
 
     /** Call only for a property that is not shared with an earlier bundle. */
-    void charge(Property property) {
+    void charge(BundleProperty property) {
         bytes.addAndGet(size(property));
     }
 
@@ -76,7 +76,7 @@ final class CatalogMemoryLimit {
         return size(List.of(entry.name(), entry.replaces(), entry.skipRange())) + size(entry.skips());
     }
 
-    private static long size(Property property) {
+    private static long size(BundleProperty property) {
         return size(property.type()) + size(property.value());
     }
 

@@ -65,7 +65,7 @@ public final class CatalogWriter {
                 .filter(found -> !suspects.contains(found.name())
                         || found.bundles().values().stream()
                                 .flatMap(bundle -> bundle.properties().stream())
-                                .allMatch(PropertyReader::isWellFormed))
+                                .allMatch(BundlePropertyValidator::isWellFormed))
                 .toList();
         return new LoadedCatalog(Catalog.of(valid), loaded.problems(), loaded.customBlobs());
     }
@@ -77,7 +77,7 @@ public final class CatalogWriter {
      */
     public Outcome write(LoadedCatalog loaded, Path directory, Consumer<String> progress) {
         images.check(loaded.catalog());
-        Map<String, OutputDirectory.Content> files = new TreeMap<>();
+        Map<String, CatalogOutputDirectory.Content> files = new TreeMap<>();
         Map<String, List<LoadedCatalog.CustomBlob>> custom = loaded.customBlobs().stream()
                 .collect(Collectors.groupingBy(blob -> loaded.catalog()
                         .find(blob.packageName())
@@ -88,14 +88,14 @@ public final class CatalogWriter {
             files.put(found.name() + "/catalog." + format, out -> {
                 progress.accept("Writing package " + started.incrementAndGet() + " of "
                         + loaded.catalog().packages().size() + ": " + found.name());
-                new PackageBlobs(images).forEach(found, blob -> write(blob, out));
+                new PackageToFbcConverter(images).forEach(found, blob -> write(blob, out));
                 write(custom.getOrDefault(found.name(), List.of()), out);
             });
         }
         if (custom.containsKey("")) {
             files.put("custom." + format, out -> write(custom.getOrDefault("", List.of()), out));
         }
-        return new OutputDirectory(directory).replace(files);
+        return new CatalogOutputDirectory(directory).replace(files);
     }
 
     private void write(List<LoadedCatalog.CustomBlob> blobs, OutputStream out) {

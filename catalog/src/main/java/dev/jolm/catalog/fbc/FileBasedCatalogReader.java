@@ -6,8 +6,8 @@ import dev.jolm.api.yaml.Yaml;
 import dev.jolm.catalog.DiskSpool;
 import dev.jolm.catalog.LoadedCatalog;
 import dev.jolm.catalog.files.DocumentField;
-import dev.jolm.catalog.files.NamedPath;
 import dev.jolm.catalog.files.ParallelParser;
+import dev.jolm.catalog.files.PathWithDisplayName;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -38,13 +38,13 @@ public final class FileBasedCatalogReader {
     /** Like {@link #read(Path, Spool)}, but messages refer to the root as {@code displayName}. */
     public static LoadedCatalog read(Path root, String displayName, DiskSpool spool) {
         var builder = new CatalogBuilder();
-        builder.add(read(new NamedPath(root, displayName), new BlobReader(spool), step -> {}));
+        builder.add(read(new PathWithDisplayName(root, displayName), new FbcBlobReader(spool), step -> {}));
         return builder.build();
     }
 
     /** Reads all files under a directory. {@code progress} may be called from any thread. */
-    public static List<CatalogFragment> read(NamedPath root, BlobReader blobs, Consumer<String> progress) {
-        List<NamedPath> files = files(root);
+    public static List<CatalogFragment> read(PathWithDisplayName root, FbcBlobReader blobs, Consumer<String> progress) {
+        List<PathWithDisplayName> files = files(root);
         var started = new AtomicInteger();
         return ParallelParser.map(files, file -> {
                     progress.accept(
@@ -57,7 +57,8 @@ public final class FileBasedCatalogReader {
     }
 
     /** Applies {@code reader} to each object in a file. Only one object is in memory at a time. */
-    public static List<CatalogFragment> read(NamedPath file, Function<DocumentField, List<CatalogFragment>> reader) {
+    public static List<CatalogFragment> read(
+            PathWithDisplayName file, Function<DocumentField, List<CatalogFragment>> reader) {
         List<CatalogFragment> catalogFragments = new ArrayList<>();
         try {
             Yaml.forEach(
@@ -68,25 +69,29 @@ public final class FileBasedCatalogReader {
             if (file.fileName().matches("(?i).*\\.(ya?ml|json)") || !file.isFile()) {
                 throw e;
             }
-            throw e.withAdvice(BlobReader.IGNORE_HINT);
+            throw e.withAdvice(FbcBlobReader.IGNORE_HINT);
         }
         return catalogFragments;
     }
 
     /** The files that belong to the catalog, by name. */
-    public static List<NamedPath> files(NamedPath root) {
+    public static List<PathWithDisplayName> files(PathWithDisplayName root) {
         if (!root.isDirectory()) {
             return List.of(root);
         }
-        List<NamedPath> files = new ArrayList<>();
+        List<PathWithDisplayName> files = new ArrayList<>();
         collect(root, root, List.of(), IndexIgnore.NONE, files);
         return files;
     }
 
     private static void collect(
-            NamedPath root, NamedPath directory, List<String> path, IndexIgnore inherited, List<NamedPath> files) {
+            PathWithDisplayName root,
+            PathWithDisplayName directory,
+            List<String> path,
+            IndexIgnore inherited,
+            List<PathWithDisplayName> files) {
         IndexIgnore ignore = withRulesOf(directory.resolve(IndexIgnore.FILE_NAME), root, inherited, path.size());
-        for (NamedPath child : directory.children()) {
+        for (PathWithDisplayName child : directory.children()) {
             List<String> childPath =
                     Stream.concat(path.stream(), Stream.of(child.fileName())).toList();
             if (child.isDirectory() && !Files.isSymbolicLink(child.path())) {
@@ -99,7 +104,8 @@ public final class FileBasedCatalogReader {
         }
     }
 
-    private static IndexIgnore withRulesOf(NamedPath file, NamedPath root, IndexIgnore inherited, int depth) {
+    private static IndexIgnore withRulesOf(
+            PathWithDisplayName file, PathWithDisplayName root, IndexIgnore inherited, int depth) {
         if (!file.isFile()) {
             return inherited;
         }

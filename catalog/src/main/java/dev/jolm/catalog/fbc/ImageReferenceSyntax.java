@@ -1,7 +1,7 @@
 package dev.jolm.catalog.fbc;
 
 import dev.jolm.api.DisplayText;
-import dev.jolm.api.ErrorMessage;
+import dev.jolm.api.MessageWithRemedy;
 import java.util.regex.Pattern;
 
 /** Validates the syntax of image references. */
@@ -21,8 +21,8 @@ public final class ImageReferenceSyntax {
         return image.length() <= MAX_LENGTH && REFERENCE.matcher(image).matches();
     }
 
-    public static ErrorMessage errorMessage(String image) {
-        return new ErrorMessage(
+    public static MessageWithRemedy errorMessage(String image) {
+        return new MessageWithRemedy(
                 "\"" + DisplayText.shorten(image, MAX_LENGTH) + "\" is not an image reference",
                 "write HOST/NAME:TAG or HOST/NAME@sha256:DIGEST, with NAME in lower case");
     }

@@ -1,7 +1,7 @@
 package dev.jolm.catalog.fbc;
 
-import dev.jolm.api.ErrorMessage;
 import dev.jolm.api.InputException;
+import dev.jolm.api.MessageWithRemedy;
 import dev.jolm.api.SourceLocation;
 import dev.jolm.api.VersionRange;
 import dev.jolm.catalog.CatalogProblem;
@@ -16,10 +16,10 @@ public record PackageProblems(String packageName, Consumer<CatalogProblem> sink)
     }
 
     public void warn(SourceLocation location, String problem, String remedy) {
-        warn(location, new ErrorMessage(problem, remedy));
+        warn(location, new MessageWithRemedy(problem, remedy));
     }
 
-    public void warn(SourceLocation location, ErrorMessage message) {
+    public void warn(SourceLocation location, MessageWithRemedy message) {
         sink.accept(CatalogProblem.warning(location, packageName, message));
     }
 

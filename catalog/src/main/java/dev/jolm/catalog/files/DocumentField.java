@@ -1,9 +1,9 @@
 package dev.jolm.catalog.files;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.jolm.api.ErrorMessage;
 import dev.jolm.api.InputException;
 import dev.jolm.api.Json;
+import dev.jolm.api.MessageWithRemedy;
 import dev.jolm.api.SourceLocation;
 import dev.jolm.api.yaml.YamlDocument;
 import java.util.List;
@@ -126,15 +126,15 @@ public final class DocumentField {
     }
 
     public InputException error(String problem) {
-        return error(new ErrorMessage(problem));
+        return error(new MessageWithRemedy(problem));
     }
 
     public InputException error(String problem, String remedy) {
-        return error(new ErrorMessage(problem, remedy));
+        return error(new MessageWithRemedy(problem, remedy));
     }
 
     /** An error whose message is this field's name followed by {@code problem}. */
-    public InputException error(ErrorMessage problem) {
+    public InputException error(MessageWithRemedy problem) {
         return new InputException(location(), problem.withPrefix((path().isEmpty() ? "this document" : path()) + " "));
     }
 

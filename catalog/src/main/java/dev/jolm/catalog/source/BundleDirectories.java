@@ -6,12 +6,12 @@ import dev.jolm.api.yaml.YamlDocument;
 import dev.jolm.catalog.bundle.BundleEntryBuilder;
 import dev.jolm.catalog.bundle.BundleMetadata;
 import dev.jolm.catalog.bundle.BundleWithChannels;
-import dev.jolm.catalog.channels.PackageBuilder;
+import dev.jolm.catalog.channels.PackageFromBundlesBuilder;
 import dev.jolm.catalog.channels.UpgradeGraphMode;
 import dev.jolm.catalog.fbc.CatalogFragment;
 import dev.jolm.catalog.fbc.PackageProblems;
 import dev.jolm.catalog.files.DocumentField;
-import dev.jolm.catalog.files.NamedPath;
+import dev.jolm.catalog.files.PathWithDisplayName;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -23,21 +23,22 @@ final class BundleDirectories implements UnparsedPackage {
     private static final int SETTINGS_LEVELS = 2;
 
     /** @param image empty unless the catalog is to refer to an image */
-    record Found(NamedPath root, LocalSource source, String image, String packageName) {
-        static Found at(NamedPath root, LocalSource source, String image) {
-            String parentDirectory = NamedPath.of(root.path().resolve("..")).fileName();
+    record Found(PathWithDisplayName root, LocalCatalogInput source, String image, String packageName) {
+        static Found at(PathWithDisplayName root, LocalCatalogInput source, String image) {
+            String parentDirectory =
+                    PathWithDisplayName.of(root.path().resolve("..")).fileName();
             return new Found(
                     root, source, image, BundleMetadata.peekPackageName(root).orElse(parentDirectory));
         }
 
         /** The {@code ci.yaml} of its package. */
-        Optional<NamedPath> settings() {
+        Optional<PathWithDisplayName> settings() {
             int levels = root.path().equals(source.path()) ? 1 : SETTINGS_LEVELS;
             return IntStream.rangeClosed(1, source.image().isEmpty() ? levels : 0)
-                    .mapToObj(up -> NamedPath.of(root.path()
+                    .mapToObj(up -> PathWithDisplayName.of(root.path()
                             .resolve("../".repeat(up) + SETTINGS_FILE)
                             .normalize()))
-                    .filter(NamedPath::isFile)
+                    .filter(PathWithDisplayName::isFile)
                     .findFirst();
         }
 
@@ -53,7 +54,7 @@ final class BundleDirectories implements UnparsedPackage {
     private final List<Found> bundles;
     private final UpgradeGraphMode fallbackMode;
     private final BundleEntryBuilder renderer;
-    private final ProblemCollector problemCollector = new ProblemCollector();
+    private final CatalogProblemCollector problemCollector = new CatalogProblemCollector();
     private final PackageProblems warnings;
 
     BundleDirectories(String name, List<Found> bundles, UpgradeGraphMode fallbackMode, BundleEntryBuilder renderer) {
@@ -87,7 +88,7 @@ final class BundleDirectories implements UnparsedPackage {
                 .map(BundleWithChannels::location)
                 .orElse(bundles.get(0).root.location());
         List<CatalogFragment> catalogFragments =
-                new ArrayList<>(PackageBuilder.parts(newest, releases, mode(), warnings));
+                new ArrayList<>(PackageFromBundlesBuilder.parts(newest, releases, mode(), warnings));
         catalogFragments.addAll(problemCollector.parts());
         return catalogFragments;
     }
@@ -100,7 +101,7 @@ final class BundleDirectories implements UnparsedPackage {
                 .orElse(fallbackMode);
     }
 
-    private Optional<UpgradeGraphMode> modeIn(NamedPath settings) {
+    private Optional<UpgradeGraphMode> modeIn(PathWithDisplayName settings) {
         try {
             for (YamlDocument document : settings.documents()) {
                 DocumentField root = DocumentField.of(document);
@@ -123,10 +124,10 @@ final class BundleDirectories implements UnparsedPackage {
     }
 
     @Override
-    public List<NamedPath> manifestDirectories() {
+    public List<PathWithDisplayName> manifestDirectories() {
         return bundles.stream()
                 .map(found -> found.root.resolve("manifests"))
-                .filter(NamedPath::isDirectory)
+                .filter(PathWithDisplayName::isDirectory)
                 .toList();
     }
 

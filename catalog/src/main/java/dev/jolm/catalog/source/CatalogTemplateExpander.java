@@ -5,13 +5,13 @@ import dev.jolm.api.Json;
 import dev.jolm.catalog.bundle.BundleEntryBuilder;
 import dev.jolm.catalog.bundle.BundleWithChannels;
 import dev.jolm.catalog.channels.SemverTemplate;
-import dev.jolm.catalog.fbc.BlobReader;
 import dev.jolm.catalog.fbc.CatalogFragment;
+import dev.jolm.catalog.fbc.FbcBlobReader;
 import dev.jolm.catalog.fbc.FbcSchemas;
 import dev.jolm.catalog.fbc.ImageReferenceSyntax;
 import dev.jolm.catalog.files.DocumentField;
-import dev.jolm.catalog.files.NamedPath;
 import dev.jolm.catalog.files.ParallelParser;
+import dev.jolm.catalog.files.PathWithDisplayName;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -23,13 +23,13 @@ import java.util.stream.Stream;
 final class CatalogTemplateExpander {
     private static final String BASIC = "olm.template.basic";
 
-    private final BlobReader blobs;
+    private final FbcBlobReader blobs;
     private final BundleEntryBuilder renderer;
     private final LocalCatalogLoader.Options options;
     private final Consumer<String> progress;
 
     CatalogTemplateExpander(
-            BlobReader blobs,
+            FbcBlobReader blobs,
             BundleEntryBuilder renderer,
             LocalCatalogLoader.Options options,
             Consumer<String> progress) {
@@ -41,8 +41,8 @@ final class CatalogTemplateExpander {
 
     /** Expands a template. Any other document is read as a file-based catalog object. */
     List<CatalogFragment> read(DocumentField document) {
-        var problemCollector = new ProblemCollector();
-        String schema = BlobReader.schemaOf(document);
+        var problemCollector = new CatalogProblemCollector();
+        String schema = FbcBlobReader.schemaOf(document);
         List<CatalogFragment> catalogFragments = new ArrayList<>();
         if (schema.equals(BASIC)) {
             catalogFragments.addAll(basic(document.get("entries").items(), problemCollector));
@@ -61,7 +61,7 @@ final class CatalogTemplateExpander {
         return catalogFragments;
     }
 
-    private List<CatalogFragment> basic(List<DocumentField> entries, ProblemCollector problemCollector) {
+    private List<CatalogFragment> basic(List<DocumentField> entries, CatalogProblemCollector problemCollector) {
         List<DocumentField> bundles =
                 entries.stream().filter(CatalogTemplateExpander::isBundle).toList();
         for (DocumentField bundle : bundles) {
@@ -84,10 +84,11 @@ final class CatalogTemplateExpander {
     }
 
     private static boolean isBundle(DocumentField entry) {
-        return BlobReader.schemaOf(entry).equals(FbcSchemas.BUNDLE);
+        return FbcBlobReader.schemaOf(entry).equals(FbcSchemas.BUNDLE);
     }
 
-    private Function<String, BundleWithChannels> render(List<DocumentField> fields, ProblemCollector problemCollector) {
+    private Function<String, BundleWithChannels> render(
+            List<DocumentField> fields, CatalogProblemCollector problemCollector) {
         for (DocumentField field : fields) {
             if (!ImageReferenceSyntax.isWellFormed(field.requiredText())) {
                 throw field.error(ImageReferenceSyntax.errorMessage(field.text()));
@@ -98,7 +99,7 @@ final class CatalogTemplateExpander {
         var started = new AtomicInteger();
         List<BundleWithChannels> releases = ParallelParser.map(images, image -> {
             progress.accept("Reading image " + started.incrementAndGet() + " of " + images.size() + ": " + image);
-            var root = new NamedPath(options.images().apply(image), image);
+            var root = new PathWithDisplayName(options.images().apply(image), image);
             return renderer.render(root, options.inlineImages() ? "" : image, problemCollector);
         });
         return image -> releases.get(images.indexOf(image));

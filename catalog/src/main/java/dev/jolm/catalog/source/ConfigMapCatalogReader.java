@@ -36,7 +36,7 @@ public final class ConfigMapCatalogReader {
                 typed(list(data, "clusterServiceVersions", displayName), ClusterServiceVersion.TYPE.kind());
         List<DocumentField> documents = list(data, "packages", displayName);
 
-        var problemCollector = new ProblemCollector();
+        var problemCollector = new CatalogProblemCollector();
         List<LegacyPackageManifest> packages = documents.stream()
                 .flatMap(document ->
                         problemCollector

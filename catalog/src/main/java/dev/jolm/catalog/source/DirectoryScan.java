@@ -2,7 +2,7 @@ package dev.jolm.catalog.source;
 
 import dev.jolm.api.InputException;
 import dev.jolm.catalog.bundle.ManifestReader;
-import dev.jolm.catalog.files.NamedPath;
+import dev.jolm.catalog.files.PathWithDisplayName;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -23,21 +23,21 @@ final class DirectoryScan {
     private static final Pattern PACKAGE_NAME = Pattern.compile("(?i)packageName");
 
     /** A package-manifest directory, and its files that contain package documents. */
-    record LegacyDirectory(NamedPath folder, List<NamedPath> packageFiles) {}
+    record LegacyDirectory(PathWithDisplayName folder, List<PathWithDisplayName> packageFiles) {}
 
-    private final NamedPath root;
-    private final List<NamedPath> bundles = new ArrayList<>();
+    private final PathWithDisplayName root;
+    private final List<PathWithDisplayName> bundles = new ArrayList<>();
     private final List<LegacyDirectory> legacyDirectories = new ArrayList<>();
-    private final List<NamedPath> otherFiles = new ArrayList<>();
+    private final List<PathWithDisplayName> otherFiles = new ArrayList<>();
     private final Set<Path> linkTargets = new HashSet<>();
     private int directories;
 
-    DirectoryScan(NamedPath root) {
+    DirectoryScan(PathWithDisplayName root) {
         this.root = root;
         visit(root, 0);
     }
 
-    List<NamedPath> bundles() {
+    List<PathWithDisplayName> bundles() {
         return bundles;
     }
 
@@ -51,7 +51,7 @@ final class DirectoryScan {
                         file -> CATALOG_SCHEMA.matcher(file.peek(SNIFFED_BYTES)).find());
     }
 
-    private void visit(NamedPath folder, int depth) {
+    private void visit(PathWithDisplayName folder, int depth) {
         if (++directories > MAX_DIRECTORIES) {
             throw new InputException(
                     root.location(),
@@ -62,10 +62,11 @@ final class DirectoryScan {
             bundles.add(folder);
             return;
         }
-        List<NamedPath> children =
+        List<PathWithDisplayName> children =
                 folder.children().stream().filter(child -> !child.isHidden()).toList();
-        List<NamedPath> files = children.stream().filter(NamedPath::isFile).toList();
-        List<NamedPath> packageFiles =
+        List<PathWithDisplayName> files =
+                children.stream().filter(PathWithDisplayName::isFile).toList();
+        List<PathWithDisplayName> packageFiles =
                 files.stream().filter(DirectoryScan::isPackageFile).toList();
         if (!packageFiles.isEmpty() && children.stream().noneMatch(DirectoryScan::hasAnnotations)) {
             legacyDirectories.add(new LegacyDirectory(folder, packageFiles));
@@ -74,14 +75,14 @@ final class DirectoryScan {
         otherFiles.addAll(files);
         if (depth < MAX_DEPTH) {
             children.stream()
-                    .filter(NamedPath::isDirectory)
+                    .filter(PathWithDisplayName::isDirectory)
                     .filter(this::isNew)
                     .forEach(child -> visit(child, depth + 1));
         }
     }
 
     /** Symlinks to packages are followed, but the same content must not be visited twice. */
-    private boolean isNew(NamedPath folder) {
+    private boolean isNew(PathWithDisplayName folder) {
         try {
             if (!Files.isSymbolicLink(folder.path())) {
                 return true;
@@ -95,11 +96,11 @@ final class DirectoryScan {
     }
 
     /** A bundle without its manifests or its metadata also counts, so that it is reported instead of ignored. */
-    private static boolean isBundle(NamedPath folder) {
+    private static boolean isBundle(PathWithDisplayName folder) {
         if (hasAnnotations(folder)) {
             return true;
         }
-        NamedPath manifests = folder.resolve("manifests");
+        PathWithDisplayName manifests = folder.resolve("manifests");
         if (!manifests.isDirectory()) {
             return false;
         }
@@ -110,11 +111,11 @@ final class DirectoryScan {
                                 .noneMatch(DirectoryScan::isPackageFile));
     }
 
-    private static boolean hasAnnotations(NamedPath folder) {
+    private static boolean hasAnnotations(PathWithDisplayName folder) {
         return folder.resolve("metadata/annotations.yaml").isFile();
     }
 
-    private static boolean isPackageFile(NamedPath file) {
+    private static boolean isPackageFile(PathWithDisplayName file) {
         String start = file.peek(SMALL_FILE_BYTES);
         if (start.length() == SMALL_FILE_BYTES
                 || !PACKAGE_NAME.matcher(start).find()

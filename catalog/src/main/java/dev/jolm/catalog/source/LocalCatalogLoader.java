@@ -85,13 +85,13 @@ public final class LocalCatalogLoader {
      * @throws InputException if a path contains nothing to read, no package is usable, or a requested package is not
      */
     public static LoadedCatalog read(List<Path> paths, Options options, DiskSpool spool, Consumer<String> progress) {
-        return usable(inspect(paths.stream().map(LocalSource::of).toList(), options, spool, progress), options);
+        return usable(inspect(paths.stream().map(LocalCatalogInput::of).toList(), options, spool, progress), options);
     }
 
     /** Like {@link #read}, but does not fail if every package is invalid. */
     public static LoadedCatalog inspect(
-            List<LocalSource> sources, Options options, DiskSpool spool, Consumer<String> progress) {
-        var packageScanner = new PackageScanner(sources, options, spool, progress);
+            List<LocalCatalogInput> sources, Options options, DiskSpool spool, Consumer<String> progress) {
+        var packageScanner = new LocalPackageIndex(sources, options, spool, progress);
         SortedSet<String> known = packageScanner.names();
         Set<String> chosen = new TreeSet<>(options.packages().isEmpty() ? known : options.packages());
         chosen.stream().filter(name -> !known.contains(name)).findFirst().ifPresent(name -> {
@@ -119,8 +119,8 @@ public final class LocalCatalogLoader {
     }
 
     /** The packages in a source, found without reading bundle manifests. */
-    public static SortedSet<String> packageNames(LocalSource source, DiskSpool spool) {
-        SortedSet<String> names = new PackageScanner(List.of(source), Options.DEFAULT, spool, step -> {}).names();
+    public static SortedSet<String> packageNames(LocalCatalogInput source, DiskSpool spool) {
+        SortedSet<String> names = new LocalPackageIndex(List.of(source), Options.DEFAULT, spool, step -> {}).names();
         names.remove("");
         return names;
     }
@@ -143,7 +143,7 @@ public final class LocalCatalogLoader {
         throw new InputException(fatal.get(0).location(), fatal.get(0).message() + more);
     }
 
-    private static InputException unknown(String name, SortedSet<String> known, List<LocalSource> sources) {
+    private static InputException unknown(String name, SortedSet<String> known, List<LocalCatalogInput> sources) {
         List<String> closestFirst = known.stream()
                 .filter(other -> !other.isEmpty())
                 .sorted(Comparator.comparingInt(
@@ -158,7 +158,7 @@ public final class LocalCatalogLoader {
         return Arrays.mismatch(left.toCharArray(), right.toCharArray());
     }
 
-    private static String names(List<LocalSource> sources) {
-        return DisplayText.list(sources.stream().map(LocalSource::name).toList(), 3);
+    private static String names(List<LocalCatalogInput> sources) {
+        return DisplayText.list(sources.stream().map(LocalCatalogInput::name).toList(), 3);
     }
 }

@@ -6,7 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.jolm.api.Gvk;
 import dev.jolm.api.Json;
 import dev.jolm.catalog.Bundle;
-import dev.jolm.catalog.Property;
+import dev.jolm.catalog.BundleProperty;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -19,31 +19,34 @@ import java.util.stream.Stream;
  */
 public record PackageDependencies(Set<String> packages, Set<Gvk> apis, boolean opaque) {
     public static PackageDependencies of(List<Bundle> bundles) {
-        List<Property> required = bundles.stream()
+        List<BundleProperty> required = bundles.stream()
                 .flatMap(bundle -> bundle.properties().stream())
-                .flatMap(property ->
-                        property.type().equals(Property.CONSTRAINT) ? leaves(property.value()) : Stream.of(property))
+                .flatMap(property -> property.type().equals(BundleProperty.CONSTRAINT)
+                        ? leaves(property.value())
+                        : Stream.of(property))
                 .toList();
         return new PackageDependencies(
-                ofType(required, Property.PACKAGE_REQUIRED)
+                ofType(required, BundleProperty.PACKAGE_REQUIRED)
                         .map(property -> property.text("packageName"))
                         .collect(toSet()),
-                ofType(required, Property.GVK_REQUIRED).map(Property::gvk).collect(toSet()),
+                ofType(required, BundleProperty.GVK_REQUIRED)
+                        .map(BundleProperty::gvk)
+                        .collect(toSet()),
                 required.stream()
-                        .anyMatch(property -> List.of(Property.LABEL_REQUIRED, Property.CONSTRAINT)
+                        .anyMatch(property -> List.of(BundleProperty.LABEL_REQUIRED, BundleProperty.CONSTRAINT)
                                 .contains(property.type())));
     }
 
     /** The plain requirements within a constraint; a CEL rule stays a constraint. */
-    private static Stream<Property> leaves(JsonNode constraint) {
+    private static Stream<BundleProperty> leaves(JsonNode constraint) {
         if (constraint.has("gvk")) {
-            return Stream.of(new Property(Property.GVK_REQUIRED, constraint.path("gvk")));
+            return Stream.of(new BundleProperty(BundleProperty.GVK_REQUIRED, constraint.path("gvk")));
         }
         if (constraint.has("package")) {
-            return Stream.of(new Property(Property.PACKAGE_REQUIRED, constraint.path("package")));
+            return Stream.of(new BundleProperty(BundleProperty.PACKAGE_REQUIRED, constraint.path("package")));
         }
         return constraint.has("cel")
-                ? Stream.of(new Property(Property.CONSTRAINT, constraint))
+                ? Stream.of(new BundleProperty(BundleProperty.CONSTRAINT, constraint))
                 : Stream.of("all", "any")
                         .flatMap(kind -> Json.items(constraint.path(kind).path("constraints")))
                         .flatMap(PackageDependencies::leaves);
@@ -70,12 +73,12 @@ public record PackageDependencies(Set<String> packages, Set<Gvk> apis, boolean o
 
     public static Set<Gvk> providedBy(List<Bundle> bundles) {
         return bundles.stream()
-                .flatMap(bundle -> bundle.properties(Property.GVK).stream())
-                .map(Property::gvk)
+                .flatMap(bundle -> bundle.properties(BundleProperty.GVK).stream())
+                .map(BundleProperty::gvk)
                 .collect(toSet());
     }
 
-    private static Stream<Property> ofType(List<Property> properties, String type) {
+    private static Stream<BundleProperty> ofType(List<BundleProperty> properties, String type) {
         return properties.stream().filter(property -> property.type().equals(type));
     }
 }

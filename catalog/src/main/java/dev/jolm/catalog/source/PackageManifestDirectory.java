@@ -8,7 +8,7 @@ import dev.jolm.catalog.channels.LegacyPackageManifest;
 import dev.jolm.catalog.fbc.CatalogFragment;
 import dev.jolm.catalog.fbc.PackageProblems;
 import dev.jolm.catalog.files.DocumentField;
-import dev.jolm.catalog.files.NamedPath;
+import dev.jolm.catalog.files.PathWithDisplayName;
 import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,15 +18,15 @@ import java.util.stream.Stream;
 
 /** A package in the legacy package-manifest format: each CSV forms a bundle with the other objects in its directory. */
 final class PackageManifestDirectory implements UnparsedPackage {
-    private final NamedPath root;
+    private final PathWithDisplayName root;
     private final LegacyPackageManifest document;
     private final boolean shared;
     private final BundleEntryBuilder renderer;
-    private final ProblemCollector problemCollector = new ProblemCollector();
+    private final CatalogProblemCollector problemCollector = new CatalogProblemCollector();
 
     /** @param shared whether the directory also has other package documents */
     PackageManifestDirectory(
-            NamedPath root, LegacyPackageManifest document, boolean shared, BundleEntryBuilder renderer) {
+            PathWithDisplayName root, LegacyPackageManifest document, boolean shared, BundleEntryBuilder renderer) {
         this.root = root;
         this.document = document;
         this.shared = shared;
@@ -43,7 +43,7 @@ final class PackageManifestDirectory implements UnparsedPackage {
                 .toList();
     }
 
-    private List<BundleWithChannels> render(NamedPath directory) {
+    private List<BundleWithChannels> render(PathWithDisplayName directory) {
         List<DocumentField> manifests = directory.visibleFiles().stream()
                 .flatMap(file -> documents(file.confinedTo(root)).stream())
                 .filter(ManifestReader::isManifest)
@@ -59,7 +59,7 @@ final class PackageManifestDirectory implements UnparsedPackage {
     }
 
     /** An invalid CSV affects only its own bundle, but any other file may belong to every bundle in the directory. */
-    private List<DocumentField> documents(NamedPath file) {
+    private List<DocumentField> documents(PathWithDisplayName file) {
         return ManifestReader.mentionsCsv(file)
                 ? attempt(file.location(), () -> ManifestReader.inFile(file)).orElse(List.of())
                 : ManifestReader.inFile(file);
@@ -77,11 +77,11 @@ final class PackageManifestDirectory implements UnparsedPackage {
     }
 
     @Override
-    public List<NamedPath> manifestDirectories() {
+    public List<PathWithDisplayName> manifestDirectories() {
         return directoriesFrom(root).toList();
     }
 
-    private static Stream<NamedPath> directoriesFrom(NamedPath directory) {
+    private static Stream<PathWithDisplayName> directoriesFrom(PathWithDisplayName directory) {
         return Stream.concat(
                 Stream.of(directory),
                 directory.children().stream()

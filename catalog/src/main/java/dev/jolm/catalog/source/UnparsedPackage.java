@@ -2,14 +2,14 @@ package dev.jolm.catalog.source;
 
 import dev.jolm.catalog.bundle.BundleWithChannels;
 import dev.jolm.catalog.fbc.CatalogFragment;
-import dev.jolm.catalog.files.NamedPath;
+import dev.jolm.catalog.files.PathWithDisplayName;
 import java.util.List;
 import java.util.function.Supplier;
 
 /** A package whose manifests have not been parsed yet. */
 interface UnparsedPackage {
     /** A unit of parsing that can run in parallel with any other. */
-    record Job(NamedPath folder, Supplier<List<BundleWithChannels>> work) {}
+    record Job(PathWithDisplayName folder, Supplier<List<BundleWithChannels>> work) {}
 
     List<Job> jobs();
 
@@ -17,7 +17,7 @@ interface UnparsedPackage {
     List<CatalogFragment> assemble(List<BundleWithChannels> releases);
 
     /** The directories that contain its manifests. */
-    List<NamedPath> manifestDirectories();
+    List<PathWithDisplayName> manifestDirectories();
 
     /** Whether any bundle declares properties that cannot be derived from its manifests. */
     boolean declaresProperties();

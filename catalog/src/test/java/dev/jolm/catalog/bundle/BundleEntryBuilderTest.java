@@ -9,7 +9,7 @@ import dev.jolm.catalog.Bundle;
 import dev.jolm.catalog.CatalogProblem;
 import dev.jolm.catalog.DiskSpool;
 import dev.jolm.catalog.Fixtures;
-import dev.jolm.catalog.files.NamedPath;
+import dev.jolm.catalog.files.PathWithDisplayName;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,7 +27,7 @@ class BundleEntryBuilderTest {
     private final List<CatalogProblem> warnings = new ArrayList<>();
 
     private BundleWithChannels render(Path bundle, String image) {
-        return new BundleEntryBuilder(spool).render(NamedPath.of(bundle), image, warnings::add);
+        return new BundleEntryBuilder(spool).render(PathWithDisplayName.of(bundle), image, warnings::add);
     }
 
     @Test

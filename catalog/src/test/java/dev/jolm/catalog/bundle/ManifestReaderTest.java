@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.jolm.api.InputException;
 import dev.jolm.api.KubeObject;
+import dev.jolm.catalog.BundleManifests;
 import dev.jolm.catalog.Fixtures;
-import dev.jolm.catalog.Manifests;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -28,7 +28,7 @@ class ManifestReaderTest {
         bundle = Fixtures.bundle(tree, "a", "1.0.0", "minKubeVersion: 1.20");
     }
 
-    private Manifests read() {
+    private BundleManifests read() {
         return ManifestReader.read(bundle, "image");
     }
 

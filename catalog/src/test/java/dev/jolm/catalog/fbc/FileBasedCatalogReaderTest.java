@@ -9,13 +9,13 @@ import dev.jolm.api.v0.Icon;
 import dev.jolm.api.v0.InstallMode;
 import dev.jolm.api.yaml.Yaml;
 import dev.jolm.catalog.Bundle;
+import dev.jolm.catalog.BundleClusterRequirements;
+import dev.jolm.catalog.BundleProperty;
 import dev.jolm.catalog.CatalogPackage;
 import dev.jolm.catalog.Channel;
-import dev.jolm.catalog.ClusterRequirements;
 import dev.jolm.catalog.DiskSpool;
 import dev.jolm.catalog.Fixtures;
 import dev.jolm.catalog.LoadedCatalog;
-import dev.jolm.catalog.Property;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
@@ -107,8 +107,8 @@ class FileBasedCatalogReaderTest {
         assertThat(found.deprecation()).isEqualTo("Gone.");
         assertThat(found.display().get().icon()).isEqualTo(new Icon("AAAA", "image/png"));
         assertThat(first.deprecation()).isEqualTo("Old.");
-        assertThat(first.properties()).containsExactly(Property.ofPackage("a", "1.0.0"));
-        assertThat(first.needs()).isEqualTo(new ClusterRequirements("1.25.0", Set.of(InstallMode.OwnNamespace)));
+        assertThat(first.properties()).containsExactly(BundleProperty.ofPackage("a", "1.0.0"));
+        assertThat(first.needs()).isEqualTo(new BundleClusterRequirements("1.25.0", Set.of(InstallMode.OwnNamespace)));
         assertThat(found.bundle("a.v2").orElseThrow().needs()).isNull();
         assertThat(loaded.customBlobs())
                 .singleElement()
@@ -125,7 +125,7 @@ class FileBasedCatalogReaderTest {
                         .bundle("b.v1")
                         .orElseThrow()
                         .properties())
-                .containsExactly(Property.ofPackage("b", "1.0.0"));
+                .containsExactly(BundleProperty.ofPackage("b", "1.0.0"));
     }
 
     @Test
@@ -143,7 +143,8 @@ class FileBasedCatalogReaderTest {
                 .bundle("a.v2")
                 .orElseThrow();
 
-        assertThat(bundle.needs()).isEqualTo(new ClusterRequirements("1.30.0", Set.of(InstallMode.AllNamespaces)));
+        assertThat(bundle.needs())
+                .isEqualTo(new BundleClusterRequirements("1.30.0", Set.of(InstallMode.AllNamespaces)));
         assertThat(bundle.details().get().objects()).containsExactly(Yaml.object(csv));
     }
 

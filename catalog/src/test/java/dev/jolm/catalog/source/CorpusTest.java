@@ -10,7 +10,7 @@ import dev.jolm.catalog.Bundle;
 import dev.jolm.catalog.DiskSpool;
 import dev.jolm.catalog.LoadedCatalog;
 import dev.jolm.catalog.bundle.ManifestReader;
-import dev.jolm.catalog.files.NamedPath;
+import dev.jolm.catalog.files.PathWithDisplayName;
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;
@@ -53,7 +53,8 @@ class CorpusTest {
 
     private Path bundleOf(String packageName, String csv) {
         Pattern naming = Pattern.compile("(?m)^ {1,4}name: ['\"]?" + Pattern.quote(csv) + "['\"]?\\s*$");
-        return new DirectoryScan(NamedPath.of(corpus.resolve("operators").resolve(packageName)))
+        return new DirectoryScan(
+                        PathWithDisplayName.of(corpus.resolve("operators").resolve(packageName)))
                 .bundles().stream()
                         .filter(bundle -> bundle.resolve("manifests").isDirectory())
                         .sorted(Comparator.comparing(bundle -> !csv.endsWith(bundle.fileName())))

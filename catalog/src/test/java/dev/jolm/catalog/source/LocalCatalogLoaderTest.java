@@ -47,7 +47,7 @@ class LocalCatalogLoaderTest extends SourceFixture {
                 """);
 
         LoadedCatalog loaded = LocalCatalogLoader.inspect(
-                List.of(LocalSource.unpacked("r.io/catalog", tree, true)), options, spool, step -> {});
+                List.of(LocalCatalogInput.unpacked("r.io/catalog", tree, true)), options, spool, step -> {});
 
         assertThat(loaded.catalog().packages()).containsOnlyKeys("c");
     }

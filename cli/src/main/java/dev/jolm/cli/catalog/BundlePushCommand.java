@@ -6,7 +6,7 @@ import dev.jolm.cli.options.ImageTargetOption;
 import dev.jolm.cli.options.RegistryOptions;
 import dev.jolm.cli.terminal.ExitCode;
 import dev.jolm.cli.terminal.Terminal;
-import dev.jolm.registry.oci.ImageContent;
+import dev.jolm.registry.oci.ImageBuildInput;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
@@ -45,7 +45,7 @@ final class BundlePushCommand implements Callable<Integer> {
                     SourceLocation.of(bundle),
                     "no such directory; specify a bundle directory, with manifests/ and metadata/");
         }
-        target.push(ImageContent.ofBundle(bundle), bundle.toString(), terminal);
+        target.push(ImageBuildInput.ofBundle(bundle), bundle.toString(), terminal);
         return ExitCode.DONE;
     }
 }

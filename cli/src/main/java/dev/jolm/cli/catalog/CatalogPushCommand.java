@@ -11,7 +11,7 @@ import dev.jolm.cli.options.TempDirectory;
 import dev.jolm.cli.terminal.ExitCode;
 import dev.jolm.cli.terminal.ProgressIndicator;
 import dev.jolm.cli.terminal.Terminal;
-import dev.jolm.registry.oci.ImageContent;
+import dev.jolm.registry.oci.ImageBuildInput;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -79,7 +79,7 @@ final class CatalogPushCommand implements Callable<Integer> {
                         .write(loaded, scratch.path(), progress::update);
             }
             target.push(
-                    ImageContent.ofCatalog(scratch.path()),
+                    ImageBuildInput.ofCatalog(scratch.path()),
                     CatalogCounts.of(loaded).content(),
                     terminal);
             return ExitCode.DONE;

@@ -16,7 +16,7 @@ import dev.jolm.cli.terminal.Terminal;
 import dev.jolm.engine.check.CatalogChecker;
 import dev.jolm.engine.check.finding.CheckReport;
 import dev.jolm.engine.check.finding.CheckRule;
-import dev.jolm.engine.check.finding.Severity;
+import dev.jolm.engine.check.finding.FindingSeverity;
 import dev.jolm.engine.check.report.JsonReport;
 import dev.jolm.engine.check.report.SarifReport;
 import dev.jolm.engine.check.report.TextReport;
@@ -60,7 +60,7 @@ public final class CheckCommand implements Callable<Integer> {
             names = "--level",
             paramLabel = "LEVEL",
             description = "The minimum severity to report: error, warning (the default) or note.")
-    Severity level = Severity.WARNING;
+    FindingSeverity level = FindingSeverity.WARNING;
 
     @Option(names = "--ignore", paramLabel = "ID", split = ",", description = "Ignore findings with these IDs.")
     List<String> ignored = new ArrayList<>();
@@ -94,7 +94,7 @@ public final class CheckCommand implements Callable<Integer> {
             terminal.note("The catalog refers to " + report.unopened()
                     + " of them by image; to check their manifests, pass those images as sources.");
         }
-        if (report.hidden() > 0 && format == Format.text && level == Severity.WARNING) {
+        if (report.hidden() > 0 && format == Format.text && level == FindingSeverity.WARNING) {
             terminal.note("Notes are hidden; '--level note' shows " + report.hidden() + " more.");
         }
         if (report.passed()) {

@@ -6,14 +6,14 @@ import dev.jolm.api.DisplayText;
 import dev.jolm.api.Problem;
 import dev.jolm.cli.terminal.Terminal;
 import dev.jolm.cli.terminal.TextStyle;
-import dev.jolm.engine.permission.Permission;
 import dev.jolm.engine.permission.PermissionChange;
+import dev.jolm.engine.permission.PermissionSummaryLine;
 import dev.jolm.engine.preview.ChangePreview;
 import dev.jolm.engine.preview.CrdChange;
 import dev.jolm.engine.preview.ImageChange;
-import dev.jolm.engine.preview.ObjectChange;
-import dev.jolm.engine.preview.OperatorChange;
+import dev.jolm.engine.preview.ObjectChangePreview;
 import dev.jolm.engine.preview.PlanPreview;
+import dev.jolm.engine.preview.ReleasePreview;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -58,7 +58,7 @@ final class PreviewPrinter {
         remarks("Blocking problems", TextStyle.BAD, preview.problems());
     }
 
-    private static String describe(OperatorChange operator) {
+    private static String describe(ReleasePreview operator) {
         String move = switch (operator.action()) {
             case Install -> "install " + operator.packageName() + " ";
             case Upgrade -> "upgrade " + operator.packageName() + " " + operator.fromVersion() + " -> ";
@@ -82,7 +82,7 @@ final class PreviewPrinter {
             heading("CRDs");
         }
         for (CrdChange crd : crds) {
-            if (crd.action() == ObjectChange.Action.Create) {
+            if (crd.action() == ObjectChangePreview.Action.Create) {
                 item(TextStyle.GOOD, "+ " + crd.name() + " (" + String.join(", ", crd.versions()) + ")");
             } else {
                 item(TextStyle.WARNING, "~ " + crd.name());
@@ -91,21 +91,25 @@ final class PreviewPrinter {
         }
     }
 
-    private void objects(List<ObjectChange> objects, String home) {
+    private void objects(List<ObjectChangePreview> objects, String home) {
         if (objects.isEmpty()) {
             return;
         }
         heading("Other objects");
-        byKind(objects, home, ObjectChange.Action.Create, TextStyle.GOOD, "+ ");
-        byKind(objects, home, ObjectChange.Action.Delete, TextStyle.BAD, "- ");
+        byKind(objects, home, ObjectChangePreview.Action.Create, TextStyle.GOOD, "+ ");
+        byKind(objects, home, ObjectChangePreview.Action.Delete, TextStyle.BAD, "- ");
         objects.stream()
-                .filter(object -> object.action() == ObjectChange.Action.Update)
+                .filter(object -> object.action() == ObjectChangePreview.Action.Update)
                 .forEach(object -> update(object, home));
     }
 
     /** Lists every name once, with all the namespaces that get an object of that name. */
     private void byKind(
-            List<ObjectChange> objects, String home, ObjectChange.Action action, TextStyle style, String sign) {
+            List<ObjectChangePreview> objects,
+            String home,
+            ObjectChangePreview.Action action,
+            TextStyle style,
+            String sign) {
         Map<String, Map<String, List<String>>> kinds = new TreeMap<>();
         objects.stream()
                 .filter(object -> object.action() == action)
@@ -126,13 +130,13 @@ final class PreviewPrinter {
         }
         shortened |= namespaces.size() > NAMESPACES;
         return name + " (in "
-                + (namespaces.contains(ObjectChange.EVERY_NAMESPACE)
+                + (namespaces.contains(ObjectChangePreview.EVERY_NAMESPACE)
                         ? "every other namespace"
                         : DisplayText.list(namespaces, NAMESPACES))
                 + ")";
     }
 
-    private void update(ObjectChange object, String home) {
+    private void update(ObjectChangePreview object, String home) {
         item(
                 TextStyle.WARNING,
                 "~ " + object.kind() + " " + placed(object.name(), List.of(object.namespace()), home)
@@ -168,7 +172,7 @@ final class PreviewPrinter {
         terminal.print(TextStyle.FAINT, "\nFingerprint: " + preview.fingerprint());
     }
 
-    private void gained(Permission permission) {
+    private void gained(PermissionSummaryLine permission) {
         item(
                 permission.isDangerous() ? TextStyle.BAD : TextStyle.PLAIN,
                 (permission.isDangerous() ? "! " : "+ ") + permission);

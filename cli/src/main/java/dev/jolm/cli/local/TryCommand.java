@@ -3,8 +3,8 @@ package dev.jolm.cli.local;
 import dev.jolm.api.DisplayText;
 import dev.jolm.catalog.DiskSpool;
 import dev.jolm.catalog.LoadedCatalog;
+import dev.jolm.catalog.source.LocalCatalogInput;
 import dev.jolm.catalog.source.LocalCatalogLoader;
-import dev.jolm.catalog.source.LocalSource;
 import dev.jolm.cli.change.OperatorsTable;
 import dev.jolm.cli.inspect.TroubleshootingPrinter;
 import dev.jolm.cli.options.ConvertOption;
@@ -111,7 +111,7 @@ public final class TryCommand implements Callable<Integer> {
 
     private void requireFewPackages(DiskSpool spool) {
         if (packageName.isEmpty() && Files.isDirectory(Path.of(source))) {
-            Set<String> names = LocalCatalogLoader.packageNames(LocalSource.of(Path.of(source)), spool);
+            Set<String> names = LocalCatalogLoader.packageNames(LocalCatalogInput.of(Path.of(source)), spool);
             if (names.size() > MAX_PACKAGES_TO_CHOOSE_FROM) {
                 throw SubscriptionRequest.ambiguous(source, names);
             }

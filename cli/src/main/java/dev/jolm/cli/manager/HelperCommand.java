@@ -8,7 +8,7 @@ import dev.jolm.catalog.DiskSpool;
 import dev.jolm.catalog.LoadedCatalog;
 import dev.jolm.cli.terminal.ExitCode;
 import dev.jolm.cli.terminal.ShutdownSignal;
-import dev.jolm.manager.source.pod.PodSpecs;
+import dev.jolm.manager.source.pod.CatalogPodSpecs;
 import dev.jolm.registry.grpc.CatalogServer;
 import dev.jolm.registry.node.BundleTransfer;
 import dev.jolm.registry.node.IdleContainer;
@@ -48,7 +48,7 @@ public final class HelperCommand implements Callable<Integer> {
             return ExitCode.DONE;
         }
         var image = new MountedImage(IdleContainer.awaitRoot(), Path.of(System.getProperty("java.io.tmpdir"), "image"));
-        var address = new InetSocketAddress(PodSpecs.PORT);
+        var address = new InetSocketAddress(CatalogPodSpecs.PORT);
         try (DiskSpool spool = DiskSpool.temporary()) {
             Runnable close = task == Task.bundle
                     ? BundleTransfer.serve(image::bundle, requireNonNull(System.getenv(BundleTransfer.TOKEN)), address)

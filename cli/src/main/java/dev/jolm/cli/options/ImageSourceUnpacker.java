@@ -2,7 +2,7 @@ package dev.jolm.cli.options;
 
 import com.google.common.base.Suppliers;
 import dev.jolm.api.Hashes;
-import dev.jolm.catalog.source.LocalSource;
+import dev.jolm.catalog.source.LocalCatalogInput;
 import dev.jolm.registry.oci.ImageClient;
 import dev.jolm.registry.oci.ImageReference;
 import dev.jolm.registry.oci.RegistryCredentials;
@@ -19,7 +19,7 @@ public final class ImageSourceUnpacker implements AutoCloseable {
     private final Supplier<ImageClient> images;
     private final RegistryCredentials credentials = RegistryOptions.userCredentials();
     private final Consumer<String> progress;
-    private final Map<String, Supplier<LocalSource>> unpacked = new ConcurrentHashMap<>();
+    private final Map<String, Supplier<LocalCatalogInput>> unpacked = new ConcurrentHashMap<>();
     private @Nullable TempDirectory scratch;
 
     ImageSourceUnpacker(RegistryOptions registries, Consumer<String> progress) {
@@ -33,9 +33,9 @@ public final class ImageSourceUnpacker implements AutoCloseable {
                 && !Files.exists(Path.of(argument).getName(0));
     }
 
-    LocalSource source(String argument) {
+    LocalCatalogInput source(String argument) {
         if (!isImage(argument)) {
-            return LocalSource.of(Path.of(argument));
+            return LocalCatalogInput.of(Path.of(argument));
         }
         progress.accept("Pulling " + argument);
         return pullOnce(RegistryOptions.reference(argument).toString());
@@ -45,12 +45,12 @@ public final class ImageSourceUnpacker implements AutoCloseable {
         return pullOnce(image).path();
     }
 
-    private LocalSource pullOnce(String image) {
+    private LocalCatalogInput pullOnce(String image) {
         return unpacked.computeIfAbsent(image, unused -> Suppliers.memoize(() -> pull(image)))
                 .get();
     }
 
-    private LocalSource pull(String image) {
+    private LocalCatalogInput pull(String image) {
         Path directory = scratch().resolve(Hashes.fnv1a(image));
         return images.get().unpack(RegistryOptions.reference(image), credentials, directory);
     }

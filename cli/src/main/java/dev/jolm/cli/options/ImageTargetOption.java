@@ -3,8 +3,8 @@ package dev.jolm.cli.options;
 import dev.jolm.api.InputException;
 import dev.jolm.cli.terminal.ProgressIndicator;
 import dev.jolm.cli.terminal.Terminal;
+import dev.jolm.registry.oci.ImageBuildInput;
 import dev.jolm.registry.oci.ImageClient;
-import dev.jolm.registry.oci.ImageContent;
 import dev.jolm.registry.oci.ImageReference;
 
 /** The image that a command pushes to. The constructor validates it, before any slow work. */
@@ -31,7 +31,7 @@ public final class ImageTargetOption {
     }
 
     /** Prints only the image's digest reference on stdout. */
-    public void push(ImageContent content, String what, Terminal terminal) {
+    public void push(ImageBuildInput content, String what, Terminal terminal) {
         ImageReference pinned;
         try (ProgressIndicator unused = terminal.progress("Pushing " + image)) {
             pinned = imageClient.push(image, RegistryOptions.userCredentials(), content);

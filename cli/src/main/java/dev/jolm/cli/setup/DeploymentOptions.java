@@ -51,7 +51,7 @@ final class DeploymentOptions {
     Map<String, String> environment = new TreeMap<>();
 
     /** Only the options given on the command line. */
-    ManagerOptions toOptions(ManagerFlags flags) {
+    ManagerOptions toOptions(ForwardedManagerFlags flags) {
         if (!image.isEmpty()) {
             RegistryOptions.reference(image);
         }

@@ -36,7 +36,7 @@ import picocli.CommandLine.Spec;
                 "%nOptions that are not given keep their values from the last setup. The flags of 'jolm run' are passed to the manager.")
 public final class SetupCommand implements Callable<Integer> {
     private final Terminal terminal;
-    private final ManagerFlags flags = new ManagerFlags();
+    private final ForwardedManagerFlags flags = new ForwardedManagerFlags();
 
     @Mixin
     DeploymentOptions deployment;
@@ -97,7 +97,7 @@ public final class SetupCommand implements Callable<Integer> {
         try (KubeClient connection = cluster.connect();
                 ProgressIndicator progress = terminal.progress("Setting up")) {
             KubeClient kube = connection.warningsTo(terminal::warn);
-            var installer = new ManagerInstaller(kube, new TerminalReport(terminal, progress), dryRun, timeout);
+            var installer = new ManagerInstaller(kube, new SetupProgressPrinter(terminal, progress), dryRun, timeout);
             if (crdsOnly) {
                 installer.applyCrds();
             } else {
@@ -117,7 +117,7 @@ public final class SetupCommand implements Callable<Integer> {
         return Optional.of(new TakeOver(
                 kube,
                 new ImageClient(flags.registries()),
-                new TerminalReport(terminal, progress),
+                new SetupProgressPrinter(terminal, progress),
                 timeout,
                 takeOver.review(terminal, progress, dryRun)));
     }

@@ -54,7 +54,7 @@ public final class TeardownCommand implements Callable<Integer> {
                     .map(ExistingInstallation::choices)
                     .orElse(ManagerOptions.DEFAULTS)
                     .namespace();
-            var teardown = new Teardown(kube, new TerminalReport(terminal, progress), dryRun, timeout);
+            var teardown = new Teardown(kube, new SetupProgressPrinter(terminal, progress), dryRun, timeout);
             teardown.stopManager(namespace);
             if (!helmHook) {
                 teardown.removeAccess(namespace);

@@ -8,7 +8,7 @@ import dev.jolm.api.Json;
 import dev.jolm.api.v0.InstallMode;
 import dev.jolm.api.yaml.Yaml;
 import dev.jolm.api.yaml.YamlWriter;
-import dev.jolm.catalog.Manifests;
+import dev.jolm.catalog.BundleManifests;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -108,8 +108,8 @@ final class Bundles {
                     """.formatted(name)).get("of"));
         }
 
-        Manifests manifests() {
-            return Manifests.of(List.of(csv, crd), name);
+        BundleManifests manifests() {
+            return BundleManifests.of(List.of(csv, crd), name);
         }
 
         /** Renames the CRD's only version. */

@@ -7,11 +7,11 @@ import dev.jolm.api.Version;
 import dev.jolm.api.v0.CatalogSource;
 import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.catalog.Bundle;
+import dev.jolm.catalog.BundleManifests;
+import dev.jolm.catalog.BundleProperty;
 import dev.jolm.catalog.Catalog;
 import dev.jolm.catalog.CatalogPackage;
 import dev.jolm.catalog.Channel;
-import dev.jolm.catalog.Manifests;
-import dev.jolm.catalog.Property;
 import dev.jolm.registry.grpc.CatalogServer;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -42,7 +42,7 @@ final class MutableTestCatalog implements AutoCloseable {
         for (int major = 1; major <= releases.length; major++) {
             var draft = new Bundles.Draft(name, major);
             releases[major - 1].accept(draft);
-            Manifests manifests = draft.manifests();
+            BundleManifests manifests = draft.manifests();
             ClusterServiceVersion csv = manifests.csv();
             entries.add(new Channel.Entry(csv.name(), csv.spec().replaces(), List.of(), ""));
             bundles.put(
@@ -52,7 +52,7 @@ final class MutableTestCatalog implements AutoCloseable {
                             name,
                             Version.parse(csv.spec().version()),
                             "",
-                            List.of(Property.ofPackage(name, csv.spec().version())),
+                            List.of(BundleProperty.ofPackage(name, csv.spec().version())),
                             null,
                             "",
                             () -> new Bundle.Details(manifests.objects(), null, List.of())));

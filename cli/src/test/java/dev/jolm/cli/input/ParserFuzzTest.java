@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.jolm.api.ErrorMessage;
 import dev.jolm.api.InputException;
 import dev.jolm.api.Json;
+import dev.jolm.api.MessageWithRemedy;
 import dev.jolm.api.ObjectKey;
 import dev.jolm.api.Version;
 import dev.jolm.api.VersionRange;
@@ -20,7 +20,7 @@ import dev.jolm.catalog.DiskSpool;
 import dev.jolm.catalog.LoadedCatalog;
 import dev.jolm.catalog.fbc.FileBasedCatalogReader;
 import dev.jolm.engine.resolve.VisibleCatalog;
-import dev.jolm.engine.subscription.ResolutionScope;
+import dev.jolm.engine.subscription.NamespaceResolutionInputs;
 import dev.jolm.engine.subscription.SubscriptionResolver;
 import dev.jolm.registry.RegistryException;
 import dev.jolm.registry.oci.ImageReference;
@@ -128,7 +128,7 @@ class ParserFuzzTest {
         List<String> samples = List.of(">=1.0.0 <2.0.0", "1.x || !1.2.3-rc.1", "> 1.2.x", "<=4.1.0+build.5", "!=2.x.x");
         assertBoth(QUICK.text(samples, text -> {
             VersionRange range = VersionRange.parse(text);
-            assertThat(range.warnings()).extracting(ErrorMessage::cause).doesNotContain("");
+            assertThat(range.warnings()).extracting(MessageWithRemedy::cause).doesNotContain("");
             assertThat(VERSIONS.stream().filter(range::contains).toList())
                     .isEqualTo(VERSIONS.stream()
                             .filter(VersionRange.parse(range.toString())::contains)
@@ -196,7 +196,7 @@ class ParserFuzzTest {
                     Yaml.object(
                             "{metadata: {namespace: team, name: app}, spec: {name: app, source: fuzzed, sourceNamespace: team}}"));
             var catalog = VisibleCatalog.of(new ObjectKey("team", "fuzzed"), 0, loaded.catalog());
-            var scope = ResolutionScope.standalone("team", catalog, Version.parse("1.34.0"), Set.of());
+            var scope = NamespaceResolutionInputs.standalone("team", catalog, Version.parse("1.34.0"), Set.of());
             assertThat(new SubscriptionResolver(scope, List.of(subscription), List.of()).resolve())
                     .hasSize(1);
             if (!loaded.errors().isEmpty()) {

@@ -11,11 +11,11 @@ import dev.jolm.api.KubeObject;
 import dev.jolm.api.Version;
 import dev.jolm.api.v0.InstallPlan;
 import dev.jolm.catalog.Bundle;
+import dev.jolm.catalog.BundleProperty;
 import dev.jolm.catalog.Catalog;
 import dev.jolm.catalog.CatalogPackage;
 import dev.jolm.catalog.Channel;
 import dev.jolm.catalog.PropertiesAnnotation;
-import dev.jolm.catalog.Property;
 import dev.jolm.engine.render.WebhookDeployment;
 import dev.jolm.engine.upstream.UpstreamBundleConfigMap;
 import dev.jolm.engine.upstream.UpstreamRelease;
@@ -172,7 +172,7 @@ final class RestoredState {
     }
 
     private static CatalogPackage offer(UpstreamRelease release) {
-        List<Property> properties = PropertiesAnnotation.read(release.properties());
+        List<BundleProperty> properties = PropertiesAnnotation.read(release.properties());
         var bundle = new Bundle(
                 release.name(),
                 release.packageName(),

@@ -28,13 +28,13 @@ public final class CatalogSourceClient {
     }
 
     /** An empty namespace means all namespaces. */
-    public List<CatalogState> list(String namespace) {
+    public List<CatalogSourceSummary> list(String namespace) {
         return kube.list(CatalogSource.TYPE, ListOptions.in(namespace)).stream()
                 .map(CatalogSourceClient::state)
                 .toList();
     }
 
-    public Optional<CatalogState> find(ObjectKey key) {
+    public Optional<CatalogSourceSummary> find(ObjectKey key) {
         return kube.get(CatalogSource.TYPE, key).map(CatalogSourceClient::state);
     }
 
@@ -69,7 +69,7 @@ public final class CatalogSourceClient {
         });
     }
 
-    private static CatalogState state(KubeObject found) {
-        return CatalogState.of(CatalogSource.of(found.json()));
+    private static CatalogSourceSummary state(KubeObject found) {
+        return CatalogSourceSummary.of(CatalogSource.of(found.json()));
     }
 }

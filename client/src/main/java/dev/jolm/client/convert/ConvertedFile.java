@@ -11,7 +11,7 @@ import dev.jolm.api.yaml.YamlDocument;
 import dev.jolm.api.yaml.YamlWriter;
 import dev.jolm.catalog.bundle.ManifestReader;
 import dev.jolm.catalog.files.DocumentField;
-import dev.jolm.catalog.files.NamedPath;
+import dev.jolm.catalog.files.PathWithDisplayName;
 import dev.jolm.engine.convert.ConversionNote;
 import dev.jolm.engine.convert.ConvertedObject;
 import java.util.ArrayList;
@@ -31,7 +31,7 @@ public record ConvertedFile(
     private static final int MAX_HEADER_BYTES = 64 << 10;
 
     /** Empty if the file needs no conversion. */
-    static Optional<ConvertedFile> of(NamedPath file, String path) {
+    static Optional<ConvertedFile> of(PathWithDisplayName file, String path) {
         List<ConversionNote> conversionNotes = new ArrayList<>();
         List<JsonNode> documents = new ArrayList<>();
         for (YamlDocument document : file.documents()) {
@@ -57,7 +57,7 @@ public record ConvertedFile(
         return converted.map(ConvertedObject::change);
     }
 
-    private static String text(NamedPath file, List<JsonNode> documents) {
+    private static String text(PathWithDisplayName file, List<JsonNode> documents) {
         if (file.fileName().toLowerCase(Locale.ROOT).endsWith(".json")) {
             return documents.stream()
                     .map(document -> document.toPrettyString() + "\n")
@@ -67,7 +67,7 @@ public record ConvertedFile(
     }
 
     /** The leading comments, which may be a license header. */
-    private static String header(NamedPath file) {
+    private static String header(PathWithDisplayName file) {
         return TextFiles.decode(file.bytes(MAX_HEADER_BYTES))
                 .lines()
                 .dropWhile(line -> line.isBlank() || line.strip().equals("---"))

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.jolm.api.InputException;
 import dev.jolm.api.SourceLocation;
 import dev.jolm.catalog.bundle.ManifestReader;
-import dev.jolm.catalog.files.NamedPath;
+import dev.jolm.catalog.files.PathWithDisplayName;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.AccessDeniedException;
@@ -22,11 +22,11 @@ import java.util.TreeMap;
 public final class DirectoryConverter {
     private static final int MAX_DEPTH = 32;
 
-    private final NamedPath root;
-    private final List<NamedPath> entries = new ArrayList<>();
+    private final PathWithDisplayName root;
+    private final List<PathWithDisplayName> entries = new ArrayList<>();
     private final SortedMap<Path, ConvertedFile> converted = new TreeMap<>();
 
-    private DirectoryConverter(NamedPath root) {
+    private DirectoryConverter(PathWithDisplayName root) {
         this.root = root;
     }
 
@@ -38,7 +38,7 @@ public final class DirectoryConverter {
      * @throws InputException if the source has no bundle or an invalid manifest, or {@code out} cannot be used
      */
     public static List<ConvertedFile> write(Path source, Path out) {
-        var conversion = new DirectoryConverter(NamedPath.of(source));
+        var conversion = new DirectoryConverter(PathWithDisplayName.of(source));
         try {
             check(source, out);
             if (!conversion.read(conversion.root, 0)) {
@@ -75,7 +75,7 @@ public final class DirectoryConverter {
                     "is inside " + source + ", which is never modified; choose a directory outside it");
         }
         if (Files.exists(out.normalize())
-                && !NamedPath.of(out.normalize()).children().isEmpty()) {
+                && !PathWithDisplayName.of(out.normalize()).children().isEmpty()) {
             throw new InputException(
                     SourceLocation.of(out), "is not empty, and files are never overwritten; choose a new directory");
         }
@@ -85,23 +85,23 @@ public final class DirectoryConverter {
      * Returns whether there is a CSV in or below the directory. Other directories, such as a bundle's tests, hold no
      * manifests.
      */
-    private boolean read(NamedPath directory, int depth) {
+    private boolean read(PathWithDisplayName directory, int depth) {
         if (depth > MAX_DEPTH) {
             throw new InputException(
                     directory.location(),
                     "is more than " + MAX_DEPTH + " directories deep; specify a directory closer to the bundles");
         }
-        List<NamedPath> children = directory.children().stream()
+        List<PathWithDisplayName> children = directory.children().stream()
                 .filter(child -> !child.fileName().equals(".git"))
                 .map(child -> child.confinedTo(root))
                 .toList();
         entries.addAll(children);
-        List<NamedPath> files = directory.visibleFiles();
+        List<PathWithDisplayName> files = directory.visibleFiles();
         boolean hasCsv = files.stream()
                 .filter(ManifestReader::mentionsCsv)
                 .flatMap(file -> ManifestReader.inFile(file).stream())
                 .anyMatch(ManifestReader::isCsv);
-        for (NamedPath child : children) {
+        for (PathWithDisplayName child : children) {
             if (Files.isDirectory(child.path(), LinkOption.NOFOLLOW_LINKS)) {
                 hasCsv |= read(child, depth + 1);
             }
@@ -117,7 +117,7 @@ public final class DirectoryConverter {
 
     private void writeTo(Path out) throws IOException {
         Path top = Files.createDirectories(out.toAbsolutePath().normalize());
-        for (NamedPath entry : entries) {
+        for (PathWithDisplayName entry : entries) {
             Path target = top.resolve(below(entry));
             ConvertedFile changed = converted.get(below(entry));
             if (changed != null) {
@@ -136,7 +136,7 @@ public final class DirectoryConverter {
         }
     }
 
-    private Path below(NamedPath entry) {
+    private Path below(PathWithDisplayName entry) {
         return root.path().relativize(entry.path());
     }
 }

@@ -66,7 +66,7 @@ public final class ApprovalPreparer {
         ChangePreview preview = new PreviewClient(kube).of(plan);
         Subscription subscription = Stream.concat(named.stream(), operators.stream())
                 .filter(operator -> owns(operator, plan))
-                .min(comparing(operator -> DesiredRelease.destination(preview, operator.packageName())
+                .min(comparing(operator -> SubscriptionChangeGoal.destination(preview, operator.packageName())
                         .isEmpty()))
                 .orElseThrow(() -> new InputException(plan.describe()
                         + " is not owned by a Subscription; approve it with kubectl by setting spec.approved"))
@@ -80,7 +80,8 @@ public final class ApprovalPreparer {
                 subscription,
                 edits,
                 preview,
-                Optional.of(DesiredRelease.watching(preview, subscription.spec().name())));
+                Optional.of(SubscriptionChangeGoal.watching(
+                        preview, subscription.spec().name())));
     }
 
     private static void approve(KubeClient writer, InstallPlan plan, PlanPreview shown) {

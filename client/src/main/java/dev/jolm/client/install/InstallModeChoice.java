@@ -2,12 +2,12 @@ package dev.jolm.client.install;
 
 import dev.jolm.api.v0.InstallMode;
 import dev.jolm.catalog.Bundle;
+import dev.jolm.catalog.BundleClusterRequirements;
 import dev.jolm.catalog.Catalog;
 import dev.jolm.catalog.Channel;
-import dev.jolm.catalog.ClusterRequirements;
 import dev.jolm.engine.resolve.ResolutionOutcome;
 import dev.jolm.engine.resolve.VisibleCatalog;
-import dev.jolm.engine.subscription.ResolutionScope;
+import dev.jolm.engine.subscription.NamespaceResolutionInputs;
 import dev.jolm.engine.subscription.SubscriptionResolver;
 import java.util.Comparator;
 import java.util.List;
@@ -43,7 +43,7 @@ public record InstallModeChoice(DefaultOperatorGroup placement, ResolutionOutcom
 
     public static InstallModeChoice in(
             DefaultOperatorGroup operatorGroup, Catalog catalog, SubscriptionRequest subscriptionRequest) {
-        var scope = ResolutionScope.standalone(
+        var scope = NamespaceResolutionInputs.standalone(
                 operatorGroup.namespace(),
                 VisibleCatalog.of(subscriptionRequest.catalog(), 0, catalog),
                 null,
@@ -70,7 +70,7 @@ public record InstallModeChoice(DefaultOperatorGroup placement, ResolutionOutcom
                 .flatMap(wanted -> wanted.bundle(subscriptionRequest.firstRelease(catalog)))
                 .map(Bundle::needs)
                 .map(needs -> subscriptionRequest.convert() ? needs.converted() : needs)
-                .map(ClusterRequirements::installModes)
+                .map(BundleClusterRequirements::installModes)
                 .orElse(Set.of());
         return failures.stream()
                 .filter(failure -> supported.contains(failure.placement.mode()))

@@ -20,7 +20,7 @@ import dev.jolm.client.catalog.PackageSelector;
 import dev.jolm.client.installed.InstalledOperator;
 import dev.jolm.engine.group.TargetNamespaces;
 import dev.jolm.engine.preview.ChangePreview;
-import dev.jolm.engine.preview.OperatorChange;
+import dev.jolm.engine.preview.ReleasePreview;
 import dev.jolm.kube.ApiException;
 import dev.jolm.kube.KubeClient;
 import java.util.ArrayList;
@@ -35,8 +35,8 @@ public final class InstallPreparer {
 
     /** An install with one choice of OperatorGroup. */
     private record Candidate(Optional<OperatorGroup> newGroup, ChangePreview preview) {
-        Optional<OperatorChange> release(String packageName) {
-            return DesiredRelease.destination(preview, packageName).filter(any -> !preview.isRefused());
+        Optional<ReleasePreview> release(String packageName) {
+            return SubscriptionChangeGoal.destination(preview, packageName).filter(any -> !preview.isRefused());
         }
     }
 
@@ -58,13 +58,13 @@ public final class InstallPreparer {
         if (!request.namespace().isEmpty()) {
             return prepareNew(
                     InstallNamespace.read(kube, request.namespace()),
-                    PackageOffer.find(kube, request.namespace(), request),
+                    InstallablePackageInfo.find(kube, request.namespace(), request),
                     request);
         }
         String named = ObjectKey.parse(request.catalog()).namespace();
         String viewpoint = named.isEmpty() ? kube.defaultNamespace() : named;
-        PackageOffer offer = PackageOffer.find(kube, viewpoint, request);
-        String namespace = PackageOffer.namespace(request.packageName(), offer.suggested());
+        InstallablePackageInfo offer = InstallablePackageInfo.find(kube, viewpoint, request);
+        String namespace = InstallablePackageInfo.namespace(request.packageName(), offer.suggested());
         boolean unseen =
                 offer.catalog().namespace().equals(viewpoint) && !isAvailable(namespace, request, offer.catalog());
         return prepareNew(InstallNamespace.read(kube, unseen ? viewpoint : namespace), offer, request);
@@ -95,7 +95,7 @@ public final class InstallPreparer {
         return found.stream().findFirst();
     }
 
-    PreparedChange prepareNew(InstallNamespace installNamespace, PackageOffer offer, InstallRequest request) {
+    PreparedChange prepareNew(InstallNamespace installNamespace, InstallablePackageInfo offer, InstallRequest request) {
         Subscription subscription =
                 subscription(installNamespace.namespace(), offer.catalog(), offer.channel(), request);
         if (kube.get(Subscription.TYPE, subscription.key()).isPresent()) {
@@ -108,7 +108,7 @@ public final class InstallPreparer {
                 ? inGroup(installNamespace, offer, subscription)
                 : withNewGroup(installNamespace, offer, subscription, request);
         List<ClusterEdit> edits = new ArrayList<>(installNamespace.edits(chosen.newGroup, request.packageName()));
-        DesiredRelease desiredRelease = DesiredRelease.firstStepOf(chosen.preview);
+        SubscriptionChangeGoal desiredRelease = SubscriptionChangeGoal.firstStepOf(chosen.preview);
         edits.add(SubscriptionEdit.create(subscription, desiredRelease, describeSettings(subscription)));
         return new PreparedChange(kube, subscription, edits, chosen.preview, Optional.of(desiredRelease));
     }
@@ -149,16 +149,19 @@ public final class InstallPreparer {
             InstallRequest same = request.from(existing.catalog().toString())
                     .following(existing.spec().channel());
             chosen = withNewGroup(
-                    installNamespace, PackageOffer.find(kube, installNamespace.namespace(), same), edited, request);
+                    installNamespace,
+                    InstallablePackageInfo.find(kube, installNamespace.namespace(), same),
+                    edited,
+                    request);
         } else if (installed && edit.isEmpty()) {
             chosen = new Candidate(
                     Optional.empty(), ChangePreview.unchanged(installNamespace.namespace(), List.of(), List.of()));
         } else {
             chosen = preview(edited, Optional.empty());
         }
-        DesiredRelease desiredRelease = installed
-                ? DesiredRelease.ofSettings(chosen.preview, existing)
-                : DesiredRelease.firstStepOf(chosen.preview);
+        SubscriptionChangeGoal desiredRelease = installed
+                ? SubscriptionChangeGoal.ofSettings(chosen.preview, existing)
+                : SubscriptionChangeGoal.firstStepOf(chosen.preview);
         List<ClusterEdit> edits = Stream.concat(
                         installNamespace.edits(chosen.newGroup, request.packageName()).stream(),
                         edit.edits(desiredRelease).stream())
@@ -166,7 +169,8 @@ public final class InstallPreparer {
         return new PreparedChange(kube, edited, edits, chosen.preview, Optional.of(desiredRelease));
     }
 
-    private Candidate inGroup(InstallNamespace installNamespace, PackageOffer offer, Subscription subscription) {
+    private Candidate inGroup(
+            InstallNamespace installNamespace, InstallablePackageInfo offer, Subscription subscription) {
         OperatorGroup group = installNamespace.group().orElseThrow();
         Candidate candidate = preview(subscription, Optional.empty());
         List<String> targets = InstallNamespace.targets(group);
@@ -185,7 +189,10 @@ public final class InstallPreparer {
 
     /** Targets all namespaces or only its own, whichever resolves to the newer release with its dependencies. */
     private Candidate withNewGroup(
-            InstallNamespace installNamespace, PackageOffer offer, Subscription subscription, InstallRequest request) {
+            InstallNamespace installNamespace,
+            InstallablePackageInfo offer,
+            Subscription subscription,
+            InstallRequest request) {
         if (request.targets().isPresent()) {
             return preview(
                     subscription,

@@ -29,8 +29,8 @@ import java.util.function.Consumer;
 /** Watches an install, upgrade or rollback until it ends, and approves the InstallPlans that were reviewed. */
 public final class InstallWatcher {
     private final KubeClient kube;
-    private final WatchedObjects objects;
-    private final DesiredRelease desiredRelease;
+    private final InstallObjectsSnapshot objects;
+    private final SubscriptionChangeGoal desiredRelease;
     private final Optional<JsonNode> statusBefore;
 
     /** One generation of an InstallPlan. If the manager withdraws an approval, the plan is evaluated again. */
@@ -44,10 +44,10 @@ public final class InstallWatcher {
     private final Map<PlanRevision, Optional<UnapprovedPlan>> decisions = new HashMap<>();
 
     private InstallWatcher(
-            KubeClient kube, ObjectKey subscription, DesiredRelease desiredRelease, BooleanSupplier change) {
+            KubeClient kube, ObjectKey subscription, SubscriptionChangeGoal desiredRelease, BooleanSupplier change) {
         this.kube = kube;
         this.desiredRelease = desiredRelease;
-        this.objects = new WatchedObjects(kube, subscription);
+        this.objects = new InstallObjectsSnapshot(kube, subscription);
         Optional<JsonNode> status = status();
         this.statusBefore = change.getAsBoolean() ? status : Optional.empty();
     }
@@ -55,7 +55,7 @@ public final class InstallWatcher {
     /** Creates the Subscription. The namespace must already have an OperatorGroup. */
     public static InstallWatcher start(KubeClient kube, SubscriptionRequest subscriptionRequest, String namespace) {
         Subscription subscription = subscriptionRequest.subscription(namespace);
-        return start(kube, subscription.key(), DesiredRelease.ANY_RELEASE, () -> {
+        return start(kube, subscription.key(), SubscriptionChangeGoal.ANY_RELEASE, () -> {
             kube.apply(Subscription.TYPE, subscription.json());
             return true;
         });
@@ -63,7 +63,7 @@ public final class InstallWatcher {
 
     /** @param change performs the writes, and returns whether the manager has to react to any of them */
     public static InstallWatcher start(
-            KubeClient kube, ObjectKey subscription, DesiredRelease desiredRelease, BooleanSupplier change) {
+            KubeClient kube, ObjectKey subscription, SubscriptionChangeGoal desiredRelease, BooleanSupplier change) {
         return new InstallWatcher(kube, subscription, desiredRelease, change);
     }
 
@@ -74,8 +74,9 @@ public final class InstallWatcher {
     public ChangeResult follow(Duration timeout, Consumer<InstallEvent> listener) throws InterruptedException {
         BlockingQueue<Runnable> changes = new LinkedBlockingQueue<>();
         objects.read(kube);
-        List<ListWatcher> watches =
-                WatchedObjects.KINDS.stream().map(type -> watch(type, changes)).toList();
+        List<ListWatcher> watches = InstallObjectsSnapshot.KINDS.stream()
+                .map(type -> watch(type, changes))
+                .toList();
         try {
             return follow(changes, Instant.now().plus(timeout), listener);
         } finally {

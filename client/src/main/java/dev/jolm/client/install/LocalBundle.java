@@ -18,10 +18,10 @@ import dev.jolm.catalog.LoadedCatalog;
 import dev.jolm.catalog.bundle.BundleMetadata;
 import dev.jolm.catalog.bundle.ManifestReader;
 import dev.jolm.catalog.files.DocumentField;
-import dev.jolm.catalog.files.NamedPath;
+import dev.jolm.catalog.files.PathWithDisplayName;
 import dev.jolm.catalog.source.LocalCatalogLoader;
 import dev.jolm.engine.plan.BundleRef;
-import dev.jolm.registry.oci.ImageContent;
+import dev.jolm.registry.oci.ImageBuildInput;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -38,20 +38,21 @@ import java.util.regex.Pattern;
  *
  * @param hash a hash of its files, to distinguish a modified bundle from the installed one of the same name
  */
-record LocalBundle(Path directory, String packageName, ClusterServiceVersion csv, ImageContent content, String hash) {
+record LocalBundle(
+        Path directory, String packageName, ClusterServiceVersion csv, ImageBuildInput content, String hash) {
     static final String CHANNEL = "local";
     private static final int HASH_LENGTH = 8;
 
     /** @throws InputException if the directory is not a readable bundle */
     static LocalBundle read(Path directory) {
-        ImageContent content = ImageContent.ofBundle(directory);
+        ImageBuildInput content = ImageBuildInput.ofBundle(directory);
         MessageDigest digest = Hashes.digest("SHA-256");
         content.files()
                 .forEach((name, file) ->
                         digest.update((name + " " + Hashes.sha256(bytes(file)) + "\n").getBytes(UTF_8)));
         return new LocalBundle(
                 directory,
-                BundleMetadata.read(NamedPath.of(directory)).packageName(),
+                BundleMetadata.read(PathWithDisplayName.of(directory)).packageName(),
                 ManifestReader.read(directory, directory.toString()).csv(),
                 content,
                 HexFormat.of().formatHex(digest.digest()).substring(0, HASH_LENGTH));
@@ -120,7 +121,7 @@ record LocalBundle(Path directory, String packageName, ClusterServiceVersion csv
     }
 
     private static byte[] renamed(Path file, String releaseName) {
-        NamedPath named = NamedPath.of(file);
+        PathWithDisplayName named = PathWithDisplayName.of(file);
         if (!ManifestReader.mentionsCsv(named)
                 || ManifestReader.inFile(named).stream().noneMatch(ManifestReader::isCsv)) {
             return bytes(file);

@@ -28,8 +28,8 @@ import dev.jolm.engine.preview.ChangePreview;
 import dev.jolm.kube.ApiException;
 import dev.jolm.kube.KubeClient;
 import dev.jolm.kube.ListOptions;
+import dev.jolm.registry.oci.ImageBuildInput;
 import dev.jolm.registry.oci.ImageClient;
-import dev.jolm.registry.oci.ImageContent;
 import dev.jolm.registry.oci.ImageReference;
 import dev.jolm.registry.oci.RegistryCredentials;
 import java.nio.file.Path;
@@ -82,7 +82,7 @@ public final class LocalBundleInstall {
         this.installNamespace = InstallNamespace.read(
                 kube,
                 namespace.isEmpty()
-                        ? PackageOffer.namespace(
+                        ? InstallablePackageInfo.namespace(
                                 bundle.packageName(),
                                 CsvAnnotations.suggestedNamespace(bundle.csv().annotations()))
                         : namespace);
@@ -136,7 +136,7 @@ public final class LocalBundleInstall {
                     + " and no OperatorGroup; run 'jolm uninstall " + bundle.packageName() + " -n " + namespace()
                     + "' first");
         }
-        var offer = new PackageOffer(
+        var offer = new InstallablePackageInfo(
                 catalog,
                 LocalBundle.CHANNEL,
                 bundle.releaseName(installed),
@@ -164,9 +164,9 @@ public final class LocalBundleInstall {
             new CatalogWriter(CatalogWriter.Format.json, BundleImageTemplate.parse(template))
                     .write(bundle.catalog(copy, entry(release), spool), catalog, progress -> {});
         }
-        imageClient.push(image("bundle"), credentials, ImageContent.ofBundle(copy));
+        imageClient.push(image("bundle"), credentials, ImageBuildInput.ofBundle(copy));
         steps.accept("Pushed " + image("bundle"));
-        ImageReference pushed = imageClient.push(image("catalog"), credentials, ImageContent.ofCatalog(catalog));
+        ImageReference pushed = imageClient.push(image("catalog"), credentials, ImageBuildInput.ofCatalog(catalog));
         steps.accept("Pushed " + image("catalog"));
         return pushed;
     }
@@ -239,7 +239,7 @@ public final class LocalBundleInstall {
                 .annotate(UpgradeAnnotations.VERSION, "");
         String release = bundle.releaseName(installed);
         ChangePreview preview = new PreviewClient(kube).of(edit.result(), Optional.empty());
-        DesiredRelease desiredRelease = DesiredRelease.ofOwnRelease(preview, release);
+        SubscriptionChangeGoal desiredRelease = SubscriptionChangeGoal.ofOwnRelease(preview, release);
         return new PreparedChange(kube, edit.result(), edit.edits(desiredRelease), preview, Optional.of(desiredRelease))
                 .followedBy(cleanupEdits(catalog));
     }

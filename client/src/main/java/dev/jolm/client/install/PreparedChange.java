@@ -12,8 +12,8 @@ import dev.jolm.client.GitOpsDetector;
 import dev.jolm.client.install.ChangeResult.Ending;
 import dev.jolm.engine.plan.BundleRef;
 import dev.jolm.engine.preview.ChangePreview;
-import dev.jolm.engine.preview.OperatorChange;
 import dev.jolm.engine.preview.PlanPreview;
+import dev.jolm.engine.preview.ReleasePreview;
 import dev.jolm.kube.KubeClient;
 import java.time.Duration;
 import java.util.List;
@@ -28,7 +28,7 @@ public final class PreparedChange {
     private final Subscription subscription;
     private final List<ClusterEdit> edits;
     private final ChangePreview preview;
-    private final Optional<DesiredRelease> desiredRelease;
+    private final Optional<SubscriptionChangeGoal> desiredRelease;
 
     /**
      * @param subscription the Subscription after the change
@@ -39,7 +39,7 @@ public final class PreparedChange {
             Subscription subscription,
             List<ClusterEdit> edits,
             ChangePreview preview,
-            Optional<DesiredRelease> desiredRelease) {
+            Optional<SubscriptionChangeGoal> desiredRelease) {
         this.kube = kube;
         this.subscription = subscription;
         this.edits = edits;
@@ -76,7 +76,7 @@ public final class PreparedChange {
     /** Why the change would stop early, if one of its InstallPlans must be approved separately. */
     public Optional<String> earlyStopReason() {
         return desiredRelease
-                .flatMap(DesiredRelease::stopsAt)
+                .flatMap(SubscriptionChangeGoal::stopsAt)
                 .map(plan -> "it stops at " + plan.describe()
                         + ", which drops values that users have set and must be approved separately");
     }
@@ -109,8 +109,8 @@ public final class PreparedChange {
     }
 
     /** The release that the operator ends up at; empty if it stays at the current one. */
-    public Optional<OperatorChange> destination() {
-        return DesiredRelease.destination(preview, packageName());
+    public Optional<ReleasePreview> destination() {
+        return SubscriptionChangeGoal.destination(preview, packageName());
     }
 
     public boolean isRefused() {

@@ -49,7 +49,7 @@ final class SubscriptionEdit {
      * The patch, which also records the reviewed fingerprints; empty if there is nothing to write. It fails with a
      * conflict if someone has edited the Subscription since it was read.
      */
-    public List<ClusterEdit> edits(DesiredRelease desiredRelease) {
+    public List<ClusterEdit> edits(SubscriptionChangeGoal desiredRelease) {
         String review = desiredRelease.reviewFor(result());
         List<String> bound = desiredRelease.bound().fingerprints();
         List<String> earlier = ReviewedFingerprints.of(before)
@@ -71,7 +71,7 @@ final class SubscriptionEdit {
     }
 
     /** Creates a Subscription that installs the reviewed releases before any others. */
-    static ClusterEdit create(Subscription subscription, DesiredRelease desiredRelease, String remark) {
+    static ClusterEdit create(Subscription subscription, SubscriptionChangeGoal desiredRelease, String remark) {
         Subscription bound = new SubscriptionEdit(subscription)
                 .annotate(ReviewedFingerprints.ANNOTATION, desiredRelease.reviewFor(subscription))
                 .result();

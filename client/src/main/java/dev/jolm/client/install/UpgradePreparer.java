@@ -15,7 +15,7 @@ import dev.jolm.api.v0.Subscription;
 import dev.jolm.client.PreviewClient;
 import dev.jolm.client.installed.InstalledOperator;
 import dev.jolm.engine.preview.ChangePreview;
-import dev.jolm.engine.preview.OperatorChange;
+import dev.jolm.engine.preview.ReleasePreview;
 import dev.jolm.kube.KubeClient;
 import java.time.Instant;
 import java.util.List;
@@ -92,7 +92,7 @@ public final class UpgradePreparer {
                 to.isEmpty() ? previous(operator) : VersionPin.parse(to).toString();
         PreparedChange change = repin(operator, version);
         change.destination()
-                .filter(next -> next.action() == OperatorChange.Action.Upgrade)
+                .filter(next -> next.action() == ReleasePreview.Action.Upgrade)
                 .ifPresent(later -> {
                     throw new InputException(
                             later.version() + " is newer than the installed release; to upgrade, run: jolm upgrade "
@@ -114,7 +114,7 @@ public final class UpgradePreparer {
     private PreparedChange prepare(InstalledOperator operator, SubscriptionEdit edit) {
         Subscription edited = edit.result();
         ChangePreview preview = requireInsidePin(preview(edited), edited, operator);
-        DesiredRelease desiredRelease = DesiredRelease.of(preview, operator.packageName());
+        SubscriptionChangeGoal desiredRelease = SubscriptionChangeGoal.of(preview, operator.packageName());
         return new PreparedChange(
                 kube,
                 edited,
@@ -131,7 +131,8 @@ public final class UpgradePreparer {
         Subscription free = new SubscriptionEdit(pinned)
                 .annotate(UpgradeAnnotations.VERSION, "")
                 .result();
-        return DesiredRelease.destination(preview(free), pinned.spec().name()).map(OperatorChange::version);
+        return SubscriptionChangeGoal.destination(preview(free), pinned.spec().name())
+                .map(ReleasePreview::version);
     }
 
     /**
@@ -139,7 +140,7 @@ public final class UpgradePreparer {
      */
     private static ChangePreview requireInsidePin(
             ChangePreview preview, Subscription edited, InstalledOperator operator) {
-        Optional<Version> end = DesiredRelease.destination(preview, operator.packageName())
+        Optional<Version> end = SubscriptionChangeGoal.destination(preview, operator.packageName())
                 .flatMap(last -> Version.tolerant(last.version()))
                 .or(() -> operator.newest().flatMap(ClusterServiceVersion::version));
         Optional<VersionPin> missed = VersionPin.of(edited)
@@ -168,7 +169,7 @@ public final class UpgradePreparer {
         return Version.strict(pin.replaceFirst("^=*v?", "")).isPresent();
     }
 
-    private static boolean needsRollback(OperatorChange change) {
-        return change.action() == OperatorChange.Action.Rollback;
+    private static boolean needsRollback(ReleasePreview change) {
+        return change.action() == ReleasePreview.Action.Rollback;
     }
 }

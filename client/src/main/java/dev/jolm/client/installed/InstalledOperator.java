@@ -10,8 +10,8 @@ import dev.jolm.api.Resource;
 import dev.jolm.api.upgrade.DuplicateSubscriptions;
 import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.v0.Subscription;
+import dev.jolm.catalog.BundleProperty;
 import dev.jolm.catalog.PropertiesAnnotation;
-import dev.jolm.catalog.Property;
 import dev.jolm.client.troubleshoot.OperatorTroubleshooter;
 import dev.jolm.client.troubleshoot.TroubleshootingReport;
 import dev.jolm.engine.subscription.ReplacementChain;
@@ -154,7 +154,7 @@ public record InstalledOperator(
     }
 
     /** The properties that its bundle declared; empty for a CSV that was applied directly. */
-    public static List<Property> properties(ClusterServiceVersion csv) {
+    public static List<BundleProperty> properties(ClusterServiceVersion csv) {
         try {
             return csv.annotation(Labels.PROPERTIES)
                     .map(PropertiesAnnotation::read)

@@ -32,7 +32,7 @@ public final class OperandClient {
      *
      * @param notes what could not be read
      */
-    public record Listing(OperatorApi api, List<Operand> instances, int total, List<String> notes) {}
+    public record Listing(OwnedApiDescription api, List<Operand> instances, int total, List<String> notes) {}
 
     public OperandClient(KubeClient kube, ClusterServiceVersion csv) {
         this.kube = kube;
@@ -40,7 +40,7 @@ public final class OperandClient {
     }
 
     /** Lists in the operator's target namespaces. */
-    public Listing list(OperatorApi api) {
+    public Listing list(OwnedApiDescription api) {
         List<Operand> found = new ArrayList<>();
         List<String> notes = new ArrayList<>();
         api.type().ifPresent(type -> {

@@ -15,8 +15,8 @@ import dev.jolm.api.v0.InstallPlan;
 import dev.jolm.api.v0.InstallPlanPhase;
 import dev.jolm.api.v0.Subscription;
 import dev.jolm.api.v0.SubscriptionConditionType;
+import dev.jolm.catalog.BundleProperty;
 import dev.jolm.catalog.PropertiesAnnotation;
-import dev.jolm.catalog.Property;
 import dev.jolm.engine.health.HealthStatus;
 import dev.jolm.engine.health.OperatorHealth;
 import dev.jolm.engine.plan.PlanSteps;
@@ -178,7 +178,7 @@ public record OperatorState(
                     .filter(one -> one.name().equals(release))
                     .map(ResolvedRelease::properties)
                     .flatMap(text -> PropertiesAnnotation.read(text).stream())
-                    .filter(property -> property.type().equals(Property.PACKAGE))
+                    .filter(property -> property.type().equals(BundleProperty.PACKAGE))
                     .map(property -> property.text("version"))
                     .findFirst();
         } catch (InputException edited) {

@@ -12,15 +12,15 @@ import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.v0.InstallMode;
 import dev.jolm.api.v0.Subscription;
 import dev.jolm.catalog.Bundle;
+import dev.jolm.catalog.BundleProperty;
 import dev.jolm.catalog.CatalogPackage;
 import dev.jolm.catalog.CatalogProblem;
 import dev.jolm.catalog.LoadedCatalog;
-import dev.jolm.catalog.Property;
 import dev.jolm.client.install.SubscriptionRequest;
 import dev.jolm.engine.resolve.BundleChoice;
 import dev.jolm.engine.resolve.ResolutionOutcome;
 import dev.jolm.engine.resolve.VisibleCatalog;
-import dev.jolm.engine.subscription.ResolutionScope;
+import dev.jolm.engine.subscription.NamespaceResolutionInputs;
 import dev.jolm.engine.subscription.ResolvedSubscription;
 import dev.jolm.engine.subscription.ResolvedSubscriptionGroup;
 import dev.jolm.engine.subscription.UpgradeSimulator;
@@ -116,7 +116,7 @@ public final class OfflineResolver {
             List<ClusterServiceVersion> installed,
             List<ResolveReport.Problem> assumptions) {
         InstallMode mode = target.installMode();
-        var scope = ResolutionScope.standalone(
+        var scope = NamespaceResolutionInputs.standalone(
                 NAMESPACE,
                 VisibleCatalog.of(key, 0, source.catalog()),
                 target.kubeVersion(),
@@ -254,7 +254,7 @@ public final class OfflineResolver {
                         .filter(older -> versionIn(older).equals(typed))
                         .findFirst()
                         .orElse(found.name() + ".v" + version);
-        List<Property> properties = List.of(Property.ofPackage(found.name(), version.toString()));
+        List<BundleProperty> properties = List.of(BundleProperty.ofPackage(found.name(), version.toString()));
         return new Bundle(name, found.name(), version, "", properties, null, "", () -> Bundle.Details.NONE);
     }
 

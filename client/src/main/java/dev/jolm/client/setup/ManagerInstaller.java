@@ -63,7 +63,7 @@ public final class ManagerInstaller {
         customResources(defaults).forEach(changes::createIfAbsent);
         deploy(manager);
         var waiter = new SetupWaiter(timeout, setupListener);
-        var pods = new ManagerPods(kube, namespace, setupListener);
+        var pods = new ManagerPodDiagnostics(kube, namespace, setupListener);
         if (!dryRun) {
             waiter.until("jolm", pods::unready);
             if (previousOlm.isPresent()) {

@@ -37,7 +37,7 @@ public final class Teardown {
         changes.deleteIfOwn(SetupManifests.packageApi(namespace));
         changes.deleteIfOwn(SetupManifests.deployment(namespace));
         if (!dryRun) {
-            var pods = new ManagerPods(kube, namespace, setupListener);
+            var pods = new ManagerPodDiagnostics(kube, namespace, setupListener);
             new SetupWaiter(timeout, setupListener)
                     .until(
                             "jolm's pods to terminate",
@@ -61,7 +61,7 @@ public final class Teardown {
                 .stream()
                 .filter(pod -> pod.annotation(Labels.JOLM_PREFIX + "pod-hash").isPresent() && !pod.isDeleting())
                 .forEach(pod -> changes.delete(BuiltInTypes.POD, pod));
-        new OperatorOrphaner(kube, changes, setupListener).releaseOperators();
+        new TeardownFinalizerRemover(kube, changes, setupListener).releaseOperators();
     }
 
     /** Deletes the manager's ClusterRoleBinding last, because a later run uses it to find jolm's namespace. */

@@ -27,7 +27,7 @@ public record UpstreamInstallation(List<KubeObject> controllers, List<ClusterSer
     }
 
     private static List<ClusterServiceVersion> packageServers(KubeClient kube) {
-        return OlmObjects.list(
+        return OlmObjectsSnapshot.list(
                         kube,
                         ClusterServiceVersion.TYPE,
                         new ListOptions("", "!" + Labels.COPIED_FROM, Map.of("metadata.name", "packageserver"), false))

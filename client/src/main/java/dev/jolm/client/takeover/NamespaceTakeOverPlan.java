@@ -5,12 +5,12 @@ import dev.jolm.api.Version;
 import dev.jolm.api.upgrade.UpgradeAnnotations;
 import dev.jolm.api.v0.InstallPlan;
 import dev.jolm.api.v0.Subscription;
-import dev.jolm.client.setup.OlmObjects;
+import dev.jolm.client.setup.OlmObjectsSnapshot;
 import dev.jolm.engine.group.OperatorGroupChoice;
 import dev.jolm.engine.plan.PlanSteps;
 import dev.jolm.engine.resolve.ResolutionOutcome;
 import dev.jolm.engine.resolve.VisibleCatalog;
-import dev.jolm.engine.subscription.ResolutionScope;
+import dev.jolm.engine.subscription.NamespaceResolutionInputs;
 import dev.jolm.engine.subscription.ResolvedSubscriptionGroup;
 import dev.jolm.engine.subscription.UpgradeSimulator;
 import dev.jolm.engine.upstream.PendingUpstreamPlan;
@@ -31,21 +31,23 @@ final class NamespaceTakeOverPlan {
     private final List<TakeOverPlan.Change> changes = new ArrayList<>();
     private final List<String> warnings = new ArrayList<>();
     private final String namespace;
-    private final OlmObjects olmObjects;
+    private final OlmObjectsSnapshot olmObjects;
     private final List<Subscription> subscriptions;
     private final List<PendingUpstreamPlan> waiting;
 
-    NamespaceTakeOverPlan(String namespace, OlmObjects olmObjects, List<VisibleCatalog> catalogs, Version kubeVersion) {
+    NamespaceTakeOverPlan(
+            String namespace, OlmObjectsSnapshot olmObjects, List<VisibleCatalog> catalogs, Version kubeVersion) {
         this.namespace = namespace;
         this.olmObjects = olmObjects;
-        this.subscriptions = OlmObjects.in(namespace, olmObjects.subscriptions());
-        this.waiting = OlmObjects.in(namespace, olmObjects.plans()).stream()
+        this.subscriptions = OlmObjectsSnapshot.in(namespace, olmObjects.subscriptions());
+        this.waiting = OlmObjectsSnapshot.in(namespace, olmObjects.plans()).stream()
                 .flatMap(plan -> PendingUpstreamPlan.of(plan, subscriptions).stream())
                 .toList();
-        OperatorGroupChoice choice = OperatorGroupChoice.of(namespace, OlmObjects.in(namespace, olmObjects.groups()));
+        OperatorGroupChoice choice =
+                OperatorGroupChoice.of(namespace, OlmObjectsSnapshot.in(namespace, olmObjects.groups()));
         if (choice instanceof OperatorGroupChoice.Usable usable) {
-            predictChanges(
-                    ResolutionScope.of(usable.group(), catalogs, any -> olmObjects.csvs(), kubeVersion, Instant.now()));
+            predictChanges(NamespaceResolutionInputs.of(
+                    usable.group(), catalogs, any -> olmObjects.csvs(), kubeVersion, Instant.now()));
         } else if (choice instanceof OperatorGroupChoice.Unusable unusable) {
             warnings.add("nothing will be installed or upgraded in namespace " + namespace + ": " + unusable.message());
         }
@@ -60,11 +62,11 @@ final class NamespaceTakeOverPlan {
     }
 
     /** Finds the pending installs and upgrades, and the upgrades that follow them without approval. */
-    private void predictChanges(ResolutionScope scope) {
+    private void predictChanges(NamespaceResolutionInputs scope) {
         UpgradeSimulator.UpgradePath path = new UpgradeSimulator(
                         scope,
                         subscriptions,
-                        OlmObjects.in(namespace, olmObjects.csvs()),
+                        OlmObjectsSnapshot.in(namespace, olmObjects.csvs()),
                         UpgradeSimulator.Bundles.FROM_CATALOGS)
                 .run(NamespaceTakeOverPlan::isAutomatic, MAX_STEPS);
         path.rounds().get(0).forEach(this::addPending);
@@ -104,7 +106,7 @@ final class NamespaceTakeOverPlan {
 
     private void add(List<String> releases, List<Subscription> members) {
         // This happens when an interrupted take-over is run again.
-        Optional<InstallPlan> adopted = OlmObjects.in(namespace, olmObjects.plans()).stream()
+        Optional<InstallPlan> adopted = OlmObjectsSnapshot.in(namespace, olmObjects.plans()).stream()
                 .filter(plan -> !plan.spec().approved()
                         && !PlanSteps.releases(plan.status()).isEmpty()
                         && Set.copyOf(plan.spec().clusterServiceVersionNames()).equals(Set.copyOf(releases)))

@@ -9,7 +9,7 @@ import dev.jolm.api.v0.CatalogSource;
 import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.v0.CsvPhase;
 import dev.jolm.catalog.DiskSpool;
-import dev.jolm.client.setup.OlmObjects;
+import dev.jolm.client.setup.OlmObjectsSnapshot;
 import dev.jolm.client.setup.SetupListener;
 import dev.jolm.client.setup.UpstreamInstallation;
 import dev.jolm.engine.render.WebhookDeployment;
@@ -31,7 +31,7 @@ record TakeOverPlanner(KubeClient kube, ImageClient images, SetupListener report
     TakeOverPlan plan(String globalNamespace) throws InterruptedException {
         report.waiting("Reading the cluster");
         UpstreamInstallation upstream = UpstreamInstallation.on(kube);
-        OlmObjects olmObjects = OlmObjects.of(kube);
+        OlmObjectsSnapshot olmObjects = OlmObjectsSnapshot.of(kube);
         try (DiskSpool spool = DiskSpool.temporary()) {
             List<CatalogReadabilityCheck.Result> catalogs = readCatalogs(olmObjects, globalNamespace, spool);
             List<TakeOverPlan.CatalogState> inUse = catalogs.stream()
@@ -67,7 +67,7 @@ record TakeOverPlanner(KubeClient kube, ImageClient images, SetupListener report
      * namespace.
      */
     private List<CatalogReadabilityCheck.Result> readCatalogs(
-            OlmObjects olmObjects, String globalNamespace, DiskSpool spool) throws InterruptedException {
+            OlmObjectsSnapshot olmObjects, String globalNamespace, DiskSpool spool) throws InterruptedException {
         var check = new CatalogReadabilityCheck(kube, images, spool);
         Map<ObjectKey, CatalogReadabilityCheck.Result> results = new TreeMap<>();
         for (CatalogSource source : olmObjects.catalogs()) {
@@ -86,7 +86,7 @@ record TakeOverPlanner(KubeClient kube, ImageClient images, SetupListener report
     }
 
     private List<NamespaceTakeOverPlan> namespacePlans(
-            OlmObjects olmObjects, List<CatalogReadabilityCheck.Result> catalogs, String globalNamespace) {
+            OlmObjectsSnapshot olmObjects, List<CatalogReadabilityCheck.Result> catalogs, String globalNamespace) {
         Version version = Version.parseTolerant(kube.version().replaceFirst("[-+].*", ""));
         return olmObjects.subscriptions().stream()
                 .map(Resource::namespace)
@@ -102,7 +102,7 @@ record TakeOverPlanner(KubeClient kube, ImageClient images, SetupListener report
                 .toList();
     }
 
-    private static Stream<String> unreadable(List<TakeOverPlan.CatalogState> catalogs, OlmObjects olmObjects) {
+    private static Stream<String> unreadable(List<TakeOverPlan.CatalogState> catalogs, OlmObjectsSnapshot olmObjects) {
         return catalogs.stream()
                 .filter(state -> state.access() == TakeOverPlan.Access.UNREADABLE)
                 .map(state -> "CatalogSource " + state.catalog() + " cannot be read: " + state.detail()
@@ -110,7 +110,7 @@ record TakeOverPlanner(KubeClient kube, ImageClient images, SetupListener report
                         + " at another catalog");
     }
 
-    private static List<ObjectKey> users(ObjectKey catalog, OlmObjects olmObjects) {
+    private static List<ObjectKey> users(ObjectKey catalog, OlmObjectsSnapshot olmObjects) {
         return olmObjects.subscriptions().stream()
                 .filter(one -> one.catalog().equals(catalog))
                 .map(Resource::key)

@@ -5,7 +5,7 @@ import dev.jolm.api.BuiltInTypes;
 import dev.jolm.api.KubeObject;
 import dev.jolm.api.Resource;
 import dev.jolm.api.v0.CatalogSource;
-import dev.jolm.client.setup.OlmObjects;
+import dev.jolm.client.setup.OlmObjectsSnapshot;
 import dev.jolm.engine.upstream.UpstreamOlm;
 import dev.jolm.kube.KubeClient;
 import dev.jolm.kube.ListOptions;
@@ -31,7 +31,7 @@ final class UpstreamLeftovers {
     private UpstreamLeftovers() {}
 
     static List<Leftover> on(KubeClient kube) {
-        return OlmObjects.list(kube, CatalogSource.TYPE, ListOptions.ALL.onlyMetadata()).stream()
+        return OlmObjectsSnapshot.list(kube, CatalogSource.TYPE, ListOptions.ALL.onlyMetadata()).stream()
                 .map(Resource::namespace)
                 .distinct()
                 .flatMap(namespace -> KINDS.stream()

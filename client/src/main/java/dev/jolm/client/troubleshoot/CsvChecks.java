@@ -21,7 +21,7 @@ import dev.jolm.api.v0.Subscription;
 import dev.jolm.api.v0.SubscriptionConditionType;
 import dev.jolm.client.troubleshoot.TroubleshootingReport.RootCause;
 import dev.jolm.client.troubleshoot.TroubleshootingReport.State;
-import dev.jolm.engine.csv.ComponentHealth;
+import dev.jolm.engine.csv.CsvComponentHealth;
 import dev.jolm.engine.csv.CsvReplacementView;
 import dev.jolm.engine.csv.CsvRequirements;
 import dev.jolm.engine.csv.DeploymentProblem;
@@ -49,15 +49,15 @@ final class CsvChecks {
                     "remove the other operator that provides these APIs, or give the two OperatorGroups separate target namespaces",
             CsvReason.InstallWaiting.name(), "wait; its pods show no errors so far");
 
-    private final ClusterReader reader;
+    private final PermissionTolerantReader reader;
     private final Optional<Subscription> subscription;
     private final Optional<ObjectKey> hidden;
     private final Optional<ClusterServiceVersion> csv;
 
-    CsvChecks(ClusterReader reader, OperatorToTroubleshoot troubleshootingTarget) {
+    CsvChecks(PermissionTolerantReader reader, OperatorToTroubleshoot troubleshootingTarget) {
         this.reader = reader;
         this.subscription = troubleshootingTarget.subscription();
-        List<ClusterReader.Lookup> found = troubleshootingTarget.csvs().stream()
+        List<PermissionTolerantReader.Lookup> found = troubleshootingTarget.csvs().stream()
                 .map(key -> reader.get(ClusterServiceVersion.TYPE, key))
                 .toList();
         this.hidden = troubleshootingTarget.csvs().stream()
@@ -86,12 +86,12 @@ final class CsvChecks {
         return csv.filter(found -> found.isIn(CsvPhase.Succeeded)).isPresent();
     }
 
-    Optional<ChainLinkResult> csv() {
+    Optional<ObjectCheckResult> csv() {
         return csv.map(this::check)
-                .or(() -> hidden.map(key -> ChainLinkResult.hidden(ClusterServiceVersion.TYPE, key.name())));
+                .or(() -> hidden.map(key -> ObjectCheckResult.hidden(ClusterServiceVersion.TYPE, key.name())));
     }
 
-    List<ChainLinkResult> workloads() {
+    List<ObjectCheckResult> workloads() {
         return csv.stream()
                 .flatMap(found -> found.spec().deployments().stream().flatMap(entry -> workload(found, entry.name())))
                 .toList();
@@ -119,13 +119,13 @@ final class CsvChecks {
                                 .isPresent()));
     }
 
-    private ChainLinkResult check(ClusterServiceVersion csv) {
+    private ObjectCheckResult check(ClusterServiceVersion csv) {
         CsvStatus status = csv.status();
         if (csv.isIn(CsvPhase.Succeeded)) {
-            return ChainLinkResult.of(ClusterServiceVersion.TYPE, csv.name(), State.OK, status.phase());
+            return ObjectCheckResult.of(ClusterServiceVersion.TYPE, csv.name(), State.OK, status.phase());
         }
         if (status.phase().isEmpty()) {
-            return ChainLinkResult.of(ClusterServiceVersion.TYPE, csv.name(), State.Waiting, "has no status")
+            return ObjectCheckResult.of(ClusterServiceVersion.TYPE, csv.name(), State.Waiting, "has no status")
                     .because(
                             "NotReconciled",
                             "CSV " + csv.name() + " has no status yet",
@@ -147,7 +147,7 @@ final class CsvChecks {
                                 status.reason(),
                                 "CSV " + csv.name() + " is " + status.phase() + ": " + status.message(),
                                 REMEDIES.getOrDefault(status.reason(), "")));
-        return ChainLinkResult.of(
+        return ObjectCheckResult.of(
                         ClusterServiceVersion.TYPE,
                         csv.name(),
                         lacks || csv.isIn(CsvPhase.Failed) ? State.Failed : State.Waiting,
@@ -165,20 +165,21 @@ final class CsvChecks {
     }
 
     /** If the Deployment is missing or still belongs to an earlier release, the CSV check reports the cause. */
-    private Stream<ChainLinkResult> workload(ClusterServiceVersion owner, String name) {
-        ClusterReader.Lookup found = reader.get(BuiltInTypes.DEPLOYMENT, new ObjectKey(owner.namespace(), name));
+    private Stream<ObjectCheckResult> workload(ClusterServiceVersion owner, String name) {
+        PermissionTolerantReader.Lookup found =
+                reader.get(BuiltInTypes.DEPLOYMENT, new ObjectKey(owner.namespace(), name));
         if (found.hidden()) {
-            return Stream.of(ChainLinkResult.hidden(BuiltInTypes.DEPLOYMENT, name));
+            return Stream.of(ObjectCheckResult.hidden(BuiltInTypes.DEPLOYMENT, name));
         }
         return found.object()
                 .filter(deployment ->
                         CsvReplacementView.owners(deployment).isEmpty() || CsvReplacementView.owns(owner, deployment))
                 .map(deployment -> workload(owner, deployment))
-                .orElseGet(() -> Stream.of(unreportedFailure(ChainLinkResult.of(
+                .orElseGet(() -> Stream.of(unreportedFailure(ObjectCheckResult.of(
                         BuiltInTypes.DEPLOYMENT, name, State.Waiting, "does not exist for this release"))));
     }
 
-    private Stream<ChainLinkResult> workload(ClusterServiceVersion owner, KubeObject deployment) {
+    private Stream<ObjectCheckResult> workload(ClusterServiceVersion owner, KubeObject deployment) {
         int notes = reader.notes().size();
         ListOptions listOptions = ListOptions.in(deployment.namespace()).labelled(DeploymentPods.selector(deployment));
         Optional<List<KubeObject>> pods = reader.list(BuiltInTypes.POD, listOptions);
@@ -195,8 +196,8 @@ final class CsvChecks {
                                 .isEmpty())
                 .filter(cause ->
                         seen.filter(own -> cause.hasReason(own.reason())).isEmpty());
-        boolean available = RolloutStatus.of(deployment).equals(ComponentHealth.GOOD);
-        ChainLinkResult result = ChainLinkResult.of(
+        boolean available = RolloutStatus.of(deployment).equals(CsvComponentHealth.GOOD);
+        ObjectCheckResult result = ObjectCheckResult.of(
                 BuiltInTypes.DEPLOYMENT,
                 deployment.name(),
                 seen.isPresent() ? State.Failed : available ? State.OK : State.Waiting,
@@ -208,11 +209,11 @@ final class CsvChecks {
                         .map(result::because)
                         .orElseGet(() -> available ? result : unreportedFailure(result))),
                 pods.isEmpty()
-                        ? Stream.of(ChainLinkResult.hidden(BuiltInTypes.POD, ""))
+                        ? Stream.of(ObjectCheckResult.hidden(BuiltInTypes.POD, ""))
                         : deploymentPods.pods().stream().map(pod -> pod(pod, seen)));
     }
 
-    private ChainLinkResult unreportedFailure(ChainLinkResult deployment) {
+    private ObjectCheckResult unreportedFailure(ObjectCheckResult deployment) {
         return isRunning()
                 ? deployment.because(
                         "DeploymentUnavailable",
@@ -221,14 +222,14 @@ final class CsvChecks {
                 : deployment;
     }
 
-    private static ChainLinkResult pod(Resource pod, Optional<PodFailure> podFailure) {
+    private static ObjectCheckResult pod(Resource pod, Optional<PodFailure> podFailure) {
         long restarts = Json.items(pod.json().at("/status/containerStatuses"))
                 .mapToLong(status -> status.path("restartCount").asLong())
                 .sum();
         Optional<PodFailure> own = podFailure.filter(found -> found.pod().equals(pod.name()));
         String detail = own.map(found -> found.reason().name()).orElse(pod.text("/status/phase"))
                 + (restarts == 0 ? "" : ", restarts: " + restarts);
-        return ChainLinkResult.of(
+        return ObjectCheckResult.of(
                 BuiltInTypes.POD,
                 pod.name(),
                 own.isPresent() ? State.Failed : pod.isTrue("Ready") ? State.OK : State.Waiting,

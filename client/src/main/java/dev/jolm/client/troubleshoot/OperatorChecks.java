@@ -18,32 +18,32 @@ import java.util.stream.Stream;
 
 /** Checks each object of one operator, and picks the root cause. */
 final class OperatorChecks {
-    private final ClusterReader reader;
+    private final PermissionTolerantReader reader;
     private final OperatorToTroubleshoot troubleshootingTarget;
 
-    OperatorChecks(ClusterReader reader, OperatorToTroubleshoot troubleshootingTarget) {
+    OperatorChecks(PermissionTolerantReader reader, OperatorToTroubleshoot troubleshootingTarget) {
         this.reader = reader;
         this.troubleshootingTarget = troubleshootingTarget;
     }
 
     /** @param listing the reader that found the operator */
-    TroubleshootingReport explain(ClusterReader listing) {
+    TroubleshootingReport explain(PermissionTolerantReader listing) {
         Optional<SubscriptionChecks> subscribed =
                 troubleshootingTarget.subscription().map(found -> new SubscriptionChecks(reader, found));
-        List<ChainLinkResult> subscription =
+        List<ObjectCheckResult> subscription =
                 subscribed.map(SubscriptionChecks::subscription).stream().toList();
-        List<ChainLinkResult> catalog =
+        List<ObjectCheckResult> catalog =
                 subscribed.map(SubscriptionChecks::catalog).stream().toList();
-        List<ChainLinkResult> group = List.of(group());
+        List<ObjectCheckResult> group = List.of(group());
         var release = new CsvChecks(reader, troubleshootingTarget);
-        List<ChainLinkResult> plan = subscribed.flatMap(found -> found.plan(release.isRunning())).stream()
+        List<ObjectCheckResult> plan = subscribed.flatMap(found -> found.plan(release.isRunning())).stream()
                 .toList();
-        List<ChainLinkResult> csv = release.csv().stream().toList();
-        List<ChainLinkResult> workloads = release.workloads();
+        List<ObjectCheckResult> csv = release.csv().stream().toList();
+        List<ObjectCheckResult> workloads = release.workloads();
 
         // An installed operator keeps running without its catalog, so the catalog ranks low, and is ignored if the
         // Subscription is Ready.
-        Stream<ChainLinkResult> deepestFirst =
+        Stream<ObjectCheckResult> deepestFirst =
                 subscribed.filter(SubscriptionChecks::isReady).isPresent()
                         ? join(group, workloads, csv)
                         : release.exists()
@@ -59,7 +59,7 @@ final class OperatorChecks {
                 troubleshootingTarget.key().name(),
                 cause.isEmpty(),
                 join(subscription, catalog, group, plan, csv, workloads)
-                        .map(ChainLinkResult::link)
+                        .map(ObjectCheckResult::link)
                         .toList(),
                 cause.orElse(null),
                 Stream.concat(notes, Stream.concat(listing.notes().stream(), reader.notes().stream()))
@@ -69,7 +69,7 @@ final class OperatorChecks {
                         .collect(Collectors.toSet()));
     }
 
-    private ChainLinkResult group() {
+    private ObjectCheckResult group() {
         String namespace = troubleshootingTarget.key().namespace();
         return reader.list(OperatorGroup.TYPE, ListOptions.in(namespace))
                 .map(found -> group(
@@ -77,13 +77,13 @@ final class OperatorChecks {
                         found.stream()
                                 .map(group -> OperatorGroup.of(group.json()))
                                 .toList()))
-                .orElseGet(() -> ChainLinkResult.hidden(OperatorGroup.TYPE, ""));
+                .orElseGet(() -> ObjectCheckResult.hidden(OperatorGroup.TYPE, ""));
     }
 
-    private static ChainLinkResult group(String namespace, List<OperatorGroup> groups) {
+    private static ObjectCheckResult group(String namespace, List<OperatorGroup> groups) {
         String names = groups.stream().map(Resource::name).collect(joining(", "));
         if (groups.isEmpty()) {
-            return ChainLinkResult.of(OperatorGroup.TYPE, "", State.Failed, "none exists")
+            return ObjectCheckResult.of(OperatorGroup.TYPE, "", State.Failed, "none exists")
                     .because(
                             OperatorGroupFailureReason.NoOperatorGroup.name(),
                             "namespace " + namespace
@@ -92,7 +92,7 @@ final class OperatorChecks {
                                     + "] to target this namespace, or with no spec to target all namespaces");
         }
         if (groups.size() > 1) {
-            return ChainLinkResult.of(OperatorGroup.TYPE, names, State.Failed, "there are " + groups.size())
+            return ObjectCheckResult.of(OperatorGroup.TYPE, names, State.Failed, "there are " + groups.size())
                     .because(
                             OperatorGroupFailureReason.TooManyOperatorGroups.name(),
                             "namespace " + namespace + " has " + groups.size() + " OperatorGroups (" + names
@@ -101,13 +101,13 @@ final class OperatorChecks {
         }
         if (OperatorGroupChoice.of(namespace, groups) instanceof OperatorGroupChoice.Unusable unusable) {
             return unusable.reason().equals(OperatorGroupChoice.NOT_READY)
-                    ? ChainLinkResult.of(
+                    ? ObjectCheckResult.of(
                             OperatorGroup.TYPE, names, State.Waiting, "its status does not reflect its spec yet")
-                    : ChainLinkResult.of(OperatorGroup.TYPE, names, State.Failed, unusable.reason())
+                    : ObjectCheckResult.of(OperatorGroup.TYPE, names, State.Failed, unusable.reason())
                             .because(unusable.reason(), unusable.message(), "");
         }
         OperatorGroup group = groups.get(0);
-        return ChainLinkResult.of(
+        return ObjectCheckResult.of(
                 OperatorGroup.TYPE,
                 names,
                 State.OK,
@@ -118,9 +118,9 @@ final class OperatorChecks {
     }
 
     @SafeVarargs
-    private static Stream<ChainLinkResult> join(List<ChainLinkResult>... parts) {
-        List<ChainLinkResult> all = new ArrayList<>();
-        for (List<ChainLinkResult> part : parts) {
+    private static Stream<ObjectCheckResult> join(List<ObjectCheckResult>... parts) {
+        List<ObjectCheckResult> all = new ArrayList<>();
+        for (List<ObjectCheckResult> part : parts) {
             all.addAll(part);
         }
         return all.stream();

@@ -10,7 +10,7 @@ import dev.jolm.api.Labels;
 import dev.jolm.api.ObjectKey;
 import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.v0.Subscription;
-import dev.jolm.engine.diagnosis.PodEvidence;
+import dev.jolm.engine.diagnosis.PodDiagnosisLookups;
 import dev.jolm.engine.subscription.ReplacementChain;
 import dev.jolm.kube.ApiException;
 import dev.jolm.kube.KubeClient;
@@ -26,16 +26,16 @@ public final class OperatorTroubleshooter {
     private static final int MAX_LISTED = 8;
 
     private final KubeClient kube;
-    private final ClusterReader reader;
+    private final PermissionTolerantReader reader;
 
     public OperatorTroubleshooter(KubeClient kube) {
         this.kube = kube;
-        this.reader = new ClusterReader(kube);
+        this.reader = new PermissionTolerantReader(kube);
     }
 
     /** The evidence for pod diagnostics, read with the caller's permissions. */
-    public static PodEvidence evidence(KubeClient kube) {
-        return new ClusterReader(kube);
+    public static PodDiagnosisLookups evidence(KubeClient kube) {
+        return new PermissionTolerantReader(kube);
     }
 
     /**
@@ -64,7 +64,7 @@ public final class OperatorTroubleshooter {
             return explain(original(namespace, name).orElseThrow(() -> unknown(namespace, name, all)), name);
         }
         return named.stream()
-                .map(operator -> new OperatorChecks(new ClusterReader(kube), operator).explain(reader))
+                .map(operator -> new OperatorChecks(new PermissionTolerantReader(kube), operator).explain(reader))
                 .toList();
     }
 
@@ -75,7 +75,8 @@ public final class OperatorTroubleshooter {
 
     /** Assumes that the namespace exists if the caller cannot read it. */
     private boolean isAbsent(String namespace) {
-        ClusterReader.Lookup found = new ClusterReader(kube).get(BuiltInTypes.NAMESPACE, ObjectKey.cluster(namespace));
+        PermissionTolerantReader.Lookup found =
+                new PermissionTolerantReader(kube).get(BuiltInTypes.NAMESPACE, ObjectKey.cluster(namespace));
         return !found.hidden() && found.object().isEmpty();
     }
 

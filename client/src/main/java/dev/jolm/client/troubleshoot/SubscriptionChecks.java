@@ -16,7 +16,7 @@ import dev.jolm.api.v0.ObjectReference;
 import dev.jolm.api.v0.Subscription;
 import dev.jolm.api.v0.SubscriptionConditionType;
 import dev.jolm.api.v0.SubscriptionReason;
-import dev.jolm.client.catalog.CatalogState;
+import dev.jolm.client.catalog.CatalogSourceSummary;
 import dev.jolm.client.troubleshoot.TroubleshootingReport.RootCause;
 import dev.jolm.client.troubleshoot.TroubleshootingReport.State;
 import dev.jolm.engine.health.HealthStatus;
@@ -33,13 +33,13 @@ import java.util.stream.Stream;
 final class SubscriptionChecks {
     private static final int MAX_LISTED = 8;
 
-    private final ClusterReader reader;
+    private final PermissionTolerantReader reader;
     private final Subscription subscription;
 
     /** Upstream OLM has no such condition. */
     private final Optional<Condition> ready;
 
-    SubscriptionChecks(ClusterReader reader, Subscription subscription) {
+    SubscriptionChecks(PermissionTolerantReader reader, Subscription subscription) {
         this.reader = reader;
         this.subscription = subscription;
         this.ready = subscription.condition(SubscriptionConditionType.Ready);
@@ -49,7 +49,7 @@ final class SubscriptionChecks {
         return ready.filter(Condition::holds).isPresent();
     }
 
-    ChainLinkResult subscription() {
+    ObjectCheckResult subscription() {
         String channel = subscription.spec().channel();
         String detail = "package " + subscription.spec().name() + (channel.isEmpty() ? "" : ", channel " + channel);
         Optional<RootCause> cause = subscription
@@ -66,13 +66,13 @@ final class SubscriptionChecks {
         State state = cause.isPresent()
                 ? State.Failed
                 : subscription.status().lastUpdated().isEmpty() ? State.Waiting : State.OK;
-        return new ChainLinkResult(
+        return new ObjectCheckResult(
                 new TroubleshootingReport.Link(Subscription.TYPE.kind(), subscription.name(), state, detail), cause);
     }
 
-    ChainLinkResult catalog() {
+    ObjectCheckResult catalog() {
         ObjectKey key = subscription.catalog();
-        ClusterReader.Lookup found = reader.get(CatalogSource.TYPE, key);
+        PermissionTolerantReader.Lookup found = reader.get(CatalogSource.TYPE, key);
         boolean unseen = subscription
                         .condition(SubscriptionConditionType.CatalogSourcesUnhealthy)
                         .filter(Condition::holds)
@@ -80,13 +80,13 @@ final class SubscriptionChecks {
                 && subscription.status().catalogHealth().stream()
                         .noneMatch(seen -> seen.catalogSourceRef().key().equals(key));
         if (found.hidden() && !unseen) {
-            return ChainLinkResult.hidden(CatalogSource.TYPE, key.toString());
+            return ObjectCheckResult.hidden(CatalogSource.TYPE, key.toString());
         }
         if (found.object().isEmpty()) {
             return missingCatalog();
         }
         if (unseen && !key.namespace().equals(subscription.namespace())) {
-            return ChainLinkResult.of(
+            return ObjectCheckResult.of(
                             CatalogSource.TYPE,
                             key.toString(),
                             State.Failed,
@@ -127,15 +127,15 @@ final class SubscriptionChecks {
     }
 
     /** Old InstallPlans are pruned, so a missing one is not an error. */
-    Optional<ChainLinkResult> plan(boolean running) {
+    Optional<ObjectCheckResult> plan(boolean running) {
         ObjectReference reference = subscription.status().installPlanRef();
         if (reference == null) {
             return Optional.empty();
         }
-        ClusterReader.Lookup found =
+        PermissionTolerantReader.Lookup found =
                 reader.get(InstallPlan.TYPE, new ObjectKey(subscription.namespace(), reference.name()));
         return found.hidden()
-                ? Optional.of(ChainLinkResult.hidden(InstallPlan.TYPE, reference.name()))
+                ? Optional.of(ObjectCheckResult.hidden(InstallPlan.TYPE, reference.name()))
                 : found.object().map(plan -> plan(InstallPlan.of(plan.json()), running));
     }
 
@@ -161,7 +161,7 @@ final class SubscriptionChecks {
     }
 
     /** Uses the catalogs listed in the Subscription's status, which needs no extra permissions. */
-    private ChainLinkResult missingCatalog() {
+    private ObjectCheckResult missingCatalog() {
         ObjectKey key = subscription.catalog();
         List<ObjectKey> seen = subscription.status().catalogHealth().stream()
                 .map(health -> health.catalogSourceRef().key())
@@ -183,32 +183,32 @@ final class SubscriptionChecks {
                         .findFirst())
                 .map(closest -> "; did you mean " + closest + "?")
                 .orElse(known.isEmpty() ? "" : "; available catalogs: " + DisplayText.list(known, MAX_LISTED));
-        return ChainLinkResult.of(CatalogSource.TYPE, key.toString(), State.Failed, "does not exist")
+        return ObjectCheckResult.of(CatalogSource.TYPE, key.toString(), State.Failed, "does not exist")
                 .because(
                         "CatalogNotFound",
                         "CatalogSource " + key + " does not exist" + hint,
                         "correct the Subscription's spec.source and spec.sourceNamespace, or create the CatalogSource");
     }
 
-    private ChainLinkResult catalogState(CatalogSource catalog) {
+    private ObjectCheckResult catalogState(CatalogSource catalog) {
         String state = catalog.text("/status/connectionState/lastObservedState");
         String name = catalog.key().toString();
-        CatalogState.Health health = CatalogState.Health.of(catalog);
-        if (health == CatalogState.Health.Ready) {
-            return ChainLinkResult.of(CatalogSource.TYPE, name, State.OK, state);
+        CatalogSourceSummary.Health health = CatalogSourceSummary.Health.of(catalog);
+        if (health == CatalogSourceSummary.Health.Ready) {
+            return ObjectCheckResult.of(CatalogSource.TYPE, name, State.OK, state);
         }
         String statusMessage = catalog.status().message();
         String detail = state.isEmpty() ? "not loaded yet" : state;
-        if (health != CatalogState.Health.Failing
+        if (health != CatalogSourceSummary.Health.Failing
                 && ready.filter(found -> found.hasReason(SubscriptionReason.WaitingForCatalog))
                         .isPresent()) {
             // The manager is loading it, so there is nothing to fix.
-            return ChainLinkResult.of(CatalogSource.TYPE, name, State.Waiting, detail);
+            return ObjectCheckResult.of(CatalogSource.TYPE, name, State.Waiting, detail);
         }
-        return ChainLinkResult.of(
+        return ObjectCheckResult.of(
                         CatalogSource.TYPE,
                         name,
-                        health == CatalogState.Health.Failing ? State.Failed : State.Waiting,
+                        health == CatalogSourceSummary.Health.Failing ? State.Failed : State.Waiting,
                         detail)
                 .because(
                         "CatalogNotReady",
@@ -220,11 +220,11 @@ final class SubscriptionChecks {
                                 : "");
     }
 
-    private ChainLinkResult plan(InstallPlan plan, boolean running) {
+    private ObjectCheckResult plan(InstallPlan plan, boolean running) {
         String phase = plan.status().phase();
         String releases = DisplayText.list(plan.spec().clusterServiceVersionNames(), 3);
         if (plan.isIn(InstallPlanPhase.Complete)) {
-            return ChainLinkResult.of(InstallPlan.TYPE, plan.name(), State.OK, phase);
+            return ObjectCheckResult.of(InstallPlan.TYPE, plan.name(), State.OK, phase);
         }
         if (plan.isIn(InstallPlanPhase.RequiresApproval)) {
             String problem = plan.status().message().isEmpty()
@@ -234,9 +234,9 @@ final class SubscriptionChecks {
             String detail = "awaits approval for " + releases
                     + (RemovedFields.listedOn(plan).isPresent() ? ", which drops values that users have set" : "");
             return running
-                    ? ChainLinkResult.of(
+                    ? ObjectCheckResult.of(
                             InstallPlan.TYPE, plan.name(), State.Waiting, detail + ": " + command + problem)
-                    : ChainLinkResult.of(InstallPlan.TYPE, plan.name(), State.Waiting, detail)
+                    : ObjectCheckResult.of(InstallPlan.TYPE, plan.name(), State.Waiting, detail)
                             .because(phase, "InstallPlan " + plan.name() + " awaits approval" + problem, command);
         }
         Optional<Condition> stopped =
@@ -245,7 +245,7 @@ final class SubscriptionChecks {
                 ? stopped.map(Condition::message).orElse("")
                 : plan.status().message();
         if (statusMessage.isEmpty() && !plan.isIn(InstallPlanPhase.Failed)) {
-            return ChainLinkResult.of(InstallPlan.TYPE, plan.name(), State.Waiting, "installing " + releases)
+            return ObjectCheckResult.of(InstallPlan.TYPE, plan.name(), State.Waiting, "installing " + releases)
                     .because(
                             "Installing",
                             "InstallPlan " + plan.name() + " is installing " + releases,
@@ -255,7 +255,7 @@ final class SubscriptionChecks {
                 .or(() -> stopped)
                 .map(Condition::reason)
                 .orElse(InstallPlanReason.InstallComponentFailed.name());
-        return ChainLinkResult.of(InstallPlan.TYPE, plan.name(), State.Failed, phase)
+        return ObjectCheckResult.of(InstallPlan.TYPE, plan.name(), State.Failed, phase)
                 .because(reason, statusMessage, unlessStated(UpstreamRemedies.planStopped(plan, statusMessage)));
     }
 

@@ -31,7 +31,7 @@ final class UpstreamRemedies {
     private UpstreamRemedies() {}
 
     /** Upstream OLM reports one resolution failure on every Subscription in the namespace. */
-    static RootCause unresolved(ClusterReader reader, Subscription subscription, Condition failed) {
+    static RootCause unresolved(PermissionTolerantReader reader, Subscription subscription, Condition failed) {
         String statusMessage = failed.message();
         List<String> named = SUBSCRIPTION
                 .matcher(statusMessage)
@@ -65,7 +65,7 @@ final class UpstreamRemedies {
                 : "fix or remove the catalog or Subscription named in the message";
     }
 
-    private static Optional<RootCause> notFoundCause(ClusterReader reader, Subscription subscription) {
+    private static Optional<RootCause> notFoundCause(PermissionTolerantReader reader, Subscription subscription) {
         String name = subscription.spec().name();
         List<KubeObject> visible = reader.listQuietly(PackageManifest.TYPE, ListOptions.in(subscription.namespace()));
         List<KubeObject> offered = visible.stream()

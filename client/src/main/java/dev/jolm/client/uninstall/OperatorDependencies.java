@@ -7,11 +7,11 @@ import dev.jolm.api.Labels;
 import dev.jolm.api.ObjectKey;
 import dev.jolm.api.Version;
 import dev.jolm.api.v0.ClusterServiceVersion;
-import dev.jolm.catalog.Property;
+import dev.jolm.catalog.BundleProperty;
 import dev.jolm.client.installed.InstalledOperator;
+import dev.jolm.engine.resolve.constraint.BundleConstraint;
 import dev.jolm.engine.resolve.constraint.CandidateProperties;
 import dev.jolm.engine.resolve.constraint.CelBudget;
-import dev.jolm.engine.resolve.constraint.Constraint;
 import dev.jolm.engine.resolve.constraint.DependencyRequirement;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -35,7 +35,7 @@ final class OperatorDependencies {
         List<String> broken = new ArrayList<>();
         for (InstalledOperator dependent : staying) {
             Map<String, List<String>> byProvider = new LinkedHashMap<>();
-            for (Constraint needed : constraints(dependent)) {
+            for (BundleConstraint needed : constraints(dependent)) {
                 if (providers(staying, dependent, needed).findAny().isEmpty()) {
                     providers(leaving, dependent, needed)
                             .findFirst()
@@ -106,16 +106,16 @@ final class OperatorDependencies {
     }
 
     private static Stream<InstalledOperator> providers(
-            List<InstalledOperator> among, InstalledOperator dependent, Constraint needed) {
+            List<InstalledOperator> among, InstalledOperator dependent, BundleConstraint needed) {
         return among.stream()
                 .filter(provider -> serves(provider, dependent.namespace()))
                 .filter(provider -> provider.csvs().stream().anyMatch(csv -> meets(provider, csv, needed)));
     }
 
-    private static boolean meets(InstalledOperator provider, ClusterServiceVersion csv, Constraint needed) {
-        List<Property> properties = Stream.concat(
+    private static boolean meets(InstalledOperator provider, ClusterServiceVersion csv, BundleConstraint needed) {
+        List<BundleProperty> properties = Stream.concat(
                         InstalledOperator.properties(csv).stream(),
-                        csv.providedApis().stream().map(Property::provides))
+                        csv.providedApis().stream().map(BundleProperty::provides))
                 .toList();
         try {
             return needed.test(
@@ -126,12 +126,12 @@ final class OperatorDependencies {
         }
     }
 
-    private static List<Constraint> constraints(InstalledOperator operator) {
+    private static List<BundleConstraint> constraints(InstalledOperator operator) {
         return operator.csvs().stream()
                 .filter(csv -> !csv.isDeleting())
                 .flatMap(csv -> Stream.concat(
                         InstalledOperator.properties(csv).stream(),
-                        csv.requiredApis().stream().map(Property::requires)))
+                        csv.requiredApis().stream().map(BundleProperty::requires)))
                 .flatMap(OperatorDependencies::requirement)
                 .filter(requirement -> !requirement.forbids())
                 .map(DependencyRequirement::constraint)
@@ -139,7 +139,7 @@ final class OperatorDependencies {
                 .toList();
     }
 
-    private static Stream<DependencyRequirement> requirement(Property property) {
+    private static Stream<DependencyRequirement> requirement(BundleProperty property) {
         try {
             return DependencyRequirement.among(List.of(property)).stream();
         } catch (InputException malformed) {

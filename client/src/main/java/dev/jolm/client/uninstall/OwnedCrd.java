@@ -5,7 +5,7 @@ import dev.jolm.api.Crd;
 import dev.jolm.api.KubeObject;
 import dev.jolm.api.Resource;
 import dev.jolm.api.v0.Subscription;
-import dev.jolm.catalog.Property;
+import dev.jolm.catalog.BundleProperty;
 import dev.jolm.client.installed.InstalledOperator;
 import dev.jolm.engine.group.ComponentLabel;
 import dev.jolm.engine.plan.ObjectOwnership;
@@ -88,8 +88,8 @@ record OwnedCrd(
                 .flatMap(csv -> Stream.concat(
                         csv.requiredApis().stream(),
                         InstalledOperator.properties(csv).stream()
-                                .filter(property -> property.type().equals(Property.GVK_REQUIRED))
-                                .map(Property::gvk)))
+                                .filter(property -> property.type().equals(BundleProperty.GVK_REQUIRED))
+                                .map(BundleProperty::gvk)))
                 .anyMatch(Crd.of(crd)::defines);
     }
 }

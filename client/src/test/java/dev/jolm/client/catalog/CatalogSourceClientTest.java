@@ -17,7 +17,7 @@ class CatalogSourceClientTest {
 
     @Test
     void aCatalogWhosePollFailsIsReadyAndSaysSo() {
-        CatalogState state = CatalogState.of(CatalogSource.of(Yaml.object("""
+        CatalogSourceSummary state = CatalogSourceSummary.of(CatalogSource.of(Yaml.object("""
                 metadata: {name: acme, namespace: olm}
                 spec: {sourceType: grpc, image: "example.invalid/acme:v1", updateStrategy: {registryPoll: {interval: 5m}}}
                 status:
@@ -30,13 +30,13 @@ class CatalogSourceClientTest {
                 """)));
 
         assertThat(state)
-                .isEqualTo(new CatalogState(
+                .isEqualTo(new CatalogSourceSummary(
                         KEY,
                         "",
                         "acme",
                         "",
                         "example.invalid/acme:v1",
-                        CatalogState.Health.Ready,
+                        CatalogSourceSummary.Health.Ready,
                         "sha256:ab",
                         "5m",
                         "2026-01-01T00:00:00Z",

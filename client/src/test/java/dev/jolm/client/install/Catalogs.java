@@ -4,11 +4,11 @@ import dev.jolm.api.ObjectKey;
 import dev.jolm.api.Version;
 import dev.jolm.api.v0.InstallMode;
 import dev.jolm.catalog.Bundle;
+import dev.jolm.catalog.BundleClusterRequirements;
+import dev.jolm.catalog.BundleProperty;
 import dev.jolm.catalog.Catalog;
 import dev.jolm.catalog.CatalogPackage;
 import dev.jolm.catalog.Channel;
-import dev.jolm.catalog.ClusterRequirements;
-import dev.jolm.catalog.Property;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -23,8 +23,9 @@ final class Catalogs {
 
     private Catalogs() {}
 
-    static Bundle release(String name, String version, Set<InstallMode> modes, Property... more) {
-        List<Property> properties = Stream.concat(Stream.of(Property.ofPackage(name, version)), Stream.of(more))
+    static Bundle release(String name, String version, Set<InstallMode> modes, BundleProperty... more) {
+        List<BundleProperty> properties = Stream.concat(
+                        Stream.of(BundleProperty.ofPackage(name, version)), Stream.of(more))
                 .toList();
         return new Bundle(
                 name + ".v" + version,
@@ -32,7 +33,7 @@ final class Catalogs {
                 Version.parse(version),
                 "",
                 properties,
-                new ClusterRequirements("", modes),
+                new BundleClusterRequirements("", modes),
                 "",
                 () -> Bundle.Details.NONE);
     }

@@ -9,7 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jolm.api.v0.InstallMode;
 import dev.jolm.catalog.Bundle;
-import dev.jolm.catalog.Property;
+import dev.jolm.catalog.BundleProperty;
 import dev.jolm.engine.resolve.ResolutionOutcome;
 import java.util.EnumSet;
 import java.util.List;
@@ -21,7 +21,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class InstallModeChoiceTest {
     private static final Set<InstallMode> ANY = EnumSet.allOf(InstallMode.class);
-    private static final Property NEEDS_DB = Property.requiresPackage("db", ">=1.0.0");
+    private static final BundleProperty NEEDS_DB = BundleProperty.requiresPackage("db", ">=1.0.0");
 
     @ParameterizedTest
     @EnumSource

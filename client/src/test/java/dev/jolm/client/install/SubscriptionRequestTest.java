@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.jolm.api.Gvk;
+import dev.jolm.catalog.BundleProperty;
 import dev.jolm.catalog.Catalog;
 import dev.jolm.catalog.CatalogPackage;
 import dev.jolm.catalog.Channel;
-import dev.jolm.catalog.Property;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeMap;
@@ -19,10 +19,10 @@ import org.junit.jupiter.params.provider.ValueSource;
 class SubscriptionRequestTest {
     private static final Gvk TABLE = Gvk.of("example.com/v1", "Table");
     private static final Catalog CATALOG = Catalogs.of(
-            release("app", "1.0.0", Set.of(), Property.requires(TABLE)),
-            release("app", "1.1.0", Set.of(), Property.requiresPackage("cache", ">=1.0.0")),
+            release("app", "1.0.0", Set.of(), BundleProperty.requires(TABLE)),
+            release("app", "1.1.0", Set.of(), BundleProperty.requiresPackage("cache", ">=1.0.0")),
             release("cache", "1.0.0", Set.of()),
-            release("db", "1.0.0", Set.of(), Property.provides(TABLE)));
+            release("db", "1.0.0", Set.of(), BundleProperty.provides(TABLE)));
     private static final CatalogPackage APP = CATALOG.find("app").orElseThrow();
 
     @Test

@@ -12,12 +12,12 @@ import dev.jolm.api.v0.OperatorGroup;
 import dev.jolm.api.v0.Subscription;
 import dev.jolm.api.yaml.Yaml;
 import dev.jolm.catalog.Bundle;
+import dev.jolm.catalog.BundleProperty;
 import dev.jolm.catalog.Catalog;
 import dev.jolm.catalog.CatalogPackage;
 import dev.jolm.catalog.Channel;
 import dev.jolm.catalog.PropertiesAnnotation;
-import dev.jolm.catalog.Property;
-import dev.jolm.client.setup.OlmObjects;
+import dev.jolm.client.setup.OlmObjectsSnapshot;
 import dev.jolm.client.takeover.TakeOverPlan.Effect;
 import dev.jolm.engine.resolve.VisibleCatalog;
 import java.util.ArrayList;
@@ -87,15 +87,15 @@ class NamespaceTakeOverPlanTest {
         var group = OperatorGroup.of(
                 Yaml.object(
                         "{metadata: {name: g, namespace: a, annotations: {olm.operatorframework.io/exclude-global-namespace-resolution: 'true'}}}"));
-        var olmObjects = new OlmObjects(List.of(), List.of(group), List.of(), List.of(), List.of());
+        var olmObjects = new OlmObjectsSnapshot(List.of(), List.of(group), List.of(), List.of(), List.of());
 
         assertThat(olmObjects.sees("a", CATALOG, "olm")).isFalse();
         assertThat(olmObjects.sees("b", CATALOG, "olm")).isTrue();
     }
 
     private static List<String> changes(ClusterServiceVersion csv) {
-        var olmObjects =
-                new OlmObjects(List.of(), List.of(GROUP), List.of(subscription("eager")), List.of(), List.of(csv));
+        var olmObjects = new OlmObjectsSnapshot(
+                List.of(), List.of(GROUP), List.of(subscription("eager")), List.of(), List.of(csv));
         var catalog = VisibleCatalog.of(CATALOG, 0, Catalog.of(List.of(offer("eager", 3))));
         return new NamespaceTakeOverPlan("a", olmObjects, List.of(catalog), Version.parse("1.34.0"))
                 .changes().stream().map(change -> change.release().name()).toList();
@@ -115,7 +115,7 @@ class NamespaceTakeOverPlanTest {
 
     private static Map<String, Effect> fates(VisibleCatalog catalog, boolean approved) {
 
-        var olmObjects = new OlmObjects(
+        var olmObjects = new OlmObjectsSnapshot(
                 List.of(),
                 List.of(GROUP),
                 PACKAGES.stream().map(NamespaceTakeOverPlanTest::subscription).toList(),
@@ -167,7 +167,7 @@ class NamespaceTakeOverPlanTest {
                             name,
                             Version.parse(version),
                             "example.invalid/" + name,
-                            List.of(Property.ofPackage(name, version)),
+                            List.of(BundleProperty.ofPackage(name, version)),
                             null,
                             "",
                             () -> Bundle.Details.NONE));
@@ -183,7 +183,7 @@ class NamespaceTakeOverPlanTest {
                 () -> CatalogPackage.Display.NONE);
     }
 
-    private static List<Property> properties(String name) {
-        return List.of(Property.ofPackage(name, "1.0.0"));
+    private static List<BundleProperty> properties(String name) {
+        return List.of(BundleProperty.ofPackage(name, "1.0.0"));
     }
 }

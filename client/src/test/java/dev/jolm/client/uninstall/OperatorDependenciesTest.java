@@ -8,8 +8,8 @@ import dev.jolm.api.Labels;
 import dev.jolm.api.ObjectKey;
 import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.v0.Subscription;
+import dev.jolm.catalog.BundleProperty;
 import dev.jolm.catalog.PropertiesAnnotation;
-import dev.jolm.catalog.Property;
 import dev.jolm.client.installed.InstalledOperator;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,8 +28,8 @@ class OperatorDependenciesTest {
     @ParameterizedTest
     @CsvSource({"'', true", "'shop,team', true", "team, false"})
     void anOperatorElsewhereDependsOnlyOnOneThatServesItsNamespace(String targets, boolean broken) {
-        install("team/db", targets, false, Property.provides(DB));
-        install("shop/app", "shop", false, Property.requires(DB));
+        install("team/db", targets, false, BundleProperty.provides(DB));
+        install("shop/app", "shop", false, BundleProperty.requires(DB));
 
         assertThat(needs().brokenWithout(named("db")))
                 .isEqualTo(broken ? List.of("app in namespace shop needs db for API Db.v1.example.com") : List.of());
@@ -37,9 +37,9 @@ class OperatorDependenciesTest {
 
     @Test
     void anotherProviderFreesTheFirst() {
-        install("team/db", "team", false, Property.provides(DB));
-        install("global/other-db", ALL, false, Property.provides(DB));
-        install("team/app", "team", false, Property.requires(DB));
+        install("team/db", "team", false, BundleProperty.provides(DB));
+        install("global/other-db", ALL, false, BundleProperty.provides(DB));
+        install("team/app", "team", false, BundleProperty.requires(DB));
 
         assertThat(needs().brokenWithout(named("db"))).isEmpty();
         assertThat(needs().brokenWithout(named("db", "other-db"))).hasSize(1);
@@ -47,8 +47,8 @@ class OperatorDependenciesTest {
 
     @Test
     void operatorsThatNeedEachOtherGoTogether() {
-        install("team/a", ALL, false, Property.requiresPackage("b", ">=1.0.0"));
-        install("team/b", ALL, false, Property.requiresPackage("a", ">=1.0.0"));
+        install("team/a", ALL, false, BundleProperty.requiresPackage("b", ">=1.0.0"));
+        install("team/b", ALL, false, BundleProperty.requiresPackage("a", ">=1.0.0"));
 
         assertThat(needs().brokenWithout(named("a"))).hasSize(1);
         assertThat(needs().brokenWithout(named("a", "b"))).isEmpty();
@@ -72,8 +72,8 @@ class OperatorDependenciesTest {
                 .isEmpty();
     }
 
-    private static Property needs(String packageName) {
-        return Property.requiresPackage(packageName, ">=1.0.0");
+    private static BundleProperty needs(String packageName) {
+        return BundleProperty.requiresPackage(packageName, ">=1.0.0");
     }
 
     private OperatorDependencies needs() {
@@ -87,7 +87,7 @@ class OperatorDependenciesTest {
                 .toList();
     }
 
-    private void install(String place, String targets, boolean dependency, Property... properties) {
+    private void install(String place, String targets, boolean dependency, BundleProperty... properties) {
         ObjectKey key = ObjectKey.parse(place);
         ObjectNode subscription = Subscription.TYPE.newObject(key.namespace(), key.name());
         subscription.putObject("spec").put("name", key.name());
@@ -101,9 +101,9 @@ class OperatorDependenciesTest {
                 .put(Labels.TARGET_NAMESPACES, targets)
                 .put(
                         Labels.PROPERTIES,
-                        PropertiesAnnotation.write(
-                                Stream.concat(Stream.of(Property.ofPackage(key.name(), "1.0.0")), Stream.of(properties))
-                                        .toList()));
+                        PropertiesAnnotation.write(Stream.concat(
+                                        Stream.of(BundleProperty.ofPackage(key.name(), "1.0.0")), Stream.of(properties))
+                                .toList()));
         csvs.add(ClusterServiceVersion.of(csv));
     }
 }

@@ -3,7 +3,7 @@ package dev.jolm.console.http;
 import static java.util.Objects.requireNonNull;
 
 import dev.jolm.api.ObjectKey;
-import dev.jolm.net.http.Exchange;
+import dev.jolm.net.http.HttpServerExchange;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -13,11 +13,11 @@ import org.jspecify.annotations.Nullable;
 /** An HTTP request. Its body is read only after it has passed the access checks. */
 public final class ConsoleRequest {
 
-    private final Exchange exchange;
+    private final HttpServerExchange exchange;
     private final Map<String, String> variables = new HashMap<>();
     private @Nullable FormFields form;
 
-    ConsoleRequest(Exchange exchange) {
+    ConsoleRequest(HttpServerExchange exchange) {
         this.exchange = exchange;
     }
 

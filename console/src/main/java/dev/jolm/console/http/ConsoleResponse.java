@@ -2,7 +2,7 @@ package dev.jolm.console.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.jolm.net.http.Exchange;
+import dev.jolm.net.http.HttpServerExchange;
 import java.util.HashMap;
 import java.util.Map;
 
@@ -15,7 +15,7 @@ public record ConsoleResponse(int status, Map<String, String> headers, Body body
     record Whole(byte[] content) implements Body {}
 
     /** Writes server-sent events until writing fails or the thread is interrupted. */
-    public non-sealed interface Events extends Body, Exchange.BodyWriter {}
+    public non-sealed interface Events extends Body, HttpServerExchange.BodyWriter {}
 
     public static ConsoleResponse of(String contentType, byte[] content) {
         return new ConsoleResponse(200, Map.of("Content-Type", contentType), new Whole(content));

@@ -2,7 +2,7 @@ package dev.jolm.console.http;
 
 import dev.jolm.api.InputException;
 import dev.jolm.net.http.EmbeddedServer;
-import dev.jolm.net.http.Exchange;
+import dev.jolm.net.http.HttpServerExchange;
 import dev.jolm.net.http.HttpStatusException;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -10,7 +10,7 @@ import java.net.InetSocketAddress;
 import java.net.URI;
 import java.util.Map;
 
-/** Serves routes on 127.0.0.1, each behind the {@link AccessGuard}. */
+/** Serves routes on 127.0.0.1, each behind the {@link ConsoleAuthenticator}. */
 public final class ConsoleServer implements AutoCloseable {
     private static final int MAX_URL_LENGTH = 8192;
     private static final Map<String, String> SECURITY_HEADERS = Map.of(
@@ -31,7 +31,7 @@ public final class ConsoleServer implements AutoCloseable {
             "no-store");
 
     private final EmbeddedServer server;
-    private final AccessGuard guard;
+    private final ConsoleAuthenticator guard;
     private final Router router;
     private final ErrorRenderer errorRenderer;
 
@@ -45,7 +45,7 @@ public final class ConsoleServer implements AutoCloseable {
 
     private ConsoleServer(EmbeddedServer server, Router router, ErrorRenderer errorRenderer) {
         this.server = server;
-        this.guard = new AccessGuard(server.address().getPort());
+        this.guard = new ConsoleAuthenticator(server.address().getPort());
         this.router = router;
         this.errorRenderer = errorRenderer;
     }
@@ -83,7 +83,7 @@ public final class ConsoleServer implements AutoCloseable {
     private final class Dispatcher implements EmbeddedServer.RequestHandler {
         /** The guard throws for a request that it denies. */
         @Override
-        public void handle(Exchange exchange) throws IOException, InterruptedException {
+        public void handle(HttpServerExchange exchange) throws IOException, InterruptedException {
             var request = new ConsoleRequest(exchange);
             ConsoleResponse response = guard.check(request).orElseGet(() -> route(exchange, request));
             if (response.body() instanceof ConsoleResponse.Events events) {
@@ -95,12 +95,12 @@ public final class ConsoleServer implements AutoCloseable {
         }
 
         @Override
-        public void handleError(Exchange exchange, HttpStatusException error) throws IOException {
+        public void handleError(HttpServerExchange exchange, HttpStatusException error) throws IOException {
             send(exchange, errorRenderer.denied(new ConsoleRequest(exchange), error));
         }
     }
 
-    private ConsoleResponse route(Exchange exchange, ConsoleRequest request) {
+    private ConsoleResponse route(HttpServerExchange exchange, ConsoleRequest request) {
         exchange.clearDeadline();
         try {
             if (exchange.rawPath().length() + exchange.rawQuery().length() > MAX_URL_LENGTH) {
@@ -112,12 +112,12 @@ public final class ConsoleServer implements AutoCloseable {
         }
     }
 
-    private static void send(Exchange exchange, ConsoleResponse response) throws IOException {
+    private static void send(HttpServerExchange exchange, ConsoleResponse response) throws IOException {
         setHeaders(exchange, response);
         exchange.reply(response.status(), ((ConsoleResponse.Whole) response.body()).content());
     }
 
-    private static void setHeaders(Exchange exchange, ConsoleResponse response) {
+    private static void setHeaders(HttpServerExchange exchange, ConsoleResponse response) {
         SECURITY_HEADERS.forEach(exchange.responseHeaders()::put);
         response.headers().forEach(exchange.responseHeaders()::put);
     }

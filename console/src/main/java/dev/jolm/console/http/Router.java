@@ -23,7 +23,7 @@ public final class Router {
     }
 
     ConsoleResponse handle(ConsoleRequest request) {
-        String path = request.rawPath().substring(SecretPath.PREFIX.length());
+        String path = request.rawPath().substring(RandomUrlPrefix.PREFIX.length());
         List<String> allowed = new ArrayList<>();
         for (Route route : routes) {
             Map<String, String> variables = route.path.getPathParams(path);

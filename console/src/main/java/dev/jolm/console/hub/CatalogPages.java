@@ -8,7 +8,7 @@ import dev.jolm.client.AccessReviewer;
 import dev.jolm.client.WatchTopic;
 import dev.jolm.client.catalog.CatalogSourceClient;
 import dev.jolm.client.catalog.CatalogSourceRequest;
-import dev.jolm.client.catalog.CatalogState;
+import dev.jolm.client.catalog.CatalogSourceSummary;
 import dev.jolm.console.http.ConsoleRequest;
 import dev.jolm.console.http.ConsoleResponse;
 import dev.jolm.console.http.FormFields;
@@ -40,7 +40,7 @@ public final class CatalogPages {
     /** @param notes the permissions that the user is missing */
     public record Listing(
             NamespaceFilter scope,
-            List<CatalogState> catalogs,
+            List<CatalogSourceSummary> catalogs,
             List<String> notes,
             boolean mayAdd,
             boolean trusted,
@@ -52,7 +52,8 @@ public final class CatalogPages {
      */
     public record AddView(String namespace, List<String> namespaces, List<String> notes) {}
 
-    public record RemoveView(CatalogState catalog, CatalogSourceClient.Subscribers users, Optional<String> lack) {}
+    public record RemoveView(
+            CatalogSourceSummary catalog, CatalogSourceClient.Subscribers users, Optional<String> lack) {}
 
     public CatalogPages(KubeClient kube, TemplateRenderer templateRenderer, LiveUpdates live) {
         this.kube = kube;
@@ -94,7 +95,8 @@ public final class CatalogPages {
                     "You do not have permission to list catalogs in all namespaces; showing only namespace " + namespace
                             + ".");
         }
-        List<CatalogState> catalogs = unseen.isPresent() ? List.of() : new CatalogSourceClient(kube).list(namespace);
+        List<CatalogSourceSummary> catalogs =
+                unseen.isPresent() ? List.of() : new CatalogSourceClient(kube).list(namespace);
         Set<String> removable = catalogs.stream()
                 .map(catalog -> catalog.key().namespace())
                 .distinct()
@@ -136,7 +138,7 @@ public final class CatalogPages {
     private ConsoleResponse removeView(ConsoleRequest request) {
         ObjectKey key = request.key();
         var sources = new CatalogSourceClient(kube);
-        CatalogState catalog =
+        CatalogSourceSummary catalog =
                 sources.find(key).orElseThrow(() -> HttpStatusException.notFound("There is no catalog " + key + "."));
         return templateRenderer.render(
                 "catalogs/remove",

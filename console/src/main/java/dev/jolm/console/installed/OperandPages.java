@@ -10,7 +10,7 @@ import dev.jolm.client.AccessReviewer;
 import dev.jolm.client.installed.AlmExamples;
 import dev.jolm.client.installed.InstalledOperator;
 import dev.jolm.client.installed.OperandClient;
-import dev.jolm.client.installed.OperatorApi;
+import dev.jolm.client.installed.OwnedApiDescription;
 import dev.jolm.console.http.ConsoleRequest;
 import dev.jolm.console.http.ConsoleResponse;
 import dev.jolm.console.http.Router;
@@ -34,7 +34,7 @@ public final class OperandPages {
      */
     public record Form(
             ObjectKey operator,
-            OperatorApi api,
+            OwnedApiDescription api,
             List<String> examples,
             int chosen,
             String manifest,
@@ -49,7 +49,7 @@ public final class OperandPages {
 
     public record Checked(List<String> warnings) {}
 
-    private record Target(ClusterServiceVersion csv, OperatorApi api, ApiType type) {}
+    private record Target(ClusterServiceVersion csv, OwnedApiDescription api, ApiType type) {}
 
     public OperandPages(KubeClient kube, TemplateRenderer templateRenderer) {
         this.kube = kube;
@@ -103,7 +103,7 @@ public final class OperandPages {
                         kube, request.key().namespace(), request.key().name())
                 .newest()
                 .stream()
-                .flatMap(csv -> OperatorApi.of(kube, csv).stream()
+                .flatMap(csv -> OwnedApiDescription.of(kube, csv).stream()
                         .filter(api -> api.name().equals(name))
                         .flatMap(api -> api.type().map(type -> new Target(csv, api, type)).stream()))
                 .findFirst()

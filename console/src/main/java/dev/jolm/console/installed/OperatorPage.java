@@ -10,8 +10,8 @@ import dev.jolm.client.WatchTopic;
 import dev.jolm.client.installed.InstalledComponents;
 import dev.jolm.client.installed.InstalledOperator;
 import dev.jolm.client.installed.OperandClient;
-import dev.jolm.client.installed.OperatorApi;
 import dev.jolm.client.installed.OperatorTimeline;
+import dev.jolm.client.installed.OwnedApiDescription;
 import dev.jolm.console.http.ConsoleRequest;
 import dev.jolm.console.http.ConsoleResponse;
 import dev.jolm.console.http.Router;
@@ -29,13 +29,13 @@ public final class OperatorPage {
     private final TemplateRenderer templateRenderer;
     private final LiveUpdates live;
 
-    public record Overview(OperatorHeader heading, List<OperatorTimeline.Entry> timeline) {}
+    public record Overview(OperatorPageHeader heading, List<OperatorTimeline.Entry> timeline) {}
 
     /** @param lack the missing permission that prevents listing the components */
     public record Components(
-            OperatorHeader heading, List<InstalledComponents.Component> parts, Optional<String> lack) {}
+            OperatorPageHeader heading, List<InstalledComponents.Component> parts, Optional<String> lack) {}
 
-    public record Apis(OperatorHeader heading, List<OperandClient.Listing> listings) {}
+    public record Apis(OperatorPageHeader heading, List<OperandClient.Listing> listings) {}
 
     public OperatorPage(KubeClient kube, TemplateRenderer templateRenderer, LiveUpdates live) {
         this.kube = kube;
@@ -71,7 +71,7 @@ public final class OperatorPage {
     }
 
     private ConsoleResponse overview(ConsoleRequest request) {
-        OperatorHeader operatorHeader = heading(request);
+        OperatorPageHeader operatorHeader = heading(request);
         return templateRenderer.render(
                 "installed/overview",
                 new Overview(
@@ -80,7 +80,7 @@ public final class OperatorPage {
     }
 
     private ConsoleResponse components(ConsoleRequest request) {
-        OperatorHeader operatorHeader = heading(request);
+        OperatorPageHeader operatorHeader = heading(request);
         Optional<String> lack = new AccessReviewer(kube).missingPermission("get", Operator.TYPE, "");
         List<InstalledComponents.Component> components = lack.isPresent()
                 ? List.of()
@@ -91,9 +91,9 @@ public final class OperatorPage {
     }
 
     private ConsoleResponse instances(ConsoleRequest request) {
-        OperatorHeader operatorHeader = heading(request);
+        OperatorPageHeader operatorHeader = heading(request);
         List<OperandClient.Listing> listings = release(request)
-                .flatMap(csv -> OperatorApi.of(kube, csv).stream().map(new OperandClient(kube, csv)::list))
+                .flatMap(csv -> OwnedApiDescription.of(kube, csv).stream().map(new OperandClient(kube, csv)::list))
                 .sorted(comparing(listing -> listing.total() == 0))
                 .toList();
         return templateRenderer.render("installed/instances", new Apis(operatorHeader, listings));
@@ -101,7 +101,7 @@ public final class OperatorPage {
 
     private Stream<WatchTopic> instanceTopics(ConsoleRequest request) {
         return release(request)
-                .flatMap(csv -> OperatorApi.of(kube, csv).stream()
+                .flatMap(csv -> OwnedApiDescription.of(kube, csv).stream()
                         .flatMap(api -> api.type().stream())
                         .flatMap(type -> new OperandClient(kube, csv)
                                 .scope(type).stream().map(namespace -> WatchTopic.of(type, namespace))));
@@ -116,7 +116,7 @@ public final class OperatorPage {
                 .toList());
     }
 
-    private OperatorHeader heading(ConsoleRequest request) {
-        return OperatorHeader.of(kube, OperatorHeader.find(kube, request.key()));
+    private OperatorPageHeader heading(ConsoleRequest request) {
+        return OperatorPageHeader.of(kube, OperatorPageHeader.find(kube, request.key()));
     }
 }

@@ -70,7 +70,7 @@ public final class UpgradePages {
     }
 
     private ConsoleResponse form(Move move, ConsoleRequest request) {
-        OperatorState state = OperatorHeader.find(kube, request.key());
+        OperatorState state = OperatorPageHeader.find(kube, request.key());
         Optional<PackageDetail> offered = move == Move.approve ? Optional.empty() : offered(state);
         return templateRenderer.render(
                 "installed/move",

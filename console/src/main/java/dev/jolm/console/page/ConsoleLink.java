@@ -6,7 +6,7 @@ import static java.util.stream.Collectors.joining;
 import dev.jolm.api.ObjectKey;
 import dev.jolm.client.catalog.PackageSummary;
 import dev.jolm.client.installed.OperatorState;
-import dev.jolm.console.http.SecretPath;
+import dev.jolm.console.http.RandomUrlPrefix;
 import java.net.URLEncoder;
 import java.util.stream.Stream;
 
@@ -17,7 +17,7 @@ public record ConsoleLink(String href) {
     public static final ConsoleLink CATALOGS = to("catalogs");
 
     public static ConsoleLink to(String... segments) {
-        return new ConsoleLink(SecretPath.PREFIX
+        return new ConsoleLink(RandomUrlPrefix.PREFIX
                 + Stream.of(segments).map(segment -> "/" + encode(segment)).collect(joining()));
     }
 

@@ -11,7 +11,7 @@ import dev.jolm.console.page.ConsoleLink;
 import dev.jolm.console.page.DisplayNames;
 import dev.jolm.console.page.StatusColor;
 import dev.jolm.console.page.TemplateRenderer;
-import dev.jolm.engine.permission.Permission;
+import dev.jolm.engine.permission.PermissionSummaryLine;
 import dev.jolm.kube.KubeClient;
 import java.util.List;
 import java.util.Optional;
@@ -49,8 +49,9 @@ public final class ChangeReviewPage {
         }
 
         public String summary() {
-            List<Permission> gained = change.preview().permissions().gained();
-            long dangerous = gained.stream().filter(Permission::isDangerous).count();
+            List<PermissionSummaryLine> gained = change.preview().permissions().gained();
+            long dangerous =
+                    gained.stream().filter(PermissionSummaryLine::isDangerous).count();
             return change.destination()
                             .map(last -> last.packageName() + " " + last.version())
                             .orElse(change.packageName())

@@ -10,7 +10,7 @@ import dev.jolm.console.page.ErrorPages;
 import dev.jolm.console.page.PageContext;
 import dev.jolm.console.page.StaticAssets;
 import dev.jolm.console.page.TemplateRenderer;
-import dev.jolm.net.http.Exchange;
+import dev.jolm.net.http.HttpServerExchange;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;
@@ -64,7 +64,7 @@ class ConsoleServerTest {
         origin = "Origin: http://" + server.link().getAuthority();
         Reply welcome = open(server.link());
         cookie = "Cookie: " + welcome.header("Set-Cookie").split(";", -1)[0];
-        key = "X-Jolm-Key: " + welcome.header("Location").replace(SecretPath.PREFIX + "/#key=", "");
+        key = "X-Jolm-Key: " + welcome.header("Location").replace(RandomUrlPrefix.PREFIX + "/#key=", "");
     }
 
     @AfterEach
@@ -83,7 +83,7 @@ class ConsoleServerTest {
         assertThat(welcome.text).doesNotContain(token);
         assertThat(welcome.header("Set-Cookie"))
                 .startsWith("jolm-" + server.link().getPort() + "=")
-                .contains("HttpOnly", "SameSite=Strict", "Path=" + SecretPath.PREFIX + "/;");
+                .contains("HttpOnly", "SameSite=Strict", "Path=" + RandomUrlPrefix.PREFIX + "/;");
         assertThat(send("GET /", "", host, cookie).text).endsWith("home");
     }
 
@@ -92,7 +92,7 @@ class ConsoleServerTest {
         Reply welcome = send("GET /?" + server.link().getQuery(), "", host, "Sec-Fetch-Site: cross-site");
 
         assertThat(welcome.status()).isEqualTo(200);
-        assertThat(welcome.header("Refresh")).startsWith("0; url=" + SecretPath.PREFIX + "/#key=");
+        assertThat(welcome.header("Refresh")).startsWith("0; url=" + RandomUrlPrefix.PREFIX + "/#key=");
     }
 
     @Test
@@ -129,7 +129,7 @@ class ConsoleServerTest {
             Reply reply = exchange(server.link(), "GET " + path, "", host, cookie);
 
             assertThat(reply.status()).isEqualTo(401);
-            assertThat(reply.text).doesNotContain(SecretPath.PREFIX);
+            assertThat(reply.text).doesNotContain(RandomUrlPrefix.PREFIX);
         }
     }
 
@@ -195,7 +195,13 @@ class ConsoleServerTest {
 
     @Test
     void inputPastItsLimitOrMalformedIsRefused() throws IOException {
-        assertThat(send("POST /change", "value=" + "a".repeat(Exchange.MAX_BODY_BYTES), host, cookie, origin, key)
+        assertThat(send(
+                                "POST /change",
+                                "value=" + "a".repeat(HttpServerExchange.MAX_BODY_BYTES),
+                                host,
+                                cookie,
+                                origin,
+                                key)
                         .status())
                 .isEqualTo(413);
         assertThat(send("POST /change", "value=%zz", host, cookie, origin, key).status())
@@ -211,7 +217,7 @@ class ConsoleServerTest {
 
         assertThat(reply.status()).isEqualTo(400);
         assertThat(reply.header("Content-Security-Policy")).contains("default-src 'none'");
-        assertThat(reply.text).doesNotContain("secret-cluster", SecretPath.PREFIX, "Jetty");
+        assertThat(reply.text).doesNotContain("secret-cluster", RandomUrlPrefix.PREFIX, "Jetty");
     }
 
     @Test
@@ -257,7 +263,7 @@ class ConsoleServerTest {
     private Reply send(String line, String form, String... headers) throws IOException {
         return exchange(
                 server.link(),
-                line.contains(SecretPath.PREFIX) ? line : line.replace(" /", " " + SecretPath.PREFIX + "/"),
+                line.contains(RandomUrlPrefix.PREFIX) ? line : line.replace(" /", " " + RandomUrlPrefix.PREFIX + "/"),
                 form,
                 headers);
     }

@@ -14,7 +14,7 @@ import dev.jolm.catalog.files.ParallelParser;
 import dev.jolm.engine.check.finding.CheckFinding;
 import dev.jolm.engine.check.finding.CheckReport;
 import dev.jolm.engine.check.finding.CheckRule;
-import dev.jolm.engine.check.finding.Severity;
+import dev.jolm.engine.check.finding.FindingSeverity;
 import dev.jolm.engine.check.rules.BundleChecker;
 import dev.jolm.engine.check.rules.UpgradeRules;
 import java.util.HashSet;
@@ -37,7 +37,7 @@ public final class CatalogChecker implements BundleReadListener {
      * @param kubeVersion the target cluster's version, if known
      * @param level the lowest severity to report
      */
-    public record Settings(Optional<Version> kubeVersion, Set<CheckRule> ignored, Severity level) {}
+    public record Settings(Optional<Version> kubeVersion, Set<CheckRule> ignored, FindingSeverity level) {}
 
     /** What is kept of a bundle after its manifests are released. */
     private record BundleSummary(Set<CheckRule> silenced, Map<String, SourceLocation> crds) {

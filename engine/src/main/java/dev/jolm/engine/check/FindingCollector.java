@@ -4,7 +4,7 @@ import dev.jolm.api.SourceLocation;
 import dev.jolm.engine.check.finding.CheckFinding;
 import dev.jolm.engine.check.finding.CheckReport;
 import dev.jolm.engine.check.finding.CheckRule;
-import dev.jolm.engine.check.finding.Severity;
+import dev.jolm.engine.check.finding.FindingSeverity;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -25,7 +25,7 @@ final class FindingCollector {
 
     /** @param silencedHere the rules that the finding's bundle turns off */
     synchronized void add(CheckFinding finding, Set<CheckRule> silencedHere) {
-        if (finding.level() == Severity.ERROR) {
+        if (finding.level() == FindingSeverity.ERROR) {
             errors.add(finding.location());
         }
         if (settings.ignored().contains(finding.rule()) || silencedHere.contains(finding.rule())) {

@@ -2,7 +2,7 @@ package dev.jolm.engine.convert;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.api.KubeObject;
-import dev.jolm.catalog.Manifests;
+import dev.jolm.catalog.BundleManifests;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -12,11 +12,11 @@ import java.util.Optional;
  *
  * @param changes empty if nothing had to be converted
  */
-public record ConvertedBundle(Manifests manifests, List<ConversionNote> changes) {
+public record ConvertedBundle(BundleManifests manifests, List<ConversionNote> changes) {
     /** What conversion cannot fix. Always show this to the user who requested the conversion. */
     public static final String CAUTION = "the operator's code may still call removed APIs, which will fail at runtime";
 
-    public static ConvertedBundle of(Manifests original) {
+    public static ConvertedBundle of(BundleManifests original) {
         List<ObjectNode> objects = new ArrayList<>();
         List<ConversionNote> conversionNotes = new ArrayList<>();
         for (ObjectNode object : original.objects()) {
@@ -24,6 +24,6 @@ public record ConvertedBundle(Manifests manifests, List<ConversionNote> changes)
             objects.add(converted.map(ConvertedObject::json).orElse(object));
             converted.map(ConvertedObject::change).ifPresent(conversionNotes::add);
         }
-        return new ConvertedBundle(Manifests.of(objects, original.csv().name()), List.copyOf(conversionNotes));
+        return new ConvertedBundle(BundleManifests.of(objects, original.csv().name()), List.copyOf(conversionNotes));
     }
 }

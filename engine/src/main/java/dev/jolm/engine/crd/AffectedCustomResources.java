@@ -36,8 +36,8 @@ final class AffectedCustomResources {
         }
     }
 
-    void addLosses(Resource object, Collection<SchemaPruning.Loss> losses) {
-        add(object, losses.stream().map(SchemaPruning.Loss::path).toList());
+    void addLosses(Resource object, Collection<PrunedFieldFinder.Loss> losses) {
+        add(object, losses.stream().map(PrunedFieldFinder.Loss::path).toList());
         losses.forEach(loss -> fields.add(loss.field()));
     }
 

@@ -8,7 +8,7 @@ import dev.jolm.api.upgrade.RemovedFields;
 import dev.jolm.api.upgrade.RollbackAnnotations;
 import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.v0.CsvSpec;
-import dev.jolm.engine.plan.SharedObjectUser;
+import dev.jolm.engine.plan.ReleaseSharingObject;
 import dev.jolm.engine.render.ConversionWebhookRenderer;
 import dev.jolm.engine.render.WebhookDeployment;
 import java.util.List;
@@ -47,8 +47,8 @@ public record CrdInstallRequest(
         return upgrade != null && upgrade.removedFields.containsAll(removed.fields());
     }
 
-    SharedObjectUser install() {
-        return SharedObjectUser.of(csv);
+    ReleaseSharingObject install() {
+        return ReleaseSharingObject.of(csv);
     }
 
     boolean isRollback() {

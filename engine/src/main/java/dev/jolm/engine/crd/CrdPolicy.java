@@ -13,7 +13,7 @@ import dev.jolm.engine.crd.CrdDecision.Reject;
 import dev.jolm.engine.crd.CrdDecision.Write;
 import dev.jolm.engine.plan.ObjectOwnership;
 import dev.jolm.engine.plan.PlanFinding;
-import dev.jolm.engine.plan.SharedObjectUser;
+import dev.jolm.engine.plan.ReleaseSharingObject;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -34,13 +34,13 @@ public final class CrdPolicy {
     private static final int FIELDS_LISTED = 200;
 
     private final CrdInstallRequest request;
-    private final SharedObjectUser install;
+    private final ReleaseSharingObject install;
     private final Crd live;
     private final Crd next;
-    private final StoredObjects objects;
+    private final StoredCustomResources objects;
     private final String release;
 
-    private CrdPolicy(CrdInstallRequest request, Crd live, StoredObjects objects) {
+    private CrdPolicy(CrdInstallRequest request, Crd live, StoredCustomResources objects) {
         this.request = request;
         this.install = request.install();
         this.live = live;
@@ -50,15 +50,15 @@ public final class CrdPolicy {
     }
 
     /** @param live the full CRD, including schemas, status and managed fields; null if it does not exist */
-    public static CrdDecision decide(CrdInstallRequest request, @Nullable Crd live, StoredObjects objects) {
+    public static CrdDecision decide(CrdInstallRequest request, @Nullable Crd live, StoredCustomResources objects) {
         return live == null
                 ? new Write(CrdConversionWebhook.forFirstInstall(request), null, Optional.empty(), List.of(), List.of())
                 : new CrdPolicy(request, live, objects).decide();
     }
 
     private CrdDecision decide() {
-        Optional<SharedObjectUser> newerUser = otherUsers()
-                .map(SharedObjectUser::of)
+        Optional<ReleaseSharingObject> newerUser = otherUsers()
+                .map(ReleaseSharingObject::of)
                 .filter(user -> install.samePackage(user) && user.version().compareTo(install.version()) > 0)
                 .findFirst();
         if (newerUser.isPresent()) {
@@ -86,14 +86,14 @@ public final class CrdPolicy {
             // Upstream OLM records which CSVs use a CRD, but not which one wrote it.
             return !ObjectOwnership.isAdopted(live)
                     && request.users().stream()
-                            .map(SharedObjectUser::of)
+                            .map(ReleaseSharingObject::of)
                             .anyMatch(user -> install.supersedes(user) || install.samePackage(user));
         }
         return ObjectOwnership.writer(live)
                         .filter(writer -> writer.equals(install.csv())
                                 || request.users().stream()
                                         .anyMatch(user -> user.key().equals(writer)
-                                                && install.supersedes(SharedObjectUser.of(user))))
+                                                && install.supersedes(ReleaseSharingObject.of(user))))
                         .isPresent()
                 || (writtenBy.get().equals(install.packageName()) && !isFromNewerRelease());
     }
@@ -276,7 +276,7 @@ public final class CrdPolicy {
 
     /** The CSVs that still use the CRD after this release has replaced its predecessor. */
     private Stream<ClusterServiceVersion> otherUsers() {
-        return request.users().stream().filter(user -> !install.supersedes(SharedObjectUser.of(user)));
+        return request.users().stream().filter(user -> !install.supersedes(ReleaseSharingObject.of(user)));
     }
 
     private CrdDecision conflict(String problem) {

@@ -1,10 +1,10 @@
 package dev.jolm.engine.crd;
 
 import static dev.jolm.api.Crd.PRESERVE_UNKNOWN_FIELDS;
-import static dev.jolm.engine.crd.SchemaPruning.EMBEDDED;
-import static dev.jolm.engine.crd.SchemaPruning.child;
-import static dev.jolm.engine.crd.SchemaPruning.isImplied;
-import static dev.jolm.engine.crd.SchemaPruning.isKnown;
+import static dev.jolm.engine.crd.PrunedFieldFinder.EMBEDDED;
+import static dev.jolm.engine.crd.PrunedFieldFinder.child;
+import static dev.jolm.engine.crd.PrunedFieldFinder.isImplied;
+import static dev.jolm.engine.crd.PrunedFieldFinder.isKnown;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.jolm.api.DisplayText;
@@ -43,7 +43,7 @@ public final class SchemaDiff {
         }
 
         public boolean isInStatus() {
-            return SchemaPruning.isInStatus(field);
+            return PrunedFieldFinder.isInStatus(field);
         }
 
         @Override
@@ -166,7 +166,7 @@ public final class SchemaDiff {
                 || after.path("properties")
                         .propertyStream()
                         .anyMatch(field -> !before.path("properties").has(field.getKey())
-                                && !SchemaPruning.OF_EVERY_OBJECT.contains(field.getKey())
+                                && !PrunedFieldFinder.OF_EVERY_OBJECT.contains(field.getKey())
                                 && Set.of("object", "array")
                                         .contains(field.getValue().path("type").asText()));
     }

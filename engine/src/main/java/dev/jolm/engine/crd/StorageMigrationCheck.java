@@ -52,7 +52,7 @@ final class StorageMigrationCheck {
             ObjectNode widened = during.version(target).deepCopy();
             Stream.concat(sources().stream(), live.servedVersions().stream())
                     .distinct()
-                    .forEach(source -> SchemaPruning.addMissingFields(
+                    .forEach(source -> PrunedFieldFinder.addMissingFields(
                             live.schema(source), widened.withObject("/schema/openAPIV3Schema")));
             // Each object is checked as it is rewritten, which requires its stored version to be served.
             during = during.withVersion(widened).withServed(sources(), true);
@@ -108,7 +108,7 @@ final class StorageMigrationCheck {
     }
 
     /** Why the objects cannot be migrated, and the remedy. */
-    Optional<String> blockingReason(Crd during, StoredObjects objects, boolean countsStatus) {
+    Optional<String> blockingReason(Crd during, StoredCustomResources objects, boolean countsStatus) {
         if (during.equals(live)) {
             return live.annotation(Crd.STORAGE_PROBLEM);
         }
@@ -131,7 +131,7 @@ final class StorageMigrationCheck {
     }
 
     /** The migration checks every object before rewriting it. Checking a sample here detects most failures early. */
-    private Optional<String> roundTripLosses(StoredObjects objects) {
+    private Optional<String> roundTripLosses(StoredCustomResources objects) {
         var affected = new AffectedCustomResources();
         for (String source : sources()) {
             if (live.serves(source)) {
@@ -145,7 +145,7 @@ final class StorageMigrationCheck {
     /**
      * After the storage version changes, any client's write converts an object, so all objects are checked beforehand.
      */
-    private Optional<String> conversionLosses(StoredObjects objects) {
+    private Optional<String> conversionLosses(StoredCustomResources objects) {
         String source = live.storageVersion();
         if (!live.serves(target)) {
             return anyIn(source, objects)
@@ -164,7 +164,7 @@ final class StorageMigrationCheck {
                 .or(() -> affected.isEmpty() ? Optional.empty() : Optional.of(dataLossMessage(affected)));
     }
 
-    private Optional<String> anyIn(String version, StoredObjects objects) {
+    private Optional<String> anyIn(String version, StoredCustomResources objects) {
         var found = new AffectedCustomResources();
         return objects.forEach(version, object -> found.add(object, List.of(version)))
                 .map(error -> "its objects")

@@ -37,7 +37,7 @@ final class StoredObjectCheck {
      * @param rewritesAll whether a migration rewrites every object, and so prunes immediately instead of on the next
      *     write
      */
-    StoredObjectCheck(Crd live, Crd next, StoredObjects objects, boolean countsStatus, boolean rewritesAll) {
+    StoredObjectCheck(Crd live, Crd next, StoredCustomResources objects, boolean countsStatus, boolean rewritesAll) {
         this.live = live;
         this.next = next;
         this.countsStatus = countsStatus;
@@ -56,7 +56,7 @@ final class StoredObjectCheck {
         return live.hasWebhook() && !next.hasWebhook() && live.serves(stored) ? List.of(stored) : live.servedVersions();
     }
 
-    private void check(String version, StoredObjects objects) {
+    private void check(String version, StoredCustomResources objects) {
         JsonNode schema = live.pruningSchema(version);
         List<String> atRisk = new ArrayList<>();
         List<Consumer<KubeObject>> checks = new ArrayList<>();
@@ -139,10 +139,10 @@ final class StoredObjectCheck {
 
     private void findLosses(KubeObject object, JsonNode schema, Stage stage) {
         JsonNode before = stage.before;
-        JsonNode values = before == null ? object.json() : SchemaPruning.pruned(object.json(), before);
+        JsonNode values = before == null ? object.json() : PrunedFieldFinder.pruned(object.json(), before);
         pruned.addLosses(
                 object,
-                SchemaPruning.losses(values, schema, stage.schema).stream()
+                PrunedFieldFinder.losses(values, schema, stage.schema).stream()
                         .filter(loss -> counts(loss.path()))
                         .toList());
     }
@@ -156,6 +156,6 @@ final class StoredObjectCheck {
     }
 
     private boolean counts(String path) {
-        return countsStatus || !SchemaPruning.isInStatus(path);
+        return countsStatus || !PrunedFieldFinder.isInStatus(path);
     }
 }

@@ -21,7 +21,7 @@ public record CsvObservation(
         Optional<String> unmet,
         Optional<String> conflict,
         Optional<String> missingRbac,
-        ComponentHealth health,
+        CsvComponentHealth health,
         Optional<CsvState> installFailure,
         boolean installed,
         boolean timedOut) {}

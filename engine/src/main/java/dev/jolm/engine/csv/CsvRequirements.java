@@ -34,15 +34,16 @@ public final class CsvRequirements {
 
     private final ClusterServiceVersion csv;
     private final CsvReplacementView lineage;
-    private final ClusterView cluster;
+    private final CsvRequirementLookup cluster;
 
-    private CsvRequirements(ClusterServiceVersion csv, CsvReplacementView lineage, ClusterView cluster) {
+    private CsvRequirements(ClusterServiceVersion csv, CsvReplacementView lineage, CsvRequirementLookup cluster) {
         this.csv = csv;
         this.lineage = lineage;
         this.cluster = cluster;
     }
 
-    public static List<Requirement> of(ClusterServiceVersion csv, CsvReplacementView lineage, ClusterView cluster) {
+    public static List<Requirement> of(
+            ClusterServiceVersion csv, CsvReplacementView lineage, CsvRequirementLookup cluster) {
         var check = new CsvRequirements(csv, lineage, cluster);
         CsvSpec spec = csv.spec();
         return Stream.of(

@@ -40,7 +40,7 @@ public final class CsvStateMachine {
             return CsvTransition.to(
                     current.phase() == CsvPhase.Pending || OperatorGroupFailureReason.includes(current.reason())
                             ? new CsvState(CsvPhase.Pending, waiting.reason(), waiting.message())
-                            : HealthTransitions.withoutRepair(current, observed.health(), waiting.message()));
+                            : CsvHealthTransitions.withoutRepair(current, observed.health(), waiting.message()));
         }
         if (current.equals(CsvState.NEW) || OperatorGroupFailureReason.includes(current.reason())) {
             return CsvTransition.to(UNCHECKED);
@@ -128,8 +128,8 @@ public final class CsvStateMachine {
                                 CsvReason.InstallSucceeded,
                                 "waiting for install components to report healthy"))
                         : new CsvTransition(current, Action.INSTALL);
-            case Installing -> HealthTransitions.whileInstalling(current, observed.health(), observed.timedOut());
-            case Succeeded -> HealthTransitions.afterSuccess(current, observed.health());
+            case Installing -> CsvHealthTransitions.whileInstalling(current, observed.health(), observed.timedOut());
+            case Succeeded -> CsvHealthTransitions.afterSuccess(current, observed.health());
             case Failed -> recover(current, observed.health());
             default ->
                 CsvTransition.to(new CsvState(
@@ -139,13 +139,13 @@ public final class CsvStateMachine {
         };
     }
 
-    private static CsvTransition recover(CsvState current, ComponentHealth health) {
+    private static CsvTransition recover(CsvState current, CsvComponentHealth health) {
         if (current.is(
                 CsvReason.ComponentUnhealthy,
                 CsvReason.APIServiceResourceIssue,
                 CsvReason.InstallCheckFailed,
                 CsvReason.APIServiceInstallFailed)) {
-            return HealthTransitions.afterFailure(current, health);
+            return CsvHealthTransitions.afterFailure(current, health);
         }
         return CsvTransition.to(
                 current.is(CsvReason.InstallComponentFailedNoRetry)

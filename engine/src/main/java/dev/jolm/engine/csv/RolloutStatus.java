@@ -2,24 +2,25 @@ package dev.jolm.engine.csv;
 
 import dev.jolm.api.DeploymentStatus;
 import dev.jolm.api.Resource;
-import dev.jolm.engine.csv.ComponentHealth.Finding;
+import dev.jolm.engine.csv.CsvComponentHealth.Finding;
 
 /** Reads the progress of a Deployment's rollout. */
 public final class RolloutStatus {
     private RolloutStatus() {}
 
     /** Ready replicas are not counted. A Deployment that is available by its own rollout strategy is healthy. */
-    public static ComponentHealth of(Resource deployment) {
+    public static CsvComponentHealth of(Resource deployment) {
         DeploymentStatus status = DeploymentStatus.of(deployment);
         String name = "Deployment " + deployment.name();
         if (deployment.isDeleting()) {
-            return new ComponentHealth(Finding.UNREADY, name + " is being deleted, and will be recreated afterwards");
+            return new CsvComponentHealth(
+                    Finding.UNREADY, name + " is being deleted, and will be recreated afterwards");
         }
         if (status.observedGeneration() < deployment.generation()) {
-            return new ComponentHealth(Finding.UNSETTLED, "waiting for " + name + " to roll out");
+            return new CsvComponentHealth(Finding.UNSETTLED, "waiting for " + name + " to roll out");
         }
         if (deployment.rawCondition("Progressing").path("reason").asText().equals("ProgressDeadlineExceeded")) {
-            return new ComponentHealth(Finding.PAST_DEADLINE, name + " exceeded its progress deadline");
+            return new CsvComponentHealth(Finding.PAST_DEADLINE, name + " exceeded its progress deadline");
         }
         // Kubernetes reports a Deployment with no running pods as available if maxUnavailable allows it.
         boolean noPod = status.availableReplicas() == 0 && status.unavailableReplicas() > 0;
@@ -27,12 +28,12 @@ public final class RolloutStatus {
             return unavailable(deployment);
         }
         if (status.replicas() > status.updatedReplicas()) {
-            return new ComponentHealth(Finding.UNREADY, name + " still has pods from its previous template");
+            return new CsvComponentHealth(Finding.UNREADY, name + " still has pods from its previous template");
         }
-        return ComponentHealth.GOOD;
+        return CsvComponentHealth.GOOD;
     }
 
-    public static ComponentHealth unavailable(Resource deployment) {
-        return new ComponentHealth(Finding.UNREADY, "Deployment " + deployment.name() + " is not available");
+    public static CsvComponentHealth unavailable(Resource deployment) {
+        return new CsvComponentHealth(Finding.UNREADY, "Deployment " + deployment.name() + " is not available");
     }
 }

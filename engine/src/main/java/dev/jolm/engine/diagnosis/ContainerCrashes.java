@@ -11,7 +11,7 @@ final class ContainerCrashes {
 
     private ContainerCrashes() {}
 
-    static Optional<PodFailure> cause(PodContainer container, PodEvidence evidence) {
+    static Optional<PodFailure> cause(PodContainer container, PodDiagnosisLookups evidence) {
         if (container.isCrashLooping(evidence.now())) {
             return container.lastRun().path("reason").asText().equals("OOMKilled")
                     ? Optional.of(outOfMemory(container))
@@ -41,7 +41,7 @@ final class ContainerCrashes {
                         "raise limits.memory in the Subscription's spec.config.resources");
     }
 
-    private static Optional<PodFailure> crashing(PodContainer container, PodEvidence evidence) {
+    private static Optional<PodFailure> crashing(PodContainer container, PodDiagnosisLookups evidence) {
         // The termination message may contain the end of the log, even after the node has discarded the log.
         String log = evidence.log(container.pod(), container.name(), !container.hasEnded()) + "\n"
                 + container.lastRun().path("message").asText();

@@ -48,7 +48,7 @@ final class ContainerStartFailures {
     }
 
     /** Volumes and networking are set up before any container starts, and their failures appear only in events. */
-    static Optional<PodFailure> setup(Resource pod, PodEvidence evidence) {
+    static Optional<PodFailure> setup(Resource pod, PodDiagnosisLookups evidence) {
         boolean unstarted = PodContainer.in(pod)
                 .findFirst()
                 .filter(first -> Set.of("ContainerCreating", "PodInitializing").contains(first.waitingReason()))

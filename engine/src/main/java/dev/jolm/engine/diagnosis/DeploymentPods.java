@@ -6,7 +6,7 @@ import static java.util.stream.Collectors.joining;
 import dev.jolm.api.Json;
 import dev.jolm.api.KubeObject;
 import dev.jolm.api.Resource;
-import dev.jolm.engine.csv.ComponentHealth;
+import dev.jolm.engine.csv.CsvComponentHealth;
 import dev.jolm.engine.csv.RolloutStatus;
 import java.time.Instant;
 import java.util.Collection;
@@ -61,11 +61,11 @@ public record DeploymentPods(Resource deployment, List<KubeObject> pods) {
     /**
      * May find a failure in an available Deployment: a container without a readiness probe is ready between crashes.
      */
-    public Optional<PodFailure> cause(PodEvidence evidence) {
+    public Optional<PodFailure> cause(PodDiagnosisLookups evidence) {
         if (!isObserved(deployment)) {
             return Optional.empty();
         }
-        boolean available = RolloutStatus.of(deployment).equals(ComponentHealth.GOOD);
+        boolean available = RolloutStatus.of(deployment).equals(CsvComponentHealth.GOOD);
         if (available
                 && !pods.stream()
                         .allMatch(pod ->
@@ -95,7 +95,7 @@ public record DeploymentPods(Resource deployment, List<KubeObject> pods) {
     }
 
     /** Why a single pod is not running. It need not belong to a Deployment. */
-    public static Optional<PodFailure> cause(Resource pod, PodEvidence evidence) {
+    public static Optional<PodFailure> cause(Resource pod, PodDiagnosisLookups evidence) {
         return SchedulingFailures.cause(pod)
                 .or(() -> PodContainer.in(pod)
                         .map(container -> ImagePullFailures.cause(container, evidence)

@@ -70,7 +70,7 @@ final class ImagePullFailures {
     private ImagePullFailures() {}
 
     /** During back-off, older kubelets report the error only in an event. */
-    static Optional<PodFailure> cause(PodContainer container, PodEvidence evidence) {
+    static Optional<PodFailure> cause(PodContainer container, PodDiagnosisLookups evidence) {
         if (!WAITING.contains(container.waitingReason())) {
             return Optional.empty();
         }

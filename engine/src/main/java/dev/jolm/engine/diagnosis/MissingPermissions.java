@@ -41,7 +41,7 @@ public final class MissingPermissions {
         return byNamespace.values().stream().flatMap(MissingPermissions::grant).toList();
     }
 
-    static Optional<PodFailure> cause(Resource pod, Map<DeniedRequest, String> logged, PodEvidence evidence) {
+    static Optional<PodFailure> cause(Resource pod, Map<DeniedRequest, String> logged, PodDiagnosisLookups evidence) {
         Set<String> seen = new HashSet<>();
         List<DeniedRequest> denials = Stream.concat(evidence.earlierDenials().stream(), logged.keySet().stream())
                 .distinct()

@@ -90,7 +90,7 @@ record PodContainer(Resource pod, JsonNode spec, JsonNode status) {
     }
 
     /** The events of this container, newest first. */
-    List<PodEvent> events(PodEvidence evidence) {
+    List<PodEvent> events(PodDiagnosisLookups evidence) {
         return PodEvent.of(pod, evidence).stream()
                 .filter(event -> event.fieldPath().endsWith("{" + name() + "}"))
                 .toList();

@@ -11,7 +11,7 @@ import java.util.stream.Stream;
 /** An event about a pod, with the time of its last occurrence. */
 record PodEvent(String reason, String message, String fieldPath, Instant time) {
     /** Newest first. */
-    static List<PodEvent> of(Resource pod, PodEvidence evidence) {
+    static List<PodEvent> of(Resource pod, PodDiagnosisLookups evidence) {
         return evidence.events(pod).stream()
                 .map(event -> new PodEvent(
                         event.text("/reason"),

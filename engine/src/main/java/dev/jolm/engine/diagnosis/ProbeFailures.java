@@ -22,12 +22,12 @@ final class ProbeFailures {
 
     private ProbeFailures() {}
 
-    static PodFailure unready(PodContainer container, PodEvidence evidence, List<String> log) {
+    static PodFailure unready(PodContainer container, PodDiagnosisLookups evidence, List<String> log) {
         return failing(container, "readiness", "is not ready", container.events(evidence), log);
     }
 
     /** The kubelet rate-limits repeated events, so an old event still counts if the exit code suggests a signal. */
-    static Optional<PodFailure> killed(PodContainer container, PodEvidence evidence, List<String> log) {
+    static Optional<PodFailure> killed(PodContainer container, PodDiagnosisLookups evidence, List<String> log) {
         Instant began =
                 KubeTime.parse(container.lastRun().path("startedAt").asText()).orElse(Instant.EPOCH);
         boolean signalled =

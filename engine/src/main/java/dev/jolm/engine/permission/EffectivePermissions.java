@@ -70,7 +70,7 @@ public final class EffectivePermissions {
     }
 
     /** The permissions in this set but not in the other, merged into a few lines for display, dangerous ones first. */
-    public List<Permission> minus(EffectivePermissions other) {
+    public List<PermissionSummaryLine> minus(EffectivePermissions other) {
         return PermissionSummarizer.of(permissions.stream()
                 .filter(permission -> other.covering(permission).findAny().isEmpty())
                 .filter(permission ->

@@ -3,4 +3,4 @@ package dev.jolm.engine.permission;
 import java.util.List;
 
 /** The permissions that an install, upgrade or rollback adds and removes. Each list has the dangerous ones first. */
-public record PermissionChange(List<Permission> gained, List<Permission> lost) {}
+public record PermissionChange(List<PermissionSummaryLine> gained, List<PermissionSummaryLine> lost) {}

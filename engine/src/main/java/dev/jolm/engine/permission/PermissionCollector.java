@@ -10,9 +10,9 @@ import dev.jolm.api.Resource;
 import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.v0.CsvSpec;
 import dev.jolm.api.v0.CsvSpec.PolicyRule;
-import dev.jolm.catalog.Manifests;
+import dev.jolm.catalog.BundleManifests;
 import dev.jolm.engine.group.TargetNamespaces;
-import dev.jolm.engine.rbac.PermissionGrant;
+import dev.jolm.engine.rbac.CsvRoleWithBindings;
 import dev.jolm.engine.rbac.RbacObjects;
 import dev.jolm.engine.render.RenderedBundle;
 import java.util.HashSet;
@@ -65,14 +65,14 @@ final class PermissionCollector {
         for (CsvSpec.Permission permission : spec.permissions()) {
             namespaces.forEach(namespace -> add(permission.rules(), operatorIn(namespace)));
             if (everywhere) {
-                add(List.of(PermissionGrant.READ_NAMESPACES), operatorIn(""));
+                add(List.of(CsvRoleWithBindings.READ_NAMESPACES), operatorIn(""));
             }
         }
     }
 
     /** A webhook or API server may also authorize its callers. Access to its own certificate is not worth listing. */
     private void addDelegation(ClusterServiceVersion csv) {
-        RenderedBundle.of(new Manifests(csv, List.of()), operatorNamespace).servers().stream()
+        RenderedBundle.of(new BundleManifests(csv, List.of()), operatorNamespace).servers().stream()
                 .flatMap(server -> server.rbac().stream())
                 .map(KubeObject::new)
                 .filter(object -> !object.namespace().equals(operatorNamespace))
@@ -97,7 +97,7 @@ final class PermissionCollector {
         String namespace = Json.text(subject.path("namespace"));
         return namespace.equals(operatorNamespace)
                         || (namespace.isEmpty() && binding.namespace().equals(operatorNamespace))
-                ? Permission.OPERATOR
+                ? PermissionSummaryLine.OPERATOR
                 : kind + " " + new ObjectKey(namespace, name);
     }
 
@@ -123,6 +123,6 @@ final class PermissionCollector {
     }
 
     private static AtomicPermission.Scope operatorIn(String namespace) {
-        return new AtomicPermission.Scope(Permission.OPERATOR, namespace);
+        return new AtomicPermission.Scope(PermissionSummaryLine.OPERATOR, namespace);
     }
 }

@@ -22,8 +22,8 @@ final class PermissionSummarizer {
 
     private PermissionSummarizer() {}
 
-    static List<Permission> of(List<AtomicPermission> permissions) {
-        List<Permission> lines = permissions.stream()
+    static List<PermissionSummaryLine> of(List<AtomicPermission> permissions) {
+        List<PermissionSummaryLine> lines = permissions.stream()
                 .collect(Collectors.groupingBy(permission -> new Target(
                         permission.scope(),
                         permission.kind(),
@@ -36,31 +36,31 @@ final class PermissionSummarizer {
                 .toList();
         lines = merged(
                 lines,
-                Permission::names,
-                (line, names) -> new Permission(
+                PermissionSummaryLine::names,
+                (line, names) -> new PermissionSummaryLine(
                         line.holder(), line.namespaces(), line.verbs(), line.resources(), names, line.danger()));
         lines = merged(
                 lines,
-                Permission::resources,
-                (line, resources) -> new Permission(
+                PermissionSummaryLine::resources,
+                (line, resources) -> new PermissionSummaryLine(
                         line.holder(), line.namespaces(), line.verbs(), resources, line.names(), line.danger()));
         lines = merged(
                 lines,
-                Permission::namespaces,
-                (line, namespaces) -> new Permission(
+                PermissionSummaryLine::namespaces,
+                (line, namespaces) -> new PermissionSummaryLine(
                         line.holder(), namespaces, line.verbs(), line.resources(), line.names(), line.danger()));
         return lines.stream()
-                .sorted(comparing((Permission line) -> DangerousPermissions.rank(line.danger()))
+                .sorted(comparing((PermissionSummaryLine line) -> DangerousPermissions.rank(line.danger()))
                         .thenComparing(line -> !line.namespaces().isEmpty())
                         .thenComparing(line -> line.resources().get(0))
-                        .thenComparing(Permission::describe))
+                        .thenComparing(PermissionSummaryLine::describe))
                 .toList();
     }
 
     /** The given permissions must differ only in their verbs. */
-    private static Permission line(List<AtomicPermission> permissions) {
+    private static PermissionSummaryLine line(List<AtomicPermission> permissions) {
         AtomicPermission first = permissions.get(0);
-        return new Permission(
+        return new PermissionSummaryLine(
                 first.scope().holder(),
                 first.scope().isClusterWide()
                         ? List.of()
@@ -89,12 +89,12 @@ final class PermissionSummarizer {
     }
 
     /** Merges lines that differ in only one list. An empty list means "all" and is never merged. */
-    private static List<Permission> merged(
-            List<Permission> lines,
-            Function<Permission, List<String>> list,
-            BiFunction<Permission, List<String>, Permission> with) {
-        Map<Permission, SortedSet<String>> joined = new HashMap<>();
-        for (Permission line : lines) {
+    private static List<PermissionSummaryLine> merged(
+            List<PermissionSummaryLine> lines,
+            Function<PermissionSummaryLine, List<String>> list,
+            BiFunction<PermissionSummaryLine, List<String>, PermissionSummaryLine> with) {
+        Map<PermissionSummaryLine, SortedSet<String>> joined = new HashMap<>();
+        for (PermissionSummaryLine line : lines) {
             List<String> items = list.apply(line);
             joined.computeIfAbsent(with.apply(line, items.isEmpty() ? items : List.of("")), unused -> new TreeSet<>())
                     .addAll(items);

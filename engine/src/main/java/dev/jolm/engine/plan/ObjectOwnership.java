@@ -98,7 +98,8 @@ public final class ObjectOwnership {
     }
 
     /** Whether the object's writer is an older release of this install's package in another namespace. */
-    public static boolean isFromOlderRelease(Resource live, SharedObjectUser install, List<SharedObjectUser> users) {
+    public static boolean isFromOlderRelease(
+            Resource live, ReleaseSharingObject install, List<ReleaseSharingObject> users) {
         return users.stream()
                 .anyMatch(user -> writer(live).equals(Optional.of(user.csv()))
                         && install.samePackage(user)
@@ -107,7 +108,7 @@ public final class ObjectOwnership {
     }
 
     /** The object to apply when an install is its writer. */
-    public static ObjectNode claim(BundleObject bundleObject, SharedObjectUser install, @Nullable Resource live) {
+    public static ObjectNode claim(BundleObject bundleObject, ReleaseSharingObject install, @Nullable Resource live) {
         ObjectNode object = Labels.managed(bundleObject.json().deepCopy());
         ObjectNode annotations = object.withObject("/metadata/annotations")
                 .put(PACKAGE, install.packageName())
@@ -129,9 +130,9 @@ public final class ObjectOwnership {
     }
 
     /** Adds the other users and the component labels to an object returned by {@link #claim}. */
-    public static void keepUsers(ObjectNode object, Resource live, List<SharedObjectUser> users) {
+    public static void keepUsers(ObjectNode object, Resource live, List<ReleaseSharingObject> users) {
         boolean owned = object.path("metadata").has("ownerReferences");
-        for (SharedObjectUser user : users) {
+        for (ReleaseSharingObject user : users) {
             object.withObject("/metadata/annotations")
                     .put(Labels.installedAlongside(user.csv()), user.csv().toString());
             OwnerReference owner = user.owner();
@@ -152,7 +153,7 @@ public final class ObjectOwnership {
      * @param newInstall whether this is a new install. A running operator may itself have created an unlabelled CRD
      */
     public static Optional<ObjectNode> join(
-            BundleObject bundleObject, SharedObjectUser install, Resource live, boolean newInstall) {
+            BundleObject bundleObject, ReleaseSharingObject install, Resource live, boolean newInstall) {
         ObjectNode patch = Json.object();
         String listed = Labels.installedAlongside(install.csv());
         if (live.annotation(listed).isEmpty()) {
@@ -176,7 +177,7 @@ public final class ObjectOwnership {
     }
 
     /** The merge patch that removes an install from a cluster-scoped object and transfers ownership to another user. */
-    public static ObjectNode transferToUser(Resource live, ObjectKey removed, SharedObjectUser newOwner) {
+    public static ObjectNode transferToUser(Resource live, ObjectKey removed, ReleaseSharingObject newOwner) {
         ObjectNode patch = Json.object();
         patch.withObject("/metadata/annotations").putNull(Labels.installedAlongside(removed));
         if (Labels.owner(live, ClusterServiceVersion.TYPE).equals(Optional.of(Labels.ownerKey(removed)))) {

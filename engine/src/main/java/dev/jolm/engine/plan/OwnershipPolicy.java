@@ -30,10 +30,10 @@ public final class OwnershipPolicy {
     public record Conflict(PlanFinding finding) implements Verdict {}
 
     private final BundleObject bundleObject;
-    private final SharedObjectUser install;
+    private final ReleaseSharingObject install;
     private final Resource live;
-    private final List<SharedObjectUser> users;
-    private final List<SharedObjectUser> others;
+    private final List<ReleaseSharingObject> users;
+    private final List<ReleaseSharingObject> others;
     private final Supplier<Resource> whole;
 
     /**
@@ -43,9 +43,9 @@ public final class OwnershipPolicy {
      */
     public OwnershipPolicy(
             BundleObject bundleObject,
-            SharedObjectUser install,
+            ReleaseSharingObject install,
             Resource live,
-            List<SharedObjectUser> users,
+            List<ReleaseSharingObject> users,
             Supplier<Resource> whole) {
         this.bundleObject = bundleObject;
         this.install = install;
@@ -79,7 +79,7 @@ public final class OwnershipPolicy {
                 ? Action.WRITE
                 : conflict("has different content for "
                         + DisplayText.list(
-                                others.stream().map(SharedObjectUser::csv).toList(), 3)
+                                others.stream().map(ReleaseSharingObject::csv).toList(), 3)
                         + "; the two cannot be installed together until one of their authors renames it");
     }
 
@@ -91,7 +91,7 @@ public final class OwnershipPolicy {
         return isWriter(install) ? Action.WRITE : onInstall();
     }
 
-    private boolean isWriter(SharedObjectUser user) {
+    private boolean isWriter(ReleaseSharingObject user) {
         return ObjectOwnership.writer(live).equals(Optional.of(user.csv()));
     }
 

@@ -5,7 +5,7 @@ import dev.jolm.api.Hashes;
 import dev.jolm.api.Json;
 import dev.jolm.api.Labels;
 import dev.jolm.api.v0.OperatorGroup;
-import dev.jolm.catalog.Manifests;
+import dev.jolm.catalog.BundleManifests;
 import dev.jolm.engine.group.TargetNamespaces;
 import dev.jolm.engine.rbac.RbacObjects;
 import dev.jolm.engine.render.RenderedBundle;
@@ -25,7 +25,7 @@ public final class PlanFingerprint {
 
     /** Depends on no live object except the OperatorGroup's spec, so it can be computed for future upgrade steps. */
     public static String of(
-            List<ResolvedRelease> releases, Function<BundleRef, Manifests> manifests, OperatorGroup group) {
+            List<ResolvedRelease> releases, Function<BundleRef, BundleManifests> manifests, OperatorGroup group) {
         return of(RenderedRelease.allOf(releases, manifests, group), group);
     }
 

@@ -8,7 +8,7 @@ import dev.jolm.api.RemovedApi;
 import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.v0.OperatorGroup;
 import dev.jolm.api.v0.Subscription;
-import dev.jolm.catalog.Manifests;
+import dev.jolm.catalog.BundleManifests;
 import dev.jolm.engine.group.ComponentLabel;
 import dev.jolm.engine.group.TargetNamespaces;
 import dev.jolm.engine.render.BundleObject;
@@ -26,14 +26,14 @@ import java.util.function.Function;
  */
 public record RenderedRelease(ResolvedRelease release, ClusterServiceVersion csv, RenderedBundle bundle) {
 
-    public static RenderedRelease of(ResolvedRelease release, Manifests manifests, OperatorGroup group) {
+    public static RenderedRelease of(ResolvedRelease release, BundleManifests manifests, OperatorGroup group) {
         ClusterServiceVersion csv = ClusterServiceVersion.of(release.csv(manifests, group));
         return new RenderedRelease(
                 release, csv, RenderedBundle.of(manifests, TargetNamespaces.forCsv(csv, group), RenderConfig.DEFAULT));
     }
 
     public static List<RenderedRelease> allOf(
-            List<ResolvedRelease> releases, Function<BundleRef, Manifests> manifests, OperatorGroup group) {
+            List<ResolvedRelease> releases, Function<BundleRef, BundleManifests> manifests, OperatorGroup group) {
         return releases.stream()
                 .map(release -> of(release, manifests.apply(release.bundle()), group))
                 .toList();

@@ -9,12 +9,12 @@ import dev.jolm.api.Labels;
 import dev.jolm.api.upgrade.RollbackAnnotations;
 import dev.jolm.api.v0.OperatorGroup;
 import dev.jolm.api.v0.Subscription;
-import dev.jolm.catalog.Manifests;
+import dev.jolm.catalog.BundleManifests;
+import dev.jolm.catalog.BundleProperty;
 import dev.jolm.catalog.PropertiesAnnotation;
-import dev.jolm.catalog.Property;
 import dev.jolm.engine.group.ComponentLabel;
 import dev.jolm.engine.group.OperatorGroupMembership;
-import dev.jolm.engine.render.ShippedManifests;
+import dev.jolm.engine.render.BundleManifestPreparer;
 import java.util.Set;
 import java.util.stream.Collectors;
 
@@ -47,8 +47,8 @@ public record ResolvedRelease(
     public Set<Gvk> providedApis() {
         try {
             return PropertiesAnnotation.read(properties).stream()
-                    .filter(property -> property.type().equals(Property.GVK))
-                    .map(Property::gvk)
+                    .filter(property -> property.type().equals(BundleProperty.GVK))
+                    .map(BundleProperty::gvk)
                     .collect(Collectors.toSet());
         } catch (InputException malformed) {
             return Set.of();
@@ -56,8 +56,8 @@ public record ResolvedRelease(
     }
 
     /** The CSV to create. It already has its OperatorGroup annotations, which saves a write and a rollout. */
-    public ObjectNode csv(Manifests manifests, OperatorGroup group) {
-        ObjectNode object = ShippedManifests.placeCsv(manifests.csv(), group.namespace());
+    public ObjectNode csv(BundleManifests manifests, OperatorGroup group) {
+        ObjectNode object = BundleManifestPreparer.placeCsv(manifests.csv(), group.namespace());
         object.withObject("/metadata/labels").put(ComponentLabel.of(bundle.packageName(), group.namespace()), "");
         ObjectNode annotations = object.withObject("/metadata/annotations");
         OperatorGroupMembership.annotations(group).forEach(annotations::put);

@@ -22,12 +22,12 @@ import java.util.List;
 @JsonInclude(Include.ALWAYS)
 public record ChangePreview(
         String namespace,
-        List<OperatorChange> operators,
+        List<ReleasePreview> operators,
         List<PlanPreview> plans,
         String fingerprint,
         ImageChange images,
         List<CrdChange> crds,
-        List<ObjectChange> objects,
+        List<ObjectChangePreview> objects,
         PermissionChange permissions,
         List<Problem> problems,
         List<Problem> notes) {

@@ -24,14 +24,14 @@ import java.util.List;
  */
 public record CrdChange(
         String name,
-        ObjectChange.Action action,
+        ObjectChangePreview.Action action,
         List<String> versions,
         @JsonInclude(Include.ALWAYS) List<String> changes,
         String diff) {
     private static final int FIELDS_NAMED = 5;
 
     public static CrdChange created(Resource crd) {
-        return new CrdChange(crd.name(), ObjectChange.Action.Create, served(crd), List.of(), "");
+        return new CrdChange(crd.name(), ObjectChangePreview.Action.Create, served(crd), List.of(), "");
     }
 
     public static CrdChange updated(Resource liveObject, Resource nextObject, String diff) {
@@ -58,14 +58,14 @@ public record CrdChange(
         if (changes.isEmpty()) {
             changes.add("keeps its versions and fields; only other details change");
         }
-        return new CrdChange(next.name(), ObjectChange.Action.Update, served(next), changes, diff);
+        return new CrdChange(next.name(), ObjectChangePreview.Action.Update, served(next), changes, diff);
     }
 
     /** A CRD that the bundle does not change, but that starts using the operator's conversion webhook. */
     public static CrdChange converted(Resource live) {
         return new CrdChange(
                 live.name(),
-                ObjectChange.Action.Update,
+                ObjectChangePreview.Action.Update,
                 served(live),
                 List.of("is converted by the operator's webhook"),
                 "");

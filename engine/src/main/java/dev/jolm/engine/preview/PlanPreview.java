@@ -8,7 +8,7 @@ import java.util.TreeMap;
 /**
  * One InstallPlan of a change.
  *
- * @param step starts at 1, as in {@link OperatorChange}
+ * @param step starts at 1, as in {@link ReleasePreview}
  * @param digests the bundle digest of each release, by name
  * @param targets a description of the target namespaces
  * @param approvalReason why it requires approval; empty if it does not

@@ -26,7 +26,7 @@ public record CertificateMounts(String secretName, String caHash, Set<String> ke
 
     /** Whether adding the certificate provides this mount's volume or replaces the mount. */
     public static boolean supplies(JsonNode mount) {
-        return List.of(API_VOLUME, WEBHOOK_VOLUME).contains(PodSpecLists.name(mount))
+        return List.of(API_VOLUME, WEBHOOK_VOLUME).contains(PodSpecListEditor.name(mount))
                 || List.of(API_PATH, WEBHOOK_PATH)
                         .contains(mount.path("mountPath").asText());
     }
@@ -45,7 +45,7 @@ public record CertificateMounts(String secretName, String caHash, Set<String> ke
         // starting.
         displaced.removeAll(mounted(pod));
         displaced.removeAll(keptVolumes);
-        pod.withArrayProperty("volumes").removeIf(volume -> displaced.contains(PodSpecLists.name(volume)));
+        pod.withArrayProperty("volumes").removeIf(volume -> displaced.contains(PodSpecListEditor.name(volume)));
     }
 
     private void add(ObjectNode pod, String name, String path, String fileName) {
@@ -54,18 +54,18 @@ public record CertificateMounts(String secretName, String caHash, Set<String> ke
                 volume.putObject("secret").put("secretName", secretName).putArray("items");
         Stream.of(".crt", ".key")
                 .forEach(ending -> items.addObject().put("key", "tls" + ending).put("path", fileName + ending));
-        PodSpecLists.putByName(pod, "volumes", volume);
+        PodSpecListEditor.putByName(pod, "volumes", volume);
 
-        for (ObjectNode container : PodSpecLists.objects(pod.path("containers"))) {
+        for (ObjectNode container : PodSpecListEditor.objects(pod.path("containers"))) {
             ArrayNode mounts = container.withArrayProperty("volumeMounts");
-            int at = PodSpecLists.indexOf(
+            int at = PodSpecListEditor.indexOf(
                     mounts,
-                    other -> PodSpecLists.name(other).equals(name)
+                    other -> PodSpecListEditor.name(other).equals(name)
                             || other.path("mountPath").asText().equals(path));
             ObjectNode mount = Json.object().put("name", name).put("mountPath", path);
             if (at < 0) {
                 mounts.add(mount);
-            } else if (!PodSpecLists.name(mounts.get(at)).equals(name)) {
+            } else if (!PodSpecListEditor.name(mounts.get(at)).equals(name)) {
                 mounts.set(at, mount);
             }
         }
@@ -74,7 +74,7 @@ public record CertificateMounts(String secretName, String caHash, Set<String> ke
     private static Set<String> mounted(ObjectNode pod) {
         return DeploymentRenderer.allContainers(pod)
                 .flatMap(container -> Json.items(container.path("volumeMounts")))
-                .map(PodSpecLists::name)
+                .map(PodSpecListEditor::name)
                 .collect(Collectors.toCollection(HashSet::new));
     }
 }

@@ -34,9 +34,9 @@ public record DeploymentOverrides(JsonNode config, JsonNode proxy) {
     }
 
     public void applyTo(ObjectNode pod) {
-        PodSpecLists.objects(pod.path("containers")).forEach(this::applyToContainer);
-        items("tolerations").forEach(toleration -> PodSpecLists.addIfAbsent(pod, "tolerations", toleration));
-        items("volumes").forEach(volume -> PodSpecLists.putByName(pod, "volumes", volume));
+        PodSpecListEditor.objects(pod.path("containers")).forEach(this::applyToContainer);
+        items("tolerations").forEach(toleration -> PodSpecListEditor.addIfAbsent(pod, "tolerations", toleration));
+        items("volumes").forEach(volume -> PodSpecListEditor.putByName(pod, "volumes", volume));
         replace(pod, "nodeSelector");
         if (config.path("affinity").isObject()) {
             applyAffinity(pod, config.path("affinity"));
@@ -45,14 +45,15 @@ public record DeploymentOverrides(JsonNode config, JsonNode proxy) {
 
     private void applyToContainer(ObjectNode container) {
         Stream.concat(items("env").stream(), proxyVariables())
-                .forEach(variable -> PodSpecLists.putByName(container, "env", variable));
-        items("envFrom").forEach(source -> PodSpecLists.addIfAbsent(container, "envFrom", source));
-        items("volumeMounts").forEach(mount -> PodSpecLists.putByName(container, "volumeMounts", mount));
+                .forEach(variable -> PodSpecListEditor.putByName(container, "env", variable));
+        items("envFrom").forEach(source -> PodSpecListEditor.addIfAbsent(container, "envFrom", source));
+        items("volumeMounts").forEach(mount -> PodSpecListEditor.putByName(container, "volumeMounts", mount));
         replace(container, "resources");
     }
 
     private Stream<ObjectNode> proxyVariables() {
-        Set<String> configured = items("env").stream().map(PodSpecLists::name).collect(toSet());
+        Set<String> configured =
+                items("env").stream().map(PodSpecListEditor::name).collect(toSet());
         if (PROXY_VARIABLES.stream().anyMatch(variable -> configured.contains(variable.getKey()))) {
             return Stream.empty();
         }
@@ -84,6 +85,6 @@ public record DeploymentOverrides(JsonNode config, JsonNode proxy) {
     }
 
     private List<ObjectNode> items(String field) {
-        return PodSpecLists.objects(config.path(field));
+        return PodSpecListEditor.objects(config.path(field));
     }
 }

@@ -35,8 +35,8 @@ public final class DeploymentRenderer {
         overrides.annotate(template);
         ObjectNode conditionName =
                 Json.object().put("name", "OPERATOR_CONDITION_NAME").put("value", release);
-        PodSpecLists.objects(pod.path("containers"))
-                .forEach(container -> PodSpecLists.putByName(container, "env", conditionName));
+        PodSpecListEditor.objects(pod.path("containers"))
+                .forEach(container -> PodSpecListEditor.putByName(container, "env", conditionName));
         normalize(pod);
         setDefaults(spec, pod);
 
@@ -72,7 +72,7 @@ public final class DeploymentRenderer {
     public static String portNumber(CsvSpec.Deployment entry, String port) {
         return allContainers(DeploymentShapeValidator.spec(entry).at("/template/spec"))
                 .flatMap(container -> Json.items(container.path("ports")))
-                .filter(declared -> PodSpecLists.name(declared).equals(port))
+                .filter(declared -> PodSpecListEditor.name(declared).equals(port))
                 .map(declared -> declared.path("containerPort").asText())
                 .findFirst()
                 .orElse(port);
@@ -88,25 +88,25 @@ public final class DeploymentRenderer {
 
     static Stream<ObjectNode> allContainers(JsonNode pod) {
         return Stream.of("containers", "initContainers")
-                .flatMap(field -> PodSpecLists.objects(pod.path(field)).stream());
+                .flatMap(field -> PodSpecListEditor.objects(pod.path(field)).stream());
     }
 
     /**
      * Server-side apply rejects duplicate keys and numbers in string fields, both of which occur in published bundles.
      */
     private static void normalize(ObjectNode pod) {
-        PodSpecLists.deduplicate(pod.path("volumes"), PodSpecLists::name);
-        PodSpecLists.deduplicate(pod.path("imagePullSecrets"), PodSpecLists::name);
+        PodSpecListEditor.deduplicate(pod.path("volumes"), PodSpecListEditor::name);
+        PodSpecListEditor.deduplicate(pod.path("imagePullSecrets"), PodSpecListEditor::name);
         allContainers(pod).forEach(container -> {
-            PodSpecLists.deduplicate(container.path("env"), PodSpecLists::name);
-            PodSpecLists.deduplicate(
+            PodSpecListEditor.deduplicate(container.path("env"), PodSpecListEditor::name);
+            PodSpecListEditor.deduplicate(
                     container.path("volumeMounts"),
                     mount -> mount.path("mountPath").asText());
-            PodSpecLists.deduplicate(
+            PodSpecListEditor.deduplicate(
                     container.path("ports"),
                     port -> port.path("containerPort").asText()
                             + port.path("protocol").asText("TCP"));
-            PodSpecLists.objects(container.path("env")).stream()
+            PodSpecListEditor.objects(container.path("env")).stream()
                     .filter(variable -> variable.path("value").isValueNode())
                     .forEach(variable ->
                             variable.put("value", variable.path("value").asText()));

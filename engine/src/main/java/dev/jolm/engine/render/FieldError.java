@@ -1,6 +1,6 @@
 package dev.jolm.engine.render;
 
-import dev.jolm.api.ErrorMessage;
+import dev.jolm.api.MessageWithRemedy;
 
 /**
  * An invalid field of a manifest.
@@ -8,9 +8,9 @@ import dev.jolm.api.ErrorMessage;
  * @param pointer the field's JSON pointer
  * @param problem continues a sentence that starts with the field's path, such as "must be an object"
  */
-public record FieldError(String pointer, ErrorMessage problem) {
+public record FieldError(String pointer, MessageWithRemedy problem) {
     public FieldError(String pointer, String problem, String remedy) {
-        this(pointer, new ErrorMessage(problem, remedy));
+        this(pointer, new MessageWithRemedy(problem, remedy));
     }
 
     /** The same error, with its pointer appended to {@code parent}. */
@@ -19,7 +19,7 @@ public record FieldError(String pointer, ErrorMessage problem) {
     }
 
     /** The field's path, as in {@code spec.rules[0]}, followed by the problem. */
-    public ErrorMessage message() {
+    public MessageWithRemedy message() {
         String path =
                 pointer.substring(1).replaceAll("/([0-9]+)(?=/|$)", "[$1]").replace('/', '.');
         return problem.withPrefix(path.replace("~1", "/").replace("~0", "~") + " ");

@@ -10,7 +10,7 @@ import dev.jolm.api.Labels;
 import dev.jolm.api.ObjectKey;
 import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.v0.CsvSpec;
-import dev.jolm.engine.rbac.PermissionGrant;
+import dev.jolm.engine.rbac.CsvRoleWithBindings;
 import dev.jolm.engine.rbac.RbacObjects;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -56,13 +56,13 @@ final class PermissionRenderer {
         ObjectNode role = RbacObjects.withRules(
                 target.addOwnerLabels(roleType.newObject(target.namespace(), name)), permission.rules());
         role.withObject("/metadata/labels")
-                .put(PermissionGrant.HASH, Hashes.sha224Base62(hashedText(role.path("rules"))));
+                .put(CsvRoleWithBindings.HASH, Hashes.sha224Base62(hashedText(role.path("rules"))));
 
         ObjectNode binding = target.addOwnerLabels(bindingType.newObject(target.namespace(), name));
         RbacObjects.bind(binding, roleType, name, new ObjectKey(target.namespace(), permission.serviceAccountName()));
         ObjectNode bound = Json.object().set("RoleRef", binding.get("roleRef"));
         bound.set("Subjects", binding.get("subjects"));
-        binding.withObject("/metadata/labels").put(PermissionGrant.HASH, Hashes.sha224Base62(hashedText(bound)));
+        binding.withObject("/metadata/labels").put(CsvRoleWithBindings.HASH, Hashes.sha224Base62(hashedText(bound)));
         return List.of(role, binding);
     }
 

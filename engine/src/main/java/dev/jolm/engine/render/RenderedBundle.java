@@ -11,9 +11,9 @@ import dev.jolm.api.RemovedApi;
 import dev.jolm.api.Resource;
 import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.v0.CsvSpec;
-import dev.jolm.catalog.Manifests;
+import dev.jolm.catalog.BundleManifests;
 import dev.jolm.engine.rbac.ApiRoles;
-import dev.jolm.engine.rbac.PermissionGrant;
+import dev.jolm.engine.rbac.CsvRoleWithBindings;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -47,7 +47,7 @@ public final class RenderedBundle {
     }
 
     /** Only the name and the spec of the bundle's CSV are read. */
-    public static RenderedBundle of(Manifests bundle, InstallTarget target, RenderConfig config) {
+    public static RenderedBundle of(BundleManifests bundle, InstallTarget target, RenderConfig config) {
         ClusterServiceVersion manifest = bundle.csv();
         ObjectNode placed = ClusterServiceVersion.TYPE
                 .newObject(target.namespace(), manifest.name())
@@ -61,7 +61,7 @@ public final class RenderedBundle {
     }
 
     /** For an operator that watches its own namespace, and whose objects belong to a CSV that does not exist yet. */
-    public static RenderedBundle of(Manifests bundle, String namespace) {
+    public static RenderedBundle of(BundleManifests bundle, String namespace) {
         var target =
                 new InstallTarget(namespace, List.of(namespace), null, OwnerReference.plain(bundle.csv()), Map.of());
         return of(bundle, target, RenderConfig.DEFAULT);
@@ -133,11 +133,11 @@ public final class RenderedBundle {
     }
 
     /** The Roles for the CSV's {@code permissions}, which are copied to each watched namespace. */
-    public List<PermissionGrant> grants() {
-        return PermissionGrant.of(
+    public List<CsvRoleWithBindings> grants() {
+        return CsvRoleWithBindings.of(
                 csv,
                 ofKind(BundleObjectKind.ROLE)
-                        .filter(role -> PermissionGrant.isPermissionsRole(role, csv))
+                        .filter(role -> CsvRoleWithBindings.isPermissionsRole(role, csv))
                         .toList(),
                 ofKind(BundleObjectKind.ROLE_BINDING).toList());
     }
@@ -156,7 +156,7 @@ public final class RenderedBundle {
     }
 
     private List<ObjectNode> watchNamespaceRbac() {
-        List<PermissionGrant> grants = grants();
+        List<CsvRoleWithBindings> grants = grants();
         return target.watchNamespaces().stream()
                 .filter(namespace -> !namespace.equals(target.namespace()))
                 .flatMap(namespace -> grants.stream().flatMap(grant -> grant.in(namespace, config.existing()).stream()))
@@ -166,7 +166,7 @@ public final class RenderedBundle {
     private List<BundleObject> renderBundleObjects() {
         Map<String, BundleObject> objects = new LinkedHashMap<>();
         shipped.forEach(manifest -> BundleObjectKind.of(manifest.gvk())
-                .map(kind -> ShippedManifests.place(manifest, kind, csv))
+                .map(kind -> BundleManifestPreparer.place(manifest, kind, csv))
                 .ifPresent(object -> objects.put(object.describe(), object)));
         for (ObjectNode rbac : PermissionRenderer.render(csv, target)) {
             var object = new BundleObject(
@@ -190,6 +190,6 @@ public final class RenderedBundle {
     }
 
     private boolean isSample(KubeObject manifest) {
-        return RemovedApi.of(manifest.gvk()).isEmpty() && ShippedManifests.isSample(manifest, csv);
+        return RemovedApi.of(manifest.gvk()).isEmpty() && BundleManifestPreparer.isSample(manifest, csv);
     }
 }

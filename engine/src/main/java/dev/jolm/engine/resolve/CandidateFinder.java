@@ -26,7 +26,7 @@ final class CandidateFinder {
             VisibleCatalogs catalogs,
             ResolutionRequest.Target target) {
         Optional<ResolutionOutcome.Failed> missing =
-                requirement.rejection().or(() -> NotFoundErrors.check(requirement, catalogs));
+                requirement.rejection().or(() -> ResolutionNotFoundErrors.check(requirement, catalogs));
         if (missing.isPresent()) {
             return RequirementCandidates.failed(requirement, installed, missing.get());
         }
@@ -60,7 +60,7 @@ final class CandidateFinder {
             return RequirementCandidates.failed(
                     requirement,
                     null,
-                    NotFoundErrors.startingCsv(requirement, available.found(), available.channels()));
+                    ResolutionNotFoundErrors.startingCsv(requirement, available.found(), available.channels()));
         }
         Channel channel = available.channels().get(0);
         if (pin.isPresent()) {

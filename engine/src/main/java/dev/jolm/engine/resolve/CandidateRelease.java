@@ -3,7 +3,7 @@ package dev.jolm.engine.resolve;
 import dev.jolm.api.Gvk;
 import dev.jolm.api.InputException;
 import dev.jolm.api.ObjectKey;
-import dev.jolm.catalog.Property;
+import dev.jolm.catalog.BundleProperty;
 import dev.jolm.engine.resolve.constraint.CandidateProperties;
 import dev.jolm.engine.resolve.constraint.DependencyRequirement;
 import java.util.ArrayList;
@@ -61,7 +61,7 @@ final class CandidateRelease {
             return;
         }
         if (candidateProperties.properties().stream()
-                .anyMatch(property -> property.type().equals(Property.DEPRECATED))) {
+                .anyMatch(property -> property.type().equals(BundleProperty.DEPRECATED))) {
             disqualifiers.add(
                     new Disqualifier(HoldBackNote.Reason.DeprecatedRelease, "is withdrawn (property olm.deprecated)"));
         }

@@ -10,9 +10,9 @@ import dev.jolm.catalog.Bundle;
 import dev.jolm.catalog.Catalog;
 import dev.jolm.catalog.CatalogPackage;
 import dev.jolm.catalog.Channel;
+import dev.jolm.engine.resolve.constraint.BundleConstraint;
 import dev.jolm.engine.resolve.constraint.CandidateProperties;
 import dev.jolm.engine.resolve.constraint.CelBudget;
-import dev.jolm.engine.resolve.constraint.Constraint;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -34,7 +34,7 @@ final class CatalogIndex {
 
     private final SortedMap<String, CatalogPackage> packages;
     private final Map<Gvk, Set<String>> packagesByApi = new HashMap<>();
-    private final Cache<Constraint, Matches> matches =
+    private final Cache<BundleConstraint, Matches> matches =
             CacheBuilder.newBuilder().maximumSize(1024).build();
 
     /** A bundle in a channel. */
@@ -77,11 +77,11 @@ final class CatalogIndex {
                 .toList();
     }
 
-    Matches matching(Constraint constraint) {
+    Matches matching(BundleConstraint constraint) {
         return matches.asMap().computeIfAbsent(constraint, this::search);
     }
 
-    private Matches search(Constraint constraint) {
+    private Matches search(BundleConstraint constraint) {
         List<Listing> listings = new ArrayList<>();
         List<String> excluded = new ArrayList<>();
         CelBudget budget = new CelBudget();
@@ -126,20 +126,20 @@ final class CatalogIndex {
                         name + " matches, but is skipped or is not on the upgrade path to a channel head"));
     }
 
-    private Set<String> packagesToSearch(Constraint constraint) {
-        if (constraint instanceof Constraint.Api wanted) {
+    private Set<String> packagesToSearch(BundleConstraint constraint) {
+        if (constraint instanceof BundleConstraint.Api wanted) {
             return packagesByApi.getOrDefault(wanted.api(), Set.of());
         }
-        if (constraint instanceof Constraint.InPackage wanted) {
+        if (constraint instanceof BundleConstraint.InPackage wanted) {
             return Set.of(wanted.name());
         }
-        if (constraint instanceof Constraint.All all) {
+        if (constraint instanceof BundleConstraint.All all) {
             return all.parts().stream()
                     .map(this::packagesToSearch)
                     .min(comparing(Set::size))
                     .orElse(packages.keySet());
         }
-        if (constraint instanceof Constraint.Any any) {
+        if (constraint instanceof BundleConstraint.Any any) {
             return any.parts().stream()
                     .flatMap(part -> packagesToSearch(part).stream())
                     .collect(Collectors.toCollection(TreeSet::new));

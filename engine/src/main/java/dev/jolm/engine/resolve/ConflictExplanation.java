@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.jolm.api.DisplayText;
 import dev.jolm.api.Labels;
 import dev.jolm.api.RemovedApi;
-import dev.jolm.engine.resolve.constraint.Constraint;
+import dev.jolm.engine.resolve.constraint.BundleConstraint;
 import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.Deque;
@@ -34,7 +34,7 @@ final class ConflictExplanation {
     /** The releases that the facts are about, the subject first. */
     private final Set<CandidateRelease> involved = new LinkedHashSet<>();
 
-    ConflictExplanation(SatProblem problem, ReleaseSelector.Objection objection) {
+    ConflictExplanation(SatProblem problem, SatReleaseSelector.Objection objection) {
         this.problem = problem;
         this.subject = objection.release();
         follow(List.of(subject), objection.facts());
@@ -74,7 +74,7 @@ final class ConflictExplanation {
         return fact instanceof SolverFact.Kept kept ? List.of(kept.release()) : List.of();
     }
 
-    private Optional<ProviderFinder.Found> found(SolverFact fact) {
+    private Optional<DependencyProviderFinder.Found> found(SolverFact fact) {
         return fact instanceof SolverFact.Requires requires
                         && !requires.requirement().forbids()
                 ? Optional.of(problem.providers().of(requires.requirement().constraint()))
@@ -97,8 +97,8 @@ final class ConflictExplanation {
                         && !isDecidedHere(requires.requirement().constraint()));
     }
 
-    private boolean isDecidedHere(Constraint constraint) {
-        if (!(constraint instanceof Constraint.InPackage wanted)) {
+    private boolean isDecidedHere(BundleConstraint constraint) {
+        if (!(constraint instanceof BundleConstraint.InPackage wanted)) {
             return false;
         }
         List<RequirementCandidates> required = problem.requirements().stream()
@@ -192,23 +192,23 @@ final class ConflictExplanation {
     }
 
     private String requirement(SolverFact.Requires fact) {
-        Constraint constraint = fact.requirement().constraint();
+        BundleConstraint constraint = fact.requirement().constraint();
         String authorMessages = fact.requirement().failureMessages().stream()
                 .limit(MAX_NAMES)
                 .map(message -> " Its author says: " + withPeriod(DisplayText.shorten(message, 300)))
                 .collect(joining());
-        if (constraint instanceof Constraint.Not not) {
+        if (constraint instanceof BundleConstraint.Not not) {
             return " cannot be installed together with " + DisplayText.list(not.parts(), MAX_NAMES) + "."
                     + authorMessages;
         }
-        ProviderFinder.Found found = problem.providers().of(constraint);
-        String lead = constraint instanceof Constraint.Api || constraint instanceof Constraint.InPackage
+        DependencyProviderFinder.Found found = problem.providers().of(constraint);
+        String lead = constraint instanceof BundleConstraint.Api || constraint instanceof BundleConstraint.InPackage
                 ? " requires "
                 : " requires an operator with ";
         return lead + constraint + describeProviders(constraint, found) + "." + authorMessages;
     }
 
-    private String describeProviders(Constraint constraint, ProviderFinder.Found found) {
+    private String describeProviders(BundleConstraint constraint, DependencyProviderFinder.Found found) {
         String withheld = found.withheld().stream()
                 .filter(candidates ->
                         found.releases().isEmpty() || !facts.contains(new SolverFact.Requested(candidates.name())))
@@ -218,7 +218,7 @@ final class ConflictExplanation {
         if (found.releases().isEmpty()) {
             return withheld.isEmpty() ? ", which no catalog provides" + nearMiss(constraint, found) : withheld;
         }
-        if (constraint instanceof Constraint.InPackage) {
+        if (constraint instanceof BundleConstraint.InPackage) {
             return withheld;
         }
 
@@ -229,10 +229,10 @@ final class ConflictExplanation {
                 + withheld;
     }
 
-    private String nearMiss(Constraint constraint, ProviderFinder.Found found) {
+    private String nearMiss(BundleConstraint constraint, DependencyProviderFinder.Found found) {
         return found.excluded().stream()
                 .findFirst()
-                .or(() -> constraint instanceof Constraint.InPackage wanted
+                .or(() -> constraint instanceof BundleConstraint.InPackage wanted
                         ? problem.providers().availableVersions(wanted.name()).map(versions -> "available: " + versions)
                         : Optional.empty())
                 .map(text -> " (" + text + ")")

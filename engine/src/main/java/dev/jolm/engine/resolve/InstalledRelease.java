@@ -4,7 +4,7 @@ import dev.jolm.api.DisplayText;
 import dev.jolm.api.InputException;
 import dev.jolm.api.ObjectKey;
 import dev.jolm.api.Version;
-import dev.jolm.catalog.Property;
+import dev.jolm.catalog.BundleProperty;
 import dev.jolm.engine.resolve.constraint.CandidateProperties;
 import java.util.ArrayList;
 import java.util.List;
@@ -24,7 +24,7 @@ public record InstalledRelease(
         ObjectKey key,
         String assumedPackage,
         @Nullable Version ownVersion,
-        List<Property> properties,
+        List<BundleProperty> properties,
         String defect,
         Progress progress) {
     /**
@@ -77,9 +77,9 @@ public record InstalledRelease(
     }
 
     CandidateRelease toRelease(CandidateRelease.Origin origin) {
-        List<Property> all = new ArrayList<>(properties);
+        List<BundleProperty> all = new ArrayList<>(properties);
         if (packageProperty().isEmpty() && !assumedPackage.isEmpty()) {
-            all.add(Property.ofPackage(assumedPackage, version().toString()));
+            all.add(BundleProperty.ofPackage(assumedPackage, version().toString()));
         }
         return new CandidateRelease(
                 name(),
@@ -91,9 +91,9 @@ public record InstalledRelease(
                         : List.of(CandidateRelease.Disqualifier.invalid(new InputException(defect))));
     }
 
-    private Optional<Property> packageProperty() {
+    private Optional<BundleProperty> packageProperty() {
         return properties.stream()
-                .filter(property -> property.type().equals(Property.PACKAGE))
+                .filter(property -> property.type().equals(BundleProperty.PACKAGE))
                 .findFirst();
     }
 }

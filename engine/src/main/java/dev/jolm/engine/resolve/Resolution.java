@@ -24,7 +24,7 @@ public record Resolution(List<Group> groups) {
     public record Member(
             PackageRequirement requirement,
             List<HoldBackNote> notes,
-            List<Deprecation> deprecations,
+            List<DeprecationNotice> deprecations,
             boolean needsRollback,
             boolean lacksDependency,
             @Nullable BundleChoice upcoming) {

@@ -2,7 +2,7 @@ package dev.jolm.engine.resolve;
 
 import dev.jolm.api.Version;
 import dev.jolm.api.v0.InstallMode;
-import dev.jolm.catalog.ClusterRequirements;
+import dev.jolm.catalog.BundleClusterRequirements;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -31,7 +31,7 @@ public record ResolutionRequest(
             @Nullable Version kubeVersion,
             Set<InstallMode> installModes,
             Predicate<String> converted,
-            Map<BundleId, ClusterRequirements> pulled,
+            Map<BundleId, BundleClusterRequirements> pulled,
             List<InstalledRelease> serving,
             Supplier<List<InstalledRelease>> served) {
         /** An isolated namespace in which any release can run. */

@@ -16,15 +16,15 @@ public final class Resolver {
 
     private final VisibleCatalogs catalogs;
     private final SatProblem problem;
-    private final ReleaseSelector releaseSelector;
-    private final FailureAnalysis analysis;
+    private final SatReleaseSelector releaseSelector;
+    private final ResolutionFailureAnalysis analysis;
 
     private Resolver(
             List<RequirementCandidates> requirements, List<CandidateRelease> installed, VisibleCatalogs catalogs) {
         this.catalogs = catalogs;
         this.problem = new SatProblem(requirements, installed, catalogs);
-        this.releaseSelector = new ReleaseSelector(problem);
-        this.analysis = new FailureAnalysis(problem, releaseSelector, catalogs);
+        this.releaseSelector = new SatReleaseSelector(problem);
+        this.analysis = new ResolutionFailureAnalysis(problem, releaseSelector, catalogs);
     }
 
     public static Resolution resolve(ResolutionRequest request) {
@@ -51,9 +51,10 @@ public final class Resolver {
                         .thenComparing(candidates -> candidates.requirement().has(PackageRequirement.Option.DEPENDENCY))
                         .thenComparing(RequirementCandidates::name))
                 .toList();
-        return new Resolution(DependencyRepair.groups(requirements, some -> solve(some, installed, catalogs)).stream()
-                .sorted(comparing(group -> group.members().get(0).name()))
-                .toList());
+        return new Resolution(
+                MissingDependencyPlanner.groups(requirements, some -> solve(some, installed, catalogs)).stream()
+                        .sorted(comparing(group -> group.members().get(0).name()))
+                        .toList());
     }
 
     private static List<Resolution.Group> solve(
@@ -127,7 +128,7 @@ public final class Resolver {
         return new Resolution.Member(
                 candidates.requirement(),
                 analysis.notes(candidates),
-                Deprecation.of(candidates, catalogs),
+                DeprecationNotice.of(candidates, catalogs),
                 candidates.needsRollback(),
                 candidates.current().filter(releaseSelector::lacksDependency).isPresent(),
                 upcoming(candidates));

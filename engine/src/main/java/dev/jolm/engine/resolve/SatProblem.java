@@ -3,8 +3,8 @@ package dev.jolm.engine.resolve;
 import static java.util.stream.Collectors.toSet;
 
 import dev.jolm.api.InputException;
+import dev.jolm.engine.resolve.constraint.BundleConstraint;
 import dev.jolm.engine.resolve.constraint.CelBudget;
-import dev.jolm.engine.resolve.constraint.Constraint;
 import dev.jolm.engine.resolve.constraint.DependencyRequirement;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -27,10 +27,10 @@ final class SatProblem {
     private final List<RequirementCandidates> requirements;
     private final List<CandidateRelease> installed;
     private final Set<CandidateRelease> fixed;
-    private final ProviderFinder providers;
+    private final DependencyProviderFinder providers;
     private final Map<CandidateRelease, Integer> releases = new LinkedHashMap<>();
     private final Map<SolverFact, Integer> switches = new LinkedHashMap<>();
-    private final Map<Constraint, Integer> met = new HashMap<>();
+    private final Map<BundleConstraint, Integer> met = new HashMap<>();
     private final Map<CandidateRelease, List<SolverFact>> factsAbout = new HashMap<>();
     private final Map<DependencyRequirement, List<CandidateRelease>> forbidden = new HashMap<>();
     private final Deque<CandidateRelease> unexplored = new ArrayDeque<>();
@@ -43,7 +43,7 @@ final class SatProblem {
                 .filter(candidates -> candidates.failure() == null)
                 .toList();
         active.forEach(candidates -> candidates.current().ifPresent(fixed::remove));
-        this.providers = new ProviderFinder(catalogs, installed, fixed, requirements);
+        this.providers = new DependencyProviderFinder(catalogs, installed, fixed, requirements);
 
         installed.forEach(this::variable);
         active.forEach(this::encodeRequirement);
@@ -85,7 +85,7 @@ final class SatProblem {
         return fixed;
     }
 
-    ProviderFinder providers() {
+    DependencyProviderFinder providers() {
         return providers;
     }
 
@@ -164,7 +164,7 @@ final class SatProblem {
         }
     }
 
-    private int met(Constraint constraint) {
+    private int met(BundleConstraint constraint) {
         return met.computeIfAbsent(constraint, unused -> {
             List<Integer> options = variables(providers.of(constraint).releases());
             int isMet = sat.variable();

@@ -14,7 +14,7 @@ import java.util.Set;
 /** Splits a solution into parts that can be installed independently, and orders each part. */
 final class SolutionSplitter {
     private final SatProblem problem;
-    private final ReleaseSelector releaseSelector;
+    private final SatReleaseSelector releaseSelector;
     private final List<RequirementCandidates> admitted;
     private final MutableGraph<CandidateRelease> ties =
             GraphBuilder.undirected().allowsSelfLoops(true).build();
@@ -22,7 +22,7 @@ final class SolutionSplitter {
 
     record Part(List<RequirementCandidates> requirements, List<BundleChoice> choices) {}
 
-    SolutionSplitter(SatProblem problem, ReleaseSelector releaseSelector, List<RequirementCandidates> admitted) {
+    SolutionSplitter(SatProblem problem, SatReleaseSelector releaseSelector, List<RequirementCandidates> admitted) {
         this.problem = problem;
         this.releaseSelector = releaseSelector;
         this.admitted = admitted;

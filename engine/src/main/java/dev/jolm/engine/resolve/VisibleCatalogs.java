@@ -7,8 +7,8 @@ import dev.jolm.api.ObjectKey;
 import dev.jolm.api.Version;
 import dev.jolm.api.v0.InstallMode;
 import dev.jolm.catalog.Bundle;
+import dev.jolm.catalog.BundleClusterRequirements;
 import dev.jolm.catalog.CatalogPackage;
-import dev.jolm.catalog.ClusterRequirements;
 import dev.jolm.engine.resolve.constraint.CandidateProperties;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -76,7 +76,7 @@ final class VisibleCatalogs {
     }
 
     private List<CandidateRelease.Disqualifier> disqualifiers(BundleId id, Bundle bundle) {
-        ClusterRequirements needs = target.pulled().getOrDefault(id, bundle.needs());
+        BundleClusterRequirements needs = target.pulled().getOrDefault(id, bundle.needs());
         if (needs == null) {
             return List.of();
         }

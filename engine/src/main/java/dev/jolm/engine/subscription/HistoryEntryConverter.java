@@ -8,7 +8,7 @@ import dev.jolm.api.upgrade.ReleaseHistory;
 import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.v0.Subscription;
 import dev.jolm.catalog.Bundle;
-import dev.jolm.catalog.Property;
+import dev.jolm.catalog.BundleProperty;
 import dev.jolm.engine.resolve.InstalledRelease;
 import dev.jolm.engine.resolve.PackageRequirement;
 import java.util.ArrayList;
@@ -20,8 +20,11 @@ import java.util.TreeMap;
 /** Converts between a release and its entry in a Subscription's history, keeping what resolution needs. */
 public final class HistoryEntryConverter {
     private static final int MAX_PROPERTY_LENGTH = 2000;
-    private static final Set<String> DEPENDENCY_PROPERTIES =
-            Set.of(Property.PACKAGE_REQUIRED, Property.GVK_REQUIRED, Property.LABEL_REQUIRED, Property.CONSTRAINT);
+    private static final Set<String> DEPENDENCY_PROPERTIES = Set.of(
+            BundleProperty.PACKAGE_REQUIRED,
+            BundleProperty.GVK_REQUIRED,
+            BundleProperty.LABEL_REQUIRED,
+            BundleProperty.CONSTRAINT);
 
     private HistoryEntryConverter() {}
 
@@ -30,12 +33,12 @@ public final class HistoryEntryConverter {
         InstalledRelease release = ReplacementChain.releaseOf(csv);
         Map<String, List<String>> apis = new TreeMap<>();
         List<ObjectNode> others = new ArrayList<>();
-        for (Property property : release.properties()) {
-            if (property.type().equals(Property.GVK)) {
+        for (BundleProperty property : release.properties()) {
+            if (property.type().equals(BundleProperty.GVK)) {
                 apis.computeIfAbsent(property.gvk().apiVersion(), unused -> new ArrayList<>())
                         .add(property.gvk().kind());
             } else if (DEPENDENCY_PROPERTIES.contains(property.type())
-                    || (!property.type().equals(Property.PACKAGE)
+                    || (!property.type().equals(BundleProperty.PACKAGE)
                             && property.value().toString().length() <= MAX_PROPERTY_LENGTH)) {
                 others.add(Json.tree(property, ObjectNode.class));
             }
@@ -68,14 +71,15 @@ public final class HistoryEntryConverter {
     }
 
     private static Bundle bundle(HistoryEntry historyEntry, String packageName) {
-        List<Property> properties = new ArrayList<>(List.of(Property.ofPackage(packageName, historyEntry.version())));
+        List<BundleProperty> properties =
+                new ArrayList<>(List.of(BundleProperty.ofPackage(packageName, historyEntry.version())));
         historyEntry
                 .apis()
                 .forEach((apiVersion, kinds) ->
-                        kinds.forEach(kind -> properties.add(Property.provides(Gvk.of(apiVersion, kind)))));
+                        kinds.forEach(kind -> properties.add(BundleProperty.provides(Gvk.of(apiVersion, kind)))));
         historyEntry
                 .properties()
-                .forEach(item -> properties.add(new Property(Json.text(item.path("type")), item.path("value"))));
+                .forEach(item -> properties.add(new BundleProperty(Json.text(item.path("type")), item.path("value"))));
         return new Bundle(
                 historyEntry.name(),
                 packageName,

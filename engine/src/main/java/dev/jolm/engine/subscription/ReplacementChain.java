@@ -12,8 +12,8 @@ import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.v0.CsvPhase;
 import dev.jolm.api.v0.CsvReason;
 import dev.jolm.api.v0.Subscription;
+import dev.jolm.catalog.BundleProperty;
 import dev.jolm.catalog.PropertiesAnnotation;
-import dev.jolm.catalog.Property;
 import dev.jolm.engine.csv.ReplacementGraph;
 import dev.jolm.engine.resolve.InstalledRelease;
 import java.time.Instant;
@@ -85,7 +85,7 @@ public final class ReplacementChain {
 
     /** The release of a single CSV. If it has no readable properties, they are inferred from its spec. */
     static InstalledRelease releaseOf(ClusterServiceVersion csv) {
-        List<Property> properties;
+        List<BundleProperty> properties;
         String defect = "";
         try {
             properties = csv.annotation(Labels.PROPERTIES)
@@ -159,10 +159,10 @@ public final class ReplacementChain {
         return csvs.stream().anyMatch(csv -> csv.name().equals(csvName));
     }
 
-    private static List<Property> inferredProperties(ClusterServiceVersion csv) {
+    private static List<BundleProperty> inferredProperties(ClusterServiceVersion csv) {
         return Stream.concat(
-                        csv.providedApis().stream().map(Property::provides),
-                        csv.requiredApis().stream().map(Property::requires))
+                        csv.providedApis().stream().map(BundleProperty::provides),
+                        csv.requiredApis().stream().map(BundleProperty::requires))
                 .toList();
     }
 }

@@ -3,7 +3,7 @@ package dev.jolm.engine.subscription;
 import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.v0.Subscription;
 import dev.jolm.engine.resolve.BundleChoice;
-import dev.jolm.engine.resolve.Deprecation;
+import dev.jolm.engine.resolve.DeprecationNotice;
 import dev.jolm.engine.resolve.HoldBackNote;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -19,7 +19,7 @@ public record ResolvedSubscription(
         Subscription subscription,
         @Nullable ClusterServiceVersion installed,
         List<HoldBackNote> notes,
-        List<Deprecation> deprecations,
+        List<DeprecationNotice> deprecations,
         List<ClusterServiceVersion> replaced,
         boolean needsRollback,
         boolean lacksDependency,

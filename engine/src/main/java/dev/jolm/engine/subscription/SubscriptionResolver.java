@@ -11,8 +11,8 @@ import dev.jolm.api.upgrade.UpgradeAnnotations;
 import dev.jolm.api.upgrade.VersionPin;
 import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.v0.Subscription;
+import dev.jolm.catalog.BundleClusterRequirements;
 import dev.jolm.catalog.CatalogPackage;
-import dev.jolm.catalog.ClusterRequirements;
 import dev.jolm.engine.resolve.BundleId;
 import dev.jolm.engine.resolve.InstalledRelease;
 import dev.jolm.engine.resolve.PackageRequirement;
@@ -30,14 +30,14 @@ import java.util.Set;
 
 /** Resolves the Subscriptions of one namespace. This is the only place that builds a resolver request from them. */
 public final class SubscriptionResolver {
-    private final ResolutionScope scope;
+    private final NamespaceResolutionInputs scope;
     private final List<Subscription> subscriptions;
     private final List<ReplacementChain> operators;
     private final Map<String, ReplacementChain> operatorOf = new HashMap<>();
 
     /** @param csvs the CSVs in the namespace; copied CSVs are ignored */
     public SubscriptionResolver(
-            ResolutionScope scope, List<Subscription> subscriptions, List<ClusterServiceVersion> csvs) {
+            NamespaceResolutionInputs scope, List<Subscription> subscriptions, List<ClusterServiceVersion> csvs) {
         this.scope = scope;
         this.subscriptions = subscriptions;
         this.operators = ReplacementChain.among(csvs);
@@ -59,7 +59,7 @@ public final class SubscriptionResolver {
     }
 
     /** @param pulled the actual requirements of pulled bundles, which override the catalog metadata */
-    public List<ResolvedSubscriptionGroup> resolve(Map<BundleId, ClusterRequirements> pulled) {
+    public List<ResolvedSubscriptionGroup> resolve(Map<BundleId, BundleClusterRequirements> pulled) {
         List<ResolvedSubscriptionGroup> groups = new ArrayList<>();
         Map<String, Subscription> inEffect = new HashMap<>();
         for (Subscription subscription : subscriptions) {
@@ -132,7 +132,7 @@ public final class SubscriptionResolver {
                 .toList();
     }
 
-    private ResolutionRequest.Target target(Map<BundleId, ClusterRequirements> pulled) {
+    private ResolutionRequest.Target target(Map<BundleId, BundleClusterRequirements> pulled) {
         return new ResolutionRequest.Target(
                 scope.namespace(),
                 scope.kubeVersion(),

@@ -11,7 +11,7 @@ import dev.jolm.api.Resource;
 import dev.jolm.api.yaml.ParseMemoryLimit;
 import dev.jolm.api.yaml.Yaml;
 import dev.jolm.api.yaml.YamlDocument;
-import dev.jolm.catalog.Manifests;
+import dev.jolm.catalog.BundleManifests;
 import dev.jolm.catalog.bundle.ManifestReader;
 import dev.jolm.catalog.files.DocumentField;
 import dev.jolm.engine.plan.BundleRef;
@@ -49,7 +49,7 @@ public final class UpstreamBundleConfigMap {
     }
 
     /** Ignores file names, which upstream OLM changes, so that the ConfigMap and the image have the same digest. */
-    public static String digest(Manifests manifests) {
+    public static String digest(BundleManifests manifests) {
         return DIGEST_PREFIX
                 + Hashes.sha256(manifests.objects().stream()
                         .map(Json::canonical)
@@ -58,7 +58,7 @@ public final class UpstreamBundleConfigMap {
     }
 
     /** @throws InputException if the ConfigMap does not contain a bundle */
-    public static Manifests read(Resource configMap) {
+    public static BundleManifests read(Resource configMap) {
         List<DocumentField> documents = new ArrayList<>();
         var budget = new ParseMemoryLimit("a bundle");
         files(configMap)

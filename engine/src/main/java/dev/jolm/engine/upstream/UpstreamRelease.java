@@ -8,8 +8,8 @@ import dev.jolm.api.ObjectKey;
 import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.v0.InstallPlan;
 import dev.jolm.api.v0.Subscription;
+import dev.jolm.catalog.BundleProperty;
 import dev.jolm.catalog.PropertiesAnnotation;
-import dev.jolm.catalog.Property;
 import dev.jolm.engine.plan.PlanSteps;
 import java.util.List;
 import java.util.stream.Stream;
@@ -60,7 +60,7 @@ public record UpstreamRelease(String name, ObjectKey catalog, String image, Stri
     }
 
     public String packageName() {
-        return propertiesOfType(Property.PACKAGE)
+        return propertiesOfType(BundleProperty.PACKAGE)
                 .map(property -> property.text("packageName"))
                 .findFirst()
                 .orElse("");
@@ -71,23 +71,23 @@ public record UpstreamRelease(String name, ObjectKey catalog, String image, Stri
     }
 
     boolean needs(UpstreamRelease other) {
-        return propertiesOfType(Property.PACKAGE_REQUIRED)
+        return propertiesOfType(BundleProperty.PACKAGE_REQUIRED)
                         .anyMatch(need -> need.text("packageName").equals(other.packageName()))
-                || propertiesOfType(Property.GVK_REQUIRED)
-                        .anyMatch(need -> other.propertiesOfType(Property.GVK)
-                                .map(Property::gvk)
+                || propertiesOfType(BundleProperty.GVK_REQUIRED)
+                        .anyMatch(need -> other.propertiesOfType(BundleProperty.GVK)
+                                .map(BundleProperty::gvk)
                                 .anyMatch(need.gvk()::equals));
     }
 
     /** Whether it has a dependency that only a resolver can match. */
     boolean hasConstraints() {
-        return Stream.of(Property.CONSTRAINT, Property.LABEL_REQUIRED)
+        return Stream.of(BundleProperty.CONSTRAINT, BundleProperty.LABEL_REQUIRED)
                 .flatMap(this::propertiesOfType)
                 .findAny()
                 .isPresent();
     }
 
-    private Stream<Property> propertiesOfType(String type) {
+    private Stream<BundleProperty> propertiesOfType(String type) {
         return PropertiesAnnotation.read(properties).stream()
                 .filter(property -> property.type().equals(type));
     }

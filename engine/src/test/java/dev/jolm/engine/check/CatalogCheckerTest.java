@@ -11,7 +11,7 @@ import dev.jolm.api.yaml.Yaml;
 import dev.jolm.engine.check.finding.CheckFinding;
 import dev.jolm.engine.check.finding.CheckReport;
 import dev.jolm.engine.check.finding.CheckRule;
-import dev.jolm.engine.check.finding.Severity;
+import dev.jolm.engine.check.finding.FindingSeverity;
 import java.nio.file.Path;
 import java.util.Base64;
 import java.util.List;
@@ -46,7 +46,7 @@ class CatalogCheckerTest {
         CheckReport report = Widgets.check(Path.of("../examples/catalog"), "1.34");
 
         assertThat(report.bundles()).isPositive();
-        assertThat(report.findings()).allMatch(finding -> finding.level() == Severity.NOTE);
+        assertThat(report.findings()).allMatch(finding -> finding.level() == FindingSeverity.NOTE);
     }
 
     @Test
@@ -116,7 +116,7 @@ class CatalogCheckerTest {
         assertThat(Widgets.check(
                         temp,
                         new CatalogChecker.Settings(
-                                Optional.empty(), Set.of(CheckRule.MIN_KUBE_VERSION_INVALID), Severity.NOTE)))
+                                Optional.empty(), Set.of(CheckRule.MIN_KUBE_VERSION_INVALID), FindingSeverity.NOTE)))
                 .isEqualTo(new CheckReport(List.of(), 2, 0, 1, 0));
     }
 

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.jolm.engine.check.finding.CheckFinding;
 import dev.jolm.engine.check.finding.CheckReport;
 import dev.jolm.engine.check.finding.CheckRule;
-import dev.jolm.engine.check.finding.Severity;
+import dev.jolm.engine.check.finding.FindingSeverity;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Tag;
@@ -88,7 +88,7 @@ class ReportedCasesTest {
     void conversionOnlyAsReported() {
         assertThat(reported("conversion-only", "1.21").passed()).isTrue();
         assertThat(reported("conversion-only", "1.34").findings())
-                .filteredOn(finding -> finding.level() == Severity.ERROR)
+                .filteredOn(finding -> finding.level() == FindingSeverity.ERROR)
                 .extracting(CheckFinding::rule)
                 .containsOnly(CheckRule.REMOVED_API);
     }
@@ -98,7 +98,7 @@ class ReportedCasesTest {
         Widgets widgets = Widgets.in(temp).change(Widgets.CRD, "k8s.io/v1", "k8s.io/v1beta1");
 
         assertRemovalIsExplained(widgets.check("1.22"));
-        assertThat(only(widgets.check(""), CheckRule.REMOVED_API).level()).isEqualTo(Severity.WARNING);
+        assertThat(only(widgets.check(""), CheckRule.REMOVED_API).level()).isEqualTo(FindingSeverity.WARNING);
         assertThat(Widgets.ids(widgets.check("1.21"))).containsExactly("deprecated-api");
         assertRemovalIsExplained(widgets.change(Widgets.CSV, "1.20.0", "1.22.0").check(""));
     }
@@ -130,7 +130,7 @@ class ReportedCasesTest {
                     assertThat(finding.location().file()).contains("/" + release + "/");
                     assertThat(Widgets.lineAt(finding.location())).contains("value:");
                 });
-        assertThat(report.findings()).noneMatch(finding -> finding.level() == Severity.ERROR);
+        assertThat(report.findings()).noneMatch(finding -> finding.level() == FindingSeverity.ERROR);
     }
 
     private static void assertRemovalIsExplained(CheckReport report) {
@@ -138,7 +138,7 @@ class ReportedCasesTest {
                 .filteredOn(finding -> finding.rule() == CheckRule.REMOVED_API)
                 .isNotEmpty()
                 .allSatisfy(finding -> {
-                    assertThat(finding.level()).isEqualTo(Severity.ERROR);
+                    assertThat(finding.level()).isEqualTo(FindingSeverity.ERROR);
                     assertThat(Widgets.lineAt(finding.location())).contains("v1beta1");
                     assertThat(finding.cause()).contains("apiextensions.k8s.io/v1beta1", "1.22");
                     assertThat(finding.fix()).contains("jolm bundle convert", "jolm.dev/convert-removed-apis");

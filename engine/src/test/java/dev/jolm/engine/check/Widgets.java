@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.jolm.api.SourceLocation;
 import dev.jolm.api.Version;
 import dev.jolm.catalog.DiskSpool;
+import dev.jolm.catalog.source.LocalCatalogInput;
 import dev.jolm.catalog.source.LocalCatalogLoader;
-import dev.jolm.catalog.source.LocalSource;
 import dev.jolm.engine.check.finding.CheckReport;
-import dev.jolm.engine.check.finding.Severity;
+import dev.jolm.engine.check.finding.FindingSeverity;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -58,7 +58,8 @@ record Widgets(Path root) {
     static CheckReport check(Path source, String kubeVersion) {
         return check(
                 source,
-                new CatalogChecker.Settings(Version.tolerant(kubeVersion).map(Version::core), Set.of(), Severity.NOTE));
+                new CatalogChecker.Settings(
+                        Version.tolerant(kubeVersion).map(Version::core), Set.of(), FindingSeverity.NOTE));
     }
 
     static CheckReport check(Path source, CatalogChecker.Settings settings) {
@@ -66,7 +67,7 @@ record Widgets(Path root) {
         try (DiskSpool spool = DiskSpool.temporary()) {
             return check.finish(
                     LocalCatalogLoader.inspect(
-                            List.of(LocalSource.of(source)),
+                            List.of(LocalCatalogInput.of(source)),
                             LocalCatalogLoader.Options.DEFAULT.withObserver(check),
                             spool,
                             step -> {}),

@@ -8,7 +8,7 @@ import dev.jolm.api.KubeObject;
 import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.v0.InstallMode;
 import dev.jolm.api.yaml.Yaml;
-import dev.jolm.catalog.Manifests;
+import dev.jolm.catalog.BundleManifests;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -133,7 +133,8 @@ class ConvertedObjectTest {
                   webhookdefinitions: [{generateName: check.example.com, sideEffects: Unknown}]}}""");
         ObjectNode binding = yaml(
                 "{apiVersion: rbac.authorization.k8s.io/v1alpha1, kind: RoleBinding, metadata: {name: b}, subjects: [{apiVersion: v1, kind: ServiceAccount, name: a}]}");
-        Manifests original = Manifests.of(List.of(csv, binding, yaml("{apiVersion: v1, kind: ConfigMap}")), "app");
+        BundleManifests original =
+                BundleManifests.of(List.of(csv, binding, yaml("{apiVersion: v1, kind: ConfigMap}")), "app");
         String before = original.objects().toString();
 
         ConvertedBundle convertedBundle = ConvertedBundle.of(original);

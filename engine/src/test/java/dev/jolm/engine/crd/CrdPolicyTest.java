@@ -14,7 +14,7 @@ import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.yaml.Yaml;
 import dev.jolm.engine.plan.ObjectOwnership;
 import dev.jolm.engine.plan.PlanFinding;
-import dev.jolm.engine.plan.SharedObjectUser;
+import dev.jolm.engine.plan.ReleaseSharingObject;
 import dev.jolm.engine.render.BundleObject;
 import dev.jolm.engine.render.BundleObjectKind;
 import java.util.List;
@@ -181,7 +181,7 @@ class CrdPolicyTest {
             {manager: kubectl-edit, operation: Update, fieldsV1: {'f:spec': {'f:extra': {}}}}      | Write once approved
             """)
     void anEmptyObjectCountsUnlessOnlyAControllerWroteIt(String managedFields, String expected) {
-        StoredObjects objects = (version, action) -> {
+        StoredCustomResources objects = (version, action) -> {
             action.accept(new KubeObject(
                     Yaml.object("{kind: App, metadata: {name: one, managedFields: [%s]}, spec: {extra: {}}}"
                             .formatted(managedFields))));
@@ -212,7 +212,7 @@ class CrdPolicyTest {
 
     @Test
     void objectsAreNotListedWhenOnlyDescriptionsChange() {
-        StoredObjects unlistable = (version, action) -> {
+        StoredCustomResources unlistable = (version, action) -> {
             throw new AssertionError("listed " + version);
         };
 
@@ -230,7 +230,7 @@ class CrdPolicyTest {
         ObjectNode webhook =
                 Yaml.object("{strategy: Webhook, webhook: {clientConfig: {url: 'https://example.invalid'}}}");
         Crd live = live("a:p:1", crd("v1", withFields("a b")).withConversion(webhook));
-        StoredObjects hidden = (version, action) -> Optional.of("conversion webhook failed");
+        StoredCustomResources hidden = (version, action) -> Optional.of("conversion webhook failed");
 
         assertThat(summary(decide(
                         csv("a:p:2"), crd("v1", withFields("a b c")).withConversion(webhook), live, "a:p:1", hidden)))
@@ -241,7 +241,7 @@ class CrdPolicyTest {
     }
 
     private static CrdDecision decide(
-            ClusterServiceVersion csv, Crd shipped, Crd live, String user, StoredObjects objects) {
+            ClusterServiceVersion csv, Crd shipped, Crd live, String user, StoredCustomResources objects) {
         return CrdPolicy.decide(
                 new CrdInstallRequest(
                         claim(csv, shipped),
@@ -263,7 +263,7 @@ class CrdPolicyTest {
                 : "Keep";
     }
 
-    private static StoredObjects objects(String spec) {
+    private static StoredCustomResources objects(String spec) {
         return (version, action) -> {
             action.accept(new KubeObject(Yaml.object(
                     "{apiVersion: example.com/v1, kind: App, metadata: {name: one, namespace: a}, status: {new: 1}, spec: %s}"
@@ -299,7 +299,7 @@ class CrdPolicyTest {
 
     private static Crd claim(ClusterServiceVersion csv, Crd crd) {
         return new Crd(ObjectOwnership.claim(
-                new BundleObject(crd.json(), BundleObjectKind.CRD, false), SharedObjectUser.of(csv), null));
+                new BundleObject(crd.json(), BundleObjectKind.CRD, false), ReleaseSharingObject.of(csv), null));
     }
 
     private static ClusterServiceVersion csv(String release) {

@@ -31,7 +31,7 @@ class CsvRequirementsTest {
             "install: {spec: {permissions: [{serviceAccountName: app, rules: [{verbs: [get], apiGroups: [''], resources: [pods]}]}]}}";
 
     /** A cluster of Kubernetes 1.30.2 that has one object, if any, and serves every kind but Absent. */
-    record OneObject(Optional<KubeObject> object, List<CsvSpec.PolicyRule> rules) implements ClusterView {
+    record OneObject(Optional<KubeObject> object, List<CsvSpec.PolicyRule> rules) implements CsvRequirementLookup {
         static OneObject of(String yaml, CsvSpec.PolicyRule... rules) {
             return new OneObject(
                     Optional.of(yaml)

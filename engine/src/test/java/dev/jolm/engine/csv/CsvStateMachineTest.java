@@ -6,7 +6,7 @@ import dev.jolm.api.Json;
 import dev.jolm.api.v0.CsvPhase;
 import dev.jolm.api.v0.CsvReason;
 import dev.jolm.api.v0.OperatorGroup;
-import dev.jolm.engine.csv.ComponentHealth.Finding;
+import dev.jolm.engine.csv.CsvComponentHealth.Finding;
 import dev.jolm.engine.csv.ReplacementState.Successor;
 import dev.jolm.engine.group.OperatorGroupFailureReason;
 import dev.jolm.engine.group.OperatorGroupMembership;
@@ -207,7 +207,7 @@ class CsvStateMachineTest {
         Function<String, Optional<String>> said = word -> Optional.of(word).filter(words::contains);
         BiFunction<String, CsvReason, Optional<CsvState>> failure =
                 (word, reason) -> said.apply(word).map(message -> CsvState.failed(reason, message));
-        var health = new ComponentHealth(
+        var health = new CsvComponentHealth(
                 Finding.valueOf(
                         FINDINGS.stream().filter(words::contains).findFirst().orElse("HEALTHY")),
                 "found");

@@ -12,7 +12,7 @@ import java.util.Optional;
 import java.util.function.Predicate;
 
 /** A Deployment with one pod, and what the cluster would answer about it. */
-final class Scene implements PodEvidence {
+final class Scene implements PodDiagnosisLookups {
     static final String USER = "system:serviceaccount:team:operator";
     static final String CRASHED =
             "{restartCount: 3, state: {waiting: {reason: CrashLoopBackOff}}, lastState: {terminated: %s}}";

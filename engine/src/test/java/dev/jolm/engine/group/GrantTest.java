@@ -9,7 +9,7 @@ import dev.jolm.api.KubeObject;
 import dev.jolm.api.Resource;
 import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.yaml.Yaml;
-import dev.jolm.engine.rbac.PermissionGrant;
+import dev.jolm.engine.rbac.CsvRoleWithBindings;
 import dev.jolm.engine.render.RenderConfig;
 import java.util.List;
 import java.util.Optional;
@@ -28,8 +28,8 @@ class GrantTest {
             "{metadata: {name: b, namespace: home, labels: {%s}}, roleRef: {kind: Role, name: r}, subjects: [{kind: ServiceAccount, name: sa}]}"
                     .formatted(OWNED));
 
-    private final PermissionGrant grant =
-            PermissionGrant.of(CSV, List.of(ROLE), List.of(BINDING)).get(0);
+    private final CsvRoleWithBindings grant =
+            CsvRoleWithBindings.of(CSV, List.of(ROLE), List.of(BINDING)).get(0);
 
     @Test
     void promotesToTheWholeCluster() {
@@ -74,7 +74,7 @@ class GrantTest {
             assertThat(copy.labels())
                     .containsEntry("olm.owner.namespace", "there")
                     .containsEntry("olm.copiedFrom", "home");
-            assertThat(PermissionGrant.csvOf(copy)).contains(CSV.key());
+            assertThat(CsvRoleWithBindings.csvOf(copy)).contains(CSV.key());
         });
     }
 
@@ -87,12 +87,13 @@ class GrantTest {
                         Yaml.object("rules: [{verbs: [get], apiGroups: [''], resources: [secrets]}]")
                                 .get("rules")));
 
-        assertThat(PermissionGrant.of(CSV, List.of(shipped), List.of(BINDING))).isEmpty();
+        assertThat(CsvRoleWithBindings.of(CSV, List.of(shipped), List.of(BINDING)))
+                .isEmpty();
     }
 
     @Test
     void recognisesWhatUpstreamPromoted() {
-        var hashed = new PermissionGrant(
+        var hashed = new CsvRoleWithBindings(
                 CSV.key(), object("metadata: {name: r, labels: {olm.permissions.hash: h}}"), List.of());
 
         assertThat(hashed.wasPromotedTo(object("metadata: {name: r, labels: {olm.permissions.hash: h}}")))
@@ -115,7 +116,7 @@ class GrantTest {
                 .add(Yaml.object("{kind: User, name: sa}"))
                 .add(Yaml.object("{kind: ServiceAccount, name: sa, namespace: other}"));
 
-        List<ObjectNode> derived = PermissionGrant.of(CSV, List.of(role), List.of(binding))
+        List<ObjectNode> derived = CsvRoleWithBindings.of(CSV, List.of(role), List.of(binding))
                 .get(0)
                 .in("there", RenderConfig.DEFAULT.existing());
 

@@ -12,7 +12,7 @@ import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.v0.OperatorCondition;
 import dev.jolm.api.v0.OperatorGroup;
 import dev.jolm.engine.rbac.ApiRoles;
-import dev.jolm.engine.rbac.PermissionGrant;
+import dev.jolm.engine.rbac.CsvRoleWithBindings;
 import dev.jolm.engine.render.RenderConfig;
 import dev.jolm.testkit.UpstreamClusterFixture;
 import java.util.ArrayList;
@@ -33,7 +33,7 @@ class GroupsReferenceTest {
         for (ClusterServiceVersion csv : OPERATORS.stream()
                 .filter(csv -> UpstreamClusterFixture.group(csv.namespace()).isGlobal())
                 .toList()) {
-            for (PermissionGrant grant : PermissionGrant.of(
+            for (CsvRoleWithBindings grant : CsvRoleWithBindings.of(
                     csv,
                     UpstreamClusterFixture.all(BuiltInTypes.ROLE),
                     UpstreamClusterFixture.all(BuiltInTypes.ROLE_BINDING))) {
@@ -111,7 +111,8 @@ class GroupsReferenceTest {
 
             assertThat(csv.annotations())
                     .containsAllEntriesOf(
-                            ((OperatorGroupMembership.Member) MembershipChecks.of(csv, List.of(group))).annotations());
+                            ((OperatorGroupMembership.Member) OperatorGroupMembershipChecks.of(csv, List.of(group)))
+                                    .annotations());
             assertThat(group.annotation(Labels.PROVIDED_APIS))
                     .contains(ProvidedApisAnnotation.format(unclaimed.claim(List.of())));
         });

@@ -39,7 +39,7 @@ class PermissionChangeTest {
     void gainsOnlyWhatWasNotCovered(String before, String after, String gained) {
         var change = Releases.change(clusterWide(rules(before)), clusterWide(rules(after)));
 
-        assertThat(change.gained().stream().map(Permission::describe).collect(joining(" & ")))
+        assertThat(change.gained().stream().map(PermissionSummaryLine::describe).collect(joining(" & ")))
                 .isEqualTo(Objects.toString(gained, ""));
         assertThat(Releases.change(clusterWide(rules(after)), clusterWide(rules(before)))
                         .lost())
@@ -64,7 +64,8 @@ class PermissionChangeTest {
             get example.com *;                                       wildcard
             """)
     void marksWhatIsDangerousAndPutsItFirst(String rule, String reason) {
-        List<Permission> gained = clusterWide(rules("get /a & " + rule)).minus(EffectivePermissions.NONE);
+        List<PermissionSummaryLine> gained =
+                clusterWide(rules("get /a & " + rule)).minus(EffectivePermissions.NONE);
 
         assertThat(gained).hasSize(2);
         assertThat(gained.get(0).danger()).contains(reason);
@@ -78,7 +79,7 @@ class PermissionChangeTest {
                                         "get,list,watch -,apps pods,nodes,deployments & * example.com widgets & create - events"))
                         .minus(EffectivePermissions.NONE))
                 .isNotEmpty()
-                .noneMatch(Permission::isDangerous);
+                .noneMatch(PermissionSummaryLine::isDangerous);
     }
 
     @Test
@@ -141,7 +142,7 @@ class PermissionChangeTest {
 
     private static List<String> described(EffectivePermissions permissions) {
         return permissions.minus(EffectivePermissions.NONE).stream()
-                .map(Permission::describe)
+                .map(PermissionSummaryLine::describe)
                 .toList();
     }
 

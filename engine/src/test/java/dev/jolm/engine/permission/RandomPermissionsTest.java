@@ -83,7 +83,7 @@ class RandomPermissionsTest {
         }
     }
 
-    private static Stream<PolicyRule> asRules(Permission line) {
+    private static Stream<PolicyRule> asRules(PermissionSummaryLine line) {
         return line.resources().stream()
                 .map(resource -> resource.split("[./]"))
                 .map(parts -> new PolicyRule(

@@ -36,7 +36,7 @@ class OwnershipPolicyTest {
             String users,
             String onInstall,
             String onDriftRepair) {
-        List<SharedObjectUser> installs = users == null
+        List<ReleaseSharingObject> installs = users == null
                 ? List.of()
                 : Stream.of(users.split(" ")).map(OwnershipPolicyTest::install).toList();
         BundleObject theirs = bundleObject(kind, equal ? "get" : "list");
@@ -55,9 +55,9 @@ class OwnershipPolicyTest {
         return new BundleObject(object, kind, false);
     }
 
-    private static SharedObjectUser install(String text) {
+    private static ReleaseSharingObject install(String text) {
         String[] bundleObjects = text.split(":", -1);
-        return new SharedObjectUser(
+        return new ReleaseSharingObject(
                 new ObjectKey(bundleObjects[0], bundleObjects[1] + ".v" + bundleObjects[2]),
                 bundleObjects[1],
                 Version.parseTolerant(bundleObjects[2]),

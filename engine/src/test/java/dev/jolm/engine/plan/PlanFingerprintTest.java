@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jolm.api.v0.OperatorGroup;
 import dev.jolm.api.yaml.Yaml;
-import dev.jolm.catalog.Manifests;
+import dev.jolm.catalog.BundleManifests;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -51,7 +51,7 @@ class PlanFingerprintTest {
                 """;
         return PlanFingerprint.of(
                 releases,
-                bundle -> Manifests.of(List.of(Yaml.object(csv.formatted(bundle.name(), verb))), bundle.name()),
+                bundle -> BundleManifests.of(List.of(Yaml.object(csv.formatted(bundle.name(), verb))), bundle.name()),
                 OperatorGroup.of(Yaml.object("{metadata: {namespace: team}, spec: " + groupSpec + "}")));
     }
 }

@@ -7,7 +7,7 @@ import dev.jolm.api.KubeObject;
 import dev.jolm.api.Resource;
 import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.yaml.Yaml;
-import dev.jolm.catalog.Manifests;
+import dev.jolm.catalog.BundleManifests;
 import dev.jolm.testkit.UpstreamClusterFixture;
 import java.util.List;
 import java.util.stream.Stream;
@@ -51,7 +51,7 @@ class PermissionRendererTest {
     }
 
     private static List<ObjectNode> render(ClusterServiceVersion csv) {
-        return RenderedBundle.of(new Manifests(csv, List.of()), csv.namespace()).bundleObjects().stream()
+        return RenderedBundle.of(new BundleManifests(csv, List.of()), csv.namespace()).bundleObjects().stream()
                 .map(BundleObject::json)
                 .toList();
     }

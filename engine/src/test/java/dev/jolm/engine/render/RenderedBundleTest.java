@@ -10,7 +10,7 @@ import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.v0.InstallPlan;
 import dev.jolm.api.v0.OperatorGroup;
 import dev.jolm.api.yaml.Yaml;
-import dev.jolm.catalog.Manifests;
+import dev.jolm.catalog.BundleManifests;
 import dev.jolm.engine.plan.BundleRef;
 import dev.jolm.engine.plan.PlanFinding;
 import dev.jolm.engine.plan.PlanSteps;
@@ -44,7 +44,7 @@ class RenderedBundleTest {
             {apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {name: roles.a.example}, spec: {group: a.example, conversion: {strategy: Webhook}}}
             """;
 
-    private final Manifests manifests = Manifests.of(
+    private final BundleManifests manifests = BundleManifests.of(
             Yaml.read(BUNDLE, "bundle").stream()
                     .map(document -> (ObjectNode) document.json())
                     .toList(),

@@ -13,7 +13,7 @@ import dev.jolm.api.Resource;
 import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.v0.CsvSpec;
 import dev.jolm.api.v0.Subscription;
-import dev.jolm.catalog.Manifests;
+import dev.jolm.catalog.BundleManifests;
 import dev.jolm.engine.group.TargetNamespaces;
 import dev.jolm.testkit.UpstreamClusterFixture;
 import java.util.ArrayList;
@@ -104,7 +104,7 @@ class UpstreamRenderingTest {
                 .at("/spec/config");
         var certificate = new RenderConfig.TlsData(Map.of("tls.crt", "", "tls.key", "", "olmCAKey", ""), "", caHash);
         RenderedBundle bundle = RenderedBundle.of(
-                new Manifests(csv, List.of()),
+                new BundleManifests(csv, List.of()),
                 TargetNamespaces.forCsv(csv, UpstreamClusterFixture.group(csv.namespace())),
                 new RenderConfig(
                         new DeploymentOverrides(config, Json.object()),

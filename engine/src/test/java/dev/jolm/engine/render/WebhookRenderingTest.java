@@ -9,7 +9,7 @@ import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.v0.OperatorGroup;
 import dev.jolm.api.yaml.Yaml;
 import dev.jolm.api.yaml.YamlWriter;
-import dev.jolm.catalog.Manifests;
+import dev.jolm.catalog.BundleManifests;
 import dev.jolm.engine.group.TargetNamespaces;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -34,7 +34,7 @@ class WebhookRenderingTest {
         var overrides = new DeploymentOverrides(input.get(2).at("/spec/config"), Json.object());
         var certificate = new RenderConfig.TlsData(Map.of("tls.crt", "Y2VydA=="), "CA", "hash");
         RenderedBundle bundle = RenderedBundle.of(
-                new Manifests(csv, List.of()),
+                new BundleManifests(csv, List.of()),
                 TargetNamespaces.forCsv(csv, OperatorGroup.of(input.get(1))),
                 RenderConfig.of(overrides)
                         .withCertificates(Map.of(csv.spec().deployments().get(0).name(), certificate)));

@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.jolm.api.ObjectKey;
 import dev.jolm.api.Version;
 import dev.jolm.catalog.Bundle;
+import dev.jolm.catalog.BundleProperty;
 import dev.jolm.catalog.Catalog;
 import dev.jolm.catalog.CatalogPackage;
 import dev.jolm.catalog.Channel;
-import dev.jolm.catalog.Property;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -24,9 +24,9 @@ class ResolverTest {
             CATALOG,
             0,
             Catalog.of(List.of(
-                    offer("app", Property.requiresPackage("db", ">=1.0.0")),
+                    offer("app", BundleProperty.requiresPackage("db", ">=1.0.0")),
                     offer("db"),
-                    offer("picky", Property.requiresPackage("db", ">=2.0.0"))))));
+                    offer("picky", BundleProperty.requiresPackage("db", ">=2.0.0"))))));
 
     @Test
     void itChoosesAPackageAfterItsDependencies() {
@@ -68,8 +68,9 @@ class ResolverTest {
                 .outcome();
     }
 
-    private static CatalogPackage offer(String name, Property... more) {
-        List<Property> properties = Stream.concat(Stream.of(Property.ofPackage(name, "1.0.0")), Stream.of(more))
+    private static CatalogPackage offer(String name, BundleProperty... more) {
+        List<BundleProperty> properties = Stream.concat(
+                        Stream.of(BundleProperty.ofPackage(name, "1.0.0")), Stream.of(more))
                 .toList();
         var bundle = new Bundle(
                 name + ".v1", name, Version.parse("1.0.0"), "", properties, null, "", () -> Bundle.Details.NONE);

@@ -3,7 +3,7 @@ package dev.jolm.engine.subscription;
 import static java.util.Comparator.comparing;
 
 import dev.jolm.api.VersionRange;
-import dev.jolm.catalog.Property;
+import dev.jolm.catalog.BundleProperty;
 import dev.jolm.engine.resolve.VisibleCatalog;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -97,7 +97,7 @@ final class BruteForce {
                 && solution.stream()
                         .noneMatch(other -> !other.equals(item)
                                 && item.spec.properties.stream()
-                                        .anyMatch(property -> property.type().equals(Property.GVK)
+                                        .anyMatch(property -> property.type().equals(BundleProperty.GVK)
                                                 && other.spec.properties.contains(property)));
     }
 
@@ -127,7 +127,7 @@ final class BruteForce {
         }
     }
 
-    private List<Item> providers(Item requirer, Property need) {
+    private List<Item> providers(Item requirer, BundleProperty need) {
         Comparator<Item> offered = comparing((Item item) -> !item.isFrom(requirer.catalog))
                 .thenComparing(item -> -item.catalog.priority())
                 .thenComparing(item -> item.catalog.key().name())
@@ -193,15 +193,15 @@ final class BruteForce {
         return !passing.isEmpty();
     }
 
-    private static Stream<Property> needs(Item item) {
+    private static Stream<BundleProperty> needs(Item item) {
         return item.spec.properties.stream().filter(property -> property.type().endsWith(".required"));
     }
 
-    static boolean isMet(Property need, List<Item> by) {
+    static boolean isMet(BundleProperty need, List<Item> by) {
         return by.stream()
                 .map(Item::spec)
-                .anyMatch(spec -> need.type().equals(Property.GVK_REQUIRED)
-                        ? spec.properties.contains(Property.provides(need.gvk()))
+                .anyMatch(spec -> need.type().equals(BundleProperty.GVK_REQUIRED)
+                        ? spec.properties.contains(BundleProperty.provides(need.gvk()))
                         : spec.packageName.equals(need.text("packageName"))
                                 && VersionRange.parse(need.text("versionRange")).contains(spec.version));
     }

@@ -4,13 +4,13 @@ import static dev.jolm.engine.subscription.Spec.release;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jolm.catalog.Bundle;
+import dev.jolm.catalog.BundleProperty;
 import dev.jolm.catalog.Catalog;
 import dev.jolm.catalog.CatalogPackage;
 import dev.jolm.catalog.Channel;
-import dev.jolm.catalog.Property;
 import dev.jolm.engine.resolve.BundleChoice;
 import dev.jolm.engine.resolve.BundleId;
-import dev.jolm.engine.resolve.Deprecation;
+import dev.jolm.engine.resolve.DeprecationNotice;
 import dev.jolm.engine.resolve.HoldBackNote;
 import dev.jolm.engine.resolve.VisibleCatalog;
 import java.util.List;
@@ -135,7 +135,7 @@ class ChannelTest {
 
     @Test
     void aWithdrawnReleaseIsNeitherTakenNorKept() {
-        a2.with(Property.DEPRECATED, "{}");
+        a2.with(BundleProperty.DEPRECATED, "{}");
         assertThat(scene.offer(a1, a2).subscribe("a").installs("a")).containsExactly("a1");
         assertThat(scene.note("a", HoldBackNote.Reason.DeprecatedRelease)).contains("a2 is withdrawn");
         assertThat(scene.running(a2).unsatisfiable("a")).contains("The installed a2 is withdrawn");
@@ -161,11 +161,11 @@ class ChannelTest {
         assertThat(scene.resolved("a").deprecations()).isEmpty();
         assertThat(scene.running(a1).resolved("a").deprecations())
                 .containsExactly(
-                        new Deprecation(Deprecation.Type.PackageDeprecated, "olm.package/a: use b"),
-                        new Deprecation(Deprecation.Type.ChannelDeprecated, "olm.channel/stable: use fast"),
-                        new Deprecation(Deprecation.Type.BundleDeprecated, "olm.bundle/a1: has a bug"));
+                        new DeprecationNotice(DeprecationNotice.Type.PackageDeprecated, "olm.package/a: use b"),
+                        new DeprecationNotice(DeprecationNotice.Type.ChannelDeprecated, "olm.channel/stable: use fast"),
+                        new DeprecationNotice(DeprecationNotice.Type.BundleDeprecated, "olm.bundle/a1: has a bug"));
         assertThat(scene.running(a1, "spec/channel", "").resolved("a").deprecations())
-                .extracting(Deprecation::type)
-                .containsExactly(Deprecation.Type.PackageDeprecated, Deprecation.Type.BundleDeprecated);
+                .extracting(DeprecationNotice::type)
+                .containsExactly(DeprecationNotice.Type.PackageDeprecated, DeprecationNotice.Type.BundleDeprecated);
     }
 }

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jolm.api.Version;
 import dev.jolm.api.v0.InstallMode;
-import dev.jolm.catalog.ClusterRequirements;
+import dev.jolm.catalog.BundleClusterRequirements;
 import dev.jolm.engine.resolve.BundleId;
 import dev.jolm.engine.resolve.HoldBackNote;
 import java.util.Set;
@@ -55,10 +55,10 @@ class ClusterFitTest {
         scene.offer(release("a1").minKubeVersion("1.99"), release("a2").replaces("a1"))
                 .subscribe("a");
         assertThat(scene.installs("a")).containsExactly("a2");
-        scene.learnt.put(new BundleId(Scene.MAIN, "a", "a2"), new ClusterRequirements("1.31", Set.of()));
+        scene.learnt.put(new BundleId(Scene.MAIN, "a", "a2"), new BundleClusterRequirements("1.31", Set.of()));
         assertThat(scene.unsatisfiable("a"))
                 .contains("none of the 2 releases", "1.31.0", "1.30.0", "Upgrade the cluster");
-        scene.learnt.put(new BundleId(Scene.MAIN, "a", "a1"), new ClusterRequirements("", Set.of()));
+        scene.learnt.put(new BundleId(Scene.MAIN, "a", "a1"), new BundleClusterRequirements("", Set.of()));
         assertThat(scene.installs("a")).containsExactly("a1");
     }
 

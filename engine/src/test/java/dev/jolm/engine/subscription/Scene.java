@@ -14,7 +14,7 @@ import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.v0.CsvPhase;
 import dev.jolm.api.v0.InstallMode;
 import dev.jolm.api.v0.Subscription;
-import dev.jolm.catalog.ClusterRequirements;
+import dev.jolm.catalog.BundleClusterRequirements;
 import dev.jolm.engine.resolve.BundleChoice;
 import dev.jolm.engine.resolve.BundleId;
 import dev.jolm.engine.resolve.HoldBackNote;
@@ -36,7 +36,7 @@ final class Scene {
     final Map<ObjectKey, VisibleCatalog> catalogs = new LinkedHashMap<>();
     final Map<String, ObjectNode> subscriptions = new LinkedHashMap<>();
     final Map<String, ObjectNode> csvs = new LinkedHashMap<>();
-    final Map<BundleId, ClusterRequirements> learnt = new HashMap<>();
+    final Map<BundleId, BundleClusterRequirements> learnt = new HashMap<>();
     private final List<ClusterServiceVersion> serving = new ArrayList<>();
     private final List<ClusterServiceVersion> served = new ArrayList<>();
     Version kubeVersion;
@@ -130,8 +130,8 @@ final class Scene {
         return json;
     }
 
-    ResolutionScope scope() {
-        return new ResolutionScope(
+    NamespaceResolutionInputs scope() {
+        return new NamespaceResolutionInputs(
                 NAMESPACE,
                 List.copyOf(catalogs.values()),
                 kubeVersion,

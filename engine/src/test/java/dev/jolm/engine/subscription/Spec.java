@@ -7,12 +7,12 @@ import dev.jolm.api.Labels;
 import dev.jolm.api.Version;
 import dev.jolm.api.v0.InstallMode;
 import dev.jolm.catalog.Bundle;
+import dev.jolm.catalog.BundleClusterRequirements;
+import dev.jolm.catalog.BundleProperty;
 import dev.jolm.catalog.Catalog;
 import dev.jolm.catalog.CatalogPackage;
 import dev.jolm.catalog.Channel;
-import dev.jolm.catalog.ClusterRequirements;
 import dev.jolm.catalog.PropertiesAnnotation;
-import dev.jolm.catalog.Property;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.HashMap;
@@ -28,13 +28,13 @@ import org.yaml.snakeyaml.Yaml;
 final class Spec {
     final String name;
     final String packageName;
-    final List<Property> properties = new ArrayList<>();
+    final List<BundleProperty> properties = new ArrayList<>();
     Version version;
     List<String> channels = List.of("stable");
     String replaces = "";
     List<String> skips = List.of();
     String skipRange = "";
-    ClusterRequirements needs;
+    BundleClusterRequirements needs;
 
     private Spec(String name) {
         this.name = name;
@@ -76,42 +76,42 @@ final class Spec {
     }
 
     Spec provides(String kind) {
-        return with(Property.provides(api(kind)));
+        return with(BundleProperty.provides(api(kind)));
     }
 
     Spec requiresApi(String kind) {
-        return with(Property.requires(api(kind)));
+        return with(BundleProperty.requires(api(kind)));
     }
 
     Spec requires(String otherPackage, String range) {
-        return with(Property.requiresPackage(otherPackage, range));
+        return with(BundleProperty.requiresPackage(otherPackage, range));
     }
 
     Spec constraint(String yaml) {
-        return with(Property.CONSTRAINT, yaml);
+        return with(BundleProperty.CONSTRAINT, yaml);
     }
 
     Spec with(String type, String yaml) {
-        return with(new Property(type, Json.tree(new Yaml().<Object>load(yaml))));
+        return with(new BundleProperty(type, Json.tree(new Yaml().<Object>load(yaml))));
     }
 
-    Spec with(Property property) {
+    Spec with(BundleProperty property) {
         properties.add(property);
         return this;
     }
 
     Spec minKubeVersion(String minimum) {
-        needs = new ClusterRequirements(minimum, EnumSet.allOf(InstallMode.class));
+        needs = new BundleClusterRequirements(minimum, EnumSet.allOf(InstallMode.class));
         return this;
     }
 
     Spec supports(InstallMode... modes) {
-        needs = new ClusterRequirements("", Set.of(modes));
+        needs = new BundleClusterRequirements("", Set.of(modes));
         return this;
     }
 
     Bundle bundle() {
-        List<Property> all = new ArrayList<>(List.of(Property.ofPackage(packageName, version.toString())));
+        List<BundleProperty> all = new ArrayList<>(List.of(BundleProperty.ofPackage(packageName, version.toString())));
         all.addAll(properties);
         return new Bundle(name, packageName, version, "", all, needs, "", () -> Bundle.Details.NONE);
     }

@@ -8,7 +8,7 @@ import dev.jolm.api.KubeObject;
 import dev.jolm.api.OwnerReference;
 import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.yaml.Yaml;
-import dev.jolm.catalog.Manifests;
+import dev.jolm.catalog.BundleManifests;
 import dev.jolm.engine.render.DeploymentOverrides;
 import dev.jolm.engine.render.InstallTarget;
 import dev.jolm.engine.render.RenderConfig;
@@ -62,7 +62,7 @@ class AdoptedDeploymentTest {
     private static ObjectNode render(ClusterServiceVersion csv, RenderConfig.TlsData certificate, String level) {
         var target = new InstallTarget("a", List.of("a"), null, OwnerReference.plain(csv), csv.annotations());
         return RenderedBundle.of(
-                        new Manifests(csv, List.of()),
+                        new BundleManifests(csv, List.of()),
                         target,
                         RenderConfig.of(config(level)).withCertificates(Map.of("app", certificate)))
                 .deployments()

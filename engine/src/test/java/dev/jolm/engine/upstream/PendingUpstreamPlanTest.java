@@ -10,8 +10,8 @@ import dev.jolm.api.Labels;
 import dev.jolm.api.v0.InstallPlan;
 import dev.jolm.api.v0.Subscription;
 import dev.jolm.api.yaml.Yaml;
+import dev.jolm.catalog.BundleProperty;
 import dev.jolm.catalog.PropertiesAnnotation;
-import dev.jolm.catalog.Property;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -55,19 +55,19 @@ class PendingUpstreamPlanTest {
                 .put("phase", phase)
                 .putArray("plan")
                 .add(csv("other"))
-                .add(csv("app", Property.requires(WIDGET)))
-                .add(csv("library", Property.provides(WIDGET)))
+                .add(csv("app", BundleProperty.requires(WIDGET)))
+                .add(csv("library", BundleProperty.provides(WIDGET)))
                 .add(step("Subscription", "library-beta", Yaml.object("spec: {name: library, channel: beta}")));
         return InstallPlan.of(plan);
     }
 
-    private static ObjectNode csv(String name, Property... more) {
+    private static ObjectNode csv(String name, BundleProperty... more) {
         ObjectNode csv = Yaml.object("spec: {replaces: " + name + ".v0}");
         csv.withObject("/metadata/annotations")
                 .put(
                         Labels.PROPERTIES,
                         PropertiesAnnotation.write(
-                                Stream.concat(Stream.of(Property.ofPackage(name, "1.0.0")), Stream.of(more))
+                                Stream.concat(Stream.of(BundleProperty.ofPackage(name, "1.0.0")), Stream.of(more))
                                         .toList()));
         return step("ClusterServiceVersion", name + ".v1", csv);
     }

@@ -10,7 +10,7 @@ public interface Reconciler extends AutoCloseable {
     String name();
 
     /** Declares its watches. Called once, before the caches sync. */
-    void watch(Triggers triggers);
+    void watch(ReconcileTriggers triggers);
 
     /**
      * Never runs concurrently for the same key. The object may no longer exist. An exception causes a retry with

@@ -57,7 +57,7 @@ public final class WorkQueue implements AutoCloseable {
         workers.setRemoveOnCancelPolicy(true);
         workers.setKeepAliveTime(1, TimeUnit.MINUTES);
         workers.allowCoreThreadTimeOut(true);
-        reconciler.watch(new Triggers(this));
+        reconciler.watch(new ReconcileTriggers(this));
     }
 
     /** On a standby replica the keys stay queued, unless the reconciler also runs on standbys. */

@@ -97,9 +97,9 @@ public final class ObjectWriter {
     public Resource apply(ObjectNode desired, Consumer<ObjectNode> extras) {
         return current(desired).orElseGet(() -> {
             cached(desired)
-                    .filter(live -> LastApplied.wasApplied(desired, live, fieldManager))
+                    .filter(live -> LastAppliedCheck.wasApplied(desired, live, fieldManager))
                     .ifPresent(shared.restoreLimiter::recordRestore);
-            ObjectNode object = LastApplied.stamp(desired, fieldManager);
+            ObjectNode object = LastAppliedCheck.stamp(desired, fieldManager);
             extras.accept(object);
             return recordWrite("Applied", applyKnownFields(kube, object));
         });
@@ -107,12 +107,12 @@ public final class ObjectWriter {
 
     /** Runs an apply as a server-side dry run, which includes authorization and admission. */
     public void dryRunApply(ObjectNode desired) {
-        applyKnownFields(kube.dryRun().metadataResponses(), LastApplied.stamp(desired, fieldManager));
+        applyKnownFields(kube.dryRun().metadataResponses(), LastAppliedCheck.stamp(desired, fieldManager));
     }
 
     /** Like {@link #dryRunApply}, and returns the object as it would be stored. */
     public KubeObject previewApply(ObjectNode desired) {
-        return applyKnownFields(kube.dryRun(), LastApplied.stamp(desired, fieldManager));
+        return applyKnownFields(kube.dryRun(), LastAppliedCheck.stamp(desired, fieldManager));
     }
 
     public void dryRunCreate(ObjectNode object) {
@@ -186,7 +186,7 @@ public final class ObjectWriter {
     }
 
     private Optional<Resource> current(ObjectNode desired) {
-        return cached(desired).filter(live -> LastApplied.isCurrent(desired, live, fieldManager));
+        return cached(desired).filter(live -> LastAppliedCheck.isCurrent(desired, live, fieldManager));
     }
 
     private Optional<Resource> cached(ObjectNode desired) {
@@ -206,7 +206,7 @@ public final class ObjectWriter {
                 throw e;
             }
             unknown.forEach(path -> warnings.accept("unknown field \"" + path + "\" is ignored"));
-            LastApplied.drop(object, unknown);
+            LastAppliedCheck.drop(object, unknown);
             return target.apply(type, object, fieldManager);
         }
     }

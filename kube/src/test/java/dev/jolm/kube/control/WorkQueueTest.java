@@ -61,7 +61,7 @@ class WorkQueueTest {
                     }
 
                     @Override
-                    public void watch(Triggers triggers) {}
+                    public void watch(ReconcileTriggers triggers) {}
 
                     @Override
                     public Requeue reconcile(ObjectKey key) {

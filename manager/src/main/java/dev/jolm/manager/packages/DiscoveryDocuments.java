@@ -7,7 +7,7 @@ import com.google.common.base.Suppliers;
 import dev.jolm.api.Gvk;
 import dev.jolm.api.Json;
 import dev.jolm.api.packages.PackageManifest;
-import dev.jolm.net.http.Exchange;
+import dev.jolm.net.http.HttpServerExchange;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -35,14 +35,14 @@ final class DiscoveryDocuments {
 
     Optional<Document> at(String path, String accept) {
         String plain = path.replaceFirst("/$", "");
-        Optional<AcceptedFormat> aggregated = AcceptedFormat.jsonFormats(accept)
+        Optional<AcceptHeaderFormat> aggregated = AcceptHeaderFormat.jsonFormats(accept)
                 .filter(form -> form.kind().equals(AGGREGATED)
                         && form.apiVersion().matches("apidiscovery\\.k8s\\.io/v2(beta1)?"))
                 .findFirst();
         if (plain.equals("/apis") && aggregated.isPresent()) {
             Gvk form = Gvk.of(aggregated.get().apiVersion(), AGGREGATED);
             return Optional.of(new Document(
-                    Exchange.JSON + ";g=" + form.group() + ";v=" + form.version() + ";as=" + AGGREGATED,
+                    HttpServerExchange.JSON + ";g=" + form.group() + ";v=" + form.version() + ";as=" + AGGREGATED,
                     aggregated(form)));
         }
         Map<String, Supplier<JsonNode>> documents = Map.of(
@@ -58,7 +58,8 @@ final class DiscoveryDocuments {
                 () -> openApi.get().v3Index(),
                 OpenApiDocuments.V3_PREFIX + ROOT,
                 () -> openApi.get().v3());
-        return Optional.ofNullable(documents.get(plain)).map(content -> new Document(Exchange.JSON, content.get()));
+        return Optional.ofNullable(documents.get(plain))
+                .map(content -> new Document(HttpServerExchange.JSON, content.get()));
     }
 
     private static ObjectNode group(ObjectNode group) {

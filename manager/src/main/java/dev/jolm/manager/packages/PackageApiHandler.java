@@ -13,7 +13,7 @@ import dev.jolm.manager.packages.auth.DelegatingAuthorizer;
 import dev.jolm.manager.packages.auth.ResourceAttributes;
 import dev.jolm.manager.packages.auth.UserInfo;
 import dev.jolm.net.http.EmbeddedServer;
-import dev.jolm.net.http.Exchange;
+import dev.jolm.net.http.HttpServerExchange;
 import dev.jolm.net.http.HttpStatusException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -82,7 +82,7 @@ final class PackageApiHandler implements EmbeddedServer.RequestHandler {
     }
 
     @Override
-    public void handle(Exchange exchange) throws IOException, InterruptedException {
+    public void handle(HttpServerExchange exchange) throws IOException, InterruptedException {
         exchange.responseHeaders().put("Cache-Control", "no-cache, private").put("X-Content-Type-Options", "nosniff");
         try {
             route(exchange);
@@ -96,7 +96,7 @@ final class PackageApiHandler implements EmbeddedServer.RequestHandler {
 
     /** Replies with a Kubernetes {@code Status}. */
     @Override
-    public void handleError(Exchange exchange, HttpStatusException error) throws IOException {
+    public void handleError(HttpServerExchange exchange, HttpStatusException error) throws IOException {
         if (error.status() == 429 || error.status() == 503) {
             exchange.responseHeaders().put("Retry-After", "1");
         }
@@ -109,7 +109,7 @@ final class PackageApiHandler implements EmbeddedServer.RequestHandler {
         exchange.replyJson(error.status(), status);
     }
 
-    private void route(Exchange exchange) throws IOException, InterruptedException {
+    private void route(HttpServerExchange exchange) throws IOException, InterruptedException {
         if (PROBES.contains(exchange.path())) {
             exchange.replyText(200, "ok");
             return;
@@ -146,7 +146,7 @@ final class PackageApiHandler implements EmbeddedServer.RequestHandler {
     }
 
     /** Never throttled, because the API server marks an API as unavailable when its discovery fails. */
-    private void discover(Exchange exchange, UserInfo user) throws IOException {
+    private void discover(HttpServerExchange exchange, UserInfo user) throws IOException {
         requireMethod(exchange, "GET");
         authorizer.requireGet(user, exchange.path());
         DiscoveryDocuments.Document document =
@@ -154,7 +154,7 @@ final class PackageApiHandler implements EmbeddedServer.RequestHandler {
         exchange.reply(200, document.contentType(), Json.MAPPER.writeValueAsBytes(document.content()));
     }
 
-    private void read(Exchange exchange, UserInfo user, ObjectKey key, String subresource)
+    private void read(HttpServerExchange exchange, UserInfo user, ObjectKey key, String subresource)
             throws IOException, InterruptedException {
         requireMethod(exchange, "GET");
         if (Set.of("true", "1").contains(exchange.parameter("watch"))) {
@@ -181,7 +181,7 @@ final class PackageApiHandler implements EmbeddedServer.RequestHandler {
                         : admitted -> packages.get(admitted, key, subresource));
     }
 
-    private void post(Exchange exchange, UserInfo user, ObjectKey key, PostSubresource posted)
+    private void post(HttpServerExchange exchange, UserInfo user, ObjectKey key, PostSubresource posted)
             throws IOException, InterruptedException {
         requireMethod(exchange, "POST");
         var call = new PostSubresource.Call(user, key, jsonBody(exchange), action -> authorizer.allows(user, action));
@@ -189,10 +189,10 @@ final class PackageApiHandler implements EmbeddedServer.RequestHandler {
         limited(postPermits, exchange, admitted -> admitted.replyJson(200, posted.post(call)));
     }
 
-    private static JsonNode jsonBody(Exchange exchange) {
+    private static JsonNode jsonBody(HttpServerExchange exchange) {
         String type = exchange.header("Content-Type");
-        if (!type.isEmpty() && !type.startsWith(Exchange.JSON)) {
-            throw new HttpStatusException(415, "the body must be " + Exchange.JSON);
+        if (!type.isEmpty() && !type.startsWith(HttpServerExchange.JSON)) {
+            throw new HttpStatusException(415, "the body must be " + HttpServerExchange.JSON);
         }
         JsonNode body = Json.parse(exchange.body());
         if (!body.isObject()) {
@@ -201,7 +201,7 @@ final class PackageApiHandler implements EmbeddedServer.RequestHandler {
         return body;
     }
 
-    private static void limited(Semaphore permits, Exchange exchange, EmbeddedServer.RequestHandler work)
+    private static void limited(Semaphore permits, HttpServerExchange exchange, EmbeddedServer.RequestHandler work)
             throws IOException, InterruptedException {
         if (!permits.tryAcquire(QUEUE_TIMEOUT.toMillis(), TimeUnit.MILLISECONDS)) {
             throw new HttpStatusException(429, "the package API is busy; try again");
@@ -213,7 +213,7 @@ final class PackageApiHandler implements EmbeddedServer.RequestHandler {
         }
     }
 
-    private static void requireMethod(Exchange exchange, String allowed) {
+    private static void requireMethod(HttpServerExchange exchange, String allowed) {
         if (!exchange.method().equals(allowed)) {
             exchange.responseHeaders().put("Allow", allowed);
             throw new HttpStatusException(

@@ -9,9 +9,9 @@ import dev.jolm.api.Resource;
 import dev.jolm.api.packages.PackageManifest;
 import dev.jolm.kube.ApiException;
 import dev.jolm.kube.KubeClient;
+import dev.jolm.kube.control.ReconcileTriggers;
 import dev.jolm.kube.control.Reconciler;
 import dev.jolm.kube.control.Requeue;
-import dev.jolm.kube.control.Triggers;
 import dev.jolm.kube.election.Leadership;
 import dev.jolm.kube.write.ObjectWriter;
 import dev.jolm.manager.certificate.ServingCertificate;
@@ -82,7 +82,7 @@ final class PackageApiServiceReconciler implements Reconciler {
     }
 
     @Override
-    public void watch(Triggers triggers) {
+    public void watch(ReconcileTriggers triggers) {
         Set<ObjectKey> own = Set.of(secret, API_SERVICE, new ObjectKey(secret.namespace(), SERVICE));
         Function<Resource, Collection<ObjectKey>> concerned =
                 object -> own.contains(object.key()) ? List.of(secret) : List.of();
@@ -102,13 +102,13 @@ final class PackageApiServiceReconciler implements Reconciler {
     public Requeue reconcile(ObjectKey key) {
         Instant now = clock.instant();
         boolean leading = leadership.isLeading();
-        Optional<CertificateRotation> certificates = builtIn.secrets
+        Optional<PackageApiCertificateRotation> certificates = builtIn.secrets
                 .get(secret)
-                .flatMap(found ->
-                        CertificateRotation.read(Json.textMap(found.json().path("data")), hosts));
+                .flatMap(found -> PackageApiCertificateRotation.read(
+                        Json.textMap(found.json().path("data")), hosts));
         certificates.ifPresent(stored -> serve(stored, now));
         if (leading) {
-            CertificateRotation renewed = CertificateRotation.renewed(certificates, hosts, now);
+            PackageApiCertificateRotation renewed = PackageApiCertificateRotation.renewed(certificates, hosts, now);
             store(renewed);
             serve(renewed, now);
             register(renewed.caBundle());
@@ -121,7 +121,7 @@ final class PackageApiServiceReconciler implements Reconciler {
         return Requeue.after(Collections.min(List.of(wait, MAX_REQUEUE_DELAY)));
     }
 
-    private void serve(CertificateRotation certificates, Instant now) {
+    private void serve(PackageApiCertificateRotation certificates, Instant now) {
         ServingCertificate certificate = certificates.serving(
                 builtIn.apiServices
                         .get(API_SERVICE)
@@ -140,7 +140,7 @@ final class PackageApiServiceReconciler implements Reconciler {
         return !served.isEmpty();
     }
 
-    private void store(CertificateRotation certificates) {
+    private void store(PackageApiCertificateRotation certificates) {
         ObjectNode object = Labels.managed(BuiltInTypes.SECRET.newObject(secret.namespace(), secret.name()));
         writer.apply(object.set("data", Json.tree(certificates.data())));
     }

@@ -14,7 +14,7 @@ import dev.jolm.api.packages.PackageReleases;
 import dev.jolm.manager.packages.cache.OfferedPackage;
 import dev.jolm.manager.packages.cache.PackageManifestCache;
 import dev.jolm.manager.packages.cache.PackageReleasesReader;
-import dev.jolm.net.http.Exchange;
+import dev.jolm.net.http.HttpServerExchange;
 import dev.jolm.net.http.HttpStatusException;
 import java.io.IOException;
 import java.time.Instant;
@@ -47,7 +47,7 @@ final class PackageManifestEndpoint {
         this.now = now;
     }
 
-    void list(Exchange exchange, String namespace) throws IOException, InterruptedException {
+    void list(HttpServerExchange exchange, String namespace) throws IOException, InterruptedException {
         Predicate<Map<String, String>> labels = QuerySelectors.labels(exchange.parameter("labelSelector"));
         Predicate<ObjectKey> fields = QuerySelectors.fields(exchange.parameter("fieldSelector"));
         var writer = new ResponseWriter(exchange, now.get());
@@ -58,7 +58,7 @@ final class PackageManifestEndpoint {
         }
     }
 
-    void get(Exchange exchange, ObjectKey key, String subresource) throws IOException, InterruptedException {
+    void get(HttpServerExchange exchange, ObjectKey key, String subresource) throws IOException, InterruptedException {
         try (PackageManifestCache.Snapshot snapshot = open(exchange, key.namespace())) {
             OfferedPackage found = snapshot.packages().stream()
                     .filter(one -> one.key().equals(key))
@@ -72,7 +72,7 @@ final class PackageManifestEndpoint {
         }
     }
 
-    private PackageManifestCache.Snapshot open(Exchange exchange, String namespace) {
+    private PackageManifestCache.Snapshot open(HttpServerExchange exchange, String namespace) {
         String catalog = exchange.parameter(PackageManifest.CATALOG);
         PackageManifestCache.Snapshot snapshot = cache.open(
                 namespace,
@@ -85,7 +85,7 @@ final class PackageManifestEndpoint {
         return snapshot;
     }
 
-    private void releases(Exchange exchange, OfferedPackage found) throws IOException {
+    private void releases(HttpServerExchange exchange, OfferedPackage found) throws IOException {
         String release = exchange.parameter(PackageReleases.RELEASE);
         PackageReleases.Contents contents = release.isEmpty()
                 ? null
@@ -95,7 +95,7 @@ final class PackageManifestEndpoint {
         exchange.replyJson(200, Json.tree(PackageReleasesReader.releases(found, contents)));
     }
 
-    private static void icon(Exchange exchange, OfferedPackage found) throws IOException {
+    private static void icon(HttpServerExchange exchange, OfferedPackage found) throws IOException {
         PackageManifest.Status status = PackageManifest.of(found.manifest(true)).status();
         String head = status.channel(status.defaultChannel()).orElseThrow().currentCSV();
         String tag = '"'
@@ -112,16 +112,16 @@ final class PackageManifestEndpoint {
 
     /** Streams packages in the requested format, with one in memory at a time. */
     private static final class ResponseWriter {
-        private final Exchange exchange;
+        private final HttpServerExchange exchange;
         private final Instant now;
-        private final AcceptedFormat format;
+        private final AcceptHeaderFormat format;
         private final boolean summary;
         private final String includeObject;
 
-        ResponseWriter(Exchange exchange, Instant now) {
+        ResponseWriter(HttpServerExchange exchange, Instant now) {
             this.exchange = exchange;
             this.now = now;
-            this.format = AcceptedFormat.accepted(exchange.header("Accept"));
+            this.format = AcceptHeaderFormat.accepted(exchange.header("Accept"));
             this.summary = exchange.parameter(PackageManifest.VIEW).equals(PackageManifest.SUMMARY);
             this.includeObject = exchange.parameter("includeObject");
         }
@@ -135,7 +135,7 @@ final class PackageManifestEndpoint {
         }
 
         void all(List<OfferedPackage> found) throws IOException, InterruptedException {
-            exchange.responseHeaders().put("Content-Type", Exchange.JSON);
+            exchange.responseHeaders().put("Content-Type", HttpServerExchange.JSON);
             exchange.stream(body -> {
                 JsonGenerator out = Json.MAPPER.createGenerator(body);
                 out.writeStartObject();

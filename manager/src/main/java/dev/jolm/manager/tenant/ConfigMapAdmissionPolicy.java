@@ -10,9 +10,9 @@ import dev.jolm.engine.group.TrustedInstallerPolicy;
 import dev.jolm.kube.ApiException;
 import dev.jolm.kube.KubeClient;
 import dev.jolm.kube.cache.CacheRegistry;
+import dev.jolm.kube.control.ReconcileTriggers;
 import dev.jolm.kube.control.Reconciler;
 import dev.jolm.kube.control.Requeue;
-import dev.jolm.kube.control.Triggers;
 import dev.jolm.manager.cluster.OlmCaches;
 import dev.jolm.manager.source.TenantCatalogMode;
 import java.util.List;
@@ -48,7 +48,7 @@ public final class ConfigMapAdmissionPolicy implements Reconciler {
     }
 
     @Override
-    public void watch(Triggers triggers) {
+    public void watch(ReconcileTriggers triggers) {
         triggers.wake(KEY, "startup");
         triggers.on(
                 olm.catalogSources,

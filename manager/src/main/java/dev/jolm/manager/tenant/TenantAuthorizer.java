@@ -8,7 +8,7 @@ import dev.jolm.api.v0.CatalogSource;
 import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.v0.OperatorGroup;
 import dev.jolm.catalog.Bundle;
-import dev.jolm.catalog.Property;
+import dev.jolm.catalog.BundleProperty;
 import dev.jolm.engine.diagnosis.DeniedRequest;
 import dev.jolm.engine.group.OperatorGroupMembership;
 import dev.jolm.engine.group.TrustedInstallerPolicy;
@@ -170,7 +170,7 @@ public final class TenantAuthorizer {
             return true;
         }
         boolean vouched = BundleRef.of(csv).flatMap(this::offeredGlobally).stream()
-                .flatMap(bundle -> bundle.properties(Property.GVK).stream())
+                .flatMap(bundle -> bundle.properties(BundleProperty.GVK).stream())
                 .anyMatch(provided -> provided.gvk().equals(api.gvk()));
         return vouched
                 || scopedGroup(csv.namespace())

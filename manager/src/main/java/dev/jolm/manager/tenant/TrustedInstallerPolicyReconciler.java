@@ -9,9 +9,9 @@ import dev.jolm.engine.group.TrustedInstallerPolicy;
 import dev.jolm.kube.ApiException;
 import dev.jolm.kube.KubeClient;
 import dev.jolm.kube.cache.CacheRegistry;
+import dev.jolm.kube.control.ReconcileTriggers;
 import dev.jolm.kube.control.Reconciler;
 import dev.jolm.kube.control.Requeue;
-import dev.jolm.kube.control.Triggers;
 import dev.jolm.manager.source.TenantCatalogMode;
 import java.time.Duration;
 import java.util.List;
@@ -67,7 +67,7 @@ public final class TrustedInstallerPolicyReconciler implements Reconciler {
     }
 
     @Override
-    public void watch(Triggers triggers) {
+    public void watch(ReconcileTriggers triggers) {
         triggers.wake(KEY, "startup");
         gate.replica().onChange(() -> triggers.wake(KEY, "leader election"));
         cacheRegistry.onNewCache(cache -> {

@@ -2,9 +2,9 @@ package dev.jolm.manager.tenant;
 
 import dev.jolm.api.ObjectKey;
 import dev.jolm.engine.group.TrustedInstallerPolicy;
+import dev.jolm.kube.control.ReconcileTriggers;
 import dev.jolm.kube.control.Reconciler;
 import dev.jolm.kube.control.Requeue;
-import dev.jolm.kube.control.Triggers;
 import dev.jolm.kube.write.ObjectWriter;
 import dev.jolm.manager.cluster.RbacCaches;
 import java.util.List;
@@ -19,7 +19,7 @@ public record TrustedInstallerRoleReconciler(RbacCaches rbac, ObjectWriter write
     }
 
     @Override
-    public void watch(Triggers triggers) {
+    public void watch(ReconcileTriggers triggers) {
         triggers.wake(KEY, "startup");
         triggers.on(rbac.clusterRoles, role -> role.key().equals(KEY) ? List.of(KEY) : List.of());
     }

@@ -21,7 +21,7 @@ import dev.jolm.api.v0.InstallPlan;
 import dev.jolm.api.v0.OperatorGroup;
 import dev.jolm.api.v0.Subscription;
 import dev.jolm.api.yaml.Yaml;
-import dev.jolm.catalog.Manifests;
+import dev.jolm.catalog.BundleManifests;
 import dev.jolm.engine.render.RenderedBundle;
 import dev.jolm.kube.KubeClient;
 import dev.jolm.kube.ListOptions;
@@ -96,10 +96,10 @@ public final class Tenant {
 
     /** Applies a bundle's CSV with the CRDs, account and RBAC that a plan would make, but with no plan. */
     public KubeObject applyByHand(TestBundle bundle) {
-        Manifests manifests = bundle.manifests();
+        BundleManifests manifests = bundle.manifests();
         manifests.others().forEach(object -> apply(object.json()));
         KubeObject csv = apply(manifests.csv().json());
-        RenderedBundle.of(new Manifests(ClusterServiceVersion.of(csv.json()), List.of()), csv.namespace())
+        RenderedBundle.of(new BundleManifests(ClusterServiceVersion.of(csv.json()), List.of()), csv.namespace())
                 .bundleObjects()
                 .stream()
                 .map(Resource::json)

@@ -9,8 +9,8 @@ import dev.jolm.api.Json;
 import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.v0.InstallMode;
 import dev.jolm.api.yaml.Yaml;
-import dev.jolm.catalog.Manifests;
-import dev.jolm.catalog.Property;
+import dev.jolm.catalog.BundleManifests;
+import dev.jolm.catalog.BundleProperty;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -27,7 +27,7 @@ public final class TestBundle {
     private final String version;
     private final ObjectNode csv;
     private final List<ObjectNode> others = new ArrayList<>();
-    private final List<Property> properties = new ArrayList<>();
+    private final List<BundleProperty> properties = new ArrayList<>();
 
     TestBundle(String tenant, String name, String version) {
         this.tenant = tenant;
@@ -117,7 +117,7 @@ public final class TestBundle {
     }
 
     public TestBundle requiresPackage(TestBundle other, String range) {
-        properties.add(Property.requiresPackage(other.packageName, range));
+        properties.add(BundleProperty.requiresPackage(other.packageName, range));
         return this;
     }
 
@@ -137,8 +137,8 @@ public final class TestBundle {
         return set("/spec/install/spec/deployments/0/spec" + pointer, yaml);
     }
 
-    public Manifests manifests() {
-        return Manifests.of(
+    public BundleManifests manifests() {
+        return BundleManifests.of(
                 Stream.concat(Stream.of(csv), others.stream())
                         .map(ObjectNode::deepCopy)
                         .toList(),
@@ -146,12 +146,12 @@ public final class TestBundle {
     }
 
     /** What a catalog says of it. */
-    public List<Property> properties() {
+    public List<BundleProperty> properties() {
         ClusterServiceVersion described = manifests().csv();
         return Stream.of(
-                        Stream.of(Property.ofPackage(packageName, version)),
-                        described.providedApis().stream().map(Property::provides),
-                        described.requiredApis().stream().map(Property::requires),
+                        Stream.of(BundleProperty.ofPackage(packageName, version)),
+                        described.providedApis().stream().map(BundleProperty::provides),
+                        described.requiredApis().stream().map(BundleProperty::requires),
                         properties.stream())
                 .flatMap(Function.identity())
                 .toList();

@@ -12,10 +12,10 @@ import dev.jolm.api.v0.CsvSpec;
 import dev.jolm.api.v0.Subscription;
 import dev.jolm.api.yaml.Yaml;
 import dev.jolm.catalog.Bundle;
+import dev.jolm.catalog.BundleManifests;
 import dev.jolm.catalog.Catalog;
 import dev.jolm.catalog.CatalogPackage;
 import dev.jolm.catalog.Channel;
-import dev.jolm.catalog.Manifests;
 import dev.jolm.registry.grpc.CatalogServer;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -121,7 +121,7 @@ public final class TestCatalog {
         Map<String, Bundle> bundles = new HashMap<>();
         List<Channel.Entry> entries = new ArrayList<>();
         for (TestBundle release : releases) {
-            Manifests manifests = release.manifests();
+            BundleManifests manifests = release.manifests();
             CsvSpec spec = manifests.csv().spec();
             entries.add(new Channel.Entry(
                     release.name(),

@@ -51,10 +51,10 @@ public final class EmbeddedServer implements AutoCloseable {
     /** Handles requests. Each call has its own thread and may block. */
     public interface RequestHandler {
         /** Replies, or throws an {@link HttpStatusException}. */
-        void handle(Exchange exchange) throws IOException, InterruptedException;
+        void handle(HttpServerExchange exchange) throws IOException, InterruptedException;
 
         /** Responds to a request that failed in {@link #handle}, or was too malformed to reach it. */
-        default void handleError(Exchange exchange, HttpStatusException error) throws IOException {
+        default void handleError(HttpServerExchange exchange, HttpStatusException error) throws IOException {
             exchange.replyText(error.status(), error.getMessage() + "\n");
         }
     }
@@ -87,7 +87,7 @@ public final class EmbeddedServer implements AutoCloseable {
             return this;
         }
 
-        /** The time limit for a request and its response, unless the handler calls {@link Exchange#extendDeadline}. */
+        /** The time limit for a request and its response, unless the handler calls {@link HttpServerExchange#extendDeadline}. */
         public Builder requestTimeout(Duration timeout) {
             requestTimeout = timeout;
             return this;
@@ -122,7 +122,7 @@ public final class EmbeddedServer implements AutoCloseable {
                 threadPool(options),
                 new ScheduledExecutorScheduler("jolm-" + options.name + "-timer", /* daemon= */ true),
                 ByteBufferPool.NON_POOLING);
-        var http = new LimitedConnection.Factory(httpConfiguration(options), options.requestTimeout, IDLE_TIMEOUT);
+        var http = new LimitedHttpConnection.Factory(httpConfiguration(options), options.requestTimeout, IDLE_TIMEOUT);
         ConnectionFactory[] protocols = {http};
         if (options.tls == null) {
             tls = null;
@@ -223,17 +223,17 @@ public final class EmbeddedServer implements AutoCloseable {
         handler.putConfiguration(
                 "/",
                 CompressionConfig.builder()
-                        .compressIncludeMimeType(Exchange.JSON)
+                        .compressIncludeMimeType(HttpServerExchange.JSON)
                         .decompressExcludeEncoding("gzip")
                         .build());
         return handler;
     }
 
     private static void serve(RequestHandler handler, Request request, Response response, Callback callback) {
-        var connection = (LimitedConnection) request.getConnectionMetaData().getConnection();
+        var connection = (LimitedHttpConnection) request.getConnectionMetaData().getConnection();
         // The deadline limits a handler that works without reading or writing.
         request.addIdleTimeoutListener(timeout -> false);
-        var exchange = new Exchange(request, response, connection);
+        var exchange = new HttpServerExchange(request, response, connection);
         Exception failure = null;
         connection.beginHandling();
         try {
@@ -252,7 +252,7 @@ public final class EmbeddedServer implements AutoCloseable {
         }
     }
 
-    private static void handleOrReport(RequestHandler handler, Exchange exchange, Response response)
+    private static void handleOrReport(RequestHandler handler, HttpServerExchange exchange, Response response)
             throws IOException, InterruptedException {
         HttpStatusException error;
         try {

@@ -43,8 +43,10 @@ class EmbeddedServerTest {
                     .startsWith("HTTP/1.1 200")
                     .endsWith("echo")
                     .doesNotContain("Jetty");
-            assertThat(post(server, " ".repeat(Exchange.MAX_BODY_BYTES))).startsWith("HTTP/1.1 200");
-            assertThat(post(server, " ".repeat(Exchange.MAX_BODY_BYTES + 1))).startsWith("HTTP/1.1 413");
+            assertThat(post(server, " ".repeat(HttpServerExchange.MAX_BODY_BYTES)))
+                    .startsWith("HTTP/1.1 200");
+            assertThat(post(server, " ".repeat(HttpServerExchange.MAX_BODY_BYTES + 1)))
+                    .startsWith("HTTP/1.1 413");
             assertThat(post(server, "")).startsWith("HTTP/1.1 500").doesNotContain("Exception");
         }
     }
@@ -75,7 +77,7 @@ class EmbeddedServerTest {
     @ValueSource(strings = {"identity", "gzip"})
     void aStreamThatBreaksOffIsNotTakenForAWholeOne(String encoding) throws Exception {
         EmbeddedServer.RequestHandler breaking = exchange -> {
-            exchange.responseHeaders().put("Content-Type", Exchange.JSON);
+            exchange.responseHeaders().put("Content-Type", HttpServerExchange.JSON);
             exchange.stream(out -> {
                 out.write('[');
                 out.flush();
@@ -92,7 +94,7 @@ class EmbeddedServerTest {
     void streamedJsonIsCompressedForClientsThatAcceptIt() throws Exception {
         String json = "[" + "1,".repeat(100_000) + "1]";
         EmbeddedServer.RequestHandler list = exchange -> {
-            exchange.responseHeaders().put("Content-Type", Exchange.JSON);
+            exchange.responseHeaders().put("Content-Type", HttpServerExchange.JSON);
             exchange.stream(out -> out.write(json.getBytes(UTF_8)));
         };
         SSLContext client = TlsContexts.trusting(IDENTITY.chain());

@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.jolm.api.Gvk;
 import dev.jolm.catalog.Bundle;
+import dev.jolm.catalog.BundleProperty;
 import dev.jolm.catalog.CatalogPackage;
 import dev.jolm.catalog.Channel;
-import dev.jolm.catalog.Property;
 
 /** A bundle's entry in one channel. */
 record BundleChannelEntry(CatalogPackage owner, Channel channel, Channel.Entry entry) {
@@ -21,7 +21,7 @@ record BundleChannelEntry(CatalogPackage owner, Channel channel, Channel.Entry e
 
     boolean provides(Gvk api) {
         return bundle().properties().stream()
-                .anyMatch(property ->
-                        property.type().equals(Property.GVK) && property.gvk().equals(api));
+                .anyMatch(property -> property.type().equals(BundleProperty.GVK)
+                        && property.gvk().equals(api));
     }
 }

@@ -7,7 +7,7 @@ import dev.jolm.api.InputException;
 import dev.jolm.api.Version;
 import dev.jolm.api.yaml.ParseMemoryLimit;
 import dev.jolm.api.yaml.Yaml;
-import dev.jolm.catalog.Property;
+import dev.jolm.catalog.BundleProperty;
 import dev.jolm.registry.grpc.wire.Wire;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -21,59 +21,61 @@ final class BundleMessageProperties {
     private BundleMessageProperties() {}
 
     /** @throws InputException if a value is malformed */
-    static List<Property> of(Wire.Bundle bundle, Version version) {
+    static List<BundleProperty> of(Wire.Bundle bundle, Version version) {
         var budget = new ParseMemoryLimit("a bundle");
-        List<Property> properties = new ArrayList<>();
+        List<BundleProperty> properties = new ArrayList<>();
         for (Wire.Property listed : bundle.getPropertiesList()) {
-            if (!Set.of(Property.BUNDLE_OBJECT, Property.CSV_METADATA).contains(listed.getType())) {
-                properties.add(
-                        new Property(listed.getType(), value("property", listed.getType(), listed.getValue(), budget)));
+            if (!Set.of(BundleProperty.BUNDLE_OBJECT, BundleProperty.CSV_METADATA)
+                    .contains(listed.getType())) {
+                properties.add(new BundleProperty(
+                        listed.getType(), value("property", listed.getType(), listed.getValue(), budget)));
             }
         }
         if (bundle.getPropertiesCount() == 0) {
-            bundle.getProvidedApisList().forEach(api -> properties.add(Property.provides(gvk(api))));
+            bundle.getProvidedApisList().forEach(api -> properties.add(BundleProperty.provides(gvk(api))));
         }
         // Newer servers give each requirement both as a property and as a dependency.
-        Set<Property> known = new HashSet<>(
+        Set<BundleProperty> known = new HashSet<>(
                 properties.stream().map(BundleMessageProperties::normalize).toList());
         requirements(bundle, budget).filter(known::add).forEach(properties::add);
-        if (properties.stream().noneMatch(property -> property.type().equals(Property.PACKAGE))) {
-            properties.add(Property.ofPackage(bundle.getPackageName(), version.toString()));
+        if (properties.stream().noneMatch(property -> property.type().equals(BundleProperty.PACKAGE))) {
+            properties.add(BundleProperty.ofPackage(bundle.getPackageName(), version.toString()));
         }
         return List.copyOf(properties);
     }
 
-    private static Stream<Property> requirements(Wire.Bundle bundle, ParseMemoryLimit budget) {
+    private static Stream<BundleProperty> requirements(Wire.Bundle bundle, ParseMemoryLimit budget) {
         return bundle.getDependenciesCount() == 0
-                ? bundle.getRequiredApisList().stream().map(api -> Property.requires(gvk(api)))
+                ? bundle.getRequiredApisList().stream().map(api -> BundleProperty.requires(gvk(api)))
                 : bundle.getDependenciesList().stream().flatMap(dependency -> requirement(dependency, budget).stream());
     }
 
-    private static Optional<Property> requirement(Wire.Dependency dependency, ParseMemoryLimit budget) {
+    private static Optional<BundleProperty> requirement(Wire.Dependency dependency, ParseMemoryLimit budget) {
         String type = dependency.getType();
-        if (!Set.of(Property.GVK, Property.PACKAGE, Property.LABEL, Property.CONSTRAINT)
+        if (!Set.of(BundleProperty.GVK, BundleProperty.PACKAGE, BundleProperty.LABEL, BundleProperty.CONSTRAINT)
                 .contains(type)) {
             return Optional.empty();
         }
-        var given = new Property(type, value("dependency", type, dependency.getValue(), budget));
+        var given = new BundleProperty(type, value("dependency", type, dependency.getValue(), budget));
         if (!given.value().isObject()) {
             throw new InputException("the value of its dependency " + type + " must be a JSON object");
         }
         return Optional.of(
                 switch (type) {
-                    case Property.GVK -> Property.requires(given.gvk());
-                    case Property.PACKAGE -> Property.requiresPackage(given.text("packageName"), given.text("version"));
-                    case Property.LABEL -> new Property(Property.LABEL_REQUIRED, given.value());
+                    case BundleProperty.GVK -> BundleProperty.requires(given.gvk());
+                    case BundleProperty.PACKAGE ->
+                        BundleProperty.requiresPackage(given.text("packageName"), given.text("version"));
+                    case BundleProperty.LABEL -> new BundleProperty(BundleProperty.LABEL_REQUIRED, given.value());
                     default -> given;
                 });
     }
 
     /** Removes the insignificant fields of a requirement, so that equivalent requirements are equal. */
-    private static Property normalize(Property property) {
+    private static BundleProperty normalize(BundleProperty property) {
         return switch (property.type()) {
-            case Property.GVK_REQUIRED -> Property.requires(property.gvk());
-            case Property.PACKAGE_REQUIRED ->
-                Property.requiresPackage(property.text("packageName"), property.text("versionRange"));
+            case BundleProperty.GVK_REQUIRED -> BundleProperty.requires(property.gvk());
+            case BundleProperty.PACKAGE_REQUIRED ->
+                BundleProperty.requiresPackage(property.text("packageName"), property.text("versionRange"));
             default -> property;
         };
     }
@@ -81,7 +83,7 @@ final class BundleMessageProperties {
     private static JsonNode value(String what, String type, String json, ParseMemoryLimit budget) {
         return json.isBlank()
                 ? NullNode.getInstance()
-                : Property.keepingDigits(
+                : BundleProperty.keepingDigits(
                         type, Yaml.json(json, "the value of its " + what + " " + type, budget), json.strip());
     }
 

@@ -10,9 +10,9 @@ import dev.jolm.api.v0.CsvSpec;
 import dev.jolm.api.yaml.ParseMemoryLimit;
 import dev.jolm.api.yaml.Yaml;
 import dev.jolm.catalog.Bundle;
-import dev.jolm.catalog.ClusterRequirements;
+import dev.jolm.catalog.BundleClusterRequirements;
+import dev.jolm.catalog.BundleProperty;
 import dev.jolm.catalog.DiskSpool;
-import dev.jolm.catalog.Property;
 import dev.jolm.catalog.fbc.CsvMetadata;
 import dev.jolm.registry.grpc.wire.Wire;
 import java.util.ArrayList;
@@ -27,7 +27,7 @@ final class BundleMessageReader {
     /** @throws InputException if it is malformed, or has nothing to install */
     static Bundle read(Wire.Bundle listed, DiskSpool spool) {
         Version version = Version.parseTolerant(listed.getVersion());
-        List<Property> properties = BundleMessageProperties.of(listed, version);
+        List<BundleProperty> properties = BundleMessageProperties.of(listed, version);
         List<ObjectNode> objects = listed.getBundlePath().isEmpty() ? manifests(listed) : csvAlone(listed);
         Optional<ObjectNode> csv = CsvMetadata.csvAmong(objects);
         Supplier<Bundle.Details> details = csv.map(
@@ -39,7 +39,8 @@ final class BundleMessageReader {
                 version,
                 listed.getBundlePath(),
                 properties,
-                csv.map(found -> ClusterRequirements.read(found.path("spec"))).orElse(null),
+                csv.map(found -> BundleClusterRequirements.read(found.path("spec")))
+                        .orElse(null),
                 listed.getDeprecation().getMessage(),
                 details);
     }

@@ -2,7 +2,7 @@ package dev.jolm.registry.grpc;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.jolm.api.ErrorMessage;
+import dev.jolm.api.MessageWithRemedy;
 import dev.jolm.api.SourceLocation;
 import dev.jolm.catalog.Catalog;
 import dev.jolm.catalog.CatalogPackage;
@@ -110,7 +110,7 @@ final class CatalogDownload {
             problems.add(CatalogProblem.error(
                     location,
                     name,
-                    new ErrorMessage(
+                    new MessageWithRemedy(
                             "omitted because the server lists its bundles but cannot describe it: "
                                     + CatalogClient.describe(e.getStatus()),
                             "rebuild the catalog")));

@@ -5,9 +5,9 @@ import dev.jolm.api.Gvk;
 import dev.jolm.api.KubeObject;
 import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.catalog.Bundle;
+import dev.jolm.catalog.BundleProperty;
 import dev.jolm.catalog.CatalogPackage;
 import dev.jolm.catalog.Channel;
-import dev.jolm.catalog.Property;
 import dev.jolm.registry.grpc.wire.Wire;
 import java.util.Optional;
 import java.util.function.Predicate;
@@ -76,20 +76,22 @@ final class GrpcMessages {
         return message;
     }
 
-    private static void add(Wire.Bundle.Builder message, Property property) {
+    private static void add(Wire.Bundle.Builder message, BundleProperty property) {
         message.addPropertiesBuilder()
                 .setType(property.type())
                 .setValue(property.value().toString());
         switch (property.type()) {
-            case Property.GVK -> message.addProvidedApis(api(property.gvk()));
-            case Property.GVK_REQUIRED -> {
+            case BundleProperty.GVK -> message.addProvidedApis(api(property.gvk()));
+            case BundleProperty.GVK_REQUIRED -> {
                 message.addRequiredApis(api(property.gvk()));
                 message.addDependenciesBuilder()
-                        .setType(Property.GVK)
-                        .setValue(Property.provides(property.gvk()).value().toString());
+                        .setType(BundleProperty.GVK)
+                        .setValue(
+                                BundleProperty.provides(property.gvk()).value().toString());
             }
-            case Property.PACKAGE_REQUIRED -> {
-                Property older = Property.ofPackage(property.text("packageName"), property.text("versionRange"));
+            case BundleProperty.PACKAGE_REQUIRED -> {
+                BundleProperty older =
+                        BundleProperty.ofPackage(property.text("packageName"), property.text("versionRange"));
                 message.addDependenciesBuilder()
                         .setType(older.type())
                         .setValue(older.value().toString());

@@ -10,7 +10,7 @@ import dev.jolm.api.InputException;
 import dev.jolm.api.Json;
 import dev.jolm.api.yaml.ParseMemoryLimit;
 import dev.jolm.api.yaml.Yaml;
-import dev.jolm.catalog.Manifests;
+import dev.jolm.catalog.BundleManifests;
 import dev.jolm.net.http.EmbeddedServer;
 import dev.jolm.net.http.HttpStatusException;
 import dev.jolm.registry.ConnectionErrors;
@@ -50,7 +50,7 @@ public final class BundleTransfer implements AutoCloseable {
     }
 
     /** Reads the bundle, then serves its manifests or the error. */
-    public static BundleTransfer serve(Supplier<Manifests> bundle, String token, InetSocketAddress address)
+    public static BundleTransfer serve(Supplier<BundleManifests> bundle, String token, InetSocketAddress address)
             throws IOException {
         Answer answer = answer(bundle);
         byte[] expected = ("Bearer " + token).getBytes(UTF_8);
@@ -68,7 +68,7 @@ public final class BundleTransfer implements AutoCloseable {
     }
 
     /** @throws RegistryException if the pod is unreachable, or its image is not a valid bundle */
-    public static Manifests fetch(InetSocketAddress pod, EgressPolicy egressPolicy, String token) {
+    public static BundleManifests fetch(InetSocketAddress pod, EgressPolicy egressPolicy, String token) {
         egressPolicy.require(pod.getHostString(), pod.getAddress());
         try {
             Answer answer = request(pod, token);
@@ -92,10 +92,10 @@ public final class BundleTransfer implements AutoCloseable {
     }
 
     /** A tenant could forge the pod, so the size limits apply here too. */
-    private static Manifests manifests(byte[] body) {
+    private static BundleManifests manifests(byte[] body) {
         JsonNode list = Yaml.json(
                 new String(body, UTF_8), "the response of the pod that read it", new ParseMemoryLimit("a bundle"));
-        return Manifests.of(
+        return BundleManifests.of(
                 Json.items(list)
                         .filter(JsonNode::isObject)
                         .map(ObjectNode.class::cast)
@@ -103,7 +103,7 @@ public final class BundleTransfer implements AutoCloseable {
                 "the bundle");
     }
 
-    private static Answer answer(Supplier<Manifests> bundle) throws IOException {
+    private static Answer answer(Supplier<BundleManifests> bundle) throws IOException {
         try {
             return new Answer(200, Json.MAPPER.writeValueAsBytes(bundle.get().objects()));
         } catch (InputException | RegistryException e) {

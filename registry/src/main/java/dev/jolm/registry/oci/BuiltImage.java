@@ -35,7 +35,7 @@ final class BuiltImage {
     private final Map<OciDescriptor, Path> blobs = new LinkedHashMap<>();
     private final byte[] manifest;
 
-    BuiltImage(ImageContent content, Path scratch) throws IOException {
+    BuiltImage(ImageBuildInput content, Path scratch) throws IOException {
         Path layerFile = scratch.resolve("layer");
         ObjectNode config = Json.object().put("architecture", "amd64").put("os", "linux");
         config.putObject("config").set("Labels", Json.tree(content.labels()));

@@ -5,12 +5,12 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.api.InputException;
 import dev.jolm.api.Json;
+import dev.jolm.catalog.BundleManifests;
 import dev.jolm.catalog.DiskSpool;
 import dev.jolm.catalog.LoadedCatalog;
-import dev.jolm.catalog.Manifests;
 import dev.jolm.catalog.bundle.ManifestReader;
 import dev.jolm.catalog.fbc.FileBasedCatalogReader;
-import dev.jolm.catalog.source.LocalSource;
+import dev.jolm.catalog.source.LocalCatalogInput;
 import dev.jolm.registry.EgressPolicy;
 import dev.jolm.registry.RegistryException;
 import java.io.IOException;
@@ -47,7 +47,7 @@ public final class ImageClient {
     private final RegistrySettings settings;
     private final RegistryTimeouts timeouts;
     private final DiskCache cache;
-    private final RepositoryLocator repositoryLocator;
+    private final RepositoryLoginFinder repositoryLocator;
 
     /** Reads the CA files. It touches neither the cache nor the network. */
     public ImageClient(RegistrySettings settings) {
@@ -63,7 +63,7 @@ public final class ImageClient {
         this.settings = settings;
         this.timeouts = timeouts;
         this.cache = cache;
-        this.repositoryLocator = new RepositoryLocator(settings, timeouts, egressPolicy);
+        this.repositoryLocator = new RepositoryLoginFinder(settings, timeouts, egressPolicy);
     }
 
     /** A client with the same cache that connects only to the allowed addresses and the mirrors. */
@@ -94,7 +94,7 @@ public final class ImageClient {
         return pull(
                 image,
                 credentials,
-                pulled -> ImageLayouts.catalog(
+                pulled -> ImageContentLocator.catalog(
                         pulled,
                         catalogDir,
                         pulled.scratch().resolve("catalog"),
@@ -103,7 +103,8 @@ public final class ImageClient {
 
     /** Whether an image is neither a file-based catalog nor a bundle, so it must be run to get a catalog. */
     public boolean needsServer(ImageReference image, RegistryCredentials credentials, String catalogDir) {
-        return catalogDir.isEmpty() && pull(image, credentials, pulled -> ImageLayouts.needsServer(pulled.labels()));
+        return catalogDir.isEmpty()
+                && pull(image, credentials, pulled -> ImageContentLocator.needsServer(pulled.labels()));
     }
 
     /** Caches a bundle that was obtained another way. Only the given owner can read it back. */
@@ -125,15 +126,15 @@ public final class ImageClient {
     }
 
     /** Writes the root of a bundle image, or the catalog of a catalog image, to a directory as regular files. */
-    public LocalSource unpack(ImageReference image, RegistryCredentials credentials, Path target) {
+    public LocalCatalogInput unpack(ImageReference image, RegistryCredentials credentials, Path target) {
         return pull(
                 image,
                 credentials,
-                pulled -> ImageLayouts.isCatalog(pulled.labels())
-                        ? ImageLayouts.catalog(
-                                pulled, "", target, root -> LocalSource.unpacked(image.toString(), target, true))
-                        : ImageLayouts.bundle(
-                                pulled, target, root -> LocalSource.unpacked(image.toString(), target, false)));
+                pulled -> ImageContentLocator.isCatalog(pulled.labels())
+                        ? ImageContentLocator.catalog(
+                                pulled, "", target, root -> LocalCatalogInput.unpacked(image.toString(), target, true))
+                        : ImageContentLocator.bundle(
+                                pulled, target, root -> LocalCatalogInput.unpacked(image.toString(), target, false)));
     }
 
     /**
@@ -141,7 +142,7 @@ public final class ImageClient {
      *
      * @return the image, pinned by digest
      */
-    public ImageReference push(ImageReference image, RegistryCredentials credentials, ImageContent content) {
+    public ImageReference push(ImageReference image, RegistryCredentials credentials, ImageBuildInput content) {
         if (image.isPinned()) {
             throw new RegistryException(
                     "cannot push " + image + ": the digest is computed from the content; use a tag instead");
@@ -161,13 +162,13 @@ public final class ImageClient {
     }
 
     /** Cached as JSON, which parses many times faster than YAML. */
-    private Manifests manifests(CachedImage image) throws IOException {
+    private BundleManifests manifests(CachedImage image) throws IOException {
         String key = BUNDLE_KEY + image.pinned();
-        Optional<Manifests> cached = stored(key);
+        Optional<BundleManifests> cached = stored(key);
         if (cached.isPresent()) {
             return cached.get();
         }
-        Manifests manifests = ImageLayouts.bundle(
+        BundleManifests manifests = ImageContentLocator.bundle(
                 image, image.scratch().resolve("bundle"), root -> ManifestReader.read(root.path(), root.name()));
         return store(key, manifests);
     }
@@ -176,15 +177,15 @@ public final class ImageClient {
         return BUNDLE_KEY + pinned + " for " + owner;
     }
 
-    private Optional<Manifests> stored(String key) throws IOException {
+    private Optional<BundleManifests> stored(String key) throws IOException {
         Optional<byte[]> cached = cache.read(key);
         return cached.isEmpty()
                 ? Optional.empty()
-                : Optional.of(
-                        Manifests.of(List.of(Json.MAPPER.readValue(cached.get(), ObjectNode[].class)), "the bundle"));
+                : Optional.of(BundleManifests.of(
+                        List.of(Json.MAPPER.readValue(cached.get(), ObjectNode[].class)), "the bundle"));
     }
 
-    private Manifests store(String key, Manifests manifests) throws IOException {
+    private BundleManifests store(String key, BundleManifests manifests) throws IOException {
         cache.write(key, Json.MAPPER.writeValueAsBytes(manifests.objects()));
         return manifests;
     }

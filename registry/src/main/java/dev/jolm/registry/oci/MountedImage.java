@@ -4,12 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import dev.jolm.api.DisplayText;
 import dev.jolm.api.InputException;
+import dev.jolm.catalog.BundleManifests;
 import dev.jolm.catalog.DiskSpool;
 import dev.jolm.catalog.LoadedCatalog;
-import dev.jolm.catalog.Manifests;
 import dev.jolm.catalog.bundle.ManifestReader;
 import dev.jolm.catalog.fbc.FileBasedCatalogReader;
-import dev.jolm.catalog.files.NamedPath;
+import dev.jolm.catalog.files.PathWithDisplayName;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.AccessDeniedException;
@@ -41,14 +41,14 @@ public final class MountedImage {
     }
 
     /** @throws InputException or {@link RegistryException} if it is not a bundle */
-    public Manifests bundle() {
-        var bundle = new NamedPath(scratch, "bundle");
-        export(ImageLayouts.METADATA, scratch.resolve(ImageLayouts.METADATA), ImageLimits.BUNDLE);
-        String directory = ImageLayouts.namedManifestsDirectory(bundle)
+    public BundleManifests bundle() {
+        var bundle = new PathWithDisplayName(scratch, "bundle");
+        export(ImageContentLocator.METADATA, scratch.resolve(ImageContentLocator.METADATA), ImageLimits.BUNDLE);
+        String directory = ImageContentLocator.namedManifestsDirectory(bundle)
                 .filter(named -> Files.isDirectory(locate(named)))
-                .orElse(ImageLayouts.MANIFESTS);
+                .orElse(ImageContentLocator.MANIFESTS);
         if (!export(directory, scratch.resolve(directory), ImageLimits.BUNDLE)) {
-            throw new InputException(ImageLayouts.NO_BUNDLE);
+            throw new InputException(ImageContentLocator.NO_BUNDLE);
         }
         return ManifestReader.read(bundle.path(), bundle.name());
     }

@@ -7,12 +7,12 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.api.v0.InstallMode;
+import dev.jolm.catalog.BundleClusterRequirements;
+import dev.jolm.catalog.BundleProperty;
 import dev.jolm.catalog.Catalog;
 import dev.jolm.catalog.CatalogPackage;
-import dev.jolm.catalog.ClusterRequirements;
 import dev.jolm.catalog.DiskSpool;
 import dev.jolm.catalog.LoadedCatalog;
-import dev.jolm.catalog.Property;
 import dev.jolm.registry.EgressPolicy;
 import dev.jolm.registry.RegistryException;
 import dev.jolm.registry.grpc.CatalogClient.Connectivity;
@@ -57,14 +57,14 @@ class CatalogClientTest {
             assertThat(loaded.catalog())
                     .usingRecursiveComparison()
                     .ignoringFieldsMatchingRegexes(".*\\.(details|display)")
-                    .withEqualsForType(Property::equals, Property.class)
+                    .withEqualsForType(BundleProperty::equals, BundleProperty.class)
                     .isEqualTo(catalog);
             CatalogPackage app = loaded.catalog().packages().get("app");
             assertThat(app.bundles().get("app.v1").details().get().objects())
                     .extracting(ObjectNode::toString)
                     .containsExactly(SampleCatalog.INLINE_CSV, SampleCatalog.INLINE_CONFIG);
             assertThat(app.bundles().get("app.v1").needs())
-                    .isEqualTo(new ClusterRequirements("1.25.0", Set.of(InstallMode.OwnNamespace)));
+                    .isEqualTo(new BundleClusterRequirements("1.25.0", Set.of(InstallMode.OwnNamespace)));
             assertThat(app.display().get().description()).isEqualTo("An app");
         }
     }

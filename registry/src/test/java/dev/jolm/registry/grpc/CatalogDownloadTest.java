@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.jolm.api.Gvk;
 import dev.jolm.catalog.Bundle;
+import dev.jolm.catalog.BundleProperty;
 import dev.jolm.catalog.Channel;
 import dev.jolm.catalog.DiskSpool;
 import dev.jolm.catalog.LoadedCatalog;
-import dev.jolm.catalog.Property;
 import dev.jolm.registry.EgressPolicy;
 import dev.jolm.registry.RegistryException;
 import dev.jolm.registry.grpc.wire.RegistryGrpc;
@@ -52,7 +52,10 @@ class CatalogDownloadTest {
         Bundle bundle = only(load(
                 bundle("a.v1").setVersion("v1.2").addProvidedApis(DB_MESSAGE).addRequiredApis(DB_MESSAGE)));
         assertThat(bundle.properties())
-                .containsExactly(Property.provides(DB), Property.requires(DB), Property.ofPackage("a", "1.2.0"));
+                .containsExactly(
+                        BundleProperty.provides(DB),
+                        BundleProperty.requires(DB),
+                        BundleProperty.ofPackage("a", "1.2.0"));
         assertThat(bundle.needs()).isNull();
     }
 
@@ -65,9 +68,9 @@ class CatalogDownloadTest {
                 .addDependencies(dependency("olm.constraint", "{\"cel\":{\"rule\":\"true\"}}"))
                 .addDependencies(dependency("other", "not JSON"))));
         assertThat(bundle.properties())
-                .extracting(Property::type)
+                .extracting(BundleProperty::type)
                 .containsExactly("olm.package.required", "olm.label.required", "olm.constraint", "olm.package");
-        assertThat(bundle.properties().get(0)).isEqualTo(Property.requiresPackage("b", ">1.0.0"));
+        assertThat(bundle.properties().get(0)).isEqualTo(BundleProperty.requiresPackage("b", ">1.0.0"));
     }
 
     @Test

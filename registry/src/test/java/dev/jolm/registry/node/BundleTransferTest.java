@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.api.yaml.Yaml;
-import dev.jolm.catalog.Manifests;
+import dev.jolm.catalog.BundleManifests;
 import dev.jolm.registry.EgressPolicy;
 import dev.jolm.registry.RegistryException;
 import java.io.IOException;
@@ -20,8 +20,8 @@ class BundleTransferTest {
 
     @Test
     void givesTheManifestsOnlyForItsToken() throws IOException {
-        Manifests manifests =
-                Manifests.of(List.of(Yaml.object("{kind: ClusterServiceVersion, metadata: {name: a.v1}}")), "a");
+        BundleManifests manifests =
+                BundleManifests.of(List.of(Yaml.object("{kind: ClusterServiceVersion, metadata: {name: a.v1}}")), "a");
         try (var pod = BundleTransfer.serve(() -> manifests, "right", ANY_PORT)) {
             assertThat(BundleTransfer.fetch(pod.address(), EgressPolicy.ANYWHERE, "right")
                             .objects())
@@ -33,7 +33,7 @@ class BundleTransferTest {
 
     @Test
     void passesOnWhatIsWrongWithTheBundle() throws IOException {
-        try (var pod = BundleTransfer.serve(() -> Manifests.of(List.of(), "the image"), "token", ANY_PORT)) {
+        try (var pod = BundleTransfer.serve(() -> BundleManifests.of(List.of(), "the image"), "token", ANY_PORT)) {
             assertThatThrownBy(() -> BundleTransfer.fetch(pod.address(), EgressPolicy.ANYWHERE, "token"))
                     .hasMessageStartingWith("the image has 0 ClusterServiceVersions");
         }
@@ -43,7 +43,7 @@ class BundleTransferTest {
     void refusesABundlePastTheLimits() throws IOException {
         ObjectNode csv = Yaml.object("{kind: ClusterServiceVersion, metadata: {name: a.v1}}");
         IntStream.range(0, 500_000).forEach(csv.putArray("filler")::add);
-        try (var pod = BundleTransfer.serve(() -> Manifests.of(List.of(csv), "a"), "token", ANY_PORT)) {
+        try (var pod = BundleTransfer.serve(() -> BundleManifests.of(List.of(csv), "a"), "token", ANY_PORT)) {
             assertThatThrownBy(() -> BundleTransfer.fetch(pod.address(), EgressPolicy.ANYWHERE, "token"))
                     .isInstanceOf(RegistryException.class)
                     .hasMessageContaining("a bundle may contain at most 500000 values");

@@ -128,13 +128,13 @@ class GuardedRegistryIT {
         Path file = Files.writeString(
                 Files.createDirectories(folder.resolve("a")).resolve("catalog.yaml"), Samples.catalog("a"));
         var target = ImageReference.parse(registry.address() + "/pushed:1");
-        assertThatThrownBy(() -> trusting().push(target, RegistryCredentials.NONE, ImageContent.ofCatalog(folder)))
+        assertThatThrownBy(() -> trusting().push(target, RegistryCredentials.NONE, ImageBuildInput.ofCatalog(folder)))
                 .hasMessageStartingWith("cannot push " + target + ": the registry returned 401");
 
-        ImageReference pushed = trusting().push(target, right, ImageContent.ofCatalog(folder));
+        ImageReference pushed = trusting().push(target, right, ImageBuildInput.ofCatalog(folder));
         Files.setLastModifiedTime(file, FileTime.fromMillis(1_000_000));
 
-        assertThat(trusting().push(target, right, ImageContent.ofCatalog(folder)))
+        assertThat(trusting().push(target, right, ImageBuildInput.ofCatalog(folder)))
                 .isEqualTo(pushed);
         assertThat(trusting().digest(target, right)).isEqualTo(pushed.digest());
         try (var spool = DiskSpool.temporary()) {

@@ -129,7 +129,9 @@ class PullIT {
     void takesManifestsFromTheFolderThatTheAnnotationsName() {
         var layer = new TestLayer()
                 .file("deploy/csv.yaml", Samples.csv("moved"))
-                .file("metadata/annotations.yaml", "annotations: {" + ImageLayouts.MANIFESTS_LABEL + ": deploy/}");
+                .file(
+                        "metadata/annotations.yaml",
+                        "annotations: {" + ImageContentLocator.MANIFESTS_LABEL + ": deploy/}");
         assertThat(csvName(images, registry.push("moved:1", TestImage.of(Map.of(), layer))))
                 .isEqualTo("moved");
     }

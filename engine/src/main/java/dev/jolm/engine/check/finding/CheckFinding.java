@@ -3,13 +3,13 @@ package dev.jolm.engine.check.finding;
 import static java.util.Comparator.comparing;
 
 import dev.jolm.api.DisplayText;
-import dev.jolm.api.ErrorMessage;
+import dev.jolm.api.MessageWithRemedy;
 import dev.jolm.api.SourceLocation;
 import java.util.Comparator;
 
 /** One problem, with its location and remedy. Its strings may contain untrusted text from a bundle. */
 public record CheckFinding(
-        CheckRule rule, Severity level, SourceLocation location, String packageName, String cause, String fix) {
+        CheckRule rule, FindingSeverity level, SourceLocation location, String packageName, String cause, String fix) {
     /** By package, file and line. */
     public static final Comparator<CheckFinding> ORDER = comparing(CheckFinding::packageName)
             .thenComparing(finding -> finding.location.file())
@@ -29,12 +29,13 @@ public record CheckFinding(
         return new CheckFinding(rule, rule.level(), location, packageName, cause, fix);
     }
 
-    public static CheckFinding of(CheckRule rule, SourceLocation location, String packageName, ErrorMessage message) {
+    public static CheckFinding of(
+            CheckRule rule, SourceLocation location, String packageName, MessageWithRemedy message) {
         return of(
                 rule, location, packageName, message.cause(), message.remedy().isEmpty() ? "fix it" : message.remedy());
     }
 
-    public CheckFinding as(Severity other) {
+    public CheckFinding as(FindingSeverity other) {
         return new CheckFinding(rule, other, location, packageName, cause, fix);
     }
 }

@@ -9,11 +9,11 @@ import java.util.List;
  * @param hidden the number of findings below the chosen level
  */
 public record CheckReport(List<CheckFinding> findings, int bundles, int unopened, int silenced, int hidden) {
-    public long count(Severity severity) {
+    public long count(FindingSeverity severity) {
         return findings.stream().filter(finding -> finding.level() == severity).count();
     }
 
     public boolean passed() {
-        return count(Severity.ERROR) == 0;
+        return count(FindingSeverity.ERROR) == 0;
     }
 }

@@ -1,8 +1,8 @@
 package dev.jolm.engine.check.finding;
 
-import static dev.jolm.engine.check.finding.Severity.ERROR;
-import static dev.jolm.engine.check.finding.Severity.NOTE;
-import static dev.jolm.engine.check.finding.Severity.WARNING;
+import static dev.jolm.engine.check.finding.FindingSeverity.ERROR;
+import static dev.jolm.engine.check.finding.FindingSeverity.NOTE;
+import static dev.jolm.engine.check.finding.FindingSeverity.WARNING;
 
 import dev.jolm.api.DisplayText;
 import dev.jolm.api.InputException;
@@ -68,10 +68,10 @@ public enum CheckRule {
     PLATFORMS(NOTE, "The CSV's platform labels and its node affinity disagree."),
     GOOD_PRACTICE(NOTE, "Other advice.");
 
-    private final Severity severity;
+    private final FindingSeverity severity;
     private final String summary;
 
-    CheckRule(Severity severity, String summary) {
+    CheckRule(FindingSeverity severity, String summary) {
         this.severity = severity;
         this.summary = summary;
     }
@@ -98,7 +98,7 @@ public enum CheckRule {
     }
 
     /** The default severity of this rule's findings. */
-    public Severity level() {
+    public FindingSeverity level() {
         return severity;
     }
 

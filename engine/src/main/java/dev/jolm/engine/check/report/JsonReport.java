@@ -5,7 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.api.Json;
 import dev.jolm.engine.check.finding.CheckFinding;
 import dev.jolm.engine.check.finding.CheckReport;
-import dev.jolm.engine.check.finding.Severity;
+import dev.jolm.engine.check.finding.FindingSeverity;
 import java.util.stream.Stream;
 
 /** Formats findings as JSON, for scripts. */
@@ -17,7 +17,7 @@ public final class JsonReport {
                 .put("passed", report.passed())
                 .put("bundles", report.bundles())
                 .put("unopened", report.unopened());
-        Stream.of(Severity.values()).forEach(severity -> result.put(severity + "s", report.count(severity)));
+        Stream.of(FindingSeverity.values()).forEach(severity -> result.put(severity + "s", report.count(severity)));
         ArrayNode findings = result.put("silenced", report.silenced()).putArray("findings");
         for (CheckFinding finding : report.findings()) {
             findings.addObject()

@@ -6,7 +6,7 @@ import static java.util.stream.Collectors.joining;
 import dev.jolm.api.DisplayText;
 import dev.jolm.engine.check.finding.CheckFinding;
 import dev.jolm.engine.check.finding.CheckReport;
-import dev.jolm.engine.check.finding.Severity;
+import dev.jolm.engine.check.finding.FindingSeverity;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -49,8 +49,8 @@ public final class TextReport {
     }
 
     private static String summary(CheckReport report) {
-        String counts = Stream.of(Severity.values())
-                .filter(severity -> severity != Severity.NOTE || report.count(severity) > 0)
+        String counts = Stream.of(FindingSeverity.values())
+                .filter(severity -> severity != FindingSeverity.NOTE || report.count(severity) > 0)
                 .map(severity -> count(report.count(severity), severity.toString()))
                 .collect(joining(", "));
         return "Checked " + count(report.bundles(), "bundle") + ": " + counts

@@ -9,7 +9,7 @@ import java.util.List;
 final class BuiltInObjectRules {
     private BuiltInObjectRules() {}
 
-    static void check(CheckedBundle.Manifest object, BundleObjectKind kind, BundleFindings bundleFindings) {
+    static void check(BundleUnderCheck.Manifest object, BundleObjectKind kind, BundleFindings bundleFindings) {
         ManifestField source = object.source();
         switch (kind) {
             case SERVICE -> service(object, bundleFindings);
@@ -27,7 +27,7 @@ final class BuiltInObjectRules {
         }
     }
 
-    private static void service(CheckedBundle.Manifest service, BundleFindings bundleFindings) {
+    private static void service(BundleUnderCheck.Manifest service, BundleFindings bundleFindings) {
         ManifestField spec = service.source().get("spec");
         List<ManifestField> ports = spec.get("ports").items();
         if (ports.isEmpty()
@@ -70,7 +70,7 @@ final class BuiltInObjectRules {
         PermissionRules.rule(rule, namespaced, CheckRule.OBJECT_INVALID, bundleFindings);
     }
 
-    private static void binding(CheckedBundle.Manifest binding, boolean clusterWide, BundleFindings bundleFindings) {
+    private static void binding(BundleUnderCheck.Manifest binding, boolean clusterWide, BundleFindings bundleFindings) {
         ManifestField role = binding.source().get("roleRef");
         List<String> kinds = clusterWide ? List.of("ClusterRole") : List.of("Role", "ClusterRole");
         if (!kinds.contains(role.text("/kind")) || role.text("/name").isEmpty()) {
@@ -94,7 +94,7 @@ final class BuiltInObjectRules {
         }
     }
 
-    private static void budget(CheckedBundle.Manifest budget, BundleFindings bundleFindings) {
+    private static void budget(BundleUnderCheck.Manifest budget, BundleFindings bundleFindings) {
         ManifestField most = budget.source().at("/spec/maxUnavailable");
         ManifestField least = budget.source().at("/spec/minAvailable");
         if (most.isPresent() && least.isPresent()) {
@@ -112,7 +112,7 @@ final class BuiltInObjectRules {
         }
     }
 
-    private static void priority(CheckedBundle.Manifest priority, BundleFindings bundleFindings) {
+    private static void priority(BundleUnderCheck.Manifest priority, BundleFindings bundleFindings) {
         ManifestField global = priority.source().get("globalDefault");
         if (global.json().asBoolean()) {
             bundleFindings.add(

@@ -5,7 +5,7 @@ import dev.jolm.api.Labels;
 import dev.jolm.api.SourceLocation;
 import dev.jolm.api.Version;
 import dev.jolm.catalog.Bundle;
-import dev.jolm.catalog.Manifests;
+import dev.jolm.catalog.BundleManifests;
 import dev.jolm.catalog.bundle.BundleProperties;
 import dev.jolm.catalog.bundle.BundleReadListener;
 import dev.jolm.catalog.bundle.ManifestReader;
@@ -91,9 +91,9 @@ public final class BundleChecker {
         return findings;
     }
 
-    private static Optional<CheckedBundle> subject(
+    private static Optional<BundleUnderCheck> subject(
             DocumentField csv, List<DocumentField> documents, BundleFindings bundleFindings) {
-        Manifests manifests;
+        BundleManifests manifests;
         try {
             manifests = ManifestReader.manifests(documents, "the bundle");
         } catch (InputException misshapen) {
@@ -102,10 +102,10 @@ public final class BundleChecker {
         }
         BundleProperties.missingCrds(manifests, csv)
                 .forEach(absent -> bundleFindings.add(CheckRule.OWNED_CRD_MISSING, csv.location(), absent));
-        return Optional.of(CheckedBundle.of(csv, documents, manifests));
+        return Optional.of(BundleUnderCheck.of(csv, documents, manifests));
     }
 
-    private void check(CheckedBundle bundle, BundleFindings bundleFindings) {
+    private void check(BundleUnderCheck bundle, BundleFindings bundleFindings) {
         CsvSchemaRules.check(bundle, bundleFindings);
         CsvRules.check(bundle, bundleFindings);
         KubeVersionRules.check(bundle, kubeVersion, bundleFindings);

@@ -1,11 +1,11 @@
 package dev.jolm.engine.check.rules;
 
-import dev.jolm.api.ErrorMessage;
 import dev.jolm.api.InputException;
+import dev.jolm.api.MessageWithRemedy;
 import dev.jolm.api.SourceLocation;
 import dev.jolm.engine.check.finding.CheckFinding;
 import dev.jolm.engine.check.finding.CheckRule;
-import dev.jolm.engine.check.finding.Severity;
+import dev.jolm.engine.check.finding.FindingSeverity;
 import java.util.function.Consumer;
 
 /** Collects the findings of one bundle. */
@@ -18,7 +18,7 @@ record BundleFindings(String packageName, Consumer<CheckFinding> sink) {
         sink.accept(CheckFinding.of(rule, location, packageName, cause, fix));
     }
 
-    void add(CheckRule rule, SourceLocation location, ErrorMessage message) {
+    void add(CheckRule rule, SourceLocation location, MessageWithRemedy message) {
         sink.accept(CheckFinding.of(rule, location, packageName, message));
     }
 
@@ -26,7 +26,7 @@ record BundleFindings(String packageName, Consumer<CheckFinding> sink) {
         add(rule, rejection.location().orElse(fallback), rejection.problem());
     }
 
-    BundleFindings as(Severity severity) {
+    BundleFindings as(FindingSeverity severity) {
         return new BundleFindings(packageName, finding -> sink.accept(finding.as(severity)));
     }
 }

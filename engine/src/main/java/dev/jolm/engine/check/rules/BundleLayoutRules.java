@@ -6,7 +6,7 @@ import dev.jolm.api.Json;
 import dev.jolm.catalog.bundle.BundleMetadata;
 import dev.jolm.catalog.bundle.BundleReadListener;
 import dev.jolm.catalog.files.DocumentField;
-import dev.jolm.catalog.files.NamedPath;
+import dev.jolm.catalog.files.PathWithDisplayName;
 import dev.jolm.engine.check.finding.CheckRule;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -107,7 +107,7 @@ final class BundleLayoutRules {
         }
     }
 
-    private static void file(NamedPath file, List<DocumentField> manifests, BundleFindings bundleFindings) {
+    private static void file(PathWithDisplayName file, List<DocumentField> manifests, BundleFindings bundleFindings) {
         if (file.isDirectory()) {
             bundleFindings.add(
                     CheckRule.UPSTREAM_LAYOUT,
@@ -130,9 +130,10 @@ final class BundleLayoutRules {
     }
 
     /** Upstream unpacks a bundle into one ConfigMap, each file compressed and then encoded. */
-    private static void size(NamedPath manifests, BundleFindings bundleFindings) {
-        List<NamedPath> files =
-                manifests.visibleFiles().stream().filter(NamedPath::isFile).toList();
+    private static void size(PathWithDisplayName manifests, BundleFindings bundleFindings) {
+        List<PathWithDisplayName> files = manifests.visibleFiles().stream()
+                .filter(PathWithDisplayName::isFile)
+                .toList();
         if (encoded(files.stream()
                         .mapToLong(file -> file.path().toFile().length())
                         .sum())
@@ -153,7 +154,7 @@ final class BundleLayoutRules {
         return (bytes + 2) / 3 * 4;
     }
 
-    private static long compressed(NamedPath file) {
+    private static long compressed(PathWithDisplayName file) {
         var packed = new ByteArrayOutputStream();
         try (var out = new GZIPOutputStream(packed)) {
             Files.copy(file.path(), out);

@@ -20,8 +20,8 @@ final class CrdRules {
 
     private CrdRules() {}
 
-    static void check(CheckedBundle bundle, BundleFindings bundleFindings) {
-        for (CheckedBundle.Manifest crd : bundle.all(BundleObjectKind.CRD)) {
+    static void check(BundleUnderCheck bundle, BundleFindings bundleFindings) {
+        for (BundleUnderCheck.Manifest crd : bundle.all(BundleObjectKind.CRD)) {
             names(crd, bundleFindings);
             ownership(bundle, crd, bundleFindings);
             if (crd.isCurrent(BundleObjectKind.CRD)) {
@@ -31,7 +31,7 @@ final class CrdRules {
         }
     }
 
-    private static void names(CheckedBundle.Manifest crd, BundleFindings bundleFindings) {
+    private static void names(BundleUnderCheck.Manifest crd, BundleFindings bundleFindings) {
         ManifestField spec = crd.source().get("spec");
         String expected = spec.text("/names/plural") + "." + spec.text("/group");
         if (!crd.name().equals(expected)) {
@@ -61,7 +61,7 @@ final class CrdRules {
         }
     }
 
-    private static void versions(CheckedBundle.Manifest crd, BundleFindings bundleFindings) {
+    private static void versions(BundleUnderCheck.Manifest crd, BundleFindings bundleFindings) {
         ManifestField versions = crd.source().at("/spec/versions");
         long stored = versions.items().stream()
                 .filter(version -> version.get("storage").json().asBoolean())
@@ -87,7 +87,8 @@ final class CrdRules {
         }
     }
 
-    private static void settings(CheckedBundle bundle, CheckedBundle.Manifest crd, BundleFindings bundleFindings) {
+    private static void settings(
+            BundleUnderCheck bundle, BundleUnderCheck.Manifest crd, BundleFindings bundleFindings) {
         ManifestField spec = crd.source().get("spec");
         if (!List.of("Namespaced", "Cluster").contains(spec.text("/scope"))) {
             bundleFindings.add(
@@ -121,7 +122,8 @@ final class CrdRules {
         }
     }
 
-    private static void ownership(CheckedBundle bundle, CheckedBundle.Manifest crd, BundleFindings bundleFindings) {
+    private static void ownership(
+            BundleUnderCheck bundle, BundleUnderCheck.Manifest crd, BundleFindings bundleFindings) {
         List<CsvSpec.CrdDescription> owned = bundle.spec().ownedCrds();
         // If several entries name the same CRD, an install waits for the last one.
         int last = owned.stream().map(CsvSpec.CrdDescription::name).toList().lastIndexOf(crd.name());

@@ -23,7 +23,7 @@ final class CsvRules {
 
     private CsvRules() {}
 
-    static void check(CheckedBundle bundle, BundleFindings bundleFindings) {
+    static void check(BundleUnderCheck bundle, BundleFindings bundleFindings) {
         ManifestField csv = bundle.source();
         CsvValidator.ofStrategy(bundle.csv())
                 .forEach(defect -> bundleFindings.add(
@@ -42,7 +42,7 @@ final class CsvRules {
         }
     }
 
-    private static void names(CheckedBundle bundle, BundleFindings bundleFindings) {
+    private static void names(BundleUnderCheck bundle, BundleFindings bundleFindings) {
         ManifestField name = bundle.source().at("/metadata/name");
         ManifestField replaces = bundle.source().at("/spec/replaces");
         ObjectMetaRules.check(bundle.source(), KubernetesNameFormat.SUBDOMAIN, CheckRule.CSV_SCHEMA, bundleFindings);
@@ -75,7 +75,7 @@ final class CsvRules {
         }
     }
 
-    private static void essentials(CheckedBundle bundle, BundleFindings bundleFindings) {
+    private static void essentials(BundleUnderCheck bundle, BundleFindings bundleFindings) {
         for (String field : List.of("/apiVersion", "/spec/displayName")) {
             ManifestField manifestField = bundle.source().at(field);
             if (manifestField.text().isEmpty()) {
@@ -92,7 +92,7 @@ final class CsvRules {
         }
     }
 
-    private static void annotations(CheckedBundle bundle, BundleFindings bundleFindings) {
+    private static void annotations(BundleUnderCheck bundle, BundleFindings bundleFindings) {
         for (String key : bundle.source().at("/metadata/annotations").keys()) {
             CASED_ANNOTATIONS.stream()
                     .filter(known -> known.equalsIgnoreCase(key) && !known.equals(key))
@@ -120,7 +120,7 @@ final class CsvRules {
         }
     }
 
-    private static void installModes(CheckedBundle bundle, BundleFindings bundleFindings) {
+    private static void installModes(BundleUnderCheck bundle, BundleFindings bundleFindings) {
         ManifestField modes = bundle.source().at("/spec/installModes");
         if (bundle.spec().installModes().isEmpty()) {
             bundleFindings.add(

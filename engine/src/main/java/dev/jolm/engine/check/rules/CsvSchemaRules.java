@@ -5,7 +5,7 @@ import dev.jolm.api.InputException;
 import dev.jolm.api.crd.OlmCrds;
 import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.engine.check.finding.CheckRule;
-import dev.jolm.engine.check.finding.Severity;
+import dev.jolm.engine.check.finding.FindingSeverity;
 import dev.jolm.engine.crd.CrdSchemaValidator;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -35,7 +35,7 @@ final class CsvSchemaRules {
         }
     }
 
-    static void check(CheckedBundle bundle, BundleFindings bundleFindings) {
+    static void check(BundleUnderCheck bundle, BundleFindings bundleFindings) {
         ManifestField csv = bundle.source();
         List<CrdSchemaValidator.Violation> rejected =
                 SCHEMA.get().check(bundle.csv().json());
@@ -77,7 +77,7 @@ final class CsvSchemaRules {
             boolean matters = OpenApiValidation.suggestion(field, known).isPresent()
                     && !field.pointer().contains("Descriptors/");
             bundleFindings
-                    .as(matters ? Severity.WARNING : Severity.NOTE)
+                    .as(matters ? FindingSeverity.WARNING : FindingSeverity.NOTE)
                     .add(
                             CheckRule.UNKNOWN_FIELD,
                             field,

@@ -2,10 +2,10 @@ package dev.jolm.engine.check.rules;
 
 import dev.jolm.api.InputException;
 import dev.jolm.api.SourceLocation;
-import dev.jolm.catalog.Property;
+import dev.jolm.catalog.BundleProperty;
 import dev.jolm.catalog.bundle.BundleMetadata;
+import dev.jolm.catalog.fbc.BundlePropertyValidator;
 import dev.jolm.catalog.fbc.PackageProblems;
-import dev.jolm.catalog.fbc.PropertyReader;
 import dev.jolm.catalog.files.DocumentField;
 import dev.jolm.engine.check.finding.CheckRule;
 import dev.jolm.engine.resolve.constraint.DependencyRequirement;
@@ -20,11 +20,12 @@ final class DependencyRules {
         // Warnings are reported when the bundle is added to its catalog.
         var quiet = new PackageProblems(bundleFindings.packageName(), problem -> {});
         metadata.list("dependencies")
-                .forEach(item -> read(item, () -> PropertyReader.dependency(item, quiet), bundleFindings));
-        metadata.list("properties").forEach(item -> read(item, () -> PropertyReader.read(item, quiet), bundleFindings));
+                .forEach(item -> read(item, () -> BundlePropertyValidator.dependency(item, quiet), bundleFindings));
+        metadata.list("properties")
+                .forEach(item -> read(item, () -> BundlePropertyValidator.read(item, quiet), bundleFindings));
     }
 
-    private static void read(DocumentField item, Supplier<Property> reader, BundleFindings bundleFindings) {
+    private static void read(DocumentField item, Supplier<BundleProperty> reader, BundleFindings bundleFindings) {
         try {
             check(reader.get(), item.location(), bundleFindings);
         } catch (InputException e) {
@@ -32,7 +33,7 @@ final class DependencyRules {
         }
     }
 
-    static void check(Property property, SourceLocation location, BundleFindings bundleFindings) {
+    static void check(BundleProperty property, SourceLocation location, BundleFindings bundleFindings) {
         try {
             DependencyRequirement.among(List.of(property));
         } catch (InputException e) {

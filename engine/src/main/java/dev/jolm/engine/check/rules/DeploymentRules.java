@@ -24,7 +24,7 @@ final class DeploymentRules {
 
     private DeploymentRules() {}
 
-    static void check(CheckedBundle bundle, BundleFindings bundleFindings) {
+    static void check(BundleUnderCheck bundle, BundleFindings bundleFindings) {
         List<CsvSpec.Deployment> deployments = bundle.spec().deployments();
         for (int i = 0; i < deployments.size(); i++) {
             // A malformed Deployment is reported with the install strategy.
@@ -35,7 +35,7 @@ final class DeploymentRules {
     }
 
     private static void check(
-            CheckedBundle bundle, CsvSpec.Deployment deployment, ManifestField spec, BundleFindings bundleFindings) {
+            BundleUnderCheck bundle, CsvSpec.Deployment deployment, ManifestField spec, BundleFindings bundleFindings) {
         new BuiltInKindValidator(CheckRule.OBJECT_INVALID, bundleFindings).check(spec, DeploymentSpec.class, Set.of());
         ObjectMetaRules.labelsAndAnnotations(spec.at("/template/metadata"), CheckRule.OBJECT_INVALID, bundleFindings);
         ManifestField selector = spec.get("selector");
@@ -49,7 +49,7 @@ final class DeploymentRules {
         }
         ManifestField pod = spec.at("/template/spec");
         Set<String> names = new HashSet<>();
-        for (ManifestField container : CheckedBundle.containers(pod)) {
+        for (ManifestField container : BundleUnderCheck.containers(pod)) {
             KubernetesNameFormat.LABEL.check(container.get("name"), CheckRule.OBJECT_INVALID, bundleFindings);
             if (!names.add(container.text("/name"))) {
                 bundleFindings.add(
@@ -64,7 +64,7 @@ final class DeploymentRules {
         platforms(bundle, pod, bundleFindings);
     }
 
-    private static boolean serves(CheckedBundle bundle, CsvSpec.Deployment deployment) {
+    private static boolean serves(BundleUnderCheck bundle, CsvSpec.Deployment deployment) {
         return Stream.concat(
                         bundle.spec().webhookdefinitions().stream().map(CsvSpec.Webhook::deploymentName),
                         bundle.spec().ownedApiServices().stream().map(CsvSpec.ApiServiceDescription::deploymentName))
@@ -108,7 +108,7 @@ final class DeploymentRules {
         }
     }
 
-    private static void platforms(CheckedBundle bundle, ManifestField pod, BundleFindings bundleFindings) {
+    private static void platforms(BundleUnderCheck bundle, ManifestField pod, BundleFindings bundleFindings) {
         Set<String> claimed = new TreeSet<>();
         bundle.csv().labels().forEach((key, value) -> {
             if (key.startsWith(ARCH_LABEL) && value.equals("supported")) {

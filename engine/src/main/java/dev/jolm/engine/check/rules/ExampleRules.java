@@ -12,7 +12,7 @@ import dev.jolm.api.yaml.YamlDocument;
 import dev.jolm.catalog.bundle.BundleProperties;
 import dev.jolm.catalog.files.DocumentField;
 import dev.jolm.engine.check.finding.CheckRule;
-import dev.jolm.engine.check.finding.Severity;
+import dev.jolm.engine.check.finding.FindingSeverity;
 import dev.jolm.engine.crd.CrdSchemaValidator;
 import dev.jolm.engine.render.BundleObjectKind;
 import java.util.ArrayList;
@@ -25,18 +25,18 @@ import java.util.Optional;
 final class ExampleRules {
     private static final int SHOWN = 3;
 
-    private final CheckedBundle bundle;
+    private final BundleUnderCheck bundle;
     private final ManifestField annotation;
     private final BundleFindings bundleFindings;
     private final Map<Gvk, CrdSchemaValidator> compiled = new HashMap<>();
 
-    private ExampleRules(CheckedBundle bundle, ManifestField annotation, BundleFindings bundleFindings) {
+    private ExampleRules(BundleUnderCheck bundle, ManifestField annotation, BundleFindings bundleFindings) {
         this.bundle = bundle;
         this.annotation = annotation;
         this.bundleFindings = bundleFindings;
     }
 
-    static void check(CheckedBundle bundle, BundleFindings bundleFindings) {
+    static void check(BundleUnderCheck bundle, BundleFindings bundleFindings) {
         ManifestField usual = bundle.annotation("alm-examples");
         ManifestField other = bundle.annotation("olm.examples");
         if (usual.isPresent() && other.isPresent()) {
@@ -104,7 +104,7 @@ final class ExampleRules {
         }
     }
 
-    private void check(KubeObject example, CheckedBundle.Manifest crd) {
+    private void check(KubeObject example, BundleUnderCheck.Manifest crd) {
         JsonNode schema = Crd.of(crd).serves(example.gvk().version())
                 ? Crd.of(crd).schema(example.gvk().version())
                 : Json.object();
@@ -133,7 +133,7 @@ final class ExampleRules {
         if (!rejected.isEmpty()) {
             // An empty spec is a template for the user to fill in, and is not expected to be valid.
             bundleFindings
-                    .as(example.json().path("spec").isEmpty() ? Severity.NOTE : Severity.WARNING)
+                    .as(example.json().path("spec").isEmpty() ? FindingSeverity.NOTE : FindingSeverity.WARNING)
                     .add(
                             CheckRule.EXAMPLE_INVALID,
                             annotation,

@@ -2,9 +2,9 @@ package dev.jolm.engine.check.rules;
 
 import dev.jolm.api.RemovedApi;
 import dev.jolm.engine.check.finding.CheckRule;
-import dev.jolm.engine.check.finding.Severity;
+import dev.jolm.engine.check.finding.FindingSeverity;
+import dev.jolm.engine.render.BundleManifestPreparer;
 import dev.jolm.engine.render.BundleObjectKind;
-import dev.jolm.engine.render.ShippedManifests;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.api.model.Service;
@@ -40,18 +40,18 @@ final class ManifestRules {
 
     private ManifestRules() {}
 
-    static void check(CheckedBundle bundle, BundleFindings bundleFindings) {
-        Map<String, CheckedBundle.Manifest> seen = new HashMap<>();
-        for (CheckedBundle.Manifest object : bundle.others()) {
+    static void check(BundleUnderCheck bundle, BundleFindings bundleFindings) {
+        Map<String, BundleUnderCheck.Manifest> seen = new HashMap<>();
+        for (BundleUnderCheck.Manifest object : bundle.others()) {
             Optional<BundleObjectKind> kind = BundleObjectKind.of(object.gvk());
             if (kind.isEmpty()) {
                 foreign(bundle, object, bundleFindings);
                 continue;
             }
-            CheckedBundle.Manifest earlier = seen.put(object.describe(), object);
+            BundleUnderCheck.Manifest earlier = seen.put(object.describe(), object);
             if (earlier != null) {
                 bundleFindings
-                        .as(earlier.json().equals(object.json()) ? Severity.NOTE : Severity.WARNING)
+                        .as(earlier.json().equals(object.json()) ? FindingSeverity.NOTE : FindingSeverity.WARNING)
                         .add(
                                 CheckRule.DUPLICATE_OBJECT,
                                 object.source(),
@@ -62,9 +62,10 @@ final class ManifestRules {
         }
     }
 
-    private static void foreign(CheckedBundle bundle, CheckedBundle.Manifest object, BundleFindings bundleFindings) {
+    private static void foreign(
+            BundleUnderCheck bundle, BundleUnderCheck.Manifest object, BundleFindings bundleFindings) {
         ManifestField kind = object.source().get("kind");
-        if (ShippedManifests.isSample(object, bundle.csv())) {
+        if (BundleManifestPreparer.isSample(object, bundle.csv())) {
             bundleFindings.add(
                     CheckRule.IGNORED_MANIFEST,
                     kind,
@@ -80,7 +81,7 @@ final class ManifestRules {
         }
     }
 
-    private static void check(CheckedBundle.Manifest object, BundleObjectKind kind, BundleFindings bundleFindings) {
+    private static void check(BundleUnderCheck.Manifest object, BundleObjectKind kind, BundleFindings bundleFindings) {
         ManifestField source = object.source();
         CheckRule rejection = kind == BundleObjectKind.CRD ? CheckRule.CRD_INVALID : CheckRule.OBJECT_INVALID;
         ObjectMetaRules.check(source, nameForm(kind), rejection, bundleFindings);

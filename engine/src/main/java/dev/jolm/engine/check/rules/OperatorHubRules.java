@@ -29,7 +29,7 @@ final class OperatorHubRules {
 
     private OperatorHubRules() {}
 
-    static void check(CheckedBundle bundle, BundleFindings bundleFindings) {
+    static void check(BundleUnderCheck bundle, BundleFindings bundleFindings) {
         ManifestField spec = bundle.source().get("spec");
         require(spec.at("/provider/name"), ".+", "the name of the operator's publisher", bundleFindings);
         for (ManifestField maintainer : spec.get("maintainers").items()) {

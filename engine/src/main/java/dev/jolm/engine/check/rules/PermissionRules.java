@@ -28,7 +28,7 @@ final class PermissionRules {
 
     private PermissionRules() {}
 
-    static void check(CheckedBundle bundle, BundleFindings bundleFindings) {
+    static void check(BundleUnderCheck bundle, BundleFindings bundleFindings) {
         serviceAccounts(bundle, bundleFindings);
         for (String list : List.of("permissions", "clusterPermissions")) {
             bundle.source().at("/spec/install/spec/" + list).items().forEach(permission -> {
@@ -77,14 +77,14 @@ final class PermissionRules {
         });
     }
 
-    private static void serviceAccounts(CheckedBundle bundle, BundleFindings bundleFindings) {
-        List<CheckedBundle.Manifest> shipped = bundle.all(BundleObjectKind.SERVICE_ACCOUNT);
+    private static void serviceAccounts(BundleUnderCheck bundle, BundleFindings bundleFindings) {
+        List<BundleUnderCheck.Manifest> shipped = bundle.all(BundleObjectKind.SERVICE_ACCOUNT);
         SortedSet<String> granted = CsvRequirements.accounts(bundle.csv());
         List<ManifestField> pods = bundle.pods();
         for (int i = 0; i < pods.size(); i++) {
             CsvSpec.Deployment deployment = bundle.spec().deployments().get(i);
             String account = DeploymentRenderer.serviceAccountName(deployment);
-            Optional<CheckedBundle.Manifest> manifest = shipped.stream()
+            Optional<BundleUnderCheck.Manifest> manifest = shipped.stream()
                     .filter(found -> found.name().equals(account))
                     .findFirst();
             if (manifest.isPresent()) {
@@ -106,7 +106,7 @@ final class PermissionRules {
         }
     }
 
-    private static void watching(CheckedBundle bundle, BundleFindings bundleFindings) {
+    private static void watching(BundleUnderCheck bundle, BundleFindings bundleFindings) {
         List<PolicyRule> granted = Stream.concat(
                         Stream.concat(bundle.spec().permissions().stream(), bundle.spec().clusterPermissions().stream())
                                 .flatMap(permission -> permission.rules().stream()),
@@ -141,19 +141,20 @@ final class PermissionRules {
         return crd.name().substring(0, crd.name().indexOf('.'));
     }
 
-    private static boolean hasOtherPermissions(CheckedBundle bundle) {
+    private static boolean hasOtherPermissions(BundleUnderCheck bundle) {
         return bindings(bundle)
                 .anyMatch(binding ->
                         List.of("cluster-admin", "admin", "edit", "view").contains(binding.text("/roleRef/name")));
     }
 
-    private static Stream<CheckedBundle.Manifest> bindings(CheckedBundle bundle) {
+    private static Stream<BundleUnderCheck.Manifest> bindings(BundleUnderCheck bundle) {
         return bundle.others().stream()
                 .filter(object ->
                         object.is(BundleObjectKind.ROLE_BINDING) || object.is(BundleObjectKind.CLUSTER_ROLE_BINDING));
     }
 
-    private static Optional<CheckedBundle.Manifest> role(CheckedBundle bundle, CheckedBundle.Manifest binding) {
+    private static Optional<BundleUnderCheck.Manifest> role(
+            BundleUnderCheck bundle, BundleUnderCheck.Manifest binding) {
         return bundle.others().stream()
                 .filter(role -> role.kind().equals(binding.text("/roleRef/kind"))
                         && role.name().equals(binding.text("/roleRef/name")))

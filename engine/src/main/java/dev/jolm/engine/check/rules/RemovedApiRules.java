@@ -4,7 +4,7 @@ import dev.jolm.api.Gvk;
 import dev.jolm.api.RemovedApi;
 import dev.jolm.api.Version;
 import dev.jolm.engine.check.finding.CheckRule;
-import dev.jolm.engine.check.finding.Severity;
+import dev.jolm.engine.check.finding.FindingSeverity;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -54,8 +54,8 @@ final class RemovedApiRules {
         this.bundleFindings = bundleFindings;
     }
 
-    void check(CheckedBundle bundle) {
-        for (CheckedBundle.Manifest object : bundle.others()) {
+    void check(BundleUnderCheck bundle) {
+        for (BundleUnderCheck.Manifest object : bundle.others()) {
             RemovedApi.of(object.gvk())
                     .ifPresent(removed -> report(
                             object.source().get("apiVersion"),
@@ -90,7 +90,7 @@ final class RemovedApiRules {
                 .filter(version -> version.compareTo(release) >= 0)
                 .isPresent();
         bundleFindings
-                .as(gone ? Severity.ERROR : Severity.WARNING)
+                .as(gone ? FindingSeverity.ERROR : FindingSeverity.WARNING)
                 .add(
                         target.isPresent() && !gone ? CheckRule.DEPRECATED_API : CheckRule.REMOVED_API,
                         field,

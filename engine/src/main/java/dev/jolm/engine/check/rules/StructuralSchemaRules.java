@@ -3,8 +3,8 @@ package dev.jolm.engine.check.rules;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.re2j.Pattern;
 import com.google.re2j.PatternSyntaxException;
-import dev.jolm.api.ErrorMessage;
 import dev.jolm.api.Json;
+import dev.jolm.api.MessageWithRemedy;
 import dev.jolm.engine.check.finding.CheckRule;
 import java.util.HashSet;
 import java.util.List;
@@ -54,41 +54,42 @@ final class StructuralSchemaRules {
         }
     }
 
-    private Optional<ErrorMessage> problem(JsonNode schema) {
+    private Optional<MessageWithRemedy> problem(JsonNode schema) {
         String type = Json.text(schema.path("type"));
         boolean untyped = schema.path(OPEN).asBoolean()
                 || schema.path("x-kubernetes-int-or-string").asBoolean();
         if (!TYPES.contains(type) && !(type.isEmpty() && untyped)) {
-            return Optional.of(new ErrorMessage(
+            return Optional.of(new MessageWithRemedy(
                     "has no valid type", "set type to one of " + String.join(", ", TYPES) + ", or set " + OPEN));
         }
         if (type.equals("array") && !schema.path("items").isObject()) {
-            return Optional.of(new ErrorMessage("is an array without a schema for its items", "add items"));
+            return Optional.of(new MessageWithRemedy("is an array without a schema for its items", "add items"));
         }
         if (!schema.path("properties").isEmpty()
                 && schema.hasNonNull("additionalProperties")
                 && !schema.path("additionalProperties").asBoolean()) {
-            return Optional.of(new ErrorMessage("has both properties and additionalProperties", "keep one"));
+            return Optional.of(new MessageWithRemedy("has both properties and additionalProperties", "keep one"));
         }
         if (schema.path("uniqueItems").asBoolean()) {
-            return Optional.of(new ErrorMessage(
+            return Optional.of(new MessageWithRemedy(
                     "sets uniqueItems, which CRDs do not allow", "set x-kubernetes-list-type: set instead"));
         }
         return FORBIDDEN.stream()
                 .filter(schema::hasNonNull)
                 .findFirst()
-                .map(keyword -> new ErrorMessage("uses " + keyword + ", which CRDs do not allow", "inline the schema"))
+                .map(keyword ->
+                        new MessageWithRemedy("uses " + keyword + ", which CRDs do not allow", "inline the schema"))
                 .or(() -> pattern(Json.text(schema.path("pattern"))));
     }
 
-    private Optional<ErrorMessage> pattern(String text) {
+    private Optional<MessageWithRemedy> pattern(String text) {
         try {
             if (!text.isEmpty() && patterns.add(text)) {
                 Pattern.compile(text);
             }
             return Optional.empty();
         } catch (PatternSyntaxException e) {
-            return Optional.of(new ErrorMessage(
+            return Optional.of(new MessageWithRemedy(
                     "has a pattern that is not RE2 (" + e.getDescription() + ")",
                     "write it without look-around and back-references"));
         }

@@ -14,7 +14,7 @@ final class WebhookRules {
 
     private WebhookRules() {}
 
-    static void check(CheckedBundle bundle, BundleFindings bundleFindings) {
+    static void check(BundleUnderCheck bundle, BundleFindings bundleFindings) {
         List<CsvSpec.Webhook> webhooks = bundle.spec().webhookdefinitions();
         for (int i = 0; i < webhooks.size(); i++) {
             CsvSpec.Webhook webhook = webhooks.get(i);
@@ -75,7 +75,7 @@ final class WebhookRules {
     }
 
     private static void port(
-            CheckedBundle bundle, CsvSpec.Webhook webhook, ManifestField port, BundleFindings bundleFindings) {
+            BundleUnderCheck bundle, CsvSpec.Webhook webhook, ManifestField port, BundleFindings bundleFindings) {
         bundle.spec().deployments().stream()
                 .filter(deployment -> deployment.name().equals(webhook.deploymentName())
                         && !DeploymentRenderer.portNumber(deployment, port.text())
@@ -88,7 +88,7 @@ final class WebhookRules {
                         bundleFindings));
     }
 
-    private static void apiServices(CheckedBundle bundle, BundleFindings bundleFindings) {
+    private static void apiServices(BundleUnderCheck bundle, BundleFindings bundleFindings) {
         List<String> deployments = bundle.spec().deployments().stream()
                 .map(CsvSpec.Deployment::name)
                 .toList();

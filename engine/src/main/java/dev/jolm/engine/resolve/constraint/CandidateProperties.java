@@ -3,7 +3,7 @@ package dev.jolm.engine.resolve.constraint;
 import dev.jolm.api.Gvk;
 import dev.jolm.api.Version;
 import dev.jolm.catalog.Bundle;
-import dev.jolm.catalog.Property;
+import dev.jolm.catalog.BundleProperty;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -13,11 +13,11 @@ import java.util.Set;
  *
  * @param packageName empty if it is not known
  */
-public record CandidateProperties(String packageName, Version version, Set<Gvk> apis, List<Property> properties) {
-    public static CandidateProperties of(String packageName, Version version, List<Property> properties) {
+public record CandidateProperties(String packageName, Version version, Set<Gvk> apis, List<BundleProperty> properties) {
+    public static CandidateProperties of(String packageName, Version version, List<BundleProperty> properties) {
         Set<Gvk> apis = new LinkedHashSet<>();
-        for (Property property : properties) {
-            if (property.type().equals(Property.GVK)) {
+        for (BundleProperty property : properties) {
+            if (property.type().equals(BundleProperty.GVK)) {
                 apis.add(property.gvk());
             }
         }

@@ -20,7 +20,7 @@ import dev.cel.runtime.CelRuntime;
 import dev.jolm.api.InputException;
 import dev.jolm.api.Json;
 import dev.jolm.api.Version;
-import dev.jolm.catalog.Property;
+import dev.jolm.catalog.BundleProperty;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -58,7 +58,7 @@ final class CelEvaluator {
         program(rule);
     }
 
-    static boolean test(String rule, List<Property> properties, CelBudget budget) {
+    static boolean test(String rule, List<BundleProperty> properties, CelBudget budget) {
         List<Map<String, Object>> values = properties.stream()
                 .map(property -> Map.of("type", property.type(), "value", value(property.value())))
                 .toList();

@@ -1,7 +1,7 @@
 package dev.jolm.engine.resolve.constraint;
 
 import dev.jolm.api.InputException;
-import dev.jolm.catalog.Property;
+import dev.jolm.catalog.BundleProperty;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -12,18 +12,18 @@ import java.util.Set;
  *
  * @param failureMessages the author's messages for when it is not met, outermost first
  */
-public record DependencyRequirement(Constraint constraint, List<String> failureMessages) {
+public record DependencyRequirement(BundleConstraint constraint, List<String> failureMessages) {
 
     /**
      * The distinct requirements among these properties, in their order.
      *
      * @throws InputException if one is malformed
      */
-    public static List<DependencyRequirement> among(List<Property> properties) {
+    public static List<DependencyRequirement> among(List<BundleProperty> properties) {
         Set<DependencyRequirement> found = new LinkedHashSet<>();
-        for (Property property : properties) {
+        for (BundleProperty property : properties) {
             try {
-                RequirementReader.read(property).ifPresent(found::add);
+                DependencyRequirementReader.read(property).ifPresent(found::add);
             } catch (InputException e) {
                 throw new InputException(e.message().withPrefix("property " + property.type() + ": "), e);
             }
@@ -32,6 +32,6 @@ public record DependencyRequirement(Constraint constraint, List<String> failureM
     }
 
     public boolean forbids() {
-        return constraint instanceof Constraint.Not;
+        return constraint instanceof BundleConstraint.Not;
     }
 }

@@ -7,9 +7,9 @@ import dev.jolm.api.Resource;
 import dev.jolm.api.v0.CatalogConnectionState;
 import dev.jolm.api.v0.CatalogSource;
 import dev.jolm.catalog.Catalog;
+import dev.jolm.kube.control.ReconcileTriggers;
 import dev.jolm.kube.control.Reconciler;
 import dev.jolm.kube.control.Requeue;
-import dev.jolm.kube.control.Triggers;
 import dev.jolm.manager.cluster.OlmCaches;
 import dev.jolm.manager.source.CatalogStore;
 import java.nio.file.Path;
@@ -87,7 +87,7 @@ public final class PackageManifestCache implements Reconciler {
     }
 
     @Override
-    public void watch(Triggers triggers) {
+    public void watch(ReconcileTriggers triggers) {
         catalogStore.onChange(key -> {
             triggers.wake(key, "a content change");
             synchronized (changes) {

@@ -15,9 +15,9 @@ import dev.jolm.api.packages.PackageManifest.Deprecation;
 import dev.jolm.api.v0.CsvSpec;
 import dev.jolm.api.v0.Icon;
 import dev.jolm.catalog.Bundle;
+import dev.jolm.catalog.BundleProperty;
 import dev.jolm.catalog.CatalogPackage;
 import dev.jolm.catalog.Channel;
-import dev.jolm.catalog.Property;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -131,7 +131,7 @@ record PackageManifestContent(PackageManifest.Status status, Map<String, String>
     private static List<PackageManifest.Entry> entries(CatalogPackage found, Channel channel) {
         return channel.entries().stream()
                 .flatMap(entry -> found.bundle(entry.name()).stream())
-                .filter(bundle -> bundle.properties(Property.DEPRECATED).isEmpty())
+                .filter(bundle -> bundle.properties(BundleProperty.DEPRECATED).isEmpty())
                 .sorted(HIGHEST_FIRST)
                 .map(bundle -> new PackageManifest.Entry(
                         bundle.name(), bundle.version().toString(), Deprecation.of(bundle.deprecation())))

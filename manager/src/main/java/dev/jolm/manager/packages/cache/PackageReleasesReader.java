@@ -10,11 +10,11 @@ import dev.jolm.api.packages.PackageReleases.Contents;
 import dev.jolm.api.packages.ReleaseDescription;
 import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.catalog.Bundle;
+import dev.jolm.catalog.BundleClusterRequirements;
+import dev.jolm.catalog.BundleProperty;
 import dev.jolm.catalog.CatalogPackage;
 import dev.jolm.catalog.Channel;
-import dev.jolm.catalog.ClusterRequirements;
-import dev.jolm.catalog.Property;
-import dev.jolm.engine.resolve.constraint.Constraint;
+import dev.jolm.engine.resolve.constraint.BundleConstraint;
 import dev.jolm.engine.resolve.constraint.DependencyRequirement;
 import dev.jolm.manager.source.bundle.BundleStore;
 import java.time.Duration;
@@ -124,25 +124,25 @@ public final class PackageReleasesReader implements AutoCloseable {
     }
 
     private static PackageReleases.Offer offer(Bundle bundle) {
-        Optional<ClusterRequirements> needs = Optional.ofNullable(bundle.needs());
+        Optional<BundleClusterRequirements> needs = Optional.ofNullable(bundle.needs());
         boolean withdrawn = bundle.deprecation().isEmpty()
-                && !bundle.properties(Property.DEPRECATED).isEmpty();
+                && !bundle.properties(BundleProperty.DEPRECATED).isEmpty();
         return new PackageReleases.Offer(
                 bundle.name(),
                 bundle.version().toString(),
                 bundle.image(),
-                bundle.properties(Property.GVK).stream()
-                        .map(Property::gvk)
+                bundle.properties(BundleProperty.GVK).stream()
+                        .map(BundleProperty::gvk)
                         .distinct()
                         .toList(),
                 dependencies(bundle),
-                needs.map(ClusterRequirements::minKubeVersion).orElse(""),
+                needs.map(BundleClusterRequirements::minKubeVersion).orElse(""),
                 needs.stream()
                         .flatMap(known -> known.installModes().stream())
                         .sorted()
                         .toList(),
                 withdrawn
-                        ? bundle.name() + " is marked " + Property.DEPRECATED + ", and is never installed"
+                        ? bundle.name() + " is marked " + BundleProperty.DEPRECATED + ", and is never installed"
                         : bundle.deprecation());
     }
 
@@ -158,14 +158,14 @@ public final class PackageReleasesReader implements AutoCloseable {
         }
     }
 
-    private static PackageReleases.Dependency dependency(Constraint constraint) {
-        return constraint instanceof Constraint.InPackage wanted
+    private static PackageReleases.Dependency dependency(BundleConstraint constraint) {
+        return constraint instanceof BundleConstraint.InPackage wanted
                 ? new PackageReleases.Dependency(
                         wanted.toString(), wanted.name(), wanted.range().toString(), null)
                 : new PackageReleases.Dependency(
                         constraint.toString(),
                         "",
                         "",
-                        constraint instanceof Constraint.Api wanted ? wanted.api() : null);
+                        constraint instanceof BundleConstraint.Api wanted ? wanted.api() : null);
     }
 }

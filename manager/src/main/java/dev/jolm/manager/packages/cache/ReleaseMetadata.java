@@ -9,7 +9,7 @@ import dev.jolm.api.v0.CsvSpec;
 import dev.jolm.api.v0.Icon;
 import dev.jolm.api.v0.InstallMode;
 import dev.jolm.catalog.Bundle;
-import dev.jolm.catalog.Property;
+import dev.jolm.catalog.BundleProperty;
 import dev.jolm.catalog.fbc.CsvMetadata;
 import java.util.List;
 import java.util.Map;
@@ -57,7 +57,7 @@ record ReleaseMetadata(ReleaseDescription description, Map<String, String> label
                         namesApis
                                 ? apis(shown.path("crdDescriptions"), false)
                                 : new ReleaseDescription.Apis(
-                                        apis(bundle, Property.GVK), apis(bundle, Property.GVK_REQUIRED)),
+                                        apis(bundle, BundleProperty.GVK), apis(bundle, BundleProperty.GVK_REQUIRED)),
                         apis(shown.path("apiServiceDefinitions"), true),
                         Json.items(shown.path("nativeAPIs"))
                                 .map(api -> new Gvk(text(api, "group"), text(api, "version"), text(api, "kind")))
@@ -99,7 +99,7 @@ record ReleaseMetadata(ReleaseDescription description, Map<String, String> label
 
     private static List<ReleaseDescription.Api> apis(Bundle bundle, String propertyType) {
         return bundle.properties(propertyType).stream()
-                .map(Property::gvk)
+                .map(BundleProperty::gvk)
                 .map(api -> new ReleaseDescription.Api("", api.group(), api.version(), api.kind(), "", ""))
                 .toList();
     }

@@ -9,8 +9,8 @@ import dev.jolm.api.Json;
 import dev.jolm.api.ObjectKey;
 import dev.jolm.api.Resource;
 import dev.jolm.catalog.Bundle;
+import dev.jolm.catalog.BundleManifests;
 import dev.jolm.catalog.Catalog;
-import dev.jolm.catalog.Manifests;
 import dev.jolm.engine.convert.ConvertedBundle;
 import dev.jolm.engine.plan.BundleRef;
 import dev.jolm.engine.upstream.UpstreamBundleConfigMap;
@@ -36,23 +36,23 @@ public final class BundleStore {
     private static final int KEPT_IN_MEMORY = 4;
 
     /** A bundle's manifests, and a reference that pins exactly this content. */
-    public record Fetched(BundleRef ref, Manifests manifests) {}
+    public record Fetched(BundleRef ref, BundleManifests manifests) {}
 
     private final OlmCaches olm;
     private final KubeClient kube;
     private final CatalogStore catalogStore;
     private final TenantAuthorizer tenantAuthorizer;
-    private final BundleImages images;
+    private final BundleImagePuller images;
 
     // An install reads its bundle several times in quick succession. Guarded by itself.
-    private final Map<BundleRef, Manifests> recent = new LinkedHashMap<>(16, 0.75f, true);
+    private final Map<BundleRef, BundleManifests> recent = new LinkedHashMap<>(16, 0.75f, true);
 
     public BundleStore(
             OlmCaches olm,
             KubeClient kube,
             CatalogStore catalogStore,
             TenantAuthorizer tenantAuthorizer,
-            BundleImages images) {
+            BundleImagePuller images) {
         this.olm = olm;
         this.kube = kube;
         this.catalogStore = catalogStore;
@@ -70,18 +70,18 @@ public final class BundleStore {
     }
 
     /** Exactly the manifests that were fetched before, converted if the reference says so. Throws {@link BundleUnavailableException}. */
-    public Manifests read(BundleRef ref) {
+    public BundleManifests read(BundleRef ref) {
         return readWithChanges(ref).manifests();
     }
 
     public ConvertedBundle readWithChanges(BundleRef ref) {
-        Manifests published = published(ref.converting(false));
+        BundleManifests published = published(ref.converting(false));
         return ref.convert() ? ConvertedBundle.of(published) : new ConvertedBundle(published, List.of());
     }
 
-    private Manifests published(BundleRef ref) {
+    private BundleManifests published(BundleRef ref) {
         synchronized (recent) {
-            Manifests held = recent.get(ref);
+            BundleManifests held = recent.get(ref);
             if (held != null) {
                 return held;
             }
@@ -116,7 +116,7 @@ public final class BundleStore {
      */
     private Fetched unpackedByUpstream(BundleRef ref) {
         ObjectKey key = UpstreamBundleConfigMap.key(ref.catalogKey(), ref.image());
-        Predicate<Manifests> pinned =
+        Predicate<BundleManifests> pinned =
                 manifests -> UpstreamBundleConfigMap.digest(manifests).equals(ref.digest());
         return kube.get(BuiltInTypes.CONFIG_MAP, key)
                 .flatMap(BundleStore::unpack)
@@ -129,7 +129,7 @@ public final class BundleStore {
                                         + " still has the manifests that upstream OLM unpacked; upgrade to a release that is in the catalog"));
     }
 
-    private static Optional<Manifests> unpack(Resource configMap) {
+    private static Optional<BundleManifests> unpack(Resource configMap) {
         try {
             return Optional.of(UpstreamBundleConfigMap.read(configMap));
         } catch (InputException damaged) {
@@ -155,7 +155,7 @@ public final class BundleStore {
     }
 
     private static Fetched inline(BundleRef ref, Bundle bundle) {
-        Manifests manifests = Manifests.of(bundle.details().get().objects(), "it");
+        BundleManifests manifests = BundleManifests.of(bundle.details().get().objects(), "it");
         MessageDigest digest = Hashes.digest("SHA-256");
         manifests
                 .objects()
@@ -163,7 +163,7 @@ public final class BundleStore {
         return pinned(ref, "sha256:" + HexFormat.of().formatHex(digest.digest()), manifests);
     }
 
-    private static Fetched pinned(BundleRef ref, String digest, Manifests manifests) {
+    private static Fetched pinned(BundleRef ref, String digest, BundleManifests manifests) {
         if (!manifests.csv().name().equals(ref.name())) {
             throw new InputException("its ClusterServiceVersion is named "
                     + manifests.csv().name() + "; the catalog must list it under that name");

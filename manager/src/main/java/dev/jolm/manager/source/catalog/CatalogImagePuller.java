@@ -8,9 +8,9 @@ import dev.jolm.api.v0.CatalogSource;
 import dev.jolm.catalog.DiskSpool;
 import dev.jolm.catalog.LoadedCatalog;
 import dev.jolm.manager.source.CatalogRegistryClient;
+import dev.jolm.manager.source.pod.CatalogPodSpecs;
 import dev.jolm.manager.source.pod.CatalogPods;
 import dev.jolm.manager.source.pod.NodePullSupport;
-import dev.jolm.manager.source.pod.PodSpecs;
 import dev.jolm.manager.source.pod.PodStartingException;
 import dev.jolm.registry.RegistryException;
 import dev.jolm.registry.oci.ImageReference;
@@ -132,7 +132,7 @@ final class CatalogImagePuller {
     void describe(CatalogSource source, String loaded, CatalogSourceStatusBuilder status) {
         if (podRequirement != null) {
             status.add(List.of(podRequirement.condition(loaded)));
-            pods.service(source).ifPresent(service -> status.service(service, PodSpecs.PORT));
+            pods.service(source).ifPresent(service -> status.service(service, CatalogPodSpecs.PORT));
         }
     }
 

@@ -8,9 +8,9 @@ import dev.jolm.api.ObjectKey;
 import dev.jolm.api.v0.CatalogSource;
 import dev.jolm.kube.KubeClient;
 import dev.jolm.kube.cache.CacheRegistry;
+import dev.jolm.kube.control.ReconcileTriggers;
 import dev.jolm.kube.control.Reconciler;
 import dev.jolm.kube.control.Requeue;
-import dev.jolm.kube.control.Triggers;
 import dev.jolm.kube.election.Leadership;
 import dev.jolm.kube.write.EventRecorder;
 import dev.jolm.kube.write.ObjectWriter;
@@ -104,7 +104,7 @@ public final class CatalogReconciler implements Reconciler {
     }
 
     @Override
-    public void watch(Triggers triggers) {
+    public void watch(ReconcileTriggers triggers) {
         triggers.on(olm.catalogSources, this::needsReconcile, source -> List.of(source.key()));
         CatalogPods.watch(builtIn, cacheRegistry, triggers);
         wake = key -> triggers.wake(key, "a change in its origin");

@@ -14,7 +14,7 @@ import dev.jolm.api.ObjectKey;
 import dev.jolm.api.OwnerReference;
 import dev.jolm.api.Resource;
 import dev.jolm.api.v0.CatalogSource;
-import dev.jolm.catalog.Manifests;
+import dev.jolm.catalog.BundleManifests;
 import dev.jolm.kube.KubeClient;
 import dev.jolm.kube.election.Leadership;
 import dev.jolm.kube.write.ObjectWriter;
@@ -92,8 +92,8 @@ public final class BundleJobs {
             Optional.ofNullable(started.put(request, job))
                     .filter(earlier -> !earlier.uid().equals(job.uid()))
                     .ifPresent(writer::delete);
-            ImagePod pod = awaitPod(job);
-            Manifests manifests = BundleTransfer.fetch(
+            ImagePullPod pod = awaitPod(job);
+            BundleManifests manifests = BundleTransfer.fetch(
                     pod.address(), pullSupport.tenantAuthorizer.egressPolicy(source.key()), token(job));
             var pulled = new PulledBundle(pod.requireDigest(), manifests);
             cancel(source, image);
@@ -151,13 +151,13 @@ public final class BundleJobs {
         return created;
     }
 
-    private ImagePod awaitPod(KubeObject job) {
+    private ImagePullPod awaitPod(KubeObject job) {
         long start = System.nanoTime();
         while (System.nanoTime() - start < POD_TIMEOUT.toNanos()) {
-            Optional<ImagePod> pod = pullSupport.podsOf(job).stream()
+            Optional<ImagePullPod> pod = pullSupport.podsOf(job).stream()
                     .filter(found -> !found.isDeleting())
-                    .max(comparing(ImagePod::created));
-            if (pod.filter(ImagePod::isReady).isPresent()) {
+                    .max(comparing(ImagePullPod::created));
+            if (pod.filter(ImagePullPod::isReady).isPresent()) {
                 return pod.get();
             }
             pod.map(pullSupport.diagnostics::of)

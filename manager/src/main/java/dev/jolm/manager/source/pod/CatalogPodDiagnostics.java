@@ -10,7 +10,7 @@ import dev.jolm.api.Resource;
 import dev.jolm.api.v0.CatalogSource;
 import dev.jolm.engine.diagnosis.DeniedRequest;
 import dev.jolm.engine.diagnosis.DeploymentPods;
-import dev.jolm.engine.diagnosis.PodEvidence;
+import dev.jolm.engine.diagnosis.PodDiagnosisLookups;
 import dev.jolm.engine.diagnosis.PodFailure;
 import dev.jolm.kube.ApiException;
 import dev.jolm.kube.KubeClient;
@@ -24,7 +24,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Explains why a CatalogSource's pod is not serving, with a remedy that names the CatalogSource's fields. */
-final class CatalogPodDiagnostics implements PodEvidence {
+final class CatalogPodDiagnostics implements PodDiagnosisLookups {
     private static final ApiType NODE = ApiType.clusterScoped("v1", "Node", "nodes");
     private static final Duration SLOW = Duration.ofMinutes(3);
     private static final int UNUSABLE_INPUT = 2;
@@ -39,7 +39,7 @@ final class CatalogPodDiagnostics implements PodEvidence {
     }
 
     /** Empty if the pod may still be starting. */
-    Optional<String> of(ImagePod pod) {
+    Optional<String> of(ImagePullPod pod) {
         if (pod.isTerminated()) {
             return Optional.of("the pod has terminated (" + DisplayText.oneLine(pod.text("/status/reason"))
                     + ") and will be replaced; if this persists, check its events and its node");
@@ -50,7 +50,7 @@ final class CatalogPodDiagnostics implements PodEvidence {
                 .or(() -> pod.rawCondition("PodScheduled").isMissingNode() ? noNode() : Optional.empty())
                 .or(() -> Optional.of("the pod is still not ready after " + SLOW.toMinutes()
                                 + " minutes; check its events and logs, and that the image serves gRPC on port "
-                                + PodSpecs.PORT)
+                                + CatalogPodSpecs.PORT)
                         .filter(slow -> pod.created().plus(SLOW).isBefore(now())));
     }
 
@@ -72,8 +72,8 @@ final class CatalogPodDiagnostics implements PodEvidence {
                 rejection);
     }
 
-    private String explain(PodFailure podFailure, ImagePod pod) {
-        String log = "check its logs: kubectl -n " + pod.namespace() + " logs -c " + PodSpecs.SERVER + " -l "
+    private String explain(PodFailure podFailure, ImagePullPod pod) {
+        String log = "check its logs: kubectl -n " + pod.namespace() + " logs -c " + CatalogPodSpecs.SERVER + " -l "
                 + Labels.CATALOG + "=" + pod.label(Labels.CATALOG).orElse("");
         String remedy = switch (podFailure.reason()) {
             case Unschedulable ->
@@ -91,7 +91,7 @@ final class CatalogPodDiagnostics implements PodEvidence {
         return podFailure.problem().withRemedy(remedy).describe();
     }
 
-    private static String pullRemedy(PodFailure podFailure, ImagePod pod) {
+    private static String pullRemedy(PodFailure podFailure, ImagePullPod pod) {
         PodFailure.FailedPull pull = podFailure.failedPull().orElseThrow();
         if (!pull.image().equals(pod.text("/spec/containers/0/image"))) {
             return "this is jolm's helper image; add a pull secret for it to spec.secrets, or fix --helper-image";
@@ -102,8 +102,8 @@ final class CatalogPodDiagnostics implements PodEvidence {
     }
 
     /** The helper runs jolm, so its termination message says what is wrong with the image. */
-    private static Optional<String> helperError(ImagePod pod) {
-        JsonNode status = pod.status(PodSpecs.SERVER);
+    private static Optional<String> helperError(ImagePullPod pod) {
+        JsonNode status = pod.status(CatalogPodSpecs.SERVER);
         return Stream.of(status.at("/state/terminated"), status.at("/lastState/terminated"))
                 .filter(run -> pod.usesHelper() && run.path("exitCode").asInt() == UNUSABLE_INPUT)
                 .map(run -> DisplayText.shorten(

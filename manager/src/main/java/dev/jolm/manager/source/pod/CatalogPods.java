@@ -17,7 +17,7 @@ import dev.jolm.catalog.DiskSpool;
 import dev.jolm.catalog.LoadedCatalog;
 import dev.jolm.kube.KubeClient;
 import dev.jolm.kube.cache.CacheRegistry;
-import dev.jolm.kube.control.Triggers;
+import dev.jolm.kube.control.ReconcileTriggers;
 import dev.jolm.kube.election.Leadership;
 import dev.jolm.kube.write.ObjectWriter;
 import dev.jolm.manager.cluster.BuiltInCaches;
@@ -85,7 +85,7 @@ public final class CatalogPods {
     }
 
     /** Enqueues the CatalogSource of each pod, Service and NetworkPolicy that changes. */
-    public static void watch(BuiltInCaches builtIn, CacheRegistry cacheRegistry, Triggers triggers) {
+    public static void watch(BuiltInCaches builtIn, CacheRegistry cacheRegistry, ReconcileTriggers triggers) {
         Function<Resource, Collection<ObjectKey>> sources = object -> object.owners().stream()
                 .filter(owner -> owner.kind().equals(CatalogSource.TYPE.kind()))
                 .map(owner -> new ObjectKey(object.namespace(), owner.name()))
@@ -109,7 +109,7 @@ public final class CatalogPods {
             NodePullSupport pullSupport,
             CatalogSource source) {
         var service = new CatalogService(builtIn, cacheRegistry, kube, writer, pullSupport, source);
-        List<ImagePod> pods = pullSupport.podsOf(source);
+        List<ImagePullPod> pods = pullSupport.podsOf(source);
         if (leadership.isLeading() && (!pods.isEmpty() || service.live().isPresent())) {
             service.remove();
             pods.forEach(writer::delete);
@@ -124,15 +124,15 @@ public final class CatalogPods {
     public String serve(CatalogSource source, PodRequest podRequest) {
         ObjectNode wanted = desiredPod(source, podRequest);
         if (leadership.isLeading() && !source.isDeleting()) {
-            Optional<ImagePod> latest = latest(source);
+            Optional<ImagePullPod> latest = latest(source);
             if (latest.map(pod -> needsReplacement(pod, podRequest)).orElse(true)) {
                 latest.ifPresent(writer::delete);
                 create(source, wanted, podRequest);
             }
             new CatalogService(builtIn, cacheRegistry, kube, writer, pullSupport, source).apply();
         }
-        Optional<ImagePod> latest = latest(source);
-        if (latest.filter(ImagePod::isReady).isPresent()) {
+        Optional<ImagePullPod> latest = latest(source);
+        if (latest.filter(ImagePullPod::isReady).isPresent()) {
             return latest.get().requireDigest();
         }
         latest.flatMap(pullSupport.diagnostics::of).ifPresent(failure -> {
@@ -146,7 +146,7 @@ public final class CatalogPods {
         ObjectNode wanted = desiredPod(source, podRequest);
         if (leadership.isLeading()
                 && !podRequest.image.isPinned()
-                && latest(source).filter(ImagePod::isReady).isPresent()) {
+                && latest(source).filter(ImagePullPod::isReady).isPresent()) {
             create(source, wanted, podRequest);
         }
     }
@@ -180,9 +180,9 @@ public final class CatalogPods {
         if (!leadership.isLeading() || desiredHash.isEmpty()) {
             return;
         }
-        Optional<ImagePod> inUse =
+        Optional<ImagePullPod> inUse =
                 podServing(source, loaded).or(() -> ready(source).findFirst());
-        Optional<ImagePod> next =
+        Optional<ImagePullPod> next =
                 latest(source).filter(pod -> !pod.isReady() || !pod.digest().equals(Optional.of(loaded)));
         Set<String> kept =
                 Stream.concat(inUse.stream(), next.stream()).map(Resource::uid).collect(toSet());
@@ -193,7 +193,7 @@ public final class CatalogPods {
 
     /** Whether a pod is still starting, in which case its events should be polled. */
     public boolean isStarting(CatalogSource source) {
-        return latest(source).filter(ImagePod::isReady).isEmpty();
+        return latest(source).filter(ImagePullPod::isReady).isEmpty();
     }
 
     public Optional<ObjectKey> service(CatalogSource source) {
@@ -210,7 +210,7 @@ public final class CatalogPods {
 
     /** An image without an entrypoint is served by the helper, for as long as such a pod exists. */
     private ObjectNode desiredPod(CatalogSource source, PodRequest podRequest) {
-        PodSpecs specs = pullSupport.specs(source);
+        CatalogPodSpecs specs = pullSupport.specs(source);
         Optional<ObjectNode> helped = pullSupport
                 .helper()
                 .map(helper -> pod(
@@ -269,29 +269,29 @@ public final class CatalogPods {
     }
 
     /** A node backs off for up to five minutes before it retries a pull, even with new secrets. */
-    private boolean needsReplacement(ImagePod pod, PodRequest podRequest) {
+    private boolean needsReplacement(ImagePullPod pod, PodRequest podRequest) {
         return pod.isTerminated()
                 ? pod.created().plus(SHORTEST_LIFE).isBefore(clock.instant())
                 : !pod.isReady() && !pod.annotation(SECRETS).equals(Optional.of(podRequest.secrets));
     }
 
-    private Optional<ImagePod> latest(CatalogSource source) {
+    private Optional<ImagePullPod> latest(CatalogSource source) {
         return pullSupport.podsOf(source).stream()
                 .filter(pod -> !pod.isDeleting() && hash(pod).equals(desiredHash))
                 .max(Comparator.comparingLong(CatalogPods::number));
     }
 
     /** Of pods with the same content, the oldest is kept unless its spec is out of date. */
-    private Optional<ImagePod> podServing(CatalogSource source, String digest) {
+    private Optional<ImagePullPod> podServing(CatalogSource source, String digest) {
         return ready(source)
                 .filter(pod -> pod.digest().equals(Optional.of(digest)))
-                .min(comparing((ImagePod pod) -> !hash(pod).equals(desiredHash))
+                .min(comparing((ImagePullPod pod) -> !hash(pod).equals(desiredHash))
                         .thenComparingLong(CatalogPods::number));
     }
 
-    private Stream<ImagePod> ready(CatalogSource source) {
+    private Stream<ImagePullPod> ready(CatalogSource source) {
         return pullSupport.podsOf(source).stream()
-                .filter(ImagePod::isReady)
+                .filter(ImagePullPod::isReady)
                 .sorted(Comparator.comparingLong(CatalogPods::number));
     }
 

@@ -91,8 +91,8 @@ final class CatalogService {
         ServicePort port = new ServicePortBuilder()
                 .withName("grpc")
                 .withProtocol("TCP")
-                .withPort(PodSpecs.PORT)
-                .withNewTargetPort(PodSpecs.PORT)
+                .withPort(CatalogPodSpecs.PORT)
+                .withNewTargetPort(CatalogPodSpecs.PORT)
                 .build();
         service.set(
                 "spec",

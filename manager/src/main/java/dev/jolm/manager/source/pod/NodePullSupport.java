@@ -108,19 +108,19 @@ public final class NodePullSupport {
         return Optional.of(tenantAuthorizer.policy().helperImage()).filter(image -> !image.isEmpty());
     }
 
-    PodSpecs specs(CatalogSource source) {
+    CatalogPodSpecs specs(CatalogSource source) {
         Resource namespace = builtIn.namespaces
                 .get(ObjectKey.cluster(source.namespace()))
                 .orElseThrow(
                         () -> ApiException.conflict("namespace " + source.namespace() + " is not in the cache yet"));
-        return new PodSpecs(source, namespace, tenantAuthorizer.isGlobal(source.key()));
+        return new CatalogPodSpecs(source, namespace, tenantAuthorizer.isGlobal(source.key()));
     }
 
-    List<ImagePod> podsOf(Resource owner) {
+    List<ImagePullPod> podsOf(Resource owner) {
         return builtIn.catalogPods.in(owner.namespace()).stream()
                 .filter(pod -> pod.owners().stream()
                         .anyMatch(reference -> reference.uid().equals(owner.uid())))
-                .map(ImagePod::of)
+                .map(ImagePullPod::of)
                 .toList();
     }
 
@@ -145,7 +145,7 @@ public final class NodePullSupport {
     /** Allows ingress from the manager even in a default-deny namespace, and denies all egress. */
     static ObjectNode networkPolicy(Resource owner, String name, Map<String, String> pods) {
         ObjectNode policy = Labels.managed(NETWORK_POLICY.newObject(owner.namespace(), name));
-        var port = new NetworkPolicyPort(null, new IntOrString(PodSpecs.PORT), "TCP");
+        var port = new NetworkPolicyPort(null, new IntOrString(CatalogPodSpecs.PORT), "TCP");
         NetworkPolicySpec spec = new NetworkPolicySpecBuilder()
                 .withPolicyTypes("Ingress", "Egress")
                 .withIngress(new NetworkPolicyIngressRule(List.of(), List.of(port)))

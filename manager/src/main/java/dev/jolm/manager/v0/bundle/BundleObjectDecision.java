@@ -8,7 +8,7 @@ import dev.jolm.engine.plan.ConfigMapSecretMerger;
 import dev.jolm.engine.plan.ObjectOwnership;
 import dev.jolm.engine.plan.OwnershipPolicy;
 import dev.jolm.engine.plan.PlanFinding;
-import dev.jolm.engine.plan.SharedObjectUser;
+import dev.jolm.engine.plan.ReleaseSharingObject;
 import dev.jolm.engine.render.BundleObject;
 import java.util.List;
 import java.util.Optional;
@@ -22,9 +22,9 @@ import org.jspecify.annotations.Nullable;
  */
 public record BundleObjectDecision(
         BundleObject bundleObject,
-        SharedObjectUser install,
+        ReleaseSharingObject install,
         @Nullable Resource live,
-        List<SharedObjectUser> users,
+        List<ReleaseSharingObject> users,
         OwnershipPolicy.Verdict verdict) {
     private static final String PULL_SECRETS = "imagePullSecrets";
 

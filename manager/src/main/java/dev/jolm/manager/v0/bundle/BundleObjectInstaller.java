@@ -13,7 +13,7 @@ import dev.jolm.engine.plan.ConfigMapSecretMerger;
 import dev.jolm.engine.plan.ObjectOwnership;
 import dev.jolm.engine.plan.OwnershipPolicy;
 import dev.jolm.engine.plan.PlanFinding;
-import dev.jolm.engine.plan.SharedObjectUser;
+import dev.jolm.engine.plan.ReleaseSharingObject;
 import dev.jolm.engine.render.BundleObject;
 import dev.jolm.engine.render.BundleObjectKind;
 import dev.jolm.engine.render.WebhookDeploymentObjects;
@@ -176,12 +176,12 @@ public final class BundleObjectInstaller {
      * reinstalled.
      */
     private void keepEditedObjects(ClusterServiceVersion deletedCsv) {
-        SharedObjectUser deletedInstall = SharedObjectUser.of(deletedCsv);
+        ReleaseSharingObject deletedInstall = ReleaseSharingObject.of(deletedCsv);
         List<ClusterServiceVersion> staying = olm.originals(deletedCsv.namespace()).stream()
                 .filter(other -> !other.isDeleting())
                 .toList();
         Optional<ClusterServiceVersion> successor = staying.stream()
-                .filter(other -> SharedObjectUser.of(other).supersedes(deletedInstall))
+                .filter(other -> ReleaseSharingObject.of(other).supersedes(deletedInstall))
                 .findFirst();
         boolean subscribed = olm.subscriptions.in(deletedCsv.namespace()).stream()
                 .anyMatch(subscription ->
@@ -205,7 +205,7 @@ public final class BundleObjectInstaller {
     }
 
     private Resource release(Resource live, ObjectKey deletedCsv) {
-        List<SharedObjectUser> remaining = OwnedObjectIndex.installs(olm, live, deletedCsv);
+        List<ReleaseSharingObject> remaining = OwnedObjectIndex.installs(olm, live, deletedCsv);
         if (remaining.isEmpty()) {
             writer.delete(live);
             return live;
@@ -276,7 +276,7 @@ public final class BundleObjectInstaller {
             BundleObject bundleObject,
             ClusterServiceVersion csv,
             Function<OwnershipPolicy, OwnershipPolicy.Verdict> decider) {
-        SharedObjectUser install = SharedObjectUser.of(csv);
+        ReleaseSharingObject install = ReleaseSharingObject.of(csv);
         ObjectCache<?> cache = cacheRegistry.watching(bundleObject.type());
         Optional<Resource> cached = cache.get(bundleObject.key()).map(Resource.class::cast);
         Resource live = cached.or(
@@ -285,7 +285,7 @@ public final class BundleObjectInstaller {
         if (live == null) {
             return new BundleObjectDecision(bundleObject, install, null, List.of(), OwnershipPolicy.Action.WRITE);
         }
-        List<SharedObjectUser> users = OwnedObjectIndex.installs(olm, live, csv.key());
+        List<ReleaseSharingObject> users = OwnedObjectIndex.installs(olm, live, csv.key());
         Supplier<Resource> full = () -> cached.isEmpty()
                 ? live
                 : kube.get(bundleObject.type(), bundleObject.key())

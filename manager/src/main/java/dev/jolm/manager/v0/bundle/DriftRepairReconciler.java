@@ -20,9 +20,9 @@ import dev.jolm.engine.render.RenderedBundle;
 import dev.jolm.kube.ApiException;
 import dev.jolm.kube.cache.CacheRegistry;
 import dev.jolm.kube.cache.ObjectCache;
+import dev.jolm.kube.control.ReconcileTriggers;
 import dev.jolm.kube.control.Reconciler;
 import dev.jolm.kube.control.Requeue;
-import dev.jolm.kube.control.Triggers;
 import dev.jolm.kube.write.ObjectWriter;
 import dev.jolm.manager.cluster.BuiltInCaches;
 import dev.jolm.manager.cluster.OlmCaches;
@@ -79,7 +79,7 @@ public final class DriftRepairReconciler implements Reconciler {
     }
 
     @Override
-    public void watch(Triggers triggers) {
+    public void watch(ReconcileTriggers triggers) {
         triggers.on(
                 olm.csvs,
                 (before, after) -> !BundleRef.of(before).equals(BundleRef.of(after)) || after.isDeleting(),
@@ -121,7 +121,7 @@ public final class DriftRepairReconciler implements Reconciler {
     }
 
     /** A change to a field that jolm manages shows in {@code managedFields}, so comparing metadata is enough. */
-    private static void watchObjects(Triggers triggers, ObjectCache<KubeObject> cache) {
+    private static void watchObjects(ReconcileTriggers triggers, ObjectCache<KubeObject> cache) {
         triggers.on(
                 cache,
                 (before, after) -> Stream.of("annotations", "ownerReferences", "managedFields")

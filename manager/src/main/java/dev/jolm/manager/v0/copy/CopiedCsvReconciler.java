@@ -1,9 +1,9 @@
 package dev.jolm.manager.v0.copy;
 
 import dev.jolm.api.ObjectKey;
+import dev.jolm.kube.control.ReconcileTriggers;
 import dev.jolm.kube.control.Reconciler;
 import dev.jolm.kube.control.Requeue;
-import dev.jolm.kube.control.Triggers;
 import dev.jolm.manager.cluster.BuiltInCaches;
 import dev.jolm.manager.cluster.OlmCaches;
 import java.util.List;
@@ -22,7 +22,7 @@ record CopiedCsvReconciler(
     }
 
     @Override
-    public void watch(Triggers triggers) {
+    public void watch(ReconcileTriggers triggers) {
         templates.onChange((original, keys) -> {
             if (!CopiedCsvFanOutReconciler.handles(keys)) {
                 keys.forEach(key -> triggers.wake(key, "ClusterServiceVersion " + original));

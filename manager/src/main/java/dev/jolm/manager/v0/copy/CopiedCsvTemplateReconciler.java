@@ -5,9 +5,9 @@ import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.v0.CsvPhase;
 import dev.jolm.engine.group.CopiedCsvRules;
 import dev.jolm.engine.group.CopiedCsvTemplate;
+import dev.jolm.kube.control.ReconcileTriggers;
 import dev.jolm.kube.control.Reconciler;
 import dev.jolm.kube.control.Requeue;
-import dev.jolm.kube.control.Triggers;
 import dev.jolm.manager.cluster.OlmCaches;
 import java.time.Duration;
 import java.util.List;
@@ -59,7 +59,7 @@ final class CopiedCsvTemplateReconciler implements Reconciler {
     }
 
     @Override
-    public void watch(Triggers triggers) {
+    public void watch(ReconcileTriggers triggers) {
         triggers.on(olm.csvs);
     }
 

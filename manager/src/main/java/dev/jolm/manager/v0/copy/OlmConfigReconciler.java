@@ -10,9 +10,9 @@ import dev.jolm.engine.group.CopiedCsvRules;
 import dev.jolm.engine.group.TargetNamespaces;
 import dev.jolm.kube.KubeClient;
 import dev.jolm.kube.ListOptions;
+import dev.jolm.kube.control.ReconcileTriggers;
 import dev.jolm.kube.control.Reconciler;
 import dev.jolm.kube.control.Requeue;
-import dev.jolm.kube.control.Triggers;
 import dev.jolm.kube.write.EventRecorder;
 import dev.jolm.kube.write.ObjectWriter;
 import dev.jolm.manager.cluster.BuiltInCaches;
@@ -74,7 +74,7 @@ final class OlmConfigReconciler implements Reconciler {
     }
 
     @Override
-    public void watch(Triggers triggers) {
+    public void watch(ReconcileTriggers triggers) {
         Function<Resource, List<ObjectKey>> config =
                 object -> olm.olmConfigs.get(CopiedCsvIndex.CONFIG).map(Resource::key).stream()
                         .toList();

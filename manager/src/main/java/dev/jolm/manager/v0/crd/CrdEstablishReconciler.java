@@ -5,9 +5,9 @@ import dev.jolm.api.KubeObject;
 import dev.jolm.api.KubeTime;
 import dev.jolm.api.Labels;
 import dev.jolm.api.ObjectKey;
+import dev.jolm.kube.control.ReconcileTriggers;
 import dev.jolm.kube.control.Reconciler;
 import dev.jolm.kube.control.Requeue;
-import dev.jolm.kube.control.Triggers;
 import dev.jolm.kube.write.ObjectWriter;
 import dev.jolm.manager.cluster.BuiltInCaches;
 import java.time.Clock;
@@ -47,7 +47,7 @@ public final class CrdEstablishReconciler implements Reconciler {
     }
 
     @Override
-    public void watch(Triggers triggers) {
+    public void watch(ReconcileTriggers triggers) {
         triggers.on(
                 builtIn.crds,
                 crd -> isStuck(crd) || crd.annotation(PROMPTED).isPresent() ? List.of(crd.key()) : List.of());

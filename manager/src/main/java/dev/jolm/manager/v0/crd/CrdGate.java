@@ -14,11 +14,11 @@ import dev.jolm.engine.crd.CrdDecision;
 import dev.jolm.engine.crd.CrdInstallRequest;
 import dev.jolm.engine.crd.CrdPolicy;
 import dev.jolm.engine.crd.StorageMigration;
-import dev.jolm.engine.crd.StoredObjects;
+import dev.jolm.engine.crd.StoredCustomResources;
 import dev.jolm.engine.plan.ObjectOwnership;
 import dev.jolm.engine.plan.PlanFinding;
 import dev.jolm.engine.plan.PlanSteps;
-import dev.jolm.engine.plan.SharedObjectUser;
+import dev.jolm.engine.plan.ReleaseSharingObject;
 import dev.jolm.engine.render.BundleObject;
 import dev.jolm.kube.ApiException;
 import dev.jolm.kube.KubeClient;
@@ -69,13 +69,13 @@ public final class CrdGate {
                 .orElse(null);
         Crd live = projected == null ? real : projected;
         CustomResourceReader objects = real == null ? null : new CustomResourceReader(kube, real);
-        StoredObjects seen = StoredObjects.NONE;
+        StoredCustomResources seen = StoredCustomResources.NONE;
         if (real != null && objects != null) {
             seen = projected == null ? objects : objects.under(real, projected);
         }
         List<ClusterServiceVersion> users = live == null ? List.of() : OwnedObjectIndex.users(olm, live, csv.key());
         var request = new CrdInstallRequest(
-                new Crd(ObjectOwnership.claim(bundleObject, SharedObjectUser.of(csv), live)),
+                new Crd(ObjectOwnership.claim(bundleObject, ReleaseSharingObject.of(csv), live)),
                 csv,
                 users,
                 upgrades(users),
@@ -183,7 +183,7 @@ public final class CrdGate {
         if (live == null
                 || (!superseded
                         && ObjectOwnership.isFromOlderRelease(
-                                live, SharedObjectUser.of(csv), OwnedObjectIndex.installs(olm, live, csv.key())))) {
+                                live, ReleaseSharingObject.of(csv), OwnedObjectIndex.installs(olm, live, csv.key())))) {
             CrdGateResult change = install(writer, decide(bundleObject, csv, List.of()), labels, removed -> false);
             return change.removedFields()
                     .map(removed -> List.of(new PlanFinding(
@@ -191,14 +191,14 @@ public final class CrdGate {
                     .orElseGet(change::findings);
         }
         if (!superseded) {
-            ObjectOwnership.join(bundleObject, SharedObjectUser.of(csv), live, false)
+            ObjectOwnership.join(bundleObject, ReleaseSharingObject.of(csv), live, false)
                     .ifPresent(patch -> writer.patch(live, patch));
         }
         return List.of();
     }
 
     private static void join(ObjectWriter writer, BundleObject bundleObject, ClusterServiceVersion csv, Crd live) {
-        ObjectOwnership.join(bundleObject, SharedObjectUser.of(csv), live, true)
+        ObjectOwnership.join(bundleObject, ReleaseSharingObject.of(csv), live, true)
                 .ifPresent(patch -> writer.patch(live, patch));
     }
 

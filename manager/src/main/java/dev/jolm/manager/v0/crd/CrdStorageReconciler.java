@@ -17,9 +17,9 @@ import dev.jolm.engine.plan.ObjectOwnership;
 import dev.jolm.engine.render.ConversionWebhookRenderer;
 import dev.jolm.kube.ApiException;
 import dev.jolm.kube.KubeClient;
+import dev.jolm.kube.control.ReconcileTriggers;
 import dev.jolm.kube.control.Reconciler;
 import dev.jolm.kube.control.Requeue;
-import dev.jolm.kube.control.Triggers;
 import dev.jolm.kube.write.EventRecorder;
 import dev.jolm.kube.write.ObjectWriter;
 import dev.jolm.manager.cluster.BuiltInCaches;
@@ -80,7 +80,7 @@ public final class CrdStorageReconciler implements Reconciler {
     }
 
     @Override
-    public void watch(Triggers triggers) {
+    public void watch(ReconcileTriggers triggers) {
         // Ignore this reconciler's own progress and problem annotations, or it would retry without backoff.
         triggers.on(
                 builtIn.crds,

@@ -7,8 +7,8 @@ import dev.jolm.api.InputException;
 import dev.jolm.api.Json;
 import dev.jolm.api.KubeObject;
 import dev.jolm.api.ObjectKey;
+import dev.jolm.engine.crd.PrunedFieldFinder;
 import dev.jolm.engine.crd.SchemaDiff;
-import dev.jolm.engine.crd.SchemaPruning;
 import dev.jolm.engine.crd.StorageMigration;
 import dev.jolm.kube.ApiException;
 import dev.jolm.kube.KubeClient;
@@ -71,10 +71,11 @@ final class CustomResourceMigrator {
             return List.of();
         }
         if (!crd.hasWebhook()) {
-            return SchemaPruning.losses(object.json(), crd.pruningSchema(version), crd.pruningSchema(migration.to()))
+            return PrunedFieldFinder.losses(
+                            object.json(), crd.pruningSchema(version), crd.pruningSchema(migration.to()))
                     .stream()
                     .filter(loss -> !loss.isStatus())
-                    .map(SchemaPruning.Loss::path)
+                    .map(PrunedFieldFinder.Loss::path)
                     .toList();
         }
         try {

@@ -9,7 +9,7 @@ import dev.jolm.api.Json;
 import dev.jolm.api.KubeObject;
 import dev.jolm.api.ObjectKey;
 import dev.jolm.engine.crd.ConversionLossCheck;
-import dev.jolm.engine.crd.StoredObjects;
+import dev.jolm.engine.crd.StoredCustomResources;
 import dev.jolm.kube.ApiException;
 import dev.jolm.kube.KubeClient;
 import dev.jolm.kube.ListOptions;
@@ -19,7 +19,7 @@ import java.util.Optional;
 import java.util.function.Consumer;
 
 /** Lists a CRD's objects from the API server, one page at a time. */
-final class CustomResourceReader implements StoredObjects {
+final class CustomResourceReader implements StoredCustomResources {
     private static final int MAX_ERROR_LENGTH = 500;
     private static final int SAMPLE = 50;
 

@@ -17,7 +17,7 @@ import dev.jolm.kube.write.ObjectWriter;
 import dev.jolm.manager.cluster.BuiltInCaches;
 import dev.jolm.manager.cluster.RbacCaches;
 import dev.jolm.manager.v0.crd.ConversionWebhookPatcher.Removal;
-import dev.jolm.manager.v0.install.CsvContext;
+import dev.jolm.manager.v0.install.CsvReconcileContext;
 import dev.jolm.manager.v0.install.OwnedObjectIndex;
 import dev.jolm.manager.v0.webhook.ConversionWebhooks;
 import java.time.Clock;
@@ -66,7 +66,7 @@ final class CsvCleanup {
      * Stops an operator that is not allowed to run. Webhooks and APIServices are deleted first, so that none points at
      * missing pods.
      */
-    static void stop(CsvContext context) {
+    static void stop(CsvReconcileContext context) {
         if (ConversionWebhooks.release(context) != Removal.MIGRATING) {
             deleteWebhooksAndApiServices(context);
             context.owned(List.of(context.builtIn().deployments)).forEach(context.writer()::delete);
@@ -77,7 +77,7 @@ final class CsvCleanup {
      * Cleans up and removes the finalizer, which keeps the operator's pods while their conversion webhook is needed for
      * a migration.
      */
-    Requeue finalizeDeletion(CsvContext context) {
+    Requeue finalizeDeletion(CsvReconcileContext context) {
         ClusterServiceVersion csv = context.csv();
         Removal conversion = ConversionWebhooks.release(context);
         if (conversion == Removal.MIGRATING || (conversion == Removal.BLOCKED && isInGrace(csv))) {
@@ -123,7 +123,8 @@ final class CsvCleanup {
      * whole cluster, and a leftover binding grants its permissions to the next ServiceAccount of that name.
      */
     void removeOrphans(ObjectKey csv) {
-        List<KubeObject> webhooksAndApiServices = ownedObjects.of(csv, CsvContext.webhookAndApiServiceCaches(builtIn));
+        List<KubeObject> webhooksAndApiServices =
+                ownedObjects.of(csv, CsvReconcileContext.webhookAndApiServiceCaches(builtIn));
         List<KubeObject> rbacObjects = rbacOutsideNamespace(csv).toList();
         List<KubeObject> forServing = rbacObjects.stream()
                 .filter(object ->
@@ -151,7 +152,8 @@ final class CsvCleanup {
                         .anyMatch(found -> Labels.ownerKey(found.key()).equals(Labels.ownerKey(csv)));
     }
 
-    private static void deleteWebhooksAndApiServices(CsvContext context) {
-        context.owned(CsvContext.webhookAndApiServiceCaches(context.builtIn())).forEach(context.writer()::delete);
+    private static void deleteWebhooksAndApiServices(CsvReconcileContext context) {
+        context.owned(CsvReconcileContext.webhookAndApiServiceCaches(context.builtIn()))
+                .forEach(context.writer()::delete);
     }
 }

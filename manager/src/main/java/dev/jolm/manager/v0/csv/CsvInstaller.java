@@ -10,9 +10,9 @@ import dev.jolm.api.v0.CsvPhase;
 import dev.jolm.api.v0.CsvReason;
 import dev.jolm.api.v0.CsvSpec;
 import dev.jolm.api.v0.OperatorGroup;
-import dev.jolm.catalog.Manifests;
-import dev.jolm.engine.csv.ComponentHealth;
-import dev.jolm.engine.csv.ComponentHealth.Finding;
+import dev.jolm.catalog.BundleManifests;
+import dev.jolm.engine.csv.CsvComponentHealth;
+import dev.jolm.engine.csv.CsvComponentHealth.Finding;
 import dev.jolm.engine.csv.CsvReplacementView;
 import dev.jolm.engine.csv.RolloutStatus;
 import dev.jolm.engine.group.TargetNamespaces;
@@ -23,7 +23,7 @@ import dev.jolm.engine.render.RenderedBundle;
 import dev.jolm.engine.render.WebhookDeploymentObjects;
 import dev.jolm.kube.ApiException;
 import dev.jolm.manager.v0.diagnosis.PodFailureCache;
-import dev.jolm.manager.v0.install.CsvContext;
+import dev.jolm.manager.v0.install.CsvReconcileContext;
 import dev.jolm.manager.v0.install.OwnedObjectIndex;
 import dev.jolm.manager.v0.install.PendingCsvWrites;
 import dev.jolm.manager.v0.install.PendingCsvWrites.Write;
@@ -45,7 +45,7 @@ import java.util.stream.Stream;
  * both their health and the pending writes.
  */
 final class CsvInstaller {
-    private final CsvContext context;
+    private final CsvReconcileContext context;
     private final ClusterServiceVersion csv;
     private final OperatorGroup group;
     private final DeploymentOverrides overrides;
@@ -54,7 +54,11 @@ final class CsvInstaller {
     private final PodFailureCache failureCache;
     private final Set<String> completed = new HashSet<>();
 
-    CsvInstaller(CsvContext context, OperatorGroup group, DeploymentOverrides overrides, PodFailureCache failureCache) {
+    CsvInstaller(
+            CsvReconcileContext context,
+            OperatorGroup group,
+            DeploymentOverrides overrides,
+            PodFailureCache failureCache) {
         this.failureCache = failureCache;
         this.context = context.scopedTo(group);
         this.csv = context.csv();
@@ -62,7 +66,7 @@ final class CsvInstaller {
         this.overrides = overrides;
         // The InstallPlan applies the bundle's other manifests, and a manually applied CSV has none.
         this.bundle = RenderedBundle.of(
-                new Manifests(csv, List.of()), TargetNamespaces.forCsv(csv, group), RenderConfig.DEFAULT);
+                new BundleManifests(csv, List.of()), TargetNamespaces.forCsv(csv, group), RenderConfig.DEFAULT);
         this.certificates = new CsvCertificates(this.context);
     }
 
@@ -70,18 +74,18 @@ final class CsvInstaller {
         return certificates;
     }
 
-    ComponentHealth health() {
+    CsvComponentHealth health() {
         // Read rollouts first. Otherwise pods that become ready just after the comparison would hide that their
         // webhooks are not configured yet.
-        List<ComponentHealth> rollouts = csv.spec().deployments().stream()
+        List<CsvComponentHealth> rollouts = csv.spec().deployments().stream()
                 .map(entry -> live(entry)
                         .map(found -> failureCache.health(csv, found))
-                        .orElseGet(
-                                () -> new ComponentHealth(Finding.UNSETTLED, "waiting for Deployment " + entry.name())))
+                        .orElseGet(() ->
+                                new CsvComponentHealth(Finding.UNSETTLED, "waiting for Deployment " + entry.name())))
                 .toList();
-        ComponentHealth worst =
-                ComponentHealth.worst(Stream.concat(writes(completed).stream().map(Write::health), rollouts.stream()));
-        return worst.equals(ComponentHealth.GOOD)
+        CsvComponentHealth worst = CsvComponentHealth.worst(
+                Stream.concat(writes(completed).stream().map(Write::health), rollouts.stream()));
+        return worst.equals(CsvComponentHealth.GOOD)
                 ? new OwnedApiServices(context).health(csv.isIn(CsvPhase.Succeeded) && completed.isEmpty())
                 : worst;
     }
@@ -172,7 +176,7 @@ final class CsvInstaller {
                 UpstreamObjectAdoption.adoptUnchanged(context, key, () -> asNew.deployment(entry), overrides, writes)
                         || writes.put(rendered.deployment(entry), ifMissing, Finding.OUTDATED);
         return () -> webhooks.ifPresent(one ->
-                one.wire(current && live(entry).map(RolloutStatus::of).equals(Optional.of(ComponentHealth.GOOD))));
+                one.wire(current && live(entry).map(RolloutStatus::of).equals(Optional.of(CsvComponentHealth.GOOD))));
     }
 
     private void removeLeftovers(PendingCsvWrites writes) {

@@ -15,17 +15,17 @@ import dev.jolm.engine.group.OperatorGroupMembership;
 import dev.jolm.engine.render.DeploymentOverrides;
 import dev.jolm.kube.KubeClient;
 import dev.jolm.kube.cache.CacheRegistry;
+import dev.jolm.kube.control.ReconcileTriggers;
 import dev.jolm.kube.control.Reconciler;
 import dev.jolm.kube.control.Requeue;
-import dev.jolm.kube.control.Triggers;
 import dev.jolm.kube.write.EventRecorder;
 import dev.jolm.kube.write.ObjectWriter;
 import dev.jolm.manager.cluster.BuiltInCaches;
 import dev.jolm.manager.cluster.OlmCaches;
 import dev.jolm.manager.cluster.RbacCaches;
 import dev.jolm.manager.v0.diagnosis.PodFailureCache;
-import dev.jolm.manager.v0.group.MembershipResolver;
-import dev.jolm.manager.v0.install.CsvContext;
+import dev.jolm.manager.v0.group.OperatorGroupMembershipResolver;
+import dev.jolm.manager.v0.install.CsvReconcileContext;
 import dev.jolm.manager.v0.install.OwnedObjectIndex;
 import dev.jolm.manager.v0.install.UpstreamObjectAdoption;
 import java.time.Clock;
@@ -48,7 +48,7 @@ public final class CsvReconciler implements Reconciler {
     private final ObjectWriter writer;
     private final EventRecorder eventRecorder;
     private final Clock clock;
-    private final MembershipResolver members;
+    private final OperatorGroupMembershipResolver members;
     private final CsvCleanup cleanup;
     private final PodFailureCache failureCache;
     private final OwnedObjectIndex ownedObjects;
@@ -67,7 +67,7 @@ public final class CsvReconciler implements Reconciler {
             ObjectWriter writer,
             EventRecorder eventRecorder,
             Clock clock,
-            MembershipResolver members,
+            OperatorGroupMembershipResolver members,
             Consumer<ObjectKey> releaseBundleObjects,
             PodFailureCache failureCache) {
         this.failureCache = failureCache;
@@ -104,7 +104,7 @@ public final class CsvReconciler implements Reconciler {
     }
 
     @Override
-    public void watch(Triggers triggers) {
+    public void watch(ReconcileTriggers triggers) {
         var csvTriggers = new CsvTriggers(olm, rbac, builtIn);
         csvTriggers.watchCsvs(triggers);
         csvTriggers.watchObjects(triggers, ownedObjects, proxy);
@@ -166,7 +166,7 @@ public final class CsvReconciler implements Reconciler {
                         contextOf(csv),
                         membership,
                         members,
-                        new CachedClusterView(rbac, builtIn, cacheRegistry, rbac.bindings, crdsOfGroup, csv),
+                        new CachedCsvRequirementLookup(rbac, builtIn, cacheRegistry, rbac.bindings, crdsOfGroup, csv),
                         overrides,
                         failureCache,
                         eventRecorder)
@@ -179,13 +179,14 @@ public final class CsvReconciler implements Reconciler {
                 : Requeue.ON_CHANGE;
     }
 
-    private CsvContext contextOf(ClusterServiceVersion csv) {
+    private CsvReconcileContext contextOf(ClusterServiceVersion csv) {
         var lineage = new CsvReplacementView(
                 csv,
                 olm.originals(csv.namespace()),
                 one -> ownedObjects.of(one.key(), List.of(builtIn.deployments)).stream()
                         .anyMatch(deployment -> deployment.owners().contains(OwnerReference.plain(one))));
-        return new CsvContext(olm, rbac, builtIn, cacheRegistry, kube, clock, ownedObjects, csv, lineage, writer);
+        return new CsvReconcileContext(
+                olm, rbac, builtIn, cacheRegistry, kube, clock, ownedObjects, csv, lineage, writer);
     }
 
     private boolean isTerminating(String namespace) {

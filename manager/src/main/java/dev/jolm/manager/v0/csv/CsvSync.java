@@ -5,8 +5,8 @@ import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.v0.CsvPhase;
 import dev.jolm.api.v0.CsvStatus;
 import dev.jolm.api.v0.OperatorGroup;
-import dev.jolm.engine.csv.ComponentHealth;
-import dev.jolm.engine.csv.ComponentHealth.Finding;
+import dev.jolm.engine.csv.CsvComponentHealth;
+import dev.jolm.engine.csv.CsvComponentHealth.Finding;
 import dev.jolm.engine.csv.CsvObservation;
 import dev.jolm.engine.csv.CsvPhaseHistory;
 import dev.jolm.engine.csv.CsvRequirements;
@@ -22,8 +22,8 @@ import dev.jolm.engine.render.DeploymentOverrides;
 import dev.jolm.kube.control.Requeue;
 import dev.jolm.kube.write.EventRecorder;
 import dev.jolm.manager.v0.diagnosis.PodFailureCache;
-import dev.jolm.manager.v0.group.MembershipResolver;
-import dev.jolm.manager.v0.install.CsvContext;
+import dev.jolm.manager.v0.group.OperatorGroupMembershipResolver;
+import dev.jolm.manager.v0.install.CsvReconcileContext;
 import dev.jolm.manager.v0.webhook.OwnedApiServices;
 import java.time.Duration;
 import java.time.Instant;
@@ -36,15 +36,15 @@ import java.util.stream.Stream;
 /** Runs the state machine for one CSV until the state is stable, observing the cluster again after each action. */
 final class CsvSync {
     private static final int MAX_STEPS = 50;
-    private static final ComponentHealth UNOBSERVED = new ComponentHealth(Finding.UNSETTLED, "");
+    private static final CsvComponentHealth UNOBSERVED = new CsvComponentHealth(Finding.UNSETTLED, "");
 
-    private final CsvContext context;
+    private final CsvReconcileContext context;
     private final EventRecorder eventRecorder;
     private final ClusterServiceVersion csv;
     private final OperatorGroupMembership membership;
     private final Optional<OperatorGroup> group;
     private final Optional<CsvState> validationFailure;
-    private final CachedClusterView clusterView;
+    private final CachedCsvRequirementLookup clusterView;
     private final List<CsvStatus.Requirement> requirements;
     private final Optional<String> missingRbac;
     private final Optional<CsvInstaller> installer;
@@ -55,10 +55,10 @@ final class CsvSync {
     private boolean attempted;
 
     CsvSync(
-            CsvContext context,
+            CsvReconcileContext context,
             OperatorGroupMembership membership,
-            MembershipResolver members,
-            CachedClusterView clusterView,
+            OperatorGroupMembershipResolver members,
+            CachedCsvRequirementLookup clusterView,
             DeploymentOverrides overrides,
             PodFailureCache failureCache,
             EventRecorder eventRecorder) {
@@ -108,7 +108,7 @@ final class CsvSync {
     }
 
     private CsvObservation observe() {
-        ComponentHealth health = installer.map(CsvInstaller::health).orElseGet(this::availability);
+        CsvComponentHealth health = installer.map(CsvInstaller::health).orElseGet(this::availability);
         List<String> unmet = requirements.stream()
                 .filter(one -> !CsvRequirements.isMet(one))
                 .map(CsvStatus.Requirement::name)
@@ -137,17 +137,17 @@ final class CsvSync {
     }
 
     /** The Deployments' health, for a CSV whose objects cannot be rendered until its OperatorGroup is fixed. */
-    private ComponentHealth availability() {
+    private CsvComponentHealth availability() {
         if (!(membership instanceof OperatorGroupMembership.Waiting waiting)
                 || waiting.reason().equals(OperatorGroupChoice.NOT_READY)) {
             return UNOBSERVED;
         }
-        return ComponentHealth.worst(csv.spec().deployments().stream()
+        return CsvComponentHealth.worst(csv.spec().deployments().stream()
                 .map(entry -> context.builtIn()
                         .deployments
                         .get(csv.namespace(), entry.name())
                         .map(RolloutStatus::of)
-                        .orElseGet(() -> new ComponentHealth(
+                        .orElseGet(() -> new CsvComponentHealth(
                                 Finding.DEPLOYMENT_MISSING, "Deployment " + entry.name() + " is missing"))));
     }
 

@@ -13,7 +13,7 @@ import dev.jolm.engine.csv.CsvReplacementView;
 import dev.jolm.engine.csv.CsvRequirements;
 import dev.jolm.engine.csv.CsvState;
 import dev.jolm.engine.render.ApiServiceRenderer;
-import dev.jolm.kube.control.Triggers;
+import dev.jolm.kube.control.ReconcileTriggers;
 import dev.jolm.manager.cluster.BuiltInCaches;
 import dev.jolm.manager.cluster.OlmCaches;
 import dev.jolm.manager.cluster.RbacCaches;
@@ -43,7 +43,7 @@ final class CsvTriggers {
         this.byApi = olm.csvs.index(CsvTriggers::apis);
     }
 
-    void watchCsvs(Triggers triggers) {
+    void watchCsvs(ReconcileTriggers triggers) {
         // Ignore changes to the message alone. An error whose text differs each time would be retried without backoff.
         triggers.on(
                 olm.csvs,
@@ -63,7 +63,7 @@ final class CsvTriggers {
                 CsvMetadataSync::configuredBy);
     }
 
-    void watchObjects(Triggers triggers, OwnedObjectIndex ownedObjects, ClusterProxySettings proxy) {
+    void watchObjects(ReconcileTriggers triggers, OwnedObjectIndex ownedObjects, ClusterProxySettings proxy) {
         ownedObjects.caches().forEach(cache -> triggers.on(cache, this::owners));
         triggers.on(builtIn.apiServices, apiService -> keys(byApi.apply(apiService.name())));
         triggers.on(
@@ -76,7 +76,7 @@ final class CsvTriggers {
         proxy.onChange(() -> olm.csvs.keys().forEach(csv -> triggers.wake(csv, "Proxy cluster")));
     }
 
-    void watchRbac(Triggers triggers, RoleBindingIndex bindingIndex) {
+    void watchRbac(ReconcileTriggers triggers, RoleBindingIndex bindingIndex) {
         triggers.on(rbac.serviceAccounts, account -> usersOf(List.of(account.key())));
         Stream.of(rbac.roleBindings, rbac.clusterRoleBindings)
                 .forEach(cache -> triggers.on(cache, binding -> usersOf(RoleBindingIndex.accounts(binding))));

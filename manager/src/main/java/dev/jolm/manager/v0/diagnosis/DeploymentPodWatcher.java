@@ -9,7 +9,7 @@ import dev.jolm.api.KubeObject;
 import dev.jolm.api.Resource;
 import dev.jolm.engine.diagnosis.DeniedRequest;
 import dev.jolm.engine.diagnosis.DeploymentPods;
-import dev.jolm.engine.diagnosis.PodEvidence;
+import dev.jolm.engine.diagnosis.PodDiagnosisLookups;
 import dev.jolm.kube.ApiException;
 import dev.jolm.kube.KubeClient;
 import dev.jolm.kube.ListOptions;
@@ -62,8 +62,8 @@ final class DeploymentPodWatcher implements AutoCloseable {
         return deploymentPods;
     }
 
-    PodEvidence evidence(Instant now, List<DeniedRequest> earlier) {
-        return new PodEvidence() {
+    PodDiagnosisLookups evidence(Instant now, List<DeniedRequest> earlier) {
+        return new PodDiagnosisLookups() {
             @Override
             public Instant now() {
                 return now;

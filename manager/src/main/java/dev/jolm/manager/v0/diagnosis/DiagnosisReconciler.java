@@ -3,16 +3,16 @@ package dev.jolm.manager.v0.diagnosis;
 import dev.jolm.api.KubeObject;
 import dev.jolm.api.ObjectKey;
 import dev.jolm.api.Resource;
-import dev.jolm.engine.csv.ComponentHealth;
+import dev.jolm.engine.csv.CsvComponentHealth;
 import dev.jolm.engine.csv.CsvReplacementView;
 import dev.jolm.engine.csv.RolloutStatus;
 import dev.jolm.engine.diagnosis.DeniedRequest;
 import dev.jolm.engine.diagnosis.DeploymentPods;
 import dev.jolm.engine.diagnosis.PodFailure;
 import dev.jolm.kube.KubeClient;
+import dev.jolm.kube.control.ReconcileTriggers;
 import dev.jolm.kube.control.Reconciler;
 import dev.jolm.kube.control.Requeue;
-import dev.jolm.kube.control.Triggers;
 import dev.jolm.manager.cluster.BuiltInCaches;
 import dev.jolm.manager.cluster.RbacCaches;
 import java.time.Clock;
@@ -63,7 +63,7 @@ public final class DiagnosisReconciler implements Reconciler {
     }
 
     @Override
-    public void watch(Triggers triggers) {
+    public void watch(ReconcileTriggers triggers) {
         wake = key -> triggers.wake(key, "a pod change");
         triggers.on(builtIn.deployments);
         Stream.of(rbac.roles, rbac.roleBindings, rbac.clusterRoles, rbac.clusterRoleBindings)
@@ -122,7 +122,7 @@ public final class DiagnosisReconciler implements Reconciler {
     }
 
     private static boolean isAvailable(Resource deployment) {
-        return RolloutStatus.of(deployment).equals(ComponentHealth.GOOD);
+        return RolloutStatus.of(deployment).equals(CsvComponentHealth.GOOD);
     }
 
     private void stopWatching(ObjectKey key) {

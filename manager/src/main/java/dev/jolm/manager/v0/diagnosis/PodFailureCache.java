@@ -3,7 +3,7 @@ package dev.jolm.manager.v0.diagnosis;
 import dev.jolm.api.ObjectKey;
 import dev.jolm.api.Resource;
 import dev.jolm.api.v0.ClusterServiceVersion;
-import dev.jolm.engine.csv.ComponentHealth;
+import dev.jolm.engine.csv.CsvComponentHealth;
 import dev.jolm.engine.csv.DeploymentProblem;
 import dev.jolm.engine.csv.RolloutStatus;
 import dev.jolm.engine.diagnosis.DeploymentPods;
@@ -32,10 +32,10 @@ public final class PodFailureCache {
     }
 
     /** The rollout status of one of a CSV's Deployments, and what blocks it. */
-    public ComponentHealth health(ClusterServiceVersion csv, Resource deployment) {
-        ComponentHealth rollout = RolloutStatus.of(deployment);
-        boolean good = rollout.equals(ComponentHealth.GOOD);
-        if (rollout.finding() == ComponentHealth.Finding.UNSETTLED || deployment.isDeleting()) {
+    public CsvComponentHealth health(ClusterServiceVersion csv, Resource deployment) {
+        CsvComponentHealth rollout = RolloutStatus.of(deployment);
+        boolean good = rollout.equals(CsvComponentHealth.GOOD);
+        if (rollout.finding() == CsvComponentHealth.Finding.UNSETTLED || deployment.isDeleting()) {
             return rollout;
         }
         Optional<DeploymentProblem> problem = DeploymentPods.admissionFailure(deployment)

@@ -7,9 +7,9 @@ import dev.jolm.api.Resource;
 import dev.jolm.api.v0.OperatorGroup;
 import dev.jolm.engine.group.OperatorGroupStatusCalculator;
 import dev.jolm.engine.group.TargetNamespaces;
+import dev.jolm.kube.control.ReconcileTriggers;
 import dev.jolm.kube.control.Reconciler;
 import dev.jolm.kube.control.Requeue;
-import dev.jolm.kube.control.Triggers;
 import dev.jolm.kube.write.ObjectWriter;
 import dev.jolm.manager.cluster.BuiltInCaches;
 import dev.jolm.manager.cluster.OlmCaches;
@@ -36,7 +36,7 @@ public final class OperatorGroupReconciler implements Reconciler {
             BuiltInCaches builtIn,
             ObjectWriter writer,
             Clock clock,
-            MembershipResolver members) {
+            OperatorGroupMembershipResolver members) {
         this.olm = olm;
         this.rbac = rbac;
         this.builtIn = builtIn;
@@ -52,7 +52,7 @@ public final class OperatorGroupReconciler implements Reconciler {
     }
 
     @Override
-    public void watch(Triggers triggers) {
+    public void watch(ReconcileTriggers triggers) {
         triggers.on(olm.groups, this::groupsBeside);
         triggers.on(
                 olm.csvs,

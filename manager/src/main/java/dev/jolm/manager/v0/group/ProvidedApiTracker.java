@@ -10,8 +10,8 @@ import dev.jolm.api.Resource;
 import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.v0.OperatorGroup;
 import dev.jolm.api.v0.Subscription;
-import dev.jolm.engine.group.MembershipChecks;
 import dev.jolm.engine.group.OperatorGroupMembership;
+import dev.jolm.engine.group.OperatorGroupMembershipChecks;
 import dev.jolm.engine.group.ProvidedApiClaims;
 import dev.jolm.engine.group.ProvidedApisAnnotation;
 import dev.jolm.engine.group.TargetNamespaces;
@@ -68,7 +68,7 @@ final class ProvidedApiTracker {
     }
 
     OperatorGroupMembership peek(ClusterServiceVersion csv, List<OperatorGroup> groups) {
-        OperatorGroupMembership admission = MembershipChecks.of(csv, groups);
+        OperatorGroupMembership admission = OperatorGroupMembershipChecks.of(csv, groups);
         if (!(admission instanceof OperatorGroupMembership.Member member)) {
             return admission;
         }
@@ -141,7 +141,8 @@ final class ProvidedApiTracker {
                 olm.originals(group.namespace()).stream()
                         .map(csv -> new ProvidedApiClaims.Install(
                                 csv,
-                                MembershipChecks.of(csv, siblings) instanceof OperatorGroupMembership.Member,
+                                OperatorGroupMembershipChecks.of(csv, siblings)
+                                        instanceof OperatorGroupMembership.Member,
                                 installTime(csv, subscriptions)))
                         .toList());
     }

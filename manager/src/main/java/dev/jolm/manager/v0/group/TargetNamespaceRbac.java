@@ -11,11 +11,11 @@ import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.v0.CsvSpec;
 import dev.jolm.api.v0.OperatorGroup;
 import dev.jolm.engine.group.TargetNamespaces;
-import dev.jolm.engine.rbac.PermissionGrant;
+import dev.jolm.engine.rbac.CsvRoleWithBindings;
 import dev.jolm.engine.rbac.PolicyRules;
 import dev.jolm.kube.cache.CacheRegistry;
 import dev.jolm.kube.cache.ObjectCache;
-import dev.jolm.kube.control.Triggers;
+import dev.jolm.kube.control.ReconcileTriggers;
 import dev.jolm.manager.cluster.BuiltInCaches;
 import dev.jolm.manager.cluster.OlmCaches;
 import dev.jolm.manager.cluster.RbacCaches;
@@ -60,7 +60,8 @@ public final class TargetNamespaceRbac {
                 List.of(rbac.roleBindings, rbac.clusterRoleBindings, rbac.roles, rbac.clusterRoles)) {
             byCsv.put(
                     cache,
-                    cache.index(object -> PermissionGrant.csvOf(object).stream().toList()));
+                    cache.index(
+                            object -> CsvRoleWithBindings.csvOf(object).stream().toList()));
         }
     }
 
@@ -73,10 +74,11 @@ public final class TargetNamespaceRbac {
      * Enqueues keys for a CSV, identified as in owner labels, when its RBAC changes or a target namespace is created or
      * deleted.
      */
-    public void watch(Triggers triggers, Function<ObjectKey, List<ObjectKey>> keys) {
+    public void watch(ReconcileTriggers triggers, Function<ObjectKey, List<ObjectKey>> keys) {
         byCsv.keySet()
                 .forEach(cache -> triggers.on(
-                        cache, object -> PermissionGrant.csvOf(object).map(keys).orElse(List.of())));
+                        cache,
+                        object -> CsvRoleWithBindings.csvOf(object).map(keys).orElse(List.of())));
         Stream.of(rbac.roleBindings, rbac.clusterRoleBindings)
                 .forEach(cache -> triggers.on(cache, binding -> usersOf(RoleBindingIndex.accounts(binding), keys)));
         Stream.of(rbac.roles, rbac.clusterRoles)
@@ -97,7 +99,7 @@ public final class TargetNamespaceRbac {
         List<String> targets = group.status().namespaces().stream()
                 .filter(target -> !target.equals(csv.namespace()) && exists(target))
                 .toList();
-        List<PermissionGrant> grants = targets.isEmpty() ? List.of() : grants(csv);
+        List<CsvRoleWithBindings> grants = targets.isEmpty() ? List.of() : grants(csv);
         return targets.stream()
                 .filter(target -> !grants.isEmpty() && !isAlreadyGranted(csv, grants, target))
                 .flatMap(target -> grants.stream().flatMap(grant -> grant.in(target, cacheRegistry::find).stream()))
@@ -107,7 +109,7 @@ public final class TargetNamespaceRbac {
 
     /** The objects that were derived for a CSV, which may have been deleted. */
     public List<KubeObject> existing(ObjectKey owner) {
-        List<PermissionGrant> grants = csv(owner).map(this::grants).orElse(List.of());
+        List<CsvRoleWithBindings> grants = csv(owner).map(this::grants).orElse(List.of());
         return byCsv.values().stream()
                 .flatMap(index -> index.apply(owner).stream())
                 .filter(object -> isDerived(object, grants))
@@ -140,18 +142,18 @@ public final class TargetNamespaceRbac {
      * Whether the operator already has its permissions in a target namespace. Permissions from another CSV do not
      * count, because those of the replaced release are deleted with it.
      */
-    public boolean isAlreadyGranted(ClusterServiceVersion csv, List<PermissionGrant> grants, String target) {
+    public boolean isAlreadyGranted(ClusterServiceVersion csv, List<CsvRoleWithBindings> grants, String target) {
         ObjectKey owner = Labels.ownerKey(csv.key());
-        Predicate<Resource> lasting =
-                binding -> PermissionGrant.csvOf(binding).orElse(owner).equals(owner) && !isDerived(binding, grants);
+        Predicate<Resource> lasting = binding ->
+                CsvRoleWithBindings.csvOf(binding).orElse(owner).equals(owner) && !isDerived(binding, grants);
         return csv.spec().permissions().stream().allMatch(permission -> {
             List<CsvSpec.PolicyRule> held = rbac.bindings.granted(account(csv, permission), target, lasting);
             return permission.rules().stream().allMatch(rule -> PolicyRules.covers(held, rule));
         });
     }
 
-    private static boolean isDerived(Resource object, List<PermissionGrant> grants) {
-        return PermissionGrant.isDerived(object) || grants.stream().anyMatch(grant -> grant.wasPromotedTo(object));
+    private static boolean isDerived(Resource object, List<CsvRoleWithBindings> grants) {
+        return CsvRoleWithBindings.isDerived(object) || grants.stream().anyMatch(grant -> grant.wasPromotedTo(object));
     }
 
     private List<ObjectKey> usersOf(List<ObjectKey> accounts, Function<ObjectKey, List<ObjectKey>> keys) {
@@ -165,9 +167,9 @@ public final class TargetNamespaceRbac {
         return new ObjectKey(csv.namespace(), permission.serviceAccountName());
     }
 
-    private List<PermissionGrant> grants(ClusterServiceVersion csv) {
+    private List<CsvRoleWithBindings> grants(ClusterServiceVersion csv) {
         ObjectKey owner = Labels.ownerKey(csv.key());
-        return PermissionGrant.of(
+        return CsvRoleWithBindings.of(
                 csv,
                 requireNonNull(byCsv.get(rbac.roles)).apply(owner),
                 requireNonNull(byCsv.get(rbac.roleBindings)).apply(owner));

@@ -12,7 +12,7 @@ import dev.jolm.api.Resource;
 import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.engine.csv.CsvReplacementView;
 import dev.jolm.engine.plan.ObjectOwnership;
-import dev.jolm.engine.plan.SharedObjectUser;
+import dev.jolm.engine.plan.ReleaseSharingObject;
 import dev.jolm.engine.upstream.UpstreamOlm;
 import dev.jolm.kube.KubeClient;
 import dev.jolm.kube.cache.ObjectCache;
@@ -80,8 +80,8 @@ public final class OwnedObjectIndex {
     }
 
     /** The same as {@link #users}, in the form that the ownership policy takes. */
-    public static List<SharedObjectUser> installs(OlmCaches olm, Resource live, ObjectKey except) {
-        return users(olm, live, except).stream().map(SharedObjectUser::of).toList();
+    public static List<ReleaseSharingObject> installs(OlmCaches olm, Resource live, ObjectKey except) {
+        return users(olm, live, except).stream().map(ReleaseSharingObject::of).toList();
     }
 
     /** The managed fields that an InstallPlan applied from a bundle, or a missing node if there are none. */

@@ -4,8 +4,8 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.api.BuiltInTypes;
 import dev.jolm.api.KubeObject;
 import dev.jolm.api.Resource;
-import dev.jolm.engine.csv.ComponentHealth;
-import dev.jolm.engine.csv.ComponentHealth.Finding;
+import dev.jolm.engine.csv.CsvComponentHealth;
+import dev.jolm.engine.csv.CsvComponentHealth.Finding;
 import dev.jolm.engine.csv.CsvReplacementView;
 import dev.jolm.engine.group.ComponentLabel;
 import dev.jolm.engine.upstream.AdoptedDeployment;
@@ -31,15 +31,15 @@ public final class PendingCsvWrites {
      * @param id identifies the write across comparisons
      * @param health the CSV's health while the write is pending
      */
-    public record Write(String id, ComponentHealth health, Runnable action) {}
+    public record Write(String id, CsvComponentHealth health, Runnable action) {}
 
-    private final CsvContext context;
+    private final CsvReconcileContext context;
     private final Set<String> completed;
     private final Map<String, Write> due = new LinkedHashMap<>();
     private final Set<String> wanted = new HashSet<>();
 
     /** @param completed the IDs of completed writes, which the caches may not show yet */
-    public PendingCsvWrites(CsvContext context, Set<String> completed) {
+    public PendingCsvWrites(CsvReconcileContext context, Set<String> completed) {
         this.context = context;
         this.completed = completed;
     }
@@ -57,10 +57,10 @@ public final class PendingCsvWrites {
                 || live.filter(this::isLeftAlone).isPresent()) {
             return true;
         }
-        ComponentHealth health = live.map(found -> new ComponentHealth(
+        CsvComponentHealth health = live.map(found -> new CsvComponentHealth(
                         isOnlyUnadopted(found) ? Finding.UNADOPTED : ifChanged,
                         object.describe() + " differs from what the CSV specifies"))
-                .orElseGet(() -> new ComponentHealth(ifMissing, object.describe() + " is missing"));
+                .orElseGet(() -> new CsvComponentHealth(ifMissing, object.describe() + " is missing"));
         add("write " + object.describe(), health, () -> apply(context, desired));
         return completed.contains("write " + object.describe());
     }
@@ -75,7 +75,7 @@ public final class PendingCsvWrites {
         if (!wanted.contains(live.describe()) && !live.isDeleting()) {
             add(
                     "delete " + live.describe(),
-                    new ComponentHealth(Finding.OUTDATED, live.describe() + " is no longer part of the CSV"),
+                    new CsvComponentHealth(Finding.OUTDATED, live.describe() + " is no longer part of the CSV"),
                     () -> context.writer().delete(live));
         }
     }
@@ -85,7 +85,7 @@ public final class PendingCsvWrites {
      *
      * @param id describes the write in messages, such as {@code write Service a/b}
      */
-    public void add(String id, ComponentHealth health, Runnable write) {
+    public void add(String id, CsvComponentHealth health, Runnable write) {
         if (!completed.contains(id)) {
             due.putIfAbsent(id, new Write(id, health, write));
         }
@@ -96,7 +96,7 @@ public final class PendingCsvWrites {
     }
 
     /** Applies one of the CSV's objects immediately. */
-    public static void apply(CsvContext context, ObjectNode desired) {
+    public static void apply(CsvReconcileContext context, ObjectNode desired) {
         var object = new KubeObject(desired);
         ObjectWriter writer = writerFor(context, object);
         UpstreamObjectAdoption.takeCsvFields(context.cacheRegistry(), context.kube(), writer, object);
@@ -111,7 +111,7 @@ public final class PendingCsvWrites {
         writer.annotate(written, Map.of(), List.of(AdoptedDeployment.ANNOTATION));
     }
 
-    private static ObjectWriter writerFor(CsvContext context, Resource object) {
+    private static ObjectWriter writerFor(CsvReconcileContext context, Resource object) {
         return BuiltInTypes.SERVICE.matches(object.gvk())
                 ? context.writer().fieldManager(SERVICE_MANAGER)
                 : context.writer();

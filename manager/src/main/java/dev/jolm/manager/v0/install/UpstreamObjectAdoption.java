@@ -8,7 +8,7 @@ import dev.jolm.api.Labels;
 import dev.jolm.api.ObjectKey;
 import dev.jolm.api.Resource;
 import dev.jolm.api.v0.ClusterServiceVersion;
-import dev.jolm.engine.csv.ComponentHealth;
+import dev.jolm.engine.csv.CsvComponentHealth;
 import dev.jolm.engine.plan.ObjectOwnership;
 import dev.jolm.engine.render.DeploymentOverrides;
 import dev.jolm.engine.upstream.AdoptedDeployment;
@@ -44,7 +44,7 @@ public final class UpstreamObjectAdoption {
      * @return whether it stays unchanged; if not, the caller must apply it
      */
     public static boolean adoptUnchanged(
-            CsvContext context,
+            CsvReconcileContext context,
             ObjectKey deployment,
             Supplier<ObjectNode> wanted,
             DeploymentOverrides overrides,
@@ -64,8 +64,8 @@ public final class UpstreamObjectAdoption {
             }
             writes.add(
                     "adopt " + live.describe(),
-                    new ComponentHealth(
-                            ComponentHealth.Finding.UNADOPTED, live.describe() + " was created by upstream OLM"),
+                    new CsvComponentHealth(
+                            CsvComponentHealth.Finding.UNADOPTED, live.describe() + " was created by upstream OLM"),
                     () -> {
                         // Take the fields over now, so that an upgrade's preflight sees what its apply would remove.
                         takeFields(

@@ -9,10 +9,10 @@ import dev.jolm.api.Resource;
 import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.v0.CsvSpec;
 import dev.jolm.engine.group.ComponentLabel;
-import dev.jolm.engine.rbac.PermissionGrant;
+import dev.jolm.engine.rbac.CsvRoleWithBindings;
+import dev.jolm.kube.control.ReconcileTriggers;
 import dev.jolm.kube.control.Reconciler;
 import dev.jolm.kube.control.Requeue;
-import dev.jolm.kube.control.Triggers;
 import dev.jolm.kube.write.ObjectWriter;
 import dev.jolm.manager.cluster.BuiltInCaches;
 import dev.jolm.manager.cluster.OlmCaches;
@@ -57,7 +57,7 @@ public final class ComponentLabeller implements Reconciler {
     }
 
     @Override
-    public void watch(Triggers triggers) {
+    public void watch(ReconcileTriggers triggers) {
         triggers.on(
                 olm.csvs,
                 (before, after) -> before.generation() != after.generation()
@@ -102,7 +102,7 @@ public final class ComponentLabeller implements Reconciler {
 
     /** RBAC that is derived for target namespaces inherits the labels of its source. */
     private static Collection<ObjectKey> owners(Resource object) {
-        if (PermissionGrant.isDerived(object)) {
+        if (CsvRoleWithBindings.isDerived(object)) {
             return List.of();
         }
         Stream<ObjectKey> referenced = object.owners().stream()

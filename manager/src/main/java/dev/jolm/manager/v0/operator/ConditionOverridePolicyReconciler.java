@@ -5,9 +5,9 @@ import dev.jolm.api.ObjectKey;
 import dev.jolm.api.v0.OperatorCondition;
 import dev.jolm.engine.group.ConditionOverridePolicy;
 import dev.jolm.kube.cache.CacheRegistry;
+import dev.jolm.kube.control.ReconcileTriggers;
 import dev.jolm.kube.control.Reconciler;
 import dev.jolm.kube.control.Requeue;
-import dev.jolm.kube.control.Triggers;
 import dev.jolm.kube.write.ObjectWriter;
 import dev.jolm.manager.cluster.BuiltInCaches;
 import dev.jolm.manager.cluster.OlmCaches;
@@ -44,7 +44,7 @@ public final class ConditionOverridePolicyReconciler implements Reconciler {
     }
 
     @Override
-    public void watch(Triggers triggers) {
+    public void watch(ReconcileTriggers triggers) {
         triggers.on(olm.operatorConditions, (before, after) -> false, condition -> List.of(KEY));
         cacheRegistry.onNewCache(cache -> {
             if (KINDS.contains(cache.type())) {

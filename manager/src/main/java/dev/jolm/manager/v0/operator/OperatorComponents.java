@@ -5,7 +5,7 @@ import dev.jolm.api.ObjectKey;
 import dev.jolm.api.Resource;
 import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.kube.cache.ObjectCache;
-import dev.jolm.kube.control.Triggers;
+import dev.jolm.kube.control.ReconcileTriggers;
 import dev.jolm.manager.cluster.BuiltInCaches;
 import dev.jolm.manager.cluster.OlmCaches;
 import dev.jolm.manager.cluster.RbacCaches;
@@ -57,7 +57,7 @@ final class OperatorComponents {
                 .toList();
     }
 
-    void watch(Triggers triggers, Function<Resource, Collection<ObjectKey>> concerned) {
+    void watch(ReconcileTriggers triggers, Function<Resource, Collection<ObjectKey>> concerned) {
         kinds.forEach(kind ->
                 triggers.on(kind.cache, object -> kind.counts.test(object) ? concerned.apply(object) : List.of()));
     }

@@ -10,9 +10,9 @@ import dev.jolm.api.v0.OperatorCondition;
 import dev.jolm.engine.group.OperatorConditionRenderer;
 import dev.jolm.kube.cache.CacheRegistry;
 import dev.jolm.kube.cache.ObjectCache;
+import dev.jolm.kube.control.ReconcileTriggers;
 import dev.jolm.kube.control.Reconciler;
 import dev.jolm.kube.control.Requeue;
-import dev.jolm.kube.control.Triggers;
 import dev.jolm.kube.write.EventRecorder;
 import dev.jolm.kube.write.ObjectWriter;
 import dev.jolm.manager.cluster.BuiltInCaches;
@@ -52,7 +52,7 @@ public final class OperatorConditionReconciler implements Reconciler {
     }
 
     @Override
-    public void watch(Triggers triggers) {
+    public void watch(ReconcileTriggers triggers) {
         triggers.on(
                 olm.csvs,
                 (before, after) -> before.generation() != after.generation() || before.isCopy() != after.isCopy(),

@@ -10,9 +10,9 @@ import dev.jolm.engine.group.ComponentLabel;
 import dev.jolm.engine.group.OperatorStatusCalculator;
 import dev.jolm.kube.KubeClient;
 import dev.jolm.kube.cache.CacheRegistry;
+import dev.jolm.kube.control.ReconcileTriggers;
 import dev.jolm.kube.control.Reconciler;
 import dev.jolm.kube.control.Requeue;
-import dev.jolm.kube.control.Triggers;
 import dev.jolm.kube.write.ObjectWriter;
 import dev.jolm.manager.cluster.BuiltInCaches;
 import dev.jolm.manager.cluster.OlmCaches;
@@ -69,7 +69,7 @@ public final class OperatorReconciler implements Reconciler {
     }
 
     @Override
-    public void watch(Triggers triggers) {
+    public void watch(ReconcileTriggers triggers) {
         triggers.on(olm.operators);
         components.watch(
                 triggers,
@@ -82,7 +82,7 @@ public final class OperatorReconciler implements Reconciler {
     public Requeue reconcile(ObjectKey key) {
         String label = ComponentLabel.forOperator(key.name());
         List<Resource> parts = labelled.apply(label);
-        var lifetime = new OperatorLifetime(cacheRegistry, kube, label, parts);
+        var lifetime = new OperatorObjectRetention(cacheRegistry, kube, label, parts);
         Resource operator = olm.operators.get(key).orElse(null);
         if (operator == null) {
             if (!ComponentLabel.operator(label).equals(Optional.of(key.name())) || !lifetime.shouldCreate()) {

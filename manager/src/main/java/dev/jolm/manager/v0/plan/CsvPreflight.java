@@ -20,7 +20,7 @@ import dev.jolm.engine.render.RenderConfig;
 import dev.jolm.engine.render.RenderedBundle;
 import dev.jolm.engine.render.WebhookDeployment;
 import dev.jolm.kube.ApiException;
-import dev.jolm.manager.v0.group.MembershipResolver;
+import dev.jolm.manager.v0.group.OperatorGroupMembershipResolver;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -28,13 +28,17 @@ import java.util.stream.Stream;
 
 /** Checks whether a release's CSV would fail once created, using the same rules and rendering as the CSV reconciler. */
 final class CsvPreflight {
-    private final PlanContext context;
-    private final MembershipResolver members;
+    private final PlanAttemptContext context;
+    private final OperatorGroupMembershipResolver members;
     private final RenderedRelease planned;
     private final ClusterServiceVersion csv;
     private final PreflightCollector check;
 
-    CsvPreflight(PlanContext context, MembershipResolver members, RenderedRelease planned, PreflightCollector check) {
+    CsvPreflight(
+            PlanAttemptContext context,
+            OperatorGroupMembershipResolver members,
+            RenderedRelease planned,
+            PreflightCollector check) {
         this.context = context;
         this.members = members;
         this.planned = planned;

@@ -33,7 +33,7 @@ import java.util.function.Predicate;
 
 /** Runs the pending steps of an InstallPlan: all CRDs first, then each release's CSV and the objects that it owns. */
 final class InstallPlanExecutor {
-    private final PlanContext context;
+    private final PlanAttemptContext context;
     private final EventRecorder eventRecorder;
     private final StepProgress progress;
     private final List<CrdGateResult> crds;
@@ -41,7 +41,7 @@ final class InstallPlanExecutor {
 
     /** @param crds the preflight results for the CRDs */
     InstallPlanExecutor(
-            PlanContext context, EventRecorder eventRecorder, List<CrdGateResult> crds, ManagerMetrics metrics) {
+            PlanAttemptContext context, EventRecorder eventRecorder, List<CrdGateResult> crds, ManagerMetrics metrics) {
         this.crds = crds;
         this.context = context;
         this.eventRecorder = eventRecorder;
@@ -96,7 +96,7 @@ final class InstallPlanExecutor {
 
     private CrdGateResult applyCrd(ObjectWriter writer, CrdGateResult checked, Map<String, String> labels) {
         Predicate<RemovedFields> approved =
-                new PlanPreconditions(context.olm(), context.managerWriter(), context.plan())::approves;
+                new InstallPlanApprovalCheck(context.olm(), context.managerWriter(), context.plan())::approves;
         CrdGateResult done = context.objects()
                 .crds()
                 .install(

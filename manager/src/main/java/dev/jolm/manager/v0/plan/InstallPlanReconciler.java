@@ -18,9 +18,9 @@ import dev.jolm.engine.plan.PlanSteps;
 import dev.jolm.engine.plan.RenderedRelease;
 import dev.jolm.engine.plan.ResolvedRelease;
 import dev.jolm.kube.ApiException;
+import dev.jolm.kube.control.ReconcileTriggers;
 import dev.jolm.kube.control.Reconciler;
 import dev.jolm.kube.control.Requeue;
-import dev.jolm.kube.control.Triggers;
 import dev.jolm.kube.write.EventRecorder;
 import dev.jolm.kube.write.ObjectWriter;
 import dev.jolm.manager.cluster.BuiltInCaches;
@@ -88,7 +88,7 @@ public final class InstallPlanReconciler implements Reconciler {
     }
 
     @Override
-    public void watch(Triggers triggers) {
+    public void watch(ReconcileTriggers triggers) {
         planTriggers.watch(triggers);
     }
 
@@ -143,7 +143,7 @@ public final class InstallPlanReconciler implements Reconciler {
                             preconditions(plan).subscriptions(),
                             releases,
                             progress,
-                            new PlanContext.EarlierSteps()),
+                            new PlanAttemptContext.EarlierSteps()),
                     statuses);
         } catch (BundleUnavailableException e) {
             return reportFindings(plan, statuses, List.of(e.finding()));
@@ -176,10 +176,10 @@ public final class InstallPlanReconciler implements Reconciler {
                 .reduce((one, other) -> one + "; " + other);
     }
 
-    private Requeue attempt(PlanContext context, InstallPlanStatusBuilder statuses) {
+    private Requeue attempt(PlanAttemptContext context, InstallPlanStatusBuilder statuses) {
         PreflightResult checked = preflight.run(context);
         // Check again, because preflight can take a long time.
-        PlanPreconditions preconditions = preconditions(context.plan());
+        InstallPlanApprovalCheck preconditions = preconditions(context.plan());
         if (!preconditions.approvalTermsUnchanged()) {
             return Requeue.ON_CHANGE;
         }
@@ -270,7 +270,7 @@ public final class InstallPlanReconciler implements Reconciler {
         return olm.plans.get(plan.key()).filter(now -> now.uid().equals(plan.uid()));
     }
 
-    private PlanPreconditions preconditions(InstallPlan plan) {
-        return new PlanPreconditions(olm, writer, plan);
+    private InstallPlanApprovalCheck preconditions(InstallPlan plan) {
+        return new InstallPlanApprovalCheck(olm, writer, plan);
     }
 }

@@ -15,12 +15,13 @@ import org.jspecify.annotations.Nullable;
 /** Checks whether one object of a bundle can be written. */
 final class ObjectPreflight {
 
-    private final PlanContext context;
+    private final PlanAttemptContext context;
     private final RenderedRelease planned;
     private final BundleObject bundleObject;
     private final PreflightCollector check;
 
-    ObjectPreflight(PlanContext context, RenderedRelease planned, BundleObject bundleObject, PreflightCollector check) {
+    ObjectPreflight(
+            PlanAttemptContext context, RenderedRelease planned, BundleObject bundleObject, PreflightCollector check) {
         this.context = context;
         this.planned = planned;
         this.bundleObject = bundleObject;

@@ -9,7 +9,7 @@ import dev.jolm.engine.plan.ObjectOwnership;
 import dev.jolm.engine.plan.PlanFinding;
 import dev.jolm.engine.plan.PlanSteps;
 import dev.jolm.kube.cache.ObjectCache;
-import dev.jolm.kube.control.Triggers;
+import dev.jolm.kube.control.ReconcileTriggers;
 import dev.jolm.manager.cluster.BuiltInCaches;
 import dev.jolm.manager.cluster.OlmCaches;
 import dev.jolm.manager.cluster.RbacCaches;
@@ -40,7 +40,7 @@ final class PlanTriggers {
         this.byStalled = olm.plans.index(plan -> List.of(isStalled(plan)));
     }
 
-    void watch(Triggers triggers) {
+    void watch(ReconcileTriggers triggers) {
         triggers.on(
                 olm.plans,
                 (before, after) -> before.generation() != after.generation()

@@ -15,7 +15,7 @@ import dev.jolm.kube.write.ObjectWriter;
 import dev.jolm.manager.cluster.BuiltInCaches;
 import dev.jolm.manager.cluster.OlmCaches;
 import dev.jolm.manager.v0.bundle.BundleObjectInstaller;
-import dev.jolm.manager.v0.group.MembershipResolver;
+import dev.jolm.manager.v0.group.OperatorGroupMembershipResolver;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -32,7 +32,7 @@ public final class Preflight {
     private final KubeClient kube;
     private final ObjectWriter writer;
     private final BundleObjectInstaller objects;
-    private final MembershipResolver members;
+    private final OperatorGroupMembershipResolver members;
 
     /** An InstallPlan, which need not exist in the cluster, with its rendered releases. */
     public record RenderedPlan(InstallPlan plan, List<RenderedRelease> releases) {}
@@ -46,7 +46,7 @@ public final class Preflight {
             KubeClient kube,
             ObjectWriter writer,
             BundleObjectInstaller objects,
-            MembershipResolver members) {
+            OperatorGroupMembershipResolver members) {
         this.olm = olm;
         this.builtIn = builtIn;
         this.cacheRegistry = cacheRegistry;
@@ -62,7 +62,7 @@ public final class Preflight {
      */
     public List<PreflightResult> run(List<RenderedPlan> plans, OperatorGroup group, List<Subscription> subscriptions) {
         List<PreflightResult> results = new ArrayList<>();
-        var earlier = new PlanContext.EarlierSteps();
+        var earlier = new PlanAttemptContext.EarlierSteps();
         for (RenderedPlan next : plans) {
             PreflightResult result = run(
                     contextOf(next.plan, group, subscriptions, next.releases, new StepProgress(next.plan), earlier));
@@ -75,14 +75,14 @@ public final class Preflight {
         return results;
     }
 
-    PlanContext contextOf(
+    PlanAttemptContext contextOf(
             InstallPlan plan,
             OperatorGroup group,
             List<Subscription> subscriptions,
             List<RenderedRelease> releases,
             StepProgress progress,
-            PlanContext.EarlierSteps earlier) {
-        return new PlanContext(
+            PlanAttemptContext.EarlierSteps earlier) {
+        return new PlanAttemptContext(
                 olm,
                 builtIn,
                 cacheRegistry,
@@ -97,7 +97,7 @@ public final class Preflight {
                 earlier);
     }
 
-    PreflightResult run(PlanContext context) {
+    PreflightResult run(PlanAttemptContext context) {
         List<Task> tasks = new ArrayList<>();
         try {
             context.releases()
@@ -115,7 +115,7 @@ public final class Preflight {
                 tasks.stream().flatMap(task -> task.check.crds().stream()).toList());
     }
 
-    private List<Consumer<PreflightCollector>> checksOf(PlanContext context, RenderedRelease planned) {
+    private List<Consumer<PreflightCollector>> checksOf(PlanAttemptContext context, RenderedRelease planned) {
         Optional<PlanFinding> denied =
                 objects.tenancy().rejection(planned.release().bundle(), context.group());
         if (denied.isPresent()) {

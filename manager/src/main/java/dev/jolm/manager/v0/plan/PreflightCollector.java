@@ -13,12 +13,12 @@ import java.util.function.Predicate;
  * Collects the results of one check. Checks run in parallel, and separate collectors keep the order of findings stable.
  */
 final class PreflightCollector {
-    private final PlanContext context;
+    private final PlanAttemptContext context;
     private final String release;
     private final List<PlanFinding> findings = new ArrayList<>();
     private final List<CrdGateResult> crds = new ArrayList<>();
 
-    PreflightCollector(PlanContext context, String release) {
+    PreflightCollector(PlanAttemptContext context, String release) {
         this.context = context;
         this.release = release;
     }

@@ -24,12 +24,12 @@ import dev.jolm.engine.group.OperatorConditionRenderer;
 import dev.jolm.engine.group.OperatorGroupRoles;
 import dev.jolm.engine.group.TargetNamespaces;
 import dev.jolm.engine.plan.ObjectOwnership;
+import dev.jolm.engine.plan.ReleaseSharingObject;
 import dev.jolm.engine.plan.RenderedRelease;
-import dev.jolm.engine.plan.SharedObjectUser;
 import dev.jolm.engine.preview.CrdChange;
-import dev.jolm.engine.preview.ObjectChange;
+import dev.jolm.engine.preview.ObjectChangePreview;
 import dev.jolm.engine.preview.ObjectDiffs;
-import dev.jolm.engine.rbac.PermissionGrant;
+import dev.jolm.engine.rbac.CsvRoleWithBindings;
 import dev.jolm.engine.rbac.RbacObjects;
 import dev.jolm.engine.render.BundleObject;
 import dev.jolm.engine.render.ConversionWebhookRenderer;
@@ -78,7 +78,7 @@ final class ObjectChangeCollector {
     private final JsonNode proxy;
     private final PreviewService.Viewer viewer;
     private final List<CrdChange> crds = new ArrayList<>();
-    private final List<ObjectChange> objects = new ArrayList<>();
+    private final List<ObjectChangePreview> objects = new ArrayList<>();
     private final Set<String> seen = new HashSet<>();
 
     ObjectChangeCollector(
@@ -112,7 +112,7 @@ final class ObjectChangeCollector {
         return crds.stream().distinct().toList();
     }
 
-    List<ObjectChange> objects() {
+    List<ObjectChangePreview> objects() {
         return objects.stream().distinct().toList();
     }
 
@@ -131,8 +131,10 @@ final class ObjectChangeCollector {
         for (int i = releases.size() - 2; i >= 0; i--) {
             add(releases.get(i), rendering, running).stream()
                     .filter(intermediate -> !remaining.contains(intermediate.describe())
-                            && objects.contains(ObjectChange.of(ObjectChange.Action.Create, intermediate)))
-                    .forEach(intermediate -> objects.add(ObjectChange.of(ObjectChange.Action.Delete, intermediate)));
+                            && objects.contains(
+                                    ObjectChangePreview.of(ObjectChangePreview.Action.Create, intermediate)))
+                    .forEach(intermediate ->
+                            objects.add(ObjectChangePreview.of(ObjectChangePreview.Action.Delete, intermediate)));
         }
         running.ifPresent(old -> remove(old, rendering, remaining));
     }
@@ -162,9 +164,9 @@ final class ObjectChangeCollector {
         RenderedBundle bundle = planned.bundle().with(config);
         List<Resource> written =
                 new ArrayList<>(CsvValidator.of(csv).isPresent() ? bundle.bundleObjects() : bundle.all());
-        List<PermissionGrant> grants = bundle.grants();
+        List<CsvRoleWithBindings> grants = bundle.grants();
         written.removeIf(
-                object -> object.annotation(PermissionGrant.DERIVED_FOR).isPresent()
+                object -> object.annotation(CsvRoleWithBindings.DERIVED_FOR).isPresent()
                         && namespaceRbac.isAlreadyGranted(csv, grants, object.namespace()));
         written.addAll(OperatorConditionRenderer.all(csv));
         for (Resource object : written) {
@@ -181,7 +183,7 @@ final class ObjectChangeCollector {
         addConversions(csv);
         operatorAndSubscription(planned).filter(this::isNew).forEach(this::writeGenerated);
         List<KubeObject> copies = copies(csv);
-        copies.forEach(copy -> objects.add(ObjectChange.of(ObjectChange.Action.Create, copy)));
+        copies.forEach(copy -> objects.add(ObjectChangePreview.of(ObjectChangePreview.Action.Create, copy)));
         Set<String> outliving = bundle.apiRoles().stream()
                 .map(role -> new KubeObject(role).describe())
                 .collect(toSet());
@@ -204,7 +206,7 @@ final class ObjectChangeCollector {
                 ? targets.stream()
                 : csvRules.disabled()
                         ? csvRules.protectedNamespaces().stream().sorted()
-                        : Stream.of(ObjectChange.EVERY_NAMESPACE);
+                        : Stream.of(ObjectChangePreview.EVERY_NAMESPACE);
         return candidates
                 .filter(namespace -> csvRules.belongsIn(namespace, csv))
                 .map(namespace -> new KubeObject(ClusterServiceVersion.TYPE.newObject(namespace, csv.name())))
@@ -225,7 +227,7 @@ final class ObjectChangeCollector {
         }
         BundleObjectDecision decision = bundleObjects.decideInstall(bundleObject, csv);
         if (decision.live() == null) {
-            objects.add(ObjectChange.of(ObjectChange.Action.Create, bundleObject));
+            objects.add(ObjectChangePreview.of(ObjectChangePreview.Action.Create, bundleObject));
         } else if (decision.writes()) {
             write(decision.desired(), Set.of());
         }
@@ -241,7 +243,7 @@ final class ObjectChangeCollector {
                 .toList();
         if (changes.isEmpty()
                 || changes.stream().anyMatch(change -> !change.findings().isEmpty())) {
-            writeCrd(bundleObject, ObjectOwnership.claim(bundleObject, SharedObjectUser.of(csv), null));
+            writeCrd(bundleObject, ObjectOwnership.claim(bundleObject, ReleaseSharingObject.of(csv), null));
             return;
         }
         changes.stream()
@@ -265,7 +267,7 @@ final class ObjectChangeCollector {
     private void writeGenerated(Resource desired) {
         Optional<Resource> live = cacheRegistry.find(desired.gvk(), desired.key());
         if (live.isEmpty()) {
-            objects.add(ObjectChange.of(ObjectChange.Action.Create, desired));
+            objects.add(ObjectChangePreview.of(ObjectChangePreview.Action.Create, desired));
             return;
         }
         boolean differs = RbacObjects.PERMISSION_FIELDS.stream()
@@ -301,13 +303,14 @@ final class ObjectChangeCollector {
                 .orElseThrow(() -> ApiException.conflict("the cluster no longer serves " + object.gvk()));
         Optional<KubeObject> live = kube.get(type, object.key());
         if (live.isEmpty()) {
-            objects.add(ObjectChange.of(ObjectChange.Action.Create, object));
+            objects.add(ObjectChangePreview.of(ObjectChangePreview.Action.Create, object));
         } else if (!viewer.mayGet(type, object.key())) {
-            objects.add(ObjectChange.withheld(object, "it may change, but you do not have permission to read it"));
+            objects.add(
+                    ObjectChangePreview.withheld(object, "it may change, but you do not have permission to read it"));
         } else {
             String diff = ObjectDiffs.between(live.get(), outcome(desired), inherited);
             if (!diff.isEmpty()) {
-                objects.add(ObjectChange.updated(object, diff));
+                objects.add(ObjectChangePreview.updated(object, diff));
             }
         }
     }
@@ -333,7 +336,7 @@ final class ObjectChangeCollector {
                 .filter(object -> !remaining.contains(object.describe()))
                 .flatMap(object -> cacheRegistry.find(object.gvk(), object.key()).stream())
                 .filter(live -> ObjectOwnership.isDeletedWith(live, old.csv().key()) && !bundleObjects.isEdited(live))
-                .forEach(live -> objects.add(ObjectChange.of(ObjectChange.Action.Delete, live)));
+                .forEach(live -> objects.add(ObjectChangePreview.of(ObjectChangePreview.Action.Delete, live)));
         Stream.concat(
                         Stream.concat(
                                         old.generated(group, config),
@@ -346,6 +349,6 @@ final class ObjectChangeCollector {
                                         .isPresent()),
                         copies(old.csv()).stream())
                 .filter(object -> !remaining.contains(object.describe()))
-                .forEach(object -> objects.add(ObjectChange.of(ObjectChange.Action.Delete, object)));
+                .forEach(object -> objects.add(ObjectChangePreview.of(ObjectChangePreview.Action.Delete, object)));
     }
 }

@@ -176,7 +176,7 @@ public final class PreviewService {
                             "ClusterProxy",
                             "The operators' pods get the cluster's proxy variables, unless the Subscription's spec.config sets one."));
         }
-        return new ReleaseComparison(olm, rbac, store, group, previewedPlans.steps(), plans, checked)
+        return new ReleasePreviewBuilder(olm, rbac, store, group, previewedPlans.steps(), plans, checked)
                 .preview(
                         new ObjectChangeCollector(
                                 olm,

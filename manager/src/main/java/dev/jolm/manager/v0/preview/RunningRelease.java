@@ -5,7 +5,7 @@ import dev.jolm.api.KubeObject;
 import dev.jolm.api.Resource;
 import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.v0.OperatorGroup;
-import dev.jolm.catalog.Manifests;
+import dev.jolm.catalog.BundleManifests;
 import dev.jolm.engine.csv.CsvValidator;
 import dev.jolm.engine.group.OperatorConditionRenderer;
 import dev.jolm.engine.group.TargetNamespaces;
@@ -29,13 +29,13 @@ import java.util.stream.Stream;
  */
 record RunningRelease(ClusterServiceVersion csv, List<BundleObject> bundleObjects, boolean bundleAvailable) {
     static RunningRelease of(ClusterServiceVersion csv, BundleStore store) {
-        Optional<Manifests> manifests;
+        Optional<BundleManifests> manifests;
         try {
             manifests = BundleRef.of(csv).map(store::read);
         } catch (BundleUnavailableException gone) {
             manifests = Optional.empty();
         }
-        Manifests known = manifests.orElseGet(() -> Manifests.of(List.of(csv.json()), csv.name()));
+        BundleManifests known = manifests.orElseGet(() -> BundleManifests.of(List.of(csv.json()), csv.name()));
         return new RunningRelease(
                 csv, RenderedBundle.of(known, csv.namespace()).bundleObjects(), manifests.isPresent());
     }
@@ -53,7 +53,7 @@ record RunningRelease(ClusterServiceVersion csv, List<BundleObject> bundleObject
     Stream<KubeObject> generated(OperatorGroup group, RenderConfig config) {
         List<WebhookDeploymentObjects> servers = CsvValidator.of(csv).isPresent()
                 ? List.of()
-                : RenderedBundle.of(new Manifests(csv, List.of()), TargetNamespaces.forCsv(csv, group), config)
+                : RenderedBundle.of(new BundleManifests(csv, List.of()), TargetNamespaces.forCsv(csv, group), config)
                         .servers();
         return Stream.concat(
                 OperatorConditionRenderer.all(csv).stream(),

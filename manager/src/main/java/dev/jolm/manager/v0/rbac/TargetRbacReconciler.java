@@ -11,14 +11,14 @@ import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.v0.OperatorGroup;
 import dev.jolm.engine.group.OperatorGroupMembership;
 import dev.jolm.kube.ApiException;
+import dev.jolm.kube.control.ReconcileTriggers;
 import dev.jolm.kube.control.Reconciler;
 import dev.jolm.kube.control.Requeue;
-import dev.jolm.kube.control.Triggers;
 import dev.jolm.kube.write.EventRecorder;
 import dev.jolm.kube.write.ObjectWriter;
 import dev.jolm.manager.cluster.OlmCaches;
 import dev.jolm.manager.tenant.TenantAuthorizer;
-import dev.jolm.manager.v0.group.MembershipResolver;
+import dev.jolm.manager.v0.group.OperatorGroupMembershipResolver;
 import dev.jolm.manager.v0.group.TargetNamespaceRbac;
 import dev.jolm.manager.v0.install.ApiRejection;
 import dev.jolm.manager.v0.install.ObjectApplier;
@@ -32,7 +32,7 @@ public final class TargetRbacReconciler implements Reconciler {
     private final OlmCaches olm;
     private final ObjectWriter writer;
     private final EventRecorder eventRecorder;
-    private final MembershipResolver members;
+    private final OperatorGroupMembershipResolver members;
     private final TenantAuthorizer tenantAuthorizer;
     private final TargetNamespaceRbac rbac;
 
@@ -40,7 +40,7 @@ public final class TargetRbacReconciler implements Reconciler {
             OlmCaches olm,
             ObjectWriter writer,
             EventRecorder eventRecorder,
-            MembershipResolver members,
+            OperatorGroupMembershipResolver members,
             TenantAuthorizer tenantAuthorizer) {
         this.tenantAuthorizer = tenantAuthorizer;
         this.olm = olm;
@@ -61,7 +61,7 @@ public final class TargetRbacReconciler implements Reconciler {
     }
 
     @Override
-    public void watch(Triggers triggers) {
+    public void watch(ReconcileTriggers triggers) {
         triggers.on(
                 olm.csvs,
                 (before, after) -> before.generation() != after.generation() || before.isCopy() != after.isCopy(),

@@ -4,7 +4,7 @@ import dev.jolm.api.Backoff;
 import dev.jolm.api.DaemonThreads;
 import dev.jolm.api.ObjectKey;
 import dev.jolm.catalog.Bundle;
-import dev.jolm.catalog.ClusterRequirements;
+import dev.jolm.catalog.BundleClusterRequirements;
 import dev.jolm.engine.plan.BundleRef;
 import dev.jolm.engine.resolve.BundleChoice;
 import dev.jolm.engine.resolve.BundleId;
@@ -32,7 +32,7 @@ final class BundleUnpacker implements AutoCloseable {
     /** The state of a bundle fetch. */
     sealed interface Result {}
 
-    record Unpacked(BundleRef ref, ClusterRequirements needs) implements Result {}
+    record Unpacked(BundleRef ref, BundleClusterRequirements needs) implements Result {}
 
     record Pending() implements Result {}
 
@@ -79,8 +79,8 @@ final class BundleUnpacker implements AutoCloseable {
     }
 
     /** The cluster requirements of the bundles fetched so far. */
-    Map<BundleId, ClusterRequirements> knownRequirements() {
-        Map<BundleId, ClusterRequirements> needs = new HashMap<>();
+    Map<BundleId, BundleClusterRequirements> knownRequirements() {
+        Map<BundleId, BundleClusterRequirements> needs = new HashMap<>();
         attempts.forEach((id, attempt) -> {
             if (outcome(attempt) instanceof Unpacked unpacked) {
                 needs.put(id, unpacked.needs);
@@ -121,7 +121,7 @@ final class BundleUnpacker implements AutoCloseable {
             BundleStore.Fetched fetched = store.fetch(choice.catalog(), choice.bundle());
             return new Unpacked(
                     fetched.ref(),
-                    ClusterRequirements.of(fetched.manifests().csv().spec()));
+                    BundleClusterRequirements.of(fetched.manifests().csv().spec()));
         } catch (BundleUnavailableException | ApiException e) {
             return new Failed(Objects.toString(e.getMessage()), clock.get().plus(RETRY.delay(number + 1)));
         }

@@ -13,7 +13,7 @@ import dev.jolm.api.v0.InstallPlan;
 import dev.jolm.api.v0.InstallPlanPhase;
 import dev.jolm.api.v0.ObjectReference;
 import dev.jolm.api.v0.Subscription;
-import dev.jolm.catalog.Manifests;
+import dev.jolm.catalog.BundleManifests;
 import dev.jolm.engine.group.ComponentLabel;
 import dev.jolm.engine.plan.BundleRef;
 import dev.jolm.engine.plan.PlanSteps;
@@ -62,7 +62,7 @@ final class InstallPlanBuilder {
     static InstallPlan.Status status(
             InstallPlan plan,
             List<ResolvedRelease> releases,
-            Function<BundleRef, Manifests> manifests,
+            Function<BundleRef, BundleManifests> manifests,
             Function<ObjectKey, Optional<CatalogSource>> sources) {
         List<InstallPlan.Step> steps = releases.stream()
                 .flatMap(release ->

@@ -36,7 +36,7 @@ final class NamespaceSync {
             RbacCaches rbac,
             Clock clock,
             BundleStore store,
-            ResolutionScopeBuilder scopes,
+            NamespaceResolutionInputsBuilder scopes,
             BundleUnpacker unpacker,
             DriftRepairResults driftReports,
             ManagerMetrics metrics) {}

@@ -9,7 +9,7 @@ import dev.jolm.api.upgrade.ReleaseHistory;
 import dev.jolm.api.upgrade.UpgradeAnnotations;
 import dev.jolm.api.v0.OperatorGroup;
 import dev.jolm.engine.permission.EffectivePermissions;
-import dev.jolm.engine.permission.Permission;
+import dev.jolm.engine.permission.PermissionSummaryLine;
 import dev.jolm.engine.plan.BundleRef;
 import dev.jolm.engine.plan.ResolvedRelease;
 import dev.jolm.engine.render.RenderedBundle;
@@ -49,7 +49,7 @@ record PermissionHold(RbacCaches rbac, BundleStore store, OperatorGroup group) {
 
     private Optional<String> gains(ResolvedRelease release, Optional<ResolvedSubscription> resolved) {
         try {
-            List<Permission> gained = permissions(release.bundle())
+            List<PermissionSummaryLine> gained = permissions(release.bundle())
                     .minus(resolved.map(found -> existingPermissions(found, release.bundle()))
                             .orElse(EffectivePermissions.NONE));
             String listed = gained.stream()

@@ -14,7 +14,7 @@ import dev.jolm.engine.plan.ApprovalTerms;
 import dev.jolm.engine.plan.PlanSteps;
 import dev.jolm.engine.plan.ResolvedRelease;
 import dev.jolm.engine.preview.ChangePreview;
-import dev.jolm.engine.subscription.ResolutionScope;
+import dev.jolm.engine.subscription.NamespaceResolutionInputs;
 import dev.jolm.engine.subscription.ResolvedSubscription;
 import dev.jolm.engine.subscription.ResolvedSubscriptionGroup;
 import dev.jolm.engine.subscription.UpgradeSimulator;
@@ -81,7 +81,8 @@ public final class PlanPreviewer {
         List<Subscription> start = List.copyOf(subscriptions.values());
 
         var proposer = new PlanProposer(context, start, UNPACK_WAIT, () -> {});
-        ResolutionScope scope = context.scopes().scopeOf(group, context.scopes().sources(namespace));
+        NamespaceResolutionInputs scope =
+                context.scopes().scopeOf(group, context.scopes().sources(namespace));
         Predicate<ResolvedSubscriptionGroup> previewed = resolved -> resolved.includes(proposed.name());
         UpgradeSimulator.UpgradePath path = new UpgradeSimulator(
                         scope, start, context.olm().originals(namespace), proposer)

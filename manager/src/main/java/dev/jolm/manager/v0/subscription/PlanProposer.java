@@ -9,7 +9,7 @@ import dev.jolm.api.Labels;
 import dev.jolm.api.ObjectKey;
 import dev.jolm.api.v0.Subscription;
 import dev.jolm.api.v0.SubscriptionReason;
-import dev.jolm.catalog.ClusterRequirements;
+import dev.jolm.catalog.BundleClusterRequirements;
 import dev.jolm.engine.plan.BundleRef;
 import dev.jolm.engine.plan.ResolvedRelease;
 import dev.jolm.engine.resolve.BundleChoice;
@@ -74,7 +74,7 @@ final class PlanProposer implements UpgradeSimulator.Bundles {
 
     /** @param onResolved receives the duration and success of each resolver run */
     List<ResolvedSubscriptionGroup> resolve(SubscriptionResolver resolver, BiConsumer<Duration, Boolean> onResolved) {
-        Map<BundleId, ClusterRequirements> knownRequirements =
+        Map<BundleId, BundleClusterRequirements> knownRequirements =
                 context.unpacker().knownRequirements();
         List<ResolvedSubscriptionGroup> groups;
         // A fetched bundle can have requirements that the cluster does not meet. Resolution then runs again with them.
@@ -105,7 +105,7 @@ final class PlanProposer implements UpgradeSimulator.Bundles {
 
     /** Fetches the chosen bundles, and returns whether any has requirements that were not known before. */
     private boolean fetch(
-            List<ResolvedSubscriptionGroup> groups, Map<BundleId, ClusterRequirements> knownRequirements) {
+            List<ResolvedSubscriptionGroup> groups, Map<BundleId, BundleClusterRequirements> knownRequirements) {
         List<BundleChoice> choices = groups.stream()
                 .flatMap(group -> group.outcome().choices().stream())
                 .filter(choice -> adopted.of(choice).isEmpty())

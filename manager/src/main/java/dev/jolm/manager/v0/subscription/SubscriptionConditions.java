@@ -16,7 +16,7 @@ import dev.jolm.api.v0.SubscriptionReason;
 import dev.jolm.engine.convert.ConversionNote;
 import dev.jolm.engine.convert.ConvertedBundle;
 import dev.jolm.engine.plan.PlanFinding;
-import dev.jolm.engine.resolve.Deprecation;
+import dev.jolm.engine.resolve.DeprecationNotice;
 import dev.jolm.engine.resolve.HoldBackNote;
 import dev.jolm.engine.resolve.ResolutionOutcome;
 import dev.jolm.manager.v0.bundle.DriftRepairResults;
@@ -113,7 +113,7 @@ final class SubscriptionConditions {
                 .map(reason -> Condition.of(SubscriptionConditionType.UpgradeHeldBack, true, reason, message));
     }
 
-    private static List<Condition> deprecated(List<Deprecation> notices) {
+    private static List<Condition> deprecated(List<DeprecationNotice> notices) {
         List<Condition> conditions = new ArrayList<>(notices.stream()
                 .map(notice -> Condition.of(notice.type(), true, "", notice.message()))
                 .toList());
@@ -122,7 +122,7 @@ final class SubscriptionConditions {
                     SubscriptionConditionType.Deprecated,
                     true,
                     "",
-                    notices.stream().map(Deprecation::message).collect(joining("; "))));
+                    notices.stream().map(DeprecationNotice::message).collect(joining("; "))));
         }
         return conditions;
     }

@@ -9,11 +9,11 @@ import dev.jolm.api.v0.CatalogConnectionState;
 import dev.jolm.api.v0.CatalogSource;
 import dev.jolm.api.v0.Subscription;
 import dev.jolm.engine.resolve.HoldBackNote;
-import dev.jolm.engine.subscription.ResolutionScope;
+import dev.jolm.engine.subscription.NamespaceResolutionInputs;
 import dev.jolm.kube.cache.CacheRegistry;
+import dev.jolm.kube.control.ReconcileTriggers;
 import dev.jolm.kube.control.Reconciler;
 import dev.jolm.kube.control.Requeue;
-import dev.jolm.kube.control.Triggers;
 import dev.jolm.kube.write.EventRecorder;
 import dev.jolm.kube.write.ObjectWriter;
 import dev.jolm.manager.cluster.BuiltInCaches;
@@ -91,7 +91,7 @@ public final class SubscriptionReconciler implements Reconciler {
                 rbac,
                 clock,
                 store,
-                new ResolutionScopeBuilder(olm, cacheRegistry, clock, catalogStore, globalNamespace),
+                new NamespaceResolutionInputsBuilder(olm, cacheRegistry, clock, catalogStore, globalNamespace),
                 new BundleUnpacker(store, clock::instant),
                 driftReports,
                 metrics);
@@ -118,17 +118,18 @@ public final class SubscriptionReconciler implements Reconciler {
     }
 
     @Override
-    public void watch(Triggers triggers) {
+    public void watch(ReconcileTriggers triggers) {
         Function<Resource, Collection<ObjectKey>> itsNamespace =
                 object -> List.of(ObjectKey.cluster(object.namespace()));
-        ResolutionScopeBuilder scopes = context.scopes();
+        NamespaceResolutionInputsBuilder scopes = context.scopes();
         triggers.on(olm.subscriptions, itsNamespace);
         triggers.on(olm.plans, itsNamespace);
         triggers.on(olm.groups, itsNamespace);
         triggers.on(olm.csvs, itsNamespace);
         triggers.on(
                 olm.csvs,
-                (before, after) -> !ResolutionScope.targets(before).equals(ResolutionScope.targets(after)),
+                (before, after) ->
+                        !NamespaceResolutionInputs.targets(before).equals(NamespaceResolutionInputs.targets(after)),
                 scopes::namespacesAffectedBy);
         triggers.on(
                 olm.catalogSources,

@@ -12,9 +12,9 @@ import dev.jolm.engine.plan.ResolvedRelease;
 import dev.jolm.engine.upstream.UpstreamOlm;
 import dev.jolm.engine.upstream.UpstreamRelease;
 import dev.jolm.kube.KubeClient;
+import dev.jolm.kube.control.ReconcileTriggers;
 import dev.jolm.kube.control.Reconciler;
 import dev.jolm.kube.control.Requeue;
-import dev.jolm.kube.control.Triggers;
 import dev.jolm.kube.write.ObjectWriter;
 import dev.jolm.manager.cluster.OlmCaches;
 import dev.jolm.manager.source.bundle.BundleUnavailableException;
@@ -69,7 +69,7 @@ public final class BundleAdoption implements Reconciler {
     }
 
     @Override
-    public void watch(Triggers triggers) {
+    public void watch(ReconcileTriggers triggers) {
         triggers.on(olm.csvs, (before, after) -> false, csv -> List.of(csv.key()));
         triggers.on(
                 olm.subscriptions,

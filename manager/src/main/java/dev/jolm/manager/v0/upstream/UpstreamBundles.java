@@ -4,7 +4,7 @@ import dev.jolm.api.BuiltInTypes;
 import dev.jolm.api.InputException;
 import dev.jolm.api.ObjectKey;
 import dev.jolm.catalog.Bundle;
-import dev.jolm.catalog.Manifests;
+import dev.jolm.catalog.BundleManifests;
 import dev.jolm.engine.plan.BundleRef;
 import dev.jolm.engine.upstream.UpstreamBundleConfigMap;
 import dev.jolm.engine.upstream.UpstreamRelease;
@@ -46,7 +46,7 @@ public record UpstreamBundles(OlmCaches olm, KubeClient kube, CatalogStore catal
                 && catalogs.of(catalog).isBeingRead();
     }
 
-    private Optional<Manifests> unpacked(ObjectKey catalog, String image) {
+    private Optional<BundleManifests> unpacked(ObjectKey catalog, String image) {
         try {
             return image.isEmpty()
                     ? Optional.empty()

@@ -9,7 +9,7 @@ import dev.jolm.api.ObjectKey;
 import dev.jolm.engine.render.WebhookDeployment;
 import dev.jolm.manager.certificate.CaBundles;
 import dev.jolm.manager.v0.crd.ConversionWebhookPatcher;
-import dev.jolm.manager.v0.install.CsvContext;
+import dev.jolm.manager.v0.install.CsvReconcileContext;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -22,10 +22,10 @@ final class CaBundleUpdater {
     private static final String BUNDLE = "caBundle";
     private static final String CRD_CLIENT_CONFIG = "/spec/conversion/webhook/clientConfig";
 
-    private final CsvContext context;
+    private final CsvReconcileContext context;
     private final ObjectKey service;
 
-    CaBundleUpdater(CsvContext context, ObjectKey service) {
+    CaBundleUpdater(CsvReconcileContext context, ObjectKey service) {
         this.context = context;
         this.service = service;
     }

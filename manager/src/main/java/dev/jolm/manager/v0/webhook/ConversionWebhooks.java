@@ -8,8 +8,8 @@ import dev.jolm.api.KubeObject;
 import dev.jolm.api.ObjectKey;
 import dev.jolm.api.Resource;
 import dev.jolm.api.v0.ClusterServiceVersion;
-import dev.jolm.engine.csv.ComponentHealth;
-import dev.jolm.engine.csv.ComponentHealth.Finding;
+import dev.jolm.engine.csv.CsvComponentHealth;
+import dev.jolm.engine.csv.CsvComponentHealth.Finding;
 import dev.jolm.engine.csv.CsvReplacementView;
 import dev.jolm.engine.group.OperatorGroupFailureReason;
 import dev.jolm.engine.plan.ObjectOwnership;
@@ -17,7 +17,7 @@ import dev.jolm.engine.render.ConversionWebhookRenderer;
 import dev.jolm.engine.render.WebhookDeployment;
 import dev.jolm.manager.v0.crd.ConversionWebhookPatcher;
 import dev.jolm.manager.v0.crd.ConversionWebhookPatcher.Removal;
-import dev.jolm.manager.v0.install.CsvContext;
+import dev.jolm.manager.v0.install.CsvReconcileContext;
 import dev.jolm.manager.v0.install.OwnedObjectIndex;
 import dev.jolm.manager.v0.install.PendingCsvWrites;
 import java.util.List;
@@ -36,7 +36,7 @@ public final class ConversionWebhooks {
      *
      * @return the state of the removal that is furthest from done
      */
-    public static Removal release(CsvContext context) {
+    public static Removal release(CsvReconcileContext context) {
         Set<String> stillConverted = context.lineage()
                 .running()
                 .filter(other ->
@@ -60,7 +60,7 @@ public final class ConversionWebhooks {
     }
 
     /** Why one of the CSV's CRDs cannot have a conversion webhook. */
-    public static Optional<String> validate(CsvContext context) {
+    public static Optional<String> validate(CsvReconcileContext context) {
         return ConversionWebhookRenderer.crds(context.csv()).stream()
                 .sorted()
                 .flatMap(name -> context.builtIn().crds.get(ObjectKey.cluster(name)).stream())
@@ -75,7 +75,11 @@ public final class ConversionWebhooks {
      *     working
      */
     static void wire(
-            CsvContext context, PendingCsvWrites writes, KubeObject cached, ObjectNode conversion, boolean ready) {
+            CsvReconcileContext context,
+            PendingCsvWrites writes,
+            KubeObject cached,
+            ObjectNode conversion,
+            boolean ready) {
         Crd crd = Crd.of(cached);
         boolean same = conversion.equals(crd.conversion());
         if ((same && crd.managedWebhookService().isPresent())
@@ -86,7 +90,7 @@ public final class ConversionWebhooks {
         Finding finding = crd.webhookService().isEmpty() ? Finding.WEBHOOK_MISSING : Finding.WEBHOOK_OUTDATED;
         writes.add(
                 "set the conversion of " + crd.describe(),
-                new ComponentHealth(
+                new CsvComponentHealth(
                         same ? Finding.UNADOPTED : finding,
                         crd.describe() + " does not use the CSV's conversion webhook"),
                 () -> new ConversionWebhookPatcher(context.olm(), context.kube(), context.writer())
@@ -94,7 +98,7 @@ public final class ConversionWebhooks {
     }
 
     /** The CRDs whose conversion webhook jolm or upstream OLM has pointed at this release or an earlier one. */
-    static List<KubeObject> wired(CsvContext context) {
+    static List<KubeObject> wired(CsvReconcileContext context) {
         Map<String, KubeObject> found = new TreeMap<>();
         for (ClusterServiceVersion csv : context.withEarlier()) {
             Set<String> converted = ConversionWebhookRenderer.crds(csv);
@@ -126,7 +130,7 @@ public final class ConversionWebhooks {
     }
 
     /** The CRDs whose shipped conversion webhook uses a Service that is deleted with this CSV. */
-    private static Stream<KubeObject> servedByShippedService(CsvContext context) {
+    private static Stream<KubeObject> servedByShippedService(CsvReconcileContext context) {
         return ownedCrds(context, context.csv())
                 .filter(crd -> context.csv().isDeleting()
                         && context.lineage().later().isEmpty()
@@ -138,7 +142,7 @@ public final class ConversionWebhooks {
                                 .isPresent());
     }
 
-    private static Stream<KubeObject> ownedCrds(CsvContext context, ClusterServiceVersion csv) {
+    private static Stream<KubeObject> ownedCrds(CsvReconcileContext context, ClusterServiceVersion csv) {
         return csv.spec().ownedCrds().stream()
                 .flatMap(owned -> context.builtIn().crds.get(ObjectKey.cluster(owned.name())).stream());
     }
@@ -146,7 +150,7 @@ public final class ConversionWebhooks {
     /**
      * An InstallPlan writes its CRDs before it creates its CSV, so the successor that wrote the CRD may not exist yet.
      */
-    private static boolean isLeftToSuccessor(CsvContext context, Resource crd) {
+    private static boolean isLeftToSuccessor(CsvReconcileContext context, Resource crd) {
         ObjectKey csvKey = context.csv().key();
         return ObjectOwnership.writer(crd)
                 .filter(writer -> writer.namespace().equals(csvKey.namespace()) && !writer.equals(csvKey))

@@ -6,14 +6,14 @@ import dev.jolm.api.Json;
 import dev.jolm.api.KubeObject;
 import dev.jolm.api.ObjectKey;
 import dev.jolm.api.Resource;
-import dev.jolm.engine.csv.ComponentHealth;
-import dev.jolm.engine.csv.ComponentHealth.Finding;
+import dev.jolm.engine.csv.CsvComponentHealth;
+import dev.jolm.engine.csv.CsvComponentHealth.Finding;
 import dev.jolm.engine.render.RenderConfig;
 import dev.jolm.engine.render.WebhookDeployment;
 import dev.jolm.engine.render.WebhookDeploymentObjects;
 import dev.jolm.manager.certificate.ServingCertificate;
 import dev.jolm.manager.certificate.ServingCertificateIssuer;
-import dev.jolm.manager.v0.install.CsvContext;
+import dev.jolm.manager.v0.install.CsvReconcileContext;
 import dev.jolm.manager.v0.install.ObjectApplier;
 import dev.jolm.manager.v0.install.PendingCsvWrites;
 import java.time.Instant;
@@ -26,12 +26,12 @@ import org.jspecify.annotations.Nullable;
 
 /** The serving certificates of one CSV during one reconcile. Certificates issued in the same reconcile share a CA. */
 public final class CsvCertificates {
-    private final CsvContext context;
+    private final CsvReconcileContext context;
     private final Map<ObjectKey, ServingCertificate> usable = new HashMap<>();
     private @Nullable ServingCertificateIssuer certificateIssuer;
     private @Nullable ServingCertificate issued;
 
-    public CsvCertificates(CsvContext context) {
+    public CsvCertificates(CsvReconcileContext context) {
         this.context = context;
     }
 
@@ -45,7 +45,7 @@ public final class CsvCertificates {
                     .get(server.secret())
                     .map(secret -> inspect(server, secret, ifBroken))
                     .orElseGet(() ->
-                            Optional.of(new ComponentHealth(ifBroken, "Secret " + server.secret() + " is missing")))
+                            Optional.of(new CsvComponentHealth(ifBroken, "Secret " + server.secret() + " is missing")))
                     .ifPresent(problem -> writes.add(
                             "issue the certificate in Secret " + server.secret(), problem, () -> renew(objects)));
         }
@@ -60,12 +60,12 @@ public final class CsvCertificates {
         return usable.values().stream().map(ServingCertificate::renewAt);
     }
 
-    private Optional<ComponentHealth> inspect(WebhookDeployment server, Resource secret, Finding ifBroken) {
+    private Optional<CsvComponentHealth> inspect(WebhookDeployment server, Resource secret, Finding ifBroken) {
         try {
             var certificate =
                     ServingCertificate.read(Json.textMap(secret.json().path("data")), List.of(server.serverName()));
             if (certificate.isDue(context.clock().instant())) {
-                return Optional.of(new ComponentHealth(
+                return Optional.of(new CsvComponentHealth(
                         Finding.CERTIFICATE_DUE,
                         "the certificate in " + secret.describe() + " is valid from " + certificate.validFrom() + " to "
                                 + certificate.validUntil() + ", and is due for renewal"));
@@ -73,7 +73,7 @@ public final class CsvCertificates {
             usable.put(server.secret(), certificate);
             return Optional.empty();
         } catch (InputException e) {
-            return Optional.of(new ComponentHealth(ifBroken, secret.describe() + ": " + e.getMessage()));
+            return Optional.of(new CsvComponentHealth(ifBroken, secret.describe() + ": " + e.getMessage()));
         }
     }
 

@@ -9,13 +9,13 @@ import dev.jolm.api.Resource;
 import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.v0.CsvPhase;
 import dev.jolm.api.v0.CsvSpec;
-import dev.jolm.engine.csv.ComponentHealth;
-import dev.jolm.engine.csv.ComponentHealth.Finding;
+import dev.jolm.engine.csv.CsvComponentHealth;
+import dev.jolm.engine.csv.CsvComponentHealth.Finding;
 import dev.jolm.engine.csv.CsvReplacementView;
 import dev.jolm.engine.render.ApiServiceRenderer;
 import dev.jolm.engine.render.WebhookDeployment;
 import dev.jolm.kube.ApiException;
-import dev.jolm.manager.v0.install.CsvContext;
+import dev.jolm.manager.v0.install.CsvReconcileContext;
 import dev.jolm.manager.v0.install.OwnedObjectIndex;
 import java.time.Duration;
 import java.time.Instant;
@@ -27,10 +27,10 @@ public final class OwnedApiServices {
     /** How long the API of a Succeeded CSV may be unavailable, for example while its pods restart. */
     private static final Duration GRACE = Duration.ofMinutes(5);
 
-    private final CsvContext context;
+    private final CsvReconcileContext context;
     private final ClusterServiceVersion csv;
 
-    public OwnedApiServices(CsvContext context) {
+    public OwnedApiServices(CsvReconcileContext context) {
         this.context = context;
         this.csv = context.csv();
     }
@@ -52,16 +52,16 @@ public final class OwnedApiServices {
      *
      * @param settled skips discovery, because the CSV has succeeded and nothing has been written since
      */
-    public ComponentHealth health(boolean settled) {
-        return ComponentHealth.worst(csv.spec().ownedApiServices().stream()
+    public CsvComponentHealth health(boolean settled) {
+        return CsvComponentHealth.worst(csv.spec().ownedApiServices().stream()
                 .map(CsvSpec.ApiServiceDescription::gvk)
                 .map(api -> context.builtIn()
                         .apiServices
                         .get(ObjectKey.cluster(ApiServiceRenderer.name(api)))
                         .map(found -> found.isTrue("Available")
-                                ? (settled ? ComponentHealth.GOOD : discover(api))
+                                ? (settled ? CsvComponentHealth.GOOD : discover(api))
                                 : unavailable(found))
-                        .orElseGet(() -> new ComponentHealth(
+                        .orElseGet(() -> new CsvComponentHealth(
                                 Finding.UNSETTLED, "waiting for APIService " + ApiServiceRenderer.name(api)))));
     }
 
@@ -70,27 +70,27 @@ public final class OwnedApiServices {
         return live().filter(found -> !found.isTrue("Available")).flatMap(found -> graceEnds(found).stream());
     }
 
-    private ComponentHealth unavailable(Resource apiService) {
+    private CsvComponentHealth unavailable(Resource apiService) {
         boolean inGracePeriod = csv.isIn(CsvPhase.Succeeded)
                 && graceEnds(apiService)
                         .filter(context.clock().instant()::isBefore)
                         .isPresent();
-        return new ComponentHealth(
+        return new CsvComponentHealth(
                 inGracePeriod ? Finding.UNSETTLED : Finding.API_UNAVAILABLE,
                 apiService.describe() + " is not available: "
                         + apiService.rawCondition("Available").path("message").asText("it has not been checked yet"));
     }
 
-    private ComponentHealth discover(Gvk api) {
+    private CsvComponentHealth discover(Gvk api) {
         try {
             return context.cacheRegistry().apis().find(api).isPresent()
-                    ? ComponentHealth.GOOD
-                    : new ComponentHealth(
+                    ? CsvComponentHealth.GOOD
+                    : new CsvComponentHealth(
                             Finding.API_UNAVAILABLE,
                             "APIService " + ApiServiceRenderer.name(api) + " does not list the kind " + api.kind()
                                     + "; fix the kind in the CSV or in the operator's API server");
         } catch (ApiException e) {
-            return new ComponentHealth(
+            return new CsvComponentHealth(
                     e.isTransient() ? Finding.UNSETTLED : Finding.DISCOVERY_FAILED,
                     "cannot read the kinds of APIService " + ApiServiceRenderer.name(api) + ": " + e.getMessage());
         }

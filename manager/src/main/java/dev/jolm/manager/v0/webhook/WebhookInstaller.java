@@ -3,12 +3,12 @@ package dev.jolm.manager.v0.webhook;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.api.KubeObject;
 import dev.jolm.api.ObjectKey;
-import dev.jolm.engine.csv.ComponentHealth;
-import dev.jolm.engine.csv.ComponentHealth.Finding;
+import dev.jolm.engine.csv.CsvComponentHealth;
+import dev.jolm.engine.csv.CsvComponentHealth.Finding;
 import dev.jolm.engine.csv.CsvReplacementView;
 import dev.jolm.engine.render.WebhookDeployment;
 import dev.jolm.engine.render.WebhookDeploymentObjects;
-import dev.jolm.manager.v0.install.CsvContext;
+import dev.jolm.manager.v0.install.CsvReconcileContext;
 import dev.jolm.manager.v0.install.PendingCsvWrites;
 import java.util.List;
 import java.util.stream.Stream;
@@ -18,12 +18,12 @@ import java.util.stream.Stream;
  * ready.
  */
 public final class WebhookInstaller {
-    private final CsvContext context;
+    private final CsvReconcileContext context;
     private final WebhookDeployment server;
     private final WebhookDeploymentObjects objects;
     private final PendingCsvWrites writes;
 
-    public WebhookInstaller(CsvContext context, WebhookDeploymentObjects objects, PendingCsvWrites writes) {
+    public WebhookInstaller(CsvReconcileContext context, WebhookDeploymentObjects objects, PendingCsvWrites writes) {
         this.context = context;
         this.server = objects.server();
         this.objects = objects;
@@ -41,7 +41,7 @@ public final class WebhookInstaller {
         for (KubeObject caller : trust.missingCa(objects.ca())) {
             writes.add(
                     "add the CA to " + caller.describe(),
-                    new ComponentHealth(
+                    new CsvComponentHealth(
                             finding, caller.describe() + " does not trust the CA in Secret " + server.secret()),
                     () -> trust.extend(caller, objects.ca()));
         }

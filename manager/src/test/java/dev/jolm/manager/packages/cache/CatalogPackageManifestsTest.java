@@ -14,10 +14,10 @@ import dev.jolm.api.v0.CsvSpec;
 import dev.jolm.api.v0.Icon;
 import dev.jolm.api.yaml.Yaml;
 import dev.jolm.catalog.Bundle;
+import dev.jolm.catalog.BundleProperty;
 import dev.jolm.catalog.Catalog;
 import dev.jolm.catalog.CatalogPackage;
 import dev.jolm.catalog.Channel;
-import dev.jolm.catalog.Property;
 import dev.jolm.catalog.fbc.CsvMetadata;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
@@ -128,12 +128,13 @@ class CatalogPackageManifestsTest {
     }
 
     private static CatalogPackage found(Bundle.Details details) {
-        List<Property> provides = List.of(Property.provides(new Gvk("example.com", "v1", "App")));
+        List<BundleProperty> provides = List.of(BundleProperty.provides(new Gvk("example.com", "v1", "App")));
         Map<String, Bundle> bundles = new HashMap<>();
         List<Channel.Entry> entries = new ArrayList<>();
         for (String version : List.of("1.0.0", "1.9.0", "1.10.0")) {
-            List<Property> properties =
-                    entries.isEmpty() ? List.of(new Property(Property.DEPRECATED, Json.object())) : provides;
+            List<BundleProperty> properties = entries.isEmpty()
+                    ? List.of(new BundleProperty(BundleProperty.DEPRECATED, Json.object()))
+                    : provides;
             bundles.put(
                     version,
                     new Bundle(version, "app", Version.parse(version), "", properties, null, "", () -> details));

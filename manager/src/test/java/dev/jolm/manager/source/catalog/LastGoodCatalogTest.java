@@ -3,7 +3,7 @@ package dev.jolm.manager.source.catalog;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.jolm.api.ErrorMessage;
+import dev.jolm.api.MessageWithRemedy;
 import dev.jolm.api.SourceLocation;
 import dev.jolm.catalog.Catalog;
 import dev.jolm.catalog.CatalogPackage;
@@ -49,7 +49,7 @@ class LastGoodCatalogTest {
     }
 
     private static CatalogProblem error(String packageName) {
-        return CatalogProblem.error(new SourceLocation("catalog.yaml", 3), packageName, new ErrorMessage("wrong"));
+        return CatalogProblem.error(new SourceLocation("catalog.yaml", 3), packageName, new MessageWithRemedy("wrong"));
     }
 
     private static LoadedCatalog loaded(

@@ -113,6 +113,6 @@ final class Kubelet {
                 .ints(3, 1, 255)
                 .mapToObj(Integer::toString)
                 .collect(joining(".", "127.", ""));
-        return new InetSocketAddress(host, PodSpecs.PORT);
+        return new InetSocketAddress(host, CatalogPodSpecs.PORT);
     }
 }

@@ -10,7 +10,7 @@ import dev.jolm.api.Hashes;
 import dev.jolm.api.Json;
 import dev.jolm.api.KubeObject;
 import dev.jolm.api.yaml.YamlDocument;
-import dev.jolm.catalog.files.NamedPath;
+import dev.jolm.catalog.files.PathWithDisplayName;
 import dev.jolm.engine.convert.ConvertedObject;
 import dev.jolm.kube.ApiException;
 import dev.jolm.manager.testing.ManagerExtension;
@@ -39,7 +39,7 @@ class PublishedOldCrdsIT {
         try (Stream<Path> files =
                 Files.walk(Path.of(requireNonNull(System.getenv("JOLM_CORPUS"), "set JOLM_CORPUS"), "operators"))) {
             files.sorted()
-                    .map(NamedPath::of)
+                    .map(PathWithDisplayName::of)
                     .filter(file -> file.name().endsWith(".yaml")
                             && OLD_CRD.matcher(file.peek(2048)).find())
                     .flatMap(file -> file.documents().stream())

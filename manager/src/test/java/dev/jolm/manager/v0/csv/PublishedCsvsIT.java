@@ -8,14 +8,14 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.api.Json;
 import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.v0.OperatorGroup;
-import dev.jolm.catalog.Manifests;
+import dev.jolm.catalog.BundleManifests;
 import dev.jolm.catalog.bundle.ManifestReader;
 import dev.jolm.engine.csv.CsvValidator;
 import dev.jolm.engine.group.TargetNamespaces;
 import dev.jolm.engine.group.TrustedInstallerPolicy;
+import dev.jolm.engine.render.BundleManifestPreparer;
 import dev.jolm.engine.render.RenderConfig;
 import dev.jolm.engine.render.RenderedBundle;
-import dev.jolm.engine.render.ShippedManifests;
 import dev.jolm.kube.ApiException;
 import dev.jolm.kube.KubeClient;
 import dev.jolm.kube.cache.CacheRegistry;
@@ -50,7 +50,7 @@ class PublishedCsvsIT {
         try (var caches = new CacheRegistry(kube, Clock.systemUTC(), manager -> false, BuiltInCaches.MANAGED)) {
             var writer = new ObjectWriter(kube, caches, Clock.systemUTC(), TrustedInstallerPolicy.VIA_MANAGER);
             for (Path bundle : bundles) {
-                ClusterServiceVersion csv = ClusterServiceVersion.of(ShippedManifests.placeCsv(
+                ClusterServiceVersion csv = ClusterServiceVersion.of(BundleManifestPreparer.placeCsv(
                         ManifestReader.read(bundle, bundle.toString()).csv(), tenant.namespace()));
                 csv.json().withObjectProperty("metadata").put("uid", "any");
                 try {
@@ -69,7 +69,7 @@ class PublishedCsvsIT {
 
     private static Stream<ObjectNode> objects(ClusterServiceVersion csv, OperatorGroup group) {
         RenderedBundle bundle = RenderedBundle.of(
-                new Manifests(csv, List.of()), TargetNamespaces.forCsv(csv, group), RenderConfig.DEFAULT);
+                new BundleManifests(csv, List.of()), TargetNamespaces.forCsv(csv, group), RenderConfig.DEFAULT);
         return Stream.concat(
                 bundle.deployments().stream(),
                 bundle.servers().stream()

@@ -18,13 +18,13 @@ import dev.jolm.api.packages.PackageManifest;
 import dev.jolm.api.v0.CatalogSource;
 import dev.jolm.api.v0.InstallPlanPhase;
 import dev.jolm.api.yaml.Yaml;
-import dev.jolm.engine.permission.Permission;
+import dev.jolm.engine.permission.PermissionSummaryLine;
 import dev.jolm.engine.preview.ChangePreview;
 import dev.jolm.engine.preview.CrdChange;
-import dev.jolm.engine.preview.ObjectChange;
-import dev.jolm.engine.preview.OperatorChange;
+import dev.jolm.engine.preview.ObjectChangePreview;
 import dev.jolm.engine.preview.PlanPreview;
 import dev.jolm.engine.preview.PreviewRequest;
+import dev.jolm.engine.preview.ReleasePreview;
 import dev.jolm.kube.ApiException;
 import dev.jolm.kube.KubeClient;
 import dev.jolm.manager.testing.ManagerExtension;
@@ -69,10 +69,10 @@ class PreviewIT {
         ChangePreview preview = ask(ManagerExtension.kube(), absent, request);
 
         assertThat(preview.operators())
-                .extracting(OperatorChange::action, OperatorChange::release, OperatorChange::dependency)
+                .extracting(ReleasePreview::action, ReleasePreview::release, ReleasePreview::dependency)
                 .containsExactly(
-                        tuple(OperatorChange.Action.Install, store.name(), true),
-                        tuple(OperatorChange.Action.Install, app.name(), false));
+                        tuple(ReleasePreview.Action.Install, store.name(), true),
+                        tuple(ReleasePreview.Action.Install, app.name(), false));
         assertThat(preview.images().added())
                 .contains("example.invalid/" + app.packageName() + ":2.0.0")
                 .hasSize(2);
@@ -133,7 +133,7 @@ class PreviewIT {
 
         assertThat(preview.problems()).isEmpty();
         assertThat(preview.operators())
-                .extracting(OperatorChange::step, OperatorChange::fromVersion, OperatorChange::version)
+                .extracting(ReleasePreview::step, ReleasePreview::fromVersion, ReleasePreview::version)
                 .containsExactly(tuple(1, "1.0.0", "2.0.0"), tuple(2, "2.0.0", "3.0.0"));
         assertThat(preview.crds().get(0).changes()).containsExactly("v1 removes spec.old", "v1 adds spec.size");
         assertThat(changes(preview))
@@ -147,9 +147,11 @@ class PreviewIT {
                         "- image: example.invalid/" + v1.packageName() + ":1.0.0",
                         "+ image: example.invalid/" + v1.packageName() + ":3.0.0");
         assertThat(preview.permissions().gained())
-                .flatMap(Permission::resources)
+                .flatMap(PermissionSummaryLine::resources)
                 .containsExactly("secrets", "services");
-        assertThat(preview.permissions().lost()).flatMap(Permission::resources).containsExactly("configmaps");
+        assertThat(preview.permissions().lost())
+                .flatMap(PermissionSummaryLine::resources)
+                .containsExactly("configmaps");
         assertThat(ask(tenant, subscription(catalogOf(tenant), v1, "1.0.0")).changesNothing())
                 .isTrue();
     }
@@ -165,8 +167,8 @@ class PreviewIT {
         ChangePreview preview = ask(tenant, subscription(catalogOf(tenant), v1, "1.0.0"));
 
         assertThat(preview.operators())
-                .extracting(OperatorChange::action)
-                .containsExactly(OperatorChange.Action.Rollback);
+                .extracting(ReleasePreview::action)
+                .containsExactly(ReleasePreview.Action.Rollback);
         assertThat(preview.problems())
                 .singleElement()
                 .satisfies(problem -> assertThat(problem.message()).contains("big", "size"));
@@ -308,9 +310,9 @@ class PreviewIT {
                 .toList();
     }
 
-    private static ObjectChange update(ChangePreview preview, String kind) {
+    private static ObjectChangePreview update(ChangePreview preview, String kind) {
         return preview.objects().stream()
-                .filter(change -> change.kind().equals(kind) && change.action() == ObjectChange.Action.Update)
+                .filter(change -> change.kind().equals(kind) && change.action() == ObjectChangePreview.Action.Update)
                 .findFirst()
                 .orElseThrow();
     }

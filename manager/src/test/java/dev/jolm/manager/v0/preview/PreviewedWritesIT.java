@@ -13,8 +13,8 @@ import dev.jolm.api.v0.InstallPlan;
 import dev.jolm.api.v0.OperatorCondition;
 import dev.jolm.api.v0.OperatorGroup;
 import dev.jolm.engine.preview.ChangePreview;
-import dev.jolm.engine.preview.ObjectChange;
-import dev.jolm.engine.preview.ObjectChange.Action;
+import dev.jolm.engine.preview.ObjectChangePreview;
+import dev.jolm.engine.preview.ObjectChangePreview.Action;
 import dev.jolm.manager.testing.ManagerExtension;
 import dev.jolm.manager.testing.Tenant;
 import dev.jolm.manager.testing.TestBundle;
@@ -128,7 +128,7 @@ class PreviewedWritesIT {
                 .forEach(object -> await(object.toString()).until(() -> isGone(object)));
     }
 
-    private static boolean isGone(ObjectChange object) {
+    private static boolean isGone(ObjectChangePreview object) {
         ApiType type = Stream.of(
                         BuiltInTypes.CONFIG_MAP,
                         BuiltInTypes.ROLE,

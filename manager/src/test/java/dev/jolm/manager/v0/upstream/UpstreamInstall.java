@@ -23,16 +23,16 @@ import dev.jolm.api.v0.StepStatus;
 import dev.jolm.api.v0.Subscription;
 import dev.jolm.api.yaml.Yaml;
 import dev.jolm.catalog.Bundle;
+import dev.jolm.catalog.BundleManifests;
 import dev.jolm.catalog.Catalog;
 import dev.jolm.catalog.CatalogPackage;
-import dev.jolm.catalog.Manifests;
 import dev.jolm.catalog.PropertiesAnnotation;
 import dev.jolm.engine.group.TargetNamespaces;
+import dev.jolm.engine.render.BundleManifestPreparer;
 import dev.jolm.engine.render.BundleObject;
 import dev.jolm.engine.render.BundleObjectKind;
 import dev.jolm.engine.render.RenderConfig;
 import dev.jolm.engine.render.RenderedBundle;
-import dev.jolm.engine.render.ShippedManifests;
 import dev.jolm.engine.upstream.UpstreamBundleConfigMap;
 import dev.jolm.manager.testing.ManagerExtension;
 import dev.jolm.manager.testing.Tenant;
@@ -68,8 +68,8 @@ final class UpstreamInstall {
     void install(TestBundle bundle, Consumer<ObjectNode> edit) {
         plan(InstallPlanPhase.Complete, true, bundle);
         RenderedBundle rendered = RenderedBundle.of(bundle.manifests(), tenant.namespace());
-        ObjectNode source =
-                Labels.managed(ShippedManifests.placeCsv(bundle.manifests().csv(), tenant.namespace()));
+        ObjectNode source = Labels.managed(
+                BundleManifestPreparer.placeCsv(bundle.manifests().csv(), tenant.namespace()));
         source.withObject("/metadata/annotations")
                 .put(Labels.PROPERTIES, PropertiesAnnotation.write(bundle.properties()))
                 .put(Labels.OPERATOR_GROUP, "group")
@@ -182,7 +182,7 @@ final class UpstreamInstall {
 
     private InstallPlan.BundleLookup unpack(TestBundle bundle) {
         String image = REGISTRY + bundle.name();
-        Manifests manifests = bundle.manifests();
+        BundleManifests manifests = bundle.manifests();
         ObjectNode configMap = BuiltInTypes.CONFIG_MAP.newObject(
                 tenant.namespace(), UpstreamBundleConfigMap.key(catalog, image).name());
         configMap.withObject("/metadata/annotations").put("olm.contentEncoding", "gzip+base64");

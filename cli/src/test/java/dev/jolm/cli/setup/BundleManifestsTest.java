@@ -1,0 +1,175 @@
+package dev.jolm.cli.setup;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.api.Json;
+import dev.jolm.api.KubeObject;
+import dev.jolm.api.Resource;
+import dev.jolm.api.yaml.Yaml;
+import dev.jolm.cli.CommandResult;
+import dev.jolm.cli.manager.RunCommand;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import picocli.CommandLine;
+
+/** What {@code setup --print} and the chart say, with no cluster. */
+class BundleManifestsTest {
+    private static final String IMAGE = "registry.example.com/jolm:1";
+    private static final String CA = "-----BEGIN CERTIFICATE-----\nAAAA\n-----END CERTIFICATE-----\n";
+
+    @TempDir
+    Path temp;
+
+    @Test
+    void theChartHoldsTheCurrentCrds() throws IOException {
+        assertThat(Files.readString(Programs.CHART.resolve("crds/crds.yaml"))
+                        .equals(CommandResult.run("setup", "--crds-only", "--print")
+                                .out()))
+                .as("run: ./jolm setup --crds-only --print >charts/jolm/crds/crds.yaml")
+                .isTrue();
+    }
+
+    @Test
+    void theChartRendersWhatSetupPrintsByDefault() throws Exception {
+        assertThat(chart("{image: '" + IMAGE + "'}"))
+                .isEqualTo(printed())
+                .containsKey("CatalogSource olm/operatorhubio-catalog");
+    }
+
+    @Test
+    void theChartRendersWhatSetupPrintsWithEveryChoice() throws Exception {
+        Path ca = Files.writeString(temp.resolve("ca.pem"), CA);
+
+        assertThat(chart("""
+                        image: %s
+                        namespace: "123"
+                        defaultCatalog: false
+                        replicas: 3
+                        memory: 2Gi
+                        imagePullSecrets: [a, b]
+                        env: {NO_PROXY: "a,b", DEPTH: 1}
+                        flags: [--insecure-registry=a:5000, --log-format=json]
+                        registryCa: %s
+                        """.formatted(IMAGE, Json.tree(CA))))
+                .isEqualTo(printed(
+                        "-n=123",
+                        "--no-default-catalog",
+                        "--replicas=3",
+                        "--memory=2Gi",
+                        "--image-pull-secret=a",
+                        "--image-pull-secret=b",
+                        "--env=NO_PROXY=a,b",
+                        "--env=DEPTH=1",
+                        "--log-format=json",
+                        "--insecure-registry=a:5000",
+                        "--registry-ca=" + ca));
+    }
+
+    @Test
+    void aKeyBesideTheAuthorityIsNotCopied() throws IOException {
+        Files.writeString(
+                temp.resolve("ca.pem"), CA + "-----BEGIN PRIVATE KEY-----\nBBBB\n-----END PRIVATE KEY-----\n");
+
+        assertThat(printed("--registry-ca=" + temp)
+                        .get("ConfigMap olm/jolm-registry-ca")
+                        .at("/data/ca.crt")
+                        .asText())
+                .isEqualTo(CA);
+    }
+
+    @Test
+    void theManagerAcceptsTheArgumentsOfItsDeployment() {
+        List<String> args = Json.texts(printed("--tenant-catalogs=scoped", "--allowed-registries", "a.example")
+                .get("Deployment olm/jolm")
+                .at("/spec/template/spec/containers/0/args"));
+
+        assertThat(args).contains("--tenant-catalogs=scoped", "--allowed-registries=a.example");
+        assertThat(new CommandLine(new RunCommand())
+                        .parseArgs(args.subList(1, args.size()).toArray(String[]::new))
+                        .hasMatchedOption("--leader-elect"))
+                .isTrue();
+    }
+
+    @Test
+    void saysHowToGetAnImage() {
+        CommandResult result = CommandResult.run("setup", "--print");
+
+        assertThat(result.exit()).isEqualTo(2);
+        assertThat(result.err()).contains("--image is required", "-Pimage", "--crds-only");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            --image=Not An Image     | Not An Image
+            --namespace=Olm          | not a valid namespace name
+            --namespace=operators    | choose another
+            --replicas=0             | use 1 to 9
+            --memory=1G              | 512Mi or 2Gi
+            --memory=64Mi            | 512Mi or more
+            --image-pull-secret=a/b  | not a valid Secret name
+            --env=A B=c              | not a valid variable name
+            --registry-mirror=a      | is not a mirror
+            --registry-ca=/dev/null  | contains no certificate
+            --registry-ca=/no/such   | cannot be read
+            """)
+    void refusesBadInputBeforeItAsksACluster(String flag, String problem) {
+        CommandResult.run("setup", flag, "--kubeconfig", temp.resolve("absent")).assertRefused(problem);
+    }
+
+    @Test
+    void aCaFileThatIsNotPemIsNamed() throws Exception {
+        Path directory = Files.createDirectory(temp.resolve("cas"));
+        Files.write(directory.resolve("der.crt"), new byte[] {0x30, (byte) 0x82, 1, 2});
+
+        CommandResult.run("setup", "--registry-ca", directory, "--print")
+                .assertRefused("der.crt contains no certificate in PEM form");
+    }
+
+    @Test
+    void aVariableWithoutAValueIsEmpty() throws Exception {
+        assertThat(chart("{image: registry.example/jolm, env: {HTTPS_PROXY: null, ZERO: 0}}")
+                        .toString())
+                .doesNotContain("<nil>")
+                .contains("\"value\":\"0\"");
+    }
+
+    private Map<String, JsonNode> chart(String values) throws Exception {
+        assumeTrue(Programs.has("helm"), "helm is not on PATH");
+        Path file = Files.writeString(temp.resolve("values.yaml"), values);
+        Map<String, JsonNode> objects = objects(
+                Programs.run("helm", "template", "jolm", Programs.CHART, "--include-crds", "--no-hooks", "-f", file));
+        objects.forEach((name, object) -> {
+            boolean kept = name.matches("(Namespace|OperatorGroup|OLMConfig|CatalogSource) .*");
+            if (kept) {
+                assertThat(((ObjectNode) object.path("metadata")).remove("annotations"))
+                        .as(name)
+                        .isEqualTo(Json.object().put("helm.sh/resource-policy", "keep"));
+            }
+        });
+        return objects;
+    }
+
+    private static Map<String, JsonNode> printed(String... flags) {
+        return objects(Programs.output(
+                CommandResult.run(Stream.concat(Stream.of("setup", "--print", "--image", IMAGE), Stream.of(flags))
+                        .toArray())));
+    }
+
+    private static Map<String, JsonNode> objects(String yaml) {
+        return Yaml.read(yaml, "manifests").stream()
+                .map(document -> new KubeObject((ObjectNode) document.json()))
+                .collect(Collectors.toMap(Resource::describe, Resource::json));
+    }
+}

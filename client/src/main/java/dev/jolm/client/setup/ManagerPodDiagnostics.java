@@ -1,0 +1,104 @@
+package dev.jolm.client.setup;
+
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.jolm.api.BuiltInTypes;
+import dev.jolm.api.InputException;
+import dev.jolm.api.KubeObject;
+import dev.jolm.api.Labels;
+import dev.jolm.api.ObjectKey;
+import dev.jolm.client.troubleshoot.OperatorTroubleshooter;
+import dev.jolm.engine.diagnosis.DeploymentPods;
+import dev.jolm.engine.diagnosis.PodFailure;
+import dev.jolm.kube.KubeClient;
+import dev.jolm.kube.ListOptions;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Reports why the manager's pods are not ready, or have not terminated. */
+final class ManagerPodDiagnostics {
+    private static final Duration DIAGNOSIS_INTERVAL = Duration.ofSeconds(2);
+
+    private final KubeClient kube;
+    private final ObjectKey key;
+    private final ListOptions listOptions;
+    private final SetupListener setupListener;
+    private final Set<String> reported = new HashSet<>();
+    private Optional<PodFailure> podFailure = Optional.empty();
+    private Instant nextDiagnosis = Instant.EPOCH;
+
+    ManagerPodDiagnostics(KubeClient kube, String namespace, SetupListener setupListener) {
+        this.kube = kube;
+        this.key = new ObjectKey(namespace, Labels.MANAGER_NAME);
+        this.listOptions = ListOptions.in(namespace)
+                .labelled(DeploymentPods.selector(new KubeObject(SetupManifests.deployment(namespace))));
+        this.setupListener = setupListener;
+    }
+
+    /** The pods that may still be running on a node. */
+    List<KubeObject> running() {
+        return kube.list(BuiltInTypes.POD, listOptions).stream()
+                .filter(pod -> !pod.text("/spec/nodeName").isEmpty()
+                        && !Set.of("Failed", "Succeeded").contains(pod.text("/status/phase")))
+                .toList();
+    }
+
+    /** Reports each cause once, when it appears, because most can be fixed while setup waits. */
+    Optional<String> unready() {
+        KubeObject deployment = kube.get(BuiltInTypes.DEPLOYMENT, key)
+                .orElseThrow(
+                        () -> new InputException("Deployment " + key + " was deleted during setup; run setup again"));
+        JsonNode status = deployment.json().path("status");
+        int wanted = deployment.json().at("/spec/replicas").asInt();
+        int outdated =
+                status.path("replicas").asInt() - status.path("updatedReplicas").asInt();
+        int ready = Math.max(0, status.path("availableReplicas").asInt() - outdated);
+        if (status.path("observedGeneration").asLong() >= deployment.generation() && outdated <= 0 && ready >= wanted) {
+            return Optional.empty();
+        }
+        diagnose(deployment);
+        return podFailure
+                .map(ManagerPodDiagnostics::explain)
+                .or(() -> Optional.of(ready + " of " + wanted + " new pods are ready"));
+    }
+
+    private void diagnose(KubeObject deployment) {
+        if (Instant.now().isBefore(nextDiagnosis)) {
+            return;
+        }
+        nextDiagnosis = Instant.now().plus(DIAGNOSIS_INTERVAL);
+        podFailure = DeploymentPods.of(
+                        deployment,
+                        kube.list(BuiltInTypes.REPLICA_SET, listOptions.onlyMetadata()),
+                        kube.list(BuiltInTypes.POD, listOptions))
+                .cause(OperatorTroubleshooter.evidence(kube));
+        podFailure
+                .filter(found -> reported.add(found.summary()))
+                .ifPresent(found -> setupListener.warn(Stream.concat(Stream.of(explain(found)), found.quotes().stream())
+                        .collect(joining("\n    "))));
+    }
+
+    /** The standard remedies refer to an operator's Subscription and CSV, which jolm itself does not have. */
+    private static String explain(PodFailure podFailure) {
+        return podFailure.summary() + "; "
+                + switch (podFailure.reason()) {
+                    case ImagePullFailed ->
+                        "push the image where the nodes can pull it, or run setup again with another --image or with --image-pull-secret";
+                    case OutOfMemory -> "run setup again with more --memory";
+                    case Unschedulable -> "add a suitable node, or free up resources on one";
+                    case QuotaExceeded -> "raise the quota, or run setup again with fewer --replicas or less --memory";
+                    case PodSecurityViolation, PodRefused -> "change the cluster's admission rules to allow the pod";
+                    case MissingPermission ->
+                        "check that nothing modifies ClusterRoleBinding jolm, and run setup again";
+                    default ->
+                        "check that --image is this version of jolm, and check the logs and events of pod "
+                                + podFailure.pod();
+                };
+    }
+}

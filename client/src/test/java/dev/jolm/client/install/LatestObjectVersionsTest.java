@@ -1,0 +1,45 @@
+package dev.jolm.client.install;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.jolm.api.KubeObject;
+import dev.jolm.api.yaml.Yaml;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class LatestObjectVersionsTest {
+    private final LatestObjectVersions objects = new LatestObjectVersions();
+
+    @Test
+    void anEventThatIsOlderThanAListChangesNothing() {
+        objects.replaceAll(List.of(csv("first", 10)));
+        objects.put(csv("first", 9));
+        assertThat(objects.stream()).containsExactly(csv("first", 10));
+
+        objects.put(csv("first", 11));
+        assertThat(objects.stream()).containsExactly(csv("first", 11));
+    }
+
+    @Test
+    void aLateEventDoesNotBringBackAnObjectThatAListOmitted() {
+        objects.put(csv("first", 1));
+        objects.replaceAll(List.of());
+        objects.put(csv("first", 2));
+
+        assertThat(objects.stream()).isEmpty();
+    }
+
+    @Test
+    void aLateDeletionSparesTheObjectThatWasRecreated() {
+        objects.replaceAll(List.of(csv("second", 5)));
+        objects.remove(csv("first", 3));
+
+        assertThat(objects.stream()).containsExactly(csv("second", 5));
+    }
+
+    private static KubeObject csv(String uid, int version) {
+        return new KubeObject(
+                Yaml.object("{kind: ClusterServiceVersion, metadata: {name: a, uid: %s, resourceVersion: '%d'}}"
+                        .formatted(uid, version)));
+    }
+}

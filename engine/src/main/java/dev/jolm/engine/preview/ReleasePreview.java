@@ -1,0 +1,31 @@
+package dev.jolm.engine.preview;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+
+/**
+ * One release that would be installed.
+ *
+ * @param step starts at 1; the releases of one step share an InstallPlan
+ * @param release the name of its CSV
+ * @param from the release that it replaces; empty for a new install
+ * @param catalog as {@code namespace/name}
+ * @param dependency whether it is installed only because another release requires it
+ */
+public record ReleasePreview(
+        int step,
+        Action action,
+        @JsonProperty("package") String packageName,
+        String release,
+        String version,
+        String from,
+        String fromVersion,
+        String channel,
+        String catalog,
+        boolean dependency) {
+
+    public enum Action {
+        Install,
+        Upgrade,
+        Rollback
+    }
+}

@@ -1,0 +1,71 @@
+package dev.jolm.manager.source.bundle;
+
+import dev.jolm.api.ObjectKey;
+import dev.jolm.api.v0.CatalogSource;
+import dev.jolm.manager.cluster.OlmCaches;
+import dev.jolm.manager.source.CatalogRegistryClient;
+import dev.jolm.manager.source.pod.BundleJobs;
+import dev.jolm.manager.source.pod.NodePullSupport;
+import dev.jolm.registry.RegistryException;
+import dev.jolm.registry.oci.ImageReference;
+import dev.jolm.registry.oci.PulledBundle;
+import java.util.Objects;
+import java.util.Optional;
+
+/** Pulls bundle images directly if possible, and otherwise through a node. */
+public final class BundleImagePuller {
+    private final OlmCaches olm;
+    private final CatalogRegistryClient imageAccess;
+    private final NodePullSupport pullSupport;
+    private final BundleJobs jobs;
+
+    public BundleImagePuller(OlmCaches olm, CatalogRegistryClient imageAccess, NodePullSupport pullSupport) {
+        this.olm = olm;
+        this.imageAccess = imageAccess;
+        this.pullSupport = pullSupport;
+        this.jobs = pullSupport.newBundleJobs();
+    }
+
+    /** @param digest the digest to pull instead of the image's tag; may be empty */
+    PulledBundle pull(ObjectKey catalog, String name, String digest) {
+        ImageReference named = imageAccess.allowed(name);
+        ImageReference image = digest.isEmpty() ? named : named.pinned(digest);
+        Optional<CatalogSource> source = olm.catalogSources.get(catalog);
+        Optional<PulledBundle> kept =
+                source.flatMap(found -> imageAccess.images(catalog).kept(owner(found), image));
+        if (kept.isPresent()) {
+            return kept.get();
+        }
+        try {
+            PulledBundle pulled = imageAccess.withClient(
+                    catalog, (imageClient, credentials) -> imageClient.bundle(image, credentials));
+            pullSupport.pulledDirectly(image);
+            source.ifPresent(found -> jobs.cancel(found, image));
+            return pulled;
+        } catch (RegistryException direct) {
+            return byNode(
+                    source.filter(found -> pullSupport.shouldTryNode(found, image, direct))
+                            .orElseThrow(() -> direct),
+                    image,
+                    direct);
+        }
+    }
+
+    private PulledBundle byNode(CatalogSource source, ImageReference image, RegistryException direct) {
+        try {
+            PulledBundle pulled = jobs.pull(source, image);
+            imageAccess.images(source.key()).keep(owner(source), image, pulled);
+            return pulled;
+        } catch (RegistryException e) {
+            throw NodePullSupport.bothFailed(Objects.toString(direct.getMessage()), e);
+        }
+    }
+
+    /**
+     * Node pulls are cached per CatalogSource: another one may lack access to the image, and a tenant may have forged
+     * the pod.
+     */
+    private static String owner(CatalogSource source) {
+        return source.uid() + source.spec().secrets();
+    }
+}

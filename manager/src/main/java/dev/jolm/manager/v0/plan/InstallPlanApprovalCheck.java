@@ -1,0 +1,82 @@
+package dev.jolm.manager.v0.plan;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.api.Json;
+import dev.jolm.api.Resource;
+import dev.jolm.api.upgrade.RemovedFields;
+import dev.jolm.api.v0.InstallPlan;
+import dev.jolm.api.v0.Subscription;
+import dev.jolm.engine.plan.ApprovalTerms;
+import dev.jolm.engine.plan.PlanSteps;
+import dev.jolm.kube.write.ObjectWriter;
+import dev.jolm.manager.cluster.OlmCaches;
+import java.util.List;
+import java.util.Optional;
+
+/** Decides whether an InstallPlan may run, from its spec and the current state of its Subscriptions. */
+record InstallPlanApprovalCheck(OlmCaches olm, ObjectWriter writer, InstallPlan plan) {
+
+    /** The Subscriptions that own the plan. */
+    List<Subscription> subscriptions() {
+        return plan.owners().stream()
+                .flatMap(owner -> olm
+                        .subscriptions
+                        .get(plan.namespace(), owner.name())
+                        .filter(found -> found.uid().equals(owner.uid()))
+                        .stream())
+                .toList();
+    }
+
+    /** Whether the pins, holds and reviews are unchanged since the plan's approval was evaluated. */
+    boolean approvalTermsUnchanged() {
+        return ApprovalTerms.areCurrent(plan, olm.subscriptions.in(plan.namespace()));
+    }
+
+    /** Whether the plan has not started and its Subscriptions no longer request what it installs. */
+    boolean isUnwanted() {
+        List<Subscription> all = olm.subscriptions.in(plan.namespace());
+        return plan.status().startTime().isEmpty()
+                && (subscriptions().stream().allMatch(Resource::isDeleting)
+                        || PlanSteps.releases(plan.status()).stream()
+                                .anyMatch(release ->
+                                        !release.dependency() && all.stream().noneMatch(release::isFor)));
+    }
+
+    /** A Subscription that was changed to Manual holds its plan even before the plan's spec is updated. */
+    boolean isApproved() {
+        boolean turnedManual = !plan.spec().approval().equals(InstallPlan.MANUAL)
+                && subscriptions().stream().anyMatch(Subscription::needsApproval);
+        boolean started = !plan.status().startTime().isEmpty()
+                && RemovedFields.listedOn(plan).isEmpty();
+        return started || (plan.spec().approved() && !turnedManual);
+    }
+
+    /** Whether the removal of these CRD fields is approved. */
+    boolean approves(RemovedFields removed) {
+        return plan.spec().approved() && removed.areListedOn(plan);
+    }
+
+    /**
+     * Updates the plan's list of the CRD fields that it would remove. Adding a field to the list revokes the approval.
+     *
+     * @return the updated plan
+     */
+    InstallPlan listRemovedFields(Optional<RemovedFields> removed) {
+        if (removed.equals(RemovedFields.listedOn(plan))
+                || (plan.spec().approved() && removed.stream().allMatch(found -> found.areListedOn(plan)))) {
+            return plan;
+        }
+        ObjectNode patch = Json.object();
+        patch.putObject("metadata").put("resourceVersion", plan.resourceVersion());
+        removed.ifPresentOrElse(
+                found -> {
+                    found.listOn(patch);
+                    patch.putObject("spec").put("approval", InstallPlan.MANUAL).put("approved", false);
+                },
+                // The Subscriptions' approval settings then apply again.
+                () -> patch.withObject("/metadata/annotations")
+                        .putNull(RemovedFields.FIELDS_ANNOTATION)
+                        .putNull(RemovedFields.MESSAGE_ANNOTATION));
+        return InstallPlan.of(writer.patch(plan, patch).json());
+    }
+}
