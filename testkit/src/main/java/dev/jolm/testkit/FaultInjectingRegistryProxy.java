@@ -14,6 +14,7 @@ import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -22,12 +23,13 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.UnaryOperator;
 
 /** A loopback proxy for a plain HTTP {@link LocalRegistry} that records each request and injects faults. */
 public final class FaultInjectingRegistryProxy implements AutoCloseable {
     private static final List<String> PASSED_HEADERS =
-            List.of("Accept", "Content-Type", "Docker-Content-Digest", "Location");
+            List.of("Accept", "Content-Type", "Docker-Content-Digest", "Location", "Range", "Content-Range");
 
     /** Answers one request, by {@link Call#forward()} or otherwise. */
     public interface Behaviour {
@@ -47,6 +49,11 @@ public final class FaultInjectingRegistryProxy implements AutoCloseable {
             });
         }
 
+        /** Sends every response body one byte per interval. */
+        static Behaviour trickling(Duration interval) {
+            return call -> call.trickle(1, interval);
+        }
+
         /** Answers everything with an error in the registry API's form. */
         static Behaviour failing(int status, String code, String message) {
             ObjectNode body = Json.object();
@@ -63,6 +70,7 @@ public final class FaultInjectingRegistryProxy implements AutoCloseable {
             .proxy(HttpClient.Builder.NO_PROXY)
             .build();
     private final List<Call> calls = new CopyOnWriteArrayList<>();
+    private final AtomicInteger openCalls = new AtomicInteger();
     private volatile Behaviour behaviour = Behaviour.HONEST;
 
     private FaultInjectingRegistryProxy(LocalRegistry registry) throws IOException {
@@ -101,6 +109,11 @@ public final class FaultInjectingRegistryProxy implements AutoCloseable {
         return calls;
     }
 
+    /** How many responses are being sent now. See {@link Call#isDisconnected()} for when a closed one ends. */
+    public int openCalls() {
+        return openCalls.get();
+    }
+
     @Override
     public void close() {
         threads.shutdownNow();
@@ -108,10 +121,13 @@ public final class FaultInjectingRegistryProxy implements AutoCloseable {
     }
 
     private void handle(HttpExchange exchange) throws IOException {
+        openCalls.incrementAndGet();
         try (exchange) {
             var call = new Call(exchange, exchange.getRequestBody().readAllBytes());
             calls.add(call);
             behaviour.answer(call);
+        } finally {
+            openCalls.decrementAndGet();
         }
     }
 
@@ -120,6 +136,9 @@ public final class FaultInjectingRegistryProxy implements AutoCloseable {
         private final HttpExchange exchange;
         private final byte[] body;
         private boolean cut;
+        private int chunkBytes = Integer.MAX_VALUE;
+        private Duration interval = Duration.ZERO;
+        private volatile boolean disconnected;
 
         private Call(HttpExchange exchange, byte[] body) {
             this.exchange = exchange;
@@ -174,6 +193,21 @@ public final class FaultInjectingRegistryProxy implements AutoCloseable {
             forward();
         }
 
+        /** Forwards the request, and sends the response body in chunks until it ends or the client disconnects. */
+        public void trickle(int bytes, Duration every) throws IOException {
+            chunkBytes = bytes;
+            interval = every;
+            forward();
+        }
+
+        /**
+         * Whether the client closed the connection before the end of the response. A failed write shows that, so it
+         * takes up to two intervals of {@link #trickle}.
+         */
+        public boolean isDisconnected() {
+            return disconnected;
+        }
+
         /** Sends the headers and one byte of the body, then stalls until the proxy is closed. */
         public void stall() throws IOException {
             exchange.sendResponseHeaders(200, 1000);
@@ -191,11 +225,27 @@ public final class FaultInjectingRegistryProxy implements AutoCloseable {
             boolean empty = content.length == 0 || method().equals("HEAD");
             exchange.sendResponseHeaders(status, empty ? -1 : content.length);
             if (!empty) {
-                exchange.getResponseBody().write(content, 0, cut ? content.length / 2 : content.length);
-                exchange.getResponseBody().flush();
+                write(content, cut ? content.length / 2 : content.length);
             }
             if (cut) {
                 throw new IOException("the server closes the connection of a handler that fails");
+            }
+        }
+
+        private void write(byte[] content, int length) throws IOException {
+            try {
+                for (int sent = 0; sent < length; sent += chunkBytes) {
+                    if (sent > 0) {
+                        Thread.sleep(interval.toMillis());
+                    }
+                    exchange.getResponseBody().write(content, sent, Math.min(chunkBytes, length - sent));
+                    exchange.getResponseBody().flush();
+                }
+            } catch (IOException e) {
+                disconnected = true;
+                throw e;
+            } catch (InterruptedException closed) {
+                Thread.currentThread().interrupt();
             }
         }
 
