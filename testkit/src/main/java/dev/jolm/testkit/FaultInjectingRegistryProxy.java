@@ -193,6 +193,12 @@ public final class FaultInjectingRegistryProxy implements AutoCloseable {
             forward();
         }
 
+        /** Replies, and disconnects halfway through. */
+        public void truncate(int status, byte[] content) throws IOException {
+            cut = true;
+            reply(status, Map.of(), content);
+        }
+
         /** Forwards the request, and sends the response body in chunks until it ends or the client disconnects. */
         public void trickle(int bytes, Duration every) throws IOException {
             chunkBytes = bytes;
@@ -220,7 +226,7 @@ public final class FaultInjectingRegistryProxy implements AutoCloseable {
             }
         }
 
-        private void reply(int status, Map<String, String> headers, byte[] content) throws IOException {
+        public void reply(int status, Map<String, String> headers, byte[] content) throws IOException {
             headers.forEach(exchange.getResponseHeaders()::set);
             boolean empty = content.length == 0 || method().equals("HEAD");
             exchange.sendResponseHeaders(status, empty ? -1 : content.length);

@@ -8,10 +8,12 @@ import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.api.InputException;
+import dev.jolm.api.Interrupts;
 import dev.jolm.api.Json;
 import dev.jolm.api.MessageWithRemedy;
 import dev.jolm.api.SourceLocation;
 import java.io.ByteArrayInputStream;
+import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.Reader;
@@ -58,7 +60,7 @@ public final class Yaml {
     /** {@code name} identifies the file in messages. Files that are held in memory together share a budget. */
     public static List<YamlDocument> read(Path file, String name, ParseMemoryLimit budget) {
         List<YamlDocument> documents = new ArrayList<>();
-        forEach(() -> Files.newInputStream(file), name, budget, documents::add);
+        forEach(() -> interruptible(file), name, budget, documents::add);
         return documents;
     }
 
@@ -75,7 +77,7 @@ public final class Yaml {
     /** Holds one document in memory at a time. {@code name} identifies the file in messages. */
     public static void forEach(Path file, String name, Consumer<YamlDocument> action) {
         var budget = new ParseMemoryLimit("a document");
-        forEach(() -> Files.newInputStream(file), name, budget, action.andThen(done -> budget.reset()));
+        forEach(() -> interruptible(file), name, budget, action.andThen(done -> budget.reset()));
     }
 
     /** Like {@link Json#parse}, with size and depth limits for text that a server sent. */
@@ -113,6 +115,17 @@ public final class Yaml {
                 readYaml(content, name, budget, 0, action);
             }
         });
+    }
+
+    /** Only for files: an exception while a constant is parsed would leave its class unusable. */
+    private static InputStream interruptible(Path file) throws IOException {
+        return new FilterInputStream(Files.newInputStream(file)) {
+            @Override
+            public int read(byte[] into, int offset, int length) throws IOException {
+                Interrupts.check();
+                return in.read(into, offset, length);
+            }
+        };
     }
 
     private static void withInputErrors(String name, Parse parse) {

@@ -6,11 +6,17 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.api.Json;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.atomic.AtomicInteger;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.Chars;
 import net.jqwik.api.constraints.StringLength;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -42,6 +48,23 @@ class YamlTest {
             })
     void readsScalarsAsKubernetesDoes(String yaml, String json) {
         assertThat(Yaml.object("a: " + yaml).get("a")).isEqualTo(Json.parse(json));
+    }
+
+    @Test
+    void anInterruptStopsTheReadingOfAFileButNotOfAConstant(@TempDir Path folder) throws IOException {
+        Path file = Files.writeString(folder.resolve("long.yaml"), "a: 1\n---\n".repeat(100_000));
+        var read = new AtomicInteger();
+        try {
+            assertThatThrownBy(() -> Yaml.forEach(file, "long.yaml", document -> {
+                        read.incrementAndGet();
+                        Thread.currentThread().interrupt();
+                    }))
+                    .isInstanceOf(CancellationException.class);
+            assertThat(read).hasValueBetween(1, 10_000);
+            assertThat(Yaml.object("a: 1")).hasSize(1);
+        } finally {
+            assertThat(Thread.interrupted()).isTrue();
+        }
     }
 
     @Test

@@ -1,5 +1,6 @@
 package dev.jolm.catalog.fbc;
 
+import dev.jolm.api.Interrupts;
 import dev.jolm.catalog.Catalog;
 import dev.jolm.catalog.CatalogPackage;
 import dev.jolm.catalog.CatalogProblem;
@@ -24,6 +25,7 @@ public final class CatalogBuilder {
         List<CatalogProblem> problems = new ArrayList<>();
         List<LoadedCatalog.CustomBlob> customBlobs = new ArrayList<>();
         partsByPackage.forEach((name, catalogFragments) -> {
+            Interrupts.check();
             List<CatalogFragment.Reported> reported = select(catalogFragments, CatalogFragment.Reported.class);
             reported.forEach(part -> problems.add(part.problem()));
             select(catalogFragments, CatalogFragment.Custom.class).forEach(part -> customBlobs.add(part.blob()));

@@ -1,8 +1,8 @@
 package dev.jolm.catalog.files;
 
 import dev.jolm.api.DaemonThreads;
+import dev.jolm.api.Interrupts;
 import java.util.List;
-import java.util.concurrent.CancellationException;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -40,8 +40,7 @@ public final class ParallelParser {
         } catch (ExecutionException e) {
             throw DaemonThreads.failureOf(e);
         } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw new CancellationException("interrupted");
+            throw Interrupts.cancellation(e);
         }
     }
 }

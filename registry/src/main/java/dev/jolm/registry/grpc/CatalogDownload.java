@@ -9,16 +9,17 @@ import dev.jolm.catalog.CatalogPackage;
 import dev.jolm.catalog.CatalogProblem;
 import dev.jolm.catalog.DiskSpool;
 import dev.jolm.catalog.LoadedCatalog;
+import dev.jolm.registry.MinimumRate;
 import dev.jolm.registry.RegistryException;
+import dev.jolm.registry.TransferMeter;
 import dev.jolm.registry.grpc.wire.RegistryGrpc;
 import dev.jolm.registry.grpc.wire.Wire;
-import io.grpc.Context;
+import io.grpc.Channel;
+import io.grpc.ClientInterceptors;
 import io.grpc.ManagedChannel;
 import io.grpc.Status;
 import io.grpc.StatusRuntimeException;
-import java.time.Duration;
 import java.util.EnumSet;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -38,12 +39,14 @@ final class CatalogDownload {
      * @param totalBytes the size of all messages
      * @param graphBytes the size without manifests, which is what stays in memory
      */
-    record Limits(Duration time, int entries, long totalBytes, long graphBytes) {
-        static final Limits DEFAULT = new Limits(Duration.ofMinutes(5), 500_000, 8L << 30, 128L << 20);
+    record Limits(MinimumRate rate, int entries, long totalBytes, long graphBytes) {
+        /** The window is longer than a registry's, because an SQLite index runs a large query before it answers. */
+        static final Limits DEFAULT = new Limits(MinimumRate.DEFAULT.times(2), 500_000, 8L << 30, 128L << 20);
     }
 
     private final String address;
-    private final RegistryGrpc.RegistryBlockingStub server;
+    private final Channel server;
+    private final TransferMeter meter;
     private final DiskSpool spool;
     private final Limits limits;
     private final SourceLocation location;
@@ -54,37 +57,34 @@ final class CatalogDownload {
 
     CatalogDownload(String address, ManagedChannel channel, DiskSpool spool, Limits limits) {
         this.address = address;
-        this.server = RegistryGrpc.newBlockingStub(channel).withDeadlineAfter(limits.time);
+        this.server = channel;
+        this.meter = new TransferMeter(limits.rate);
         this.spool = spool;
         this.limits = limits;
         this.location = new SourceLocation(address, 0);
     }
 
     LoadedCatalog run() {
-        // Closing the context cancels any unfinished stream.
-        try (Context.CancellableContext calls = Context.current().withCancellation()) {
-            Context before = calls.attach();
-            try {
-                listBundles();
-                List<CatalogPackage> complete = packages.keySet().stream()
-                        .flatMap(name -> complete(name).stream())
-                        .toList();
-                return new LoadedCatalog(Catalog.of(complete), List.copyOf(problems));
-            } finally {
-                calls.detach(before);
-            }
+        try (var stream = new MeteredCall<>(
+                ClientInterceptors.intercept(server, ManifestDeduplicator.ask()),
+                RegistryGrpc.getListBundlesMethod(),
+                Wire.ListBundlesRequest.getDefaultInstance(),
+                meter)) {
+            listBundles(stream);
+            List<CatalogPackage> complete = packages.keySet().stream()
+                    .flatMap(name -> complete(name).stream())
+                    .toList();
+            return new LoadedCatalog(Catalog.of(complete), List.copyOf(problems));
         } catch (StatusRuntimeException e) {
             throw new RegistryException("cannot read the catalog at " + address + ": " + explain(e.getStatus()), e);
         }
     }
 
-    private void listBundles() {
+    private void listBundles(MeteredCall<Wire.Bundle> stream) {
         int entries = 0;
         long graphBytes = 0;
-        Iterator<Wire.Bundle> stream = server.withInterceptors(ManifestDeduplicator.ask())
-                .listBundles(Wire.ListBundlesRequest.getDefaultInstance());
-        while (stream.hasNext()) {
-            Wire.Bundle listed = stream.next();
+        for (Optional<Wire.Bundle> next = stream.next(); next.isPresent(); next = stream.next()) {
+            Wire.Bundle listed = next.get();
             totalBytes += listed.getSerializedSize();
             graphBytes +=
                     listed.toBuilder().clearCsvJson().clearObject().build().getSerializedSize();
@@ -100,8 +100,11 @@ final class CatalogDownload {
 
     private Optional<CatalogPackage> complete(String name) {
         try {
-            Wire.Package summary = server.getPackage(
-                    Wire.GetPackageRequest.newBuilder().setName(name).build());
+            Wire.Package summary = MeteredCall.unary(
+                    server,
+                    RegistryGrpc.getGetPackageMethod(),
+                    Wire.GetPackageRequest.newBuilder().setName(name).build(),
+                    meter);
             return requireNonNull(packages.get(name)).complete(summary, channel -> head(name, channel));
         } catch (StatusRuntimeException e) {
             if (BROKEN.contains(e.getStatus().getCode())) {
@@ -121,10 +124,14 @@ final class CatalogDownload {
     /** A package can be installed without this, so a server error loses only the description. */
     private Optional<Wire.Bundle> head(String packageName, String channel) {
         try {
-            Wire.Bundle head = server.getBundleForChannel(Wire.GetBundleInChannelRequest.newBuilder()
-                    .setPkgName(packageName)
-                    .setChannelName(channel)
-                    .build());
+            Wire.Bundle head = MeteredCall.unary(
+                    server,
+                    RegistryGrpc.getGetBundleForChannelMethod(),
+                    Wire.GetBundleInChannelRequest.newBuilder()
+                            .setPkgName(packageName)
+                            .setChannelName(channel)
+                            .build(),
+                    meter);
             totalBytes += head.getSerializedSize();
             within(totalBytes, limits.totalBytes, "bytes");
             return Optional.of(head);
@@ -146,7 +153,7 @@ final class CatalogDownload {
     private String explain(Status status) {
         return switch (status.getCode()) {
             case DEADLINE_EXCEEDED ->
-                "it took more than " + limits.time.toSeconds() + " s; check the server's load, or split the catalog";
+                "the server is too slow: " + CatalogClient.describe(status) + "; check its load and the network";
             case UNIMPLEMENTED -> "the server does not implement the catalog API; check the address";
             case RESOURCE_EXHAUSTED ->
                 CatalogClient.describe(status) + "; give large bundles an image instead of inline manifests";

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.base.Suppliers;
 import com.google.common.net.InetAddresses;
 import dev.jolm.api.DisplayText;
 import dev.jolm.api.InputException;
@@ -15,14 +16,15 @@ import dev.jolm.net.http.EmbeddedServer;
 import dev.jolm.net.http.HttpStatusException;
 import dev.jolm.registry.ConnectionErrors;
 import dev.jolm.registry.EgressPolicy;
+import dev.jolm.registry.MeteredResponse;
+import dev.jolm.registry.MinimumRate;
 import dev.jolm.registry.RegistryException;
-import java.io.ByteArrayOutputStream;
+import dev.jolm.registry.TransferMeter;
 import java.io.IOException;
-import java.io.InputStream;
-import java.net.HttpURLConnection;
 import java.net.InetSocketAddress;
-import java.net.Proxy;
 import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
 import java.security.MessageDigest;
 import java.time.Duration;
 import java.util.Objects;
@@ -36,9 +38,11 @@ public final class BundleTransfer implements AutoCloseable {
     private static final int INVALID = 422;
     private static final int MAX_THREADS = 8;
     private static final int MAX_BYTES = 40 << 20;
-    private static final int CONNECT_TIMEOUT_MILLIS = 10_000;
-    private static final int READ_TIMEOUT_MILLIS = 30_000;
-    private static final Duration TRANSFER_TIMEOUT = Duration.ofMinutes(2);
+    private static final Supplier<HttpClient> CLIENT = Suppliers.memoize(() -> HttpClient.newBuilder()
+            .version(HttpClient.Version.HTTP_1_1)
+            .connectTimeout(Duration.ofSeconds(10))
+            .proxy(HttpClient.Builder.NO_PROXY)
+            .build());
 
     private final EmbeddedServer server;
 
@@ -62,16 +66,20 @@ public final class BundleTransfer implements AutoCloseable {
                             expected, exchange.header("Authorization").getBytes(UTF_8))) {
                         throw new HttpStatusException(401, "wrong token");
                     }
-                    exchange.extendDeadline(TRANSFER_TIMEOUT);
+                    exchange.extendDeadline(MinimumRate.DEFAULT.timeFor(answer.body.length));
                     exchange.reply(answer.status, answer.body);
                 }));
     }
 
     /** @throws RegistryException if the pod is unreachable, or its image is not a valid bundle */
     public static BundleManifests fetch(InetSocketAddress pod, EgressPolicy egressPolicy, String token) {
+        return fetch(pod, egressPolicy, token, MinimumRate.DEFAULT);
+    }
+
+    static BundleManifests fetch(InetSocketAddress pod, EgressPolicy egressPolicy, String token, MinimumRate rate) {
         egressPolicy.require(pod.getHostString(), pod.getAddress());
         try {
-            Answer answer = request(pod, token);
+            Answer answer = request(pod, token, rate);
             if (answer.status != 200) {
                 throw new RegistryException(
                         DisplayText.shorten(DisplayText.oneLine(new String(answer.body, UTF_8)), 1000));
@@ -111,37 +119,24 @@ public final class BundleTransfer implements AutoCloseable {
         }
     }
 
-    private static Answer request(InetSocketAddress pod, String token) throws IOException {
+    private static Answer request(InetSocketAddress pod, String token, MinimumRate rate) throws IOException {
         String authority = InetAddresses.toUriString(pod.getAddress()) + ":" + pod.getPort();
-        var connection = (HttpURLConnection)
-                URI.create("http://" + authority + "/").toURL().openConnection(Proxy.NO_PROXY);
+        HttpRequest.Builder request = HttpRequest.newBuilder(URI.create("http://" + authority + "/"));
         try {
-            connection.setInstanceFollowRedirects(false);
-            connection.setConnectTimeout(CONNECT_TIMEOUT_MILLIS);
-            connection.setReadTimeout(READ_TIMEOUT_MILLIS);
-            connection.setRequestProperty("Authorization", "Bearer " + token);
-            int status = connection.getResponseCode();
-            if (status != 200 && status != INVALID) {
-                throw new IOException("status " + status);
-            }
-            InputStream body = status == 200 ? connection.getInputStream() : connection.getErrorStream();
-            return new Answer(status, body == null ? new byte[0] : bounded(body));
-        } finally {
-            connection.disconnect();
+            request.header("Authorization", "Bearer " + token);
+        } catch (IllegalArgumentException e) {
+            throw new IOException("its Job has a malformed token");
         }
-    }
-
-    private static byte[] bounded(InputStream body) throws IOException {
-        var content = new ByteArrayOutputStream();
-        byte[] buffer = new byte[1 << 16];
-        long start = System.nanoTime();
-        for (int count = body.read(buffer); count >= 0; count = body.read(buffer)) {
-            content.write(buffer, 0, count);
-            if (content.size() > MAX_BYTES || System.nanoTime() - start > TRANSFER_TIMEOUT.toNanos()) {
-                throw new IOException("it sends more than 40 MiB, or for more than 2 minutes");
+        try (var response = MeteredResponse.send(CLIENT.get(), request.build(), new TransferMeter(rate))) {
+            if (response.status() != 200 && response.status() != INVALID) {
+                throw new IOException("status " + response.status());
             }
+            byte[] body = response.body().readNBytes(MAX_BYTES + 1);
+            if (body.length > MAX_BYTES) {
+                throw new IOException("it sends more than 40 MiB");
+            }
+            return new Answer(response.status(), body);
         }
-        return content.toByteArray();
     }
 
     @Override

@@ -124,7 +124,7 @@ final class CachedImage implements AutoCloseable {
             return keepOpen(descriptor, cached.get());
         }
         Path download = Files.createTempFile(scratch(), "blob", "");
-        repository.blob(descriptor, download);
+        cache.resume(key, descriptor.size(), download, () -> repository.blob(descriptor, download));
         // Open the file before it enters the cache, so that eviction cannot remove it first.
         ImageExtractor.Blob blob = keepOpen(descriptor, Files.newByteChannel(download));
         cache.adopt(key, download);

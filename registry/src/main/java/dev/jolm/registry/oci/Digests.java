@@ -1,6 +1,7 @@
 package dev.jolm.registry.oci;
 
 import dev.jolm.api.Hashes;
+import dev.jolm.registry.RegistryException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -21,6 +22,17 @@ final class Digests {
 
     static String of(byte[] content) {
         return "sha256:" + Hashes.sha256(content);
+    }
+
+    /** Leaves the stream open. */
+    static boolean matches(InputStream content, String digest) throws IOException {
+        return of(content, digest).equals(digest);
+    }
+
+    static RegistryException mismatch(String digest) {
+        return new RegistryException(
+                "what the registry sent as " + digest + " does not match that digest;"
+                        + " the registry or a proxy returned corrupt or altered content: push the image again, or use another registry");
     }
 
     /** The digest of a stream, by the algorithm that {@code like} uses. The stream is left open. */

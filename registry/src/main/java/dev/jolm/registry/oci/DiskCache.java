@@ -11,6 +11,7 @@ import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
 import java.nio.channels.SeekableByteChannel;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.BasicFileAttributes;
@@ -98,7 +99,7 @@ final class DiskCache {
             SeekableByteChannel content = Files.newByteChannel(file(key));
             boolean sound = false;
             try {
-                sound = Digests.of(Channels.newInputStream(content), digest).equals(digest);
+                sound = Digests.matches(Channels.newInputStream(content), digest);
             } finally {
                 if (!sound) {
                     content.close();
@@ -118,6 +119,62 @@ final class DiskCache {
             privateDirectory(entries);
             Files.move(finished, file(key), StandardCopyOption.ATOMIC_MOVE);
             added(bytes);
+        }
+    }
+
+    /** Fills a file in a temporary directory. */
+    interface Download {
+        void complete() throws IOException;
+    }
+
+    /**
+     * Runs a download into the empty {@code file}, after copying into it what an earlier download of this key left. Each
+     * file has one writer, so downloads of the same key never wait for or corrupt each other.
+     *
+     * @param size the size of the complete file
+     */
+    void resume(String key, long size, Path file, Download download) throws IOException {
+        if (size > capacity || onDisk(size) > capacity) {
+            download.complete();
+            return;
+        }
+        String partial = "partial " + key;
+        copy(partial, file);
+        link(partial, file);
+        boolean complete = false;
+        try {
+            download.complete();
+            complete = true;
+        } finally {
+            try {
+                if (complete || Files.size(file) == 0) {
+                    Files.deleteIfExists(file(partial));
+                } else {
+                    adopt(partial, file);
+                }
+            } catch (IOException e) {
+                LOG.debug("Cannot update {}", file(partial), e);
+            }
+        }
+    }
+
+    private void copy(String key, Path target) throws IOException {
+        try (SeekableByteChannel stored = Files.newByteChannel(file(key));
+                OutputStream out = Files.newOutputStream(target)) {
+            Channels.newInputStream(stored).transferTo(out);
+        } catch (NoSuchFileException absent) {
+            // There is nothing to resume.
+        }
+    }
+
+    /** Makes a growing file an entry, so that it survives if the process is killed. */
+    private void link(String key, Path growing) {
+        try {
+            Path link = Files.createLink(growing.resolveSibling(growing.getFileName() + ".link"), growing);
+            privateDirectory(entries);
+            Files.move(link, file(key), StandardCopyOption.ATOMIC_MOVE);
+        } catch (IOException | UnsupportedOperationException e) {
+            LOG.debug("Cannot link {}", growing, e);
         }
     }
 

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.api.InputException;
+import dev.jolm.api.Interrupts;
 import dev.jolm.api.Json;
 import dev.jolm.catalog.BundleManifests;
 import dev.jolm.catalog.DiskSpool;
@@ -25,7 +26,8 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * Pulls and pushes catalog and bundle images. Thread-safe. Every failure is a {@link RegistryException}.
+ * Pulls and pushes catalog and bundle images. Thread-safe. Every failure is a {@link RegistryException}, except
+ * that an interrupt ends the work with a {@link java.util.concurrent.CancellationException}.
  *
  * <p>Cached content is returned only for credentials that the registry has accepted for that image. After that, the
  * same credentials get the same digest without network access.
@@ -210,7 +212,7 @@ public final class ImageClient {
         String failed = "cannot " + verb + " " + image + ": ";
         for (int attempt = 1; ; attempt++) {
             try {
-                return work.run();
+                return cancellable(work);
             } catch (NoCatalogException e) {
                 throw e;
             } catch (RegistryException e) {
@@ -226,6 +228,16 @@ public final class ImageClient {
                             e);
                 }
             }
+        }
+    }
+
+    /** An interrupt closes the file that is being read, which would otherwise look like a bad image or a bad disk. */
+    private static <T> T cancellable(DiskWork<T> work) throws IOException {
+        try {
+            return work.run();
+        } catch (IOException | RuntimeException e) {
+            Interrupts.check();
+            throw e;
         }
     }
 

@@ -3,6 +3,7 @@ package dev.jolm.registry.oci;
 import static java.util.Objects.requireNonNull;
 
 import dev.jolm.api.DisplayText;
+import dev.jolm.api.Interrupts;
 import dev.jolm.registry.RegistryException;
 import dev.jolm.registry.oci.ImageFileTree.Content;
 import java.io.IOException;
@@ -77,6 +78,7 @@ final class ImageExtractor {
         stageMissing(files.values());
         Files.createDirectories(target);
         for (Map.Entry<List<String>, Content> file : files.entrySet()) {
+            Interrupts.check();
             place(file.getValue(), resolve(target, file.getKey()));
         }
     }

@@ -19,6 +19,11 @@ record ImageLimits(long downloadBytes, long unpackedBytes, long extractedBytes, 
 
     static final int LAYERS = 256;
 
+    static RegistryException oversizedResponse(long allowed) {
+        return new RegistryException("the registry sent more than the " + allowed
+                + " bytes allowed for this part of an image; push the image again");
+    }
+
     static RegistryException exceeded(String what, long bytes) {
         String size = bytes >= 1 << 20 ? (bytes >> 20) + " MiB" : bytes + " bytes";
         return new RegistryException(what + " more than the limit of " + size + "; make the image smaller");

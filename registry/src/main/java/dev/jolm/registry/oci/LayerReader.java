@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
 import dev.jolm.api.DisplayText;
+import dev.jolm.api.Interrupts;
 import dev.jolm.registry.RegistryException;
 import java.io.BufferedInputStream;
 import java.io.FilterInputStream;
@@ -80,6 +81,7 @@ final class LayerReader implements AutoCloseable {
     }
 
     private int read() {
+        Interrupts.check();
         try {
             return archive.read(buffer);
         } catch (IOException e) {

@@ -24,12 +24,19 @@ final class RegistryAuthenticator {
     private static final Pattern BEARER = Pattern.compile("(?i)(?:^|,)\\s*Bearer\\b");
     private static final Pattern PARAMETER = Pattern.compile("(\\w++)\\s*+=\\s*+(?:\"([^\"]*+)\"|([^,\\s]*+))");
 
+    /** A registry chooses the size of its tokens, so the cache is bounded by size. */
+    private static final int CACHED_CHARS = 1 << 20;
+
+    private static final int CHARS_PER_ENTRY = 2 << 10;
+
     /** One login's use of one repository, as in {@code repository:a/b:pull}. */
     record Access(URI origin, String scope, RegistryLogin login) {}
 
     private final RetryingTransport transport;
     private final Cache<Access, String> authorizations = CacheBuilder.newBuilder()
-            .maximumSize(256)
+            .concurrencyLevel(1)
+            .maximumWeight(CACHED_CHARS)
+            .weigher((Access access, String authorization) -> CHARS_PER_ENTRY + authorization.length())
             .expireAfterWrite(Duration.ofMinutes(5))
             .build();
 

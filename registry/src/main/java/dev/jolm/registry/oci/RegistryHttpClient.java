@@ -1,14 +1,16 @@
 package dev.jolm.registry.oci;
 
 import com.google.common.base.Suppliers;
-import com.google.common.base.Throwables;
+import dev.jolm.api.DaemonThreads;
+import dev.jolm.api.Interrupts;
 import dev.jolm.net.tls.TlsContexts;
 import dev.jolm.registry.AddressFilter;
 import dev.jolm.registry.EgressPolicy;
+import dev.jolm.registry.MeteredResponse;
 import dev.jolm.registry.ProxyConfig;
 import dev.jolm.registry.RegistryException;
+import dev.jolm.registry.TransferMeter;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.ProxySelector;
@@ -16,23 +18,27 @@ import java.net.URI;
 import java.net.UnknownHostException;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
-import java.net.http.HttpTimeoutException;
 import java.security.cert.X509Certificate;
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.Future;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.function.Supplier;
 import javax.net.ssl.SSLContext;
+import org.jspecify.annotations.Nullable;
 
 /** Sends single HTTP requests, applying the address restrictions, proxy settings and timeouts. */
 final class RegistryHttpClient {
+    private static final int ERROR_BYTES = 64 << 10;
+
+    /** Socket buffers hide an upload's progress, and a registry may take minutes to store a large blob. */
+    private static final int UPLOAD_WINDOWS = 10;
+
+    private static final ExecutorService LOOKUPS = Executors.newCachedThreadPool(DaemonThreads.named("dns"));
+
     private record Route(Optional<ProxyConfig> proxy, boolean insecure) {}
 
     private final RegistrySettings settings;
@@ -71,15 +77,27 @@ final class RegistryHttpClient {
         EgressPolicy allowed = isMirror(uri) ? EgressPolicy.ANYWHERE : egressPolicy;
         addresses(uri).forEach(address -> allowed.require(uri.getHost(), address));
         HttpClient client = clients.computeIfAbsent(new Route(proxy, isInsecure(uri)), this::client);
-        try (var bodySubscriber = new BoundedBodySubscriber(request)) {
-            Future<HttpResponse<byte[]>> pending = client.sendAsync(build(request, proxy), bodySubscriber::start);
-            try {
-                HttpResponse<byte[]> answer = finish(pending, bodySubscriber, request);
-                return new RegistryResponse(uri, answer.statusCode(), answer.headers(), answer.body());
-            } finally {
-                pending.cancel(true);
-            }
+        boolean uploading = request.body().contentLength() > ImageLimits.DOCUMENT_BYTES;
+        var meter = new TransferMeter(timeouts.rate().times(uploading ? UPLOAD_WINDOWS : 1));
+        try (var response = MeteredResponse.send(client, build(request, proxy, meter), meter)) {
+            return new RegistryResponse(
+                    uri, response.status(), response.headers(), receive(response, request.target()));
         }
+    }
+
+    private static byte[] receive(MeteredResponse response, @Nullable BlobDownload target) throws IOException {
+        if (response.status() / 100 != 2) {
+            return response.body().readNBytes(ERROR_BYTES);
+        }
+        if (target != null) {
+            target.receive(response.status(), response.body());
+            return new byte[0];
+        }
+        byte[] document = response.body().readNBytes(ImageLimits.DOCUMENT_BYTES + 1);
+        if (document.length > ImageLimits.DOCUMENT_BYTES) {
+            throw ImageLimits.oversizedResponse(ImageLimits.DOCUMENT_BYTES);
+        }
+        return document;
     }
 
     Optional<ProxyConfig> proxy(URI uri) {
@@ -105,9 +123,22 @@ final class RegistryHttpClient {
      * its own lookup.
      */
     private List<InetAddress> addresses(URI uri) throws UnknownHostException {
-        return proxy(uri).isPresent()
-                ? AddressFilter.literal(uri.getHost()).stream().toList()
-                : List.of(InetAddress.getAllByName(uri.getHost()));
+        Optional<InetAddress> literal = AddressFilter.literal(uri.getHost());
+        return literal.isPresent() || proxy(uri).isPresent() ? literal.stream().toList() : lookUp(uri.getHost());
+    }
+
+    /** A lookup ignores interrupts, so another thread waits for it. */
+    private static List<InetAddress> lookUp(String host) throws UnknownHostException {
+        try {
+            return LOOKUPS.submit(() -> List.of(InetAddress.getAllByName(host))).get();
+        } catch (InterruptedException e) {
+            throw Interrupts.cancellation(e);
+        } catch (ExecutionException e) {
+            if (e.getCause() instanceof UnknownHostException unknown) {
+                throw unknown;
+            }
+            throw DaemonThreads.failureOf(e);
+        }
     }
 
     /** Mirrors are the administrator's choice, and may be a sidecar. */
@@ -126,12 +157,15 @@ final class RegistryHttpClient {
                 .build();
     }
 
-    private static HttpRequest build(RegistryRequest request, Optional<ProxyConfig> proxy) {
+    private static HttpRequest build(RegistryRequest request, Optional<ProxyConfig> proxy, TransferMeter meter) {
+        BlobDownload target = request.target();
         try {
             HttpRequest.Builder builder = HttpRequest.newBuilder(request.uri())
-                    .method(request.method(), request.body())
+                    .method(request.method(), new MeteredBodyPublisher(request.body(), meter))
                     .header("User-Agent", "jolm");
-            request.headers().forEach(builder::header);
+            request.with("Range", target == null ? "" : target.nextRange())
+                    .headers()
+                    .forEach(builder::header);
             proxy.filter(through -> !through.user().isEmpty())
                     .ifPresent(through -> builder.header(
                             "Proxy-Authorization",
@@ -142,37 +176,5 @@ final class RegistryHttpClient {
             throw new RegistryException(
                     "a token contains characters that are not valid in an HTTP header; log in again");
         }
-    }
-
-    private <T> T finish(Future<T> pending, BoundedBodySubscriber bodySubscriber, RegistryRequest request)
-            throws IOException {
-        long start = System.nanoTime();
-        boolean uploading = request.body().contentLength() > ImageLimits.DOCUMENT_BYTES;
-        while (System.nanoTime() - start < timeouts.transfer().toNanos()) {
-            Duration left = uploading ? timeouts.silence() : timeouts.silence().minus(bodySubscriber.idleTime());
-            if (left.isNegative()) {
-                throw new HttpTimeoutException(
-                        "it sent nothing for " + timeouts.silence().toSeconds() + " s");
-            }
-            try {
-                return pending.get(left.toNanos(), TimeUnit.NANOSECONDS);
-            } catch (TimeoutException notYet) {
-                // Data may have arrived in the meantime; the next iteration checks.
-            } catch (ExecutionException e) {
-                throw unwrap(e);
-            } catch (InterruptedException e) {
-                throw RetryingTransport.interrupted(e);
-            }
-        }
-        throw new HttpTimeoutException(
-                "one transfer took more than " + timeouts.transfer().toMinutes() + " min");
-    }
-
-    private static IOException unwrap(ExecutionException failure) {
-        for (Throwable cause : Throwables.getCausalChain(failure)) {
-            Throwables.throwIfInstanceOf(cause, RegistryException.class);
-            Throwables.throwIfInstanceOf(cause, UncheckedIOException.class);
-        }
-        return failure.getCause() instanceof IOException cause ? cause : new IOException(failure.getCause());
     }
 }

@@ -3,7 +3,6 @@ package dev.jolm.registry.oci;
 import java.net.URI;
 import java.net.http.HttpRequest.BodyPublisher;
 import java.net.http.HttpRequest.BodyPublishers;
-import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -11,20 +10,18 @@ import org.jspecify.annotations.Nullable;
 /**
  * An HTTP request that can be sent any number of times.
  *
- * @param target the file to write a successful response body to; null to keep it in memory
- * @param maxBytes the size limit for that body
+ * @param target where to write a successful response body to; null to keep it in memory
  */
 record RegistryRequest(
         String method,
         URI uri,
         Map<String, String> headers,
         BodyPublisher body,
-        @Nullable Path target,
-        long maxBytes) {
+        @Nullable BlobDownload target) {
     static final String AUTHORIZATION = "Authorization";
 
     static RegistryRequest of(String method, URI uri) {
-        return new RegistryRequest(method, uri, Map.of(), BodyPublishers.noBody(), null, ImageLimits.DOCUMENT_BYTES);
+        return new RegistryRequest(method, uri, Map.of(), BodyPublishers.noBody(), null);
     }
 
     /** An empty value removes the header. */
@@ -32,18 +29,23 @@ record RegistryRequest(
         Map<String, String> changed = new HashMap<>(headers);
         changed.put(header, value);
         changed.remove(header, "");
-        return new RegistryRequest(method, uri, changed, body, target, maxBytes);
+        return new RegistryRequest(method, uri, changed, body, target);
     }
 
     RegistryRequest sending(String contentType, BodyPublisher content) {
-        return new RegistryRequest(method, uri, headers, content, target, maxBytes).with("Content-Type", contentType);
+        return new RegistryRequest(method, uri, headers, content, target).with("Content-Type", contentType);
     }
 
-    RegistryRequest into(Path file, long size) {
-        return new RegistryRequest(method, uri, headers, body, file, size);
+    RegistryRequest into(BlobDownload download) {
+        return new RegistryRequest(method, uri, headers, body, download);
+    }
+
+    /** How much of the blob has arrived, over all attempts. */
+    long downloaded() {
+        return target == null ? 0 : target.length();
     }
 
     RegistryRequest at(URI other) {
-        return new RegistryRequest(method, other, headers, body, target, maxBytes);
+        return new RegistryRequest(method, other, headers, body, target);
     }
 }

@@ -50,6 +50,10 @@ final class RegistryStatusException extends RegistryException {
         return status == 404 && loggedIn;
     }
 
+    boolean isRateLimit() {
+        return status == 429;
+    }
+
     PullFailureKind failure() {
         return switch (status) {
             case 401, 403, 407 -> PullFailureKind.REFUSED;

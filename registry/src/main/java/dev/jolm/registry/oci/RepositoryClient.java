@@ -3,11 +3,10 @@ package dev.jolm.registry.oci;
 import dev.jolm.registry.RegistryException;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.net.URI;
 import java.net.http.HttpRequest.BodyPublishers;
-import java.nio.file.Files;
+import java.net.http.HttpTimeoutException;
 import java.nio.file.Path;
 
 /** A client for one repository, using one login. Everything it reads is verified against its digest. */
@@ -61,11 +60,30 @@ final class RepositoryClient {
         return response.body();
     }
 
+    /** Completes a file that may hold the start of the blob. If resuming fails, the whole blob is requested once. */
     void blob(OciDescriptor blob, Path target) throws IOException {
-        expect(RegistryRequest.of("GET", uri("blobs/" + blob.digest())).into(target, blob.size()));
-        try (InputStream content = Files.newInputStream(target)) {
-            verify(content, blob.digest());
+        try (var download = new BlobDownload(blob, target)) {
+            RegistryRequest request =
+                    RegistryRequest.of("GET", uri("blobs/" + blob.digest())).into(download);
+            try {
+                if (!download.isComplete()) {
+                    expect(request);
+                }
+                download.verify();
+            } catch (RegistryException e) {
+                if (!download.wasResumed() || isOverloaded(e)) {
+                    throw e;
+                }
+                download.stopResuming();
+                expect(request);
+                download.verify();
+            }
         }
+    }
+
+    private static boolean isOverloaded(RegistryException failure) {
+        return failure.getCause() instanceof HttpTimeoutException
+                || (failure instanceof RegistryStatusException rejection && rejection.isRateLimit());
     }
 
     void upload(OciDescriptor blob, Path content) throws IOException {
@@ -90,19 +108,13 @@ final class RepositoryClient {
             return Digests.of(manifest.body());
         }
         try {
-            verify(new ByteArrayInputStream(manifest.body()), version);
+            if (!Digests.matches(new ByteArrayInputStream(manifest.body()), version)) {
+                throw Digests.mismatch(version);
+            }
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
         return version;
-    }
-
-    private static void verify(InputStream content, String digest) throws IOException {
-        if (!Digests.of(content, digest).equals(digest)) {
-            throw new RegistryException(
-                    "what the registry sent as " + digest + " does not match that digest;"
-                            + " the registry or a proxy returned corrupt or altered content: push the image again, or use another registry");
-        }
     }
 
     private RegistryRequest manifestRequest(String method, String version) {

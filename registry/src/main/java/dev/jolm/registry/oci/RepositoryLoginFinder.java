@@ -2,6 +2,7 @@ package dev.jolm.registry.oci;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.jolm.api.Interrupts;
 import dev.jolm.registry.AddressFilter;
 import dev.jolm.registry.EgressPolicy;
 import dev.jolm.registry.RegistryException;
@@ -66,6 +67,7 @@ final class RepositoryLoginFinder {
             } catch (NoCatalogException e) {
                 throw e;
             } catch (RegistryException e) {
+                Interrupts.check();
                 if (e instanceof RegistryStatusException rejection && rejection.isAccessError()) {
                     failures.merge(place, e, (first, later) -> rejection.isNotFound() ? later : first);
                 } else {

@@ -2,10 +2,12 @@ package dev.jolm.registry.oci;
 
 import com.google.common.base.Throwables;
 import dev.jolm.api.Backoff;
+import dev.jolm.api.Interrupts;
 import dev.jolm.registry.AddressFilter;
 import dev.jolm.registry.ConnectionErrors;
 import dev.jolm.registry.EgressPolicy;
 import dev.jolm.registry.RegistryException;
+import dev.jolm.registry.SlowTransferException;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.net.URI;
@@ -89,11 +91,6 @@ final class RetryingTransport {
                 && RegistryHttpClient.port(one) == RegistryHttpClient.port(other);
     }
 
-    static RegistryException interrupted(InterruptedException cause) {
-        Thread.currentThread().interrupt();
-        return new RegistryException("it was interrupted", cause);
-    }
-
     private static URI uri(String scheme, String authority) {
         try {
             return new URI(scheme + "://" + authority).parseServerAuthority();
@@ -146,7 +143,10 @@ final class RetryingTransport {
     }
 
     private RegistryResponse sendWithRetries(RegistryRequest request) {
-        for (int attempt = 1; ; attempt++) {
+        int attempt = 0;
+        while (true) {
+            attempt++;
+            long downloaded = request.downloaded();
             Duration pause = new Backoff(timeouts.firstRetry(), timeouts.longestRetry()).delay(attempt);
             try {
                 RegistryResponse response = httpClient.exchange(request);
@@ -157,14 +157,18 @@ final class RetryingTransport {
                     return response;
                 }
             } catch (IOException e) {
-                if (!isConnectionLost(e) || attempt == RegistryTimeouts.ATTEMPTS) {
+                if (request.downloaded() - downloaded >= timeouts.rate().bytes()
+                        && !(e instanceof HttpTimeoutException)) {
+                    // A download may break any number of times, as long as it advances.
+                    attempt = 0;
+                } else if (!isConnectionLost(e) || attempt == RegistryTimeouts.ATTEMPTS) {
                     throw unreachable(request.uri(), e);
                 }
             }
             try {
                 Thread.sleep(pause.toMillis());
             } catch (InterruptedException e) {
-                throw interrupted(e);
+                throw Interrupts.cancellation(e);
             }
         }
     }
@@ -202,6 +206,12 @@ final class RetryingTransport {
         if (Throwables.getCausalChain(failure).stream().anyMatch(CertificateException.class::isInstance)) {
             message = "the certificate of " + host + " is not trusted: " + cause
                     + "; renew it if it has expired or is for another name, or add its CA with --registry-ca";
+        } else if (failure instanceof SlowTransferException) {
+            message = host + " is too slow"
+                    + httpClient
+                            .proxy(uri)
+                            .map(proxy -> " through the proxy " + proxy)
+                            .orElse("") + ": " + cause + "; check the registry and the network, or use a mirror";
         } else if (failure instanceof SSLException) {
             message = "no TLS connection to " + host + ": " + cause
                     + "; if it uses plain HTTP, allow that with --insecure-registry " + host;

@@ -9,7 +9,9 @@ import dev.jolm.catalog.BundleProperty;
 import dev.jolm.catalog.Channel;
 import dev.jolm.catalog.DiskSpool;
 import dev.jolm.catalog.LoadedCatalog;
+import dev.jolm.registry.BackgroundTask;
 import dev.jolm.registry.EgressPolicy;
+import dev.jolm.registry.MinimumRate;
 import dev.jolm.registry.RegistryException;
 import dev.jolm.registry.grpc.wire.RegistryGrpc;
 import dev.jolm.registry.grpc.wire.Wire;
@@ -18,11 +20,16 @@ import io.grpc.ManagedChannel;
 import io.grpc.Server;
 import io.grpc.Status;
 import io.grpc.netty.shaded.io.grpc.netty.NettyServerBuilder;
+import io.grpc.stub.ServerCallStreamObserver;
 import io.grpc.stub.StreamObserver;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
@@ -39,7 +46,7 @@ class CatalogDownloadTest {
             .build();
 
     final DiskSpool spool = DiskSpool.temporary();
-    Consumer<StreamObserver<Wire.Bundle>> ending = StreamObserver::onCompleted;
+    volatile Consumer<StreamObserver<Wire.Bundle>> ending = StreamObserver::onCompleted;
     CatalogDownload.Limits limits = CatalogDownload.Limits.DEFAULT;
 
     @AfterEach
@@ -116,14 +123,38 @@ class CatalogDownloadTest {
     @Test
     void boundsTimeAndSize() {
         ending = stream -> {};
-        limits = new CatalogDownload.Limits(Duration.ofMillis(200), 10, 1000, 1000);
-        assertThatThrownBy(() -> load()).hasMessageContaining("it took more than");
-        limits = new CatalogDownload.Limits(Duration.ofMinutes(1), 1, 1000, 500);
+        limits = new CatalogDownload.Limits(new MinimumRate(1024, Duration.ofSeconds(1)), 10, 1000, 1000);
+        assertThatThrownBy(() -> load())
+                .hasMessageContaining("the server is too slow: it sent less than 1 KiB in 1 s; check");
+        limits = new CatalogDownload.Limits(MinimumRate.DEFAULT, 1, 1000, 500);
         assertThatThrownBy(() -> load(bundle("a.v1"), bundle("a.v2")))
                 .hasMessageContaining("limit of 1 channel entries");
         assertThatThrownBy(() -> load(bundle("a.v1").addObject("x".repeat(1000))))
                 .hasMessageContaining("limit of 1000 bytes");
         assertThatThrownBy(() -> load(bundle("a".repeat(600)))).hasMessageContaining("limit of 500 bytes of names");
+    }
+
+    @Test
+    void anInterruptCancelsTheCall() throws Exception {
+        var listing = new CompletableFuture<ServerCallStreamObserver<Wire.Bundle>>();
+        var cancelled = new CountDownLatch(1);
+        ending = stream -> {
+            var call = (ServerCallStreamObserver<Wire.Bundle>) stream;
+            call.setOnCancelHandler(cancelled::countDown);
+            listing.complete(call);
+        };
+        Server server = serve(bundle("a.v1"));
+        try (var client = CatalogClient.connect("127.0.0.1:" + server.getPort(), () -> {});
+                var load = new BackgroundTask(() -> client.load(spool))) {
+            listing.get(1, TimeUnit.MINUTES);
+            assertThat(load.interrupt()).isInstanceOf(CancellationException.class);
+            assertThat(cancelled.await(1, TimeUnit.MINUTES)).isTrue();
+
+            ending = StreamObserver::onCompleted;
+            assertThat(only(client.load(spool)).name()).isEqualTo("a.v1");
+        } finally {
+            server.shutdownNow();
+        }
     }
 
     private static Wire.Bundle.Builder bundle(String name) {
@@ -144,7 +175,7 @@ class CatalogDownloadTest {
         return loaded.catalog().packages().get("a").bundles().get("a.v1");
     }
 
-    private LoadedCatalog load(Wire.Bundle.Builder... bundles) throws IOException {
+    private Server serve(Wire.Bundle.Builder... bundles) throws IOException {
         var service = new RegistryGrpc.RegistryImplBase() {
             @Override
             public void listBundles(Wire.ListBundlesRequest request, StreamObserver<Wire.Bundle> caller) {
@@ -165,10 +196,14 @@ class CatalogDownloadTest {
                 });
             }
         };
-        Server server = NettyServerBuilder.forAddress(CatalogServerTest.ANY_PORT, InsecureServerCredentials.create())
+        return NettyServerBuilder.forAddress(CatalogServerTest.ANY_PORT, InsecureServerCredentials.create())
                 .addService(service)
                 .build()
                 .start();
+    }
+
+    private LoadedCatalog load(Wire.Bundle.Builder... bundles) throws IOException {
+        Server server = serve(bundles);
         String address = "127.0.0.1:" + server.getPort();
         ManagedChannel channel = GrpcChannelFactory.open(address, Map.of(), EgressPolicy.ANYWHERE);
         try {

@@ -6,12 +6,17 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.api.yaml.Yaml;
 import dev.jolm.catalog.BundleManifests;
+import dev.jolm.registry.BackgroundTask;
 import dev.jolm.registry.EgressPolicy;
+import dev.jolm.registry.MinimumRate;
 import dev.jolm.registry.RegistryException;
+import dev.jolm.registry.TricklingServer;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.CancellationException;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -28,6 +33,28 @@ class BundleTransferTest {
                     .isEqualTo(manifests.objects());
             assertThatThrownBy(() -> BundleTransfer.fetch(pod.address(), EgressPolicy.ANYWHERE, "wrong"))
                     .hasMessageContaining("401");
+        }
+    }
+
+    @Test
+    void givesUpOnAPodThatTrickles() throws IOException {
+        try (var pod = TricklingServer.inBody()) {
+            var rate = new MinimumRate(1024, Duration.ofSeconds(1));
+            assertThatThrownBy(() -> BundleTransfer.fetch(pod.address(), EgressPolicy.ANYWHERE, "token", rate))
+                    .isInstanceOf(RegistryException.class)
+                    .hasMessageContaining("it sent less than 1 KiB in 1 s; check");
+            pod.awaitDisconnect();
+        }
+    }
+
+    @Test
+    void anInterruptClosesTheConnection() throws IOException {
+        try (var pod = TricklingServer.inBody();
+                var fetch =
+                        new BackgroundTask(() -> BundleTransfer.fetch(pod.address(), EgressPolicy.ANYWHERE, "token"))) {
+            pod.awaitRequest();
+            assertThat(fetch.interrupt()).isInstanceOf(CancellationException.class);
+            pod.awaitDisconnect();
         }
     }
 

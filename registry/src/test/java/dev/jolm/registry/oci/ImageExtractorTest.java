@@ -15,6 +15,7 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CancellationException;
 import java.util.stream.Stream;
 import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
 import org.apache.commons.compress.archivers.tar.TarArchiveOutputStream;
@@ -155,6 +156,14 @@ class ImageExtractorTest {
 
         assertThat(counts.accepted()).isGreaterThan(30);
         assertThat(counts.refused()).isGreaterThan(30);
+    }
+
+    @Test
+    void stopsWhenInterrupted() {
+        var layer = new TestLayer().file("data/a", "a");
+        Thread.currentThread().interrupt();
+        assertThatThrownBy(() -> extract(layer)).isInstanceOf(CancellationException.class);
+        assertThat(Thread.interrupted()).isTrue();
     }
 
     private Map<String, String> extract(TestLayer... layers) throws IOException {

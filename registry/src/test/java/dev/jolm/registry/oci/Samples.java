@@ -2,6 +2,7 @@ package dev.jolm.registry.oci;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.jolm.registry.MinimumRate;
 import dev.jolm.testkit.LocalRegistry;
 import dev.jolm.testkit.TestImage;
 import dev.jolm.testkit.TestLayer;
@@ -11,11 +12,7 @@ import java.util.Map;
 /** Small catalogs and bundles. */
 final class Samples {
     static final RegistryTimeouts QUICK = new RegistryTimeouts(
-            Duration.ofSeconds(10),
-            Duration.ofSeconds(30),
-            Duration.ofMinutes(1),
-            Duration.ofMillis(1),
-            Duration.ofSeconds(5));
+            Duration.ofSeconds(10), MinimumRate.DEFAULT, Duration.ofMillis(1), Duration.ofSeconds(5));
 
     private Samples() {}
 

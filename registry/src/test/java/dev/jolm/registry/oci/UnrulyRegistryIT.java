@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.jolm.api.Hashes;
 import dev.jolm.registry.EgressPolicy;
+import dev.jolm.registry.MinimumRate;
 import dev.jolm.registry.RegistryException;
 import dev.jolm.testkit.FaultInjectingRegistryProxy;
 import dev.jolm.testkit.FaultInjectingRegistryProxy.Behaviour;
@@ -275,11 +276,10 @@ class UnrulyRegistryIT {
                 RegistrySettings.of(cache),
                 new RegistryTimeouts(
                         Duration.ofSeconds(10),
-                        Duration.ofSeconds(2),
-                        Duration.ofMinutes(1),
+                        new MinimumRate(1024, Duration.ofSeconds(2)),
                         Duration.ZERO,
                         Duration.ZERO));
-        assertThatThrownBy(() -> csvName(impatient, image)).hasMessageContaining("it sent nothing for 2 s");
+        assertThatThrownBy(() -> csvName(impatient, image)).hasMessageContaining("it sent less than 1 KiB in 2 s");
     }
 
     @Test

@@ -1,0 +1,13 @@
+package dev.jolm.registry;
+
+import java.net.http.HttpTimeoutException;
+
+/** A transfer fell below its {@link MinimumRate}. */
+public final class SlowTransferException extends HttpTimeoutException {
+    private static final long serialVersionUID = 1L;
+
+    SlowTransferException(MinimumRate rate) {
+        super("it sent less than " + (rate.bytes() >> 10) + " KiB in "
+                + rate.window().toSeconds() + " s");
+    }
+}
