@@ -15,13 +15,12 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.function.IntSupplier;
 import java.util.stream.Stream;
+import org.apache.commons.io.FileUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Runs etcd, kube-apiserver and kube-controller-manager, and notices when one dies. */
@@ -29,6 +28,8 @@ final class ControlPlane implements AutoCloseable {
     /** A socket in the private directory. Unlike a port, it needs no TLS to keep other users out. */
     private static final String ETCD_SOCKET = "etcd:0";
 
+    private static final String ETCD_PEER_SOCKET = "etcd-peer:0";
+    private static final String ETCD_DATA = "data";
     private static final String LOOPBACK = "127.0.0.1";
     private static final Duration START_TIMEOUT = Duration.ofMinutes(2);
     private static final Duration POLL_INTERVAL = Duration.ofMillis(25);
@@ -43,10 +44,42 @@ final class ControlPlane implements AutoCloseable {
     private final CloseableStack daemons = new CloseableStack();
     private final CompletableFuture<SandboxException> failure = new CompletableFuture<>();
     private @Nullable ChildProcess latest;
-    private @Nullable Running apiServer;
-    private final Set<ChildProcess> killed = ConcurrentHashMap.newKeySet();
+    private @Nullable Daemon etcd;
+    private @Nullable Daemon apiServer;
+    private @Nullable Daemon controllers;
+    private @Nullable StartingApiServer apiProbe;
 
-    private record Running(ChildProcess daemon, List<String> flags, StartingApiServer api) {}
+    /** A program that fails the control plane when it exits, unless it was killed in order to be started again. */
+    private final class Daemon {
+        private final Path program;
+        private final List<String> flags;
+        private volatile @Nullable ChildProcess process;
+
+        Daemon(Path program, List<String> flags) {
+            this.program = program;
+            this.flags = flags;
+        }
+
+        Daemon start() {
+            return adopt(launch(program, flags));
+        }
+
+        Daemon adopt(ChildProcess started) {
+            process = started;
+            var unused = started.exit().thenRun(() -> {
+                if (!daemons.isClosed() && started.equals(process)) {
+                    failure.complete(new SandboxException(exitReport(started)));
+                }
+            });
+            return this;
+        }
+
+        void kill() {
+            ChildProcess old = requireNonNull(process);
+            process = null;
+            old.close();
+        }
+    }
 
     ControlPlane(ControlPlaneBinaries binaries, SandboxDirectory sandboxDirectory) {
         this.binaries = binaries;
@@ -62,18 +95,19 @@ final class ControlPlane implements AutoCloseable {
     }
 
     void startEtcd() {
-        watch(start(
-                binaries.etcd(),
-                List.of(
-                        "--data-dir=data",
-                        "--listen-client-urls=unix://" + ETCD_SOCKET,
-                        "--advertise-client-urls=unix://" + ETCD_SOCKET,
-                        "--listen-peer-urls=unix://etcd-peer:0",
-                        "--enable-grpc-gateway=false",
-                        "--unsafe-no-fsync",
-                        "--heartbeat-interval=20",
-                        "--election-timeout=100",
-                        "--quota-backend-bytes=8000000000")));
+        etcd = new Daemon(
+                        binaries.etcd(),
+                        List.of(
+                                "--data-dir=" + ETCD_DATA,
+                                "--listen-client-urls=unix://" + ETCD_SOCKET,
+                                "--advertise-client-urls=unix://" + ETCD_SOCKET,
+                                "--listen-peer-urls=unix://" + ETCD_PEER_SOCKET,
+                                "--enable-grpc-gateway=false",
+                                "--unsafe-no-fsync",
+                                "--heartbeat-interval=20",
+                                "--election-timeout=100",
+                                "--quota-backend-bytes=8000000000"))
+                .start();
     }
 
     /**
@@ -99,12 +133,12 @@ final class ControlPlane implements AutoCloseable {
             int port = ports.getAsInt();
             List<String> all = Stream.concat(flags.stream(), Stream.of("--secure-port=" + port))
                     .toList();
-            ChildProcess server = start(binaries.apiServer(), all);
+            ChildProcess server = launch(binaries.apiServer(), all);
             StartingApiServer api = connect.apply("https://" + LOOPBACK + ":" + port);
             await(() -> server.exit().isDone() || api.acceptsCrds());
             if (!server.exit().isDone()) {
-                watch(server);
-                apiServer = new Running(server, all, api);
+                apiServer = new Daemon(binaries.apiServer(), all).adopt(server);
+                apiProbe = api;
                 return api;
             }
             daemons.requireOpen();
@@ -116,25 +150,74 @@ final class ControlPlane implements AutoCloseable {
     }
 
     synchronized void restartApiServer() {
-        Running old = requireNonNull(apiServer);
-        killed.add(old.daemon);
-        old.daemon.close();
-        ChildProcess server = start(binaries.apiServer(), old.flags);
-        watch(server);
-        apiServer = new Running(server, old.flags, old.api);
-        await(old.api::isReady);
+        requireNonNull(apiServer).kill();
+        apiServer.start();
+        awaitApiServer();
+    }
+
+    synchronized EtcdSnapshot snapshotEtcd() {
+        killEtcd();
+        EtcdSnapshot snapshot = EtcdSnapshot.of(etcdData(), sandboxDirectory.state());
+        requireNonNull(etcd).start();
+        awaitApiServer();
+        return snapshot;
+    }
+
+    synchronized void restoreEtcd(EtcdSnapshot snapshot) {
+        whileKubernetesIsStopped(() -> replaceEtcdData(snapshot));
+    }
+
+    synchronized void restoreEtcdOnly(EtcdSnapshot snapshot) {
+        replaceEtcdData(snapshot);
+        awaitApiServer();
+    }
+
+    synchronized void restartKubernetes() {
+        whileKubernetesIsStopped(() -> {});
+    }
+
+    private void whileKubernetesIsStopped(Runnable action) {
+        requireNonNull(controllers).kill();
+        requireNonNull(apiServer).kill();
+        action.run();
+        apiServer.start();
+        awaitApiServer();
+        controllers.start();
+    }
+
+    private void replaceEtcdData(EtcdSnapshot snapshot) {
+        killEtcd();
+        snapshot.restoreTo(etcdData());
+        requireNonNull(etcd).start();
+    }
+
+    /** Some versions of etcd do not start if their sockets exist. */
+    private void killEtcd() {
+        requireNonNull(etcd).kill();
+        for (String socket : List.of(ETCD_SOCKET, ETCD_PEER_SOCKET)) {
+            FileUtils.deleteQuietly(sandboxDirectory.state().resolve(socket).toFile());
+        }
+    }
+
+    private Path etcdData() {
+        return sandboxDirectory.state().resolve(ETCD_DATA);
+    }
+
+    private void awaitApiServer() {
+        await(requireNonNull(apiProbe)::isReady);
     }
 
     void startControllers(Path kubeconfig) {
-        watch(start(
-                binaries.controllerManager(),
-                List.of(
-                        "--kubeconfig=" + kubeconfig,
-                        "--controllers=garbagecollector,namespace,serviceaccount,clusterrole-aggregation",
-                        "--leader-elect=false",
-                        "--secure-port=0",
-                        "--kube-api-qps=500",
-                        "--kube-api-burst=500")));
+        controllers = new Daemon(
+                        binaries.controllerManager(),
+                        List.of(
+                                "--kubeconfig=" + kubeconfig,
+                                "--controllers=garbagecollector,namespace,serviceaccount,clusterrole-aggregation",
+                                "--leader-elect=false",
+                                "--secure-port=0",
+                                "--kube-api-qps=500",
+                                "--kube-api-burst=500"))
+                .start();
     }
 
     /** Waits until the most recently started daemon meets a condition. Fails if any daemon exits first. */
@@ -163,20 +246,12 @@ final class ControlPlane implements AutoCloseable {
         return failure.copy();
     }
 
-    private ChildProcess start(Path program, List<String> flags) {
+    private ChildProcess launch(Path program, List<String> flags) {
         List<String> command =
                 Stream.concat(Stream.of(program.toString()), flags.stream()).toList();
         Path log = sandboxDirectory.log(program.getFileName().toString());
         latest = daemons.add(() -> ChildProcess.start(command, sandboxDirectory.state(), ENVIRONMENT, log));
         return latest;
-    }
-
-    private void watch(ChildProcess childProcess) {
-        var unused = childProcess.exit().thenRun(() -> {
-            if (!daemons.isClosed() && !killed.contains(childProcess)) {
-                failure.complete(new SandboxException(exitReport(childProcess)));
-            }
-        });
     }
 
     private static String exitReport(ChildProcess childProcess) {

@@ -147,6 +147,29 @@ public final class Sandbox implements AutoCloseable {
         plane.restartApiServer();
     }
 
+    /** Stops etcd for a moment to copy its data. The API server keeps running, and its requests wait. */
+    public EtcdSnapshot snapshotEtcd() {
+        return plane.snapshotEtcd();
+    }
+
+    /**
+     * Restores etcd without a revision bump, so resource versions go backwards and are used again. The API server and
+     * the controllers are stopped meanwhile, as Kubernetes' documentation asks.
+     */
+    public void restoreEtcd(EtcdSnapshot snapshot) {
+        plane.restoreEtcd(snapshot);
+    }
+
+    /** As above, under a running API server. Its watch cache is then wrong until {@link #restartKubernetes}. */
+    public void restoreEtcdOnly(EtcdSnapshot snapshot) {
+        plane.restoreEtcdOnly(snapshot);
+    }
+
+    /** Restarts kube-apiserver and kube-controller-manager. */
+    public void restartKubernetes() {
+        plane.restartKubernetes();
+    }
+
     /** Completes if a daemon dies while the sandbox is open, with the exception to show or throw. */
     public CompletableFuture<SandboxException> failure() {
         return plane.failure();
