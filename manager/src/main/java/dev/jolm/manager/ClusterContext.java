@@ -4,6 +4,7 @@ import dev.jolm.api.Labels;
 import dev.jolm.engine.group.TrustedInstallerPolicy;
 import dev.jolm.kube.KubeClient;
 import dev.jolm.kube.cache.CacheRegistry;
+import dev.jolm.kube.control.ReconcileDelays;
 import dev.jolm.kube.election.Leadership;
 import dev.jolm.kube.write.EventRecorder;
 import dev.jolm.kube.write.ObjectWriter;
@@ -26,6 +27,7 @@ final class ClusterContext implements AutoCloseable {
     final Leadership leadership;
     final ObjectWriter writer;
     final EventRecorder eventRecorder;
+    final ReconcileDelays delays = new ReconcileDelays();
 
     ClusterContext(KubeClient kube, Clock clock, Leadership leadership) {
         this.kube = kube.writingWhile(leadership::isLeading);

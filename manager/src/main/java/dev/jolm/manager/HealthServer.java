@@ -14,12 +14,18 @@ import java.util.function.Supplier;
 
 /** Serves {@code /healthz}, {@code /readyz} and {@code /metrics} over plain HTTP. */
 final class HealthServer implements AutoCloseable {
+    private final Supplier<Optional<String>> stuckReason;
     private final Supplier<Optional<String>> notReadyReason;
     private final ManagerMetrics metrics;
     private final EmbeddedServer server;
 
-    HealthServer(InetSocketAddress address, Supplier<Optional<String>> notReadyReason, ManagerMetrics metrics) {
+    HealthServer(
+            InetSocketAddress address,
+            Supplier<Optional<String>> stuckReason,
+            Supplier<Optional<String>> notReadyReason,
+            ManagerMetrics metrics) {
         this.notReadyReason = notReadyReason;
+        this.stuckReason = stuckReason;
         this.metrics = metrics;
         try {
             server = EmbeddedServer.named("health").bind(address).start(this::handle);
@@ -37,16 +43,17 @@ final class HealthServer implements AutoCloseable {
 
     private void handle(HttpServerExchange exchange) throws IOException {
         switch (exchange.path().replaceFirst("/$", "")) {
-            case "/healthz" -> exchange.replyText(200, "ok\n");
-            case "/readyz" -> {
-                Optional<String> reason = notReadyReason.get();
-                exchange.replyText(reason.isEmpty() ? 200 : 503, reason.orElse("ok") + "\n");
-            }
+            case "/healthz" -> probe(exchange, stuckReason.get());
+            case "/readyz" -> probe(exchange, notReadyReason.get());
             case "/metrics" ->
                 exchange.reply(
                         200, ManagerMetrics.CONTENT_TYPE, metrics.scrape().getBytes(UTF_8));
             default -> throw HttpStatusException.notFound("only /healthz, /readyz and /metrics are served here");
         }
+    }
+
+    private static void probe(HttpServerExchange exchange, Optional<String> failure) throws IOException {
+        exchange.replyText(failure.isEmpty() ? 200 : 503, failure.orElse("ok") + "\n");
     }
 
     @Override

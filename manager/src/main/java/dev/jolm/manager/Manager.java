@@ -5,13 +5,13 @@ import dev.jolm.api.Labels;
 import dev.jolm.api.ObjectKey;
 import dev.jolm.kube.ApiException;
 import dev.jolm.kube.KubeClient;
-import dev.jolm.kube.control.ReconcilePriority;
 import dev.jolm.kube.control.WorkQueue;
 import dev.jolm.kube.election.LeaderCandidate;
 import dev.jolm.kube.election.LeaderElection;
 import dev.jolm.kube.election.Leadership;
 import dev.jolm.manager.metrics.ManagerMetrics;
 import dev.jolm.manager.packages.PackageApi;
+import dev.jolm.manager.source.bundle.BundleStore;
 import dev.jolm.manager.tenant.TrustedInstallerPolicyGate;
 import dev.jolm.manager.tenant.TrustedInstallerPolicyReconciler;
 import dev.jolm.manager.v0.upstream.UpstreamOlmGate;
@@ -42,6 +42,7 @@ public final class Manager implements AutoCloseable {
     private final WorkQueue trustPolicy;
     private final List<WorkQueue> queues;
     private final Optional<PackageApi> packageApi;
+    private final BundleStore bundles;
     private final @Nullable HealthServer health;
     private final ScheduledExecutorService starter =
             Executors.newSingleThreadScheduledExecutor(DaemonThreads.named("start"));
@@ -62,7 +63,7 @@ public final class Manager implements AutoCloseable {
         var metrics = new ManagerMetrics(cluster.olm, cluster.leadership);
         Reconcilers reconcilers = Reconcilers.create(cluster, settings, metrics);
         this.packageApi = reconcilers.packageApi();
-        var reconcilePriority = new ReconcilePriority();
+        this.bundles = reconcilers.bundles();
         this.trustPolicy = new WorkQueue(
                 new TrustedInstallerPolicyReconciler(
                         cluster.cacheRegistry,
@@ -71,12 +72,13 @@ public final class Manager implements AutoCloseable {
                         settings.namespace(),
                         settings.catalogPolicy().tenants()),
                 metrics,
-                reconcilePriority);
+                cluster.delays);
         this.queues = reconcilers.all().stream()
-                .map(reconciler -> new WorkQueue(reconciler, metrics, reconcilePriority))
+                .map(reconciler -> new WorkQueue(reconciler, metrics, cluster.delays))
                 .toList();
         InetSocketAddress address = settings.healthAddress();
-        this.health = address == null ? null : new HealthServer(address, this::notReadyReason, metrics);
+        this.health =
+                address == null ? null : new HealthServer(address, this::stuckReason, this::notReadyReason, metrics);
     }
 
     /**
@@ -111,6 +113,7 @@ public final class Manager implements AutoCloseable {
         return ready.isDone()
                 && gate.blockedReason().isEmpty()
                 && trustPolicy.isIdle()
+                && bundles.isIdle()
                 && queues.stream().allMatch(WorkQueue::isIdle);
     }
 
@@ -158,6 +161,15 @@ public final class Manager implements AutoCloseable {
                 .allMatch(cache -> cache.isCurrent(kube));
     }
 
+    /** What only a restart can fix. */
+    private Optional<String> stuckReason() {
+        return Stream.concat(Stream.of(trustPolicy), queues.stream())
+                .flatMap(queue -> queue.stuckReconcile().stream())
+                .findFirst()
+                .or(bundles::stuckPull)
+                .map(task -> task + " is stuck; the log has its stack trace");
+    }
+
     private Optional<String> notReadyReason() {
         if (cachesSynced && gate.blockedReason().isPresent()) {
             return gate.blockedReason();
@@ -180,6 +192,7 @@ public final class Manager implements AutoCloseable {
             ready.cancel(false);
             trustPolicy.close();
             queues.forEach(WorkQueue::close);
+            bundles.close();
             if (election != null) {
                 election.close();
             }

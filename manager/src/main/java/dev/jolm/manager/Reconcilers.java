@@ -15,6 +15,7 @@ import dev.jolm.manager.source.CatalogRegistryClient;
 import dev.jolm.manager.source.CatalogStore;
 import dev.jolm.manager.source.bundle.BundleImagePuller;
 import dev.jolm.manager.source.bundle.BundleStore;
+import dev.jolm.manager.source.catalog.CatalogFetcher;
 import dev.jolm.manager.source.catalog.CatalogReconciler;
 import dev.jolm.manager.source.pod.NodePullSupport;
 import dev.jolm.manager.tenant.ConfigMapAdmissionPolicy;
@@ -56,7 +57,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** Constructs all reconcilers, and the package API that shares their catalogs. */
-record Reconcilers(List<Reconciler> all, Optional<PackageApi> packageApi) {
+record Reconcilers(List<Reconciler> all, Optional<PackageApi> packageApi, BundleStore bundles) {
     static Reconcilers create(ClusterContext cluster, ManagerSettings settings, ManagerMetrics metrics) {
         OlmCaches olm = cluster.olm;
         RbacCaches rbac = cluster.rbac;
@@ -78,19 +79,18 @@ record Reconcilers(List<Reconciler> all, Optional<PackageApi> packageApi) {
         var pullSupport =
                 new NodePullSupport(builtIn, cacheRegistry, kube, writer, leadership, clock, tenantAuthorizer);
         var store = new BundleStore(
-                olm, kube, catalogStore, tenantAuthorizer, new BundleImagePuller(olm, imageAccess, pullSupport));
+                olm, kube, catalogStore, tenantAuthorizer, new BundleImagePuller(olm, imageAccess, pullSupport), clock);
         var objects = new BundleObjectInstaller(olm, builtIn, cacheRegistry, kube, writer, tenantAuthorizer);
         var driftReports = new DriftRepairResults();
-        var upstreamBundles = new UpstreamBundles(olm, kube, catalogStore, store);
-        var adoption = new BundleAdoption(olm, kube, writer, clock, upstreamBundles, driftReports);
+        var upstreamBundles = new UpstreamBundles(olm, kube, catalogStore);
+        var adoption = new BundleAdoption(olm, kube, writer, clock, upstreamBundles, store, driftReports);
         var members = new OperatorGroupMembershipResolver(olm, rbac, builtIn, cacheRegistry, writer, tenantAuthorizer);
-        all.add(new CatalogReconciler(
+        var catalogFetcher = new CatalogFetcher(
                 olm,
                 builtIn,
                 cacheRegistry,
                 kube,
                 writer,
-                eventRecorder,
                 leadership,
                 clock,
                 catalogStore,
@@ -99,7 +99,11 @@ record Reconcilers(List<Reconciler> all, Optional<PackageApi> packageApi) {
                 imageAccess,
                 pullSupport,
                 settings.registries().cacheDir().resolve("spools"),
-                metrics));
+                metrics,
+                settings.namespace());
+        all.add(catalogFetcher);
+        all.add(new CatalogReconciler(
+                olm, cacheRegistry.apis(), writer, eventRecorder, clock, catalogFetcher, cluster.delays));
         var subscriptions = new SubscriptionReconciler(
                 olm,
                 rbac,
@@ -111,6 +115,7 @@ record Reconcilers(List<Reconciler> all, Optional<PackageApi> packageApi) {
                 catalogStore,
                 store,
                 driftReports,
+                cluster.delays,
                 new PlanAdoption(olm, writer, eventRecorder, clock, upstreamBundles, adoption),
                 metrics,
                 settings.namespace());
@@ -189,6 +194,6 @@ record Reconcilers(List<Reconciler> all, Optional<PackageApi> packageApi) {
                         store,
                         List.of(previews)));
         packageApi.ifPresent(api -> all.addAll(api.reconcilers()));
-        return new Reconcilers(all, packageApi);
+        return new Reconcilers(all, packageApi, store);
     }
 }

@@ -7,5 +7,7 @@ public enum CatalogSourceConditionType {
     /** The manager cannot read the image itself. */
     RunsAsPod,
     /** Some of the content is skipped or has warnings. */
-    ContentProblems
+    ContentProblems,
+    /** Loading it waits for its turn, or keeps failing. */
+    ReconcileDelayed
 }

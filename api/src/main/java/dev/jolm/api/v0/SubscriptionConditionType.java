@@ -25,6 +25,8 @@ public enum SubscriptionConditionType {
     RolledBack,
     /** Its message is the history, as JSON. */
     ReleaseHistory,
+    /** The work on its InstallPlan or CSV is queued, slow or keeps failing. */
+    ReconcileDelayed,
     SelfHealingBlocked,
     AddOnsSkipped,
     StorageMigrationBlocked,

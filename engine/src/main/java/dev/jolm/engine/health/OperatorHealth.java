@@ -149,6 +149,14 @@ public record OperatorHealth(HealthStatus status, Readiness readiness, Problem s
                 + " --type merge -p '{\"spec\":{\"approved\":true}}'";
     }
 
+    /** Adds why an install or upgrade that is in progress is not advancing. */
+    public OperatorHealth delayedBy(Problem delay) {
+        return readiness == Readiness.IN_PROGRESS
+                ? new OperatorHealth(
+                        status, readiness, new Problem(state.reason(), state.message() + ". " + delay.message()))
+                : this;
+    }
+
     public boolean isReady() {
         return readiness == Readiness.READY;
     }

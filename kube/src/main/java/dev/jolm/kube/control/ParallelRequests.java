@@ -45,7 +45,13 @@ public final class ParallelRequests {
                         },
                         POOL))
                 .toList();
-        runs.forEach(run -> run.exceptionally(failure -> null).join());
+        CompletableFuture<?> all = CompletableFuture.allOf(runs.toArray(CompletableFuture[]::new));
+        while (!all.isDone()) {
+            // One long wait would look like a deadlock to the ThreadWatchdog.
+            all.handle((done, failure) -> true)
+                    .completeOnTimeout(false, 10, TimeUnit.SECONDS)
+                    .join();
+        }
         try {
             runs.forEach(CompletableFuture::join);
         } catch (CompletionException e) {

@@ -45,4 +45,9 @@ public final class ReconcileTriggers {
     public void wake(ObjectKey key, String cause) {
         queue.add(key, cause);
     }
+
+    /** Interrupts the key's reconcile, if one is running. */
+    public void interrupt(ObjectKey key) {
+        queue.interrupt(key);
+    }
 }

@@ -18,9 +18,9 @@ public interface Reconciler extends AutoCloseable {
      */
     Requeue reconcile(ObjectKey key);
 
-    /** The maximum number of concurrent reconciles. */
-    default int workers() {
-        return 2;
+    /** How many reconciles run at once, in all and for one namespace. */
+    default FairExecutor.Limits limits() {
+        return FairExecutor.Limits.of(2);
     }
 
     /** How long a key waits before each run, so that a burst of changes costs one write. */
@@ -38,14 +38,4 @@ public interface Reconciler extends AutoCloseable {
 
     @Override
     default void close() {}
-
-    /** Whether installs wait for its runs. */
-    default boolean advancesInstalls() {
-        return false;
-    }
-
-    /** How much longer a key that has been queued this long may be delayed while installs are in progress. */
-    default Duration maxYield(Duration queued) {
-        return Duration.ZERO;
-    }
 }

@@ -3,9 +3,10 @@ package dev.jolm.kube.control;
 import static java.util.Objects.requireNonNull;
 
 import dev.jolm.api.Backoff;
-import dev.jolm.api.DaemonThreads;
+import dev.jolm.api.DisplayText;
 import dev.jolm.api.InputException;
 import dev.jolm.api.ObjectKey;
+import dev.jolm.api.Problem;
 import dev.jolm.kube.ApiException;
 import dev.jolm.kube.election.Leadership;
 import java.time.Duration;
@@ -13,21 +14,26 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.ScheduledFuture;
-import java.util.concurrent.ScheduledThreadPoolExecutor;
-import java.util.concurrent.TimeUnit;
+import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.slf4j.MDC;
 
-/** Runs one reconciler. A key is queued once however often it is added, and runs again if added while it runs. */
+/**
+ * Runs one reconciler, fairly between namespaces. A key is queued once however often it is added, and runs again if
+ * added while it runs.
+ */
 public final class WorkQueue implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(WorkQueue.class);
     private static final Backoff RETRY = new Backoff(Duration.ofMillis(50), Duration.ofMinutes(1));
-    private static final Duration SHUTDOWN_GRACE = Duration.ofSeconds(5);
+    private static final int MAX_MESSAGE_LENGTH = 900;
+
+    /** A failure counts as lasting once it has gone on for this many times the limit for a slow reconcile. */
+    private static final int LASTING_FACTOR = 4;
 
     /** Notified of each finished reconcile. */
     public interface Observer {
@@ -36,27 +42,27 @@ public final class WorkQueue implements AutoCloseable {
 
     private final Reconciler reconciler;
     private final Observer observer;
-    private final ReconcilePriority reconcilePriority;
-    private final ScheduledThreadPoolExecutor workers;
+    private final ReconcileDelays delays;
+    private final FairExecutor workers;
 
     // All guarded by this.
     private final Map<ObjectKey, String> causes = new LinkedHashMap<>();
-    private final Set<ObjectKey> running = new HashSet<>();
-    private final Map<ObjectKey, Integer> failures = new HashMap<>();
-    private final Map<ObjectKey, ScheduledFuture<?>> timers = new HashMap<>();
     private final Set<ObjectKey> submitted = new HashSet<>();
+    private final Map<ObjectKey, FairExecutor.Task> tasks = new HashMap<>();
+    private final Set<ObjectKey> running = new HashSet<>();
+    private final Map<ObjectKey, Integer> retries = new HashMap<>();
+    private final Map<ObjectKey, Long> failingSinceNanos = new HashMap<>();
+    private final Map<ObjectKey, Future<?>> timers = new HashMap<>();
     private Leadership leadership = Leadership.SOLE;
-    private boolean open;
+    private boolean started;
+    private volatile boolean closed;
 
     /** Collects keys from now on, and holds them until {@link #start}. */
-    public WorkQueue(Reconciler reconciler, Observer observer, ReconcilePriority reconcilePriority) {
-        this.reconcilePriority = reconcilePriority;
+    public WorkQueue(Reconciler reconciler, Observer observer, ReconcileDelays delays) {
         this.reconciler = reconciler;
         this.observer = observer;
-        this.workers = new ScheduledThreadPoolExecutor(reconciler.workers(), DaemonThreads.named(reconciler.name()));
-        workers.setRemoveOnCancelPolicy(true);
-        workers.setKeepAliveTime(1, TimeUnit.MINUTES);
-        workers.allowCoreThreadTimeOut(true);
+        this.delays = delays;
+        this.workers = new FairExecutor(reconciler.name(), reconciler.limits());
         reconciler.watch(new ReconcileTriggers(this));
     }
 
@@ -64,7 +70,7 @@ public final class WorkQueue implements AutoCloseable {
     public synchronized void start(Leadership replica) {
         leadership = reconciler.runsOnStandby() ? Leadership.SOLE : replica;
         leadership.onChange(this::resume);
-        open = !workers.isShutdown();
+        started = true;
         resume();
     }
 
@@ -77,27 +83,46 @@ public final class WorkQueue implements AutoCloseable {
         return causes.isEmpty() && running.isEmpty();
     }
 
+    /** Names a reconcile that only a restart can end. */
+    public Optional<String> stuckReconcile() {
+        return workers.stuckTask();
+    }
+
     synchronized void add(ObjectKey key, String cause) {
         if (causes.putIfAbsent(key, cause) == null && !running.contains(key)) {
             submit(key);
         }
     }
 
-    @SuppressWarnings("FutureReturnValueIgnored")
-    private void submit(ObjectKey key) {
-        if (open && leadership.isLeading() && submitted.add(key)) {
-            long now = System.nanoTime();
-            workers.schedule(() -> run(key, now), reconciler.debounce().toMillis(), TimeUnit.MILLISECONDS);
+    synchronized void interrupt(ObjectKey key) {
+        FairExecutor.Task task = tasks.get(key);
+        if (task != null && running.contains(key)) {
+            task.cancel();
         }
     }
 
-    private void run(ObjectKey key, long queuedAt) {
-        try {
-            reconcilePriority.yieldToInstalls(reconciler.maxYield(Duration.ofNanos(System.nanoTime() - queuedAt)));
-        } catch (InterruptedException closed) {
-            Thread.currentThread().interrupt();
-            return;
+    private void submit(ObjectKey key) {
+        if (started && !closed && leadership.isLeading() && submitted.add(key)) {
+            if (reconciler.debounce().isZero()) {
+                enqueue(key);
+            } else {
+                var unused = FairExecutor.later(reconciler.debounce(), () -> enqueue(key));
+            }
         }
+    }
+
+    /** A cluster-scoped key takes turns by itself. If it names a namespace, that is its namespace's turn. */
+    private synchronized void enqueue(ObjectKey key) {
+        tasks.put(
+                key,
+                workers.submit(
+                        key.namespace().isEmpty() ? key.name() : key.namespace(),
+                        "reconciler " + reconciler.name() + " on " + key,
+                        () -> run(key),
+                        delay -> delayed(key, delay)));
+    }
+
+    private void run(ObjectKey key) {
         String cause = begin(key);
         if (cause == null) {
             return;
@@ -105,37 +130,18 @@ public final class WorkQueue implements AutoCloseable {
         MDC.put("reconciler", reconciler.name());
         MDC.put("object", key.toString());
         MDC.put("trigger", cause);
-        recordStep();
-        long started = System.nanoTime();
+        long startedNanos = System.nanoTime();
         Requeue requeue = Requeue.BACK_OFF;
-        boolean failed = true;
+        Throwable failure = null;
         try {
             requeue = reconciler.reconcile(key);
-            failed = false;
-        } catch (RuntimeException | Error e) {
-            log(e);
+        } catch (RuntimeException | StackOverflowError e) {
+            failure = e;
         } finally {
-            observer.reconciled(reconciler.name(), Duration.ofNanos(System.nanoTime() - started), failed);
-            recordStep();
+            observer.reconciled(reconciler.name(), Duration.ofNanos(System.nanoTime() - startedNanos), failure != null);
+            report(key, failure);
             end(key, requeue);
             MDC.clear();
-        }
-    }
-
-    private void recordStep() {
-        if (reconciler.advancesInstalls()) {
-            reconcilePriority.recordInstallStep();
-        }
-    }
-
-    private void log(Throwable failure) {
-        if (workers.isShutdown()
-                || (failure instanceof ApiException refusal && (refusal.isConflict() || refusal.isNotFound()))) {
-            LOG.debug("The object changed concurrently, retrying: {}", failure.getMessage());
-        } else if (failure instanceof ApiException || failure instanceof InputException) {
-            LOG.warn("Reconcile failed, retrying: {}", failure.getMessage());
-        } else {
-            LOG.error("Reconcile failed, retrying", failure);
         }
     }
 
@@ -143,6 +149,7 @@ public final class WorkQueue implements AutoCloseable {
     private synchronized @Nullable String begin(ObjectKey key) {
         submitted.remove(key);
         if (!leadership.isLeading()) {
+            tasks.remove(key);
             return null;
         }
         running.add(key);
@@ -150,12 +157,71 @@ public final class WorkQueue implements AutoCloseable {
         return requireNonNull(causes.remove(key));
     }
 
+    private synchronized void delayed(ObjectKey key, FairExecutor.Delay delay) {
+        if (tasks.containsKey(key) && !isFailureLasting(key)) {
+            delays.set(
+                    reconciler.name(),
+                    key,
+                    Optional.of(
+                            new Problem(
+                                    delay,
+                                    delay == FairExecutor.Delay.Queued
+                                            ? "it is waiting for its turn behind other work"
+                                            : "its requests are slow; check the admission webhooks that match this namespace")));
+        }
+    }
+
+    /** A 404 or 409 normally means that a cache was a moment behind, so it is reported only if it lasts. */
+    private void report(ObjectKey key, @Nullable Throwable failure) {
+        boolean lasting = recordOutcome(key, failure);
+        if (failure == null) {
+            return;
+        }
+        boolean stale = failure instanceof ApiException rejected && (rejected.isConflict() || rejected.isNotFound());
+        if (closed || Thread.currentThread().isInterrupted() || (stale && !lasting)) {
+            LOG.debug("Reconcile failed, retrying: {}", failure.getMessage());
+        } else if (failure instanceof ApiException || failure instanceof InputException) {
+            LOG.warn("Reconcile failed, retrying: {}", failure.getMessage());
+        } else {
+            LOG.error("Reconcile failed, retrying", failure);
+        }
+    }
+
+    /** Returns whether the key has been failing for long. */
+    private synchronized boolean recordOutcome(ObjectKey key, @Nullable Throwable failure) {
+        if (failure == null) {
+            failingSinceNanos.remove(key);
+        } else {
+            failingSinceNanos.putIfAbsent(key, System.nanoTime());
+        }
+        boolean lasting = isFailureLasting(key);
+        tasks.remove(key);
+        delays.set(
+                reconciler.name(),
+                key,
+                Optional.ofNullable(failure).filter(any -> lasting).map(WorkQueue::retrying));
+        return lasting;
+    }
+
+    private static Problem retrying(Throwable failure) {
+        String message = DisplayText.oneLine(Objects.toString(failure.getMessage(), failure.toString()));
+        return new Problem(
+                ReconcileDelays.RETRYING, "it keeps failing: " + DisplayText.shorten(message, MAX_MESSAGE_LENGTH));
+    }
+
+    private boolean isFailureLasting(ObjectKey key) {
+        Long since = failingSinceNanos.get(key);
+        return since != null
+                && System.nanoTime() - since
+                        > LASTING_FACTOR * reconciler.limits().slowAfter().toNanos();
+    }
+
     private synchronized void end(ObjectKey key, Requeue requeue) {
         running.remove(key);
         if (requeue instanceof Requeue.BackOff) {
-            later(key, RETRY.delay(failures.merge(key, 1, Integer::sum)), "retry");
+            later(key, RETRY.delay(retries.merge(key, 1, Integer::sum)), "retry");
         } else {
-            failures.remove(key);
+            retries.remove(key);
         }
         if (requeue instanceof Requeue.After after) {
             later(key, after.delay(), "timer");
@@ -166,22 +232,18 @@ public final class WorkQueue implements AutoCloseable {
     }
 
     private void later(ObjectKey key, Duration delay, String cause) {
-        if (open) {
-            timers.put(key, workers.schedule(() -> add(key, cause), delay.toMillis(), TimeUnit.MILLISECONDS));
+        if (!closed) {
+            timers.put(key, FairExecutor.later(delay, () -> add(key, cause)));
         }
     }
 
     @Override
     public void close() {
         synchronized (this) {
-            open = false;
-            workers.shutdownNow();
+            closed = true;
+            timers.values().forEach(timer -> timer.cancel(false));
         }
-        try {
-            workers.awaitTermination(SHUTDOWN_GRACE.toMillis(), TimeUnit.MILLISECONDS);
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-        }
+        workers.close();
         reconciler.close();
     }
 }

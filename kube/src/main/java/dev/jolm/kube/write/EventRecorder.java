@@ -2,18 +2,16 @@ package dev.jolm.kube.write;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.api.BuiltInTypes;
-import dev.jolm.api.DaemonThreads;
 import dev.jolm.api.DisplayText;
 import dev.jolm.api.Hashes;
 import dev.jolm.api.KubeTime;
 import dev.jolm.api.Resource;
 import dev.jolm.kube.ApiException;
 import dev.jolm.kube.KubeClient;
+import dev.jolm.kube.control.FairExecutor;
 import java.time.Clock;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicLong;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -25,11 +23,14 @@ public final class EventRecorder implements AutoCloseable {
     private static final int MAX_MESSAGE_LENGTH = 1024;
     private static final int MAX_NAME_PREFIX_LENGTH = 200;
 
+    /** Events beyond this are only logged, as when a webhook hangs for their namespace. */
+    private static final int MAX_BACKLOG_PER_NAMESPACE = 500;
+
     private final KubeClient kube;
     private final Clock clock;
     private final String component;
     private final AtomicLong lastNumber = new AtomicLong();
-    private final ExecutorService sender = Executors.newSingleThreadExecutor(DaemonThreads.named("events"));
+    private final FairExecutor sender = new FairExecutor("events", FairExecutor.Limits.of(2));
 
     public EventRecorder(KubeClient kube, Clock clock, String component) {
         this.kube = kube.metadataResponses();
@@ -74,17 +75,24 @@ public final class EventRecorder implements AutoCloseable {
                 .put("uid", about.uid())
                 .put("fieldPath", fieldPath);
         event.putObject("source").put("component", component);
-        sender.execute(() -> {
-            try {
-                kube.create(BuiltInTypes.EVENT, event);
-            } catch (ApiException e) {
-                LOG.debug("Could not record event {} on {}: {}", reason, about.key(), e.getMessage());
-            }
-        });
+        if (sender.backlog(about.namespace()) >= MAX_BACKLOG_PER_NAMESPACE) {
+            return;
+        }
+        sender.submit(
+                about.namespace(),
+                "an Event about " + about.describe(),
+                () -> {
+                    try {
+                        kube.create(BuiltInTypes.EVENT, event);
+                    } catch (ApiException e) {
+                        LOG.debug("Could not record event {} on {}: {}", reason, about.key(), e.getMessage());
+                    }
+                },
+                delay -> {});
     }
 
     @Override
     public void close() {
-        sender.shutdownNow();
+        sender.close();
     }
 }

@@ -4,12 +4,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.jolm.api.ObjectKey;
+import dev.jolm.api.Problem;
 import dev.jolm.kube.ApiException;
 import dev.jolm.kube.election.Leadership;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 import org.slf4j.MDC;
@@ -17,6 +20,7 @@ import org.slf4j.MDC;
 class WorkQueueTest {
     private static final ObjectKey KEY = ObjectKey.cluster("a");
 
+    private final ReconcileDelays delays = new ReconcileDelays();
     private final List<String> runs = new CopyOnWriteArrayList<>();
 
     @Test
@@ -52,6 +56,30 @@ class WorkQueueTest {
         }
     }
 
+    @Test
+    void aConflictIsReportedOnlyWhileItLasts() {
+        var conflicting = new AtomicBoolean(true);
+        List<Optional<Problem>> seenByRuns = new CopyOnWriteArrayList<>();
+        try (WorkQueue queue = queue(() -> {
+            seenByRuns.add(delays.of(KEY, List.of("test")));
+            if (conflicting.get()) {
+                throw ApiException.conflict("overtaken");
+            }
+            return Requeue.ON_CHANGE;
+        })) {
+            queue.start(Leadership.SOLE);
+            queue.add(KEY, "change");
+
+            await().untilAsserted(() -> assertThat(delays.of(KEY, List.of("test")))
+                    .contains(new Problem("Retrying", "it keeps failing: overtaken")));
+            assertThat(seenByRuns.get(1)).isEmpty();
+
+            conflicting.set(false);
+            queue.add(KEY, "change");
+            await().until(() -> delays.of(KEY, List.of("test")).isEmpty());
+        }
+    }
+
     private WorkQueue queue(Supplier<Requeue> work) {
         return new WorkQueue(
                 new Reconciler() {
@@ -64,12 +92,18 @@ class WorkQueueTest {
                     public void watch(ReconcileTriggers triggers) {}
 
                     @Override
+                    public FairExecutor.Limits limits() {
+                        return new FairExecutor.Limits(
+                                1, 1, tenant -> false, Duration.ofMillis(150), Duration.ofHours(1));
+                    }
+
+                    @Override
                     public Requeue reconcile(ObjectKey key) {
                         runs.add(MDC.get("trigger"));
                         return work.get();
                     }
                 },
                 (name, took, failed) -> {},
-                new ReconcilePriority());
+                delays);
     }
 }

@@ -37,7 +37,7 @@ public final class PackageApi implements AutoCloseable {
 
     private final DelegatingAuthenticator authenticator;
     private final PackageManifestCache cache;
-    private final PackageReleasesReader reader;
+
     private final EmbeddedServer server;
     private final PackageApiServiceReconciler apiService;
     private final long started = System.nanoTime();
@@ -64,7 +64,7 @@ public final class PackageApi implements AutoCloseable {
 
         authenticator = new DelegatingAuthenticator(kube);
         cache = new PackageManifestCache(olm, catalogStore, namespace, scratch);
-        reader = new PackageReleasesReader(store);
+
         try {
             // Handshakes fail until the reconciler has loaded a certificate.
             server = EmbeddedServer.named("packages")
@@ -76,7 +76,7 @@ public final class PackageApi implements AutoCloseable {
                     .start(new PackageApiHandler(
                             authenticator,
                             new DelegatingAuthorizer(kube),
-                            new PackageManifestEndpoint(cache, reader, clock::instant),
+                            new PackageManifestEndpoint(cache, new PackageReleasesReader(store), clock::instant),
                             subresources));
         } catch (IOException e) {
             throw new InputException(
@@ -116,7 +116,7 @@ public final class PackageApi implements AutoCloseable {
     @Override
     public void close() {
         server.close();
-        reader.close();
+
         authenticator.close();
     }
 }

@@ -4,6 +4,8 @@ import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import dev.jolm.engine.plan.BundleRef;
 import dev.jolm.engine.upstream.UpstreamBundleConfigMap;
+import dev.jolm.kube.ApiException;
+import dev.jolm.kube.control.FairExecutor;
 import dev.jolm.manager.source.CatalogRegistryClient;
 import dev.jolm.registry.RegistryException;
 import dev.jolm.registry.oci.ImageReference;
@@ -24,9 +26,11 @@ final class ImageDigestVerifier {
     private record Claim(String image, String digest) {}
 
     private final CatalogRegistryClient imageAccess;
+    private final FairExecutor lookups = new FairExecutor("digest-lookup", FairExecutor.Limits.of(4));
     private final Set<Claim> confirmed = ConcurrentHashMap.newKeySet();
-    private final Cache<Claim, Boolean> unconfirmed =
-            CacheBuilder.newBuilder().expireAfterWrite(ASK_AGAIN).build();
+    private final Set<Claim> asking = ConcurrentHashMap.newKeySet();
+    private final Cache<Claim, Long> deniedAtNanos =
+            CacheBuilder.newBuilder().expireAfterAccess(Duration.ofDays(1)).build();
 
     ImageDigestVerifier(CatalogRegistryClient imageAccess) {
         this.imageAccess = imageAccess;
@@ -37,20 +41,40 @@ final class ImageDigestVerifier {
         confirmed.add(new Claim(ref.image(), ref.digest()));
     }
 
-    /** May query the registry. Content that is not pulled by digest is verified when it is read. */
+    /**
+     * Asks the registry in the background, and throws a conflict until its first answer. Content that is not pulled by
+     * digest is verified when it is read.
+     */
     boolean includes(BundleRef ref) {
         var claim = new Claim(ref.image(), ref.digest());
         if (ref.image().isEmpty() || UpstreamBundleConfigMap.isPinnedBy(ref) || confirmed.contains(claim)) {
             return true;
         }
-        if (unconfirmed.getIfPresent(claim) == null) {
-            if (isCurrent(ref)) {
-                confirmed.add(claim);
-                return true;
-            }
-            unconfirmed.put(claim, true);
+        if (ref.image().contains("@")) {
+            return isCurrent(ref);
+        }
+        Long denied = deniedAtNanos.getIfPresent(claim);
+        if ((denied == null || System.nanoTime() - denied > ASK_AGAIN.toNanos()) && asking.add(claim)) {
+            lookups.submit(ref.catalog(), "the digest lookup of " + ref.image(), () -> ask(ref, claim), delay -> {});
+        }
+        if (denied == null) {
+            throw ApiException.conflict("the registry has not confirmed the digest of " + ref.image() + " yet");
         }
         return false;
+    }
+
+    private void ask(BundleRef ref, Claim claim) {
+        try {
+            if (isCurrent(ref)) {
+                confirmed.add(claim);
+            } else {
+                deniedAtNanos.put(claim, System.nanoTime());
+            }
+        } catch (ApiException e) {
+            LOG.warn("Cannot read the pull secrets for {}: {}", ref.name(), e.getMessage());
+        } finally {
+            asking.remove(claim);
+        }
     }
 
     private boolean isCurrent(BundleRef ref) {

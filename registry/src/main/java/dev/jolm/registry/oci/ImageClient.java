@@ -122,6 +122,18 @@ public final class ImageClient {
                 : Optional.empty();
     }
 
+    /** Like {@link #bundle}, but empty if that would contact the registry. */
+    public Optional<PulledBundle> cachedBundle(ImageReference image, RegistryCredentials credentials) {
+        return attempt(
+                "pull",
+                image,
+                () -> repositoryLocator.toPull(image, credentials).stream()
+                                .anyMatch(repository -> CachedImage.isAuthorized(image, repository, cache))
+                        ? stored(BUNDLE_KEY + image.pinned(image.digest()))
+                                .map(manifests -> new PulledBundle(image.digest(), manifests))
+                        : Optional.empty());
+    }
+
     public PulledBundle bundle(ImageReference image, RegistryCredentials credentials) {
         return pull(
                 image, credentials, pulled -> new PulledBundle(pulled.pinned().digest(), manifests(pulled)));

@@ -7,6 +7,7 @@ import dev.jolm.api.Resource;
 import dev.jolm.api.v0.CatalogConnectionState;
 import dev.jolm.api.v0.CatalogSource;
 import dev.jolm.catalog.Catalog;
+import dev.jolm.kube.control.FairExecutor;
 import dev.jolm.kube.control.ReconcileTriggers;
 import dev.jolm.kube.control.Reconciler;
 import dev.jolm.kube.control.Requeue;
@@ -103,8 +104,8 @@ public final class PackageManifestCache implements Reconciler {
     }
 
     @Override
-    public int workers() {
-        return 1;
+    public FairExecutor.Limits limits() {
+        return FairExecutor.Limits.of(1);
     }
 
     @Override

@@ -1,10 +1,6 @@
 package dev.jolm.manager.packages.cache;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.jolm.api.DaemonThreads;
 import dev.jolm.api.InputException;
-import dev.jolm.api.ObjectKey;
 import dev.jolm.api.packages.PackageReleases;
 import dev.jolm.api.packages.PackageReleases.Contents;
 import dev.jolm.api.packages.ReleaseDescription;
@@ -16,19 +12,14 @@ import dev.jolm.catalog.CatalogPackage;
 import dev.jolm.catalog.Channel;
 import dev.jolm.engine.resolve.constraint.BundleConstraint;
 import dev.jolm.engine.resolve.constraint.DependencyRequirement;
+import dev.jolm.manager.source.bundle.BundlePendingException;
+import dev.jolm.manager.source.bundle.BundleReader;
 import dev.jolm.manager.source.bundle.BundleStore;
+import dev.jolm.manager.source.bundle.BundleUnavailableException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.concurrent.ArrayBlockingQueue;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.Future;
-import java.util.concurrent.RejectedExecutionException;
-import java.util.concurrent.ThreadPoolExecutor;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -36,23 +27,13 @@ import org.jspecify.annotations.Nullable;
  * Builds the {@code releases} subresource. For a single release it pulls the bundle; a slow pull continues after the
  * request ends.
  */
-public final class PackageReleasesReader implements AutoCloseable {
+public final class PackageReleasesReader {
     private static final Duration PULL_TIMEOUT = Duration.ofSeconds(8);
-    private static final int MAX_PULLS = 2;
-    private static final int MAX_QUEUED_PULLS = 16;
 
     private final BundleStore store;
-    private final ThreadPoolExecutor pulls = new ThreadPoolExecutor(
-            MAX_PULLS,
-            MAX_PULLS,
-            1,
-            TimeUnit.MINUTES,
-            new ArrayBlockingQueue<>(MAX_QUEUED_PULLS),
-            DaemonThreads.named("packages-pull"));
 
     public PackageReleasesReader(BundleStore store) {
         this.store = store;
-        pulls.allowCoreThreadTimeOut(true);
     }
 
     /** Empty if the package has no release with this name. */
@@ -66,34 +47,19 @@ public final class PackageReleasesReader implements AutoCloseable {
                         bundle, details, () -> offered.content().display().get().description())
                 .description();
         String problem;
-        try {
+        try (BundleReader bundles = store.readerForRequest(offered.key().namespace(), PULL_TIMEOUT)) {
             ClusterServiceVersion csv =
-                    fetch(offered.source().key(), bundle).get(PULL_TIMEOUT.toMillis(), TimeUnit.MILLISECONDS);
+                    bundles.fetch(offered.source().key(), bundle).manifests().csv();
             ReleaseDescription own =
                     describe.apply(new Bundle.Details(List.of(csv.json()), null, listed.relatedImages()));
             return new Contents(
                     bundle.name(), own, csv.spec().permissions(), csv.spec().clusterPermissions(), "");
-        } catch (ExecutionException e) {
-            problem = Objects.toString(requireNonNull(e.getCause()).getMessage(), "its bundle cannot be read");
-        } catch (TimeoutException | RejectedExecutionException e) {
+        } catch (BundleUnavailableException e) {
+            problem = Objects.toString(e.getMessage());
+        } catch (BundlePendingException e) {
             problem = "bundle " + bundle.name() + " has not been pulled yet; try again in a moment";
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            problem = "the request was interrupted";
         }
         return new Contents(bundle.name(), describe.apply(listed), List.of(), List.of(), problem);
-    }
-
-    /** A bundle that is inline in the catalog does not queue behind pulls. */
-    private Future<ClusterServiceVersion> fetch(ObjectKey catalog, Bundle bundle) {
-        return CompletableFuture.supplyAsync(
-                () -> store.fetch(catalog, bundle).manifests().csv(),
-                bundle.image().isEmpty() ? Runnable::run : pulls);
-    }
-
-    @Override
-    public void close() {
-        pulls.shutdownNow();
     }
 
     /** All releases of a package, from memory. */

@@ -26,10 +26,21 @@ public final class BundleImagePuller {
         this.jobs = pullSupport.newBundleJobs();
     }
 
+    /** What an earlier pull left on disk. Only a digest identifies it, since a tag can move. */
+    Optional<PulledBundle> cached(ObjectKey catalog, String name, String digest) {
+        ImageReference image = allowed(name, digest);
+        return !image.isPinned()
+                ? Optional.empty()
+                : olm.catalogSources
+                        .get(catalog)
+                        .flatMap(source -> imageAccess.images(catalog).kept(owner(source), image))
+                        .or(() -> imageAccess.withClient(
+                                catalog, (imageClient, credentials) -> imageClient.cachedBundle(image, credentials)));
+    }
+
     /** @param digest the digest to pull instead of the image's tag; may be empty */
     PulledBundle pull(ObjectKey catalog, String name, String digest) {
-        ImageReference named = imageAccess.allowed(name);
-        ImageReference image = digest.isEmpty() ? named : named.pinned(digest);
+        ImageReference image = allowed(name, digest);
         Optional<CatalogSource> source = olm.catalogSources.get(catalog);
         Optional<PulledBundle> kept =
                 source.flatMap(found -> imageAccess.images(catalog).kept(owner(found), image));
@@ -49,6 +60,11 @@ public final class BundleImagePuller {
                     image,
                     direct);
         }
+    }
+
+    private ImageReference allowed(String name, String digest) {
+        ImageReference named = imageAccess.allowed(name);
+        return digest.isEmpty() ? named : named.pinned(digest);
     }
 
     private PulledBundle byNode(CatalogSource source, ImageReference image, RegistryException direct) {

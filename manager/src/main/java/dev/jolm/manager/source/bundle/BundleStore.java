@@ -11,7 +11,6 @@ import dev.jolm.api.Resource;
 import dev.jolm.catalog.Bundle;
 import dev.jolm.catalog.BundleManifests;
 import dev.jolm.catalog.Catalog;
-import dev.jolm.engine.convert.ConvertedBundle;
 import dev.jolm.engine.plan.BundleRef;
 import dev.jolm.engine.upstream.UpstreamBundleConfigMap;
 import dev.jolm.kube.KubeClient;
@@ -22,6 +21,8 @@ import dev.jolm.registry.RegistryException;
 import dev.jolm.registry.oci.PulledBundle;
 import java.io.UncheckedIOException;
 import java.security.MessageDigest;
+import java.time.Clock;
+import java.time.Duration;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -31,8 +32,11 @@ import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 
-/** Fetches the manifests of bundles, from their images through the disk cache, or from a catalog that inlines them. */
-public final class BundleStore {
+/**
+ * Holds the manifests of bundles: in memory, in the disk cache, or in a catalog that inlines them. They are read
+ * through a {@link BundleReader}.
+ */
+public final class BundleStore implements AutoCloseable {
     private static final int KEPT_IN_MEMORY = 4;
 
     /** A bundle's manifests, and a reference that pins exactly this content. */
@@ -43,6 +47,7 @@ public final class BundleStore {
     private final CatalogStore catalogStore;
     private final TenantAuthorizer tenantAuthorizer;
     private final BundleImagePuller images;
+    private final BundlePullQueue pulls;
 
     // An install reads its bundle several times in quick succession. Guarded by itself.
     private final Map<BundleRef, BundleManifests> recent = new LinkedHashMap<>(16, 0.75f, true);
@@ -52,45 +57,41 @@ public final class BundleStore {
             KubeClient kube,
             CatalogStore catalogStore,
             TenantAuthorizer tenantAuthorizer,
-            BundleImagePuller images) {
+            BundleImagePuller images,
+            Clock clock) {
         this.olm = olm;
         this.kube = kube;
         this.catalogStore = catalogStore;
         this.tenantAuthorizer = tenantAuthorizer;
         this.images = images;
+        this.pulls = new BundlePullQueue(this::pull, clock);
+        catalogStore.onChange(pulls::forget);
     }
 
-    /** Fetches the current content of a catalog entry. Throws {@link BundleUnavailableException}. */
-    public Fetched fetch(ObjectKey catalog, Bundle bundle) {
-        var unpinned = new BundleRef(catalog.toString(), bundle.packageName(), bundle.name(), bundle.image(), "");
-        Fetched fetched = withBundleName(
-                unpinned, () -> bundle.image().isEmpty() ? inline(unpinned, bundle) : pull(unpinned, ""));
-        tenantAuthorizer.fetched(fetched.ref);
-        return remember(fetched);
+    /**
+     * Open one for every reconcile of a key, even if the object is gone, so that its pulls are cancelled.
+     *
+     * @param wake reconciles the key again
+     */
+    public BundleReader readerFor(String reconciler, ObjectKey key, Runnable wake) {
+        var requester = new BundlePullQueue.Requester(
+                key.namespace().isEmpty() ? key.name() : key.namespace(), List.of(reconciler, key));
+        return new BundleReader(this, pulls, requester, wake, Duration.ZERO);
     }
 
-    /** Exactly the manifests that were fetched before, converted if the reference says so. Throws {@link BundleUnavailableException}. */
-    public BundleManifests read(BundleRef ref) {
-        return readWithChanges(ref).manifests();
+    /** For a user's request, which waits for pulls until the timeout. They take turns apart from the installs'. */
+    public BundleReader readerForRequest(String namespace, Duration timeout) {
+        var requester = new BundlePullQueue.Requester("requests in " + namespace, new Object());
+        return new BundleReader(this, pulls, requester, () -> {}, timeout);
     }
 
-    public ConvertedBundle readWithChanges(BundleRef ref) {
-        BundleManifests published = published(ref.converting(false));
-        return ref.convert() ? ConvertedBundle.of(published) : new ConvertedBundle(published, List.of());
+    public boolean isIdle() {
+        return pulls.workers().isIdle();
     }
 
-    private BundleManifests published(BundleRef ref) {
-        synchronized (recent) {
-            BundleManifests held = recent.get(ref);
-            if (held != null) {
-                return held;
-            }
-        }
-        if (UpstreamBundleConfigMap.isPinnedBy(ref)) {
-            return remember(withBundleName(ref, () -> unpackedByUpstream(ref))).manifests;
-        }
-        return remember(withBundleName(ref, () -> ref.image().isEmpty() ? inlineAgain(ref) : pull(ref, ref.digest())))
-                .manifests;
+    /** Names a pull that only a restart can end. */
+    public Optional<String> stuckPull() {
+        return pulls.workers().stuckTask();
     }
 
     /** Whether the catalog that inlines or must verify this bundle is still loading, for example after a restart. */
@@ -105,28 +106,49 @@ public final class BundleStore {
         catalogStore.onChange(listener);
     }
 
-    private Fetched pull(BundleRef ref, String digest) {
-        PulledBundle pulled = images.pull(ref.catalogKey(), ref.image(), digest);
-        return pinned(ref, pulled.digest(), pulled.manifests());
+    /** Records that a catalog's entry has this digest. */
+    Fetched verified(Fetched fetched) {
+        tenantAuthorizer.fetched(fetched.ref);
+        return fetched;
+    }
+
+    /** An image's content, if reading it takes no request to a registry. */
+    Optional<Fetched> cached(BundleRef ref) {
+        return recent(ref)
+                .or(() -> withBundleName(
+                        ref,
+                        () -> images.cached(ref.catalogKey(), ref.image(), ref.digest())
+                                .map(pulled -> remember(pinned(ref, pulled.digest(), pulled.manifests())))));
+    }
+
+    private Fetched pull(BundleRef ref) {
+        return withBundleName(ref, () -> {
+            PulledBundle pulled = images.pull(ref.catalogKey(), ref.image(), ref.digest());
+            return remember(pinned(ref, pulled.digest(), pulled.manifests()));
+        });
     }
 
     /**
      * Reads upstream OLM's unpack ConfigMap. If that was deleted with its CatalogSource, the image must have the same
      * content.
      */
-    private Fetched unpackedByUpstream(BundleRef ref) {
+    BundleManifests unpackedByUpstream(BundleRef ref, Supplier<BundleManifests> image) {
         ObjectKey key = UpstreamBundleConfigMap.key(ref.catalogKey(), ref.image());
         Predicate<BundleManifests> pinned =
                 manifests -> UpstreamBundleConfigMap.digest(manifests).equals(ref.digest());
-        return kube.get(BuiltInTypes.CONFIG_MAP, key)
-                .flatMap(BundleStore::unpack)
-                .filter(pinned)
-                .or(() -> Optional.of(pull(ref, "").manifests).filter(pinned))
-                .map(manifests -> new Fetched(ref, manifests))
+        return recent(ref)
+                .or(() -> kube.get(BuiltInTypes.CONFIG_MAP, key)
+                        .flatMap(BundleStore::unpack)
+                        .filter(pinned)
+                        .or(() -> Optional.of(image.get()).filter(pinned))
+                        .map(manifests -> remember(new Fetched(ref, manifests))))
                 .orElseThrow(
-                        () -> new InputException(
-                                "neither ConfigMap " + key + " nor " + ref.image()
-                                        + " still has the manifests that upstream OLM unpacked; upgrade to a release that is in the catalog"));
+                        () -> BundleUnavailableException.of(
+                                ref,
+                                new InputException(
+                                        "neither ConfigMap " + key + " nor " + ref.image()
+                                                + " still has the manifests that upstream OLM unpacked; upgrade to a release that is in the catalog")))
+                .manifests;
     }
 
     private static Optional<BundleManifests> unpack(Resource configMap) {
@@ -137,7 +159,15 @@ public final class BundleStore {
         }
     }
 
-    private Fetched inlineAgain(BundleRef ref) {
+    BundleManifests inlineAgain(BundleRef ref) {
+        return recent(ref).orElseGet(() -> remember(withBundleName(ref, () -> findInline(ref)))).manifests;
+    }
+
+    Fetched inline(BundleRef ref, Bundle bundle) {
+        return remember(withBundleName(ref, () -> readInline(ref, bundle)));
+    }
+
+    private Fetched findInline(BundleRef ref) {
         Catalog content = catalogStore.of(ref.catalogKey()).content();
         if (content == null) {
             throw new InputException("CatalogSource " + ref.catalog()
@@ -146,7 +176,7 @@ public final class BundleStore {
         return content.find(ref.packageName())
                 .flatMap(found -> found.bundle(ref.name()))
                 .filter(bundle -> bundle.image().isEmpty())
-                .map(bundle -> inline(ref, bundle))
+                .map(bundle -> readInline(ref, bundle))
                 .filter(fetched -> fetched.ref.equals(ref))
                 .orElseThrow(
                         () -> new InputException(
@@ -154,7 +184,7 @@ public final class BundleStore {
                                         + " no longer contains these manifests; publish them again, or upgrade to a release that is in the catalog"));
     }
 
-    private static Fetched inline(BundleRef ref, Bundle bundle) {
+    private static Fetched readInline(BundleRef ref, Bundle bundle) {
         BundleManifests manifests = BundleManifests.of(bundle.details().get().objects(), "it");
         MessageDigest digest = Hashes.digest("SHA-256");
         manifests
@@ -168,14 +198,20 @@ public final class BundleStore {
             throw new InputException("its ClusterServiceVersion is named "
                     + manifests.csv().name() + "; the catalog must list it under that name");
         }
-        return new Fetched(new BundleRef(ref.catalog(), ref.packageName(), ref.name(), ref.image(), digest), manifests);
+        return new Fetched(BundleReader.withDigest(ref, digest), manifests);
     }
 
-    private static Fetched withBundleName(BundleRef ref, Supplier<Fetched> attempt) {
+    private static <T> T withBundleName(BundleRef ref, Supplier<T> attempt) {
         try {
             return attempt.get();
         } catch (RegistryException | InputException | UncheckedIOException e) {
-            throw new BundleUnavailableException("bundle " + ref.name() + " cannot be read: " + e.getMessage(), e);
+            throw BundleUnavailableException.of(ref, e);
+        }
+    }
+
+    private Optional<Fetched> recent(BundleRef ref) {
+        synchronized (recent) {
+            return Optional.ofNullable(recent.get(ref)).map(manifests -> new Fetched(ref, manifests));
         }
     }
 
@@ -187,5 +223,10 @@ public final class BundleStore {
             }
         }
         return fetched;
+    }
+
+    @Override
+    public void close() {
+        pulls.close();
     }
 }

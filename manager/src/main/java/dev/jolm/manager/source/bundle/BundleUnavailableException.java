@@ -1,15 +1,35 @@
 package dev.jolm.manager.source.bundle;
 
 import dev.jolm.api.InputException;
+import dev.jolm.engine.plan.BundleRef;
 import dev.jolm.engine.plan.PlanFinding;
+import java.time.Instant;
 import java.util.Objects;
+import java.util.Optional;
 
 /** A bundle's manifests could not be read. The message names the bundle, the cause and the remedy. */
 public final class BundleUnavailableException extends InputException {
     private static final long serialVersionUID = 1L;
 
-    BundleUnavailableException(String message, Throwable cause) {
+    private final Instant retryAt;
+
+    BundleUnavailableException(String message, Instant retryAt) {
+        super(message);
+        this.retryAt = retryAt;
+    }
+
+    private BundleUnavailableException(String message, Throwable cause) {
         super(message, cause);
+        this.retryAt = Instant.MAX;
+    }
+
+    static BundleUnavailableException of(BundleRef ref, RuntimeException cause) {
+        return new BundleUnavailableException("bundle " + ref.name() + " cannot be read: " + cause.getMessage(), cause);
+    }
+
+    /** When the pull is tried again. Empty if the failure is not a pull's. */
+    public Optional<Instant> retryAt() {
+        return Optional.of(retryAt).filter(Instant.MAX::isAfter);
     }
 
     public PlanFinding finding() {

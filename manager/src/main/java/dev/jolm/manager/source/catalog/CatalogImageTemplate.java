@@ -4,22 +4,22 @@ import dev.jolm.api.Version;
 import dev.jolm.api.v0.CatalogSource;
 import dev.jolm.api.v0.CatalogSourceConditionType;
 import dev.jolm.api.v0.Condition;
+import dev.jolm.kube.cache.DiscoveryCache;
 import dev.jolm.registry.RegistryException;
 import dev.jolm.registry.oci.ImageReference;
 import java.util.List;
+import java.util.Optional;
 
 /** The annotation that derives a CatalogSource's image from the cluster's version. */
 record CatalogImageTemplate(String image, String problem) {
     private static final String ANNOTATION = "olm.catalogImageTemplate";
 
-    static boolean isOn(CatalogSource source) {
-        return source.annotation(ANNOTATION).isPresent();
+    static Optional<CatalogImageTemplate> of(CatalogSource source, DiscoveryCache apis) {
+        return source.annotation(ANNOTATION).map(template -> resolve(template, apis.version()));
     }
 
-    static CatalogImageTemplate resolve(CatalogSource source, Version kube) {
-        String image = source.annotation(ANNOTATION)
-                .orElse("")
-                .replace("{kube_major_version}", Long.toString(kube.major()))
+    private static CatalogImageTemplate resolve(String template, Version kube) {
+        String image = template.replace("{kube_major_version}", Long.toString(kube.major()))
                 .replace("{kube_minor_version}", Long.toString(kube.minor()))
                 .replace("{kube_patch_version}", Long.toString(kube.patch()));
         try {
@@ -33,7 +33,12 @@ record CatalogImageTemplate(String image, String problem) {
         }
     }
 
-    boolean isResolved() {
+    /** Whether {@code spec.image} has yet to be set to this image. */
+    boolean differsFrom(CatalogSource source) {
+        return isResolved() && !image.equals(source.spec().image());
+    }
+
+    private boolean isResolved() {
         return problem.isEmpty();
     }
 

@@ -13,6 +13,7 @@ import dev.jolm.catalog.CatalogProblem;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Builds a CatalogSource's next status. A timestamp changes only when the state that it describes does. */
@@ -21,24 +22,19 @@ final class CatalogSourceStatusBuilder {
     private static final int MAX_MESSAGE_LENGTH = 2048;
     private static final int PROBLEMS_SHOWN = 5;
 
-    private final CatalogSource source;
-    private final Instant now;
     private final List<Condition> conditions = new ArrayList<>();
     private CatalogConnectionState state = CatalogConnectionState.READY;
     private String reason = "";
     private String message = "";
     private String address = "";
     private String polled = "";
-    private CatalogSource.@Nullable ConfigMapReference configMap;
-    private CatalogSource.@Nullable RegistryService service;
+    private @Nullable Resource configMap;
+    private @Nullable ObjectKey service;
+    private int servicePort;
 
-    CatalogSourceStatusBuilder(CatalogSource source, Instant now) {
-        this.source = source;
-        this.now = now;
-    }
-
-    void connecting() {
+    CatalogSourceStatusBuilder connecting() {
         state = CatalogConnectionState.CONNECTING;
+        return this;
     }
 
     void failed(CatalogSourceReason failureReason, String failureMessage) {
@@ -65,8 +61,8 @@ final class CatalogSourceStatusBuilder {
 
     void service(ObjectKey key, int port) {
         address = key.name() + "." + key.namespace() + ".svc:" + port;
-        service = new CatalogSource.RegistryService(
-                "grpc", key.name(), key.namespace(), Integer.toString(port), serviceCreated());
+        service = key;
+        servicePort = port;
     }
 
     void polled(String time) {
@@ -74,12 +70,7 @@ final class CatalogSourceStatusBuilder {
     }
 
     void configMap(Resource read) {
-        CatalogSource.ConfigMapReference earlier = source.status().configMapReference();
-        boolean same = earlier != null && earlier.resourceVersion().equals(read.resourceVersion());
-        configMap = same
-                ? earlier
-                : new CatalogSource.ConfigMapReference(
-                        read.name(), read.namespace(), read.uid(), read.resourceVersion(), KubeTime.format(now));
+        configMap = read;
     }
 
     void add(List<Condition> more) {
@@ -97,26 +88,64 @@ final class CatalogSourceStatusBuilder {
         }
     }
 
-    private String serviceCreated() {
-        String created = source.text("/status/registryService/createdAt");
-        return created.isEmpty() ? KubeTime.format(now) : created;
-    }
-
-    CatalogSource.Status build() {
+    CatalogSource.Status build(CatalogSource source, List<Condition> moreConditions, Instant now) {
         CatalogSource.ConnectionState connection = source.status().connectionState();
         if (connection == null || !source.isIn(state) || !connection.address().equals(address)) {
             connection = new CatalogSource.ConnectionState(address, KubeTime.format(now), state.name());
-        }
-        if (!source.spec().address().isEmpty()) {
-            service = new CatalogSource.RegistryService("grpc", "", "", "", serviceCreated());
         }
         return new CatalogSource.Status(
                 reason,
                 message,
                 connection,
-                service,
-                configMap,
+                registryService(source, now),
+                configMapReference(source, now),
                 polled,
-                Condition.stamp(conditions, source.status().conditions(), now));
+                Condition.stamp(
+                        Stream.concat(conditions.stream(), moreConditions.stream())
+                                .toList(),
+                        source.status().conditions(),
+                        now));
+    }
+
+    /** An earlier status, with only its {@code ReconcileDelayed} condition replaced. */
+    static CatalogSource.Status withDelay(CatalogSource.Status earlier, List<Condition> delay, Instant now) {
+        Stream<Condition> others = earlier.conditions().stream()
+                .filter(condition -> !condition.hasType(CatalogSourceConditionType.ReconcileDelayed));
+        return new CatalogSource.Status(
+                earlier.reason(),
+                earlier.message(),
+                earlier.connectionState(),
+                earlier.registryService(),
+                earlier.configMapReference(),
+                earlier.latestImageRegistryPoll(),
+                Stream.concat(others, Condition.stamp(delay, earlier.conditions(), now).stream())
+                        .toList());
+    }
+
+    private CatalogSource.@Nullable RegistryService registryService(CatalogSource source, Instant now) {
+        String earlier = source.text("/status/registryService/createdAt");
+        String created = earlier.isEmpty() ? KubeTime.format(now) : earlier;
+        if (!source.spec().address().isEmpty()) {
+            return new CatalogSource.RegistryService("grpc", "", "", "", created);
+        }
+        return service == null
+                ? null
+                : new CatalogSource.RegistryService(
+                        "grpc", service.name(), service.namespace(), Integer.toString(servicePort), created);
+    }
+
+    private CatalogSource.@Nullable ConfigMapReference configMapReference(CatalogSource source, Instant now) {
+        if (configMap == null) {
+            return null;
+        }
+        CatalogSource.ConfigMapReference earlier = source.status().configMapReference();
+        return earlier != null && earlier.resourceVersion().equals(configMap.resourceVersion())
+                ? earlier
+                : new CatalogSource.ConfigMapReference(
+                        configMap.name(),
+                        configMap.namespace(),
+                        configMap.uid(),
+                        configMap.resourceVersion(),
+                        KubeTime.format(now));
     }
 }

@@ -47,12 +47,17 @@ final class CatalogSyncer implements AutoCloseable {
     /** Resets the state if the origin has changed. */
     void setOrigin(CatalogOrigin next) {
         if (!next.equals(origin)) {
-            closeReader();
+            reset();
             origin = next;
-            loaded = "";
-            invalid = Optional.empty();
-            problem = "";
         }
+    }
+
+    /** Forgets everything but the last good content. */
+    void reset() {
+        closeReader();
+        loaded = "";
+        invalid = Optional.empty();
+        problem = "";
     }
 
     /** Returns whether new content was loaded. */

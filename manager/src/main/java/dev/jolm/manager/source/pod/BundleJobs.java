@@ -3,7 +3,6 @@ package dev.jolm.manager.source.pod;
 import static java.util.Comparator.comparing;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.google.common.util.concurrent.Striped;
 import dev.jolm.api.ApiType;
 import dev.jolm.api.BuiltInTypes;
 import dev.jolm.api.Hashes;
@@ -16,6 +15,7 @@ import dev.jolm.api.Resource;
 import dev.jolm.api.v0.CatalogSource;
 import dev.jolm.catalog.BundleManifests;
 import dev.jolm.kube.KubeClient;
+import dev.jolm.kube.control.KeyedLocks;
 import dev.jolm.kube.election.Leadership;
 import dev.jolm.kube.write.ObjectWriter;
 import dev.jolm.manager.cluster.BuiltInCaches;
@@ -36,7 +36,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.locks.Lock;
 
 /** Pulls a bundle through a node: runs a Job in the CatalogSource's namespace and reads the manifests from its pod. */
 public final class BundleJobs {
@@ -52,7 +51,7 @@ public final class BundleJobs {
     private final KubeClient kube;
     private final ObjectWriter writer;
     private final Leadership leadership;
-    private final Striped<Lock> locks = Striped.lazyWeakLock(1024);
+    private final KeyedLocks<Request> locks = new KeyedLocks<>();
     private final Map<Request, KubeObject> started = new ConcurrentHashMap<>();
     private final Object podChanges = new Object();
 
@@ -85,9 +84,7 @@ public final class BundleJobs {
             throw new RegistryException("only the leader replica of jolm creates Jobs; try again");
         }
         var request = new Request(source.uid(), image);
-        Lock lock = locks.get(request);
-        lock.lock();
-        try {
+        return locks.with(request, () -> {
             KubeObject job = job(source, image);
             Optional.ofNullable(started.put(request, job))
                     .filter(earlier -> !earlier.uid().equals(job.uid()))
@@ -98,9 +95,7 @@ public final class BundleJobs {
             var pulled = new PulledBundle(pod.requireDigest(), manifests);
             cancel(source, image);
             return pulled;
-        } finally {
-            lock.unlock();
-        }
+        });
     }
 
     /** Deletes the Job for an image, if this manager is waiting for one. */

@@ -1,7 +1,6 @@
 package dev.jolm.manager.v0.bundle;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.google.common.util.concurrent.Striped;
 import dev.jolm.api.Crd;
 import dev.jolm.api.KubeObject;
 import dev.jolm.api.ObjectKey;
@@ -21,6 +20,7 @@ import dev.jolm.kube.ApiException;
 import dev.jolm.kube.KubeClient;
 import dev.jolm.kube.cache.CacheRegistry;
 import dev.jolm.kube.cache.ObjectCache;
+import dev.jolm.kube.control.KeyedLocks;
 import dev.jolm.kube.write.ObjectWriter;
 import dev.jolm.manager.cluster.BuiltInCaches;
 import dev.jolm.manager.cluster.OlmCaches;
@@ -32,7 +32,6 @@ import dev.jolm.manager.v0.install.UpstreamObjectAdoption;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.locks.Lock;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -43,7 +42,6 @@ import java.util.stream.Stream;
  * object has a lock. CRDs go through the {@link CrdGate}.
  */
 public final class BundleObjectInstaller {
-    private static final int LOCKS = 4096;
 
     private final OlmCaches olm;
     private final BuiltInCaches builtIn;
@@ -54,8 +52,8 @@ public final class BundleObjectInstaller {
     private final CrdGate crds;
 
     // To avoid deadlock, always take the CSV lock before the object lock.
-    private final Striped<Lock> csvLocks = Striped.lazyWeakLock(LOCKS);
-    private final Striped<Lock> objectLocks = Striped.lazyWeakLock(LOCKS);
+    private final KeyedLocks<ObjectKey> csvLocks = new KeyedLocks<>();
+    private final KeyedLocks<String> objectLocks = new KeyedLocks<>();
 
     public BundleObjectInstaller(
             OlmCaches olm,
@@ -144,18 +142,17 @@ public final class BundleObjectInstaller {
      * its edited ConfigMaps and Secrets to the next release. The garbage collector removes the rest.
      */
     public void release(ObjectKey csv) {
-        locked(csvLocks.get(csv), () -> {
+        csvLocks.run(csv, () -> {
             if (olm.csvs.get(csv).stream().allMatch(found -> BundleRef.of(found).isPresent())) {
                 clusterScopedCaches()
                         .forEach(cache -> cache.all().stream()
                                 .filter(object -> ObjectOwnership.isFromBundle(object)
                                         && ObjectOwnership.users(object).contains(csv))
-                                .forEach(object -> locked(
-                                        objectLocks.get(object.describe()),
+                                .forEach(object -> objectLocks.with(
+                                        object.describe(),
                                         () -> cache.get(object.key()).map(live -> release(live, csv)))));
             }
             olm.csvs.get(csv).ifPresent(this::keepEditedObjects);
-            return csv;
         });
     }
 
@@ -231,9 +228,9 @@ public final class BundleObjectInstaller {
             ClusterServiceVersion csv,
             Map<String, String> labels,
             Supplier<BundleObjectDecision> decider) {
-        return locked(
-                csvLocks.get(csv.key()),
-                () -> locked(objectLocks.get(bundleObject.describe()), () -> {
+        return csvLocks.with(
+                csv.key(),
+                () -> objectLocks.with(bundleObject.describe(), () -> {
                     if (!csv.uid().isEmpty()
                             && olm.csvs
                                     .get(csv.key())
@@ -293,14 +290,5 @@ public final class BundleObjectInstaller {
         OwnershipPolicy.Verdict verdict = decider.apply(new OwnershipPolicy(bundleObject, install, live, users, full));
         boolean merges = verdict == OwnershipPolicy.Action.WRITE && BundleObjectDecision.mergesContent(bundleObject);
         return new BundleObjectDecision(bundleObject, install, merges ? full.get() : live, users, verdict);
-    }
-
-    private static <T> T locked(Lock lock, Supplier<T> action) {
-        lock.lock();
-        try {
-            return action.get();
-        } finally {
-            lock.unlock();
-        }
     }
 }

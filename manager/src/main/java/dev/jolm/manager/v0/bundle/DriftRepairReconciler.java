@@ -20,6 +20,7 @@ import dev.jolm.engine.render.RenderedBundle;
 import dev.jolm.kube.ApiException;
 import dev.jolm.kube.cache.CacheRegistry;
 import dev.jolm.kube.cache.ObjectCache;
+import dev.jolm.kube.control.FairExecutor;
 import dev.jolm.kube.control.ReconcileTriggers;
 import dev.jolm.kube.control.Reconciler;
 import dev.jolm.kube.control.Requeue;
@@ -27,12 +28,15 @@ import dev.jolm.kube.write.ObjectWriter;
 import dev.jolm.manager.cluster.BuiltInCaches;
 import dev.jolm.manager.cluster.OlmCaches;
 import dev.jolm.manager.cluster.RbacCaches;
+import dev.jolm.manager.source.bundle.BundlePendingException;
+import dev.jolm.manager.source.bundle.BundleReader;
 import dev.jolm.manager.source.bundle.BundleStore;
 import dev.jolm.manager.source.bundle.BundleUnavailableException;
 import dev.jolm.manager.v0.install.ApiRejection;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /** Restores the objects that a CSV's InstallPlan created, and applies skipped add-ons once their API is served. */
@@ -46,6 +50,7 @@ public final class DriftRepairReconciler implements Reconciler {
     private final BundleStore store;
     private final BundleObjectInstaller objects;
     private final DriftRepairResults reports;
+    private Consumer<ObjectKey> wake = key -> {};
 
     public DriftRepairReconciler(
             OlmCaches olm,
@@ -72,14 +77,14 @@ public final class DriftRepairReconciler implements Reconciler {
         return "upkeep";
     }
 
-    /** A worker can block for a long time on a slow registry. */
     @Override
-    public int workers() {
-        return 8;
+    public FairExecutor.Limits limits() {
+        return FairExecutor.Limits.of(4);
     }
 
     @Override
     public void watch(ReconcileTriggers triggers) {
+        wake = key -> triggers.wake(key, "a bundle pull");
         triggers.on(
                 olm.csvs,
                 (before, after) -> !BundleRef.of(before).equals(BundleRef.of(after)) || after.isDeleting(),
@@ -133,6 +138,14 @@ public final class DriftRepairReconciler implements Reconciler {
 
     @Override
     public Requeue reconcile(ObjectKey key) {
+        try (BundleReader bundles = store.readerFor(name(), key, () -> wake.accept(key))) {
+            return repair(key, bundles);
+        } catch (BundlePendingException e) {
+            return Requeue.ON_CHANGE;
+        }
+    }
+
+    private Requeue repair(ObjectKey key, BundleReader bundles) {
         Optional<ClusterServiceVersion> csv = olm.csvs.get(key).filter(found -> !found.isCopy() && !found.isDeleting());
         Optional<BundleRef> ref = csv.flatMap(BundleRef::of);
         if (ref.isEmpty()) {
@@ -149,7 +162,7 @@ public final class DriftRepairReconciler implements Reconciler {
             report = objects.tenancy()
                     .rejection(ref.get(), usable.group())
                     .map(refusal -> obstructed(key, refusal))
-                    .orElseGet(() -> restore(csv.get(), store.readWithChanges(ref.get()), usable.group()));
+                    .orElseGet(() -> restore(csv.get(), bundles.readWithChanges(ref.get()), usable.group()));
         } catch (BundleUnavailableException e) {
             report = obstructed(key, e.finding());
         }

@@ -1,11 +1,11 @@
 package dev.jolm.manager.v0.copy;
 
 import dev.jolm.api.ObjectKey;
+import dev.jolm.kube.control.FairExecutor;
 import dev.jolm.kube.control.ReconcileTriggers;
 import dev.jolm.kube.control.Reconciler;
 import dev.jolm.kube.control.Requeue;
 import dev.jolm.manager.cluster.OlmCaches;
-import java.time.Duration;
 import java.util.List;
 
 /** Handles changes that affect many copies at once, in a separate queue so that they do not delay other work. */
@@ -24,13 +24,8 @@ record CopiedCsvFanOutReconciler(
     }
 
     @Override
-    public int workers() {
-        return 4;
-    }
-
-    @Override
-    public Duration maxYield(Duration queued) {
-        return Duration.ofMillis(500);
+    public FairExecutor.Limits limits() {
+        return FairExecutor.Limits.of(4);
     }
 
     @Override

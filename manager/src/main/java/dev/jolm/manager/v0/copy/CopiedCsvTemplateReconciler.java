@@ -5,6 +5,7 @@ import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.v0.CsvPhase;
 import dev.jolm.engine.group.CopiedCsvRules;
 import dev.jolm.engine.group.CopiedCsvTemplate;
+import dev.jolm.kube.control.FairExecutor;
 import dev.jolm.kube.control.ReconcileTriggers;
 import dev.jolm.kube.control.Reconciler;
 import dev.jolm.kube.control.Requeue;
@@ -54,8 +55,8 @@ final class CopiedCsvTemplateReconciler implements Reconciler {
     }
 
     @Override
-    public int workers() {
-        return 1;
+    public FairExecutor.Limits limits() {
+        return FairExecutor.Limits.of(1);
     }
 
     @Override

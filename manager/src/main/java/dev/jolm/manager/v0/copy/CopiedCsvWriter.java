@@ -1,7 +1,6 @@
 package dev.jolm.manager.v0.copy;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.google.common.util.concurrent.Striped;
 import dev.jolm.api.KubeObject;
 import dev.jolm.api.Labels;
 import dev.jolm.api.ObjectKey;
@@ -12,15 +11,14 @@ import dev.jolm.engine.group.CopiedCsvRules;
 import dev.jolm.engine.group.CopiedCsvTemplate;
 import dev.jolm.engine.group.OperatorGroupFailureReason;
 import dev.jolm.kube.KubeClient;
+import dev.jolm.kube.control.KeyedLocks;
 import dev.jolm.kube.write.ObjectWriter;
 import dev.jolm.manager.cluster.BuiltInCaches;
 import dev.jolm.manager.cluster.OlmCaches;
 import java.util.Optional;
-import java.util.concurrent.locks.Lock;
 
 /** Creates, restores and deletes copied CSVs. */
 final class CopiedCsvWriter {
-    private static final int LOCKS = 256;
 
     private final OlmCaches olm;
     private final BuiltInCaches builtIn;
@@ -28,7 +26,7 @@ final class CopiedCsvWriter {
     private final CopiedCsvIndex csvIndex;
     private final CopiedCsvTemplateReconciler templates;
     private final CopiedCsvContentCache contents;
-    private final Striped<Lock> locks = Striped.lock(LOCKS);
+    private final KeyedLocks<ObjectKey> locks = new KeyedLocks<>();
 
     CopiedCsvWriter(
             OlmCaches olm,
@@ -46,13 +44,7 @@ final class CopiedCsvWriter {
     }
 
     void sync(ObjectKey key) {
-        Lock lock = locks.get(key);
-        lock.lock();
-        try {
-            update(key);
-        } finally {
-            lock.unlock();
-        }
+        locks.run(key, () -> update(key));
     }
 
     private void update(ObjectKey key) {

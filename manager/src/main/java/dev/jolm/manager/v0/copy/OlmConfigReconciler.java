@@ -10,6 +10,7 @@ import dev.jolm.engine.group.CopiedCsvRules;
 import dev.jolm.engine.group.TargetNamespaces;
 import dev.jolm.kube.KubeClient;
 import dev.jolm.kube.ListOptions;
+import dev.jolm.kube.control.FairExecutor;
 import dev.jolm.kube.control.ReconcileTriggers;
 import dev.jolm.kube.control.Reconciler;
 import dev.jolm.kube.control.Requeue;
@@ -64,8 +65,8 @@ final class OlmConfigReconciler implements Reconciler {
     }
 
     @Override
-    public int workers() {
-        return 1;
+    public FairExecutor.Limits limits() {
+        return FairExecutor.Limits.of(1);
     }
 
     @Override

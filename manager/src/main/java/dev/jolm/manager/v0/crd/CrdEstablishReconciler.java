@@ -5,6 +5,7 @@ import dev.jolm.api.KubeObject;
 import dev.jolm.api.KubeTime;
 import dev.jolm.api.Labels;
 import dev.jolm.api.ObjectKey;
+import dev.jolm.kube.control.FairExecutor;
 import dev.jolm.kube.control.ReconcileTriggers;
 import dev.jolm.kube.control.Reconciler;
 import dev.jolm.kube.control.Requeue;
@@ -42,8 +43,8 @@ public final class CrdEstablishReconciler implements Reconciler {
     }
 
     @Override
-    public int workers() {
-        return 1;
+    public FairExecutor.Limits limits() {
+        return FairExecutor.Limits.of(1);
     }
 
     @Override

@@ -1,7 +1,6 @@
 package dev.jolm.manager.v0.crd;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.google.common.util.concurrent.Striped;
 import dev.jolm.api.BuiltInTypes;
 import dev.jolm.api.Crd;
 import dev.jolm.api.ObjectKey;
@@ -22,6 +21,7 @@ import dev.jolm.engine.plan.ReleaseSharingObject;
 import dev.jolm.engine.render.BundleObject;
 import dev.jolm.kube.ApiException;
 import dev.jolm.kube.KubeClient;
+import dev.jolm.kube.control.KeyedLocks;
 import dev.jolm.kube.write.ObjectWriter;
 import dev.jolm.manager.cluster.BuiltInCaches;
 import dev.jolm.manager.cluster.OlmCaches;
@@ -31,18 +31,16 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.concurrent.locks.Lock;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Writes every bundle CRD, for installs, upgrades, rollbacks and repairs, as {@link CrdPolicy} allows. */
 public final class CrdGate {
-    private static final int LOCKS = 1024;
 
     private final OlmCaches olm;
     private final BuiltInCaches builtIn;
     private final KubeClient kube;
-    private final Striped<Lock> locks = Striped.lazyWeakLock(LOCKS);
+    private final KeyedLocks<String> locks = new KeyedLocks<>();
 
     public CrdGate(OlmCaches olm, BuiltInCaches builtIn, KubeClient kube) {
         this.olm = olm;
@@ -135,9 +133,7 @@ public final class CrdGate {
      */
     public CrdGateResult install(
             ObjectWriter writer, CrdGateResult planned, Map<String, String> labels, Predicate<RemovedFields> approved) {
-        Lock lock = locks.get(planned.bundleObject().name());
-        lock.lock();
-        try {
+        return locks.with(planned.bundleObject().name(), () -> {
             UpstreamObjectAdoption.takeBundleFields(
                     kube,
                     writer,
@@ -162,9 +158,7 @@ public final class CrdGate {
                 change.write().ifPresent(write -> write(writer, change, write, labels));
             }
             return change;
-        } finally {
-            lock.unlock();
-        }
+        });
     }
 
     /**

@@ -17,6 +17,7 @@ import dev.jolm.engine.plan.ObjectOwnership;
 import dev.jolm.engine.render.ConversionWebhookRenderer;
 import dev.jolm.kube.ApiException;
 import dev.jolm.kube.KubeClient;
+import dev.jolm.kube.control.FairExecutor;
 import dev.jolm.kube.control.ReconcileTriggers;
 import dev.jolm.kube.control.Reconciler;
 import dev.jolm.kube.control.Requeue;
@@ -75,8 +76,8 @@ public final class CrdStorageReconciler implements Reconciler {
 
     /** A migration waits for the API server, and must not block the migrations of other CRDs. */
     @Override
-    public int workers() {
-        return 4;
+    public FairExecutor.Limits limits() {
+        return FairExecutor.Limits.of(4);
     }
 
     @Override

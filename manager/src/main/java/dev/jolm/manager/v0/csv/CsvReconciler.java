@@ -15,6 +15,7 @@ import dev.jolm.engine.group.OperatorGroupMembership;
 import dev.jolm.engine.render.DeploymentOverrides;
 import dev.jolm.kube.KubeClient;
 import dev.jolm.kube.cache.CacheRegistry;
+import dev.jolm.kube.control.FairExecutor;
 import dev.jolm.kube.control.ReconcileTriggers;
 import dev.jolm.kube.control.Reconciler;
 import dev.jolm.kube.control.Requeue;
@@ -38,7 +39,6 @@ import java.util.stream.Stream;
 /** Installs, repairs, replaces and removes operators. It is the only writer of the status of original CSVs. */
 public final class CsvReconciler implements Reconciler {
     private static final int WORKERS = 4;
-    private static final int LOCKS = 64;
 
     private final OlmCaches olm;
     private final RbacCaches rbac;
@@ -55,7 +55,6 @@ public final class CsvReconciler implements Reconciler {
 
     private final ClusterProxySettings proxy;
     private final Function<String, List<KubeObject>> crdsOfGroup;
-    private final List<Object> locks = Stream.generate(Object::new).limit(LOCKS).toList();
 
     /** @param releaseBundleObjects transfers a deleted CSV's shared objects to the CSVs that still use them */
     public CsvReconciler(
@@ -93,14 +92,10 @@ public final class CsvReconciler implements Reconciler {
         return "csv";
     }
 
+    /** The CSVs of a namespace transfer objects to each other, so they are reconciled one at a time. */
     @Override
-    public int workers() {
-        return WORKERS;
-    }
-
-    @Override
-    public boolean advancesInstalls() {
-        return true;
+    public FairExecutor.Limits limits() {
+        return FairExecutor.Limits.of(WORKERS, 1);
     }
 
     @Override
@@ -114,24 +109,21 @@ public final class CsvReconciler implements Reconciler {
                 deployment -> csvTriggers.owners(deployment).forEach(csv -> triggers.wake(csv, deployment.describe())));
     }
 
-    /** The CSVs of a namespace transfer objects to each other, so they are reconciled one at a time. */
     @Override
     public Requeue reconcile(ObjectKey key) {
-        synchronized (locks.get(Math.floorMod(key.namespace().hashCode(), LOCKS))) {
-            ClusterServiceVersion csv = olm.csvs.get(key).orElse(null);
-            if (csv == null) {
-                cleanup.removeOrphans(key);
-            } else if (csv.isDeleting()) {
-                return finalizeDeletion(csv);
-            } else if (!csv.hasReason(CsvReason.Copied)
-                    && !isTerminating(csv.namespace())
-                    && !UpstreamObjectAdoption.isSuperseded(builtIn, csv)) {
-                return RollbackAnnotations.withdrawnFor(csv, olm.originals(csv.namespace()))
-                        .map(kept -> withdraw(csv, kept))
-                        .orElseGet(() -> advance(csv));
-            }
-            return Requeue.ON_CHANGE;
+        ClusterServiceVersion csv = olm.csvs.get(key).orElse(null);
+        if (csv == null) {
+            cleanup.removeOrphans(key);
+        } else if (csv.isDeleting()) {
+            return finalizeDeletion(csv);
+        } else if (!csv.hasReason(CsvReason.Copied)
+                && !isTerminating(csv.namespace())
+                && !UpstreamObjectAdoption.isSuperseded(builtIn, csv)) {
+            return RollbackAnnotations.withdrawnFor(csv, olm.originals(csv.namespace()))
+                    .map(kept -> withdraw(csv, kept))
+                    .orElseGet(() -> advance(csv));
         }
+        return Requeue.ON_CHANGE;
     }
 
     /**

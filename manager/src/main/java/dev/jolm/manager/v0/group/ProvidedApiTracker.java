@@ -15,6 +15,8 @@ import dev.jolm.engine.group.OperatorGroupMembershipChecks;
 import dev.jolm.engine.group.ProvidedApiClaims;
 import dev.jolm.engine.group.ProvidedApisAnnotation;
 import dev.jolm.engine.group.TargetNamespaces;
+import dev.jolm.kube.ApiException;
+import dev.jolm.kube.control.KeyedLocks;
 import dev.jolm.kube.write.ObjectWriter;
 import dev.jolm.manager.cluster.OlmCaches;
 import java.time.Instant;
@@ -22,8 +24,10 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
@@ -34,6 +38,17 @@ final class ProvidedApiTracker {
     private final Function<String, List<OperatorGroup>> groupsReaching;
     private final Function<String, List<OperatorGroup>> groupsListing;
     private final Function<String, List<ClusterServiceVersion>> csvsProviding;
+
+    private final KeyedLocks<ObjectKey> groupLocks = new KeyedLocks<>();
+    private final Map<ObjectKey, Claim> unwritten = new ConcurrentHashMap<>();
+
+    private record Claim(OperatorGroup group, Set<Gvk> apis) {
+        boolean competesWith(Claim other) {
+            return TargetNamespaces.overlap(group, other.group)
+                    && !Collections.disjoint(
+                            ProvidedApisAnnotation.kinds(apis), ProvidedApisAnnotation.kinds(other.apis));
+        }
+    }
 
     ProvidedApiTracker(OlmCaches olm, ObjectWriter writer) {
         this.olm = olm;
@@ -57,10 +72,8 @@ final class ProvidedApiTracker {
                         && ProvidedApisAnnotation.listed(member.group()).containsAll(ProvidedApisAnnotation.of(csv)))) {
             return standing;
         }
-        synchronized (this) {
-            olm.groups.keysIn(csv.namespace()).forEach(this::sync);
-            return peek(csv);
-        }
+        olm.groups.keysIn(csv.namespace()).forEach(this::sync);
+        return peek(csv);
     }
 
     OperatorGroupMembership peek(ClusterServiceVersion csv) {
@@ -80,19 +93,43 @@ final class ProvidedApiTracker {
                 .orElse(member);
     }
 
+    /** Updates an OperatorGroup's provided APIs. */
+    void sync(ObjectKey key) {
+        groupLocks.run(
+                key,
+                () -> decide(key).ifPresent(claim -> {
+                    try {
+                        writer.annotate(
+                                claim.group,
+                                Map.of(Labels.PROVIDED_APIS, ProvidedApisAnnotation.format(claim.apis)),
+                                List.of());
+                    } finally {
+                        unwritten.remove(key);
+                    }
+                }));
+    }
+
     /**
-     * Updates an OperatorGroup's provided APIs. Deciding and writing are atomic, so two cannot claim a kind at once.
+     * Two OperatorGroups must not claim a kind at once. The write happens outside this lock, because a webhook can make
+     * it hang, so a claim that competes with an unwritten one is retried.
      */
-    synchronized void sync(ObjectKey key) {
-        olm.groups.get(key).ifPresent(group -> {
+    private synchronized Optional<Claim> decide(ObjectKey key) {
+        // Read before the caches, which get a claim before it is removed from here.
+        List<Claim> inFlight = List.copyOf(unwritten.values());
+        return olm.groups.get(key).flatMap(group -> {
             ProvidedApiClaims own = claimsOf(group);
             Set<String> kinds = own.installs().stream()
                     .flatMap(install -> kinds(install.csv()).stream())
                     .collect(toSet());
-            Set<Gvk> wanted = own.claim(competingClaims(group, kinds));
-            if (!wanted.equals(ProvidedApisAnnotation.listed(group))) {
-                writer.annotate(group, Map.of(Labels.PROVIDED_APIS, ProvidedApisAnnotation.format(wanted)), List.of());
+            var claim = new Claim(group, own.claim(competingClaims(group, kinds)));
+            if (claim.apis.equals(ProvidedApisAnnotation.listed(group))) {
+                return Optional.empty();
             }
+            inFlight.stream().filter(claim::competesWith).findFirst().ifPresent(other -> {
+                throw ApiException.conflict(other.group.describe() + " is claiming the same APIs");
+            });
+            unwritten.put(key, claim);
+            return Optional.of(claim);
         });
     }
 

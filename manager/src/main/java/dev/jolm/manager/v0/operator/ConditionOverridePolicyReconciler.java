@@ -5,6 +5,7 @@ import dev.jolm.api.ObjectKey;
 import dev.jolm.api.v0.OperatorCondition;
 import dev.jolm.engine.group.ConditionOverridePolicy;
 import dev.jolm.kube.cache.CacheRegistry;
+import dev.jolm.kube.control.FairExecutor;
 import dev.jolm.kube.control.ReconcileTriggers;
 import dev.jolm.kube.control.Reconciler;
 import dev.jolm.kube.control.Requeue;
@@ -39,8 +40,8 @@ public final class ConditionOverridePolicyReconciler implements Reconciler {
     }
 
     @Override
-    public int workers() {
-        return 1;
+    public FairExecutor.Limits limits() {
+        return FairExecutor.Limits.of(1);
     }
 
     @Override

@@ -64,11 +64,6 @@ public final class OperatorReconciler implements Reconciler {
     }
 
     @Override
-    public Duration maxYield(Duration queued) {
-        return Duration.ofSeconds(10).minus(queued);
-    }
-
-    @Override
     public void watch(ReconcileTriggers triggers) {
         triggers.on(olm.operators);
         components.watch(

@@ -18,6 +18,7 @@ import dev.jolm.engine.plan.PlanSteps;
 import dev.jolm.engine.plan.RenderedRelease;
 import dev.jolm.engine.plan.ResolvedRelease;
 import dev.jolm.kube.ApiException;
+import dev.jolm.kube.control.FairExecutor;
 import dev.jolm.kube.control.ReconcileTriggers;
 import dev.jolm.kube.control.Reconciler;
 import dev.jolm.kube.control.Requeue;
@@ -27,6 +28,8 @@ import dev.jolm.manager.cluster.BuiltInCaches;
 import dev.jolm.manager.cluster.OlmCaches;
 import dev.jolm.manager.cluster.RbacCaches;
 import dev.jolm.manager.metrics.ManagerMetrics;
+import dev.jolm.manager.source.bundle.BundlePendingException;
+import dev.jolm.manager.source.bundle.BundleReader;
 import dev.jolm.manager.source.bundle.BundleStore;
 import dev.jolm.manager.source.bundle.BundleUnavailableException;
 import java.time.Clock;
@@ -34,6 +37,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 
 /** Reconciles each InstallPlan from approval to {@code Complete}. Every failure is retried. */
 public final class InstallPlanReconciler implements Reconciler {
@@ -49,6 +53,7 @@ public final class InstallPlanReconciler implements Reconciler {
     private final Preflight preflight;
     private final ManagerMetrics metrics;
     private final PlanTriggers planTriggers;
+    private Consumer<ObjectKey> wake = key -> {};
 
     public InstallPlanReconciler(
             OlmCaches olm,
@@ -78,28 +83,26 @@ public final class InstallPlanReconciler implements Reconciler {
     }
 
     @Override
-    public int workers() {
-        return 8;
-    }
-
-    @Override
-    public boolean advancesInstalls() {
-        return true;
+    public FairExecutor.Limits limits() {
+        return FairExecutor.Limits.of(8);
     }
 
     @Override
     public void watch(ReconcileTriggers triggers) {
         planTriggers.watch(triggers);
+        wake = key -> triggers.wake(key, "a bundle pull");
     }
 
     @Override
     public Requeue reconcile(ObjectKey key) {
         planTriggers.forgetUnlessStalled(key);
-        return olm.plans
-                .get(key)
-                .filter(plan -> !plan.isDeleting() && !plan.isComplete() && isRunnable(plan))
-                .map(this::advance)
-                .orElse(Requeue.ON_CHANGE);
+        try (BundleReader bundles = store.readerFor(name(), key, () -> wake.accept(key))) {
+            return olm.plans
+                    .get(key)
+                    .filter(plan -> !plan.isDeleting() && !plan.isComplete() && isRunnable(plan))
+                    .map(plan -> advance(plan, bundles))
+                    .orElse(Requeue.ON_CHANGE);
+        }
     }
 
     private boolean isRunnable(InstallPlan plan) {
@@ -109,7 +112,7 @@ public final class InstallPlanReconciler implements Reconciler {
                 && releases.stream().noneMatch(release -> store.isCatalogLoading(release.bundle()));
     }
 
-    private Requeue advance(InstallPlan plan) {
+    private Requeue advance(InstallPlan plan, BundleReader bundles) {
         var progress = new StepProgress(plan);
         OperatorGroupChoice choice = OperatorGroupChoice.of(plan.namespace(), olm.groups.in(plan.namespace()));
         if (choice instanceof OperatorGroupChoice.Unusable unusable) {
@@ -135,7 +138,7 @@ public final class InstallPlanReconciler implements Reconciler {
         }
         try {
             List<RenderedRelease> releases =
-                    RenderedRelease.allOf(PlanSteps.releases(plan.status()), store::read, group);
+                    RenderedRelease.allOf(PlanSteps.releases(plan.status()), bundles::read, group);
             return attempt(
                     preflight.contextOf(
                             plan,
@@ -145,9 +148,16 @@ public final class InstallPlanReconciler implements Reconciler {
                             progress,
                             new PlanAttemptContext.EarlierSteps()),
                     statuses);
+        } catch (BundlePendingException e) {
+            // A failed InstallPlan keeps its cause until the next attempt has a result.
+            return e.isDelayed()
+                            && !plan.isIn(InstallPlanPhase.Failed)
+                            && preconditions(plan).isApproved()
+                    ? report(plan, statuses.held(e.getMessage(), true, false))
+                    : Requeue.ON_CHANGE;
         } catch (BundleUnavailableException e) {
             return reportFindings(plan, statuses, List.of(e.finding()));
-        } catch (RuntimeException | Error e) {
+        } catch (RuntimeException | StackOverflowError e) {
             if (!(e instanceof ApiException error && error.isConflict())) {
                 report(
                         plan,

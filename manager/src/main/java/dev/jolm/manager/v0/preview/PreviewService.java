@@ -22,6 +22,7 @@ import dev.jolm.kube.write.ObjectWriter;
 import dev.jolm.manager.cluster.BuiltInCaches;
 import dev.jolm.manager.cluster.OlmCaches;
 import dev.jolm.manager.cluster.RbacCaches;
+import dev.jolm.manager.source.bundle.BundleReader;
 import dev.jolm.manager.source.bundle.BundleStore;
 import dev.jolm.manager.source.bundle.BundleUnavailableException;
 import dev.jolm.manager.v0.bundle.BundleObjectInstaller;
@@ -34,6 +35,7 @@ import dev.jolm.manager.v0.plan.PreflightResult;
 import dev.jolm.manager.v0.subscription.PlanPreviewer;
 import dev.jolm.manager.v0.subscription.PreviewedPlans;
 import java.time.Clock;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -42,6 +44,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Computes previews. Throws {@link InputException} for an invalid request. */
 public final class PreviewService {
+    /** The total wait for all bundles of a preview. The API server times a request out after one minute. */
+    private static final Duration PULL_TIMEOUT = Duration.ofSeconds(20);
+
     private final OlmCaches olm;
     private final RbacCaches rbac;
     private final BuiltInCaches builtIn;
@@ -99,14 +104,17 @@ public final class PreviewService {
             return failed(namespace, reason, unusable.message());
         }
         OperatorGroup group = ((OperatorGroupChoice.Usable) choice).group();
-        try {
+        try (BundleReader bundles = store.readerForRequest(namespace, PULL_TIMEOUT)) {
             return preview(
                     subscription == null
                             ? previewPlan(new ObjectKey(namespace, request.installPlan()))
                             : planPreviewer.of(
-                                    Subscription.of(inNamespace(subscription, Subscription.TYPE, namespace)), group),
+                                    Subscription.of(inNamespace(subscription, Subscription.TYPE, namespace)),
+                                    group,
+                                    bundles),
                     group,
-                    viewer);
+                    viewer,
+                    bundles);
         } catch (BundleUnavailableException e) {
             return failed(namespace, e.finding().reason().name(), e.finding().message());
         }
@@ -120,7 +128,8 @@ public final class PreviewService {
         return planPreviewer.of(plan);
     }
 
-    private ChangePreview preview(PreviewedPlans previewedPlans, OperatorGroup group, Viewer viewer) {
+    private ChangePreview preview(
+            PreviewedPlans previewedPlans, OperatorGroup group, Viewer viewer, BundleReader bundles) {
         List<Problem> problems = new ArrayList<>(previewedPlans.problems());
         List<Problem> notes = new ArrayList<>(previewedPlans.notes());
         // Do not reveal a bundle that the namespace is not allowed to install.
@@ -135,7 +144,7 @@ public final class PreviewService {
         }
         List<Preflight.RenderedPlan> plans = previewedPlans.steps().stream()
                 .map(step -> new Preflight.RenderedPlan(
-                        step.plan(), RenderedRelease.allOf(step.releases(), store::read, group)))
+                        step.plan(), RenderedRelease.allOf(step.releases(), bundles::read, group)))
                 .toList();
         List<PreflightResult> checked = preflight.run(plans, group, previewedPlans.subscriptions());
         // Only the last checked plan can have findings. They are listed before the problems of later steps.
@@ -176,7 +185,7 @@ public final class PreviewService {
                             "ClusterProxy",
                             "The operators' pods get the cluster's proxy variables, unless the Subscription's spec.config sets one."));
         }
-        return new ReleasePreviewBuilder(olm, rbac, store, group, previewedPlans.steps(), plans, checked)
+        return new ReleasePreviewBuilder(olm, rbac, bundles, group, previewedPlans.steps(), plans, checked)
                 .preview(
                         new ObjectChangeCollector(
                                 olm,

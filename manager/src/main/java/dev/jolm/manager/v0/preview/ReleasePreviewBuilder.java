@@ -22,7 +22,7 @@ import dev.jolm.engine.preview.PlanPreview;
 import dev.jolm.engine.preview.ReleasePreview;
 import dev.jolm.manager.cluster.OlmCaches;
 import dev.jolm.manager.cluster.RbacCaches;
-import dev.jolm.manager.source.bundle.BundleStore;
+import dev.jolm.manager.source.bundle.BundleReader;
 import dev.jolm.manager.v0.plan.Preflight;
 import dev.jolm.manager.v0.plan.PreflightResult;
 import dev.jolm.manager.v0.subscription.PreviewedPlans;
@@ -38,7 +38,7 @@ import java.util.stream.Stream;
 final class ReleasePreviewBuilder {
     private final OlmCaches olm;
     private final RbacCaches rbac;
-    private final BundleStore store;
+    private final BundleReader bundles;
     private final OperatorGroup group;
     private final List<ReleasePreview> operators = new ArrayList<>();
     private final List<PlanPreview> plans = new ArrayList<>();
@@ -56,14 +56,14 @@ final class ReleasePreviewBuilder {
     ReleasePreviewBuilder(
             OlmCaches olm,
             RbacCaches rbac,
-            BundleStore store,
+            BundleReader bundles,
             OperatorGroup group,
             List<PreviewedPlans.Step> steps,
             List<Preflight.RenderedPlan> rendered,
             List<PreflightResult> checked) {
         this.olm = olm;
         this.rbac = rbac;
-        this.store = store;
+        this.bundles = bundles;
         this.group = group;
         for (int step = 0; step < steps.size(); step++) {
             plans.add(plan(
@@ -101,7 +101,7 @@ final class ReleasePreviewBuilder {
                 : olm.csvs
                         .get(group.namespace(), release.replaces())
                         .filter(csv -> !csv.isCopy())
-                        .map(csv -> RunningRelease.of(csv, store));
+                        .map(csv -> RunningRelease.of(csv, bundles));
         operators.add(
                 change(step, planned, last != null ? Optional.of(last.to().csv()) : from.map(RunningRelease::csv)));
         EffectivePermissions held = permissions(planned);

@@ -16,7 +16,7 @@ import dev.jolm.engine.render.BundleObject;
 import dev.jolm.engine.render.RenderConfig;
 import dev.jolm.engine.render.RenderedBundle;
 import dev.jolm.engine.render.WebhookDeploymentObjects;
-import dev.jolm.manager.source.bundle.BundleStore;
+import dev.jolm.manager.source.bundle.BundleReader;
 import dev.jolm.manager.source.bundle.BundleUnavailableException;
 import java.util.List;
 import java.util.Optional;
@@ -28,10 +28,10 @@ import java.util.stream.Stream;
  * @param bundleAvailable false if the bundle could not be pulled, so that only the CSV is known
  */
 record RunningRelease(ClusterServiceVersion csv, List<BundleObject> bundleObjects, boolean bundleAvailable) {
-    static RunningRelease of(ClusterServiceVersion csv, BundleStore store) {
+    static RunningRelease of(ClusterServiceVersion csv, BundleReader bundles) {
         Optional<BundleManifests> manifests;
         try {
-            manifests = BundleRef.of(csv).map(store::read);
+            manifests = BundleRef.of(csv).map(bundles::read);
         } catch (BundleUnavailableException gone) {
             manifests = Optional.empty();
         }

@@ -13,7 +13,6 @@ import dev.jolm.kube.write.ObjectWriter;
 import dev.jolm.manager.cluster.OlmCaches;
 import dev.jolm.manager.cluster.RbacCaches;
 import dev.jolm.manager.tenant.TenantAuthorizer;
-import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -46,12 +45,6 @@ public final class ApiRolesReconciler implements Reconciler {
     @Override
     public String name() {
         return "api-roles";
-    }
-
-    /** Each ClusterRole write makes the control plane recompute all aggregated roles. */
-    @Override
-    public Duration maxYield(Duration queued) {
-        return Duration.ofSeconds(20).minus(queued);
     }
 
     @Override

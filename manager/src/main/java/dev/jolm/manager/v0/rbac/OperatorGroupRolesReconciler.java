@@ -46,11 +46,6 @@ public final class OperatorGroupRolesReconciler implements Reconciler {
     }
 
     @Override
-    public Duration maxYield(Duration queued) {
-        return Duration.ofSeconds(20).minus(queued);
-    }
-
-    @Override
     public void watch(ReconcileTriggers triggers) {
         triggers.on(olm.groups, group -> List.of(Labels.ownerKey(group.key())));
         triggers.on(

@@ -11,6 +11,7 @@ import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.v0.OperatorGroup;
 import dev.jolm.engine.group.OperatorGroupMembership;
 import dev.jolm.kube.ApiException;
+import dev.jolm.kube.control.FairExecutor;
 import dev.jolm.kube.control.ReconcileTriggers;
 import dev.jolm.kube.control.Reconciler;
 import dev.jolm.kube.control.Requeue;
@@ -56,8 +57,8 @@ public final class TargetRbacReconciler implements Reconciler {
     }
 
     @Override
-    public int workers() {
-        return 4;
+    public FairExecutor.Limits limits() {
+        return FairExecutor.Limits.of(4);
     }
 
     @Override

@@ -28,7 +28,8 @@ sealed interface InstallPlanBlocker {
     /** {@code cause} is the reason of {@code Ready}, which is more specific than that of {@code ResolutionFailed}. */
     record Unresolved(ResolutionOutcome.Reason reason, String cause, String message) implements InstallPlanBlocker {}
 
-    record Unpacking(String message) implements InstallPlanBlocker {}
+    /** @param delayed false while the pull is too young to be worth a status write */
+    record Unpacking(String message, boolean delayed) implements InstallPlanBlocker {}
 
     record UnpackFailed(String message, Instant retryAt) implements InstallPlanBlocker {}
 }

@@ -18,7 +18,7 @@ import dev.jolm.engine.plan.ResolvedRelease;
 import dev.jolm.kube.write.ObjectWriter;
 import dev.jolm.manager.cluster.OlmCaches;
 import dev.jolm.manager.cluster.RbacCaches;
-import dev.jolm.manager.source.bundle.BundleStore;
+import dev.jolm.manager.source.bundle.BundleReader;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -36,7 +36,7 @@ final class NamespaceInstallPlans {
     private final OlmCaches olm;
     private final RbacCaches rbac;
     private final ObjectWriter writer;
-    private final BundleStore store;
+    private final BundleReader bundles;
     private final String namespace;
     private final List<Subscription> subscriptions;
     private final List<InstallPlan> plans;
@@ -45,11 +45,15 @@ final class NamespaceInstallPlans {
 
     /** Construct this before reading the CSVs, so that the CSVs of every complete plan are among those read. */
     NamespaceInstallPlans(
-            OlmCaches olm, RbacCaches rbac, ObjectWriter writer, BundleStore store, List<Subscription> subscriptions) {
+            OlmCaches olm,
+            RbacCaches rbac,
+            ObjectWriter writer,
+            BundleReader bundles,
+            List<Subscription> subscriptions) {
         this.olm = olm;
         this.rbac = rbac;
         this.writer = writer;
-        this.store = store;
+        this.bundles = bundles;
         this.namespace = subscriptions.get(0).namespace();
         this.subscriptions = subscriptions;
         this.plans = new ArrayList<>(olm.plans.in(namespace).stream()
@@ -163,7 +167,7 @@ final class NamespaceInstallPlans {
             OperatorGroup group,
             Optional<String> terms) {
         return PlanApproval.evaluate(
-                proposal, releases, new PermissionHold(rbac, store, group), new ReviewHold(plans), terms);
+                proposal, releases, new PermissionHold(rbac, bundles, group), new ReviewHold(plans), terms);
     }
 
     private InstallPlan draft(PlanApproval approval, List<ResolvedRelease> releases) {
@@ -184,7 +188,7 @@ final class NamespaceInstallPlans {
         var plan = new InstallPlan(
                 withoutSteps.json(),
                 withoutSteps.spec(),
-                InstallPlanBuilder.status(withoutSteps, releases, store::read, olm.catalogSources::get));
+                InstallPlanBuilder.status(withoutSteps, releases, bundles::read, olm.catalogSources::get));
         plans.remove(withoutSteps);
         plans.add(0, plan);
         unpublished.add(plan);

@@ -1,5 +1,7 @@
 package dev.jolm.manager.v0.subscription;
 
+import dev.jolm.api.Problem;
+import dev.jolm.api.Resource;
 import dev.jolm.api.v0.CatalogSource;
 import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.v0.InstallPlan;
@@ -11,48 +13,54 @@ import dev.jolm.engine.resolve.BundleChoice;
 import dev.jolm.engine.resolve.ResolutionOutcome;
 import dev.jolm.engine.subscription.ResolvedSubscription;
 import dev.jolm.engine.subscription.SubscriptionResolver;
+import dev.jolm.kube.control.ReconcileDelays;
 import dev.jolm.manager.cluster.OlmCaches;
 import dev.jolm.manager.cluster.RbacCaches;
 import dev.jolm.manager.metrics.ManagerMetrics;
-import dev.jolm.manager.source.bundle.BundleStore;
+import dev.jolm.manager.source.bundle.BundlePendingException;
+import dev.jolm.manager.source.bundle.BundleReader;
 import dev.jolm.manager.source.bundle.BundleUnavailableException;
 import dev.jolm.manager.v0.bundle.DriftRepairResults;
 import java.time.Clock;
-import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /**
  * One reconcile of a namespace: resolves its Subscriptions and ensures that each group of them has the right
  * InstallPlan.
  */
 final class NamespaceSync {
-    private static final Duration UNPACK_WAIT = Duration.ofSeconds(2);
+
+    private static final List<String> INSTALLING_RECONCILERS =
+            List.of("plan", "csv", "target-rbac", "upkeep", "operatorcondition");
 
     /** The dependencies that reconciles and previews share. */
     record Context(
             OlmCaches olm,
             RbacCaches rbac,
             Clock clock,
-            BundleStore store,
+
             NamespaceResolutionInputsBuilder scopes,
             BundleUnpacker unpacker,
             DriftRepairResults driftReports,
+            ReconcileDelays delays,
             ManagerMetrics metrics) {}
 
     private final Context context;
     private final NamespaceInstallPlans plans;
     private final String namespace;
     private final List<Subscription> subscriptions;
-    private final Runnable wake;
+    private final BundleReader bundles;
 
-    NamespaceSync(Context context, NamespaceInstallPlans plans, List<Subscription> subscriptions, Runnable wake) {
+    NamespaceSync(
+            Context context, NamespaceInstallPlans plans, List<Subscription> subscriptions, BundleReader bundles) {
         this.context = context;
         this.plans = plans;
         this.namespace = subscriptions.get(0).namespace();
         this.subscriptions = subscriptions;
-        this.wake = wake;
+        this.bundles = bundles;
     }
 
     List<SubscriptionSyncResult> resolveAndPlan(List<CatalogSource> sources) {
@@ -68,7 +76,7 @@ final class NamespaceSync {
                 context.scopes.scopeOf(group, sources),
                 subscriptions,
                 context.olm().originals(namespace));
-        var proposer = new PlanProposer(context, subscriptions, UNPACK_WAIT, wake);
+        var proposer = new PlanProposer(context, subscriptions, bundles);
         return proposer.resolve(resolver, context.metrics::resolved).stream()
                 .map(proposer::propose)
                 .flatMap(proposal -> ensurePlan(proposal, group).stream())
@@ -98,6 +106,9 @@ final class NamespaceSync {
         Optional<InstallPlan> plan;
         try {
             plan = proposal.undecided() ? plans.keep(proposal.members()) : plans.ensure(proposal, group);
+        } catch (BundlePendingException e) {
+            planBlocker = Optional.of(new InstallPlanBlocker.Unpacking(e.getMessage(), e.isDelayed()));
+            plan = plans.keep(proposal.members());
         } catch (BundleUnavailableException e) {
             // The bundle was fetched earlier, but is no longer in the cache or in its registry.
             proposal.releases()
@@ -113,7 +124,7 @@ final class NamespaceSync {
     private void fetchAhead(ResolvedSubscription member) {
         BundleChoice upcoming = member.upcoming();
         if (upcoming != null && !member.subscription().needsApproval()) {
-            context.unpacker.prefetchOnce(upcoming);
+            context.unpacker.unpack(upcoming, bundles);
         }
     }
 
@@ -143,6 +154,19 @@ final class NamespaceSync {
                 planBlocker,
                 plan,
                 Optional.ofNullable(resolved.installed()).flatMap(csv -> context.driftReports.of(csv.key())),
+                delay(resolved, plan),
                 failForward);
+    }
+
+    /** Why the work on a Subscription's InstallPlan or CSVs is not progressing. */
+    private Optional<Problem> delay(ResolvedSubscription resolved, Optional<InstallPlan> plan) {
+        return Stream.<Stream<? extends Resource>>of(
+                        plan.stream(), Stream.ofNullable(resolved.installed()), resolved.replaced().stream())
+                .flatMap(objects -> objects)
+                .flatMap(object -> context.delays.of(object.key(), INSTALLING_RECONCILERS).stream()
+                        .map(delay -> new Problem(
+                                delay.reason(),
+                                object.kind() + " " + object.name() + " is delayed because " + delay.message())))
+                .findFirst();
     }
 }

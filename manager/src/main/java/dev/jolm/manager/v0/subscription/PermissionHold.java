@@ -15,7 +15,7 @@ import dev.jolm.engine.plan.ResolvedRelease;
 import dev.jolm.engine.render.RenderedBundle;
 import dev.jolm.engine.subscription.ResolvedSubscription;
 import dev.jolm.manager.cluster.RbacCaches;
-import dev.jolm.manager.source.bundle.BundleStore;
+import dev.jolm.manager.source.bundle.BundleReader;
 import dev.jolm.manager.source.bundle.BundleUnavailableException;
 import dev.jolm.registry.oci.ImageReference;
 import java.util.ArrayList;
@@ -24,7 +24,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Decides whether {@code jolm.dev/hold-new-permissions} holds an InstallPlan for approval. */
-record PermissionHold(RbacCaches rbac, BundleStore store, OperatorGroup group) {
+record PermissionHold(RbacCaches rbac, BundleReader bundles, OperatorGroup group) {
     private static final int MAX_LINES = 8;
     private static final int MAX_LINE_LENGTH = 240;
 
@@ -107,6 +107,6 @@ record PermissionHold(RbacCaches rbac, BundleStore store, OperatorGroup group) {
     }
 
     private EffectivePermissions permissions(BundleRef bundle) {
-        return EffectivePermissions.of(RenderedBundle.of(store.read(bundle), group.namespace()), group, rbac::roles);
+        return EffectivePermissions.of(RenderedBundle.of(bundles.read(bundle), group.namespace()), group, rbac::roles);
     }
 }

@@ -25,7 +25,7 @@ record PlanApproval(
             PermissionHold permissions,
             ReviewHold reviews,
             Optional<String> terms) {
-        String fingerprint = PlanFingerprint.of(releases, permissions.store()::read, permissions.group());
+        String fingerprint = PlanFingerprint.of(releases, permissions.bundles()::read, permissions.group());
         return new PlanApproval(
                 proposal.members(),
                 permissions.of(proposal),

@@ -18,8 +18,7 @@ import dev.jolm.engine.subscription.NamespaceResolutionInputs;
 import dev.jolm.engine.subscription.ResolvedSubscription;
 import dev.jolm.engine.subscription.ResolvedSubscriptionGroup;
 import dev.jolm.engine.subscription.UpgradeSimulator;
-import dev.jolm.manager.source.bundle.BundleStore;
-import java.time.Duration;
+import dev.jolm.manager.source.bundle.BundleReader;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -29,17 +28,12 @@ import java.util.function.Predicate;
 
 /** Builds the InstallPlans that a Subscription would get, for a preview. It writes nothing. */
 public final class PlanPreviewer {
-    /** The total wait for all bundles of a preview. The API server times a request out after one minute. */
-    private static final Duration UNPACK_WAIT = Duration.ofSeconds(20);
-
     private static final int MAX_STEPS = 100;
 
     private final NamespaceSync.Context context;
-    private final BundleStore store;
 
     PlanPreviewer(NamespaceSync.Context context) {
         this.context = context;
-        this.store = context.store();
     }
 
     /** Previews an existing InstallPlan as a single step. */
@@ -71,7 +65,7 @@ public final class PlanPreviewer {
     }
 
     /** If a Subscription with the same name exists, it is previewed with this one's spec and annotations. */
-    public PreviewedPlans of(Subscription proposed, OperatorGroup group) {
+    public PreviewedPlans of(Subscription proposed, OperatorGroup group, BundleReader bundles) {
         String namespace = group.namespace();
         Map<String, Subscription> subscriptions = new TreeMap<>();
         context.olm().subscriptions.in(namespace).stream()
@@ -80,7 +74,7 @@ public final class PlanPreviewer {
         subscriptions.merge(proposed.name(), proposed, PlanPreviewer::edited);
         List<Subscription> start = List.copyOf(subscriptions.values());
 
-        var proposer = new PlanProposer(context, start, UNPACK_WAIT, () -> {});
+        var proposer = new PlanProposer(context, start, bundles);
         NamespaceResolutionInputs scope =
                 context.scopes().scopeOf(group, context.scopes().sources(namespace));
         Predicate<ResolvedSubscriptionGroup> previewed = resolved -> resolved.includes(proposed.name());
@@ -94,7 +88,7 @@ public final class PlanPreviewer {
                 .toList();
         PlanProposer.Proposal last = proposals.get(proposals.size() - 1);
 
-        List<PreviewedPlans.Step> steps = steps(proposals.subList(0, proposals.size() - 1), proposed, group);
+        List<PreviewedPlans.Step> steps = steps(proposals.subList(0, proposals.size() - 1), proposed, group, bundles);
         List<Problem> notes = notes(last, proposed);
         Optional<Problem> problem = last.blocker()
                 .map(PlanPreviewer::problemOf)
@@ -114,7 +108,7 @@ public final class PlanPreviewer {
     }
 
     private List<PreviewedPlans.Step> steps(
-            List<PlanProposer.Proposal> proposals, Subscription proposed, OperatorGroup group) {
+            List<PlanProposer.Proposal> proposals, Subscription proposed, OperatorGroup group, BundleReader bundles) {
         // Confirming the preview replaces this Subscription's review. The reviews of other Subscriptions still apply.
         var reviews = new ReviewHold(context.olm().plans.in(group.namespace())).without(proposed);
         List<PreviewedPlans.Step> steps = new ArrayList<>();
@@ -122,10 +116,10 @@ public final class PlanPreviewer {
             var approval = PlanApproval.evaluate(
                     proposal,
                     proposal.releases(),
-                    new PermissionHold(context.rbac(), store, group),
+                    new PermissionHold(context.rbac(), bundles, group),
                     reviews,
                     Optional.empty());
-            InstallPlan plan = draft(approval, proposal.releases());
+            InstallPlan plan = draft(approval, proposal.releases(), bundles);
             steps.add(step(
                     plan,
                     approval.isManual(),
@@ -144,12 +138,12 @@ public final class PlanPreviewer {
         return new PreviewedPlans.Step(plan, waits ? reason : "", hold);
     }
 
-    private InstallPlan draft(PlanApproval approval, List<ResolvedRelease> releases) {
+    private InstallPlan draft(PlanApproval approval, List<ResolvedRelease> releases, BundleReader bundles) {
         ObjectNode plan = InstallPlanBuilder.plan(approval, releases, 0);
         return InstallPlan.of(plan.set(
                 "status",
                 Json.tree(InstallPlanBuilder.status(
-                        InstallPlan.of(plan), releases, store::read, context.olm().catalogSources::get))));
+                        InstallPlan.of(plan), releases, bundles::read, context.olm().catalogSources::get))));
     }
 
     private static List<Problem> notes(PlanProposer.Proposal proposal, Subscription subject) {

@@ -1,6 +1,7 @@
 package dev.jolm.manager.v0.subscription;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.api.DisplayText;
@@ -19,6 +20,7 @@ import dev.jolm.engine.resolve.ResolutionOutcome;
 import dev.jolm.engine.subscription.ResolvedSubscriptionGroup;
 import dev.jolm.engine.subscription.SubscriptionResolver;
 import dev.jolm.engine.subscription.UpgradeSimulator;
+import dev.jolm.manager.source.bundle.BundleReader;
 import dev.jolm.manager.v0.upstream.AdoptedReleases;
 import java.time.Duration;
 import java.util.HashMap;
@@ -50,21 +52,15 @@ final class PlanProposer implements UpgradeSimulator.Bundles {
     }
 
     private final NamespaceSync.Context context;
-    private final Runnable wake;
+    private final BundleReader bundles;
     private final AdoptedReleases adopted;
     private final Map<BundleId, BundleUnpacker.Result> unpacked = new HashMap<>();
-    private final long deadline;
 
-    /**
-     * @param subscriptions all Subscriptions of the namespace; they need not exist in the cluster
-     * @param timeout the total time to wait for bundles
-     * @param wake runs when a bundle arrives after the timeout
-     */
-    PlanProposer(NamespaceSync.Context context, List<Subscription> subscriptions, Duration timeout, Runnable wake) {
+    /** @param subscriptions all Subscriptions of the namespace; they need not exist in the cluster */
+    PlanProposer(NamespaceSync.Context context, List<Subscription> subscriptions, BundleReader bundles) {
         this.context = context;
-        this.wake = wake;
+        this.bundles = bundles;
         this.adopted = new AdoptedReleases(context.olm(), subscriptions);
-        this.deadline = System.nanoTime() + timeout.toNanos();
     }
 
     @Override
@@ -96,7 +92,7 @@ final class PlanProposer implements UpgradeSimulator.Bundles {
     @Override
     public ObjectNode csv(BundleChoice choice, ResolvedRelease release) {
         // Later steps compare their permissions with those of the bundle in this annotation.
-        ObjectNode csv = context.store().read(release.bundle()).csv().json().deepCopy();
+        ObjectNode csv = bundles.read(release.bundle()).csv().json().deepCopy();
         csv.withObject("/metadata/annotations")
                 .put(Labels.PROPERTIES, release.properties())
                 .put(BundleRef.ANNOTATION, Json.tree(release.bundle()).toString());
@@ -110,12 +106,11 @@ final class PlanProposer implements UpgradeSimulator.Bundles {
                 .flatMap(group -> group.outcome().choices().stream())
                 .filter(choice -> adopted.of(choice).isEmpty())
                 .toList();
-        choices.forEach(context.unpacker()::prefetch);
+        choices.forEach(choice -> context.unpacker().prefetch(choice, bundles));
         boolean changed = false;
         for (BundleChoice choice : choices) {
             BundleUnpacker.Result result = unpacked.computeIfAbsent(
-                    choice.id(),
-                    id -> context.unpacker().unpack(choice, Duration.ofNanos(deadline - System.nanoTime()), wake));
+                    choice.id(), id -> context.unpacker().unpack(choice, bundles));
             if (result instanceof BundleUnpacker.Unpacked bundle
                     && !bundle.needs()
                             .equals(knownRequirements.getOrDefault(
@@ -179,13 +174,16 @@ final class PlanProposer implements UpgradeSimulator.Bundles {
                         new InstallPlanBlocker.UnpackFailed(UNPACK_FAILED + failed.message(), failed.retryAt()));
             }
         }
-        List<String> pending = choices.stream()
-                .filter(choice -> unpacked.get(choice.id()) instanceof BundleUnpacker.Pending)
-                .map(choice -> choice.bundle().name())
+        List<BundleUnpacker.Pending> pending = choices.stream()
+                .map(choice -> unpacked.get(choice.id()))
+                .filter(BundleUnpacker.Pending.class::isInstance)
+                .map(BundleUnpacker.Pending.class::cast)
                 .toList();
         return pending.isEmpty()
                 ? Optional.empty()
-                : Optional.of(new InstallPlanBlocker.Unpacking("fetching " + String.join(", ", pending)));
+                : Optional.of(new InstallPlanBlocker.Unpacking(
+                        pending.stream().map(BundleUnpacker.Pending::message).collect(joining(", ")),
+                        pending.stream().anyMatch(BundleUnpacker.Pending::delayed)));
     }
 
     private BundleRef fetched(BundleChoice choice) {

@@ -11,6 +11,8 @@ import dev.jolm.api.v0.Subscription;
 import dev.jolm.engine.resolve.HoldBackNote;
 import dev.jolm.engine.subscription.NamespaceResolutionInputs;
 import dev.jolm.kube.cache.CacheRegistry;
+import dev.jolm.kube.control.FairExecutor;
+import dev.jolm.kube.control.ReconcileDelays;
 import dev.jolm.kube.control.ReconcileTriggers;
 import dev.jolm.kube.control.Reconciler;
 import dev.jolm.kube.control.Requeue;
@@ -21,6 +23,8 @@ import dev.jolm.manager.cluster.OlmCaches;
 import dev.jolm.manager.cluster.RbacCaches;
 import dev.jolm.manager.metrics.ManagerMetrics;
 import dev.jolm.manager.source.CatalogStore;
+import dev.jolm.manager.source.bundle.BundlePendingException;
+import dev.jolm.manager.source.bundle.BundleReader;
 import dev.jolm.manager.source.bundle.BundleStore;
 import dev.jolm.manager.v0.bundle.DriftRepairResults;
 import dev.jolm.manager.v0.upstream.PlanAdoption;
@@ -58,6 +62,7 @@ public final class SubscriptionReconciler implements Reconciler {
     private final Clock clock;
     private final CatalogStore catalogStore;
 
+    private final BundleStore store;
     private final PlanAdoption adoption;
     private final NamespaceSync.Context context;
     private final AtomicReference<Instant> started = new AtomicReference<>();
@@ -74,6 +79,7 @@ public final class SubscriptionReconciler implements Reconciler {
             CatalogStore catalogStore,
             BundleStore store,
             DriftRepairResults driftReports,
+            ReconcileDelays delays,
             PlanAdoption adoption,
             ManagerMetrics metrics,
             String globalNamespace) {
@@ -85,15 +91,16 @@ public final class SubscriptionReconciler implements Reconciler {
         this.clock = clock;
         this.catalogStore = catalogStore;
 
+        this.store = store;
         this.adoption = adoption;
         this.context = new NamespaceSync.Context(
                 olm,
                 rbac,
                 clock,
-                store,
                 new NamespaceResolutionInputsBuilder(olm, cacheRegistry, clock, catalogStore, globalNamespace),
-                new BundleUnpacker(store, clock::instant),
+                new BundleUnpacker(clock::instant),
                 driftReports,
+                delays,
                 metrics);
     }
 
@@ -108,13 +115,8 @@ public final class SubscriptionReconciler implements Reconciler {
     }
 
     @Override
-    public int workers() {
-        return 4;
-    }
-
-    @Override
-    public boolean advancesInstalls() {
-        return true;
+    public FairExecutor.Limits limits() {
+        return FairExecutor.Limits.of(4);
     }
 
     @Override
@@ -142,17 +144,29 @@ public final class SubscriptionReconciler implements Reconciler {
         });
         context.driftReports()
                 .onChange(csv -> triggers.wake(ObjectKey.cluster(csv.namespace()), "drift repair of " + csv));
+        context.delays().onChange(key -> {
+            if (olm.plans.get(key).isPresent() || olm.csvs.get(key).isPresent()) {
+                triggers.wake(ObjectKey.cluster(key.namespace()), "a delay of " + key);
+            }
+        });
         wake = namespace -> triggers.wake(namespace, "an unpacked bundle");
     }
 
     @Override
     public Requeue reconcile(ObjectKey key) {
-        String namespace = key.name();
+        try (BundleReader bundles = store.readerFor(name(), key, () -> wake.accept(key))) {
+            return sync(key.name(), bundles);
+        } catch (BundlePendingException e) {
+            return Requeue.ON_CHANGE;
+        }
+    }
+
+    private Requeue sync(String namespace, BundleReader bundles) {
         List<Subscription> subscriptions = activeSubscriptions(namespace);
         if (subscriptions.isEmpty()) {
             return Requeue.ON_CHANGE;
         }
-        if (!adoption.adopt(namespace, subscriptions)) {
+        if (!adoption.adopt(namespace, subscriptions, bundles)) {
             return Requeue.BACK_OFF;
         }
         List<CatalogSource> sources = context.scopes().sources(namespace);
@@ -161,9 +175,9 @@ public final class SubscriptionReconciler implements Reconciler {
             return Requeue.after(grace.get());
         }
 
-        var plans = new NamespaceInstallPlans(olm, rbac, writer, context.store(), subscriptions);
+        var plans = new NamespaceInstallPlans(olm, rbac, writer, bundles, subscriptions);
         List<SubscriptionSyncResult> syncResults =
-                new NamespaceSync(context, plans, subscriptions, () -> wake.accept(key)).resolveAndPlan(sources);
+                new NamespaceSync(context, plans, subscriptions, bundles).resolveAndPlan(sources);
         writeStatuses(subscriptions, syncResults, plans, sources);
         plans.removeFinishedReviews();
         plans.publish();
@@ -195,7 +209,7 @@ public final class SubscriptionReconciler implements Reconciler {
             Subscription subscription = syncResult.subscription();
             if (generated.isObsolete(syncResult, syncResults)) {
                 obsolete.add(subscription);
-            } else {
+            } else if (!syncResult.awaitsQuickPull()) {
                 ReleaseHistory history =
                         historyRecorder(syncResult).after(generated.historyOf(subscription), clock.instant());
                 report(
@@ -254,10 +268,5 @@ public final class SubscriptionReconciler implements Reconciler {
                                 .anyMatch(note -> note.reason() != HoldBackNote.Reason.Pinned)
                 ? Optional.of(CLUSTER_VERSION_CHECK)
                 : Optional.empty();
-    }
-
-    @Override
-    public void close() {
-        context.unpacker().close();
     }
 }

@@ -1,6 +1,7 @@
 package dev.jolm.manager.v0.subscription;
 
 import dev.jolm.api.KubeTime;
+import dev.jolm.api.Problem;
 import dev.jolm.api.Resource;
 import dev.jolm.api.upgrade.ReleaseHistory;
 import dev.jolm.api.v0.CatalogSource;
@@ -13,6 +14,7 @@ import dev.jolm.api.v0.SubscriptionConditionType;
 import dev.jolm.api.v0.SubscriptionReason;
 import dev.jolm.api.v0.SubscriptionState;
 import dev.jolm.engine.health.OperatorHealth;
+import dev.jolm.kube.control.ReconcileDelays;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -38,9 +40,16 @@ final class SubscriptionStatusBuilder {
         ObjectReference reference = plan.map(ObjectReference::to)
                 .orElse(current.equals(earlier.currentCSV()) ? earlier.installPlanRef() : null);
 
+        OperatorHealth health = health(syncResult);
+        // A running operator's routine checks may wait for their turn unnoticed.
+        Optional<Problem> delay = syncResult
+                .delay()
+                .filter(found -> !health.isReady() || found.reason().equals(ReconcileDelays.RETRYING));
         List<Condition> conditions = new ArrayList<>(List.of(
                 CatalogHealthStatus.condition(subscription, sources),
-                health(syncResult).readyCondition().observedAt(subscription.generation())));
+                delay.map(health::delayedBy).orElse(health).readyCondition().observedAt(subscription.generation())));
+        delay.ifPresent(found -> conditions.add(
+                Condition.of(SubscriptionConditionType.ReconcileDelayed, true, found.reason(), found.message())));
         conditions.addAll(SubscriptionConditions.of(syncResult));
         if (reference != null && !plans.exists(reference.name())) {
             conditions.add(Condition.of(

@@ -1,5 +1,6 @@
 package dev.jolm.manager.v0.subscription;
 
+import dev.jolm.api.Problem;
 import dev.jolm.api.Resource;
 import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.v0.InstallPlan;
@@ -15,16 +16,22 @@ import java.util.Optional;
  *
  * @param plan the Subscription's unfinished InstallPlan
  * @param driftReport the drift repair result of its CSV; empty if drift repair has not run yet
+ * @param delay why the reconciles of its InstallPlan or CSVs are not progressing
  */
 record SubscriptionSyncResult(
         ResolvedSubscription resolved,
         Optional<InstallPlanBlocker> blocker,
         Optional<InstallPlan> plan,
         Optional<DriftRepairResults.Report> driftReport,
-
+        Optional<Problem> delay,
         boolean failForward) {
     Subscription subscription() {
         return resolved.subscription();
+    }
+
+    /** Whether a pull has only just started. The status then waits for it, which saves most installs a write. */
+    boolean awaitsQuickPull() {
+        return blocker.orElse(null) instanceof InstallPlanBlocker.Unpacking unpacking && !unpacking.delayed();
     }
 
     /** Whether a CSV that the installed one replaces still exists. */

@@ -17,6 +17,9 @@ import dev.jolm.kube.control.Reconciler;
 import dev.jolm.kube.control.Requeue;
 import dev.jolm.kube.write.ObjectWriter;
 import dev.jolm.manager.cluster.OlmCaches;
+import dev.jolm.manager.source.bundle.BundlePendingException;
+import dev.jolm.manager.source.bundle.BundleReader;
+import dev.jolm.manager.source.bundle.BundleStore;
 import dev.jolm.manager.source.bundle.BundleUnavailableException;
 import dev.jolm.manager.v0.bundle.DriftRepairResults;
 import java.time.Clock;
@@ -28,6 +31,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -44,9 +48,11 @@ public final class BundleAdoption implements Reconciler {
     private final ObjectWriter writer;
     private final Clock clock;
     private final UpstreamBundles bundles;
+    private final BundleStore store;
     private final DriftRepairResults driftReports;
     private final Map<ObjectKey, Instant> awaitedUntil = new ConcurrentHashMap<>();
     private final Set<ObjectKey> withoutBundle = ConcurrentHashMap.newKeySet();
+    private Consumer<ObjectKey> wake = key -> {};
 
     public BundleAdoption(
             OlmCaches olm,
@@ -54,8 +60,10 @@ public final class BundleAdoption implements Reconciler {
             ObjectWriter writer,
             Clock clock,
             UpstreamBundles bundles,
-            DriftRepairResults upkeep) {
-        this.driftReports = upkeep;
+            BundleStore store,
+            DriftRepairResults driftReports) {
+        this.store = store;
+        this.driftReports = driftReports;
         this.olm = olm;
         this.kube = kube;
         this.writer = writer;
@@ -82,9 +90,9 @@ public final class BundleAdoption implements Reconciler {
                 plan -> plan.annotation(PlanAdoption.ADOPTED).isPresent()
                         ? candidates(olm.csvs.in(plan.namespace()))
                         : List.of());
-        bundles.store()
-                .onCatalogChange(catalog ->
-                        candidates(olm.csvs.all()).forEach(csv -> triggers.wake(csv, "CatalogSource " + catalog)));
+        wake = key -> triggers.wake(key, "a bundle pull");
+        store.onCatalogChange(
+                catalog -> candidates(olm.csvs.all()).forEach(csv -> triggers.wake(csv, "CatalogSource " + catalog)));
     }
 
     @Override
@@ -93,8 +101,10 @@ public final class BundleAdoption implements Reconciler {
             awaitedUntil.remove(key);
             withoutBundle.remove(key);
         }
-        try {
-            olm.csvs.get(key).filter(BundleAdoption::lacksBundle).ifPresent(this::adopt);
+        try (BundleReader reader = store.readerFor(name(), key, () -> wake.accept(key))) {
+            olm.csvs.get(key).filter(BundleAdoption::lacksBundle).ifPresent(csv -> adopt(csv, reader));
+            return Requeue.ON_CHANGE;
+        } catch (BundlePendingException e) {
             return Requeue.ON_CHANGE;
         } catch (BundleUnavailableException e) {
             withoutBundle.add(key);
@@ -121,11 +131,11 @@ public final class BundleAdoption implements Reconciler {
         return awaitedUntil.computeIfAbsent(csv.key(), key -> clock.instant().plus(TIMEOUT));
     }
 
-    private void adopt(ClusterServiceVersion csv) {
+    private void adopt(ClusterServiceVersion csv, BundleReader reader) {
         boolean answered = olm.subscriptions.in(csv.namespace()).stream()
                 .map(Subscription::catalog)
                 .noneMatch(bundles::isBeingRead);
-        Optional<BundleRef> bundle = fromPlan(csv).or(() -> fromSubscription(csv));
+        Optional<BundleRef> bundle = fromPlan(csv, reader).or(() -> fromSubscription(csv, reader));
         if (bundle.isPresent()) {
             awaitedUntil.put(csv.key(), clock.instant().plus(TIMEOUT));
             writer.annotate(
@@ -135,7 +145,7 @@ public final class BundleAdoption implements Reconciler {
         }
     }
 
-    private Optional<BundleRef> fromPlan(ClusterServiceVersion csv) {
+    private Optional<BundleRef> fromPlan(ClusterServiceVersion csv, BundleReader reader) {
         return olm.plans.in(csv.namespace()).stream()
                 .filter(plan -> plan.spec().approved()
                         && plan.spec().clusterServiceVersionNames().contains(csv.name()))
@@ -148,11 +158,11 @@ public final class BundleAdoption implements Reconciler {
                         : UpstreamRelease.of(plan).stream()
                                 .filter(release -> release.name().equals(csv.name()))
                                 .findFirst()
-                                .flatMap(bundles::find));
+                                .flatMap(release -> bundles.find(release, reader)));
     }
 
     /** Upstream OLM keeps only five InstallPlans per namespace. A manually applied CSV has no bundle. */
-    private Optional<BundleRef> fromSubscription(ClusterServiceVersion csv) {
+    private Optional<BundleRef> fromSubscription(ClusterServiceVersion csv, BundleReader reader) {
         return olm.subscriptions.in(csv.namespace()).stream()
                 .filter(subscription -> subscription.status().installedCSV().equals(csv.name()))
                 .findFirst()
@@ -160,7 +170,7 @@ public final class BundleAdoption implements Reconciler {
                         .filter(whole -> UpstreamOlm.fieldManagers(whole).contains(UpstreamOlm.PLAN_CONTROLLER))
                         .isPresent())
                 .flatMap(subscription ->
-                        bundles.find(subscription.catalog(), subscription.spec().name(), csv.name(), ""));
+                        bundles.find(subscription.catalog(), subscription.spec().name(), csv.name(), "", reader));
     }
 
     private static List<ObjectKey> candidates(List<ClusterServiceVersion> csvs) {

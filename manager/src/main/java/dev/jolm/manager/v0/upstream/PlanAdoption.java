@@ -21,6 +21,7 @@ import dev.jolm.engine.upstream.UpstreamRelease;
 import dev.jolm.kube.write.EventRecorder;
 import dev.jolm.kube.write.ObjectWriter;
 import dev.jolm.manager.cluster.OlmCaches;
+import dev.jolm.manager.source.bundle.BundleReader;
 import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
@@ -56,18 +57,18 @@ public final class PlanAdoption {
      * Returns false while it is too early to plan in the namespace. An InstallPlan that cannot be adopted is replaced
      * later.
      */
-    public boolean adopt(String namespace, List<Subscription> subscriptions) {
+    public boolean adopt(String namespace, List<Subscription> subscriptions, BundleReader reader) {
         return installed.isSettled(namespace)
                 && olm.plans.in(namespace).stream()
                         .flatMap(plan -> PendingUpstreamPlan.of(plan, subscriptions).stream())
-                        .allMatch(waiting -> adopt(waiting, subscriptions));
+                        .allMatch(waiting -> adopt(waiting, subscriptions, reader));
     }
 
-    private boolean adopt(PendingUpstreamPlan waiting, List<Subscription> subscriptions) {
+    private boolean adopt(PendingUpstreamPlan waiting, List<Subscription> subscriptions, BundleReader reader) {
         List<ResolvedRelease> releases = new ArrayList<>();
         try {
             for (UpstreamRelease planned : waiting.releases()) {
-                Optional<BundleRef> bundle = bundles.find(planned);
+                Optional<BundleRef> bundle = bundles.find(planned, reader);
                 if (bundle.isPresent()) {
                     releases.add(release(waiting, planned, bundle.get(), subscriptions));
                 } else if (bundles.isBeingRead(planned.catalog())) {
@@ -77,7 +78,7 @@ public final class PlanAdoption {
                             + planned.catalog() + " has " + planned.name());
                 }
             }
-            rewrite(waiting, releases, subscriptions);
+            rewrite(waiting, releases, subscriptions, reader);
         } catch (InputException e) {
             eventRecorder.warning(
                     waiting.plan(),
@@ -101,9 +102,12 @@ public final class PlanAdoption {
 
     /** The status is written last, because it marks the InstallPlan as jolm's. */
     private void rewrite(
-            PendingUpstreamPlan waiting, List<ResolvedRelease> releases, List<Subscription> subscriptions) {
+            PendingUpstreamPlan waiting,
+            List<ResolvedRelease> releases,
+            List<Subscription> subscriptions,
+            BundleReader reader) {
         InstallPlan plan = waiting.plan();
-        InstallPlan.Status status = status(waiting, releases);
+        InstallPlan.Status status = status(waiting, releases, reader);
         ObjectNode patch = Json.object();
         patch.putObject("metadata")
                 .put("resourceVersion", plan.resourceVersion())
@@ -134,7 +138,8 @@ public final class PlanAdoption {
      * An approved InstallPlan counts as started, because upstream OLM may have run any of its steps. All are
      * idempotent.
      */
-    private InstallPlan.Status status(PendingUpstreamPlan waiting, List<ResolvedRelease> releases) {
+    private InstallPlan.Status status(
+            PendingUpstreamPlan waiting, List<ResolvedRelease> releases, BundleReader reader) {
         InstallPlan plan = waiting.plan();
         InstallPlan.Status earlier = plan.status();
         boolean approved = plan.spec().approved();
@@ -143,9 +148,10 @@ public final class PlanAdoption {
                 "",
                 earlier.catalogSources(),
                 releases.stream()
-                        .flatMap(release -> PlanSteps.of(
-                                release, RenderedBundle.of(bundles.store().read(release.bundle()), plan.namespace()))
-                                .stream())
+                        .flatMap(release ->
+                                PlanSteps.of(
+                                        release, RenderedBundle.of(reader.read(release.bundle()), plan.namespace()))
+                                        .stream())
                         .toList(),
                 earlier.bundleLookups().stream()
                         .filter(lookup -> waiting.names().contains(lookup.identifier()))

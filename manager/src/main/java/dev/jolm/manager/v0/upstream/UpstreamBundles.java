@@ -11,20 +11,20 @@ import dev.jolm.engine.upstream.UpstreamRelease;
 import dev.jolm.kube.KubeClient;
 import dev.jolm.manager.cluster.OlmCaches;
 import dev.jolm.manager.source.CatalogStore;
-import dev.jolm.manager.source.bundle.BundleStore;
+import dev.jolm.manager.source.bundle.BundleReader;
 import java.util.Optional;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Finds the manifests of a release that upstream OLM planned or installed. */
-public record UpstreamBundles(OlmCaches olm, KubeClient kube, CatalogStore catalogs, BundleStore store) {
+public record UpstreamBundles(OlmCaches olm, KubeClient kube, CatalogStore catalogs) {
     private static final Logger LOG = LoggerFactory.getLogger(UpstreamBundles.class);
 
     /**
      * Looks in upstream OLM's unpacked copy, then in the catalog; empty if neither has it. Throws {@code
      * BundleUnavailableException}.
      */
-    Optional<BundleRef> find(ObjectKey catalog, String packageName, String name, String image) {
+    Optional<BundleRef> find(ObjectKey catalog, String packageName, String name, String image, BundleReader reader) {
         Optional<Bundle> listed = Optional.ofNullable(catalogs.of(catalog).content())
                 .flatMap(content -> content.find(packageName))
                 .flatMap(found -> found.bundle(name));
@@ -34,11 +34,11 @@ public record UpstreamBundles(OlmCaches olm, KubeClient kube, CatalogStore catal
                 .map(manifests -> new BundleRef(
                         catalog.toString(), packageName, name, source, UpstreamBundleConfigMap.digest(manifests)))
                 .or(() -> listed.filter(bundle -> bundle.image().equals(source))
-                        .map(bundle -> store.fetch(catalog, bundle).ref()));
+                        .map(bundle -> reader.fetch(catalog, bundle).ref()));
     }
 
-    Optional<BundleRef> find(UpstreamRelease release) {
-        return find(release.catalog(), release.packageName(), release.name(), release.image());
+    Optional<BundleRef> find(UpstreamRelease release, BundleReader reader) {
+        return find(release.catalog(), release.packageName(), release.name(), release.image(), reader);
     }
 
     boolean isBeingRead(ObjectKey catalog) {

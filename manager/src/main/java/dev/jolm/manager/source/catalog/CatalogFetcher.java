@@ -1,0 +1,245 @@
+package dev.jolm.manager.source.catalog;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.jolm.api.InputException;
+import dev.jolm.api.ObjectKey;
+import dev.jolm.api.v0.CatalogSource;
+import dev.jolm.kube.KubeClient;
+import dev.jolm.kube.cache.CacheRegistry;
+import dev.jolm.kube.control.FairExecutor;
+import dev.jolm.kube.control.ReconcileTriggers;
+import dev.jolm.kube.control.Reconciler;
+import dev.jolm.kube.control.Requeue;
+import dev.jolm.kube.election.Leadership;
+import dev.jolm.kube.write.ObjectWriter;
+import dev.jolm.manager.cluster.BuiltInCaches;
+import dev.jolm.manager.cluster.OlmCaches;
+import dev.jolm.manager.metrics.ManagerMetrics;
+import dev.jolm.manager.source.CatalogRegistryClient;
+import dev.jolm.manager.source.CatalogStore;
+import dev.jolm.manager.source.pod.CatalogPods;
+import dev.jolm.manager.source.pod.NodePullSupport;
+import dev.jolm.manager.tenant.ConfigMapAdmissionPolicy;
+import dev.jolm.manager.tenant.TenantAuthorizer;
+import dev.jolm.registry.source.CatalogOrigin;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Loads each CatalogSource into {@link CatalogStore}. It has a queue of its own, because it waits for registries,
+ * servers and pods. A load is interrupted when its CatalogSource is deleted or points elsewhere.
+ */
+public final class CatalogFetcher implements Reconciler {
+    static final String NAME = "catalog-fetch";
+
+    private static final Logger LOG = LoggerFactory.getLogger(CatalogFetcher.class);
+    private static final int WORKERS = 8;
+
+    private final OlmCaches olm;
+    private final BuiltInCaches builtIn;
+    private final CacheRegistry cacheRegistry;
+    private final KubeClient kube;
+    private final ObjectWriter writer;
+    private final Leadership leadership;
+    private final Clock clock;
+    private final CatalogStore catalogStore;
+    private final TenantAuthorizer tenantAuthorizer;
+    private final ConfigMapAdmissionPolicy admissionPolicy;
+    private final CatalogRegistryClient imageAccess;
+    private final NodePullSupport pullSupport;
+    private final Path scratch;
+    private final ManagerMetrics metrics;
+    private final String globalNamespace;
+    private final Map<ObjectKey, CatalogSyncer> syncers = new ConcurrentHashMap<>();
+    private final Map<ObjectKey, CatalogSourceStatusBuilder> results = new ConcurrentHashMap<>();
+
+    /** The keys whose running load, if any, is for an earlier origin. */
+    private final Set<ObjectKey> outdated = ConcurrentHashMap.newKeySet();
+
+    private final List<Consumer<ObjectKey>> listeners = new CopyOnWriteArrayList<>();
+    private Consumer<ObjectKey> wake = key -> {};
+
+    public CatalogFetcher(
+            OlmCaches olm,
+            BuiltInCaches builtIn,
+            CacheRegistry cacheRegistry,
+            KubeClient kube,
+            ObjectWriter writer,
+            Leadership leadership,
+            Clock clock,
+            CatalogStore catalogStore,
+            TenantAuthorizer tenantAuthorizer,
+            ConfigMapAdmissionPolicy admissionPolicy,
+            CatalogRegistryClient imageAccess,
+            NodePullSupport pullSupport,
+            Path scratch,
+            ManagerMetrics metrics,
+            String globalNamespace) {
+        this.olm = olm;
+        this.builtIn = builtIn;
+        this.cacheRegistry = cacheRegistry;
+        this.kube = kube;
+        this.writer = writer;
+        this.leadership = leadership;
+        this.clock = clock;
+        this.catalogStore = catalogStore;
+        this.tenantAuthorizer = tenantAuthorizer;
+        this.admissionPolicy = admissionPolicy;
+        this.imageAccess = imageAccess;
+        this.pullSupport = pullSupport;
+        this.scratch = scratch;
+        this.metrics = metrics;
+        this.globalNamespace = globalNamespace;
+    }
+
+    /** The status that the leader's latest load calls for. Empty until a load of the current origin has ended. */
+    Optional<CatalogSourceStatusBuilder> result(ObjectKey key) {
+        return Optional.ofNullable(results.get(key));
+    }
+
+    void onResult(Consumer<ObjectKey> listener) {
+        listeners.add(listener);
+    }
+
+    @Override
+    public String name() {
+        return NAME;
+    }
+
+    @Override
+    public FairExecutor.Limits limits() {
+        return FairExecutor.Limits.of(WORKERS).favouring(globalNamespace);
+    }
+
+    @Override
+    public void watch(ReconcileTriggers triggers) {
+        olm.catalogSources.onChange((before, after) -> {
+            if (before != null && !hasSameOrigin(before, after)) {
+                discard(before.key());
+                triggers.interrupt(before.key());
+            }
+        });
+        triggers.on(olm.catalogSources, this::needsReconcile, source -> List.of(source.key()));
+        CatalogPods.watch(builtIn, cacheRegistry, triggers);
+        wake = key -> triggers.wake(key, "a change in its origin");
+        leadership.onChange(() -> {
+            results.clear();
+            olm.catalogSources.keys().forEach(key -> triggers.wake(key, "leader election"));
+        });
+    }
+
+    @Override
+    public boolean runsOnStandby() {
+        return true;
+    }
+
+    @Override
+    public Requeue reconcile(ObjectKey key) {
+        boolean restart = outdated.remove(key);
+        Optional<CatalogSource> found = olm.catalogSources.get(key);
+        CatalogSyncer earlier = syncers.get(key);
+        if (earlier != null && found.filter(earlier::isFor).isEmpty()) {
+            syncers.remove(key);
+            earlier.close();
+        } else if (earlier != null && restart) {
+            earlier.reset();
+        }
+        return found.filter(source -> CatalogImageTemplate.of(source, cacheRegistry.apis())
+                        .filter(template -> template.differsFrom(source))
+                        .isEmpty())
+                .map(this::load)
+                .orElse(Requeue.ON_CHANGE);
+    }
+
+    private Requeue load(CatalogSource source) {
+        boolean leading = leadership.isLeading();
+        CatalogSyncer syncer = syncers.computeIfAbsent(
+                source.key(), key -> new CatalogSyncer(source.uid(), scratch, origin -> reader(key, origin)));
+        syncer.setOrigin(CatalogOrigin.of(source));
+        if (syncer.refresh(source)) {
+            metrics.snapshotFetched(source.key());
+            LOG.info(
+                    "Loaded {} packages",
+                    requireNonNull(syncer.state().content()).packages().size());
+        }
+        var status = new CatalogSourceStatusBuilder();
+        syncer.describe(source, status);
+        if (!publish(source, syncer.state(), Optional.of(status).filter(any -> leading))) {
+            return Requeue.BACK_OFF;
+        }
+        if (!syncer.keepsPods(source)) {
+            CatalogPods.remove(builtIn, cacheRegistry, kube, writer, leadership, pullSupport, source);
+        }
+        return syncer.isRetrying()
+                ? Requeue.BACK_OFF
+                : syncer.untilNextCheck(source).map(Requeue::after).orElse(Requeue.ON_CHANGE);
+    }
+
+    /** Returns false if the load was cancelled. */
+    private synchronized boolean publish(
+            CatalogSource source, CatalogStore.State state, Optional<CatalogSourceStatusBuilder> status) {
+        ObjectKey key = source.key();
+        if (Thread.currentThread().isInterrupted() || outdated.contains(key)) {
+            return false;
+        }
+        catalogStore.put(key, state);
+        results.compute(key, (unused, earlier) -> state.isBeingRead() ? null : status.orElse(null));
+        listeners.forEach(listener -> listener.accept(key));
+        return true;
+    }
+
+    /** Nothing more is installed from the earlier origin, however long the next load waits for its turn. */
+    private synchronized void discard(ObjectKey key) {
+        outdated.add(key);
+        results.remove(key);
+        catalogStore.put(key, CatalogStore.State.UNREAD);
+    }
+
+    private static boolean hasSameOrigin(CatalogSource before, @Nullable CatalogSource after) {
+        return after != null
+                && before.uid().equals(after.uid())
+                && CatalogOrigin.of(before).equals(CatalogOrigin.of(after));
+    }
+
+    private OriginReader reader(ObjectKey key, CatalogOrigin origin) {
+        Runnable changed = () -> wake.accept(key);
+        if (origin instanceof CatalogOrigin.Address address) {
+            return new AddressOriginReader(address, tenantAuthorizer.egressPolicy(key), clock::instant, changed);
+        }
+        if (origin instanceof CatalogOrigin.Image image) {
+            return new ImageOriginReader(
+                    new CatalogImagePuller(image, clock, imageAccess, pullSupport), kube, leadership, clock, changed);
+        }
+        if (origin instanceof CatalogOrigin.ConfigMap configMap) {
+            return new ConfigMapOriginReader(configMap, kube, admissionPolicy, changed);
+        }
+        throw new InputException(((CatalogOrigin.Invalid) origin).problem());
+    }
+
+    /**
+     * Status writes must not reset the backoff. A standby follows the digest in the leader's
+     * status.
+     */
+    private boolean needsReconcile(CatalogSource before, CatalogSource after) {
+        String address = "/status/connectionState/address";
+        return before.generation() != after.generation()
+                || !before.annotations().equals(after.annotations())
+                || (!leadership.isLeading() && !before.text(address).equals(after.text(address)));
+    }
+
+    @Override
+    public void close() {
+        syncers.values().forEach(CatalogSyncer::close);
+    }
+}
