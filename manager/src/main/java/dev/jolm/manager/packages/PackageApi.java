@@ -30,6 +30,9 @@ public final class PackageApi implements AutoCloseable {
     /** How long a replica stays unready while it waits for catalogs to load. */
     private static final Duration MAX_CATALOG_WAIT = Duration.ofMinutes(2);
 
+    /** Shorter, because a tenant's slow registry must not keep the API from everyone. */
+    private static final Duration MAX_TENANT_CATALOG_WAIT = Duration.ofSeconds(15);
+
     private static final int MAX_THREADS = 64;
 
     /** The aggregator sends a header for each of the user's groups. */
@@ -108,7 +111,7 @@ public final class PackageApi implements AutoCloseable {
         }
         Optional<ObjectKey> lagging = caughtUp || System.nanoTime() - started > MAX_CATALOG_WAIT.toNanos()
                 ? Optional.empty()
-                : cache.lagging();
+                : cache.lagging(System.nanoTime() - started > MAX_TENANT_CATALOG_WAIT.toNanos());
         caughtUp = lagging.isEmpty();
         return lagging.map(catalog -> "reading CatalogSource " + catalog);
     }

@@ -22,8 +22,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.concurrent.Semaphore;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -65,8 +63,8 @@ final class PackageApiHandler implements EmbeddedServer.RequestHandler {
     private final PackageManifestEndpoint packages;
     private final Map<String, PostSubresource> subresources;
     private final DiscoveryDocuments discovery;
-    private final Semaphore readPermits = new Semaphore(MAX_READS_IN_FLIGHT, true);
-    private final Semaphore postPermits = new Semaphore(MAX_POSTS_IN_FLIGHT, true);
+    private final RequestLimiter reads = new RequestLimiter(MAX_READS_IN_FLIGHT, QUEUE_TIMEOUT);
+    private final RequestLimiter posts = new RequestLimiter(MAX_POSTS_IN_FLIGHT, QUEUE_TIMEOUT);
 
     PackageApiHandler(
             DelegatingAuthenticator authenticator,
@@ -174,7 +172,8 @@ final class PackageApiHandler implements EmbeddedServer.RequestHandler {
             throw action.forbiddenFor(user);
         }
         limited(
-                readPermits,
+                reads,
+                key.namespace(),
                 exchange,
                 list
                         ? admitted -> packages.list(admitted, key.namespace())
@@ -186,7 +185,7 @@ final class PackageApiHandler implements EmbeddedServer.RequestHandler {
         requireMethod(exchange, "POST");
         var call = new PostSubresource.Call(user, key, jsonBody(exchange), action -> authorizer.allows(user, action));
         posted.authorize(call);
-        limited(postPermits, exchange, admitted -> admitted.replyJson(200, posted.post(call)));
+        limited(posts, key.namespace(), exchange, admitted -> admitted.replyJson(200, posted.post(call)));
     }
 
     private static JsonNode jsonBody(HttpServerExchange exchange) {
@@ -201,15 +200,14 @@ final class PackageApiHandler implements EmbeddedServer.RequestHandler {
         return body;
     }
 
-    private static void limited(Semaphore permits, HttpServerExchange exchange, EmbeddedServer.RequestHandler work)
+    private static void limited(
+            RequestLimiter limiter, String namespace, HttpServerExchange exchange, EmbeddedServer.RequestHandler work)
             throws IOException, InterruptedException {
-        if (!permits.tryAcquire(QUEUE_TIMEOUT.toMillis(), TimeUnit.MILLISECONDS)) {
-            throw new HttpStatusException(429, "the package API is busy; try again");
-        }
+        limiter.acquire(namespace);
         try {
             work.handle(exchange);
         } finally {
-            permits.release();
+            limiter.release(namespace);
         }
     }
 

@@ -75,9 +75,10 @@ public final class PackageManifestCache implements Reconciler {
     }
 
     /** A catalog that another replica or an earlier run has loaded, but this one has not yet. */
-    public Optional<ObjectKey> lagging() {
+    public Optional<ObjectKey> lagging(boolean onlyGlobal) {
         return olm.catalogSources.all().stream()
-                .filter(this::lags)
+                .filter(source ->
+                        lags(source) && (!onlyGlobal || source.namespace().equals(globalNamespace)))
                 .map(Resource::key)
                 .findFirst();
     }
