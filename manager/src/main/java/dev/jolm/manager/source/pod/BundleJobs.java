@@ -89,13 +89,28 @@ public final class BundleJobs {
             Optional.ofNullable(started.put(request, job))
                     .filter(earlier -> !earlier.uid().equals(job.uid()))
                     .ifPresent(writer::delete);
-            ImagePullPod pod = awaitPod(job);
-            BundleManifests manifests = BundleTransfer.fetch(
-                    pod.address(), pullSupport.tenantAuthorizer.egressPolicy(source.key()), token(job));
-            var pulled = new PulledBundle(pod.requireDigest(), manifests);
-            cancel(source, image);
-            return pulled;
+            try {
+                ImagePullPod pod = awaitPod(job);
+                BundleManifests manifests = BundleTransfer.fetch(
+                        pod.address(), pullSupport.tenantAuthorizer.egressPolicy(source.key()), token(job));
+                var pulled = new PulledBundle(pod.requireDigest(), manifests);
+                cancel(source, image);
+                return pulled;
+            } finally {
+                cancelIfInterrupted(source, image);
+            }
         });
+    }
+
+    /** An interrupt means that nobody wants the bundle any more. It would also abort the request. */
+    private void cancelIfInterrupted(CatalogSource source, ImageReference image) {
+        if (Thread.interrupted()) {
+            try {
+                cancel(source, image);
+            } finally {
+                Thread.currentThread().interrupt();
+            }
+        }
     }
 
     /** Deletes the Job for an image, if this manager is waiting for one. */

@@ -13,6 +13,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.api.BuiltInTypes;
 import dev.jolm.api.KubeObject;
 import dev.jolm.api.v0.CatalogSource;
+import dev.jolm.api.v0.Subscription;
 import dev.jolm.manager.source.CatalogPolicy;
 import dev.jolm.manager.source.TenantCatalogMode;
 import dev.jolm.manager.testing.ImageCatalogs;
@@ -108,6 +109,22 @@ class NodePullIT {
         var strangers = new Kubelet(stranger);
         strangers.holdUp(strangers.awaitNewJobsPod(), "ErrImagePull", "401 unauthorized");
         awaitCondition(stranger, app, "BundleUnpackFailed", "registry returned 401", "ImagePullFailed", "spec.secrets");
+    }
+
+    @Test
+    void aJobIsDeletedWhenNobodyWantsItsBundle(Tenant tenant) {
+        TestBundle app = tenant.bundle("app", "1.0.0");
+        String image = guarded.address() + "/app@" + digest(8);
+        subscribe(
+                tenant,
+                app,
+                "{image: '" + open.push("unwanted:1", TestImage.catalog(ImageCatalogs.catalog(bundle -> image, app)))
+                        + "'}");
+        new Kubelet(tenant).awaitNewJobsPod();
+
+        tenant.delete(Subscription.TYPE, app.packageName());
+
+        await().until(() -> tenant.list(Kubelet.JOB).isEmpty());
     }
 
     @Test
