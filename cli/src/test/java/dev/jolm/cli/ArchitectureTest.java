@@ -15,6 +15,7 @@ import dev.jolm.api.Resource;
 import dev.jolm.engine.resolve.ResolutionRequest;
 import dev.jolm.engine.resolve.Resolver;
 import dev.jolm.engine.subscription.SubscriptionResolver;
+import dev.jolm.kube.KubeClient;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -151,6 +152,30 @@ class ArchitectureTest {
                 .should()
                 .callMethod(Resolver.class, "resolve", ResolutionRequest.class)
                 .check(SOURCE);
+    }
+
+    /** {@code ObjectWriter} is what backs off from a write loop. */
+    @Test
+    void theManagerWritesThroughObjectWriter() {
+        Set<String> writes =
+                Set.of("create", "apply", "patch", "delete", "replaceStatus", "editStatus", "updateStatus");
+
+        assertThat(SOURCE.get(KubeClient.class).getAccessesToSelf().stream()
+                        .filter(access -> writes.contains(access.getName())
+                                && access.getOriginOwner().getPackageName().startsWith("dev.jolm.manager"))
+                        .map(access -> access.getOriginOwner().getSimpleName() + "." + access.getName()))
+                .containsOnly(
+                        // Reviews and dry runs store nothing.
+                        "DelegatingAuthenticator.create",
+                        "DelegatingAuthorizer.create",
+                        "TenantAuthorizer.create",
+                        "AdmissionPolicyClient.create",
+                        "CustomResourceReader.patch",
+                        // One pass over a CRD's objects, which a guarded write to the CRD starts and ends.
+                        "CustomResourceMigrator.patch",
+                        "ManagedFieldsCleanup.patch",
+                        // At shutdown.
+                        "PackageApiServiceReconciler.delete");
     }
 
     private static void forbid(String module, String... packages) {

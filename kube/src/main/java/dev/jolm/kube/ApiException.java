@@ -1,5 +1,6 @@
 package dev.jolm.kube;
 
+import java.time.Duration;
 import java.util.Objects;
 
 /** A request that the API server rejected or did not answer. The message is the server's own. */
@@ -8,6 +9,7 @@ public final class ApiException extends RuntimeException {
     private static final int NO_ANSWER = 0;
 
     private final int code;
+    private Duration backoff = Duration.ZERO;
 
     ApiException(int code, String message) {
         super(message);
@@ -32,6 +34,22 @@ public final class ApiException extends RuntimeException {
     /** For client-side rate limiting. */
     public static ApiException throttled(String message) {
         return new ApiException(429, message);
+    }
+
+    /** For a write that was not sent, because it keeps being repeated. It is transient, like throttling. */
+    public static ApiException contested(String message, Duration remaining) {
+        ApiException contested = throttled(message);
+        contested.backoff = remaining;
+        return contested;
+    }
+
+    public boolean isContested() {
+        return !backoff.isZero();
+    }
+
+    /** How long until a contested write is allowed again. */
+    public Duration backoff() {
+        return backoff;
     }
 
     /** The HTTP status; 0 if there was no response. */

@@ -35,8 +35,10 @@ final class ClusterContext implements AutoCloseable {
         this.clock = clock;
         this.cacheRegistry =
                 new CacheRegistry(kube, clock, ClusterContext::isOwnFieldManager, BuiltInCaches.MANAGED.metadataOnly());
-        this.writer = new ObjectWriter(this.kube, cacheRegistry, clock, TrustedInstallerPolicy.VIA_MANAGER);
+
         this.eventRecorder = new EventRecorder(this.kube, clock, Labels.EVENT_SOURCE);
+        this.writer =
+                new ObjectWriter(this.kube, cacheRegistry, eventRecorder, clock, TrustedInstallerPolicy.VIA_MANAGER);
         this.olm = new OlmCaches(cacheRegistry);
         this.rbac = new RbacCaches(cacheRegistry);
         this.builtIn = new BuiltInCaches(cacheRegistry);

@@ -60,7 +60,7 @@ public final class Manager implements AutoCloseable {
         this.upstream = new UpstreamOlmGate(kube, settings.clock(), election == null ? Leadership.SOLE : election);
         this.gate = new TrustedInstallerPolicyGate(upstream);
         this.cluster = new ClusterContext(kube, settings.clock(), gate);
-        var metrics = new ManagerMetrics(cluster.olm, cluster.leadership);
+        var metrics = new ManagerMetrics(cluster.olm, cluster.leadership, cluster.writer::contested);
         Reconcilers reconcilers = Reconcilers.create(cluster, settings, metrics);
         this.packageApi = reconcilers.packageApi();
         this.bundles = reconcilers.bundles();
@@ -68,6 +68,7 @@ public final class Manager implements AutoCloseable {
                 new TrustedInstallerPolicyReconciler(
                         cluster.cacheRegistry,
                         kube,
+                        cluster.writer,
                         gate,
                         settings.namespace(),
                         settings.catalogPolicy().tenants()),

@@ -75,7 +75,7 @@ record Reconcilers(List<Reconciler> all, Optional<PackageApi> packageApi, Bundle
                 olm, kube, settings.namespace(), settings.catalogPolicy(), settings.registries());
         var tenantAuthorizer = new TenantAuthorizer(
                 olm, kube, writer, catalogStore, imageAccess, settings.namespace(), settings.catalogPolicy());
-        var admissionPolicy = new ConfigMapAdmissionPolicy(olm, cacheRegistry, kube, tenantAuthorizer);
+        var admissionPolicy = new ConfigMapAdmissionPolicy(olm, cacheRegistry, kube, writer, tenantAuthorizer);
         var pullSupport =
                 new NodePullSupport(builtIn, cacheRegistry, kube, writer, leadership, clock, tenantAuthorizer);
         var store = new BundleStore(

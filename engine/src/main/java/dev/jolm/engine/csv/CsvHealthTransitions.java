@@ -28,7 +28,8 @@ final class CsvHealthTransitions {
             case OUTDATED, WEBHOOK_OUTDATED -> to(CsvPhase.InstallReady, CsvReason.ComponentUnhealthy, health);
             case WEBHOOK_MISSING -> to(CsvPhase.Pending, CsvReason.NeedsReinstall, health);
             case UNADOPTED -> new CsvTransition(current, CsvTransition.Action.INSTALL);
-            case UNSETTLED, HEALTHY -> CsvTransition.to(current);
+            case UNSETTLED -> CsvTransition.to(current);
+            case HEALTHY -> CsvTransition.to(current.withMessage(health.message()));
             default -> inAnyPhase(health);
         };
     }

@@ -137,6 +137,9 @@ public final class WorkQueue implements AutoCloseable {
             requeue = reconciler.reconcile(key);
         } catch (RuntimeException | StackOverflowError e) {
             failure = e;
+            if (e instanceof ApiException delayed && delayed.isContested()) {
+                requeue = Requeue.after(delayed.backoff());
+            }
         } finally {
             observer.reconciled(reconciler.name(), Duration.ofNanos(System.nanoTime() - startedNanos), failure != null);
             report(key, failure);

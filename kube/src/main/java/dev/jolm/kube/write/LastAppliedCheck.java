@@ -39,13 +39,8 @@ final class LastAppliedCheck {
         object.withObject("/metadata/annotations").put(DROPPED, String.join(",", paths));
     }
 
-    /** Whether this desired object was the last one applied, regardless of later changes by others. */
-    static boolean wasApplied(ObjectNode desired, Resource live, String manager) {
-        return live.annotation(hashKey(manager)).orElse("").equals(hash(desired));
-    }
-
     static boolean isCurrent(ObjectNode desired, Resource live, String manager) {
-        if (!wasApplied(desired, live, manager)) {
+        if (!live.annotation(hashKey(manager)).orElse("").equals(hash(desired))) {
             return false;
         }
         ObjectNode known = desired.deepCopy();
@@ -88,7 +83,7 @@ final class LastAppliedCheck {
     /**
      * List items are identified by value or by key fields. Key fields that have defaults may be absent from the item.
      */
-    private static boolean identifies(String name, JsonNode item) {
+    static boolean identifies(String name, JsonNode item) {
         if (name.startsWith("v:")) {
             return Json.parse(name.substring(2)).equals(item);
         }

@@ -11,22 +11,30 @@ import dev.jolm.api.Resource;
 import dev.jolm.kube.ApiException;
 import dev.jolm.kube.KubeClient;
 import dev.jolm.kube.cache.CacheRegistry;
-import java.time.Clock;
+import java.time.InstantSource;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Performs a controller's writes. No-op writes are skipped, and results are visible in the caches immediately. */
+/**
+ * Performs a controller's writes. No-op writes are skipped, and results are visible in the caches immediately. A write
+ * that keeps being undone is delayed, with an exception that {@linkplain ApiException#isContested is contested}.
+ */
 public final class ObjectWriter {
     private static final Logger LOG = LoggerFactory.getLogger(ObjectWriter.class);
 
     /** The state shared by a writer and the writers derived from it. */
     private record Shared(
-            KubeClient kube, CacheRegistry caches, RestoreRateLimiter restoreLimiter, String impersonationMarker) {}
+            KubeClient kube,
+            CacheRegistry caches,
+            EventRecorder events,
+            WriteLoopGuard guard,
+            String impersonationMarker) {}
 
     private final Shared shared;
     private final KubeClient kube;
@@ -34,9 +42,14 @@ public final class ObjectWriter {
     private final Consumer<String> warnings;
 
     /** @param impersonationMarker the user attribute by which admission can recognize impersonated requests */
-    public ObjectWriter(KubeClient kube, CacheRegistry cacheRegistry, Clock clock, String impersonationMarker) {
+    public ObjectWriter(
+            KubeClient kube,
+            CacheRegistry caches,
+            EventRecorder events,
+            InstantSource clock,
+            String impersonationMarker) {
         this(
-                new Shared(kube, cacheRegistry, new RestoreRateLimiter(clock), impersonationMarker),
+                new Shared(kube, caches, events, new WriteLoopGuard(clock), impersonationMarker),
                 kube,
                 KubeClient.FIELD_MANAGER,
                 warning -> {});
@@ -62,6 +75,11 @@ public final class ObjectWriter {
         return new ObjectWriter(shared, shared.kube, fieldManager, warnings);
     }
 
+    /** Writes through another client of the same cluster. */
+    public ObjectWriter using(KubeClient client) {
+        return new ObjectWriter(shared, client, fieldManager, warnings);
+    }
+
     /** For a second, independent set of fields on an object. The caches must keep this field manager's entries. */
     public ObjectWriter fieldManager(String name) {
         return new ObjectWriter(shared, kube, name, warnings);
@@ -69,6 +87,11 @@ public final class ObjectWriter {
 
     public ObjectWriter warningsTo(Consumer<String> listener) {
         return new ObjectWriter(shared, kube, fieldManager, listener);
+    }
+
+    /** The objects whose writes are being delayed, or were in the last few minutes. */
+    public List<ContestedObject> contested() {
+        return shared.guard.contested();
     }
 
     /** Reads an object from the API server, with the controller's own permissions. Empty if its kind is not served. */
@@ -96,17 +119,15 @@ public final class ObjectWriter {
     /** As above; {@code extras} adds fields that are written with the object, but never cause a write. */
     public Resource apply(ObjectNode desired, Consumer<ObjectNode> extras) {
         return current(desired).orElseGet(() -> {
-            cached(desired)
-                    .filter(live -> LastAppliedCheck.wasApplied(desired, live, fieldManager))
-                    .ifPresent(shared.restoreLimiter::recordRestore);
             ObjectNode object = LastAppliedCheck.stamp(desired, fieldManager);
             extras.accept(object);
-            return recordWrite("Applied", applyKnownFields(kube, object));
+            return write("Applied", applying(desired), () -> applyKnownFields(kube, object));
         });
     }
 
     /** Runs an apply as a server-side dry run, which includes authorization and admission. */
     public void dryRunApply(ObjectNode desired) {
+        shared.guard.check(applying(desired), this::report);
         applyKnownFields(kube.dryRun().metadataResponses(), LastAppliedCheck.stamp(desired, fieldManager));
     }
 
@@ -120,20 +141,35 @@ public final class ObjectWriter {
     }
 
     public KubeObject create(ObjectNode object) {
-        return recordWrite("Created", kube.create(type(new KubeObject(object)), object));
+        var wanted = new KubeObject(object);
+        return write("Created", WriteAttempt.create(wanted), () -> kube.create(type(wanted), object));
+    }
+
+    /**
+     * Creates an object whose name and content do not show whether it replaces one that another client deleted.
+     *
+     * @param identity the same for an object and all its replacements
+     */
+    public KubeObject create(ObjectNode object, String identity) {
+        var wanted = new KubeObject(object);
+        return write("Created", WriteAttempt.replacement(wanted, identity), () -> kube.create(type(wanted), object));
     }
 
     /** Creates an object whose cache holds only metadata, and sets its status. */
     public KubeObject createWithStatus(ObjectNode object, JsonNode status) {
-        ApiType type = type(new KubeObject(object));
-        KubeObject made = recordWrite("Created", kube.metadataResponses().create(type, object));
+        var wanted = new KubeObject(object);
+        ApiType type = type(wanted);
+        KubeObject made = write(
+                "Created",
+                WriteAttempt.create(wanted),
+                () -> kube.metadataResponses().create(type, object));
         return recordWrite("Wrote the status of", kube.metadataResponses().updateStatus(type, made, status));
     }
 
     /** A JSON merge patch that fails if the object was recreated with the same name. */
     public KubeObject patch(Resource object, ObjectNode patch) {
         patch.withObject("/metadata").put("uid", object.uid());
-        return recordWrite("Patched", kube.patch(type(object), object.key(), patch));
+        return write("Patched", WriteAttempt.patch(object, patch), () -> kube.patch(type(object), object.key(), patch));
     }
 
     /** Sets and removes labels, leaving the others alone. */
@@ -172,15 +208,29 @@ public final class ObjectWriter {
                     .find(object.gvk(), object.key())
                     .filter(cached -> KubeClient.hasSameStatus(object, cached))
                     .orElse(object);
-            return recordWrite("Wrote the status of", kube.replaceStatus(type(object), base, wanted));
+            return write(
+                    "Wrote the status of",
+                    WriteAttempt.status(object, wanted),
+                    () -> kube.replaceStatus(type(object), base, wanted));
         }
         return object;
+    }
+
+    /** Like {@link #status}, but fails with a conflict if anything in the object has changed. */
+    public KubeObject updateStatus(Resource object, JsonNode status) {
+        return write(
+                "Wrote the status of",
+                WriteAttempt.status(object, status),
+                () -> kube.updateStatus(type(object), object, status));
     }
 
     /** The object stays in its cache until the watch reports it gone. */
     public void delete(Resource object) {
         if (!object.isDeleting()) {
+            WriteAttempt attempt = WriteAttempt.delete(object);
+            shared.guard.check(attempt, this::report);
             kube.delete(type(object), object).ifPresent(shared.caches::recordWrite);
+            shared.guard.record(attempt, object);
             LOG.info("Deleted {}", object.describe());
         }
     }
@@ -225,6 +275,27 @@ public final class ObjectWriter {
             patch.putObject("metadata").set(field, changes);
             patch(object, patch);
         }
+    }
+
+    private WriteAttempt applying(ObjectNode desired) {
+        var wanted = new KubeObject(desired);
+        return cached(desired).isPresent() ? WriteAttempt.apply(wanted, fieldManager) : WriteAttempt.create(wanted);
+    }
+
+    private KubeObject write(String verb, WriteAttempt attempt, Supplier<KubeObject> request) {
+        shared.guard.check(attempt, this::report);
+        KubeObject reply = request.get();
+        shared.guard.record(attempt, reply);
+        return recordWrite(verb, reply);
+    }
+
+    /** The caches drop other clients' managed fields, so the object is read from the API server. */
+    private ContestedObject report(WriteAttempt attempt, WriteHistory.Repetition repetition, String lastVersion) {
+        Optional<Resource> live = readLive(attempt.object()).map(Resource.class::cast);
+        ContestedObject contested = ContestedObject.of(attempt, repetition, lastVersion, live, fieldManager);
+        LOG.warn("{}", contested.message());
+        shared.events.warning(live.orElse(attempt.object()), ContestedObject.EVENT_REASON, contested.message());
+        return contested;
     }
 
     private KubeObject recordWrite(String verb, KubeObject reply) {

@@ -7,6 +7,7 @@ import dev.jolm.api.v0.CsvPhase;
 import dev.jolm.api.v0.Subscription;
 import dev.jolm.engine.health.OperatorHealth;
 import dev.jolm.kube.election.Leadership;
+import dev.jolm.kube.write.ContestedObject;
 import dev.jolm.manager.cluster.OlmCaches;
 import io.prometheus.metrics.model.snapshots.GaugeSnapshot;
 import io.prometheus.metrics.model.snapshots.GaugeSnapshot.GaugeDataPointSnapshot;
@@ -56,6 +57,19 @@ final class ClusterStateGauges {
                         olm.catalogSources.all().stream()
                                 .map(source ->
                                         flag(identity(source.key()), source.isIn(CatalogConnectionState.READY)))));
+    }
+
+    static GaugeSnapshot contested(List<ContestedObject> objects) {
+        return gauge(
+                "jolm_contested_object",
+                "Objects that jolm is backing off from, and who else writes them",
+                objects.stream()
+                        .map(object -> identity(object.key())
+                                .add("kind", object.kind())
+                                .add("cause", object.cause().name())
+                                .add("field_manager", String.join(",", object.fieldManagers())))
+                        .distinct()
+                        .map(labels -> flag(labels, true)));
     }
 
     static Labels identity(ObjectKey key) {

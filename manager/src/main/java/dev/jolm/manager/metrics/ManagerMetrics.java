@@ -7,6 +7,7 @@ import dev.jolm.api.v0.CsvPhase;
 import dev.jolm.api.v0.Subscription;
 import dev.jolm.kube.control.WorkQueue;
 import dev.jolm.kube.election.Leadership;
+import dev.jolm.kube.write.ContestedObject;
 import dev.jolm.manager.cluster.OlmCaches;
 import io.prometheus.metrics.core.metrics.Counter;
 import io.prometheus.metrics.core.metrics.Histogram;
@@ -24,6 +25,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
 
 /** The manager's metrics. Gauges are read from the caches on each scrape, so they are never stale. */
 public final class ManagerMetrics implements WorkQueue.Observer {
@@ -63,8 +65,10 @@ public final class ManagerMetrics implements WorkQueue.Observer {
     private final PerObjectCounter syncs;
     private final OlmCaches olm;
     private final Leadership leadership;
+    private final Supplier<List<ContestedObject>> contested;
 
-    public ManagerMetrics(OlmCaches olm, Leadership leadership) {
+    public ManagerMetrics(OlmCaches olm, Leadership leadership, Supplier<List<ContestedObject>> contested) {
+        this.contested = contested;
         this.olm = olm;
         this.leadership = leadership;
         this.snapshots = new PerObjectCounter(
@@ -119,7 +123,8 @@ public final class ManagerMetrics implements WorkQueue.Observer {
     public String scrape() {
         List<MetricSnapshot> all = new ArrayList<>(ClusterStateGauges.of(olm, leadership));
         registry.scrape().forEach(all::add);
-        all.addAll(List.of(snapshots.snapshot(), syncs.snapshot(), upgradeCount()));
+        all.addAll(List.of(
+                snapshots.snapshot(), syncs.snapshot(), upgradeCount(), ClusterStateGauges.contested(contested.get())));
         var text = new ByteArrayOutputStream();
         try {
             PrometheusTextFormatWriter.create().write(text, new MetricSnapshots(all));

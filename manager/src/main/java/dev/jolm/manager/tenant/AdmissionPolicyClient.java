@@ -10,6 +10,8 @@ import dev.jolm.engine.group.ConditionOverridePolicy;
 import dev.jolm.engine.group.TrustedInstallerPolicy;
 import dev.jolm.kube.ApiException;
 import dev.jolm.kube.KubeClient;
+import dev.jolm.kube.write.IndependentWrites;
+import dev.jolm.kube.write.ObjectWriter;
 import java.util.List;
 import java.util.Optional;
 
@@ -17,7 +19,7 @@ import java.util.Optional;
  * Reads, writes and probes admission policies. It avoids server-side apply, which would keep an exemption that someone
  * added.
  */
-record AdmissionPolicyClient(KubeClient kube) {
+record AdmissionPolicyClient(KubeClient kube, ObjectWriter writer) {
     static final List<ApiType> KINDS = List.of(ConditionOverridePolicy.POLICY, ConditionOverridePolicy.BINDING);
 
     /** Whether the policy and its binding exist and exactly match the desired state. */
@@ -27,12 +29,13 @@ record AdmissionPolicyClient(KubeClient kube) {
     }
 
     void write(ObjectNode policy) {
-        write(ConditionOverridePolicy.POLICY, policy);
-        write(ConditionOverridePolicy.BINDING, binding(policy));
+        IndependentWrites.run(
+                () -> write(ConditionOverridePolicy.POLICY, policy),
+                () -> write(ConditionOverridePolicy.BINDING, binding(policy)));
     }
 
     void delete(String name) {
-        KINDS.forEach(type -> kube.get(type, ObjectKey.cluster(name)).ifPresent(live -> kube.delete(type, live)));
+        KINDS.forEach(type -> kube.get(type, ObjectKey.cluster(name)).ifPresent(writer::delete));
     }
 
     /** An API server enforces a new policy after about a second, or never if its admission plugin is disabled. */
@@ -55,11 +58,11 @@ record AdmissionPolicyClient(KubeClient kube) {
     private void write(ApiType type, ObjectNode wanted) {
         Optional<KubeObject> live = live(type, wanted);
         if (live.isEmpty()) {
-            kube.create(type, wanted);
+            writer.create(wanted);
         } else if (!matches(live.get(), wanted)) {
             ObjectNode patch = wanted.deepCopy();
             patch.set("spec", Json.mergePatch(live.get().json().path("spec"), wanted.path("spec")));
-            kube.patch(type, live.get().key(), patch);
+            writer.patch(live.get(), patch);
         }
     }
 

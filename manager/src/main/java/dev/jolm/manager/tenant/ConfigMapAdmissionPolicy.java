@@ -13,6 +13,7 @@ import dev.jolm.kube.cache.CacheRegistry;
 import dev.jolm.kube.control.ReconcileTriggers;
 import dev.jolm.kube.control.Reconciler;
 import dev.jolm.kube.control.Requeue;
+import dev.jolm.kube.write.ObjectWriter;
 import dev.jolm.manager.cluster.OlmCaches;
 import dev.jolm.manager.source.TenantCatalogMode;
 import java.util.List;
@@ -35,11 +36,15 @@ public final class ConfigMapAdmissionPolicy implements Reconciler {
     private final AdmissionPolicyClient policies;
 
     public ConfigMapAdmissionPolicy(
-            OlmCaches olm, CacheRegistry cacheRegistry, KubeClient kube, TenantAuthorizer tenantAuthorizer) {
+            OlmCaches olm,
+            CacheRegistry cacheRegistry,
+            KubeClient kube,
+            ObjectWriter writer,
+            TenantAuthorizer tenantAuthorizer) {
         this.olm = olm;
         this.cacheRegistry = cacheRegistry;
         this.tenantAuthorizer = tenantAuthorizer;
-        this.policies = new AdmissionPolicyClient(kube);
+        this.policies = new AdmissionPolicyClient(kube, writer);
     }
 
     @Override

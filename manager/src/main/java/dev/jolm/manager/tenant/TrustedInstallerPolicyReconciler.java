@@ -13,6 +13,7 @@ import dev.jolm.kube.control.FairExecutor;
 import dev.jolm.kube.control.ReconcileTriggers;
 import dev.jolm.kube.control.Reconciler;
 import dev.jolm.kube.control.Requeue;
+import dev.jolm.kube.write.ObjectWriter;
 import dev.jolm.manager.source.TenantCatalogMode;
 import java.time.Duration;
 import java.util.List;
@@ -40,12 +41,14 @@ public final class TrustedInstallerPolicyReconciler implements Reconciler {
     public TrustedInstallerPolicyReconciler(
             CacheRegistry cacheRegistry,
             KubeClient kube,
+            ObjectWriter writer,
             TrustedInstallerPolicyGate gate,
             String globalNamespace,
             TenantCatalogMode mode) {
         this.cacheRegistry = cacheRegistry;
         this.gate = gate;
-        this.policies = new AdmissionPolicyClient(kube.writingWhile(gate.replica()::isLeading));
+        KubeClient ungated = kube.writingWhile(gate.replica()::isLeading);
+        this.policies = new AdmissionPolicyClient(ungated, writer.using(ungated));
         this.globalNamespace = globalNamespace;
         this.mode = mode;
         this.policy = TrustedInstallerPolicy.policy(globalNamespace, mode == TenantCatalogMode.scoped);

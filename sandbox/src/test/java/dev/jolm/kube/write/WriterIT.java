@@ -52,7 +52,8 @@ class WriterIT {
         kube = sandbox.kube();
         cacheRegistry = new CacheRegistry(kube, Clock.systemUTC(), KubeClient.FIELD_MANAGER::equals, CacheScope.ALL);
         services = cacheRegistry.add(BuiltInTypes.SERVICE, CacheScope.withLabel(Labels.MANAGED, "true"));
-        writer = new ObjectWriter(kube, cacheRegistry, Clock.systemUTC(), "test");
+        writer = new ObjectWriter(
+                kube, cacheRegistry, new EventRecorder(kube, Clock.systemUTC(), "test"), Clock.systemUTC(), "test");
         eventually().until(cacheRegistry.start()::isDone);
     }
 
@@ -153,18 +154,6 @@ class WriterIT {
 
         assertThat(kube.get(BuiltInTypes.SERVICE, key).orElseThrow().isTrue("Ours"))
                 .isFalse();
-    }
-
-    @Test
-    void anObjectThatSomeoneKeepsChangingIsRestoredTenTimesAMinute() {
-        writer.apply(desired);
-        for (int restores = 0; restores < 10; restores++) {
-            patchAndAwait("spec: {selector: {a: c}}");
-            writer.apply(desired);
-        }
-        patchAndAwait("spec: {selector: {a: c}}");
-
-        assertThatThrownBy(() -> writer.apply(desired)).hasMessageContaining("keeps being changed by another client");
     }
 
     @Test

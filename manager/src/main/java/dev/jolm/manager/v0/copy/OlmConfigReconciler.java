@@ -157,7 +157,7 @@ final class OlmConfigReconciler implements Reconciler {
                 .forEach(namespace -> kube.list(BuiltInTypes.EVENT, ListOptions.in(namespace)).stream()
                         .filter(event -> event.text("/reason").equals(TYPE)
                                 && over.contains(new ObjectKey(namespace, event.text("/involvedObject/name"))))
-                        .forEach(event -> kube.delete(BuiltInTypes.EVENT, event)));
+                        .forEach(writer::delete));
         notified.removeAll(over);
     }
 }

@@ -156,8 +156,7 @@ final class StorageMigrator {
 
     /** The resource version precondition ensures that the storage version is still the migration's target. */
     private Requeue finish(Crd crd, StorageMigration migration, int count) {
-        Crd trimmed = Crd.of(kube.updateStatus(
-                BuiltInTypes.CRD,
+        Crd trimmed = Crd.of(writer.updateStatus(
                 crd,
                 crd.json().withObject("/status").deepCopy().set("storedVersions", Json.tree(List.of(migration.to())))));
         eventRecorder.normal(

@@ -13,6 +13,7 @@ import dev.jolm.kube.KubeClient;
 import dev.jolm.kube.ListOptions;
 import dev.jolm.kube.control.Requeue;
 import dev.jolm.kube.write.EventRecorder;
+import dev.jolm.kube.write.IndependentWrites;
 import dev.jolm.kube.write.ObjectWriter;
 import dev.jolm.manager.cluster.BuiltInCaches;
 import dev.jolm.manager.cluster.RbacCaches;
@@ -68,8 +69,10 @@ final class CsvCleanup {
      */
     static void stop(CsvReconcileContext context) {
         if (ConversionWebhooks.release(context) != Removal.MIGRATING) {
-            deleteWebhooksAndApiServices(context);
-            context.owned(List.of(context.builtIn().deployments)).forEach(context.writer()::delete);
+            IndependentWrites.run(
+                    () -> deleteWebhooksAndApiServices(context),
+                    () -> IndependentWrites.forEach(
+                            context.owned(List.of(context.builtIn().deployments)), context.writer()::delete));
         }
     }
 
@@ -92,9 +95,10 @@ final class CsvCleanup {
                             + Crd.STORAGE_PROBLEM + ", " + Crd.MIGRATION_SKIPPED + " and "
                             + UpgradeAnnotations.MIGRATE_STORAGE);
         }
-        releaseBundleObjects.accept(csv.key());
-        deleteWebhooksAndApiServices(context);
-        rbacOutsideNamespace(csv.key()).forEach(context.writer()::delete);
+        IndependentWrites.run(
+                () -> releaseBundleObjects.accept(csv.key()),
+                () -> deleteWebhooksAndApiServices(context),
+                () -> IndependentWrites.forEach(rbacOutsideNamespace(csv.key()).toList(), context.writer()::delete));
         context.writer()
                 .replaceMetadataList(
                         csv,
@@ -134,8 +138,10 @@ final class CsvCleanup {
                 || !forServing.isEmpty()
                 || rbacObjects.stream().anyMatch(ObjectOwnership::isFromBundle);
         if (orphans && !exists(csv)) {
-            Stream.concat(webhooksAndApiServices.stream(), forServing.stream()).forEach(writer::delete);
-            releaseBundleObjects.accept(csv);
+            IndependentWrites.run(
+                    () -> IndependentWrites.forEach(webhooksAndApiServices, writer::delete),
+                    () -> IndependentWrites.forEach(forServing, writer::delete),
+                    () -> releaseBundleObjects.accept(csv));
         }
     }
 
@@ -153,7 +159,8 @@ final class CsvCleanup {
     }
 
     private static void deleteWebhooksAndApiServices(CsvReconcileContext context) {
-        context.owned(CsvReconcileContext.webhookAndApiServiceCaches(context.builtIn()))
-                .forEach(context.writer()::delete);
+        IndependentWrites.forEach(
+                context.owned(CsvReconcileContext.webhookAndApiServiceCaches(context.builtIn())),
+                context.writer()::delete);
     }
 }

@@ -13,6 +13,7 @@ import dev.jolm.api.v0.OperatorGroup;
 import dev.jolm.catalog.BundleManifests;
 import dev.jolm.engine.csv.CsvComponentHealth;
 import dev.jolm.engine.csv.CsvComponentHealth.Finding;
+import dev.jolm.engine.csv.CsvPhaseHistory;
 import dev.jolm.engine.csv.CsvReplacementView;
 import dev.jolm.engine.csv.RolloutStatus;
 import dev.jolm.engine.group.TargetNamespaces;
@@ -32,6 +33,7 @@ import dev.jolm.manager.v0.webhook.ConversionWebhooks;
 import dev.jolm.manager.v0.webhook.CsvCertificates;
 import dev.jolm.manager.v0.webhook.OwnedApiServices;
 import dev.jolm.manager.v0.webhook.WebhookInstaller;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -53,6 +55,9 @@ final class CsvInstaller {
     private final CsvCertificates certificates;
     private final PodFailureCache failureCache;
     private final Set<String> completed = new HashSet<>();
+
+    /** Why changes that another client keeps making were left in place. */
+    private final List<String> contested = new ArrayList<>();
 
     CsvInstaller(
             CsvReconcileContext context,
@@ -85,9 +90,17 @@ final class CsvInstaller {
                 .toList();
         CsvComponentHealth worst = CsvComponentHealth.worst(
                 Stream.concat(writes(completed).stream().map(Write::health), rollouts.stream()));
-        return worst.equals(CsvComponentHealth.GOOD)
+        CsvComponentHealth health = worst.equals(CsvComponentHealth.GOOD)
                 ? new OwnedApiServices(context).health(csv.isIn(CsvPhase.Succeeded) && completed.isEmpty())
                 : worst;
+        return contested.isEmpty()
+                ? health
+                : new CsvComponentHealth(
+                        health.finding(), health.message() + "; " + contested.get(0), health.problem());
+    }
+
+    boolean hasContestedWrites() {
+        return !contested.isEmpty();
     }
 
     /** Whether the caches show no pending writes. */
@@ -96,7 +109,8 @@ final class CsvInstaller {
     }
 
     /**
-     * Performs each pending write once, including those that earlier writes make necessary.
+     * Performs each pending write once, including those that earlier writes make necessary. A contested object
+     * holds up no other, and is no failure if it exists and has only been changed since the install.
      *
      * @throws CsvInstallException if a write fails
      */
@@ -107,11 +121,25 @@ final class CsvInstaller {
         csv.spec()
                 .deployments()
                 .forEach(entry -> attempt("read Deployment " + entry.name(), () -> failIfForeign(entry)));
+        Optional<CsvInstallException> failure = Optional.empty();
         for (List<Write> due = writes(completed); !due.isEmpty(); due = writes(completed)) {
             for (Write write : due) {
-                attempt(write.id(), write.action());
+                try {
+                    write.action().run();
+                } catch (ApiException e) {
+                    if (!e.isContested()) {
+                        throw CsvInstallException.of(write.id(), e, group);
+                    }
+                    contested.add(e.getMessage());
+                    if (failure.isEmpty() && (write.creates() || !CsvPhaseHistory.hasStarted(csv))) {
+                        failure = Optional.of(CsvInstallException.of(write.id(), e, group));
+                    }
+                }
                 completed.add(write.id());
             }
+        }
+        if (failure.isPresent()) {
+            throw failure.get();
         }
     }
 

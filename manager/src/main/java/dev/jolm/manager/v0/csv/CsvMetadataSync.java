@@ -29,6 +29,34 @@ final class CsvMetadataSync {
     /** Updates the finalizer and annotations in one patch, if any of them differs. */
     static ClusterServiceVersion update(
             OlmCaches olm, ObjectWriter writer, ClusterServiceVersion csv, OperatorGroupMembership membership) {
+        ObjectNode annotations = annotationChanges(olm, csv, membership);
+        ObjectNode metadata = Json.object();
+        if (!csv.finalizers().contains(Labels.CSV_FINALIZER)) {
+            csv.finalizers().forEach(metadata.withArrayProperty("finalizers")::add);
+            metadata.put("resourceVersion", csv.resourceVersion())
+                    .withArrayProperty("finalizers")
+                    .add(Labels.CSV_FINALIZER);
+        }
+        if (annotations.isEmpty() && metadata.isEmpty()) {
+            return csv;
+        }
+        return ClusterServiceVersion.of(writer.patch(
+                        csv, Json.object().set("metadata", metadata.set("annotations", annotations)))
+                .json());
+    }
+
+    /** The CSV with the annotations that {@link #update} would write. */
+    static ClusterServiceVersion withAnnotations(
+            OlmCaches olm, ClusterServiceVersion csv, OperatorGroupMembership membership) {
+        ObjectNode metadata = csv.metadata().deepCopy();
+        metadata.withObjectProperty("annotations")
+                .<ObjectNode>setAll(annotationChanges(olm, csv, membership))
+                .removeNulls();
+        return ClusterServiceVersion.of(Json.shallowCopy(csv.json()).set("metadata", metadata));
+    }
+
+    private static ObjectNode annotationChanges(
+            OlmCaches olm, ClusterServiceVersion csv, OperatorGroupMembership membership) {
         Map<String, String> wanted = new TreeMap<>(groupAnnotations(membership));
         Optional<JsonNode> config = subscribedConfig(olm, csv);
         config.filter(JsonNode::isObject).ifPresent(found -> wanted.put(CONFIG, Json.canonical(found)));
@@ -49,19 +77,7 @@ final class CsvMetadataSync {
                 && csv.annotation(UpgradeAnnotations.MIGRATE_STORAGE).isPresent()) {
             annotations.putNull(UpgradeAnnotations.MIGRATE_STORAGE);
         }
-        ObjectNode metadata = Json.object();
-        if (!csv.finalizers().contains(Labels.CSV_FINALIZER)) {
-            csv.finalizers().forEach(metadata.withArrayProperty("finalizers")::add);
-            metadata.put("resourceVersion", csv.resourceVersion())
-                    .withArrayProperty("finalizers")
-                    .add(Labels.CSV_FINALIZER);
-        }
-        if (annotations.isEmpty() && metadata.isEmpty()) {
-            return csv;
-        }
-        return ClusterServiceVersion.of(writer.patch(
-                        csv, Json.object().set("metadata", metadata.set("annotations", annotations)))
-                .json());
+        return annotations;
     }
 
     /** The Subscription's last known {@code spec.config}. It is stored on the CSV, so it outlives the Subscription. */

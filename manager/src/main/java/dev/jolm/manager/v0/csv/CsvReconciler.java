@@ -13,6 +13,7 @@ import dev.jolm.api.v0.CsvReason;
 import dev.jolm.engine.csv.CsvReplacementView;
 import dev.jolm.engine.group.OperatorGroupMembership;
 import dev.jolm.engine.render.DeploymentOverrides;
+import dev.jolm.kube.ApiException;
 import dev.jolm.kube.KubeClient;
 import dev.jolm.kube.cache.CacheRegistry;
 import dev.jolm.kube.control.FairExecutor;
@@ -148,11 +149,21 @@ public final class CsvReconciler implements Reconciler {
             return Requeue.ON_CHANGE;
         }
         OperatorGroupMembership membership = members.check(found);
-        ClusterServiceVersion csv = CsvMetadataSync.update(olm, writer, found, membership);
-        if (csv.generation() != found.generation()) {
-            // The CSV was edited or deleted in the meantime, which has already requeued it.
-            return Requeue.ON_CHANGE;
+        ClusterServiceVersion csv;
+        try {
+            csv = CsvMetadataSync.update(olm, writer, found, membership);
+        } catch (ApiException e) {
+            if (e.isContested()) {
+                // The operator is still repaired while another client keeps changing its CSV's metadata.
+                sync(CsvMetadataSync.withAnnotations(olm, found, membership), membership);
+            }
+            throw e;
         }
+        // If the CSV was edited or deleted in the meantime, that has already requeued it.
+        return csv.generation() == found.generation() ? sync(csv, membership) : Requeue.ON_CHANGE;
+    }
+
+    private Requeue sync(ClusterServiceVersion csv, OperatorGroupMembership membership) {
         var overrides = new DeploymentOverrides(CsvMetadataSync.config(csv), proxy.status());
         return new CsvSync(
                         contextOf(csv),

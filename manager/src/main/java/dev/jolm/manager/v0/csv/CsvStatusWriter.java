@@ -11,6 +11,7 @@ import dev.jolm.engine.csv.CsvPhaseHistory;
 import dev.jolm.engine.csv.CsvState;
 import dev.jolm.engine.csv.DeploymentProblem;
 import dev.jolm.kube.write.EventRecorder;
+import dev.jolm.kube.write.IndependentWrites;
 import dev.jolm.kube.write.ObjectWriter;
 import dev.jolm.manager.certificate.ServingCertificate;
 import java.time.Clock;
@@ -77,12 +78,16 @@ final class CsvStatusWriter {
         // Binding to the record drops empty fields, so that the result compares equal whoever wrote the status.
         CsvStatus wanted = Json.bind(status, CsvStatus.class, "status");
         Optional<DeploymentProblem> problem = now().problem();
-        problem.flatMap(found -> found.annotationFor(csv, wanted.message()))
-                .ifPresent(value -> writer.annotate(csv, Map.of(DeploymentProblem.ANNOTATION, value), List.of()));
-        if (!wanted.equals(csv.status())) {
-            writer.status(csv, wanted);
-            recordEvents(eventRecorder);
-        }
+        IndependentWrites.run(
+                () -> problem.flatMap(found -> found.annotationFor(csv, wanted.message()))
+                        .ifPresent(
+                                value -> writer.annotate(csv, Map.of(DeploymentProblem.ANNOTATION, value), List.of())),
+                () -> {
+                    if (!wanted.equals(csv.status())) {
+                        writer.status(csv, wanted);
+                        recordEvents(eventRecorder);
+                    }
+                });
         if (problem.isEmpty()) {
             writer.annotate(csv, Map.of(), List.of(DeploymentProblem.ANNOTATION));
         }

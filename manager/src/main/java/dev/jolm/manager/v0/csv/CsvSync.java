@@ -21,6 +21,7 @@ import dev.jolm.engine.group.UpgradeableCondition;
 import dev.jolm.engine.render.DeploymentOverrides;
 import dev.jolm.kube.control.Requeue;
 import dev.jolm.kube.write.EventRecorder;
+import dev.jolm.kube.write.IndependentWrites;
 import dev.jolm.manager.v0.diagnosis.PodFailureCache;
 import dev.jolm.manager.v0.group.OperatorGroupMembershipResolver;
 import dev.jolm.manager.v0.install.CsvReconcileContext;
@@ -98,12 +99,14 @@ final class CsvSync {
             }
             csvTransition = CsvStateMachine.next(statusWriter.now(), csvObservation);
         }
-        report();
-        if (csvTransition.action() == CsvTransition.Action.STOP) {
-            CsvCleanup.stop(context);
-        } else if (csvTransition.action() == CsvTransition.Action.DELETE) {
-            context.writer().delete(csv);
-        }
+        CsvTransition.Action action = csvTransition.action();
+        IndependentWrites.run(this::report, () -> {
+            if (action == CsvTransition.Action.STOP) {
+                CsvCleanup.stop(context);
+            } else if (action == CsvTransition.Action.DELETE) {
+                context.writer().delete(csv);
+            }
+        });
         return next(csvObservation);
     }
 
@@ -189,6 +192,7 @@ final class CsvSync {
                 && statusWriter.now().phase() != CsvPhase.Succeeded
                 && csvObservation.health().finding().compareTo(Finding.DISCOVERY_FAILED) >= 0;
         if (failure.isPresent()
+                || installer.filter(CsvInstaller::hasContestedWrites).isPresent()
                 || csvObservation.conflict().isPresent()
                 || awaitsDiscovery
                 || (csvObservation.unmet().isPresent() && clusterView.askedServer())) {

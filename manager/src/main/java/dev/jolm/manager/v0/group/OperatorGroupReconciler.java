@@ -10,6 +10,7 @@ import dev.jolm.engine.group.TargetNamespaces;
 import dev.jolm.kube.control.ReconcileTriggers;
 import dev.jolm.kube.control.Reconciler;
 import dev.jolm.kube.control.Requeue;
+import dev.jolm.kube.write.IndependentWrites;
 import dev.jolm.kube.write.ObjectWriter;
 import dev.jolm.manager.cluster.BuiltInCaches;
 import dev.jolm.manager.cluster.OlmCaches;
@@ -78,12 +79,17 @@ public final class OperatorGroupReconciler implements Reconciler {
         olm.groups.get(key).ifPresent(group -> {
             Optional<KubeObject> account =
                     rbac.serviceAccounts.get(key.namespace(), group.spec().serviceAccountName());
-            writer.status(
-                    group,
-                    OperatorGroupStatusCalculator.of(
-                            group, olm.groups.in(key.namespace()), account, builtIn.namespaces::all, clock.instant()));
-            account.ifPresent(found -> writer.label(found, Map.of(Labels.MANAGED, "true"), List.of()));
-            apiTracker.sync(key);
+            IndependentWrites.run(
+                    () -> writer.status(
+                            group,
+                            OperatorGroupStatusCalculator.of(
+                                    group,
+                                    olm.groups.in(key.namespace()),
+                                    account,
+                                    builtIn.namespaces::all,
+                                    clock.instant())),
+                    () -> account.ifPresent(found -> writer.label(found, Map.of(Labels.MANAGED, "true"), List.of())),
+                    () -> apiTracker.sync(key));
         });
         return Requeue.ON_CHANGE;
     }

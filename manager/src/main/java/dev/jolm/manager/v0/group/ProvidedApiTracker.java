@@ -10,6 +10,7 @@ import dev.jolm.api.Resource;
 import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.v0.OperatorGroup;
 import dev.jolm.api.v0.Subscription;
+import dev.jolm.engine.csv.CsvPhaseHistory;
 import dev.jolm.engine.group.OperatorGroupMembership;
 import dev.jolm.engine.group.OperatorGroupMembershipChecks;
 import dev.jolm.engine.group.ProvidedApiClaims;
@@ -72,7 +73,14 @@ final class ProvidedApiTracker {
                         && ProvidedApisAnnotation.listed(member.group()).containsAll(ProvidedApisAnnotation.of(csv)))) {
             return standing;
         }
-        olm.groups.keysIn(csv.namespace()).forEach(this::sync);
+        try {
+            olm.groups.keysIn(csv.namespace()).forEach(this::sync);
+        } catch (ApiException e) {
+            // A running operator made its claim earlier, and the OperatorGroup's reconciler keeps restoring it.
+            if (!e.isContested() || !CsvPhaseHistory.hasStarted(csv)) {
+                throw e;
+            }
+        }
         return peek(csv);
     }
 

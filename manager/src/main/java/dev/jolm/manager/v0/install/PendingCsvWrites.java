@@ -30,8 +30,9 @@ public final class PendingCsvWrites {
      *
      * @param id identifies the write across comparisons
      * @param health the CSV's health while the write is pending
+     * @param creates whether the operator lacks something until it is done, rather than having a changed version
      */
-    public record Write(String id, CsvComponentHealth health, Runnable action) {}
+    public record Write(String id, CsvComponentHealth health, boolean creates, Runnable action) {}
 
     private final CsvReconcileContext context;
     private final Set<String> completed;
@@ -61,7 +62,7 @@ public final class PendingCsvWrites {
                         isOnlyUnadopted(found) ? Finding.UNADOPTED : ifChanged,
                         object.describe() + " differs from what the CSV specifies"))
                 .orElseGet(() -> new CsvComponentHealth(ifMissing, object.describe() + " is missing"));
-        add("write " + object.describe(), health, () -> apply(context, desired));
+        add(new Write("write " + object.describe(), health, live.isEmpty(), () -> apply(context, desired)));
         return completed.contains("write " + object.describe());
     }
 
@@ -86,8 +87,12 @@ public final class PendingCsvWrites {
      * @param id describes the write in messages, such as {@code write Service a/b}
      */
     public void add(String id, CsvComponentHealth health, Runnable write) {
-        if (!completed.contains(id)) {
-            due.putIfAbsent(id, new Write(id, health, write));
+        add(new Write(id, health, false, write));
+    }
+
+    public void add(Write write) {
+        if (!completed.contains(write.id)) {
+            due.putIfAbsent(write.id, write);
         }
     }
 

@@ -13,6 +13,7 @@ import dev.jolm.engine.rbac.CsvRoleWithBindings;
 import dev.jolm.kube.control.ReconcileTriggers;
 import dev.jolm.kube.control.Reconciler;
 import dev.jolm.kube.control.Requeue;
+import dev.jolm.kube.write.IndependentWrites;
 import dev.jolm.kube.write.ObjectWriter;
 import dev.jolm.manager.cluster.BuiltInCaches;
 import dev.jolm.manager.cluster.OlmCaches;
@@ -86,10 +87,11 @@ public final class ComponentLabeller implements Reconciler {
                     .flatMap(name -> builtIn.crds.get(ObjectKey.cluster(name)).stream())
                     .filter(OperatorComponents::isManaged);
             Map<String, String> labels = ComponentLabel.on(csv);
-            Stream.<Resource>concat(crds, ownedBy.apply(owner).stream())
+            List<Resource> unlabelled = Stream.<Resource>concat(crds, ownedBy.apply(owner).stream())
                     .filter(object ->
                             !object.isDeleting() && !object.labels().keySet().containsAll(labels.keySet()))
-                    .forEach(object -> writer.label(object, labels, List.of()));
+                    .toList();
+            IndependentWrites.forEach(unlabelled, object -> writer.label(object, labels, List.of()));
         }
         return Requeue.ON_CHANGE;
     }

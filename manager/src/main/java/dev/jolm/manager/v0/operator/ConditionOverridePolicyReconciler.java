@@ -9,6 +9,7 @@ import dev.jolm.kube.control.FairExecutor;
 import dev.jolm.kube.control.ReconcileTriggers;
 import dev.jolm.kube.control.Reconciler;
 import dev.jolm.kube.control.Requeue;
+import dev.jolm.kube.write.IndependentWrites;
 import dev.jolm.kube.write.ObjectWriter;
 import dev.jolm.manager.cluster.BuiltInCaches;
 import dev.jolm.manager.cluster.OlmCaches;
@@ -61,7 +62,7 @@ public final class ConditionOverridePolicyReconciler implements Reconciler {
             builtIn.crds
                     .get(CRD)
                     .filter(crd -> !crd.isDeleting())
-                    .ifPresent(crd -> ConditionOverridePolicy.objects(crd).forEach(writer::apply));
+                    .ifPresent(crd -> IndependentWrites.forEach(ConditionOverridePolicy.objects(crd), writer::apply));
         }
         return Requeue.ON_CHANGE;
     }

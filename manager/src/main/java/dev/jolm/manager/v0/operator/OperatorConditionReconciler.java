@@ -14,6 +14,7 @@ import dev.jolm.kube.control.ReconcileTriggers;
 import dev.jolm.kube.control.Reconciler;
 import dev.jolm.kube.control.Requeue;
 import dev.jolm.kube.write.EventRecorder;
+import dev.jolm.kube.write.IndependentWrites;
 import dev.jolm.kube.write.ObjectWriter;
 import dev.jolm.manager.cluster.BuiltInCaches;
 import dev.jolm.manager.cluster.OlmCaches;
@@ -75,15 +76,15 @@ public final class OperatorConditionReconciler implements Reconciler {
                     : Requeue.ON_CHANGE;
         }
         Optional<ClusterServiceVersion> csv = olm.csvs.get(key).filter(found -> !found.isCopy() && !found.isDeleting());
-        csv.ifPresent(found -> writer.apply(OperatorConditionRenderer.condition(found)));
-        olm.operatorConditions
-                .get(key)
-                .filter(condition -> !condition.isDeleting()
-                        && (csv.isPresent() || condition.owners().isEmpty()))
-                .ifPresent(condition -> {
-                    writer.status(condition, OperatorConditionRenderer.status(condition));
-                    grantAccess(condition);
-                });
+        IndependentWrites.run(
+                () -> csv.ifPresent(found -> writer.apply(OperatorConditionRenderer.condition(found))),
+                () -> olm.operatorConditions
+                        .get(key)
+                        .filter(condition -> !condition.isDeleting()
+                                && (csv.isPresent() || condition.owners().isEmpty()))
+                        .ifPresent(condition -> IndependentWrites.run(
+                                () -> writer.status(condition, OperatorConditionRenderer.status(condition)),
+                                () -> grantAccess(condition))));
         return Requeue.ON_CHANGE;
     }
 
@@ -99,7 +100,7 @@ public final class OperatorConditionReconciler implements Reconciler {
                                 "NameTaken",
                                 "the operator cannot write its conditions because " + foreign.describe()
                                         + " belongs to something else; rename that object"),
-                        () -> access.forEach(new ObjectApplier(writer)::apply));
+                        () -> IndependentWrites.forEach(access, new ObjectApplier(writer)::apply));
     }
 
     private static boolean isForeign(Resource object) {

@@ -11,6 +11,7 @@ import dev.jolm.engine.group.ComponentLabel;
 import dev.jolm.kube.control.ReconcileTriggers;
 import dev.jolm.kube.control.Reconciler;
 import dev.jolm.kube.control.Requeue;
+import dev.jolm.kube.write.IndependentWrites;
 import dev.jolm.kube.write.ObjectWriter;
 import dev.jolm.manager.cluster.OlmCaches;
 import java.util.List;
@@ -63,10 +64,15 @@ public final class SubscriptionLabeller implements Reconciler {
                     Optional<ClusterServiceVersion> csv = olm.csvs
                             .get(key.namespace(), subscription.status().installedCSV())
                             .filter(found -> !found.isCopy());
-                    Stream.<Optional<? extends Resource>>of(Optional.of(subscription), csv, plan)
+                    List<? extends Resource> objects = Stream.<Optional<? extends Resource>>of(
+                                    Optional.of(subscription), csv, plan)
                             .flatMap(Optional::stream)
-                            .forEach(object -> writer.label(object, Map.of(label(subscription), ""), List.of()));
-                    plan.ifPresent(latest -> unlabelBefore(latest, label(subscription)));
+                            .toList();
+                    IndependentWrites.run(
+                            () -> IndependentWrites.forEach(
+                                    objects,
+                                    object -> writer.label(object, Map.of(label(subscription), ""), List.of())),
+                            () -> plan.ifPresent(latest -> unlabelBefore(latest, label(subscription))));
                 });
         return Requeue.ON_CHANGE;
     }

@@ -196,7 +196,11 @@ final class InstallPlanExecutor {
                 .isPresent()) {
             return StepStatus.Present;
         }
-        writer.create(object.json());
+        // A reinstall through a new Subscription is not a sign that the object keeps being deleted.
+        writer.create(
+                object.json(),
+                object.name()
+                        + context.subscriptions().stream().map(Resource::uid).toList());
         return StepStatus.Created;
     }
 

@@ -9,6 +9,7 @@ import dev.jolm.kube.cache.CacheRegistry;
 import dev.jolm.kube.control.ReconcileTriggers;
 import dev.jolm.kube.control.Reconciler;
 import dev.jolm.kube.control.Requeue;
+import dev.jolm.kube.write.IndependentWrites;
 import dev.jolm.kube.write.ObjectWriter;
 import dev.jolm.manager.cluster.OlmCaches;
 import dev.jolm.manager.cluster.RbacCaches;
@@ -70,7 +71,7 @@ public final class ApiRolesReconciler implements Reconciler {
                 .filter(found -> !found.isDeleting() && mayGrantAccess(stem, api))
                 .ifPresent(found -> definitions.put(api, found)));
         if (!definitions.isEmpty()) {
-            ApiRoles.of(stem.name(), definitions).forEach(writer::apply);
+            IndependentWrites.forEach(ApiRoles.of(stem.name(), definitions), writer::apply);
         }
         return definitions.size() == apis.size() ? Requeue.ON_CHANGE : Requeue.BACK_OFF;
     }

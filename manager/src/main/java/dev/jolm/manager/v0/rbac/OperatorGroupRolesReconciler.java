@@ -11,6 +11,7 @@ import dev.jolm.engine.group.OperatorGroupRoles;
 import dev.jolm.kube.control.ReconcileTriggers;
 import dev.jolm.kube.control.Reconciler;
 import dev.jolm.kube.control.Requeue;
+import dev.jolm.kube.write.IndependentWrites;
 import dev.jolm.kube.write.ObjectWriter;
 import dev.jolm.manager.cluster.OlmCaches;
 import dev.jolm.manager.cluster.RbacCaches;
@@ -63,9 +64,9 @@ public final class OperatorGroupRolesReconciler implements Reconciler {
                 .filter(group -> Labels.ownerKey(group.key()).equals(owner))
                 .findFirst()
                 .ifPresentOrElse(
-                        group -> OperatorGroupRoles.of(group, olm.originals(group.namespace()))
-                                .forEach(this::write),
-                        () -> rolesOf.apply(owner).forEach(writer::delete));
+                        group -> IndependentWrites.forEach(
+                                OperatorGroupRoles.of(group, olm.originals(group.namespace())), this::write),
+                        () -> IndependentWrites.forEach(rolesOf.apply(owner), writer::delete));
         return Requeue.ON_CHANGE;
     }
 

@@ -16,6 +16,7 @@ import dev.jolm.kube.control.ReconcileTriggers;
 import dev.jolm.kube.control.Reconciler;
 import dev.jolm.kube.control.Requeue;
 import dev.jolm.kube.write.EventRecorder;
+import dev.jolm.kube.write.IndependentWrites;
 import dev.jolm.kube.write.ObjectWriter;
 import dev.jolm.manager.cluster.OlmCaches;
 import dev.jolm.manager.tenant.TenantAuthorizer;
@@ -27,6 +28,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 
 /** Grants and revokes each operator's permissions in its target namespaces. Keys identify CSVs as owner labels do. */
 public final class TargetRbacReconciler implements Reconciler {
@@ -82,7 +84,7 @@ public final class TargetRbacReconciler implements Reconciler {
         Optional<ClusterServiceVersion> found = rbac.csv(owner);
         if (found.isEmpty()) {
             rbac.recordRejection(owner, Optional.empty());
-            rbac.existing(owner).forEach(writer::delete);
+            delete(owner, object -> true);
             return Requeue.ON_CHANGE;
         }
         ClusterServiceVersion csv = found.get();
@@ -94,9 +96,7 @@ public final class TargetRbacReconciler implements Reconciler {
             return grant(csv, member.group());
         }
         if (standing instanceof OperatorGroupMembership.Rejected rejected) {
-            rbac.existing(owner).stream()
-                    .filter(object -> rejected.deleteDeployments() || isOutsideTargets(object, csv))
-                    .forEach(writer::delete);
+            delete(owner, object -> rejected.deleteDeployments() || isOutsideTargets(object, csv));
         }
         return Requeue.ON_CHANGE;
     }
@@ -110,7 +110,9 @@ public final class TargetRbacReconciler implements Reconciler {
             try {
                 write(object, csv, group);
             } catch (ApiException e) {
-                if (!ApiRejection.isTransient(e) && !e.isNotFound()) {
+                if (e.isContested()) {
+                    rejections.add(e.getMessage());
+                } else if (!ApiRejection.isTransient(e) && !e.isNotFound()) {
                     rejections.add("cannot write " + object.describe() + ": "
                             + ApiRejection.of(e, group, "fix the CSV's permissions")
                                     .explanation() + ", or remove that namespace from the OperatorGroup's targets");
@@ -123,10 +125,12 @@ public final class TargetRbacReconciler implements Reconciler {
             rejection.ifPresent(message -> eventRecorder.warning(csv, "TargetRBACFailed", message));
         }
         Set<String> kept = wanted.stream().map(Resource::describe).collect(toSet());
-        rbac.existing(Labels.ownerKey(csv.key())).stream()
-                .filter(object -> !kept.contains(object.describe()))
-                .forEach(writer::delete);
+        delete(Labels.ownerKey(csv.key()), object -> !kept.contains(object.describe()));
         return requeue;
+    }
+
+    private void delete(ObjectKey owner, Predicate<KubeObject> unwanted) {
+        IndependentWrites.forEach(rbac.existing(owner).stream().filter(unwanted).toList(), writer::delete);
     }
 
     /** An object in a target namespace is owned by the copied CSV there, but does not wait for the copy to exist. */

@@ -15,6 +15,7 @@ import dev.jolm.engine.plan.ApprovalTerms;
 import dev.jolm.engine.plan.PlanFingerprint;
 import dev.jolm.engine.plan.PlanSteps;
 import dev.jolm.engine.plan.ResolvedRelease;
+import dev.jolm.kube.write.IndependentWrites;
 import dev.jolm.kube.write.ObjectWriter;
 import dev.jolm.manager.cluster.OlmCaches;
 import dev.jolm.manager.cluster.RbacCaches;
@@ -103,7 +104,8 @@ final class NamespaceInstallPlans {
      */
     void publish() {
 
-        unpublished.forEach(plan -> writer.status(olm.plans.get(plan.key()).orElse(plan), plan.status()));
+        IndependentWrites.forEach(
+                unpublished, plan -> writer.status(olm.plans.get(plan.key()).orElse(plan), plan.status()));
     }
 
     /** Deletes unfinished plans that are no longer needed, and complete plans other than the newest few. */
@@ -182,9 +184,10 @@ final class NamespaceInstallPlans {
                                 .equals(InstallPlanBuilder.name(
                                         members, releases, plan.spec().generation())))
                 .findFirst()
-                .orElseGet(() ->
-                        InstallPlan.of(writer.create(InstallPlanBuilder.plan(approval, releases, nextGeneration()))
-                                .json()));
+                .orElseGet(() -> InstallPlan.of(writer.create(
+                                InstallPlanBuilder.plan(approval, releases, nextGeneration()),
+                                identity(members, releases))
+                        .json()));
         var plan = new InstallPlan(
                 withoutSteps.json(),
                 withoutSteps.spec(),
@@ -193,6 +196,12 @@ final class NamespaceInstallPlans {
         plans.add(0, plan);
         unpublished.add(plan);
         return plan;
+    }
+
+    /** Each plan has a new name. One that replaces a deleted plan has the same releases and the same predecessor. */
+    private String identity(List<Subscription> members, List<ResolvedRelease> releases) {
+        return InstallPlanBuilder.name(
+                members, releases, plans.isEmpty() ? 0 : plans.get(0).spec().generation());
     }
 
     private long nextGeneration() {

@@ -13,6 +13,7 @@ import dev.jolm.engine.resolve.BundleChoice;
 import dev.jolm.engine.resolve.ResolutionOutcome;
 import dev.jolm.engine.subscription.ResolvedSubscription;
 import dev.jolm.engine.subscription.SubscriptionResolver;
+import dev.jolm.kube.ApiException;
 import dev.jolm.kube.control.ReconcileDelays;
 import dev.jolm.manager.cluster.OlmCaches;
 import dev.jolm.manager.cluster.RbacCaches;
@@ -26,6 +27,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One reconcile of a namespace: resolves its Subscriptions and ensures that each group of them has the right
@@ -53,6 +55,7 @@ final class NamespaceSync {
     private final String namespace;
     private final List<Subscription> subscriptions;
     private final BundleReader bundles;
+    private @Nullable ApiException contested;
 
     NamespaceSync(
             Context context, NamespaceInstallPlans plans, List<Subscription> subscriptions, BundleReader bundles) {
@@ -83,6 +86,13 @@ final class NamespaceSync {
                 .toList();
     }
 
+    /** Throws if an InstallPlan was not written because another client keeps changing or deleting it. */
+    void failIfContested() {
+        if (contested != null) {
+            throw contested;
+        }
+    }
+
     private SubscriptionSyncResult withoutGroup(Subscription subscription, OperatorGroupChoice.Unusable unusable) {
         InstallPlanBlocker planBlocker = unusable.reason().equals(OperatorGroupChoice.NOT_READY)
                 ? new InstallPlanBlocker.Transient(SubscriptionReason.Resolving, unusable.message())
@@ -106,6 +116,18 @@ final class NamespaceSync {
         Optional<InstallPlan> plan;
         try {
             plan = proposal.undecided() ? plans.keep(proposal.members()) : plans.ensure(proposal, group);
+        } catch (ApiException e) {
+            if (!e.isContested()) {
+                throw e;
+            }
+            contested = e;
+            // An operator that only awaits an upgrade stays ready.
+            if (proposal.group().members().stream()
+                    .anyMatch(member -> member.installed() == null || member.lacksDependency())) {
+                planBlocker =
+                        Optional.of(new InstallPlanBlocker.Transient(SubscriptionReason.Resolving, e.getMessage()));
+            }
+            plan = plans.keep(proposal.members());
         } catch (BundlePendingException e) {
             planBlocker = Optional.of(new InstallPlanBlocker.Unpacking(e.getMessage(), e.isDelayed()));
             plan = plans.keep(proposal.members());

@@ -17,6 +17,7 @@ import dev.jolm.kube.control.ReconcileTriggers;
 import dev.jolm.kube.control.Reconciler;
 import dev.jolm.kube.control.Requeue;
 import dev.jolm.kube.write.EventRecorder;
+import dev.jolm.kube.write.IndependentWrites;
 import dev.jolm.kube.write.ObjectWriter;
 import dev.jolm.manager.cluster.BuiltInCaches;
 import dev.jolm.manager.cluster.OlmCaches;
@@ -176,12 +177,14 @@ public final class SubscriptionReconciler implements Reconciler {
         }
 
         var plans = new NamespaceInstallPlans(olm, rbac, writer, bundles, subscriptions);
-        List<SubscriptionSyncResult> syncResults =
-                new NamespaceSync(context, plans, subscriptions, bundles).resolveAndPlan(sources);
-        writeStatuses(subscriptions, syncResults, plans, sources);
-        plans.removeFinishedReviews();
-        plans.publish();
-        plans.prune();
+        var sync = new NamespaceSync(context, plans, subscriptions, bundles);
+        List<SubscriptionSyncResult> syncResults = sync.resolveAndPlan(sources);
+        IndependentWrites.run(
+                () -> writeStatuses(subscriptions, syncResults, plans, sources),
+                plans::removeFinishedReviews,
+                plans::publish,
+                plans::prune,
+                sync::failIfContested);
         return nextCheck(syncResults);
     }
 
@@ -205,7 +208,7 @@ public final class SubscriptionReconciler implements Reconciler {
             List<CatalogSource> sources) {
         var generated = new GeneratedSubscriptionHandover(olm, writer, eventRecorder, subscriptions);
         List<Subscription> obsolete = new ArrayList<>();
-        for (SubscriptionSyncResult syncResult : syncResults) {
+        IndependentWrites.forEach(syncResults, syncResult -> {
             Subscription subscription = syncResult.subscription();
             if (generated.isObsolete(syncResult, syncResults)) {
                 obsolete.add(subscription);
@@ -216,7 +219,7 @@ public final class SubscriptionReconciler implements Reconciler {
                         subscription,
                         SubscriptionStatusBuilder.of(syncResult, history, plans, sources, clock.instant()));
             }
-        }
+        });
         // Delete them last, after their successors have stored their history.
         obsolete.forEach(generated::delete);
     }

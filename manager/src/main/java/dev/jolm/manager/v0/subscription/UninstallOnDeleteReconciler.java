@@ -11,6 +11,7 @@ import dev.jolm.kube.control.ReconcileTriggers;
 import dev.jolm.kube.control.Reconciler;
 import dev.jolm.kube.control.Requeue;
 import dev.jolm.kube.write.EventRecorder;
+import dev.jolm.kube.write.IndependentWrites;
 import dev.jolm.kube.write.ObjectWriter;
 import dev.jolm.manager.cluster.OlmCaches;
 import java.util.ArrayList;
@@ -58,7 +59,8 @@ public final class UninstallOnDeleteReconciler implements Reconciler {
         warned.keySet()
                 .removeIf(one -> one.namespace().equals(namespace)
                         && olm.subscriptions.get(one).isEmpty());
-        subscriptions.stream().filter(one -> !one.isDeleting()).forEach(this::syncOwnerReferences);
+        IndependentWrites.forEach(
+                subscriptions.stream().filter(one -> !one.isDeleting()).toList(), this::syncOwnerReferences);
         return Requeue.ON_CHANGE;
     }
 

@@ -46,8 +46,11 @@ public final class CsvCertificates {
                     .map(secret -> inspect(server, secret, ifBroken))
                     .orElseGet(() ->
                             Optional.of(new CsvComponentHealth(ifBroken, "Secret " + server.secret() + " is missing")))
-                    .ifPresent(problem -> writes.add(
-                            "issue the certificate in Secret " + server.secret(), problem, () -> renew(objects)));
+                    .ifPresent(problem -> writes.add(new PendingCsvWrites.Write(
+                            "issue the certificate in Secret " + server.secret(),
+                            problem,
+                            true,
+                            () -> renew(objects))));
         }
         return Optional.ofNullable(usable.get(server.secret())).map(CsvCertificates::tlsData);
     }

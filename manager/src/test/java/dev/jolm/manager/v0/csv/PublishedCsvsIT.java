@@ -19,6 +19,7 @@ import dev.jolm.engine.render.RenderedBundle;
 import dev.jolm.kube.ApiException;
 import dev.jolm.kube.KubeClient;
 import dev.jolm.kube.cache.CacheRegistry;
+import dev.jolm.kube.write.EventRecorder;
 import dev.jolm.kube.write.ObjectWriter;
 import dev.jolm.manager.cluster.BuiltInCaches;
 import dev.jolm.manager.testing.ManagerExtension;
@@ -48,7 +49,12 @@ class PublishedCsvsIT {
         List<String> problems = new ArrayList<>();
         KubeClient kube = ManagerExtension.kube();
         try (var caches = new CacheRegistry(kube, Clock.systemUTC(), manager -> false, BuiltInCaches.MANAGED)) {
-            var writer = new ObjectWriter(kube, caches, Clock.systemUTC(), TrustedInstallerPolicy.VIA_MANAGER);
+            var writer = new ObjectWriter(
+                    kube,
+                    caches,
+                    new EventRecorder(kube, Clock.systemUTC(), "test"),
+                    Clock.systemUTC(),
+                    TrustedInstallerPolicy.VIA_MANAGER);
             for (Path bundle : bundles) {
                 ClusterServiceVersion csv = ClusterServiceVersion.of(BundleManifestPreparer.placeCsv(
                         ManifestReader.read(bundle, bundle.toString()).csv(), tenant.namespace()));

@@ -15,6 +15,7 @@ import dev.jolm.engine.group.ComponentLabel;
 import dev.jolm.engine.group.TrustedInstallerPolicy;
 import dev.jolm.kube.KubeClient;
 import dev.jolm.kube.cache.CacheRegistry;
+import dev.jolm.kube.write.EventRecorder;
 import dev.jolm.kube.write.ObjectWriter;
 import dev.jolm.manager.cluster.BuiltInCaches;
 import dev.jolm.manager.cluster.OlmCaches;
@@ -193,7 +194,12 @@ class OperatorIT {
                         builtIn,
                         caches,
                         kube,
-                        new ObjectWriter(kube, caches, Clock.systemUTC(), TrustedInstallerPolicy.VIA_MANAGER))
+                        new ObjectWriter(
+                                kube,
+                                caches,
+                                new EventRecorder(kube, Clock.systemUTC(), "test"),
+                                Clock.systemUTC(),
+                                TrustedInstallerPolicy.VIA_MANAGER))
                 .reconcile(ObjectKey.cluster(name));
 
         assertThat(olm.subscriptions.in(home.namespace())).hasSize(1);
