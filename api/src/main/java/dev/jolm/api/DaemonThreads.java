@@ -18,6 +18,15 @@ public final class DaemonThreads {
     }
 
     /**
+     * Passes on a failure that an executor or a future would hide, as if the thread had died of it. After an {@link
+     * OutOfMemoryError}, the manager's handler ends the process.
+     */
+    public static void reportUncaught(Throwable failure) {
+        Thread thread = Thread.currentThread();
+        thread.getUncaughtExceptionHandler().uncaughtException(thread, failure);
+    }
+
+    /**
      * Unwraps the failure of a background task so that the waiting thread can rethrow it. An {@link Error} is thrown
      * directly.
      */

@@ -1,31 +1,56 @@
 package dev.jolm.kube;
 
+import com.fasterxml.jackson.core.JsonProcessingException;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.http.AsyncBody;
 import io.fabric8.kubernetes.client.http.HttpClient;
+import io.fabric8.kubernetes.client.http.HttpHeaders;
 import io.fabric8.kubernetes.client.http.HttpRequest;
 import io.fabric8.kubernetes.client.http.HttpResponse;
+import java.io.IOException;
 import java.net.ConnectException;
+import java.net.SocketTimeoutException;
+import java.net.http.HttpTimeoutException;
 import java.nio.channels.UnresolvedAddressException;
+import java.time.Duration;
 import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
-import org.jspecify.annotations.Nullable;
+import java.util.concurrent.TimeoutException;
 
-/** The HTTP clients for one API server. */
+/**
+ * The connections to one API server. Each request in flight has its own, over HTTP/1.1. With HTTP/2, the JDK's client
+ * keeps using a connection that has gone silent, and fails requests beyond the server's limit of concurrent streams.
+ */
 final class ApiServerConnection implements AutoCloseable {
     static final String METADATA = "application/json;as=PartialObjectMetadata;g=meta.k8s.io;v=v1";
     static final String METADATA_LIST = "application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1";
 
+    private static final Duration RETRY_DELAY = Duration.ofMillis(100);
+
+    @SuppressWarnings("ArrayRecordComponent")
+    record Response(int code, HttpHeaders headers, byte[] body) {}
+
+    /** An HTTP client with its idle connections. */
+    private static final class Pool {
+        final HttpClient client;
+        volatile boolean hasConnected;
+
+        Pool(HttpClient client) {
+            this.client = client;
+        }
+    }
+
     private final Config config;
-    private final HttpClient requests;
-    private @Nullable HttpClient streams;
+    private final Set<ListWatcher> watchers = ConcurrentHashMap.newKeySet();
+    private volatile Pool pool;
     private volatile boolean open = true;
 
     ApiServerConnection(Config config) {
         this.config = config;
-        this.requests = builder().build();
+        this.pool = newPool();
     }
 
     String server() {
@@ -40,56 +65,116 @@ final class ApiServerConnection implements AutoCloseable {
         return open;
     }
 
+    /** The watches that use this connection. Each adds and removes itself. */
+    Set<ListWatcher> watchers() {
+        return watchers;
+    }
+
     HttpRequest.Builder request(String pathAndQuery) {
-        return requests.newHttpRequestBuilder()
-                .uri(server() + pathAndQuery)
-                .timeout(config.getRequestTimeout(), TimeUnit.MILLISECONDS);
+        return pool.client.newHttpRequestBuilder().uri(server() + pathAndQuery);
     }
 
-    HttpResponse<byte[]> send(HttpRequest request) {
-        return await(requests.sendAsync(request, byte[].class));
-    }
-
-    /** Returns once the response headers have arrived. */
-    HttpResponse<AsyncBody> stream(HttpRequest.Builder request, WatchEventStream consumer) {
-        // Some Java versions would apply the request timeout to the whole body.
-        var answer = streams().consumeBytes(request.timeout(0, TimeUnit.SECONDS).build(), consumer);
+    /**
+     * Tries once more after a transient failure, unless that took long, as with a webhook that hangs. Callers retry
+     * whole operations from current state, so more attempts would only hide the error.
+     *
+     * @param timeout how long the server may be silent
+     */
+    Response send(HttpRequest.Builder request, Duration timeout) {
+        long startedNanos = System.nanoTime();
+        long quickNanos = timeout.toNanos() / 10;
+        long delayNanos = RETRY_DELAY.toNanos();
         try {
-            return await(answer.copy().orTimeout(config.getRequestTimeout(), TimeUnit.MILLISECONDS));
+            Response response = sendOnce(request, timeout);
+            if ((response.code != 429 && response.code < 500) || System.nanoTime() - startedNanos > quickNanos) {
+                return response;
+            }
+            delayNanos = Math.max(delayNanos, retryAfter(response).toNanos());
         } catch (ApiException e) {
-            answer.cancel(true);
-            throw e;
+            if (!open || Thread.currentThread().isInterrupted() || System.nanoTime() - startedNanos > quickNanos) {
+                throw e;
+            }
+        }
+        delayNanos = Math.min(delayNanos, 2 * quickNanos);
+        try {
+            TimeUnit.NANOSECONDS.sleep(delayNanos);
+        } catch (InterruptedException e) {
+            throw interrupted(e);
+        }
+        return sendOnce(request, timeout.minusNanos(quickNanos + delayNanos));
+    }
+
+    private static Duration retryAfter(Response response) {
+        String seconds = Objects.toString(response.headers.header("Retry-After"), "");
+        return Duration.ofSeconds(seconds.matches("\\d{1,6}") ? Long.parseLong(seconds) : 0);
+    }
+
+    private Response sendOnce(HttpRequest.Builder request, Duration timeout) {
+        Pool used = pool;
+        try (var body = ResponseBodyStream.ofRequest(timeout)) {
+            HttpResponse<AsyncBody> response = start(used, request, timeout, body);
+            return new Response(response.code(), response, body.readAllBytes());
+        } catch (IOException e) {
+            throw failed(used, e);
         }
     }
 
     /**
-     * Uses one connection per stream. Over HTTP/2, watches would use up the server's limit of 100 concurrent streams.
+     * Returns once the response headers have arrived.
+     *
+     * @param lifetime by when the server must have ended the response
      */
-    private synchronized HttpClient streams() {
+    WatchEventStream watch(HttpRequest.Builder request, Duration timeout, Duration lifetime) {
+        Pool used = pool;
+        var body = ResponseBodyStream.ofWatch(lifetime);
+        return new WatchEventStream(start(used, request, timeout, body).code(), body, e -> failed(used, e));
+    }
+
+    private HttpResponse<AsyncBody> start(
+            Pool used, HttpRequest.Builder request, Duration timeout, ResponseBodyStream body) {
         if (!open) {
             throw new ApiException(0, "the connection is closed");
         }
-        if (streams == null) {
-            streams = builder().preferHttp11().build();
-        }
-        return streams;
-    }
-
-    private <T> T await(Future<T> answer) {
+        var answer = used.client.consumeBytes(
+                request.timeout(timeout.toMillis(), TimeUnit.MILLISECONDS).build(), body);
         try {
-            return answer.get();
+            HttpResponse<AsyncBody> response = answer.get();
+            used.hasConnected = true;
+            body.open(response.body());
+            return response;
         } catch (ExecutionException e) {
-            throw new ApiException("cannot reach the API server at " + server() + ": " + rootCause(e), e);
+            throw failed(used, e);
         } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw new ApiException("interrupted while waiting for the API server", e);
+            if (!answer.cancel(true) && !answer.isCompletedExceptionally()) {
+                answer.join().body().cancel();
+            }
+            throw interrupted(e);
         }
     }
 
-    private static String rootCause(Throwable failure) {
+    private static ApiException interrupted(InterruptedException e) {
+        Thread.currentThread().interrupt();
+        return new ApiException("interrupted while waiting for the API server", e);
+    }
+
+    private ApiException failed(Pool used, Exception failure) {
+        if (Thread.currentThread().isInterrupted()) {
+            return new ApiException("interrupted while waiting for the API server", failure);
+        }
+        if (failure instanceof JsonProcessingException) {
+            return new ApiException("the watch stream was interrupted", failure);
+        }
         String cause = "no response";
-        for (Throwable next = failure.getCause(); next != null; next = next.getCause()) {
-            if (next instanceof UnresolvedAddressException) {
+        for (Throwable next = failure; next != null; next = next.getCause()) {
+            if (next instanceof OutOfMemoryError error) {
+                throw error;
+            } else if (next instanceof HttpTimeoutException
+                    || next instanceof SocketTimeoutException
+                    || next instanceof TimeoutException) {
+                abandon(used);
+                cause = "timed out";
+                break;
+            } else if (next instanceof UnresolvedAddressException) {
                 cause = "unknown host";
             } else if (next.getMessage() != null) {
                 cause = next.getMessage();
@@ -97,21 +182,29 @@ final class ApiServerConnection implements AutoCloseable {
                 cause = "connection refused";
             }
         }
-        return cause;
+        return new ApiException("cannot reach the API server at " + server() + ": " + cause, failure);
     }
 
-    private HttpClient.Builder builder() {
-        HttpClient.Builder builder = new HttpClientFactory(config).newBuilder(config);
+    /**
+     * When one connection is dead, the idle ones may be too. The old client is not closed, so that its requests can
+     * finish; the JDK frees it after that.
+     */
+    private synchronized void abandon(Pool suspect) {
+        if (open && suspect.equals(pool) && suspect.hasConnected) {
+            pool = newPool();
+        }
+    }
+
+    private Pool newPool() {
+        HttpClient.Builder builder =
+                new HttpClientFactory(config).newBuilder(config).preferHttp11();
         Impersonation.of(config).ifPresent(as -> builder.addOrReplaceInterceptor("as", as));
-        return builder;
+        return new Pool(builder.build());
     }
 
     @Override
     public synchronized void close() {
         open = false;
-        requests.close();
-        if (streams != null) {
-            streams.close();
-        }
+        pool.client.close();
     }
 }

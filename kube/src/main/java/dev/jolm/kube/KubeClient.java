@@ -14,6 +14,7 @@ import dev.jolm.api.KubeObject;
 import dev.jolm.api.ObjectKey;
 import dev.jolm.api.Resource;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -78,6 +79,18 @@ public final class KubeClient implements AutoCloseable {
      */
     public KubeClient writingWhile(BooleanSupplier condition) {
         return new KubeClient(rest.writingWhile(condition));
+    }
+
+    /**
+     * The same connection, where a request or a watch fails once the server has been silent for this long. Later
+     * requests then use new connections.
+     */
+    public KubeClient withTimeout(Duration timeout) {
+        return new KubeClient(rest.withTimeout(timeout));
+    }
+
+    public Duration timeout() {
+        return rest.timeout();
     }
 
     public String server() {
@@ -150,6 +163,11 @@ public final class KubeClient implements AutoCloseable {
 
     public ListWatcher watch(ApiType type, ListOptions listOptions, ListWatcher.Listener listener) {
         return new ListWatcher(rest, type, listOptions, listener);
+    }
+
+    /** The open watches of this client and its views. */
+    public List<ListWatcher> watches() {
+        return List.copyOf(rest.connection().watchers());
     }
 
     public KubeObject create(ApiType type, ObjectNode object) {

@@ -9,7 +9,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds a cluster's address and credentials where kubectl would. */
 final class Kubeconfigs {
-    private static final int REQUEST_TIMEOUT_MILLIS = 70_000;
 
     private Kubeconfigs() {}
 
@@ -42,9 +41,8 @@ final class Kubeconfigs {
             config.setClientKeyAlgo("EC");
         }
         config.setUserAgent(KubeClient.FIELD_MANAGER);
-        config.setRequestTimeout(REQUEST_TIMEOUT_MILLIS);
-        // Callers retry whole operations from current state; long retries of one request would only hide the error.
-        config.setRequestRetryBackoffLimit(1);
+        // ApiServerConnection retries. fabric8 would repeat slow requests too, and on the same dead connections.
+        config.setRequestRetryBackoffLimit(0);
         return config;
     }
 }

@@ -10,52 +10,72 @@ import dev.jolm.api.ObjectKey;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
+import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Lists and watches one kind until closed, recovering from lost connections and expired watches. It keeps only the
- * identity of each object, to detect what changed after a relist.
+ * Lists and watches one kind until closed, recovering from lost connections and expired watches. It keeps only a
+ * fingerprint of each object, to detect what changed after a relist.
+ *
+ * <p>It resumes only if the server was there all along. After an outage etcd may have been restored, and comparing
+ * resource versions cannot rule that out, because the new ones soon pass the old.
  *
  * <p>It replaces fabric8's informers, whose HTTP watches fail on non-ASCII text and then relist.
  */
 public final class ListWatcher implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(ListWatcher.class);
-    private static final Backoff RECONNECT = new Backoff(Duration.ofMillis(100), Duration.ofSeconds(5));
+    private static final Backoff AFTER_RESPONSE = new Backoff(Duration.ofMillis(100), Duration.ofSeconds(5));
+    private static final Backoff AFTER_NO_RESPONSE = new Backoff(Duration.ofMillis(100), Duration.ofSeconds(1));
 
-    /** The server ends a watch after one to two times this duration. A watch that lasts longer is considered dead. */
-    private static final Duration MIN_TIMEOUT = Duration.ofMinutes(2);
+    /** A watch counts as stuck after this many of the client's timeouts. Noticing an outage can take two. */
+    private static final int STUCK_TIMEOUTS = 3;
 
     /** Receives one change at a time, in order. Objects that exist at the start are reported as changed. */
     public interface Listener {
+        /** After an etcd restore, the resource version may be lower than the last one, or the same. */
         void changed(KubeObject object);
 
         /** The object may contain only its identity. */
         default void deleted(KubeObject object) {}
 
+        /** A list is about to be requested. */
+        default void listing() {}
+
+        /** A list contains an object that has already been reported. */
+        default void unchanged(KubeObject object) {}
+
         /** Everything that existed at this version has been reported. */
         default void listed(String resourceVersion) {}
-    }
 
-    private record Identity(String uid, String resourceVersion) {}
+        /** The watch has broken off, and what it reported may have been undone by the next list. */
+        default void interrupted() {}
+    }
 
     private final RestClient rest;
     private final ApiType type;
     private final ListOptions listOptions;
     private final Listener listener;
     private final Thread thread;
+    private final WatchHealth health;
     private final CompletableFuture<@Nullable Void> listed = new CompletableFuture<>();
+    private final Queue<CompletableFuture<@Nullable Void>> relists = new ConcurrentLinkedQueue<>();
+    private volatile @Nullable WatchEventStream stream;
+    private volatile @Nullable String resumeFrom;
     private volatile boolean closed;
 
     // Accessed only by the watch thread.
-    private final Map<ObjectKey, Identity> known = new HashMap<>();
-    private @Nullable String resumeFrom;
-    private int reconnects;
+    private final Map<ObjectKey, ObjectFingerprint> known = new HashMap<>();
+    private boolean endedEarly;
+    private int retries;
+    private int lastCode;
     private String lastFailure = "";
 
     ListWatcher(RestClient rest, ApiType type, ListOptions listOptions, Listener listener) {
@@ -63,7 +83,9 @@ public final class ListWatcher implements AutoCloseable {
         this.type = type;
         this.listOptions = listOptions;
         this.listener = listener;
+        this.health = new WatchHealth(type.plural(), rest.timeout().multipliedBy(STUCK_TIMEOUTS));
         this.thread = DaemonThreads.named("watch-" + type.plural()).newThread(this::run);
+        rest.connection().watchers().add(this);
         thread.start();
     }
 
@@ -72,11 +94,39 @@ public final class ListWatcher implements AutoCloseable {
         return listed;
     }
 
+    /** Lists again. Completes once the listener has received a list that was requested after this call. */
+    public CompletableFuture<@Nullable Void> relist() {
+        var done = new CompletableFuture<@Nullable Void>();
+        relists.add(done);
+        WatchEventStream open = stream;
+        if (open != null) {
+            open.close();
+        }
+        return done;
+    }
+
+    /** The resource version that it has reached; 0 while it lists, or if the API's versions are not numbers. */
+    public long version() {
+        return number(resumeFrom);
+    }
+
+    /** Asks the server whether resource versions have gone backwards. A watch from a future version just stays silent. */
+    public boolean isAheadOfServer() {
+        long reached = version();
+        return reached > 0 && number(rest.storedVersion(type, listOptions)) < reached;
+    }
+
+    public WatchHealth health() {
+        return health;
+    }
+
     @Override
     public void close() {
         closed = true;
+        rest.connection().watchers().remove(this);
         thread.interrupt();
         listed.cancel(false);
+        relists.forEach(done -> done.complete(null));
     }
 
     private boolean isOpen() {
@@ -87,59 +137,138 @@ public final class ListWatcher implements AutoCloseable {
         try {
             while (isOpen()) {
                 try {
-                    watch(resumeFrom == null ? list() : resumeFrom);
-                } catch (RuntimeException | Error failure) {
-                    recover(failure);
+                    String version = resumeFrom;
+                    endedEarly = !watch(version == null || !relists.isEmpty() ? list() : version);
+                    if (endedEarly) {
+                        pause(200);
+                    }
+                } catch (RuntimeException failure) {
+                    int code = failure instanceof ApiException rejected ? rejected.code() : -1;
+                    recover(code, String.valueOf(failure.getMessage()));
+                    pause(code);
                 }
-                long pauseMillis = RECONNECT.delay(++reconnects).toMillis();
-                Thread.sleep(pauseMillis + ThreadLocalRandom.current().nextLong(pauseMillis));
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
+        } finally {
+            if (isOpen()) {
+                health.recordDeath();
+            }
         }
     }
 
-    private void recover(Throwable failure) {
-        int code = failure instanceof ApiException rejected ? rejected.code() : -1;
-        if (code != 0 && code != 429) {
-            resumeFrom = null;
+    /** A server that answers differently is usually starting, so the backoff begins again. */
+    private void pause(int code) throws InterruptedException {
+        retries = code == lastCode ? retries + 1 : 1;
+        lastCode = code;
+        long millis =
+                (code == 0 ? AFTER_NO_RESPONSE : AFTER_RESPONSE).delay(retries).toMillis();
+        Thread.sleep(millis + ThreadLocalRandom.current().nextLong(millis));
+    }
+
+    private void recover(int code, String message) {
+        if (code == 429 || code == 503) {
+            health.clearFailure();
+        } else if (listed.isDone()) {
+            health.recordFailure(message);
         }
-        String message = String.valueOf(failure.getMessage());
         if (code != 410 && isOpen() && !message.equals(lastFailure)) {
             LOG.warn("Cannot watch {}, retrying: {}", type.plural(), message);
         }
         lastFailure = message;
+        if (code == 429 && resumeFrom != null) {
+            endedEarly = true;
+            return;
+        }
+        // A restore that bumps the revision also expires watches, but the server ends them early for that.
+        boolean merelyExpired = code == 410 && !endedEarly;
+        resumeFrom = null;
+        if (listed.isDone() && !merelyExpired && relists.isEmpty()) {
+            notifyListener(listener::interrupted);
+        }
     }
 
     private String list() {
+        List<CompletableFuture<@Nullable Void>> requested = List.copyOf(relists);
+        resumeFrom = null;
+        endedEarly = false;
+        try {
+            long cached = listed.isDone() ? number(rest.cachedVersion(type, listOptions)) : 0;
+            String version = reportDifferences();
+            if (cached > number(version)) {
+                // It would replay the changes that the restore undid, and skip new ones.
+                throw new ApiException(
+                        503,
+                        "the API server's watch cache is ahead of etcd, as after a restore; restart the API server");
+            }
+            notifyListener(() -> listener.listed(version));
+            health.recordList(true);
+            resumeFrom = version;
+            requested.forEach(done -> relists.remove());
+            listed.complete(null);
+            requested.forEach(done -> done.complete(null));
+            return version;
+        } catch (RuntimeException e) {
+            health.recordList(false);
+            throw e;
+        }
+    }
+
+    private String reportDifferences() {
+        notifyListener(listener::listing);
         Set<ObjectKey> missing = new HashSet<>(known.keySet());
         String version = rest.list(type, listOptions, object -> {
             missing.remove(object.key());
-            changed(object);
+            if (!changed(object)) {
+                notifyListener(() -> listener.unchanged(object));
+            }
         });
         for (ObjectKey key : missing) {
-            Identity last = known.get(key);
+            ObjectFingerprint last = known.get(key);
             if (last != null) {
                 ObjectNode gone = type.newObject(key.namespace(), key.name());
-                gone.withObject("/metadata").put("uid", last.uid).put("resourceVersion", version);
+                gone.withObject("/metadata").put("uid", last.uid()).put("resourceVersion", version);
                 deleted(new KubeObject(gone));
             }
         }
-        notifyListener(() -> listener.listed(version));
-        listed.complete(null);
-        resumeFrom = version;
         return version;
     }
 
-    private void watch(String version) {
-        Duration timeout = MIN_TIMEOUT.plusSeconds(ThreadLocalRandom.current().nextLong(MIN_TIMEOUT.toSeconds()));
-        try (WatchEventStream events = rest.watch(type, listOptions, version, timeout)) {
-            for (JsonNode event = events.next(); event != null && !closed; event = events.next()) {
+    /**
+     * Returns whether the watch lasted as long as requested. A quiet watch has no heartbeat, so that end is the only
+     * sign of life, and it must be due within the client's timeout.
+     */
+    private boolean watch(String version) {
+        double limit = rest.timeout().toMillis() / 1000.0;
+        var duration = Duration.ofSeconds(
+                Math.max(1, (long) (limit * ThreadLocalRandom.current().nextDouble(0.55, 0.8))));
+        var grace = Duration.ofSeconds(Math.max(1, (long) (limit / 5)));
+        long startedNanos = System.nanoTime();
+        try (WatchEventStream events = rest.watch(type, listOptions, version, duration, grace)) {
+            stream = events;
+            if (endedEarly && isAheadOfServer()) {
+                throw new ApiException(410, "resource versions have gone backwards");
+            }
+            while (!closed && relists.isEmpty()) {
+                JsonNode event = events.next();
+                if (event == null) {
+                    break;
+                }
                 handleEvent(event.path("type").asText(), event.path("object"));
-                reconnects = 0;
-                lastFailure = "";
+                recordSuccess();
             }
         }
+        Duration lasted = Duration.ofNanos(System.nanoTime() - startedNanos);
+        if (relists.isEmpty() && lasted.compareTo(duration.dividedBy(10)) > 0) {
+            recordSuccess();
+        }
+        return lasted.compareTo(duration) >= 0;
+    }
+
+    private void recordSuccess() {
+        retries = 0;
+        lastFailure = "";
+        health.clearFailure();
     }
 
     private void handleEvent(String change, JsonNode content) {
@@ -157,34 +286,35 @@ public final class ListWatcher implements AutoCloseable {
         }
     }
 
-    private void changed(KubeObject object) {
-        var identity = new Identity(object.uid(), object.resourceVersion());
-        ObjectKey key = object.key();
-        if (!identity.equals(known.get(key))) {
-            notifyListener(() -> listener.changed(object));
-            known.put(key, identity);
+    /** Returns whether the object was news. */
+    private boolean changed(KubeObject object) {
+        var fingerprint = ObjectFingerprint.of(object);
+        if (fingerprint.equals(known.put(object.key(), fingerprint))) {
+            return false;
         }
+        notifyListener(() -> listener.changed(object));
+        return true;
     }
 
     private void deleted(KubeObject object) {
-        ObjectKey key = object.key();
+        known.remove(object.key());
         notifyListener(() -> listener.deleted(object));
-        known.remove(key);
     }
 
-    /**
-     * A failure caused by the object would recur. After any other, such as running out of memory, a relist redelivers
-     * it.
-     */
+    /** A failure caused by the object would recur, so it is skipped. Any other, such as lack of memory, ends the thread. */
     private void notifyListener(Runnable notification) {
         try {
             if (!closed) {
-                notification.run();
+                health.runListener(notification);
             }
         } catch (RuntimeException | StackOverflowError e) {
             if (isOpen()) {
                 LOG.error("Failed to handle a change to {}", type.plural(), e);
             }
         }
+    }
+
+    private static long number(@Nullable String version) {
+        return version != null && version.matches("\\d{1,18}") ? Long.parseLong(version) : 0;
     }
 }

@@ -6,7 +6,6 @@ import dev.jolm.api.ApiType;
 import dev.jolm.api.Json;
 import dev.jolm.api.KubeObject;
 import dev.jolm.api.ObjectKey;
-import io.fabric8.kubernetes.client.http.AsyncBody;
 import io.fabric8.kubernetes.client.http.HttpRequest;
 import io.fabric8.kubernetes.client.http.HttpResponse;
 import java.time.Duration;
@@ -25,35 +24,42 @@ record RestClient(
         boolean dryRun,
         boolean metadataReplies,
         Consumer<String> warnings,
-        BooleanSupplier mayWrite) {
+        BooleanSupplier mayWrite,
+        Duration timeout) {
     static final String JSON = "application/json";
 
-    private static final Duration STREAM_GRACE = Duration.ofSeconds(15);
+    /** Finds a dead connection within a minute, and outlasts a write in a slow webhook, which the server ends at 34 s. */
+    private static final Duration DEFAULT_TIMEOUT = Duration.ofSeconds(55);
+
     private static final Pattern WARNING = Pattern.compile("299 \\S+ \"(.*)\"");
     private static final Pattern REVIEW = Pattern.compile("/apis/(authentication|authorization)\\.k8s\\.io/");
 
     RestClient(ApiServerConnection connection) {
-        this(connection, Map.of(), false, false, warning -> {}, () -> true);
+        this(connection, Map.of(), false, false, warning -> {}, () -> true, DEFAULT_TIMEOUT);
     }
 
     RestClient as(Map<String, String> headers) {
-        return new RestClient(connection, headers, dryRun, metadataReplies, warnings, mayWrite);
+        return new RestClient(connection, headers, dryRun, metadataReplies, warnings, mayWrite, timeout);
     }
 
     RestClient asDryRun() {
-        return new RestClient(connection, impersonated, true, metadataReplies, warnings, mayWrite);
+        return new RestClient(connection, impersonated, true, metadataReplies, warnings, mayWrite, timeout);
     }
 
     RestClient withMetadataReplies() {
-        return new RestClient(connection, impersonated, dryRun, true, warnings, mayWrite);
+        return new RestClient(connection, impersonated, dryRun, true, warnings, mayWrite, timeout);
     }
 
     RestClient warningsTo(Consumer<String> listener) {
-        return new RestClient(connection, impersonated, dryRun, metadataReplies, listener, mayWrite);
+        return new RestClient(connection, impersonated, dryRun, metadataReplies, listener, mayWrite, timeout);
     }
 
     RestClient writingWhile(BooleanSupplier condition) {
-        return new RestClient(connection, impersonated, dryRun, metadataReplies, warnings, condition);
+        return new RestClient(connection, impersonated, dryRun, metadataReplies, warnings, condition, timeout);
+    }
+
+    RestClient withTimeout(Duration limit) {
+        return new RestClient(connection, impersonated, dryRun, metadataReplies, warnings, mayWrite, limit);
     }
 
     /** Reads page by page, and returns the resource version of the list. */
@@ -72,18 +78,35 @@ record RestClient(
         return metadata.path("resourceVersion").asText();
     }
 
-    /** The changes after a version, until the server ends the stream after {@code timeout}. */
-    WatchEventStream watch(ApiType type, ListOptions listOptions, String version, Duration timeout) {
+    /** The current resource version of a kind's storage. */
+    String storedVersion(ApiType type, ListOptions listOptions) {
+        // With a label selector, the server would search for a match.
+        return listVersion(ApiPaths.of(type, listOptions.labelled("")) + "limit=1");
+    }
+
+    /** The resource version of the server's watch cache for a kind. */
+    String cachedVersion(ApiType type, ListOptions listOptions) {
+        // The server ignores a limit here, so select nothing.
+        return listVersion(ApiPaths.of(type, listOptions.labelled("none,!none")) + "resourceVersion=0");
+    }
+
+    private String listVersion(String path) {
+        return send(connection.request(path), ApiServerConnection.METADATA_LIST + ", " + JSON)
+                .at("/metadata/resourceVersion")
+                .asText();
+    }
+
+    /** The changes after a version. The server must end the stream after {@code duration}, and {@code grace} at most. */
+    WatchEventStream watch(ApiType type, ListOptions listOptions, String version, Duration duration, Duration grace) {
         String path = ApiPaths.of(type, listOptions) + "watch=true&allowWatchBookmarks=true&resourceVersion="
-                + ApiPaths.encode(version) + "&timeoutSeconds=" + timeout.toSeconds();
-        var events = new WatchEventStream(timeout.plus(STREAM_GRACE));
-        HttpResponse<AsyncBody> response = connection.stream(
+                + ApiPaths.encode(version) + "&timeoutSeconds=" + duration.toSeconds();
+        WatchEventStream events = connection.watch(
                 addressed(connection.request(path), listOptions.metadataOnly() ? ApiServerConnection.METADATA : JSON),
-                events);
-        events.open(response.body());
-        if (!response.isSuccessful()) {
+                timeout,
+                duration.plus(grace));
+        if (!HttpResponse.isSuccessful(events.code())) {
             try (events) {
-                throw toException(response.code(), events.status());
+                throw toException(events.code(), events.status());
             }
         }
         return events;
@@ -176,16 +199,15 @@ record RestClient(
     }
 
     private byte[] exchange(HttpRequest.Builder request, String accept) {
-        HttpResponse<byte[]> response =
-                connection.send(addressed(request, accept).build());
-        for (String header : response.headers("Warning")) {
+        ApiServerConnection.Response response = connection.send(addressed(request, accept), timeout);
+        for (String header : response.headers().headers("Warning")) {
             Matcher warning = WARNING.matcher(header);
             if (warning.matches()) {
                 warnings.accept(warning.group(1).replace("\\\"", "\""));
             }
         }
-        if (response.isSuccessful()) {
-            return response.body() == null ? new byte[0] : response.body();
+        if (HttpResponse.isSuccessful(response.code())) {
+            return response.body();
         }
         throw toException(response.code(), ResponseParser.object(response.body()));
     }

@@ -2,42 +2,26 @@ package dev.jolm.kube;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.databind.JsonNode;
-import io.fabric8.kubernetes.client.http.AsyncBody;
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.InterruptedIOException;
-import java.nio.ByteBuffer;
-import java.time.Duration;
-import java.util.List;
-import java.util.concurrent.BlockingQueue;
-import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** The JSON values in a watch response. It reads from the network only as fast as they are consumed. */
-final class WatchEventStream implements AsyncBody.Consumer<List<ByteBuffer>>, AutoCloseable {
-    private static final ByteBuffer END = ByteBuffer.allocate(0);
-
-    private final BlockingQueue<ByteBuffer> arrived = new LinkedBlockingQueue<>();
-    private final Duration idleTimeout;
-    private @Nullable AsyncBody body;
+/** The JSON values in a watch response. */
+final class WatchEventStream implements AutoCloseable {
+    private final int code;
+    private final ResponseBodyStream body;
+    private final Function<IOException, ApiException> onFailure;
     private @Nullable JsonParser parser;
 
-    WatchEventStream(Duration idleTimeout) {
-        this.idleTimeout = idleTimeout;
+    WatchEventStream(int code, ResponseBodyStream body, Function<IOException, ApiException> onFailure) {
+        this.code = code;
+        this.body = body;
+        this.onFailure = onFailure;
     }
 
-    void open(AsyncBody reply) {
-        body = reply;
-        var unused = reply.done().whenComplete((done, failure) -> arrived.add(END));
-    }
-
-    @Override
-    public void consume(List<ByteBuffer> buffers, AsyncBody source) {
-        arrived.addAll(buffers);
-        if (buffers.isEmpty()) {
-            source.consume();
-        }
+    /** The HTTP status. */
+    int code() {
+        return code;
     }
 
     /** Waits for the next value; null after the last. */
@@ -45,11 +29,11 @@ final class WatchEventStream implements AsyncBody.Consumer<List<ByteBuffer>>, Au
     JsonNode next() {
         try {
             if (parser == null) {
-                parser = ResponseParser.parser(new Bytes());
+                parser = ResponseParser.parser(body);
             }
             return parser.nextToken() == null ? null : parser.readValueAsTree();
         } catch (IOException e) {
-            throw new ApiException("the watch stream was interrupted", e);
+            throw onFailure.apply(e);
         }
     }
 
@@ -63,53 +47,9 @@ final class WatchEventStream implements AsyncBody.Consumer<List<ByteBuffer>>, Au
         }
     }
 
+    /** Any thread may call this. */
     @Override
     public void close() {
-        if (body != null) {
-            body.cancel();
-        }
-    }
-
-    private final class Bytes extends InputStream {
-        private ByteBuffer current = ByteBuffer.allocate(0);
-
-        @Override
-        public int read() throws IOException {
-            return hasMore() ? current.get() & 0xff : -1;
-        }
-
-        @Override
-        public int read(byte[] target, int offset, int length) throws IOException {
-            if (!hasMore()) {
-                return -1;
-            }
-            int count = Math.min(length, current.remaining());
-            current.get(target, offset, count);
-            return count;
-        }
-
-        @SuppressWarnings("ReferenceEquality")
-        private boolean hasMore() throws IOException {
-            while (current != END && !current.hasRemaining()) {
-                current = nextBuffer();
-            }
-            return current != END;
-        }
-
-        private ByteBuffer nextBuffer() throws IOException {
-            if (body != null && arrived.isEmpty()) {
-                body.consume();
-            }
-            try {
-                ByteBuffer next = arrived.poll(idleTimeout.toMillis(), TimeUnit.MILLISECONDS);
-                if (next == null) {
-                    throw new IOException("timed out waiting for data from the server");
-                }
-                return next;
-            } catch (InterruptedException e) {
-                Thread.currentThread().interrupt();
-                throw new InterruptedIOException();
-            }
-        }
+        body.close();
     }
 }

@@ -15,8 +15,8 @@ import dev.jolm.testkit.ApiProxy;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
@@ -29,7 +29,7 @@ class WatchIT {
     private final KubeClient kube = sandbox.kube();
     private final String namespace = Fixtures.namespace(kube);
     private final List<String> heard = new CopyOnWriteArrayList<>();
-    private final AtomicBoolean memoryIsShort = new AtomicBoolean(true);
+
     private final ListWatcher.Listener listener = new ListWatcher.Listener() {
         @Override
         public void changed(KubeObject object) {
@@ -37,8 +37,8 @@ class WatchIT {
             if (object.name().equals("upsetting")) {
                 throw new IllegalStateException("a bug in the listener");
             }
-            if (object.name().equals("costly") && memoryIsShort.getAndSet(false)) {
-                throw new OutOfMemoryError("a transient shortage");
+            if (object.name().equals("costly")) {
+                throw new OutOfMemoryError("injected");
             }
         }
 
@@ -111,12 +111,19 @@ class WatchIT {
     }
 
     @Test
-    void tellsAgainWhatAListenerHadNoMemoryFor() {
+    void lackOfMemoryEndsItsThreadRatherThanLoseAChange() {
+        var uncaught = new CompletableFuture<Throwable>();
+        Thread.UncaughtExceptionHandler earlier = Thread.getDefaultUncaughtExceptionHandler();
+        Thread.setDefaultUncaughtExceptionHandler((thread, failure) -> uncaught.complete(failure));
         try (ListWatcher watch = kube.watch(BuiltInTypes.CONFIG_MAP, selection(false), listener)) {
-            eventually().until(watch.listed()::isDone);
+            watch.listed().join();
             put("costly", "1");
 
-            eventually().untilAsserted(() -> assertThat(heard).containsExactly("changed costly", "changed costly"));
+            eventually().dontCatchUncaughtExceptions().until(uncaught::isDone);
+            assertThat(uncaught.join()).isInstanceOf(OutOfMemoryError.class);
+            assertThat(watch.health().stopped()).contains("the watch on configmaps has ended with an error");
+        } finally {
+            Thread.setDefaultUncaughtExceptionHandler(earlier);
         }
     }
 

@@ -17,7 +17,9 @@ final class LatestObjectVersions {
     void replaceAll(List<KubeObject> listed) {
         Set<String> uids = new HashSet<>(listed.stream().map(Resource::uid).toList());
         stream().filter(object -> !uids.contains(object.uid())).toList().forEach(this::remove);
-        listed.forEach(this::put);
+        // A list is never older than an event before it, unless an etcd restore has undone that event.
+        deletedUids.removeAll(uids);
+        listed.forEach(object -> objects.put(object.describe(), object));
     }
 
     void put(KubeObject object) {

@@ -30,6 +30,18 @@ class LatestObjectVersionsTest {
     }
 
     @Test
+    void aListAfterAnEtcdRestoreOverrulesEarlierEvents() {
+        objects.put(csv("first", 10));
+        objects.replaceAll(List.of(csv("first", 5)));
+        assertThat(objects.stream()).containsExactly(csv("first", 5));
+
+        objects.remove(csv("first", 6));
+        objects.replaceAll(List.of(csv("first", 4)));
+        objects.put(csv("first", 5));
+        assertThat(objects.stream()).containsExactly(csv("first", 5));
+    }
+
+    @Test
     void aLateDeletionSparesTheObjectThatWasRecreated() {
         objects.replaceAll(List.of(csv("second", 5)));
         objects.remove(csv("first", 3));

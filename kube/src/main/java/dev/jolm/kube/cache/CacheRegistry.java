@@ -8,6 +8,8 @@ import dev.jolm.api.KubeObject;
 import dev.jolm.api.ObjectKey;
 import dev.jolm.api.Resource;
 import dev.jolm.kube.KubeClient;
+import dev.jolm.kube.ListWatcher;
+import dev.jolm.kube.election.Leadership;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -34,6 +36,7 @@ public final class CacheRegistry implements AutoCloseable {
 
     private final KubeClient kube;
     private final DiscoveryCache discoveryCache;
+    private final CacheResync resync;
     private final Predicate<String> keptFieldManagers;
     private final CacheScope onDemandScope;
     private final List<ObjectCache<?>> caches = new ArrayList<>();
@@ -47,6 +50,7 @@ public final class CacheRegistry implements AutoCloseable {
     public CacheRegistry(KubeClient kube, Clock clock, Predicate<String> keptFieldManagers, CacheScope onDemandScope) {
         this.kube = kube;
         this.discoveryCache = new DiscoveryCache(kube, clock);
+        this.resync = new CacheResync(kube);
         this.keptFieldManagers = keptFieldManagers;
         this.onDemandScope = onDemandScope;
     }
@@ -92,13 +96,60 @@ public final class CacheRegistry implements AutoCloseable {
 
     /** Completes when every cache has synced. */
     public CompletableFuture<?> start() {
-        return CompletableFuture.allOf(
-                caches.stream().map(cache -> cache.start(kube)).toArray(CompletableFuture[]::new));
+        List<ListWatcher> watches = resync.start(() -> caches.stream()
+                .map(cache -> cache.start(
+                        kube, () -> resync.begin("the watch on " + cache.type().plural() + " broke off")))
+                .toList());
+        return CompletableFuture.allOf(watches.stream().map(ListWatcher::listed).toArray(CompletableFuture[]::new));
+    }
+
+    /** Whether the caches are being listed again after an outage, and may contradict each other meanwhile. */
+    public boolean isResyncing() {
+        return resync.isRunning();
+    }
+
+    /** The leadership of a replica, suspended while {@link #isResyncing}. */
+    public Leadership whileConsistent(Leadership replica) {
+        return new Leadership() {
+            @Override
+            public boolean isLeading() {
+                return !isResyncing() && replica.isLeading();
+            }
+
+            @Override
+            public void onChange(Runnable listener) {
+                resync.onChange(listener);
+                replica.onChange(listener);
+            }
+        };
+    }
+
+    /**
+     * Names a watch whose thread has died or is blocked, or that has failed for minutes while the server answered other
+     * requests. An outage does not count, nor does an on-demand API that fails, because a restart would not help.
+     */
+    public Optional<String> stuckWatch() {
+        return resync.stuckWatch();
     }
 
     /** Updates the caches with the response to a write. */
     public void recordWrite(KubeObject reply) {
-        cachesOf(reply.gvk()).forEach(cache -> cache.recordWrite(reply));
+        recordWrite(reply, System.nanoTime());
+    }
+
+    /**
+     * Updates the caches with the response to a write. If it was in flight during a relist, reads the object again.
+     *
+     * @param sentAtNanos {@link System#nanoTime} before the request was sent
+     */
+    public void recordWrite(KubeObject reply, long sentAtNanos) {
+        for (ObjectCache<?> cache : cachesOf(reply.gvk()).toList()) {
+            if (!cache.recordWrite(reply, sentAtNanos)) {
+                long now = System.nanoTime();
+                kube.get(cache.type(), reply.key()).ifPresent(live -> recordWrite(live, now));
+                return;
+            }
+        }
     }
 
     private Stream<ObjectCache<?>> cachesOf(Gvk gvk) {
@@ -110,7 +161,7 @@ public final class CacheRegistry implements AutoCloseable {
         OnDemand started = onDemand.computeIfAbsent(type, unused -> {
             var cache = new ObjectCache<>(type, onDemandScope, keptFieldManagers, KubeObject::new);
             onDemandListeners.forEach(listener -> listener.accept(cache));
-            return new OnDemand(cache, cache.start(kube));
+            return new OnDemand(cache, cache.start(kube, () -> {}).listed());
         });
         try {
             started.listed.get(LIST_TIMEOUT.toSeconds(), TimeUnit.SECONDS);
@@ -143,6 +194,7 @@ public final class CacheRegistry implements AutoCloseable {
 
     @Override
     public void close() {
+        resync.close();
         caches.forEach(ObjectCache::close);
         onDemand.values().forEach(started -> started.cache.close());
     }

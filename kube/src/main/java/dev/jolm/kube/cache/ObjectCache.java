@@ -16,9 +16,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -49,6 +49,7 @@ public final class ObjectCache<T extends Resource> implements AutoCloseable {
     // All guarded by this.
     private final Map<ObjectKey, Long> aheadOfWatch = new HashMap<>();
     private long watchVersion;
+    private long listedAtNanos = System.nanoTime();
     private @Nullable ListWatcher watch;
 
     ObjectCache(ApiType type, CacheScope scope, Predicate<String> keptFieldManagers, Function<ObjectNode, T> bind) {
@@ -138,24 +139,46 @@ public final class ObjectCache<T extends Resource> implements AutoCloseable {
         }
     }
 
-    synchronized CompletableFuture<@Nullable Void> start(KubeClient kube) {
-        watch = kube.watch(type, scope.selection(), new Feed());
-        return watch.listed();
+    /** @param onInterruption runs when the watch breaks off */
+    synchronized ListWatcher start(KubeClient kube, Runnable onInterruption) {
+        watch = kube.watch(type, scope.selection(), new Feed(onInterruption));
+        return watch;
     }
 
-    /** Updates the cache with the response to a write. */
-    void recordWrite(KubeObject reply) {
+    /**
+     * Updates the cache with the response to a write. Returns false if a list has started since the request was sent,
+     * because the response may then be from before an etcd restore.
+     */
+    boolean recordWrite(KubeObject reply, long sentAtNanos) {
+        var outdated = new AtomicBoolean();
         if (scope.includes().test(reply)) {
             Optional<T> bound = bind(reply);
             change(reply.key(), () -> {
                 long version = version(reply.resourceVersion());
-                if (version <= watchVersion || version <= aheadOfWatch.getOrDefault(reply.key(), 0L)) {
+                outdated.set(sentAtNanos - listedAtNanos < 0);
+                if (outdated.get()
+                        || version <= watchVersion
+                        || version <= aheadOfWatch.getOrDefault(reply.key(), 0L)) {
                     return get(reply.key());
                 }
                 aheadOfWatch.put(reply.key(), version);
                 return bound;
             });
         }
+        return !outdated.get();
+    }
+
+    /** Forgets all resource versions, which may go backwards. The list then overrules every write so far. */
+    private synchronized void listing() {
+        listedAtNanos = System.nanoTime();
+        watchVersion = 0;
+        aheadOfWatch.replaceAll((key, version) -> 0L);
+    }
+
+    /** Returns whether the cache holds the response to a write in place of this listed object. */
+    private synchronized boolean isOverwritten(KubeObject listed) {
+        watchVersion = Math.max(watchVersion, version(listed.resourceVersion()));
+        return aheadOfWatch.containsKey(listed.key());
     }
 
     private void watched(KubeObject object, Optional<T> state) {
@@ -171,7 +194,7 @@ public final class ObjectCache<T extends Resource> implements AutoCloseable {
         });
     }
 
-    /** An object that was written before a list and is missing from it was deleted while no watch was running. */
+    /** An object that was written before a list and is missing from it was deleted, or lost in an etcd restore. */
     private void listed(long version) {
         List<ObjectKey> unseen;
         synchronized (this) {
@@ -230,6 +253,29 @@ public final class ObjectCache<T extends Resource> implements AutoCloseable {
     }
 
     private final class Feed implements ListWatcher.Listener {
+        private final Runnable onInterruption;
+
+        Feed(Runnable onInterruption) {
+            this.onInterruption = onInterruption;
+        }
+
+        @Override
+        public void interrupted() {
+            onInterruption.run();
+        }
+
+        @Override
+        public void listing() {
+            ObjectCache.this.listing();
+        }
+
+        @Override
+        public void unchanged(KubeObject object) {
+            if (isOverwritten(object)) {
+                changed(object);
+            }
+        }
+
         @Override
         public void changed(KubeObject object) {
             watched(object, bind(object));

@@ -21,6 +21,11 @@ public record LeaderCandidate(String identity, Duration leaseDuration) {
         return leaseDuration.multipliedBy(2).dividedBy(3);
     }
 
+    /** A renewal is two requests. If one is lost on a dead connection, there is time to renew on a new one. */
+    Duration requestTimeout() {
+        return renewDeadline().dividedBy(2);
+    }
+
     Duration retryPeriod() {
         return leaseDuration.multipliedBy(2).dividedBy(15);
     }

@@ -43,7 +43,8 @@ public final class LeaderElection implements Leadership, AutoCloseable {
     public LeaderElection(KubeClient kube, ObjectKey lease, LeaderCandidate candidate) {
         this.candidate = candidate;
         this.fence = new WriteFence(candidate.renewDeadline(), System::nanoTime);
-        this.lock = new LeaseLock(kube, lease, candidate.identity(), new LeaseObserver());
+        this.lock = new LeaseLock(
+                kube.withTimeout(candidate.requestTimeout()), lease, candidate.identity(), new LeaseObserver());
     }
 
     /**

@@ -3,6 +3,7 @@ package dev.jolm.kube.election;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.api.BuiltInTypes;
+import dev.jolm.api.DaemonThreads;
 import dev.jolm.api.Json;
 import dev.jolm.api.KubeObject;
 import dev.jolm.api.KubeTime;
@@ -20,6 +21,7 @@ import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -67,7 +69,7 @@ final class LeaseLock implements Lock {
         requestedAtNanos = System.nanoTime();
         Optional<KubeObject> live = kube.get(BuiltInTypes.LEASE, key);
         resourceVersion = live.map(KubeObject::resourceVersion);
-        live.ifPresent(this::observe);
+        live.filter(lease -> !isRestoredVacancy(lease.json().path("spec"))).ifPresent(this::observe);
         if (seen.isEmpty()) {
             return Optional.empty();
         }
@@ -140,6 +142,18 @@ final class LeaseLock implements Lock {
         return seen.path("holderIdentity").asText();
     }
 
+    /**
+     * An etcd restore can bring back a Lease that is free or names this replica, while a later leader is still running.
+     * Like a deleted Lease, it stays that leader's until it would have expired.
+     */
+    private boolean isRestoredVacancy(JsonNode spec) {
+        return Set.of("", identity).contains(spec.path("holderIdentity").asText())
+                && !holder().isEmpty()
+                && !isOurs()
+                && spec.path("leaseTransitions").asInt()
+                        < seen.path("leaseTransitions").asInt();
+    }
+
     private void observe(KubeObject lease) {
         JsonNode spec = lease.json().path("spec");
         if (!spec.equals(seen)) {
@@ -152,10 +166,13 @@ final class LeaseLock implements Lock {
     private <T> T guarded(Supplier<T> call) {
         try {
             return call.get();
-        } catch (RuntimeException | Error e) {
+        } catch (RuntimeException e) {
             if (!(e instanceof ApiException rejected && rejected.isConflict())) {
                 observer.failed(e);
             }
+            throw new KubernetesClientException(describe(), e);
+        } catch (Error e) {
+            DaemonThreads.reportUncaught(e);
             throw new KubernetesClientException(describe(), e);
         }
     }

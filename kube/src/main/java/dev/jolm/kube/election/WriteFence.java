@@ -1,5 +1,6 @@
 package dev.jolm.kube.election;
 
+import dev.jolm.api.DaemonThreads;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -68,8 +69,10 @@ final class WriteFence implements Leadership {
             if (!open && holdsLease() && caughtUp.getAsBoolean()) {
                 openIn(checkedEpoch);
             }
-        } catch (RuntimeException | Error e) {
+        } catch (RuntimeException e) {
             LOG.debug("Cannot determine whether the caches are current: {}", e.getMessage());
+        } catch (Error e) {
+            DaemonThreads.reportUncaught(e);
         }
     }
 

@@ -17,28 +17,28 @@ class ObjectCacheTest {
 
     @Test
     void anOlderReplyDoesNotReplaceANewerOne() {
-        cache.recordWrite(configMap("ns", 10, "new"));
-        cache.recordWrite(configMap("ns", 9, "old"));
+        write(configMap("ns", 10, "new"));
+        write(configMap("ns", 9, "old"));
 
         assertThat(cache.get("ns", "a").orElseThrow().label("team")).contains("new");
     }
 
     @Test
     void aNamespaceIsNotMatchedByPrefix() {
-        cache.recordWrite(configMap("ns", 1, "x"));
-        cache.recordWrite(configMap("ns-2", 2, "x"));
+        write(configMap("ns", 1, "x"));
+        write(configMap("ns-2", 2, "x"));
 
         assertThat(cache.keysIn("ns")).containsExactly(new ObjectKey("ns", "a"));
     }
 
     @Test
     void anIndexFollowsChanges() {
-        cache.recordWrite(configMap("ns", 1, "red"));
+        write(configMap("ns", 1, "red"));
         Function<String, List<KubeObject>> byTeam =
                 cache.index(object -> object.label("team").stream().toList());
         assertThat(byTeam.apply("red")).hasSize(1);
 
-        cache.recordWrite(configMap("ns", 2, "blue"));
+        write(configMap("ns", 2, "blue"));
 
         assertThat(byTeam.apply("red")).isEmpty();
         assertThat(byTeam.apply("blue")).hasSize(1);
@@ -56,8 +56,8 @@ class ObjectCacheTest {
         KubeObject unlabelled = configMap("other", 2, "x");
         unlabelled.json().withObject("/metadata").remove("labels");
 
-        cache.recordWrite(reply);
-        cache.recordWrite(unlabelled);
+        write(reply);
+        write(unlabelled);
 
         assertThat(cache.keys()).containsExactly(reply.key());
         ObjectNode kept = cache.all().get(0).json();
@@ -67,6 +67,10 @@ class ObjectCacheTest {
         assertThat(reply.json().has("data"))
                 .as("the reply itself is left whole")
                 .isTrue();
+    }
+
+    private void write(KubeObject reply) {
+        cache.recordWrite(reply, System.nanoTime());
     }
 
     private static KubeObject configMap(String namespace, int version, String team) {

@@ -20,6 +20,7 @@ import dev.jolm.manager.testing.Tenant;
 import dev.jolm.manager.testing.TestBundle;
 import dev.jolm.manager.testing.TestCatalog;
 import dev.jolm.sandbox.PodFault;
+import dev.jolm.testkit.TcpRelay;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.HttpURLConnection;
@@ -51,8 +52,8 @@ class ElectionIT {
                 .set("/spec/install/spec/deployments/0/name", "next");
         TestBundle third = tenant.bundle("app", "3.0.0").owns("App").replaces(second);
         ManagerExtension.stop();
-        try (var link = new Link();
-                KubeClient linked = link.connect(temp);
+        try (var link = new TcpRelay(ManagerExtension.sandbox().managerKubeconfig());
+                KubeClient linked = KubeClient.connect(link.writeKubeconfig(temp));
                 Manager a = replica(linked, "a")) {
             await().until(a::isLeading);
             TestCatalog catalog = TestCatalog.of(tenant.ownNamespaceGroup(), first);
@@ -74,7 +75,7 @@ class ElectionIT {
             }
             assertThat(holder()).as("released on shutdown").isEmpty();
 
-            link.mend();
+            link.resume();
             catalog.publish(first, second, third);
 
             awaitReady(tenant, third);

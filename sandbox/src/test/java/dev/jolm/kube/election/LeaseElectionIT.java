@@ -102,6 +102,21 @@ class LeaseElectionIT {
     }
 
     @Test
+    void aRestoredLeaseThatNamesThisReplicaStaysTheLaterLeaders() {
+        try (LeaderElection election = candidate(kube)) {
+            election.start(() -> true);
+            eventually().until(election::isLeading);
+            long handedOver = System.nanoTime();
+            setLease("{holderIdentity: another, leaseDurationSeconds: 3, leaseTransitions: 1}");
+            eventually().until(() -> !election.isLeading());
+            setLease("{holderIdentity: a, leaseDurationSeconds: 3, leaseTransitions: 0}");
+
+            eventually().until(election::isLeading);
+            assertThat(Duration.ofNanos(System.nanoTime() - handedOver)).isGreaterThan(Duration.ofSeconds(3));
+        }
+    }
+
+    @Test
     void aLeaderThatCannotRenewStandsByAndLeadsAgainLater(@TempDir Path folder) throws Exception {
         var failing = new AtomicBoolean();
         try (var proxy = new ApiProxy(

@@ -13,13 +13,14 @@ final class SingleObjectWatch implements ListWatcher.Listener, AutoCloseable {
     private final ListWatcher watch;
     private volatile String version = "";
     private volatile boolean answered;
+    private long changes;
 
     SingleObjectWatch(KubeClient kube, ApiType type, ObjectKey key, Runnable onChange) {
         this.onChange = onChange;
         this.watch = kube.watch(type, ListOptions.of(key).onlyMetadata(), this);
     }
 
-    /** Its resource version; empty if it is not known to exist. */
+    /** Differs after each change, which a resource version may not after an etcd restore. Empty if it is not known to exist. */
     String version() {
         return version;
     }
@@ -30,7 +31,7 @@ final class SingleObjectWatch implements ListWatcher.Listener, AutoCloseable {
 
     @Override
     public void changed(KubeObject object) {
-        version = object.resourceVersion();
+        version = object.resourceVersion() + "/" + ++changes;
         onChange.run();
     }
 

@@ -10,6 +10,7 @@ import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.engine.group.CopiedCsvTemplate;
 import dev.jolm.kube.KubeClient;
 import dev.jolm.kube.ListOptions;
+import dev.jolm.kube.cache.ObjectCache;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
@@ -33,8 +34,14 @@ final class CopiedCsvContentCache {
         }
     }
 
-    CopiedCsvContentCache(KubeClient kube) {
+    CopiedCsvContentCache(KubeClient kube, ObjectCache<? extends Resource> copies) {
         this.kube = kube;
+        copies.onChange((before, after) -> {
+            // After an etcd restore, a resource version can come back with other content.
+            if (before != null && after != null && before.resourceVersion().equals(after.resourceVersion())) {
+                forget(after.key());
+            }
+        });
     }
 
     /** Empty if the copy no longer exists. */

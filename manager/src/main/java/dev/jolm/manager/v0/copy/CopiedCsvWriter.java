@@ -40,7 +40,7 @@ final class CopiedCsvWriter {
         this.writer = writer;
         this.csvIndex = csvIndex;
         this.templates = templates;
-        this.contents = new CopiedCsvContentCache(kube);
+        this.contents = new CopiedCsvContentCache(kube, olm.copies);
     }
 
     void sync(ObjectKey key) {
