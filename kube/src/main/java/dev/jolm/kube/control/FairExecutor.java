@@ -26,7 +26,8 @@ public final class FairExecutor implements AutoCloseable {
     /** Bounds the threads when the tasks of many tenants are slow at once. */
     private static final int MAX_RUNNING = 64;
 
-    private static final Duration SHUTDOWN_GRACE = Duration.ofSeconds(5);
+    static final Duration STUCK_AFTER = Duration.ofMinutes(5);
+private static final Duration SHUTDOWN_GRACE = Duration.ofSeconds(5);
     private static final ScheduledThreadPoolExecutor TIMER =
             new ScheduledThreadPoolExecutor(1, DaemonThreads.named("timer"));
 
@@ -44,7 +45,7 @@ public final class FairExecutor implements AutoCloseable {
     public record Limits(
             int workers, int perTenant, Predicate<String> privileged, Duration slowAfter, Duration stuckAfter) {
         public static Limits of(int workers, int perTenant) {
-            return new Limits(workers, perTenant, tenant -> false, Duration.ofSeconds(3), Duration.ofMinutes(5));
+            return new Limits(workers, perTenant, tenant -> false, Duration.ofSeconds(3), STUCK_AFTER);
         }
 
         /** A tenant may use half of the workers. */

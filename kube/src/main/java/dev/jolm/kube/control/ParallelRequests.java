@@ -1,5 +1,7 @@
 package dev.jolm.kube.control;
 
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import dev.jolm.api.DaemonThreads;
 import java.util.List;
 import java.util.Map;
@@ -37,21 +39,27 @@ public final class ParallelRequests {
             return;
         }
         Map<String, String> logContext = Objects.requireNonNullElse(MDC.getCopyOfContextMap(), Map.of());
-        List<CompletableFuture<Void>> runs = items.stream()
+        Set<ThreadWatchdog> helpers = ConcurrentHashMap.newKeySet();
+List<CompletableFuture<Void>> runs = items.stream()
                 .map(item -> CompletableFuture.runAsync(
                         () -> {
                             MDC.setContextMap(logContext);
-                            action.accept(item);
+                            var watchdog = new ThreadWatchdog(Thread.currentThread(), "a parallel request", FairExecutor.STUCK_AFTER);
+helpers.add(watchdog);
+try {
+action.accept(item);
+} finally {
+helpers.remove(watchdog);
+}
                         },
                         POOL))
                 .toList();
-        CompletableFuture<?> all = CompletableFuture.allOf(runs.toArray(CompletableFuture[]::new));
-        while (!all.isDone()) {
-            // One long wait would look like a deadlock to the ThreadWatchdog.
-            all.handle((done, failure) -> true)
-                    .completeOnTimeout(false, 10, TimeUnit.SECONDS)
-                    .join();
+        CompletableFuture<Boolean> all = CompletableFuture.allOf(runs.toArray(CompletableFuture[]::new)).handle((done, failure) -> true);
+        // Each new wait shows this thread's watchdog that the helpers make progress.
+        while (!all.copy().completeOnTimeout(false, 10, TimeUnit.SECONDS).join() && helpers.stream().noneMatch(ThreadWatchdog::isStuck)) {
+            helpers.forEach(ThreadWatchdog::check);
         }
+        all.join();
         try {
             runs.forEach(CompletableFuture::join);
         } catch (CompletionException e) {

@@ -9,13 +9,18 @@ public sealed interface Requeue {
     /** For a failure that status already explains. */
     Requeue BACK_OFF = new BackOff();
 
+    /** The reconcile waits for background work that will wake it. Its earlier failures still count for the backoff. */
+    Requeue PENDING = new Pending();
+
     static Requeue after(Duration delay) {
         return new After(delay);
     }
 
     record OnChange() implements Requeue {}
 
-    record BackOff() implements Requeue {}
+    record Pending() implements Requeue {}
+
+record BackOff() implements Requeue {}
 
     record After(Duration delay) implements Requeue {}
 }

@@ -142,7 +142,7 @@ public final class WorkQueue implements AutoCloseable {
             }
         } finally {
             observer.reconciled(reconciler.name(), Duration.ofNanos(System.nanoTime() - startedNanos), failure != null);
-            report(key, failure);
+            report(key, requeue, failure);
             end(key, requeue);
             MDC.clear();
         }
@@ -175,8 +175,8 @@ public final class WorkQueue implements AutoCloseable {
     }
 
     /** A 404 or 409 normally means that a cache was a moment behind, so it is reported only if it lasts. */
-    private void report(ObjectKey key, @Nullable Throwable failure) {
-        boolean lasting = recordOutcome(key, failure);
+    private void report(ObjectKey key, Requeue requeue,  @Nullable Throwable failure) {
+        boolean lasting = recordOutcome(key, requeue, failure);
         if (failure == null) {
             return;
         }
@@ -191,14 +191,17 @@ public final class WorkQueue implements AutoCloseable {
     }
 
     /** Returns whether the key has been failing for long. */
-    private synchronized boolean recordOutcome(ObjectKey key, @Nullable Throwable failure) {
+    private synchronized boolean recordOutcome(ObjectKey key, Requeue requeue, @Nullable Throwable failure) {
+        tasks.remove(key);
+        if (requeue instanceof Requeue.Pending && failingSinceNanos.containsKey(key)) {
+            return false;
+        }
         if (failure == null) {
             failingSinceNanos.remove(key);
         } else {
             failingSinceNanos.putIfAbsent(key, System.nanoTime());
         }
         boolean lasting = isFailureLasting(key);
-        tasks.remove(key);
         delays.set(
                 reconciler.name(),
                 key,
@@ -223,8 +226,7 @@ public final class WorkQueue implements AutoCloseable {
         running.remove(key);
         if (requeue instanceof Requeue.BackOff) {
             later(key, RETRY.delay(retries.merge(key, 1, Integer::sum)), "retry");
-        } else {
-            retries.remove(key);
+        } else if (!(requeue instanceof Requeue.Pending)) { retries.remove(key);
         }
         if (requeue instanceof Requeue.After after) {
             later(key, after.delay(), "timer");

@@ -80,6 +80,23 @@ class WorkQueueTest {
         }
     }
 
+    @Test
+    void waitingForBackgroundWorkDoesNotHideALastingFailure() {
+        try (WorkQueue queue = queue(() -> {
+            if (runs.size() % 2 == 0) {
+                throw ApiException.conflict("overtaken");
+            }
+            return Requeue.PENDING;
+        })) {
+            queue.start(Leadership.SOLE);
+
+            await().until(() -> {
+                queue.add(KEY, "change");
+                return delays.of(KEY, List.of("test")).isPresent();
+            });
+        }
+    }
+
     private WorkQueue queue(Supplier<Requeue> work) {
         return new WorkQueue(
                 new Reconciler() {

@@ -1,5 +1,7 @@
 package dev.jolm.manager.tenant;
 
+import java.util.Map;
+import java.util.Optional;
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import dev.jolm.engine.plan.BundleRef;
@@ -28,9 +30,10 @@ final class ImageDigestVerifier {
     private final CatalogRegistryClient imageAccess;
     private final FairExecutor lookups = new FairExecutor("digest-lookup", FairExecutor.Limits.of(4));
     private final Set<Claim> confirmed = ConcurrentHashMap.newKeySet();
-    private final Set<Claim> asking = ConcurrentHashMap.newKeySet();
-    private final Cache<Claim, Long> deniedAtNanos =
-            CacheBuilder.newBuilder().expireAfterAccess(Duration.ofDays(1)).build();
+    private final Set<String> asking = ConcurrentHashMap.newKeySet();
+
+    /** By image, so that the digests that a tenant makes up cause no more lookups than the catalog has images. */
+    private final Map<String, Long> answeredAtNanos = new ConcurrentHashMap<>();
 
     ImageDigestVerifier(CatalogRegistryClient imageAccess) {
         this.imageAccess = imageAccess;
@@ -51,45 +54,36 @@ final class ImageDigestVerifier {
             return true;
         }
         if (ref.image().contains("@")) {
-            return isCurrent(ref);
+            return currentDigest(ref).equals(Optional.of(ref.digest()));
         }
-        Long denied = deniedAtNanos.getIfPresent(claim);
-        if ((denied == null || System.nanoTime() - denied > ASK_AGAIN.toNanos()) && asking.add(claim)) {
-            lookups.submit(ref.catalog(), "the digest lookup of " + ref.image(), () -> ask(ref, claim), delay -> {});
+        Long answered = answeredAtNanos.get(ref.image());
+        if ((answered == null || System.nanoTime() - answered > ASK_AGAIN.toNanos()) && asking.add(ref.image())) {
+            lookups.submit(ref.catalog(), "the digest lookup of " + ref.image(), () -> ask(ref), delay -> {});
         }
-        if (denied == null) {
+        if (answered == null) {
             throw ApiException.conflict("the registry has not confirmed the digest of " + ref.image() + " yet");
         }
-        return false;
+        return confirmed.contains(claim);
     }
 
-    private void ask(BundleRef ref, Claim claim) {
+    private void ask(BundleRef ref) {
         try {
-            if (isCurrent(ref)) {
-                confirmed.add(claim);
-            } else {
-                deniedAtNanos.put(claim, System.nanoTime());
-            }
+            currentDigest(ref).ifPresent(digest -> confirmed.add(new Claim(ref.image(), digest)));
+            answeredAtNanos.put(ref.image(), System.nanoTime());
         } catch (ApiException e) {
             LOG.warn("Cannot read the pull secrets for {}: {}", ref.name(), e.getMessage());
         } finally {
-            asking.remove(claim);
+            asking.remove(ref.image());
         }
     }
 
-    private boolean isCurrent(BundleRef ref) {
+    private Optional<String> currentDigest(BundleRef ref) {
         try {
             ImageReference image = imageAccess.allowed(ref.image());
-            return ref.digest()
-                    .equals(
-                            image.isPinned()
-                                    ? image.digest()
-                                    : imageAccess.withClient(
-                                            ref.catalogKey(),
-                                            (imageClient, login) -> imageClient.digest(image, login)));
+            return Optional.of(image.isPinned() ? image.digest() : imageAccess.withClient(ref.catalogKey(), (imageClient, login) -> imageClient.digest(image, login)));
         } catch (RegistryException e) {
             LOG.warn("Cannot confirm the digest of {}: {}", ref.name(), e.getMessage());
-            return false;
+            return Optional.empty();
         }
     }
 }

@@ -1,5 +1,8 @@
 package dev.jolm.manager.faults;
 
+import java.time.Duration;
+import static dev.jolm.manager.testing.SubscriptionSteps.awaitCondition;
+import static dev.jolm.manager.testing.SubscriptionSteps.annotate;
 import static dev.jolm.manager.testing.SubscriptionSteps.awaitReady;
 import static dev.jolm.manager.testing.SubscriptionSteps.plans;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -21,7 +24,29 @@ import org.junit.jupiter.api.io.TempDir;
 @ExtendWith(ManagerExtension.class)
 class InterruptedPlanIT {
     @Test
-    void aPlanThatRetriesAfterCreatingItsCsvCompletesBeforeTheNextUpgrade(Tenant tenant, @TempDir Path directory)
+    void aPlanThatKeepsFailingIsReplacedByTheNextUpgrade(Tenant tenant, @TempDir Path directory) throws Exception {
+        TestBundle v1 = tenant.bundle("app", "1.0.0");
+        TestBundle v2 = tenant.bundle("app", "2.0.0").replaces(v1);
+        try (var proxy = new ApiProxy(
+                ManagerExtension.sandbox().managerKubeconfig(),
+                (call, route) -> call.target().contains("/installplans/") && call.body().contains("\"Complete\"") && !call.body().contains(v2.name())
+                        ? Reply.failure(500, "InternalError")
+                        : route.forward(call),
+                () -> {})) {
+            Path kubeconfig = proxy.writeKubeconfig(directory);
+            ManagerExtension.restart(ManagerExtension.settings(), kubeconfig);
+            TestCatalog.of(tenant.ownNamespaceGroup(), v1, v2).subscribe(tenant, v1, "startingCSV: " + v1.name());
+            tenant.awaitCsv(v1.name(), CsvPhase.Succeeded);
+            awaitCondition(tenant, v1, "Ready", "injected InternalError");
+
+            ManagerExtension.moveClock(Duration.ofMinutes(3));
+            annotate(tenant, v1, "example.com/wake", "now");
+
+            awaitReady(tenant, v2);
+        }
+    }
+
+    @Test void aPlanThatRetriesAfterCreatingItsCsvCompletesBeforeTheNextUpgrade(Tenant tenant, @TempDir Path directory)
             throws Exception {
         TestBundle v1 = tenant.bundle("app", "1.0.0");
         TestBundle v2 = tenant.bundle("app", "2.0.0").replaces(v1);

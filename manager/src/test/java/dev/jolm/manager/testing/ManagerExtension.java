@@ -124,8 +124,13 @@ public final class ManagerExtension implements BeforeEachCallback, AfterEachCall
 
     /** Moves the manager's clock on, and restarts it so that what is now due is noticed. */
     public static void advanceClock(Duration by) {
-        clockOffset = clockOffset.plus(by);
+        moveClock(by);
         restart();
+    }
+
+    /** Moves the running manager's clock on. Its timers are not affected. */
+    public static void moveClock(Duration by) {
+        clockOffset = clockOffset.plus(by);
     }
 
     /** Returns once the manager has stayed idle for a moment. Use it before asserting that something did not happen. */

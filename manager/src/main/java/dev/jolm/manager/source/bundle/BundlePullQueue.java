@@ -149,18 +149,23 @@ final class BundlePullQueue implements AutoCloseable {
         if (!claim(pull, namespace)) {
             return;
         }
+        Supplier<State> result = () -> failed(pull, "pulling bundle " + pull.ref.name() + " failed; see the manager's log");
         try {
             BundleStore.Fetched fetched = puller.apply(pull.ref);
-            finish(pull, () -> new Ready(fetched.ref(), Optional.of(fetched).filter(any -> pull.retain)));
-        } catch (RuntimeException | StackOverflowError e) {
-            if (!(e instanceof InputException || e instanceof ApiException || Thread.interrupted())) {
+            result = () -> new Ready(fetched.ref(), Optional.of(fetched).filter(any -> pull.retain));
+        } catch (InputException | ApiException e) {
+            result = () -> failed(pull, String.valueOf(e.getMessage()));
+        } catch (RuntimeException e) {
+            if (!Thread.interrupted()) {
                 LOG.error("Failed to pull bundle {}", pull.ref.name(), e);
             }
-            finish(
-                    pull,
-                    () -> new Failed(
-                            String.valueOf(e.getMessage()), clock.instant().plus(RETRY.delay(++pull.failures)), false));
+        } finally {
+            finish(pull, result);
         }
+    }
+
+    private Failed failed(Pull pull, String message) {
+        return new Failed(message, clock.instant().plus(RETRY.delay(++pull.failures)), false);
     }
 
     /** The first namespace whose turn it is runs the pull. */

@@ -103,7 +103,7 @@ public final class CatalogFetcher implements Reconciler {
         this.globalNamespace = globalNamespace;
     }
 
-    /** The status that the leader's latest load calls for. Empty until a load of the current origin has ended. */
+    /** The status that the leader's latest load calls for. Empty until this replica has loaded it as the leader. */
     Optional<CatalogSourceStatusBuilder> result(ObjectKey key) {
         return Optional.ofNullable(results.get(key));
     }
@@ -126,7 +126,7 @@ public final class CatalogFetcher implements Reconciler {
     public void watch(ReconcileTriggers triggers) {
         olm.catalogSources.onChange((before, after) -> {
             if (before != null && !hasSameOrigin(before, after)) {
-                discard(before.key());
+                discard(before, after != null && after.uid().equals(before.uid()));
                 triggers.interrupt(before.key());
             }
         });
@@ -194,15 +194,20 @@ public final class CatalogFetcher implements Reconciler {
             return false;
         }
         catalogStore.put(key, state);
-        results.compute(key, (unused, earlier) -> state.isBeingRead() ? null : status.orElse(null));
+        if (!state.isBeingRead()) {
+results.compute(key, (unused, earlier) -> status.orElse(null));
+}
         listeners.forEach(listener -> listener.accept(key));
         return true;
     }
 
     /** Nothing more is installed from the earlier origin, however long the next load waits for its turn. */
-    private synchronized void discard(ObjectKey key) {
+    private synchronized void discard(CatalogSource before, boolean exists) {
+        ObjectKey key = before.key();
         outdated.add(key);
-        results.remove(key);
+        var status = new CatalogSourceStatusBuilder().connecting();
+        status.address(before.text("/status/connectionState/address"));
+        results.compute(key, (unused, earlier) -> exists ? status : null);
         catalogStore.put(key, CatalogStore.State.UNREAD);
     }
 

@@ -1,5 +1,8 @@
 package dev.jolm.manager.v0.subscription;
 
+import java.time.Duration;
+import java.time.Instant;
+import dev.jolm.api.KubeTime;
 import static java.util.stream.Collectors.toSet;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -34,11 +37,15 @@ import java.util.stream.Stream;
 final class NamespaceInstallPlans {
     private static final int RETAINED_PLANS = 5;
 
+/** After this, an error is not transient, and another release may be what fixes it. */
+private static final Duration RETRY_GRACE = Duration.ofMinutes(2);
+
     private final OlmCaches olm;
     private final RbacCaches rbac;
     private final ObjectWriter writer;
     private final BundleReader bundles;
-    private final String namespace;
+    private final Instant now;
+private final String namespace;
     private final List<Subscription> subscriptions;
     private final List<InstallPlan> plans;
     private final Set<String> inUse = new HashSet<>();
@@ -50,8 +57,7 @@ final class NamespaceInstallPlans {
             RbacCaches rbac,
             ObjectWriter writer,
             BundleReader bundles,
-            List<Subscription> subscriptions) {
-        this.olm = olm;
+            List<Subscription> subscriptions, Instant now) { this.now = now; this.olm = olm;
         this.rbac = rbac;
         this.writer = writer;
         this.bundles = bundles;
@@ -85,6 +91,13 @@ final class NamespaceInstallPlans {
                     plan -> hasStarted(plan) || releases.isEmpty() ? plan : updateApproval(plan, proposal, group));
         }
         return use(Optional.of(draft(evaluate(proposal, releases, group, ApprovalTerms.of(members)), releases)));
+    }
+
+    /** When a started plan that is retrying may be replaced. */
+    static Optional<Instant> retryDeadline(InstallPlan plan) {
+        return KubeTime.parse(plan.status().startTime())
+                .filter(started -> !plan.status().message().isEmpty())
+                .map(started -> started.plus(RETRY_GRACE));
     }
 
     /** The newest plan that installs a release. */
@@ -264,17 +277,17 @@ final class NamespaceInstallPlans {
 
     /**
      * A running plan soon completes or reports a problem, so it is not deleted in the middle of its writes. One that
-     * retries a transient error after creating its CSVs still runs, although those CSVs may already be upgradable.
+     * retries a transient error after creating its CSVs still runs for a while, although those CSVs may already be upgradable.
      */
     private boolean isRunning(InstallPlan plan) {
         return ApprovalTerms.areCurrent(plan, subscriptions)
                 && plan.isIn(InstallPlanPhase.Installing)
-                && (plan.status().message().isEmpty() || hasCreatedItsCsvs(plan))
+                && (plan.status().message().isEmpty() || isFinishing(plan))
                 && !PlanSteps.releases(plan.status()).isEmpty();
     }
 
-    private boolean hasCreatedItsCsvs(InstallPlan plan) {
-        return hasStarted(plan)
+    private boolean isFinishing(InstallPlan plan) {
+        return retryDeadline(plan).filter(now::isBefore).isPresent()
                 && plan.spec().clusterServiceVersionNames().stream()
                         .allMatch(name -> olm.csvs.get(namespace, name).isPresent());
     }

@@ -157,8 +157,7 @@ public final class SubscriptionReconciler implements Reconciler {
     public Requeue reconcile(ObjectKey key) {
         try (BundleReader bundles = store.readerFor(name(), key, () -> wake.accept(key))) {
             return sync(key.name(), bundles);
-        } catch (BundlePendingException e) {
-            return Requeue.ON_CHANGE;
+        } catch (BundlePendingException e) { return Requeue.PENDING;
         }
     }
 
@@ -176,7 +175,7 @@ public final class SubscriptionReconciler implements Reconciler {
             return Requeue.after(grace.get());
         }
 
-        var plans = new NamespaceInstallPlans(olm, rbac, writer, bundles, subscriptions);
+        var plans = new NamespaceInstallPlans(olm, rbac, writer, bundles, subscriptions, clock.instant());
         var sync = new NamespaceSync(context, plans, subscriptions, bundles);
         List<SubscriptionSyncResult> syncResults = sync.resolveAndPlan(sources);
         IndependentWrites.run(
@@ -260,6 +259,10 @@ public final class SubscriptionReconciler implements Reconciler {
     }
 
     private Optional<Duration> recheck(SubscriptionSyncResult syncResult) {
+        Optional<Instant> replaceable = syncResult.plan().flatMap(NamespaceInstallPlans::retryDeadline).filter(clock.instant()::isBefore);
+        if (replaceable.isPresent()) {
+            return Optional.of(Collections.min(List.of(until(replaceable.get()), ROLLBACK_RETRY)));
+        }
         if (syncResult.blocker().orElse(null) instanceof InstallPlanBlocker.UnpackFailed failed) {
             return Optional.of(until(failed.retryAt()));
         }
