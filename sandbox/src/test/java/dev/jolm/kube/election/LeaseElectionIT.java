@@ -1,5 +1,7 @@
 package dev.jolm.kube.election;
 
+import dev.jolm.testkit.TcpRelay;
+import java.time.Instant;
 import static dev.jolm.sandbox.Fixtures.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -116,8 +118,24 @@ class LeaseElectionIT {
         }
     }
 
-    @Test
-    void aLeaderThatCannotRenewStandsByAndLeadsAgainLater(@TempDir Path folder) throws Exception {
+    /** The client's own timeout would outlast this test's patience. */
+@Test
+void aRenewalIsNotHeldUpByASilentConnection(@TempDir Path folder) throws Exception {
+ try (var relay = new TcpRelay(SandboxExtension.sandbox().managerKubeconfig());
+      KubeClient relayed = KubeClient.connect(relay.writeKubeconfig(folder));
+      LeaderElection election = candidate(relayed.withTimeout(Duration.ofHours(1)))) {
+   election.start(() -> true);
+   eventually().until(election::isLeading);
+
+   relay.silence();
+   Instant silenced = Instant.now();
+
+   eventually().until(() -> Instant.parse(spec("renewTime")).isAfter(silenced) && election.isLeading());
+ }
+}
+
+@Test
+void aLeaderThatCannotRenewStandsByAndLeadsAgainLater(@TempDir Path folder) throws Exception {
         var failing = new AtomicBoolean();
         try (var proxy = new ApiProxy(
                         SandboxExtension.sandbox().managerKubeconfig(),
