@@ -1,5 +1,7 @@
 package dev.jolm.manager;
 
+import dev.jolm.manager.v0.subscription.UserRoleGate;
+import dev.jolm.manager.v0.rbac.InstallingGroupRolesReconciler;
 import dev.jolm.kube.KubeClient;
 import dev.jolm.kube.cache.CacheRegistry;
 import dev.jolm.kube.control.Reconciler;
@@ -116,8 +118,7 @@ record Reconcilers(List<Reconciler> all, Optional<PackageApi> packageApi, Bundle
                 store,
                 driftReports,
                 cluster.delays,
-                new PlanAdoption(olm, writer, eventRecorder, clock, upstreamBundles, adoption),
-                metrics,
+                new PlanAdoption(olm, writer, eventRecorder, clock, upstreamBundles, adoption), new UserRoleGate(olm, rbac, cacheRegistry, tenantAuthorizer, clock), metrics,
                 settings.namespace());
         var preflight = new Preflight(olm, builtIn, cacheRegistry, kube, writer, objects, members);
         all.add(subscriptions);
@@ -148,7 +149,9 @@ record Reconcilers(List<Reconciler> all, Optional<PackageApi> packageApi, Bundle
                 objects::release,
                 failureCache));
         all.add(new ApiRolesReconciler(olm, rbac, cacheRegistry, writer, tenantAuthorizer));
-        all.add(new OperatorGroupRolesReconciler(olm, rbac, writer));
+        var groupRoles = new OperatorGroupRolesReconciler(olm, rbac, writer);
+all.add(groupRoles);
+all.add(new InstallingGroupRolesReconciler(olm, groupRoles));
         all.addAll(CopiedCsvIndex.reconcilers(
                 olm,
                 builtIn,

@@ -27,7 +27,9 @@ public enum SubscriptionConditionType {
     ReleaseHistory,
     /** The work on its InstallPlan or CSV is queued, slow or keeps failing. */
     ReconcileDelayed,
-    SelfHealingBlocked,
+    /** The operator was reported as ready although its roles for users were not in effect in time. */
+UserRolesMissing,
+SelfHealingBlocked,
     AddOnsSkipped,
     StorageMigrationBlocked,
     RemovedApisConverted

@@ -36,5 +36,6 @@ public enum SubscriptionReason {
     UnpackingInProgress,
     ReferencedInstallPlanNotFound,
     ManifestsConverted,
+TimedOut,
     Recorded
 }

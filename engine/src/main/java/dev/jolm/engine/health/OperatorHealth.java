@@ -242,13 +242,13 @@ public record OperatorHealth(HealthStatus status, Readiness readiness, Problem s
     }
 
     /** An unknown reason counts as a failure. */
-    private static OperatorHealth notReady(Problem state, List<ClusterServiceVersion> csvs) {
+    public static OperatorHealth notReady(Problem state, List<ClusterServiceVersion> csvs) {
         boolean running = !csvs.isEmpty() && csvs.get(0).isIn(CsvPhase.Succeeded);
         if (state.hasReason(SubscriptionReason.RequiresApproval)) {
             return new OperatorHealth(HealthStatus.NeedsApproval, Readiness.NEEDS_APPROVAL, state);
         }
         if (IN_PROGRESS.contains(state.reason())) {
-            boolean upgrading = running || csvs.size() > 1 || state.hasReason(SubscriptionReason.Upgrading);
+            boolean upgrading = (running && !state.hasReason(SubscriptionReason.Installing)) || csvs.size() > 1 || state.hasReason(SubscriptionReason.Upgrading);
             return new OperatorHealth(
                     upgrading ? HealthStatus.Upgrading : HealthStatus.Installing, Readiness.IN_PROGRESS, state);
         }

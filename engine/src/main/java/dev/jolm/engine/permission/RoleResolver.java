@@ -1,5 +1,6 @@
 package dev.jolm.engine.permission;
 
+import dev.jolm.engine.group.UserRoleAggregation;
 import dev.jolm.api.ApiType;
 import dev.jolm.api.BuiltInTypes;
 import dev.jolm.api.Json;
@@ -41,7 +42,7 @@ final class RoleResolver {
                 Resource whole = open.remove();
                 if (whole.json().has("aggregationRule")) {
                     in("").values().stream()
-                            .filter(part -> aggregates(whole, part) && parts.add(part))
+                            .filter(part -> UserRoleAggregation.selects(whole, part) && parts.add(part))
                             .forEach(open::add);
                 }
             }
@@ -60,7 +61,7 @@ final class RoleResolver {
             }
         });
         if (!role.labels().isEmpty()) {
-            in("").values().stream().filter(whole -> aggregates(whole, role)).forEach(whole -> names.add(whole.name()));
+            in("").values().stream().filter(whole -> UserRoleAggregation.selects(whole, role)).forEach(whole -> names.add(whole.name()));
         }
         shipped.stream()
                 .filter(own -> BuiltInTypes.CLUSTER_ROLE.matches(own.gvk()))
@@ -79,10 +80,5 @@ final class RoleResolver {
                     .forEach(role -> roles.put(role.name(), role));
             return roles;
         });
-    }
-
-    private static boolean aggregates(Resource whole, Resource part) {
-        return Json.items(whole.json().at("/aggregationRule/clusterRoleSelectors"))
-                .anyMatch(selector -> LabelSelector.of(selector).matches(part.labels()));
     }
 }

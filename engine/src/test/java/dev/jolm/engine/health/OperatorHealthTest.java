@@ -33,6 +33,7 @@ class OperatorHealthTest {
             WaitingForCatalog  |                  |                            | Installing    | IN_PROGRESS       | WaitingForCatalog
             WaitingForCatalog  |                  | Succeeded                  | Upgrading     | IN_PROGRESS       | WaitingForCatalog
             Unpacking          |                  |                            | Installing    | IN_PROGRESS       | Unpacking
+            Installing         |                  | Succeeded                  | Installing    | IN_PROGRESS       | Installing
             CatalogUnavailable |                  |                            | Failed        | FAILED            | CatalogUnavailable
             InvalidPin         |                  | Succeeded                  | Degraded      | FAILED            | InvalidPin
             AReasonOfTomorrow  | Installing       |                            | Failed        | FAILED            | AReasonOfTomorrow

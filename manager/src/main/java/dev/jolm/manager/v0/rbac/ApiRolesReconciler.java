@@ -20,7 +20,7 @@ import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** Reconciles the user-facing ClusterRoles for each API that a Succeeded CSV provides. Keys are their name prefixes. */
+/** Reconciles the user-facing ClusterRoles for each API that a running CSV provides. Keys are their name prefixes. */
 public final class ApiRolesReconciler implements Reconciler {
     private final OlmCaches olm;
     private final RbacCaches rbac;
@@ -81,8 +81,16 @@ public final class ApiRolesReconciler implements Reconciler {
                 .anyMatch(csv -> ApiRoles.apis(csv).contains(api) && tenantAuthorizer.mayGrantAccess(csv, api));
     }
 
+    /**
+     * Kubernetes can aggregate the roles while the pods start. Webhooks and APIServices are registered only after that,
+     * and users must not get to write objects that an operator's webhook has not seen.
+     */
+    private static boolean isOpenToUsers(ClusterServiceVersion csv) {
+        return csv.isIn(CsvPhase.Succeeded) || (csv.isIn(CsvPhase.Installing) && csv.spec().webhookdefinitions().isEmpty() && csv.spec().ownedApiServices().isEmpty());
+    }
+
     private static List<ObjectKey> namePrefixes(ClusterServiceVersion csv) {
-        return csv.isCopy() || !csv.isIn(CsvPhase.Succeeded)
+        return csv.isCopy() || !isOpenToUsers(csv)
                 ? List.of()
                 : ApiRoles.apis(csv).stream()
                         .map(api -> ObjectKey.cluster(api.stem()))

@@ -1,5 +1,7 @@
 package dev.jolm.manager.v0.subscription;
 
+import java.util.Map;
+import java.util.HashMap;
 import static java.util.Objects.requireNonNull;
 
 import dev.jolm.api.ObjectKey;
@@ -65,6 +67,7 @@ public final class SubscriptionReconciler implements Reconciler {
 
     private final BundleStore store;
     private final PlanAdoption adoption;
+private final UserRoleGate userRoles;
     private final NamespaceSync.Context context;
     private final AtomicReference<Instant> started = new AtomicReference<>();
     private Consumer<ObjectKey> wake = key -> {};
@@ -81,8 +84,7 @@ public final class SubscriptionReconciler implements Reconciler {
             BundleStore store,
             DriftRepairResults driftReports,
             ReconcileDelays delays,
-            PlanAdoption adoption,
-            ManagerMetrics metrics,
+            PlanAdoption adoption, UserRoleGate userRoles, ManagerMetrics metrics,
             String globalNamespace) {
         this.olm = olm;
         this.rbac = rbac;
@@ -94,6 +96,7 @@ public final class SubscriptionReconciler implements Reconciler {
 
         this.store = store;
         this.adoption = adoption;
+this.userRoles = userRoles;
         this.context = new NamespaceSync.Context(
                 olm,
                 rbac,
@@ -150,7 +153,8 @@ public final class SubscriptionReconciler implements Reconciler {
                 triggers.wake(ObjectKey.cluster(key.namespace()), "a delay of " + key);
             }
         });
-        wake = namespace -> triggers.wake(namespace, "an unpacked bundle");
+        userRoles.watch(triggers);
+wake = namespace -> triggers.wake(namespace, "an unpacked bundle");
     }
 
     @Override
@@ -178,13 +182,14 @@ public final class SubscriptionReconciler implements Reconciler {
         var plans = new NamespaceInstallPlans(olm, rbac, writer, bundles, subscriptions, clock.instant());
         var sync = new NamespaceSync(context, plans, subscriptions, bundles);
         List<SubscriptionSyncResult> syncResults = sync.resolveAndPlan(sources);
-        IndependentWrites.run(
-                () -> writeStatuses(subscriptions, syncResults, plans, sources),
+        Map<ObjectKey, UserRoleGate.Result> roles = new HashMap<>();
+ syncResults.forEach(result -> roles.put(result.subscription().key(), userRoles.check(result.subscription(), result.installed(), SubscriptionStatusBuilder.health(result))));
+ IndependentWrites.run( () -> writeStatuses(subscriptions, syncResults, roles, plans, sources),
                 plans::removeFinishedReviews,
                 plans::publish,
                 plans::prune,
                 sync::failIfContested);
-        return nextCheck(syncResults);
+        return nextCheck(syncResults, roles.values());
     }
 
     /** Empty if the namespace is being deleted. */
@@ -202,8 +207,7 @@ public final class SubscriptionReconciler implements Reconciler {
     /** Deletes a generated Subscription that has been replaced, instead of writing its status. */
     private void writeStatuses(
             List<Subscription> subscriptions,
-            List<SubscriptionSyncResult> syncResults,
-            NamespaceInstallPlans plans,
+            List<SubscriptionSyncResult> syncResults, Map<ObjectKey, UserRoleGate.Result> roles, NamespaceInstallPlans plans,
             List<CatalogSource> sources) {
         var generated = new GeneratedSubscriptionHandover(olm, writer, eventRecorder, subscriptions);
         List<Subscription> obsolete = new ArrayList<>();
@@ -216,17 +220,16 @@ public final class SubscriptionReconciler implements Reconciler {
                         historyRecorder(syncResult).after(generated.historyOf(subscription), clock.instant());
                 report(
                         subscription,
-                        SubscriptionStatusBuilder.of(syncResult, history, plans, sources, clock.instant()));
+                        SubscriptionStatusBuilder.of(syncResult, requireNonNull(roles.get(subscription.key())), history, plans, sources, clock.instant()));
             }
         });
         // Delete them last, after their successors have stored their history.
         obsolete.forEach(generated::delete);
     }
 
-    private Requeue nextCheck(List<SubscriptionSyncResult> syncResults) {
-        return syncResults.stream()
-                .flatMap(syncResult -> Stream.concat(
-                        recheck(syncResult).stream(), historyRecorder(syncResult).deadline().map(this::until).stream()))
+    private Requeue nextCheck(List<SubscriptionSyncResult> syncResults, Collection<UserRoleGate.Result> roles) {
+ Stream<Instant> deadlines = Stream.concat(syncResults.stream().flatMap(syncResult -> historyRecorder(syncResult).deadline().stream()), roles.stream().flatMap(result -> result.recheck().stream()));
+ return Stream.concat(syncResults.stream().flatMap(syncResult -> recheck(syncResult).stream()), deadlines.map(this::until))
                 .min(Duration::compareTo)
                 .map(Requeue::after)
                 .orElse(Requeue.ON_CHANGE);

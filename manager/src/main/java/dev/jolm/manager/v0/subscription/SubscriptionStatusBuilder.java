@@ -29,8 +29,7 @@ final class SubscriptionStatusBuilder {
 
     static Subscription.Status of(
             SubscriptionSyncResult syncResult,
-            ReleaseHistory history,
-            NamespaceInstallPlans plans,
+            UserRoleGate.Result roles, ReleaseHistory history, NamespaceInstallPlans plans,
             List<CatalogSource> sources,
             Instant now) {
         Subscription subscription = syncResult.subscription();
@@ -40,7 +39,7 @@ final class SubscriptionStatusBuilder {
         ObjectReference reference = plan.map(ObjectReference::to)
                 .orElse(current.equals(earlier.currentCSV()) ? earlier.installPlanRef() : null);
 
-        OperatorHealth health = health(syncResult);
+        OperatorHealth health = roles.health();
         // A running operator's routine checks may wait for their turn unnoticed.
         Optional<Problem> delay = syncResult
                 .delay()
@@ -50,7 +49,8 @@ final class SubscriptionStatusBuilder {
                 delay.map(health::delayedBy).orElse(health).readyCondition().observedAt(subscription.generation())));
         delay.ifPresent(found -> conditions.add(
                 Condition.of(SubscriptionConditionType.ReconcileDelayed, true, found.reason(), found.message())));
-        conditions.addAll(SubscriptionConditions.of(syncResult));
+        roles.overdue().ifPresent(conditions::add);
+conditions.addAll(SubscriptionConditions.of(syncResult));
         if (reference != null && !plans.exists(reference.name())) {
             conditions.add(Condition.of(
                     SubscriptionConditionType.InstallPlanMissing,

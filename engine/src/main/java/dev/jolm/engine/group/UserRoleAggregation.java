@@ -1,0 +1,85 @@
+package dev.jolm.engine.group;
+
+import dev.jolm.api.Json;
+import dev.jolm.api.Resource;
+import dev.jolm.engine.rbac.AccessLevel;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/**
+ * Whether the roles for an operator's APIs are in effect: they exist, and Kubernetes has copied their rules into
+ * {@code admin}, {@code edit}, {@code view} and the OperatorGroup's roles.
+ *
+ * @param apiRoles the desired ClusterRoles for the APIs
+ * @param groupRoles the desired ClusterRoles of the OperatorGroup
+ * @param live looks up a ClusterRole by name
+ */
+public record UserRoleAggregation(
+        List<? extends Resource> apiRoles,
+        List<? extends Resource> groupRoles,
+        Function<String, Optional<? extends Resource>> live) {
+
+    /** The ClusterRole that has to change next, and what it lacks. */
+    public record Awaited(String role, String message) {}
+
+    /** Whether a ClusterRole's aggregation rule selects another. */
+    public static boolean selects(Resource whole, Resource part) {
+        return Json.items(whole.json().at("/aggregationRule/clusterRoleSelectors"))
+                .anyMatch(selector -> LabelSelector.of(selector).matches(part.labels()));
+    }
+
+    /** Whether a desired role exists. One that belongs to an earlier CRD of the same name is about to be deleted. */
+    public static boolean isWritten(Resource role, Optional<? extends Resource> live) {
+        return live.filter(found -> !found.isDeleting() && found.owners().containsAll(role.owners()) && hasRules(found, role))
+                .isPresent();
+    }
+
+    /** Empty if the roles are in effect, as far as this cluster will ever put them in effect. */
+    public Optional<Awaited> awaited() {
+        return apiRoles.stream()
+                .filter(role -> !isWritten(role, live.apply(role.name())))
+                .findFirst()
+                .map(UserRoleAggregation::unwritten)
+                .or(() -> groupRoles.stream().filter(this::lacksSelector).findFirst().map(UserRoleAggregation::unwritten))
+                .or(this::unaggregated);
+    }
+
+    private boolean lacksSelector(Resource groupRole) {
+        Optional<? extends Resource> found = live.apply(groupRole.name());
+        return apiRoles.stream()
+                .anyMatch(part -> selects(groupRole, part) && found.filter(whole -> selects(whole, part)).isEmpty());
+    }
+
+    private Optional<Awaited> unaggregated() {
+        List<Resource> standard = find(Stream.of(AccessLevel.values()).map(AccessLevel::toString))
+                .filter(role -> role.json().has("aggregationRule"))
+                .toList();
+        // These roles get all their rules by aggregation, so they are empty where no controller aggregates.
+        if (!standard.isEmpty() && standard.stream().allMatch(role -> role.json().path("rules").isEmpty())) {
+            return Optional.empty();
+        }
+        return Stream.concat(standard.stream(), find(groupRoles.stream().map(Resource::name)))
+                .flatMap(whole -> apiRoles.stream()
+                        .filter(part -> selects(whole, part) && !hasRules(whole, part))
+                        .limit(1)
+                        .map(part -> new Awaited(
+                                whole.name(),
+                                "Kubernetes has not aggregated ClusterRole " + part.name() + " into " + whole.name())))
+                .findFirst();
+    }
+
+    private Stream<Resource> find(Stream<String> names) {
+        return names.flatMap(name -> live.apply(name).stream());
+    }
+
+    private static Awaited unwritten(Resource role) {
+        return new Awaited(role.name(), "ClusterRole " + role.name() + " has not been written");
+    }
+
+    private static boolean hasRules(Resource whole, Resource part) {
+        return Json.items(part.json().path("rules"))
+                .allMatch(rule -> Json.items(whole.json().path("rules")).anyMatch(rule::equals));
+    }
+}
