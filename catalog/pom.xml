@@ -16,5 +16,9 @@
       <groupId>dev.jolm</groupId>
       <artifactId>jolm-api</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.jolm</groupId>
+      <artifactId>jolm-testkit</artifactId>
+    </dependency>
   </dependencies>
 </project>

@@ -11,7 +11,8 @@ import java.util.regex.Pattern;
 /** Formats untrusted text for messages and terminals. */
 public final class DisplayText {
     private static final Pattern CONTROLS = Pattern.compile("[\\p{Cc}\\p{Cf}&&[^\\n\\t]]");
-    private static final Pattern BREAKS = Pattern.compile("\\s*[\\n\\t]\\s*");
+    /** The lookbehind keeps a long run of spaces from being scanned again from each of them. */
+    private static final Pattern BREAKS = Pattern.compile("(?<!\\s)\\s*[\\n\\t]\\s*");
 
     private DisplayText() {}
 

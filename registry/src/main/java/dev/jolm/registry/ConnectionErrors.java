@@ -37,8 +37,10 @@ public final class ConnectionErrors {
         return words.isEmpty()
                 ? "connection closed"
                 : DisplayText.shorten(
-                        DisplayText.oneLine(
-                                VOLATILE_TEXT.matcher(words).replaceAll("").strip()),
+                        DisplayText.oneLine(VOLATILE_TEXT
+                                .matcher(DisplayText.shorten(words, 2000))
+                                .replaceAll("")
+                                .strip()),
                         300);
     }
 }

@@ -79,11 +79,17 @@ public final class BundleMetadata {
         if (!mediaType.text().isEmpty() && !mediaType.text().equals(MEDIA_TYPE)) {
             throw mediaType.error("is " + mediaType.text() + ", but only " + MEDIA_TYPE + " bundles can be installed");
         }
-        String named = annotation("manifests.v1").text().replaceAll("^/+|/+$", "");
+        String named = trimSlashes(annotation("manifests.v1").text());
         boolean usable = named.matches("[\\w./-]+")
                 && !named.contains("..")
                 && root.resolve(named).isDirectory();
         return usable ? named : MANIFESTS;
+    }
+
+    /** A directory as an annotation names it, without leading and trailing slashes. */
+    public static String trimSlashes(String directory) {
+        // Without the lookbehind, a long run of slashes takes quadratic time.
+        return directory.replaceAll("^/++|(?<!/)/++$", "");
     }
 
     /** All annotations, exactly as written. */

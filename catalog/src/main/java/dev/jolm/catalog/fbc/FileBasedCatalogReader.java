@@ -1,6 +1,7 @@
 package dev.jolm.catalog.fbc;
 
 import dev.jolm.api.InputException;
+import dev.jolm.api.Interrupts;
 import dev.jolm.api.TextFiles;
 import dev.jolm.api.yaml.Yaml;
 import dev.jolm.catalog.DiskSpool;
@@ -92,6 +93,7 @@ public final class FileBasedCatalogReader {
             List<PathWithDisplayName> files) {
         IndexIgnore ignore = withRulesOf(directory.resolve(IndexIgnore.FILE_NAME), root, inherited, path.size());
         for (PathWithDisplayName child : directory.children()) {
+            Interrupts.check();
             List<String> childPath =
                     Stream.concat(path.stream(), Stream.of(child.fileName())).toList();
             if (child.isDirectory() && !Files.isSymbolicLink(child.path())) {

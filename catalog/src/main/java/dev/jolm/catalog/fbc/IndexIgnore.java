@@ -1,9 +1,8 @@
 package dev.jolm.catalog.fbc;
 
+import dev.jolm.api.Wildcards;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.BiPredicate;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** The {@code .indexignore} rules that apply to a directory, in gitignore syntax. The last match wins. */
@@ -11,7 +10,6 @@ final class IndexIgnore {
     static final String FILE_NAME = ".indexignore";
     static final IndexIgnore NONE = new IndexIgnore(List.of());
 
-    private static final Pattern TOKEN = Pattern.compile("\\\\.|\\[[!^]?+.[^]]*]|.");
     private static final String ANY_FOLDERS = "**";
 
     /** {@code depth} is the number of directories between the catalog root and the rule's file. */
@@ -37,7 +35,8 @@ final class IndexIgnore {
     boolean ignores(List<String> path) {
         boolean ignored = false;
         for (Rule rule : rules) {
-            if (matches(rule.segments, path.subList(rule.depth, path.size()), ANY_FOLDERS, IndexIgnore::matchesName)) {
+            if (Wildcards.matches(
+                    rule.segments, path.subList(rule.depth, path.size()), ANY_FOLDERS, IndexIgnore::matchesName)) {
                 ignored = rule.ignores;
             }
         }
@@ -59,9 +58,27 @@ final class IndexIgnore {
     }
 
     private static boolean matchesName(String glob, String name) {
-        List<String> tokens =
-                TOKEN.matcher(glob).results().map(token -> token.group()).toList();
-        return matches(tokens, name.chars().mapToObj(c -> (char) c).toList(), "*", IndexIgnore::matchesCharacter);
+        return Wildcards.matches(
+                tokens(glob), name.chars().mapToObj(c -> (char) c).toList(), "*", IndexIgnore::matchesCharacter);
+    }
+
+    /** Characters, escaped characters and sets. A bracket that is never closed is an ordinary character. */
+    private static List<String> tokens(String glob) {
+        List<String> tokens = new ArrayList<>();
+        int lastBracket = glob.lastIndexOf(']');
+        for (int start = 0; start < glob.length(); ) {
+            int end = start + 1;
+            if (glob.charAt(start) == '\\' && end < glob.length()) {
+                end++;
+            } else if (glob.charAt(start) == '[') {
+                // The first member of a set may be a closing bracket.
+                int second = glob.startsWith("!", end) || glob.startsWith("^", end) ? end + 2 : end + 1;
+                end = second <= lastBracket ? glob.indexOf(']', second) + 1 : end;
+            }
+            tokens.add(glob.substring(start, end));
+            start = end;
+        }
+        return tokens;
     }
 
     private static boolean matchesCharacter(String token, char c) {
@@ -78,28 +95,5 @@ final class IndexIgnore {
             i += isRange ? 3 : 1;
         }
         return negated;
-    }
-
-    /** Backtracks only to the last wildcard, which avoids the exponential time that a regex could take. */
-    private static <T> boolean matches(
-            List<String> pattern, List<T> items, String wildcard, BiPredicate<String, T> fits) {
-        int step = 0;
-        int afterWildcard = -1;
-        int swallowed = 0;
-        for (int item = 0; item < items.size(); ) {
-            if (step < pattern.size() && pattern.get(step).equals(wildcard)) {
-                afterWildcard = ++step;
-                swallowed = item;
-            } else if (step < pattern.size() && fits.test(pattern.get(step), items.get(item))) {
-                step++;
-                item++;
-            } else if (afterWildcard >= 0) {
-                step = afterWildcard;
-                item = ++swallowed;
-            } else {
-                return false;
-            }
-        }
-        return pattern.subList(step, pattern.size()).stream().allMatch(wildcard::equals);
     }
 }

@@ -2,22 +2,24 @@ package dev.jolm.registry.oci;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Comparator.comparing;
-import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import dev.jolm.api.DisplayText;
 import dev.jolm.api.InputException;
 import dev.jolm.api.Json;
 import dev.jolm.api.TextFiles;
+import dev.jolm.api.Wildcards;
 import dev.jolm.registry.RegistryException;
 import java.util.Base64;
 import java.util.List;
 import java.util.Optional;
-import java.util.regex.Pattern;
 
 /** A Docker config file, in the current format or the legacy one that contains only logins. */
 final class DockerConfig {
+    private static final CharMatcher SEPARATORS = CharMatcher.anyOf(".:");
+
     private record Entry(String pattern, RegistryLogin login) {}
 
     private final JsonNode json;
@@ -112,11 +114,12 @@ final class DockerConfig {
     /** A {@code *} matches any part of one label of the host. Ports must be equal; the path is a prefix. */
     private static boolean matches(String pattern, ImageReference image) {
         List<String> parts = Splitter.on('/').limit(2).splitToList(pattern);
-        String host = Splitter.on('*')
-                .splitToStream(parts.get(0).replaceAll("\\*+", "*"))
-                .map(Pattern::quote)
-                .collect(joining("[^.:]*"));
-        return image.registry().matches(host)
+        return matchesHost(parts.get(0), image.registry())
                 && (parts.size() == 1 || image.repository().startsWith(parts.get(1)));
+    }
+
+    private static boolean matchesHost(String pattern, String host) {
+        // With the same separators on both sides, no wildcard can stand for one.
+        return SEPARATORS.retainFrom(pattern).equals(SEPARATORS.retainFrom(host)) && Wildcards.matches(pattern, host);
     }
 }

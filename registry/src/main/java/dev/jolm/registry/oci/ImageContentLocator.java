@@ -75,7 +75,7 @@ final class ImageContentLocator {
     static Optional<String> namedManifestsDirectory(PathWithDisplayName root) {
         try {
             return Optional.ofNullable(BundleMetadata.read(root).annotations().get(MANIFESTS_LABEL))
-                    .map(named -> named.replaceAll("^/+|/+$", ""))
+                    .map(BundleMetadata::trimSlashes)
                     .filter(named -> named.matches("[\\w./-]+") && !named.contains(".."));
         } catch (InputException leftToTheReader) {
             return Optional.empty();

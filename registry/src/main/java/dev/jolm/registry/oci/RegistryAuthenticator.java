@@ -1,28 +1,18 @@
 package dev.jolm.registry.oci;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import dev.jolm.api.Json;
 import dev.jolm.registry.RegistryException;
 import java.net.URI;
-import java.net.URLEncoder;
-import java.net.http.HttpRequest.BodyPublishers;
 import java.time.Duration;
-import java.util.HashMap;
-import java.util.Locale;
-import java.util.Map;
 import java.util.Objects;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Responds to registry authentication challenges, and caches the results so that most requests need one round trip. */
 final class RegistryAuthenticator {
-    private static final Pattern BEARER = Pattern.compile("(?i)(?:^|,)\\s*Bearer\\b");
-    private static final Pattern PARAMETER = Pattern.compile("(\\w++)\\s*+=\\s*+(?:\"([^\"]*+)\"|([^,\\s]*+))");
 
     /** A registry chooses the size of its tokens, so the cache is bounded by size. */
     private static final int CACHED_CHARS = 1 << 20;
@@ -64,24 +54,18 @@ final class RegistryAuthenticator {
 
     private String answer(String challenge, Access access) {
         RegistryLogin login = access.login;
-        Matcher bearer = BEARER.matcher(challenge);
-        if (!bearer.find()) {
+        Optional<BearerChallenge> bearer = BearerChallenge.parse(challenge);
+        if (bearer.isEmpty()) {
             return login.hasPassword() ? login.basicAuthorization() : "";
         }
         if (!login.registryToken().isEmpty()) {
             return "Bearer " + login.registryToken();
         }
-        Map<String, String> parameters = new HashMap<>();
-        PARAMETER
-                .matcher(challenge.substring(bearer.end()))
-                .results()
-                .forEach(found -> parameters.putIfAbsent(
-                        found.group(1).toLowerCase(Locale.ROOT), Objects.toString(found.group(2), found.group(3))));
-        return "Bearer " + token(parameters.getOrDefault("realm", ""), parameters.getOrDefault("service", ""), access);
+        return "Bearer " + token(bearer.get(), access);
     }
 
-    private String token(String realm, String service, Access access) {
-        RegistryResponse response = transport.send(tokenRequest(realm, service, access), access.origin);
+    private String token(BearerChallenge challenge, Access access) {
+        RegistryResponse response = transport.send(challenge.tokenRequest(access.scope, access.login), access.origin);
         if (!response.ok()) {
             throw new RegistryStatusException("the registry's token service", response, access.login);
         }
@@ -92,27 +76,5 @@ final class RegistryAuthenticator {
                 .findFirst()
                 .orElseThrow(() -> new RegistryException(
                         "the registry's token service returned no token; contact its administrator"));
-    }
-
-    private static RegistryRequest tokenRequest(String realm, String service, Access access) {
-        RegistryLogin login = access.login;
-        String wanted = "scope=" + encode(access.scope) + (service.isEmpty() ? "" : "&service=" + encode(service));
-        try {
-            if (!login.identityToken().isEmpty()) {
-                String form = wanted + "&grant_type=refresh_token&client_id=jolm&refresh_token="
-                        + encode(login.identityToken());
-                return RegistryRequest.of("POST", URI.create(realm))
-                        .sending("application/x-www-form-urlencoded", BodyPublishers.ofString(form));
-            }
-            return RegistryRequest.of("GET", URI.create(realm + (realm.contains("?") ? "&" : "?") + wanted))
-                    .with(RegistryRequest.AUTHORIZATION, login.hasPassword() ? login.basicAuthorization() : "");
-        } catch (IllegalArgumentException e) {
-            throw new RegistryException(
-                    "the registry returned a malformed token service URL; contact its administrator", e);
-        }
-    }
-
-    private static String encode(String value) {
-        return URLEncoder.encode(value, UTF_8);
     }
 }

@@ -4,8 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.jolm.registry.RegistryException;
-import dev.jolm.testkit.Fuzzer;
 import dev.jolm.testkit.TestLayer;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -139,26 +137,6 @@ class ImageExtractorTest {
     }
 
     @Test
-    void failsOnlyWithAClearErrorOnDamagedLayers() throws IOException {
-        List<byte[]> layers = Stream.of(TestLayer.Compression.values())
-                .map(compression -> new TestLayer()
-                        .file("data/" + "n".repeat(120), "text")
-                        .symbolicLink("data/b", "c")
-                        .file("data/c", "c")
-                        .hardLink("data/d", "data/c")
-                        .file("data/.wh.e", "")
-                        .compressed(compression)
-                        .bytes())
-                .toList();
-
-        Fuzzer.Counts counts =
-                new Fuzzer(600, RegistryException.class).bytes(layers, damaged -> extract(List.of(damaged)));
-
-        assertThat(counts.accepted()).isGreaterThan(30);
-        assertThat(counts.refused()).isGreaterThan(30);
-    }
-
-    @Test
     void stopsWhenInterrupted() {
         var layer = new TestLayer().file("data/a", "a");
         Thread.currentThread().interrupt();
@@ -171,6 +149,10 @@ class ImageExtractorTest {
     }
 
     private Map<String, String> extract(List<byte[]> layers) throws IOException {
+        return extract(layers, folder, limits);
+    }
+
+    static Map<String, String> extract(List<byte[]> layers, Path folder, ImageLimits limits) throws IOException {
         List<ImageExtractor.Blob> blobs = layers.stream()
                 .map(bytes -> new ImageExtractor.Blob(Digests.of(bytes), new SeekableInMemoryByteChannel(bytes)))
                 .toList();

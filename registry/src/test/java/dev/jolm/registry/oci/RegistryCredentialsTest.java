@@ -28,6 +28,8 @@ class RegistryCredentialsTest {
         "a.example, aXexample.b/x, false",
         "*.example, a.example/x, true",
         "*.example, a.b.example/x, false",
+        "a.*, a.example:5000/x, false",
+        "*b*.example, abbc.example/x, true",
         "app*.example:5000, app1.example:5000/x, true",
         "a.example/team, a.example/team/x, true",
         "a.example/team, a.example/other/x, false"

@@ -52,7 +52,7 @@ final class BundleLayoutRules {
             }
         });
         DocumentField named = bundleDirectory.metadata().annotation("manifests.v1");
-        String given = named.text().replaceAll("^/+|/+$", "");
+        String given = BundleMetadata.trimSlashes(named.text());
         if (!given.isEmpty()
                 && !bundleDirectory.manifests().equals(bundleDirectory.root().resolve(given))) {
             bundleFindings.add(
