@@ -16,8 +16,6 @@ import java.util.stream.DoubleStream;
 
 /** Runs the workloads one after another on one sandbox, and prints a line of JSON for each. */
 public final class BenchmarkRunner {
-    private static final Duration QUIET = Duration.ofSeconds(3);
-    private static final Duration BUSY_CPU = Duration.ofMillis(150);
     private static final Duration IDLE = Duration.ofSeconds(20);
     private static final int COMMAND_STARTS = 9;
 
@@ -29,23 +27,37 @@ public final class BenchmarkRunner {
         this.sandbox = sandbox;
     }
 
-    /** The launcher's path, and perhaps {@code --scale N}. */
+    /** The launcher's path, and perhaps {@code --scale N} or {@code isolation}. */
     public static void main(String[] args) throws IOException {
         boolean scaled = args.length == 3 && args[1].equals("--scale") && args[2].matches("[1-9][0-9]?");
-        if (args.length != 1 && !scaled) {
-            System.err.println("usage: bench/run [--scale 1..99] | bench/run jmh [JMH-OPTIONS]");
+        boolean onlyIsolation = args.length == 2 && args[1].equals("isolation");
+        if (args.length != 1 && !scaled && !onlyIsolation) {
+            System.err.println("usage: bench/run [--scale 1..99] | bench/run isolation | bench/run jmh [JMH-OPTIONS]");
             System.exit(2);
         }
-        try (Sandbox sandbox = Sandbox.start(SandboxOptions.defaults().withAudit());
-                LocalRegistry registry = LocalRegistry.start();
-                var workloads =
-                        new BenchmarkWorkloads(sandbox.kube(), registry, scaled ? Integer.parseInt(args[2]) : 1)) {
-            new BenchmarkRunner(Path.of(args[0]), sandbox).run(workloads);
+        Path launcher = Path.of(args[0]);
+        if (!onlyIsolation) {
+            try (Sandbox sandbox = startSandbox();
+                    LocalRegistry registry = LocalRegistry.start();
+                    var workloads =
+                            new BenchmarkWorkloads(sandbox.kube(), registry, scaled ? Integer.parseInt(args[2]) : 1)) {
+                new BenchmarkRunner(launcher, sandbox).run(workloads);
+            }
+        }
+        if (!scaled) {
+            try (Sandbox sandbox = startSandbox();
+                    LocalRegistry registry = LocalRegistry.start()) {
+                IsolationBenchmark.run(launcher, sandbox, registry);
+            }
         }
     }
 
+    private static Sandbox startSandbox() {
+        return Sandbox.start(SandboxOptions.defaults().withAudit());
+    }
+
     private void run(BenchmarkWorkloads workloads) throws IOException {
-        try (var manager = new ManagerProcess(launcher, sandbox, BenchmarkWorkloads.GLOBAL)) {
+        try (var manager = new ManagerProcess(launcher, sandbox)) {
             measure("catalog", manager, workloads::catalog);
             measure("install", manager, workloads::install);
             measure("upgrade", manager, workloads::upgrade);
@@ -58,7 +70,7 @@ public final class BenchmarkRunner {
         }
         AuditLog audit = sandbox.audit();
         long began = System.nanoTime();
-        try (var manager = new ManagerProcess(launcher, sandbox, BenchmarkWorkloads.GLOBAL)) {
+        try (var manager = new ManagerProcess(launcher, sandbox)) {
             report(
                     "restart",
                     Json.object().put("ready_s", BenchmarkTiming.secondsSince(began)),
@@ -79,7 +91,7 @@ public final class BenchmarkRunner {
 
     /** Includes the work that the manager does after the workload ends. */
     private void report(String name, ObjectNode times, ManagerProcess manager, AuditLog audit, Duration cpuBefore) {
-        BenchmarkTiming.await("the manager to become idle", () -> isIdle(manager));
+        manager.awaitIdle();
         List<AuditLog.Request> requests = audit.requests().stream()
                 .filter(request -> !request.verb().equals("watch"))
                 .toList();
@@ -91,13 +103,6 @@ public final class BenchmarkRunner {
                 .put("cpu_s", manager.cpu().minus(cpuBefore).toMillis() / 1000.0)
                 .setAll(manager.memory());
         System.out.println(line);
-    }
-
-    private boolean isIdle(ManagerProcess manager) {
-        AuditLog audit = sandbox.audit();
-        Duration cpu = manager.cpu();
-        BenchmarkTiming.pause(QUIET);
-        return audit.writes().isEmpty() && manager.cpu().minus(cpu).compareTo(BUSY_CPU) < 0;
     }
 
     private void runCommand() {

@@ -1,16 +1,12 @@
 package dev.jolm.bench;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.jolm.api.ApiType;
 import dev.jolm.api.BuiltInTypes;
 import dev.jolm.api.Json;
 import dev.jolm.api.Labels;
 import dev.jolm.api.ObjectKey;
 import dev.jolm.api.v0.CatalogSource;
 import dev.jolm.api.v0.ClusterServiceVersion;
-import dev.jolm.api.v0.OperatorGroup;
-import dev.jolm.api.v0.Subscription;
-import dev.jolm.api.yaml.Yaml;
 import dev.jolm.bench.GeneratedCatalog.Release;
 import dev.jolm.kube.KubeClient;
 import dev.jolm.kube.ListOptions;
@@ -76,9 +72,9 @@ final class BenchmarkWorkloads implements AutoCloseable {
     }
 
     ObjectNode catalog() {
-        var key = new ObjectKey(GLOBAL, "catalog");
+        var key = new ObjectKey(GLOBAL, BenchmarkNamespace.CATALOG);
         return Json.object().put("bundles", BUNDLES * scale).put("wall_s", BenchmarkTiming.seconds(() -> {
-            create(CatalogSource.TYPE, key, "{sourceType: grpc, image: '" + catalogImage + "'}");
+            new BenchmarkNamespace(kube, GLOBAL).createCatalogSource(key.name(), catalogImage);
             BenchmarkTiming.await(
                     "the catalog",
                     () -> kube.get(CatalogSource.TYPE, key)
@@ -113,8 +109,7 @@ final class BenchmarkWorkloads implements AutoCloseable {
 
     ObjectNode fanOut() {
         IntStream.range(0, NAMESPACES * scale).parallel().forEach(number -> namespace("tenant-" + number));
-        namespace("everywhere");
-        create(OperatorGroup.TYPE, new ObjectKey("everywhere", "group"), "{}");
+        namespace("everywhere").createOperatorGroup();
         int wanted = FAN_OUTS
                 * (kube.list(BuiltInTypes.NAMESPACE, ListOptions.ALL.onlyMetadata())
                                 .size()
@@ -156,17 +151,12 @@ final class BenchmarkWorkloads implements AutoCloseable {
 
     private String tenant(Release release) {
         String name = release.packageName();
-        namespace(name);
-        create(OperatorGroup.TYPE, new ObjectKey(name, "group"), "targetNamespaces: [" + name + "]");
+        namespace(name).createOperatorGroup(name);
         return name;
     }
 
     private ObjectKey subscribe(String namespace, Release release) {
-        create(
-                Subscription.TYPE,
-                new ObjectKey(namespace, release.packageName()),
-                "{name: %s, startingCSV: %s, source: catalog, sourceNamespace: %s}"
-                        .formatted(release.packageName(), release.name(), GLOBAL));
+        new BenchmarkNamespace(kube, namespace).subscribe(release, GLOBAL);
         return new ObjectKey(namespace, release.name());
     }
 
@@ -174,12 +164,8 @@ final class BenchmarkWorkloads implements AutoCloseable {
         BenchmarkTiming.await(csvs.toString(), () -> succeeded.containsAll(csvs));
     }
 
-    private void namespace(String name) {
-        kube.create(BuiltInTypes.NAMESPACE, BuiltInTypes.NAMESPACE.newObject("", name));
-    }
-
-    private void create(ApiType type, ObjectKey key, String spec) {
-        kube.create(type, type.newObject(key.namespace(), key.name()).set("spec", Yaml.object(spec)));
+    private BenchmarkNamespace namespace(String name) {
+        return BenchmarkNamespace.create(kube, name);
     }
 
     @Override

@@ -51,7 +51,11 @@ final class GeneratedCatalog {
 
     /** A file-based catalog in JSON. */
     static String text(int bundles, Function<Release, String> images) {
-        return IntStream.rangeClosed(1, bundles / RELEASES)
+        return text(IntStream.rangeClosed(1, bundles / RELEASES), images);
+    }
+
+    static String text(IntStream operators, Function<Release, String> images) {
+        return operators
                 .boxed()
                 .flatMap(operator -> blobs(operator, images))
                 .map(blob -> Json.canonical(Json.tree(blob)))

@@ -2,6 +2,7 @@ package dev.jolm.bench;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.api.Json;
+import dev.jolm.sandbox.AuditLog;
 import dev.jolm.sandbox.Sandbox;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -11,30 +12,48 @@ import java.time.Duration;
 
 /** {@code jolm run} as the launcher starts it, with its CPU and memory usage as reported by Linux. */
 final class ManagerProcess implements AutoCloseable {
+    private static final Duration QUIET = Duration.ofSeconds(3);
+    private static final Duration BUSY_CPU = Duration.ofMillis(150);
+
+    private final Sandbox sandbox;
     private final Process process;
     private final Path log;
 
     /** Returns once it has read the cluster and manages it. */
-    ManagerProcess(Path launcher, Sandbox sandbox, String namespace) throws IOException {
+    ManagerProcess(Path launcher, Sandbox sandbox, String... javaOptions) throws IOException {
+        this.sandbox = sandbox;
         log = sandbox.directory().resolve("manager.log");
         var command = new ProcessBuilder(
                 launcher.toString(),
                 "run",
                 "--kubeconfig=" + sandbox.managerKubeconfig(),
-                "--namespace=" + namespace,
+                "--namespace=" + BenchmarkWorkloads.GLOBAL,
                 "--cache-dir=" + sandbox.directory().resolve("cache"));
         command.environment().put("JOLM_NO_BUILD", "1");
+        command.environment().merge("JOLM_JAVA_OPTS", String.join(" ", javaOptions), (given, own) -> own + " " + given);
         process = command.redirectErrorStream(true).redirectOutput(log.toFile()).start();
         Runtime.getRuntime().addShutdownHook(new Thread(process::destroy));
         BenchmarkTiming.await("the manager's start", () -> hasLogged("Managing operators"));
     }
 
     boolean hasLogged(String text) {
-        String logged = read(log);
+        requireAlive();
+        return read(log).contains(text);
+    }
+
+    void requireAlive() {
         if (!process.isAlive()) {
-            throw new IllegalStateException("the manager has exited:\n" + logged);
+            throw new IllegalStateException("the manager has exited:\n" + read(log));
         }
-        return logged.contains(text);
+    }
+
+    void awaitIdle() {
+        BenchmarkTiming.await("the manager to become idle", () -> {
+            AuditLog audit = sandbox.audit();
+            Duration before = cpu();
+            BenchmarkTiming.pause(QUIET);
+            return audit.writes().isEmpty() && cpu().minus(before).compareTo(BUSY_CPU) < 0;
+        });
     }
 
     Duration cpu() {
