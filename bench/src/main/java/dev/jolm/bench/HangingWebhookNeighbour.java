@@ -3,8 +3,8 @@ package dev.jolm.bench;
 import dev.jolm.api.BuiltInTypes;
 import dev.jolm.api.DaemonThreads;
 import dev.jolm.api.ObjectKey;
-import dev.jolm.api.Yaml;
 import dev.jolm.api.v0.Subscription;
+import dev.jolm.api.yaml.Yaml;
 import dev.jolm.kube.KubeClient;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -51,7 +51,8 @@ final class HangingWebhookNeighbour implements NoisyNeighbour {
                     apiGroups: ["*"]
                     apiVersions: ["*"]
                     resources: [clusterserviceversions, deployments, roles, rolebindings]
-                """.replace("$NAME", NAME).replace("$PORT", Integer.toString(listener.getLocalPort()))));
+                """.replace("$NAME", NAME)
+                .replace("$PORT", Integer.toString(listener.getLocalPort()))));
     }
 
     @Override

@@ -5,22 +5,26 @@ import dev.jolm.api.BuiltInTypes;
 import dev.jolm.api.Json;
 import dev.jolm.api.KubeObject;
 import dev.jolm.api.Labels;
+import dev.jolm.api.v0.CatalogSource;
 import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.v0.InstallPlan;
 import dev.jolm.api.v0.Operator;
 import dev.jolm.api.v0.OperatorCondition;
 import dev.jolm.api.v0.OperatorGroup;
 import dev.jolm.api.v0.Subscription;
+import dev.jolm.kube.ApiException;
+import dev.jolm.kube.KubeClient;
 import dev.jolm.kube.ListOptions;
-import dev.jolm.manager.testing.ManagerExtension;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** All that a story has left in the cluster, one line for each object, without times and identifiers. */
+/** All that a seed has left in the cluster, one line for each object, without times and identifiers. */
 final class ClusterStateDump {
+    private static final String NOT_BUILT_IN = "!kubernetes.io/bootstrapping";
     private static final String BINDING = "/roleRef /subjects";
 
     /** The fields that are compared, besides names, labels, owners and finalizers. */
@@ -32,7 +36,15 @@ final class ClusterStateDump {
             Map.entry(OperatorCondition.TYPE, "/spec"),
             Map.entry(Operator.TYPE, ""),
             Map.entry(BuiltInTypes.CRD, "/spec"),
-            Map.entry(BuiltInTypes.DEPLOYMENT, "/spec/template/spec/containers"),
+            Map.entry(
+                    BuiltInTypes.DEPLOYMENT,
+                    "/spec/template/spec/containers /spec/template/metadata/annotations/olmcahash"),
+            Map.entry(BuiltInTypes.NAMESPACE, ""),
+            Map.entry(BuiltInTypes.SERVICE, "/spec/ports /spec/selector"),
+            Map.entry(BuiltInTypes.SECRET, "/type /data/olmCAKey"),
+            Map.entry(BuiltInTypes.VALIDATING_WEBHOOKS, "/webhooks"),
+            Map.entry(BuiltInTypes.MUTATING_WEBHOOKS, "/webhooks"),
+            Map.entry(CatalogSource.TYPE, "/status/connectionState/lastObservedState"),
             Map.entry(BuiltInTypes.SERVICE_ACCOUNT, ""),
             Map.entry(BuiltInTypes.CONFIG_MAP, "/data"),
             Map.entry(BuiltInTypes.ROLE, "/rules"),
@@ -42,22 +54,40 @@ final class ClusterStateDump {
 
     private ClusterStateDump() {}
 
-    /** @param belongs picks the story's objects by their line */
-    static List<String> take(List<String> namespaces, Predicate<String> belongs) {
+    /** @param belongs picks the seed's objects by their line */
+    static List<String> take(KubeClient kube, List<String> namespaces, Predicate<String> belongs) {
         return FIELDS.keySet().stream()
                 .flatMap(type -> selections(type, namespaces)
-                        .flatMap(listOptions -> ManagerExtension.kube().list(type, listOptions).stream())
+                        .flatMap(listOptions -> kube.list(type, listOptions).stream())
                         .map(object -> line(object, FIELDS.get(type))))
                 .filter(belongs)
                 .toList();
     }
 
-    /** OLM's own CRDs are large, and no story's. */
-    private static Stream<ListOptions> selections(ApiType type, List<String> namespaces) {
-        if (type.namespaced()) {
-            return namespaces.stream().map(ListOptions::in);
+    /** The namespaced objects as they are, with their Events, to debug a failure. */
+    static String inFull(KubeClient kube, List<String> namespaces) {
+        try {
+            return Stream.concat(FIELDS.keySet().stream(), Stream.of(BuiltInTypes.EVENT))
+                    .filter(ApiType::namespaced)
+                    .flatMap(type ->
+                            namespaces.stream().flatMap(name -> kube.list(type, ListOptions.in(name)).stream()))
+                    .map(object -> object.describe() + " " + object.json())
+                    .sorted()
+                    .collect(Collectors.joining("\n"));
+        } catch (ApiException e) {
+            return e.getMessage();
         }
-        return Stream.of(type.equals(BuiltInTypes.CRD) ? ListOptions.ALL.labelled(Labels.MANAGED) : ListOptions.ALL);
+    }
+
+    /** OLM's own CRDs and Kubernetes' own roles are large, and no seed's. */
+    private static Stream<ListOptions> selections(ApiType type, List<String> namespaces) {
+        if (!type.namespaced()) {
+            return Stream.of(ListOptions.ALL.labelled(type.equals(BuiltInTypes.CRD) ? Labels.MANAGED : NOT_BUILT_IN));
+        }
+        Stream<ListOptions> own = namespaces.stream().map(ListOptions::in);
+        return type.equals(BuiltInTypes.ROLE_BINDING)
+                ? Stream.concat(own, Stream.of(ListOptions.in("kube-system").labelled(NOT_BUILT_IN)))
+                : own;
     }
 
     private static String line(KubeObject object, String fields) {

@@ -15,5 +15,8 @@ enum InjectedFault {
     LAYER_CUT,
     CACHE_WIPED,
     CACHE_CORRUPTED,
-    API_SERVER_RESTART
+    API_SERVER_RESTART,
+    ETCD_SNAPSHOT,
+    /** Returns the whole cluster to the last snapshot. */
+    ETCD_RESTORE
 }

@@ -74,9 +74,14 @@ public final class ManagerExtension implements BeforeEachCallback, AfterEachCall
 
     /** Another namespace, removed after the test. */
     public static Tenant newTenant() {
-        var tenant = new Tenant();
+        var tenant = new Tenant(kube());
         tenants.add(tenant);
         return tenant;
+    }
+
+    /** A namespace in a sandbox that the test has started, and will close. */
+    public static Tenant tenantIn(Sandbox own) {
+        return new Tenant(own.kube());
     }
 
     public static ManagerSettings settings() {

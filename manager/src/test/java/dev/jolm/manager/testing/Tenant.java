@@ -39,10 +39,11 @@ public final class Tenant {
     private static final AtomicInteger COUNT = new AtomicInteger();
 
     private final String namespace = "t" + COUNT.incrementAndGet();
-    private final KubeClient kube = ManagerExtension.kube();
+    private final KubeClient kube;
     private final Deque<Runnable> cleanUps = new ArrayDeque<>();
 
-    Tenant() {
+    Tenant(KubeClient kube) {
+        this.kube = kube;
         kube.create(BuiltInTypes.NAMESPACE, BuiltInTypes.NAMESPACE.newObject("", namespace));
     }
 

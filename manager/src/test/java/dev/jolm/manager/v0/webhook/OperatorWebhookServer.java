@@ -71,8 +71,13 @@ public final class OperatorWebhookServer implements AutoCloseable {
 
     /** Restarts with the certificate that is in the Secret now. */
     public void start() throws IOException {
-        SSLContext context = context(Json.textMap(
+        start(Json.textMap(
                 tenant.get(BuiltInTypes.SECRET, service + "-cert").json().path("data")));
+    }
+
+    /** Restarts with the certificate in this data of a Secret. */
+    public void start(Map<String, String> secret) throws IOException {
+        SSLContext context = context(secret);
         close();
         server = HttpsServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), port), 0);
         server.setHttpsConfigurator(new HttpsConfigurator(context));

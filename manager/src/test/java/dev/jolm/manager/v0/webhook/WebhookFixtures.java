@@ -6,6 +6,7 @@ import dev.jolm.api.KubeObject;
 import dev.jolm.api.Labels;
 import dev.jolm.api.v0.InstallMode;
 import dev.jolm.kube.ApiException;
+import dev.jolm.kube.KubeClient;
 import dev.jolm.kube.ListOptions;
 import dev.jolm.manager.testing.ManagerExtension;
 import dev.jolm.manager.testing.Tenant;
@@ -14,7 +15,7 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** Bundles with webhooks, and the configurations that come of them. */
-final class WebhookFixtures {
+public final class WebhookFixtures {
     private static final String SCHEMA =
             "schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}";
 
@@ -32,14 +33,18 @@ final class WebhookFixtures {
     }
 
     static String conversion(int port) {
-        return definition("Conversion", "convert", port, "conversionCRDs: [widgets.$NS.example.com]");
+        return conversion(port, "widgets.$NS.example.com");
     }
 
-    static String admission(String type, String name, int port) {
+    public static String conversion(int port, String crd) {
+        return definition("Conversion", "convert", port, "conversionCRDs: [" + crd + "]");
+    }
+
+    public static String admission(String type, String name, int port) {
         return admission(type, name, port, "apiGroups: [$NS.example.com], resources: [widgets]");
     }
 
-    static String admission(String type, String name, int port, String rule) {
+    public static String admission(String type, String name, int port, String rule) {
         return definition(
                 type + "Admission",
                 name,
@@ -63,8 +68,12 @@ final class WebhookFixtures {
 
     /** Tries to create an object, and gives the API server's refusal. */
     static String verdict(ApiType type, String namespace) {
+        return verdict(ManagerExtension.kube(), type, namespace);
+    }
+
+    public static String verdict(KubeClient kube, ApiType type, String namespace) {
         try {
-            ManagerExtension.kube().dryRun().create(type, type.newObject(namespace, "probe"));
+            kube.dryRun().create(type, type.newObject(namespace, "probe"));
             return "admitted";
         } catch (ApiException e) {
             return e.getMessage();
