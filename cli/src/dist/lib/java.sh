@@ -67,6 +67,8 @@ choose_flags() {
       # The manager is mostly idle, so let the heap shrink and save the optimising compiler's memory.
       run)
         flags="$flags -Xms32m -Xmn24m -XX:-ShrinkHeapInSteps -XX:TieredStopAtLevel=1"
+        # A library may catch an OutOfMemoryError, and leave the manager running without part of its work.
+        flags="$flags -XX:+ExitOnOutOfMemoryError -XX:+DisplayVMOutputToStderr"
         [ "$release" -lt 22 ] || flags="$flags -XX:TrimNativeHeapInterval=2000"
         ;;
       # These may read gigabytes of YAML; a smaller young generation would copy each large CRD repeatedly.

@@ -1,5 +1,7 @@
 package dev.jolm.catalog;
 
+import dev.jolm.api.memory.MemoryAccount;
+import dev.jolm.api.memory.MemoryEstimates;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.api.InputException;
 import dev.jolm.api.Json;
@@ -22,7 +24,9 @@ public record BundleManifests(ClusterServiceVersion csv, List<KubeObject> others
      * @throws InputException unless there is exactly one well-formed CSV
      */
     public static BundleManifests of(List<ObjectNode> objects, String bundle) {
-        Map<Boolean, List<KubeObject>> isCsv = objects.stream()
+        // The trees outlive their parse, and are serialized for the disk cache or a digest.
+ MemoryAccount.borrow(() -> 2 * estimatedBytes(objects));
+ Map<Boolean, List<KubeObject>> isCsv = objects.stream()
                 .map(KubeObject::new)
                 .collect(Collectors.partitioningBy(object -> object.kind().equals(ClusterServiceVersion.TYPE.kind())));
         List<KubeObject> csvs = isCsv.getOrDefault(true, List.of());
@@ -43,7 +47,12 @@ public record BundleManifests(ClusterServiceVersion csv, List<KubeObject> others
         }
     }
 
-    /** Every object, the CSV first. */
+    public long estimatedBytes() {
+ return estimatedBytes(objects()); }
+
+ private static long estimatedBytes(List<ObjectNode> objects) { return objects.stream().mapToLong(MemoryEstimates::of).sum(); }
+
+ /** Every object, the CSV first. */
     public List<ObjectNode> objects() {
         return Stream.concat(Stream.of(csv.json()), others.stream().map(KubeObject::json))
                 .toList();

@@ -1,5 +1,6 @@
 package dev.jolm.catalog;
 
+import dev.jolm.api.memory.ParseScope;
 import dev.jolm.api.Json;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -86,9 +87,9 @@ public final class DiskSpool implements AutoCloseable {
     }
 
     private <T> T read(long offset, int length, Class<T> type) {
-        try (InputStream in = new InflaterInputStream(new ByteArrayInputStream(bytes(offset, length)))) {
-            return Json.MAPPER.readValue(in, type);
-        } catch (IOException e) {
+        try (ParseScope scope = ParseScope.join()) {
+ ParseScope.charge(length);
+ try (InputStream in = new InflaterInputStream(new ByteArrayInputStream(bytes(offset, length)))) { return Json.MAPPER.readValue(scope.meterJson(in), type); } } catch (IOException e) {
             throw new UncheckedIOException("cannot read back catalog content: " + e.getMessage(), e);
         }
     }

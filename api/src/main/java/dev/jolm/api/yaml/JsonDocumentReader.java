@@ -40,6 +40,7 @@ final class JsonDocumentReader {
     }
 
     private JsonNode mapping(int depth) throws IOException {
+        budget.chargeContainer();
         ObjectNode mapping = Json.object();
         for (String key = parser.nextFieldName(); key != null; key = parser.nextFieldName()) {
             parser.nextToken();
@@ -50,6 +51,7 @@ final class JsonDocumentReader {
     }
 
     private JsonNode list(int depth) throws IOException {
+        budget.chargeContainer();
         ArrayNode list = Json.array();
         while (parser.nextToken() != JsonToken.END_ARRAY) {
             positions.record(list, Integer.toString(list.size()), position());

@@ -1,5 +1,6 @@
 package dev.jolm.api.yaml;
 
+import java.util.Arrays;
 import java.io.IOException;
 import java.io.Reader;
 import org.yaml.snakeyaml.error.Mark;
@@ -104,7 +105,17 @@ final class LongLineStreamReader extends StreamReader {
         documentStart = index;
     }
 
-    private boolean has(int count) {
+    /** Frees the buffer that a long line needed. */
+ void shrink() {
+ int needed = end - start + 2 * CHUNK;
+ if (window.length > 4 * needed) {
+ window = Arrays.copyOfRange(window, start, start + needed);
+ end -= start;
+ start = 0;
+ }
+ }
+
+ private boolean has(int count) {
         while (end - start < count) {
             if (!readChunk()) {
                 return false;

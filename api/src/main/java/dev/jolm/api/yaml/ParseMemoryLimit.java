@@ -1,21 +1,42 @@
 package dev.jolm.api.yaml;
 
+import dev.jolm.api.memory.ParseScope;
 import dev.jolm.api.InputException;
 import dev.jolm.api.SourceLocation;
 import java.io.FilterReader;
 import java.io.IOException;
 import java.io.Reader;
 
-/** Limits how much input is held in memory at once, so that no file can exhaust the heap. Not thread-safe. */
+/**
+ * Limits how much input is held in memory at once, so that no file can exhaust the heap, and charges it to the current
+ * {@link ParseScope}. Not thread-safe.
+ */
 public final class ParseMemoryLimit {
     private static final int MAX_VALUES = 500_000;
     private static final int MAX_MIB = 32;
     private static final int MAX_MIB_PER_VALUE = 12;
+    // A node with its key and source position, and the maps that an object or list adds.
+    private static final int BYTES_PER_VALUE = 220;
+    private static final int BYTES_PER_CONTAINER = 220;
+
+    /** The buffers of a parser grow with the longest value. */
+    enum Syntax {
+        JSON(4),
+        YAML(9);
+
+        private final int bufferBytesPerChar;
+
+        Syntax(int bufferBytesPerChar) {
+            this.bufferBytesPerChar = bufferBytesPerChar;
+        }
+    }
 
     private final String scope;
     private int values;
     private long chars;
     private long charsOfValue;
+ private long bufferBytes;
+ private boolean latin1 = true;
     private String file = "";
     private int line;
 
@@ -24,7 +45,7 @@ public final class ParseMemoryLimit {
         this.scope = scope;
     }
 
-    Reader meter(Reader source, String name) {
+    Reader meter(Reader source, String name, Syntax syntax) {
         file = name;
         line = 0;
         charsOfValue = 0;
@@ -32,7 +53,10 @@ public final class ParseMemoryLimit {
             @Override
             public int read(char[] into, int offset, int length) throws IOException {
                 int count = in.read(into, offset, length);
-                chargeText(Math.max(count, 0));
+                for (int at = offset; latin1 && at < offset + count; at++) {
+ latin1 = into[at] <= 0xFF;
+ }
+ chargeText(Math.max(count, 0), syntax);
                 return count;
             }
         };
@@ -42,24 +66,29 @@ public final class ParseMemoryLimit {
         line = atLine;
         charsOfValue = 0;
         if (++values > MAX_VALUES) {
-            throw exceeded(scope + " may contain at most " + MAX_VALUES + " values");
-        }
-    }
+            throw exceeded(scope + " may contain at most " + MAX_VALUES + " values"); }
+ ParseScope.charge(BYTES_PER_VALUE);
+ }
+
+ void chargeContainer() {
+ ParseScope.charge(BYTES_PER_CONTAINER);
+ }
 
     void reset() {
-        values = 0;
-        chars = 0;
+        values = 0; chars = 0; bufferBytes = 0; latin1 = true;
     }
 
-    private void chargeText(int count) {
+    private void chargeText(int count, Syntax syntax) {
         chars += count;
         charsOfValue += count;
         if (charsOfValue > MAX_MIB_PER_VALUE << 20) {
             throw exceeded("one value may have at most " + MAX_MIB_PER_VALUE + " MiB");
         }
         if (chars > MAX_MIB << 20) {
-            throw exceeded(scope + " may have at most " + MAX_MIB + " MiB");
-        }
+            throw exceeded(scope + " may have at most " + MAX_MIB + " MiB"); }
+ long bufferGrowth = Math.max(charsOfValue * syntax.bufferBytesPerChar - bufferBytes, 0);
+ bufferBytes += bufferGrowth;
+ ParseScope.charge((latin1 ? count : 2L * count) + bufferGrowth);
     }
 
     private InputException exceeded(String limit) {

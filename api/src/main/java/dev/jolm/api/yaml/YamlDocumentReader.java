@@ -87,6 +87,7 @@ final class YamlDocumentReader {
     }
 
     private JsonNode list(int depth) {
+        budget.chargeContainer();
         ArrayNode list = Json.array();
         for (Event item = parser.getEvent(); !item.is(Event.ID.SequenceEnd); item = parser.getEvent()) {
             JsonNode value = counted(item, depth + 1);
@@ -97,6 +98,7 @@ final class YamlDocumentReader {
     }
 
     private JsonNode mapping(int depth) {
+        budget.chargeContainer();
         ObjectNode mapping = Json.object();
         for (Event keyEvent = parser.getEvent(); !keyEvent.is(Event.ID.MappingEnd); keyEvent = parser.getEvent()) {
             JsonNode key = value(keyEvent, depth + 1);
@@ -147,12 +149,14 @@ final class YamlDocumentReader {
                     "use fewer or smaller ones");
         }
         if (original.isArray()) {
+            budget.chargeContainer();
             ArrayNode list = Json.array();
             original.forEach(item -> list.add(copy(item, alias, depth + 1)));
             positions.share(original, list);
             return list;
         }
         if (original.isObject()) {
+            budget.chargeContainer();
             ObjectNode mapping = Json.object();
             original.forEachEntry((key, value) -> mapping.set(key, copy(value, alias, depth + 1)));
             positions.share(original, mapping);

@@ -1,5 +1,6 @@
 package dev.jolm.catalog.bundle;
 
+import dev.jolm.api.memory.ParseScope;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.api.InputException;
 import dev.jolm.api.Json;
@@ -36,7 +37,7 @@ public final class ManifestReader {
      */
     public static BundleManifests read(Path bundleRoot, String displayName) {
         var root = new PathWithDisplayName(bundleRoot, displayName);
-        return manifests(read(root, BundleMetadata.manifestsDirectory(root)), displayName);
+        try (ParseScope scope = ParseScope.join()) { return manifests(read(root, BundleMetadata.manifestsDirectory(root)), displayName); }
     }
 
     static List<DocumentField> read(PathWithDisplayName root, String directoryName) {

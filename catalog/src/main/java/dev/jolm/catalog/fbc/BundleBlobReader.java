@@ -32,10 +32,8 @@ final class BundleBlobReader {
 
     private final DiskSpool spool;
     private final CatalogMemoryLimit graph;
-    // The releases of an operator repeat the same APIs, so equal properties are shared to save memory.
-    private final Map<BundleProperty, BundleProperty> shared = new ConcurrentHashMap<>();
-
-    BundleBlobReader(DiskSpool spool, CatalogMemoryLimit graph) {
+    
+BundleBlobReader(DiskSpool spool, CatalogMemoryLimit graph) {
         this.spool = spool;
         this.graph = graph;
     }
@@ -51,10 +49,7 @@ final class BundleBlobReader {
                     objects.addAll(objects(item.get("value").get("data"), manifests));
                 case BundleProperty.CSV_METADATA -> csvMetadata.add(item.get("value"));
                 default ->
-                    properties.add(shared.computeIfAbsent(property(item, warnings), first -> {
-                        graph.charge(first);
-                        return first;
-                    }));
+                    properties.add(graph.share(property(item, warnings)));
             }
         }
         String image = image(blob.get("image"));

@@ -1,5 +1,9 @@
 package dev.jolm.catalog.fbc;
 
+import dev.jolm.api.memory.MemoryAccount;
+import dev.jolm.api.memory.MemoryEstimates;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.jolm.api.InputException;
 import dev.jolm.api.SourceLocation;
@@ -10,27 +14,45 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 
 /**
- * Limits the memory one catalog uses. The size is estimated from the content, so every machine gets the same result.
+ * Estimates and limits the memory that one catalog keeps, and charges it to the current {@link MemoryAccount}.
+ * Thread-safe.
  */
-final class CatalogMemoryLimit {
+public final class CatalogMemoryLimit {
     private static final int MAX_MIB = 96;
     private static final int BYTES_PER_PART = 250;
-    private static final int BYTES_PER_VALUE = 100;
-    private static final int BYTES_PER_TEXT = 40;
+    
+    
     private static final int BYTES_PER_REFERENCE = 4;
 
     private final AtomicLong bytes = new AtomicLong();
 
-    /** Call only for a property that is not shared with an earlier bundle. */
-    void charge(BundleProperty property) {
-        bytes.addAndGet(size(property));
-    }
+    private final Map<BundleProperty, BundleProperty> shared = new ConcurrentHashMap<>();
 
-    void charge(CatalogFragment catalogFragment) {
-        bytes.addAndGet(BYTES_PER_PART + size(catalogFragment.packageName()) + sizeOfContent(catalogFragment));
-    }
+ /** The releases of an operator repeat the same APIs, so equal properties are stored and charged once. */
+ public BundleProperty share(BundleProperty property) {
+ BundleProperty earlier = shared.putIfAbsent(property, property);
+ if (earlier != null) {
+ return earlier;
+ }
+ add(size(property));
+ return property;
+ }
 
-    void check(SourceLocation reached) {
+ /** The properties of a bundle are charged by {@link #share}. */
+ public void charge(CatalogFragment catalogFragment) {
+ add(BYTES_PER_PART + size(catalogFragment.packageName()) + sizeOfContent(catalogFragment));
+ }
+
+ public void charge(Channel.Entry entry) {
+ add(size(entry));
+ }
+
+ private void add(long more) {
+ bytes.addAndGet(more);
+ MemoryAccount.retain(more);
+ }
+
+ void check(SourceLocation reached) {
         if (bytes.get() > (long) MAX_MIB << 20) {
             throw new InputException(
                     reached,
@@ -43,7 +65,7 @@ final class CatalogMemoryLimit {
         if (catalogFragment instanceof CatalogFragment.OfBundle listed) {
             Bundle bundle = listed.bundle();
             return size(bundle.name())
-                    + size(bundle.image())
+                    + size(bundle.image()) + 2L * bundle.deprecation().length() + (bundle.needs() == null ? 0 : size(bundle.needs().minKubeVersion()))
                     + (long) BYTES_PER_REFERENCE * bundle.properties().size();
         }
         if (catalogFragment instanceof CatalogFragment.OfChannel listed) {
@@ -77,16 +99,7 @@ final class CatalogMemoryLimit {
     }
 
     private static long size(BundleProperty property) {
-        return size(property.type()) + size(property.value());
-    }
-
-    private static long size(JsonNode value) {
-        return BYTES_PER_VALUE
-                + value.asText().length()
-                + value.propertyStream()
-                        .mapToLong(field -> field.getKey().length())
-                        .sum()
-                + value.valueStream().mapToLong(CatalogMemoryLimit::size).sum();
+        return size(property.type()) + MemoryEstimates.of(property.value());
     }
 
     private static long size(List<String> texts) {
@@ -94,6 +107,6 @@ final class CatalogMemoryLimit {
     }
 
     private static long size(String text) {
-        return (long) BYTES_PER_TEXT + text.length();
+        return MemoryEstimates.of(text);
     }
 }

@@ -1,5 +1,11 @@
 package dev.jolm.catalog.source;
 
+import dev.jolm.api.memory.ParseScope;
+import dev.jolm.api.memory.MemoryAccount;
+import dev.jolm.api.memory.MemoryEstimates;
+import java.util.function.Consumer;
+import dev.jolm.catalog.fbc.CatalogMemoryLimit;
+import dev.jolm.catalog.fbc.CatalogFragment;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.api.Gvk;
@@ -30,6 +36,9 @@ public final class ConfigMapCatalogReader {
      * @throws InputException if a key is missing or is not a YAML list
      */
     public static LoadedCatalog read(Map<String, String> data, String displayName, DiskSpool spool) {
+ try (ParseScope scope = ParseScope.open()) { return parse(data, displayName, spool); } }
+
+ private static LoadedCatalog parse(Map<String, String> data, String displayName, DiskSpool spool) {
         List<DocumentField> crds =
                 typed(list(data, "customResourceDefinitions", displayName), "CustomResourceDefinition");
         List<DocumentField> csvs =
@@ -55,8 +64,10 @@ public final class ConfigMapCatalogReader {
                         .stream())
                 .toList();
         var builder = new CatalogBuilder();
-        packages.forEach(document -> builder.add(document.parts(pool, packages.size() > 1, problemCollector)));
-        builder.add(problemCollector.parts());
+        var memory = new CatalogMemoryLimit();
+ pool.forEach(entry -> entry.bundle().properties().forEach(property -> MemoryAccount.retain(MemoryEstimates.of(property.value()))));
+ Consumer<List<CatalogFragment>> add = parts -> { parts.forEach(memory::charge); builder.add(parts); };
+ packages.forEach(document -> add.accept(document.parts(pool, packages.size() > 1, problemCollector))); add.accept(problemCollector.parts());
         return builder.build();
     }
 

@@ -1,5 +1,6 @@
 package dev.jolm.registry.grpc;
 
+import dev.jolm.catalog.fbc.CatalogMemoryLimit;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.api.InputException;
 import dev.jolm.api.Json;
@@ -25,9 +26,9 @@ final class BundleMessageReader {
     private BundleMessageReader() {}
 
     /** @throws InputException if it is malformed, or has nothing to install */
-    static Bundle read(Wire.Bundle listed, DiskSpool spool) {
+    static Bundle read(Wire.Bundle listed, DiskSpool spool, CatalogMemoryLimit memory) {
         Version version = Version.parseTolerant(listed.getVersion());
-        List<BundleProperty> properties = BundleMessageProperties.of(listed, version);
+        List<BundleProperty> properties = BundleMessageProperties.of(listed, version).stream().map(memory::share).toList();
         List<ObjectNode> objects = listed.getBundlePath().isEmpty() ? manifests(listed) : csvAlone(listed);
         Optional<ObjectNode> csv = CsvMetadata.csvAmong(objects);
         Supplier<Bundle.Details> details = csv.map(

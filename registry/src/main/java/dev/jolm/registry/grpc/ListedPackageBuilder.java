@@ -1,5 +1,9 @@
 package dev.jolm.registry.grpc;
 
+import dev.jolm.api.memory.ParseScope;
+import dev.jolm.api.memory.MemoryAccount;
+import dev.jolm.catalog.fbc.CatalogMemoryLimit;
+import dev.jolm.catalog.fbc.CatalogFragment;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -34,28 +38,32 @@ import org.jspecify.annotations.Nullable;
 
 /** Assembles one package from the channel entries that a server lists, and reports what it omits. */
 final class ListedPackageBuilder {
-    private final String name;
+    private static final int BYTES_PER_PACKAGE = 1000;
+
+ private final String name;
     private final SourceLocation location;
     private final DiskSpool spool;
     private final Consumer<CatalogProblem> problems;
     private final SortedMap<String, Bundle> bundles = new TreeMap<>();
     private final SortedMap<String, Map<String, Channel.Entry>> entries = new TreeMap<>();
     private final Set<String> unusable = new HashSet<>();
+ private final CatalogMemoryLimit memory = new CatalogMemoryLimit();
 
     ListedPackageBuilder(String name, SourceLocation location, DiskSpool spool, Consumer<CatalogProblem> problems) {
         this.name = name;
         this.location = location;
         this.spool = spool;
-        this.problems = problems;
+        this.problems = problem -> { memory.charge(new CatalogFragment.Reported(problem, false)); problems.accept(problem); };
+ MemoryAccount.retain(BYTES_PER_PACKAGE);
     }
 
     void add(Wire.Bundle listed) {
         if (unusable.contains(listed.getCsvName())) {
             return;
         }
-        try {
-            // A bundle is sent once per channel, possibly with its manifests only the first time.
-            bundles.computeIfAbsent(listed.getCsvName(), unused -> BundleMessageReader.read(listed, spool));
+        try (ParseScope scope = ParseScope.open()) {
+ // A bundle is sent once per channel, possibly with its manifests only the first time.
+            bundles.computeIfAbsent(listed.getCsvName(), unused -> { Bundle bundle = BundleMessageReader.read(listed, spool, memory); memory.charge(new CatalogFragment.OfBundle(location, bundle)); return bundle; });
             var entry = new Channel.Entry(
                     listed.getCsvName(),
                     listed.getReplaces(),
@@ -63,7 +71,8 @@ final class ListedPackageBuilder {
                             .filter(skipped -> !skipped.isEmpty())
                             .toList(),
                     skipRange(listed));
-            entries.computeIfAbsent(listed.getChannelName(), unused -> new LinkedHashMap<>())
+            memory.charge(entry);
+ entries.computeIfAbsent(listed.getChannelName(), channel -> { memory.charge(new CatalogFragment.OfChannel(location, name, new Channel(channel, List.of(), ""))); return new LinkedHashMap<>(); })
                     .putIfAbsent(entry.name(), entry);
         } catch (InputException e) {
             unusable.add(listed.getCsvName());
@@ -74,7 +83,8 @@ final class ListedPackageBuilder {
 
     /** The package with its usable channels; empty if it has none. {@code heads} asks the server for a channel's head. */
     Optional<CatalogPackage> complete(Wire.Package summary, Function<String, Optional<Wire.Bundle>> heads) {
-        Map<String, String> notices = new HashMap<>();
+        MemoryAccount.retain(2L * summary.getSerializedSize());
+ Map<String, String> notices = new HashMap<>();
         summary.getChannelsList()
                 .forEach(channel ->
                         notices.put(channel.getName(), channel.getDeprecation().getMessage()));
@@ -127,8 +137,8 @@ final class ListedPackageBuilder {
      */
     private Optional<ObjectNode> describeHead(Channel channel, Function<String, Optional<Wire.Bundle>> heads) {
         Bundle head = requireNonNull(bundles.get(channel.head().name()));
-        try {
-            Optional<ObjectNode> csv = heads.apply(channel.name())
+        Optional<Wire.Bundle> described = heads.apply(channel.name());
+ try (ParseScope scope = ParseScope.open()) { Optional<ObjectNode> csv = described
                     .filter(reply -> reply.getCsvName().equals(head.name()))
                     .flatMap(reply ->
                             BundleMessageReader.csvAlone(reply).stream().findFirst());

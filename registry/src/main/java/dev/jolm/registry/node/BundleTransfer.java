@@ -1,5 +1,6 @@
 package dev.jolm.registry.node;
 
+import dev.jolm.api.memory.MemoryAccount;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -131,7 +132,7 @@ public final class BundleTransfer implements AutoCloseable {
             if (response.status() != 200 && response.status() != INVALID) {
                 throw new IOException("status " + response.status());
             }
-            byte[] body = response.body().readNBytes(MAX_BYTES + 1);
+            byte[] body = MemoryAccount.readUpTo(response.body(), MAX_BYTES + 1);
             if (body.length > MAX_BYTES) {
                 throw new IOException("it sends more than 40 MiB");
             }

@@ -1,5 +1,7 @@
 package dev.jolm.registry.oci;
 
+import dev.jolm.api.yaml.Yaml;
+import dev.jolm.api.yaml.ParseMemoryLimit;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -139,7 +141,7 @@ final class CachedImage implements AutoCloseable {
 
     private static JsonNode parse(byte[] content, String what) {
         try {
-            return Json.parse(new String(content, UTF_8));
+            return Yaml.json(new String(content, UTF_8), what, new ParseMemoryLimit("a document"));
         } catch (InputException e) {
             throw new RegistryException(
                     "its " + what + " is not JSON; check that this is an image in an image registry", e);

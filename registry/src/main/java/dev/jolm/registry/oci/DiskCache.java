@@ -1,5 +1,6 @@
 package dev.jolm.registry.oci;
 
+import dev.jolm.api.memory.ParseScope;
 import static java.util.Comparator.comparing;
 
 import com.google.common.io.MoreFiles;
@@ -66,7 +67,8 @@ final class DiskCache {
     /** The content that {@link #write} stored, unless it is missing or corrupt. */
     Optional<byte[]> read(String key) {
         try {
-            byte[] stored = Files.readAllBytes(file(key));
+            ParseScope.charge(2 * Files.size(file(key)));
+ byte[] stored = Files.readAllBytes(file(key));
             if (stored.length < Long.BYTES) {
                 return Optional.empty();
             }

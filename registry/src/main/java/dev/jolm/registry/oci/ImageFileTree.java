@@ -1,5 +1,6 @@
 package dev.jolm.registry.oci;
 
+import dev.jolm.api.memory.MemoryAccount;
 import com.google.common.base.Splitter;
 import dev.jolm.api.DisplayText;
 import dev.jolm.registry.RegistryException;
@@ -25,7 +26,11 @@ final class ImageFileTree {
     private static final int MAX_NAME_CHARS = 255;
     private static final int MAX_LINK_CHARS = 1024;
     private static final int CHARS_PER_NODE = 128;
-    private static final Splitter SEGMENTS = Splitter.on('/').omitEmptyStrings();
+    // Estimates, without the names. An exported file is in several lists and maps, with its whole path.
+ private static final int BYTES_PER_NODE = 250;
+ private static final int BYTES_PER_EXPORT = 400;
+ private static final int COPIES_OF_PATH = 4;
+ private static final Splitter SEGMENTS = Splitter.on('/').omitEmptyStrings();
 
     /** A regular file: the entry at {@code index} of one layer. */
     record Content(int layer, int index, long size) {}
@@ -132,7 +137,8 @@ final class ImageFileTree {
             if (node.content == null) {
                 collect(node, childPath, skipped, found);
             } else {
-                found.put(childPath.subList(skipped, childPath.size()), node.content);
+                MemoryAccount.borrow(BYTES_PER_EXPORT + COPIES_OF_PATH * childPath.stream().mapToLong(segment -> segment.length() + 1L).sum());
+ found.put(childPath.subList(skipped, childPath.size()), node.content);
             }
         });
     }
@@ -153,7 +159,7 @@ final class ImageFileTree {
         } else if (existing != null && existing.isDirectory() && node.isDirectory()) {
             existing.layer = layer;
         } else {
-            parent.children.put(name, node);
+            put(parent, name, node);
         }
     }
 
@@ -216,14 +222,18 @@ final class ImageFileTree {
         if (child == null || child.content != null) {
             count(1);
             child = new Node(layer, null, null);
-            directory.children.put(name, child);
+            put(directory, name, child);
         } else if (child.isDirectory()) {
             child.layer = layer;
         }
         return child;
     }
 
-    private void count(int more) {
+    private static void put(Node directory, String name, Node child) {
+ MemoryAccount.borrow(BYTES_PER_NODE + 2L * (name.length() + (child.target == null ? 0 : child.target.length())));
+ directory.children.put(name, child); }
+
+ private void count(int more) {
         nodes += more;
         if (nodes > maxNodes) {
             throw new RegistryException(

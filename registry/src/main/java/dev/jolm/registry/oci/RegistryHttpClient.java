@@ -1,5 +1,6 @@
 package dev.jolm.registry.oci;
 
+import dev.jolm.api.memory.MemoryAccount;
 import com.google.common.base.Suppliers;
 import dev.jolm.api.DaemonThreads;
 import dev.jolm.api.Interrupts;
@@ -93,7 +94,7 @@ final class RegistryHttpClient {
             target.receive(response.status(), response.body());
             return new byte[0];
         }
-        byte[] document = response.body().readNBytes(ImageLimits.DOCUMENT_BYTES + 1);
+        byte[] document = MemoryAccount.readUpTo(response.body(), ImageLimits.DOCUMENT_BYTES + 1);
         if (document.length > ImageLimits.DOCUMENT_BYTES) {
             throw ImageLimits.oversizedResponse(ImageLimits.DOCUMENT_BYTES);
         }

@@ -1,5 +1,7 @@
 package dev.jolm.registry.oci;
 
+import dev.jolm.api.yaml.Yaml;
+import dev.jolm.api.yaml.ParseMemoryLimit;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -48,7 +50,7 @@ final class RegistryResponse {
     /** The body as JSON; a missing node if it is anything else. */
     JsonNode json() {
         try {
-            return Json.parse(new String(body, UTF_8));
+            return Yaml.json(new String(body, UTF_8), "the response", new ParseMemoryLimit("a document"));
         } catch (InputException notJson) {
             return Json.MAPPER.missingNode();
         }

@@ -1,5 +1,6 @@
 package dev.jolm.registry.grpc;
 
+import dev.jolm.catalog.fbc.CatalogMemoryLimit;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -42,7 +43,7 @@ class BundleMessageReaderTest {
 
     private static void assertRefused(Wire.Bundle.Builder bundle, String message) {
         try (DiskSpool spool = DiskSpool.temporary()) {
-            assertThatThrownBy(() -> BundleMessageReader.read(bundle.build(), spool))
+            assertThatThrownBy(() -> BundleMessageReader.read(bundle.build(), spool, new CatalogMemoryLimit()))
                     .isInstanceOf(InputException.class)
                     .hasMessageContaining(message);
         }
