@@ -6,5 +6,6 @@ public enum CatalogSourceReason {
     ConfigMapError,
     RegistryServerError,
     /** The catalog is still served, and polled at the default interval. */
+    InsufficientMemory,
     InvalidIntervalError
 }

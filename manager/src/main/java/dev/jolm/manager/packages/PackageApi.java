@@ -1,5 +1,6 @@
 package dev.jolm.manager.packages;
 
+import dev.jolm.manager.source.BudgetedLoader;
 import dev.jolm.api.InputException;
 import dev.jolm.api.ObjectKey;
 import dev.jolm.kube.KubeClient;
@@ -62,11 +63,11 @@ public final class PackageApi implements AutoCloseable {
             String namespace,
             Path scratch,
             CatalogStore catalogStore,
-            BundleStore store,
+            BundleStore store, BudgetedLoader loader,
             List<PostSubresource> subresources) {
 
         authenticator = new DelegatingAuthenticator(kube);
-        cache = new PackageManifestCache(olm, catalogStore, namespace, scratch);
+        cache = new PackageManifestCache(olm, catalogStore, namespace, scratch, loader);
 
         try {
             // Handshakes fail until the reconciler has loaded a certificate.

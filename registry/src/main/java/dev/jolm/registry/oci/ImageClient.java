@@ -1,5 +1,8 @@
 package dev.jolm.registry.oci;
 
+import dev.jolm.api.memory.ParseScope;
+import java.io.InputStream;
+import java.io.ByteArrayInputStream;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -192,12 +195,12 @@ public final class ImageClient {
     }
 
     private Optional<BundleManifests> stored(String key) throws IOException {
-        Optional<byte[]> cached = cache.read(key);
-        return cached.isEmpty()
-                ? Optional.empty()
-                : Optional.of(BundleManifests.of(
-                        List.of(Json.MAPPER.readValue(cached.get(), ObjectNode[].class)), "the bundle"));
-    }
+        try (ParseScope scope = ParseScope.join()) {
+ Optional<byte[]> cached = cache.read(key);
+ if (cached.isEmpty()) { return Optional.empty(); }
+ InputStream json = scope.meterJson(new ByteArrayInputStream(cached.get()));
+ return Optional.of(BundleManifests.of(List.of(Json.MAPPER.readValue(json, ObjectNode[].class)), "the bundle"));
+ } }
 
     private BundleManifests store(String key, BundleManifests manifests) throws IOException {
         cache.write(key, Json.MAPPER.writeValueAsBytes(manifests.objects()));

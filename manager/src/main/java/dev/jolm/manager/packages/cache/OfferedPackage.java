@@ -1,5 +1,8 @@
 package dev.jolm.manager.packages.cache;
 
+import dev.jolm.api.memory.MemoryBudget;
+import dev.jolm.api.memory.MemoryBudgetException;
+import dev.jolm.net.http.HttpStatusException;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.api.Json;
 import dev.jolm.api.ObjectKey;
@@ -20,11 +23,12 @@ public final class OfferedPackage {
     private final String namespace;
     private final CatalogSource source;
     private final CatalogPackageManifests.Item item;
+ private final MemoryBudget budget;
 
-    OfferedPackage(String namespace, CatalogSource source, CatalogPackageManifests.Item item) {
+    OfferedPackage(String namespace, CatalogSource source, CatalogPackageManifests.Item item, MemoryBudget budget) {
         this.namespace = namespace;
         this.source = source;
-        this.item = item;
+        this.item = item; this.budget = budget;
     }
 
     public ObjectKey key() {
@@ -63,8 +67,7 @@ public final class OfferedPackage {
         object.putObject("spec");
         return object.set(
                 "status",
-                (summary ? item.summary() : item.status())
-                        .get()
+                read(summary ? item.summary() : item.status())
                         .put("catalogSource", source.name())
                         .put("catalogSourceNamespace", source.namespace())
                         .put("catalogSourceDisplayName", source.spec().displayName())
@@ -72,10 +75,15 @@ public final class OfferedPackage {
     }
 
     public Optional<IconImage> icon() {
-        return item.icon().map(Supplier::get).flatMap(IconImage::of);
+        return item.icon().map(this::read).flatMap(IconImage::of);
     }
 
-    CatalogPackage content() {
+    /** Reads a part of the package from disk, within the memory budget. */
+ <T> T read(Supplier<T> spooled) {
+ try { return budget.read(source.namespace(), spooled); } catch (MemoryBudgetException e) {
+ throw new HttpStatusException(503, "package " + item.content().name() + " cannot be read: " + e.getMessage()); } }
+
+ CatalogPackage content() {
         return item.content();
     }
 

@@ -1,5 +1,10 @@
 package dev.jolm.manager.packages.cache;
 
+import dev.jolm.api.memory.MemoryBudget;
+import dev.jolm.api.memory.MemoryBudgetException;
+import dev.jolm.manager.source.BudgetedLoader;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import static java.util.Comparator.comparing;
 
 import dev.jolm.api.ObjectKey;
@@ -30,20 +35,23 @@ import org.jspecify.annotations.Nullable;
  * earlier request.
  */
 public final class PackageManifestCache implements Reconciler {
-    private static final Duration MAX_CATCH_UP_WAIT = Duration.ofSeconds(5);
+    private static final Logger LOG = LoggerFactory.getLogger(PackageManifestCache.class);
+ private static final Duration MAX_CATCH_UP_WAIT = Duration.ofSeconds(5);
+ private static final Duration CHECK_FOR_ROOM = Duration.ofSeconds(30);
 
     private final OlmCaches olm;
     private final CatalogStore catalogStore;
     private final String globalNamespace;
     private final Path scratch;
+ private final BudgetedLoader loader;
     private final Map<ObjectKey, Slot> slots = new ConcurrentHashMap<>();
     private final Object changes = new Object();
 
-    public PackageManifestCache(OlmCaches olm, CatalogStore catalogStore, String globalNamespace, Path scratch) {
+    public PackageManifestCache(OlmCaches olm, CatalogStore catalogStore, String globalNamespace, Path scratch, BudgetedLoader loader) {
         this.olm = olm;
         this.catalogStore = catalogStore;
         this.globalNamespace = globalNamespace;
-        this.scratch = scratch;
+        this.scratch = scratch; this.loader = loader;
     }
 
     /** The packages of a namespace's own catalogs, then of the global ones. An empty namespace means all catalogs. */
@@ -61,12 +69,11 @@ public final class PackageManifestCache implements Reconciler {
         var snapshot = new Snapshot();
         try {
             for (CatalogSource source : sources) {
-                acquire(source.key())
-                        .ifPresentOrElse(
-                                rendered -> snapshot.add(namespace, source, rendered),
-                                () -> snapshot.warnMissing(
-                                        source, catalogStore.of(source.key()).isBeingRead()));
-            }
+                try {
+ acquire(source.key()).ifPresentOrElse(rendered -> snapshot.add(namespace, source, rendered, loader.budget()),
+ () -> snapshot.warnMissing(source, catalogStore.of(source.key()).isBeingRead() ? "is still loading" : "cannot be read; see its status"));
+ } catch (MemoryBudgetException e) { snapshot.warnMissing(source, "is too large: " + e.getMessage()); }
+ }
             return snapshot;
         } catch (RuntimeException e) {
             snapshot.close();
@@ -100,13 +107,13 @@ public final class PackageManifestCache implements Reconciler {
 
     @Override
     public Requeue reconcile(ObjectKey key) {
-        acquire(key).ifPresent(CatalogPackageManifests::release);
+        try { acquire(key).ifPresent(CatalogPackageManifests::release); } catch (MemoryBudgetException e) { LOG.warn("The package API omits this catalog: {}", e.getMessage()); }
         return Requeue.ON_CHANGE;
     }
 
     @Override
     public FairExecutor.Limits limits() {
-        return FairExecutor.Limits.of(1);
+        return FairExecutor.Limits.of(2);
     }
 
     @Override
@@ -148,10 +155,16 @@ public final class PackageManifestCache implements Reconciler {
         }
     }
 
-    /** A lock per catalog, so that rendering one does not block the others. */
+    /** Remembered so that each request does not render the catalog again. */
+ private record Refusal(Catalog content, MemoryBudgetException cause, long nanos) {
+ @SuppressWarnings("ReferenceEquality")
+ boolean stillHoldsFor(Catalog current) { return content == current && (cause.isPermanent() || System.nanoTime() - nanos < CHECK_FOR_ROOM.toNanos()); } }
+
+ /** A lock per catalog, so that rendering one does not block the others. */
     private final class Slot {
         private final ObjectKey key;
         private @Nullable CatalogPackageManifests rendered;
+ private @Nullable Refusal refusal;
 
         Slot(ObjectKey key) {
             this.key = key;
@@ -164,14 +177,13 @@ public final class PackageManifestCache implements Reconciler {
                 slots.remove(key, this);
                 return Optional.empty();
             }
-            if (rendered == null || !rendered.isOf(content)) {
-                clear();
-                rendered = new CatalogPackageManifests(content, scratch);
-            }
+            if (refusal != null && refusal.stillHoldsFor(content)) { throw refusal.cause; }
+ if (rendered == null || !rendered.isOf(content)) { clear();
+ try { rendered = CatalogPackageManifests.render(key, content, scratch, loader); } catch (MemoryBudgetException e) { refusal = new Refusal(content, e, System.nanoTime()); throw e; } }
             return Optional.of(rendered.retain());
         }
 
-        synchronized void clear() {
+        synchronized void clear() { refusal = null;
             if (rendered != null) {
                 rendered.release();
                 rendered = null;
@@ -197,17 +209,16 @@ public final class PackageManifestCache implements Reconciler {
             return warnings;
         }
 
-        void add(String namespace, CatalogSource source, CatalogPackageManifests rendered) {
-            held.add(rendered);
+        void add(String namespace, CatalogSource source, CatalogPackageManifests rendered, MemoryBudget budget) { held.add(rendered);
             rendered.items()
                     .forEach(item -> packages.add(
-                            new OfferedPackage(namespace.isEmpty() ? source.namespace() : namespace, source, item)));
+                            new OfferedPackage(namespace.isEmpty() ? source.namespace() : namespace, source, item, budget)));
         }
 
-        /** Omits the cause, because reading the CatalogSource's status requires a separate permission. */
-        void warnMissing(CatalogSource source, boolean isBeingRead) {
+        /** {@code state} must not repeat the CatalogSource's status, which requires a separate permission. */
+        void warnMissing(CatalogSource source, String state) {
             warnings.add("the packages of " + source.describe() + " are missing because it "
-                    + (isBeingRead ? "is still loading" : "cannot be read; see its status"));
+                    + state);
         }
 
         @Override

@@ -1,5 +1,7 @@
 package dev.jolm.manager.packages.cache;
 
+import dev.jolm.api.memory.ParseScope;
+import dev.jolm.api.memory.MemoryEstimates;
 import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNull;
 
@@ -39,20 +41,23 @@ record PackageManifestContent(PackageManifest.Status status, Map<String, String>
 
     private static final int MAX_LABELS = 100;
     private static final int MAX_LABEL_LENGTH = 1024;
-    private static final int SUMMARY_LENGTH = 1000;
+    private static final long BYTES_PER_ENTRY = 500;
+ private static final int SUMMARY_LENGTH = 1000;
     private static final Set<String> SUMMARY_ANNOTATIONS = Set.of("categories", "capabilities", "description");
 
     /** Empty if no channel has a head. */
     static Optional<PackageManifestContent> of(CatalogPackage found) {
         Supplier<CatalogPackage.Display> display = Suppliers.memoize(found.display()::get);
         Map<String, ReleaseMetadata> heads = new HashMap<>();
-        List<PackageManifest.Channel> channels = new ArrayList<>();
+        Map<String, Long> sizes = new HashMap<>();
+ List<PackageManifest.Channel> channels = new ArrayList<>();
         for (Channel channel : found.channels().values()) {
             head(found, channel).ifPresent(head -> {
                 ReleaseMetadata shown = heads.computeIfAbsent(
                         head.name(),
-                        name -> ReleaseMetadata.of(
-                                head, head.details().get(), () -> display.get().description()));
+                        name -> metadata(head, display));
+ // Each channel gets its own copy of the description, as a tree and as text.
+ ParseScope.charge(2 * sizes.computeIfAbsent(head.name(), name -> MemoryEstimates.of(Json.tree(List.of(shown.description(), shown.labels(), shown.icon().stream().toList())))) + BYTES_PER_ENTRY * channel.entries().size());
                 channels.add(new PackageManifest.Channel(
                         channel.name(),
                         head.name(),
@@ -85,7 +90,11 @@ record PackageManifestContent(PackageManifest.Status status, Map<String, String>
                 });
     }
 
-    static Optional<Bundle> head(CatalogPackage found, Channel channel) {
+    /** The head's manifests are discarded before the next head is read. */
+ private static ReleaseMetadata metadata(Bundle head, Supplier<CatalogPackage.Display> display) {
+ try (ParseScope scope = ParseScope.open()) { return ReleaseMetadata.of(head, head.details().get(), () -> display.get().description()); } }
+
+ static Optional<Bundle> head(CatalogPackage found, Channel channel) {
         try {
             return found.bundle(channel.head().name());
         } catch (InputException headless) {

@@ -1,5 +1,7 @@
 package dev.jolm.manager.source.bundle;
 
+import dev.jolm.api.memory.MemoryBudgetException;
+import dev.jolm.manager.source.BudgetedLoader;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.jolm.api.BuiltInTypes;
@@ -38,6 +40,7 @@ import java.util.function.Supplier;
  */
 public final class BundleStore implements AutoCloseable {
     private static final int KEPT_IN_MEMORY = 4;
+ private static final Duration CHECK_FOR_ROOM = Duration.ofSeconds(15);
 
     /** A bundle's manifests, and a reference that pins exactly this content. */
     public record Fetched(BundleRef ref, BundleManifests manifests) {}
@@ -47,7 +50,9 @@ public final class BundleStore implements AutoCloseable {
     private final CatalogStore catalogStore;
     private final TenantAuthorizer tenantAuthorizer;
     private final BundleImagePuller images;
-    private final BundlePullQueue pulls;
+    private final BudgetedLoader loader;
+ private final Clock clock;
+ private final BundlePullQueue pulls;
 
     // An install reads its bundle several times in quick succession. Guarded by itself.
     private final Map<BundleRef, BundleManifests> recent = new LinkedHashMap<>(16, 0.75f, true);
@@ -58,14 +63,15 @@ public final class BundleStore implements AutoCloseable {
             CatalogStore catalogStore,
             TenantAuthorizer tenantAuthorizer,
             BundleImagePuller images,
-            Clock clock) {
+            BudgetedLoader loader, Clock clock) {
         this.olm = olm;
         this.kube = kube;
         this.catalogStore = catalogStore;
         this.tenantAuthorizer = tenantAuthorizer;
-        this.images = images;
+        this.images = images; this.loader = loader; this.clock = clock;
         this.pulls = new BundlePullQueue(this::pull, clock);
         catalogStore.onChange(pulls::forget);
+ loader.budget().onShortage(() -> { synchronized (recent) { recent.clear(); } });
     }
 
     /**
@@ -115,16 +121,14 @@ public final class BundleStore implements AutoCloseable {
     /** An image's content, if reading it takes no request to a registry. */
     Optional<Fetched> cached(BundleRef ref) {
         return recent(ref)
-                .or(() -> withBundleName(
-                        ref,
+                .or(() -> load( ref,
                         () -> images.cached(ref.catalogKey(), ref.image(), ref.digest())
-                                .map(pulled -> remember(pinned(ref, pulled.digest(), pulled.manifests())))));
+                                .map(pulled -> pinned(ref, pulled.digest(), pulled.manifests()))));
     }
 
     private Fetched pull(BundleRef ref) {
-        return withBundleName(ref, () -> {
-            PulledBundle pulled = images.pull(ref.catalogKey(), ref.image(), ref.digest());
-            return remember(pinned(ref, pulled.digest(), pulled.manifests()));
+        return loadOne(ref, () -> { PulledBundle pulled = images.pull(ref.catalogKey(), ref.image(), ref.digest());
+            return pinned(ref, pulled.digest(), pulled.manifests());
         });
     }
 
@@ -137,12 +141,9 @@ public final class BundleStore implements AutoCloseable {
         Predicate<BundleManifests> pinned =
                 manifests -> UpstreamBundleConfigMap.digest(manifests).equals(ref.digest());
         return recent(ref)
-                .or(() -> kube.get(BuiltInTypes.CONFIG_MAP, key)
-                        .flatMap(BundleStore::unpack)
-                        .filter(pinned)
-                        .or(() -> Optional.of(image.get()).filter(pinned))
-                        .map(manifests -> remember(new Fetched(ref, manifests))))
-                .orElseThrow(
+                .or(() -> load(ref, () -> kube.get(BuiltInTypes.CONFIG_MAP, key).flatMap(BundleStore::unpack).filter(pinned).map(manifests -> new Fetched(ref, manifests))))
+ .or(() -> Optional.of(image.get()).filter(pinned).map(manifests -> remember(new Fetched(ref, manifests))))
+ .orElseThrow(
                         () -> BundleUnavailableException.of(
                                 ref,
                                 new InputException(
@@ -160,11 +161,11 @@ public final class BundleStore implements AutoCloseable {
     }
 
     BundleManifests inlineAgain(BundleRef ref) {
-        return recent(ref).orElseGet(() -> remember(withBundleName(ref, () -> findInline(ref)))).manifests;
+        return recent(ref).orElseGet(() -> loadOne(ref, () -> findInline(ref))).manifests;
     }
 
     Fetched inline(BundleRef ref, Bundle bundle) {
-        return remember(withBundleName(ref, () -> readInline(ref, bundle)));
+        return loadOne(ref, () -> readInline(ref, bundle));
     }
 
     private Fetched findInline(BundleRef ref) {
@@ -201,10 +202,18 @@ public final class BundleStore implements AutoCloseable {
         return new Fetched(BundleReader.withDigest(ref, digest), manifests);
     }
 
-    private static <T> T withBundleName(BundleRef ref, Supplier<T> attempt) {
-        try {
-            return attempt.get();
-        } catch (RegistryException | InputException | UncheckedIOException e) {
+    private Fetched loadOne(BundleRef ref, Supplier<Fetched> read) { return load(ref, () -> Optional.of(read.get())).orElseThrow(); }
+
+ /** Every bundle enters memory here. It is charged to its catalog's namespace for as long as anything uses it. */
+ private Optional<Fetched> load(BundleRef ref, Supplier<Optional<Fetched>> read) {
+ String namespace = ref.catalogKey().namespace();
+ try {
+ Optional<Fetched> found = loader.read(namespace, String.join(" ", "bundle", ref.name(), ref.image(), ref.digest()), read);
+ found.map(Fetched::manifests).ifPresent(manifests -> loader.budget().track(namespace, manifests, manifests.estimatedBytes()));
+ return found.map(this::remember);
+ } catch (MemoryBudgetException e) {
+ throw e.isPermanent() ? BundleUnavailableException.of(ref, e) : BundleUnavailableException.until(clock.instant().plus(CHECK_FOR_ROOM), ref, e);
+ } catch (RegistryException | InputException | UncheckedIOException e) {
             throw BundleUnavailableException.of(ref, e);
         }
     }

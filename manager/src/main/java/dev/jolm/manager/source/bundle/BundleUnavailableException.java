@@ -27,7 +27,10 @@ public final class BundleUnavailableException extends InputException {
         return new BundleUnavailableException("bundle " + ref.name() + " cannot be read: " + cause.getMessage(), cause);
     }
 
-    /** When the pull is tried again. Empty if the failure is not a pull's. */
+    static BundleUnavailableException until(Instant retryAt, BundleRef ref, RuntimeException cause) {
+ return new BundleUnavailableException(Objects.toString(of(ref, cause).getMessage()), retryAt); }
+
+ /** When to try again. Empty if only a change can help. */
     public Optional<Instant> retryAt() {
         return Optional.of(retryAt).filter(Instant.MAX::isAfter);
     }

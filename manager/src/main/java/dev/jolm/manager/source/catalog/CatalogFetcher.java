@@ -1,5 +1,7 @@
 package dev.jolm.manager.source.catalog;
 
+import dev.jolm.manager.source.BudgetedLoader;
+import dev.jolm.catalog.Catalog;
 import static java.util.Objects.requireNonNull;
 
 import dev.jolm.api.InputException;
@@ -58,7 +60,8 @@ public final class CatalogFetcher implements Reconciler {
     private final ConfigMapAdmissionPolicy admissionPolicy;
     private final CatalogRegistryClient imageAccess;
     private final NodePullSupport pullSupport;
-    private final Path scratch;
+    private final BudgetedLoader loader;
+ private final Path scratch;
     private final ManagerMetrics metrics;
     private final String globalNamespace;
     private final Map<ObjectKey, CatalogSyncer> syncers = new ConcurrentHashMap<>();
@@ -67,7 +70,8 @@ public final class CatalogFetcher implements Reconciler {
     /** The keys whose running load, if any, is for an earlier origin. */
     private final Set<ObjectKey> outdated = ConcurrentHashMap.newKeySet();
 
-    private final List<Consumer<ObjectKey>> listeners = new CopyOnWriteArrayList<>();
+    private final Set<ObjectKey> waitingForMemory = ConcurrentHashMap.newKeySet();
+ private final List<Consumer<ObjectKey>> listeners = new CopyOnWriteArrayList<>();
     private Consumer<ObjectKey> wake = key -> {};
 
     public CatalogFetcher(
@@ -83,8 +87,7 @@ public final class CatalogFetcher implements Reconciler {
             ConfigMapAdmissionPolicy admissionPolicy,
             CatalogRegistryClient imageAccess,
             NodePullSupport pullSupport,
-            Path scratch,
-            ManagerMetrics metrics,
+            BudgetedLoader loader, Path scratch, ManagerMetrics metrics,
             String globalNamespace) {
         this.olm = olm;
         this.builtIn = builtIn;
@@ -98,7 +101,8 @@ public final class CatalogFetcher implements Reconciler {
         this.admissionPolicy = admissionPolicy;
         this.imageAccess = imageAccess;
         this.pullSupport = pullSupport;
-        this.scratch = scratch;
+        this.loader = loader;
+ this.scratch = scratch;
         this.metrics = metrics;
         this.globalNamespace = globalNamespace;
     }
@@ -108,7 +112,10 @@ public final class CatalogFetcher implements Reconciler {
         return Optional.ofNullable(results.get(key));
     }
 
-    void onResult(Consumer<ObjectKey> listener) {
+    /** Whether the running load has had to wait for its turn to parse. */
+ boolean isWaitingForMemory(ObjectKey key) { return waitingForMemory.contains(key); }
+
+ void onResult(Consumer<ObjectKey> listener) {
         listeners.add(listener);
     }
 
@@ -165,15 +172,13 @@ public final class CatalogFetcher implements Reconciler {
     private Requeue load(CatalogSource source) {
         boolean leading = leadership.isLeading();
         CatalogSyncer syncer = syncers.computeIfAbsent(
-                source.key(), key -> new CatalogSyncer(source.uid(), scratch, origin -> reader(key, origin)));
+                source.key(), key -> new CatalogSyncer(source.uid(), scratch, origin -> reader(key, origin), loader, () -> markWaiting(key), cause -> evict(key, cause)));
         syncer.setOrigin(CatalogOrigin.of(source));
-        if (syncer.refresh(source)) {
-            metrics.snapshotFetched(source.key());
-            LOG.info(
-                    "Loaded {} packages",
-                    requireNonNull(syncer.state().content()).packages().size());
-        }
-        var status = new CatalogSourceStatusBuilder();
+        boolean fresh;
+ try { fresh = syncer.refresh(source); } finally { waitingForMemory.remove(source.key()); }
+ Catalog content = syncer.state().content();
+ if (fresh && content != null) { metrics.snapshotFetched(source.key()); LOG.info("Loaded {} packages", content.packages().size()); }
+ var status = new CatalogSourceStatusBuilder();
         syncer.describe(source, status);
         if (!publish(source, syncer.state(), Optional.of(status).filter(any -> leading))) {
             return Requeue.BACK_OFF;
@@ -200,6 +205,14 @@ results.compute(key, (unused, earlier) -> status.orElse(null));
         listeners.forEach(listener -> listener.accept(key));
         return true;
     }
+
+    private void markWaiting(ObjectKey key) {
+ if (waitingForMemory.add(key)) { listeners.forEach(listener -> listener.accept(key)); } }
+
+ /** The memory is already another namespace's, so the content goes at once, and the status follows. */
+ private synchronized void evict(ObjectKey key, String cause) {
+ if (catalogStore.of(key).content() != null) { catalogStore.put(key, new CatalogStore.State(null, cause)); }
+ wake.accept(key); }
 
     /** Nothing more is installed from the earlier origin, however long the next load waits for its turn. */
     private synchronized void discard(CatalogSource before, boolean exists) {

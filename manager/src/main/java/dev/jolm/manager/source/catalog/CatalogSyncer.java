@@ -1,5 +1,8 @@
 package dev.jolm.manager.source.catalog;
 
+import dev.jolm.api.memory.MemoryBudgetException;
+import dev.jolm.manager.source.BudgetedLoader;
+import java.util.function.Consumer;
 import static java.util.Objects.requireNonNull;
 
 import dev.jolm.api.InputException;
@@ -19,25 +22,36 @@ import org.jspecify.annotations.Nullable;
 
 /** Keeps one CatalogSource's content in sync with its origin. Not thread-safe. */
 final class CatalogSyncer implements AutoCloseable {
-    private final String uid;
+    private static final Duration CHECK_FOR_ROOM = Duration.ofSeconds(3);
+
+ private final String uid;
     private final Path scratch;
     private final Function<CatalogOrigin, OriginReader> readers;
-    private final LastGoodCatalog content = new LastGoodCatalog();
+    private final BudgetedLoader loader;
+ private final Runnable onMemoryWait;
+ private final Consumer<String> onEviction;
+ private final LastGoodCatalog content = new LastGoodCatalog();
     private @Nullable CatalogOrigin origin;
     private @Nullable OriginReader reader;
     private String loaded = "";
     private Optional<Invalid> invalid = Optional.empty();
-    private boolean retrying;
+    private Optional<Refused> refused = Optional.empty();
+ private boolean lacksMemory;
+ private boolean retrying;
     private boolean starting;
     private String problem = "";
 
     /** Invalid content, which is not loaded again until its revision changes. */
     private record Invalid(String revision, String problem) {}
 
-    CatalogSyncer(String uid, Path scratch, Function<CatalogOrigin, OriginReader> readers) {
+    /** Content that did not fit. It is not parsed again until there is room for as much as it needed. */
+ private record Refused(String revision, MemoryBudgetException cause) {}
+
+ /** @param onEviction gets the cause, on another thread, when the content has been dropped */
+ CatalogSyncer(String uid, Path scratch, Function<CatalogOrigin, OriginReader> readers, BudgetedLoader loader, Runnable onMemoryWait, Consumer<String> onEviction) {
         this.uid = uid;
         this.scratch = scratch;
-        this.readers = readers;
+        this.readers = readers; this.loader = loader; this.onMemoryWait = onMemoryWait; this.onEviction = onEviction;
     }
 
     boolean isFor(CatalogSource source) {
@@ -56,19 +70,20 @@ final class CatalogSyncer implements AutoCloseable {
     void reset() {
         closeReader();
         loaded = "";
-        invalid = Optional.empty();
-        problem = "";
+        invalid = Optional.empty(); refused = Optional.empty(); problem = "";
     }
 
     /** Returns whether new content was loaded. */
     boolean refresh(CatalogSource source) {
         retrying = false;
-        starting = false;
-        try {
+        starting = false; lacksMemory = false;
+ content.takeEviction().ifPresent(cause -> { refused = Optional.of(new Refused(loaded, cause)); loaded = ""; });
+ try {
             if (reader == null) {
                 reader = readers.apply(requireNonNull(origin));
             }
-            Optional<String> revision = reader.revision(source);
+            OriginReader from = reader;
+ Optional<String> revision = loader.read(source.namespace(), "the revision of " + origin, () -> from.revision(source));
             if (revision.isEmpty()) {
                 return false;
             }
@@ -78,11 +93,13 @@ final class CatalogSyncer implements AutoCloseable {
             }
             boolean fresh = !revision.get().equals(loaded);
             if (fresh) {
-                load(source, reader, revision.get());
+                load(source, from, revision.get());
             }
             problem = "";
-            return fresh;
-        } catch (RegistryException | InputException | UncheckedIOException e) {
+            return fresh; } catch (MemoryBudgetException e) {
+ problem = explain(e); lacksMemory = true;
+ // If the origin's own response did not fit, each retry is a request.
+ retrying = !refused.map(Refused::cause).equals(Optional.of(e)); return false; } catch (RegistryException | InputException | UncheckedIOException e) {
             problem = Objects.toString(e.getMessage());
             starting = e instanceof PodStartingException;
             retrying = reader != null && !starting && !(e instanceof InputException);
@@ -111,7 +128,9 @@ final class CatalogSyncer implements AutoCloseable {
     }
 
     Optional<Duration> untilNextCheck(CatalogSource source) {
-        return reader == null ? Optional.empty() : reader.untilNextCheck(source);
+        Optional<Duration> ofOrigin = reader == null ? Optional.empty() : reader.untilNextCheck(source);
+ boolean awaitsRoom = lacksMemory && refused.filter(earlier -> !earlier.cause.isPermanent()).isPresent();
+ return awaitsRoom ? ofOrigin.filter(left -> left.compareTo(CHECK_FOR_ROOM) < 0).or(() -> Optional.of(CHECK_FOR_ROOM)) : ofOrigin;
     }
 
     boolean keepsPods(CatalogSource source) {
@@ -125,8 +144,7 @@ final class CatalogSyncer implements AutoCloseable {
 
     private void load(CatalogSource source, OriginReader from, String revision) {
         try {
-            content.replace(scratch, spool -> from.load(source, revision, spool));
-            loaded = revision;
+            replaceContent(source, from, revision);
         } catch (InputException invalidContent) {
             invalid = Optional.of(new Invalid(revision, Objects.toString(invalidContent.getMessage())));
             throw invalidContent;
@@ -140,15 +158,24 @@ final class CatalogSyncer implements AutoCloseable {
             return false;
         }
         try {
-            content.replace(scratch, spool -> from.load(source, revision.get(), spool));
-            loaded = revision.get();
+            replaceContent(source, from, revision.get());
             return true;
-        } catch (RegistryException | InputException | UncheckedIOException notCached) {
-            return false;
-        }
-    }
+        } catch (RegistryException | InputException | UncheckedIOException | MemoryBudgetException notCached) { return false; } }
 
-    private CatalogSourceReason failureReason() {
+ private void replaceContent(CatalogSource source, OriginReader from, String revision) {
+ Optional<MemoryBudgetException> earlier = refused.filter(last -> last.revision.equals(revision)).map(Refused::cause);
+ if (earlier.isPresent() && earlier.get().isPermanent()) { throw earlier.get(); }
+ var request = new BudgetedLoader.Request(source.namespace(), "revision " + revision + " of " + origin,
+ earlier.map(MemoryBudgetException::needed).orElse(0L), onMemoryWait,
+ () -> content.dropIfEvicted().ifPresent(cause -> onEviction.accept(explain(cause))));
+ try {
+ content.replace(scratch, spool -> loader.load(request, () -> from.load(source, revision, spool)));
+ loaded = revision; refused = Optional.empty();
+ } catch (MemoryBudgetException e) { refused = Optional.of(new Refused(revision, e)); throw e; } }
+
+ private static String explain(MemoryBudgetException refusal) { return "the catalog cannot be loaded: " + refusal.getMessage(); }
+
+    private CatalogSourceReason failureReason() { if (lacksMemory) { return CatalogSourceReason.InsufficientMemory; }
         if (reader == null) {
             return CatalogSourceReason.SpecInvalidError;
         }

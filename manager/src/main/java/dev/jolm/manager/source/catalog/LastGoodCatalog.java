@@ -3,52 +3,96 @@ package dev.jolm.manager.source.catalog;
 import static java.util.Comparator.comparing;
 import static java.util.stream.Collectors.toSet;
 
+import dev.jolm.api.memory.MemoryAccount;
+import dev.jolm.api.memory.MemoryBudgetException;
 import dev.jolm.catalog.Catalog;
 import dev.jolm.catalog.CatalogPackage;
 import dev.jolm.catalog.CatalogProblem;
 import dev.jolm.catalog.DiskSpool;
 import dev.jolm.catalog.LoadedCatalog;
+import dev.jolm.manager.source.BudgetedLoader;
 import dev.jolm.registry.source.CatalogLoader;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** The packages of one CatalogSource, and the disk spools that hold most of their data. */
+/**
+ * The packages of one CatalogSource, with the disk spools that hold most of their data and the memory that the rest is
+ * charged to. Thread-safe, because another namespace's load can evict it.
+ */
 final class LastGoodCatalog implements AutoCloseable {
-    private final Map<String, DiskSpool> spools = new HashMap<>();
+    /** What one load occupies. */
+    private record Storage(DiskSpool spool, MemoryAccount account) {
+        void close() {
+            account.close();
+            spool.close();
+        }
+    }
+
+    private final Map<String, Storage> byPackage = new HashMap<>();
+    private final Set<Storage> inUse = new HashSet<>();
     private @Nullable Catalog catalog;
     private List<CatalogProblem> problems = List.of();
+    private Optional<MemoryBudgetException> eviction = Optional.empty();
 
-    @Nullable
-    Catalog catalog() {
+    synchronized @Nullable Catalog catalog() {
         return catalog;
     }
 
-    List<CatalogProblem> problems() {
+    synchronized List<CatalogProblem> problems() {
         return problems;
     }
 
     /** Loads new content. An invalid package keeps its last good state. If all are invalid, nothing changes. */
-    void replace(Path scratch, Function<DiskSpool, LoadedCatalog> load) {
-        Set<DiskSpool> unused = new HashSet<>(spools.values());
+    void replace(Path scratch, Function<DiskSpool, BudgetedLoader.Loaded<LoadedCatalog>> load) {
         DiskSpool spool = DiskSpool.in(scratch);
-        unused.add(spool);
+        BudgetedLoader.Loaded<LoadedCatalog> loaded;
         try {
-            adopt(CatalogLoader.requireUsable(load.apply(spool)), spool);
-        } finally {
-            unused.removeAll(spools.values());
-            unused.forEach(DiskSpool::close);
+            loaded = load.apply(spool);
+        } catch (RuntimeException | StackOverflowError e) {
+            spool.close();
+            throw e;
+        }
+        var storage = new Storage(spool, loaded.account());
+        try {
+            adopt(CatalogLoader.requireUsable(loaded.content()), storage);
+        } catch (RuntimeException e) {
+            storage.close();
+            throw e;
         }
     }
 
-    private void adopt(LoadedCatalog loaded, DiskSpool spool) {
+    /** Drops all content if any of it has lost its memory, and returns why. */
+    synchronized Optional<MemoryBudgetException> dropIfEvicted() {
+        Optional<MemoryBudgetException> cause = inUse.stream()
+                .flatMap(storage -> storage.account.refusal().stream())
+                .findFirst();
+        if (cause.isPresent()) {
+            close();
+            eviction = cause;
+        }
+        return cause;
+    }
+
+    /** Why the content was dropped since the last call, unless it has been replaced. */
+    synchronized Optional<MemoryBudgetException> takeEviction() {
+        Optional<MemoryBudgetException> taken = eviction;
+        eviction = Optional.empty();
+        return taken;
+    }
+
+    private synchronized void adopt(LoadedCatalog loaded, Storage storage) {
+        storage.account.refusal().ifPresent(evicted -> {
+            throw evicted;
+        });
         Map<String, CatalogPackage> packages = new HashMap<>(loaded.catalog().packages());
-        packages.keySet().forEach(name -> spools.put(name, spool));
+        packages.keySet().forEach(name -> byPackage.put(name, storage));
         Catalog earlier = catalog;
         if (earlier != null) {
             // A file that cannot be parsed may have contained any package.
@@ -58,15 +102,28 @@ final class LastGoodCatalog implements AutoCloseable {
                     .filter(kept -> broken.contains(kept.name()) || broken.contains(""))
                     .forEach(kept -> packages.putIfAbsent(kept.name(), kept));
         }
-        spools.keySet().retainAll(packages.keySet());
+        byPackage.keySet().retainAll(packages.keySet());
         catalog = Catalog.of(packages.values());
         problems = loaded.problems().stream()
                 .sorted(comparing(CatalogProblem::level).thenComparing(CatalogProblem.ORDER))
                 .toList();
+        eviction = Optional.empty();
+        Set<Storage> needed = new HashSet<>(byPackage.values());
+        needed.add(storage);
+        keepOnly(needed);
+    }
+
+    private void keepOnly(Set<Storage> needed) {
+        inUse.stream().filter(storage -> !needed.contains(storage)).forEach(Storage::close);
+        inUse.clear();
+        inUse.addAll(needed);
     }
 
     @Override
-    public void close() {
-        Set.copyOf(spools.values()).forEach(DiskSpool::close);
+    public synchronized void close() {
+        catalog = null;
+        problems = List.of();
+        byPackage.clear();
+        keepOnly(Set.of());
     }
 }

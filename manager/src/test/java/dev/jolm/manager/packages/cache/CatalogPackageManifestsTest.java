@@ -1,5 +1,10 @@
 package dev.jolm.manager.packages.cache;
 
+import dev.jolm.manager.source.BudgetedLoader;
+import dev.jolm.api.memory.MemoryBudget;
+import dev.jolm.api.memory.MemoryBudgetException;
+import java.time.Clock;
+import dev.jolm.api.ObjectKey;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -99,10 +104,10 @@ class CatalogPackageManifestsTest {
 
     @Test
     void aRenderedCatalogStaysReadableUntilItsLastHolderLetsGo(@TempDir Path scratch) {
-        var rendered = new CatalogPackageManifests(
-                Catalog.of(List.of(found(new Bundle.Details(List.of(CSV), null, List.of())))), scratch);
-        var snapshot = new PackageManifestCache.Snapshot();
-        snapshot.add("team", CatalogSource.of(CatalogSource.TYPE.newObject("olm", "hub")), rendered.retain());
+        var budget = new MemoryBudget("olm", 100 << 20, 2);
+ CatalogPackageManifests rendered = render(CSV, budget, scratch);
+var snapshot = new PackageManifestCache.Snapshot();
+        snapshot.add("team", CatalogSource.of(CatalogSource.TYPE.newObject("olm", "hub")), rendered.retain(), budget);
         rendered.release();
         OfferedPackage offered = snapshot.packages().get(0);
 
@@ -118,7 +123,19 @@ class CatalogPackageManifestsTest {
         assertThatThrownBy(() -> offered.manifest(false)).isInstanceOf(UncheckedIOException.class);
     }
 
-    private static ReleaseDescription head(Bundle.Details details) {
+    @Test
+ void renderingStaysWithinTheMemoryBudget(@TempDir Path scratch) {
+ var budget = new MemoryBudget("olm", 10 << 20, 2);
+ ObjectNode large = CSV.deepCopy();
+ large.withObjectProperty("spec").put("description", "x".repeat(2 << 20));
+
+ assertThatThrownBy(() -> render(large, budget, scratch)).isInstanceOf(MemoryBudgetException.class);
+ assertThat(budget.parseBytes()).isZero(); }
+
+ private static CatalogPackageManifests render(ObjectNode csv, MemoryBudget budget, Path scratch) {
+ return CatalogPackageManifests.render(new ObjectKey("olm", "hub"), Catalog.of(List.of(found(new Bundle.Details(List.of(csv), null, List.of())))), scratch, new BudgetedLoader(budget, scratch, Clock.systemUTC())); }
+
+ private static ReleaseDescription head(Bundle.Details details) {
         return PackageManifestContent.of(found(details))
                 .orElseThrow()
                 .status()

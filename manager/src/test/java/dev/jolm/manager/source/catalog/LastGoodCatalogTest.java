@@ -1,5 +1,8 @@
 package dev.jolm.manager.source.catalog;
 
+import dev.jolm.manager.source.BudgetedLoader;
+import dev.jolm.api.memory.MemoryBudget;
+import dev.jolm.api.memory.MemoryAccount;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -19,8 +22,9 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class LastGoodCatalogTest {
-    @TempDir
-    Path scratch;
+    private final MemoryBudget budget = new MemoryBudget("olm", 1 << 20, 2);
+
+ @TempDir Path scratch;
 
     @Test
     void aPackageThatNewContentBreaksKeepsItsLastGoodStateAndOneThatIsRemovedGoes() {
@@ -48,13 +52,28 @@ class LastGoodCatalogTest {
         }
     }
 
-    private static CatalogProblem error(String packageName) {
+    @Test
+ void aLoadIsChargedForAsLongAsAnyOfItsPackagesIsInUse() {
+ try (var content = new LastGoodCatalog()) {
+ content.replace(scratch, spool -> loaded(spool, "first", List.of(), "a", "b"));
+ content.replace(scratch, spool -> loaded(spool, "second", List.of(error("b")), "a"));
+ assertThatThrownBy(() -> content.replace(scratch, spool -> loaded(spool, "third", List.of(error(""))))).hasMessageContaining("wrong");
+ assertThat(budget.contentBytesByNamespace()).containsEntry("team", 2000L);
+
+ content.replace(scratch, spool -> loaded(spool, "fourth", List.of(), "a", "b"));
+ assertThat(budget.contentBytesByNamespace()).containsEntry("team", 1000L);
+ }
+ assertThat(budget.contentBytesByNamespace()).isEmpty(); }
+
+ private static CatalogProblem error(String packageName) {
         return CatalogProblem.error(new SourceLocation("catalog.yaml", 3), packageName, new MessageWithRemedy("wrong"));
     }
 
-    private static LoadedCatalog loaded(
+    private BudgetedLoader.Loaded<LoadedCatalog> loaded(
             DiskSpool spool, String description, List<CatalogProblem> problems, String... packages) {
-        return new LoadedCatalog(
+        MemoryAccount account = budget.open("team", new MemoryAccount.Listener() {});
+ account.reserve(1000);
+ var loaded = new LoadedCatalog(
                 Catalog.of(Stream.of(packages)
                         .map(name -> new CatalogPackage(
                                 name,
@@ -64,6 +83,5 @@ class LastGoodCatalogTest {
                                 "",
                                 spool.put(new CatalogPackage.Display(description, null))))
                         .toList()),
-                problems);
-    }
+                problems); return new BudgetedLoader.Loaded<>(loaded, account); }
 }
