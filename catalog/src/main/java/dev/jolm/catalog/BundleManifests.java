@@ -1,12 +1,12 @@
 package dev.jolm.catalog;
 
-import dev.jolm.api.memory.MemoryAccount;
-import dev.jolm.api.memory.MemoryEstimates;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.api.InputException;
 import dev.jolm.api.Json;
 import dev.jolm.api.KubeObject;
 import dev.jolm.api.MessageWithRemedy;
+import dev.jolm.api.memory.MemoryAccount;
+import dev.jolm.api.memory.MemoryEstimates;
 import dev.jolm.api.v0.ClusterServiceVersion;
 import java.util.List;
 import java.util.Map;
@@ -25,8 +25,8 @@ public record BundleManifests(ClusterServiceVersion csv, List<KubeObject> others
      */
     public static BundleManifests of(List<ObjectNode> objects, String bundle) {
         // The trees outlive their parse, and are serialized for the disk cache or a digest.
- MemoryAccount.borrow(() -> 2 * estimatedBytes(objects));
- Map<Boolean, List<KubeObject>> isCsv = objects.stream()
+        MemoryAccount.borrow(() -> 2 * estimatedBytes(objects));
+        Map<Boolean, List<KubeObject>> isCsv = objects.stream()
                 .map(KubeObject::new)
                 .collect(Collectors.partitioningBy(object -> object.kind().equals(ClusterServiceVersion.TYPE.kind())));
         List<KubeObject> csvs = isCsv.getOrDefault(true, List.of());
@@ -48,11 +48,14 @@ public record BundleManifests(ClusterServiceVersion csv, List<KubeObject> others
     }
 
     public long estimatedBytes() {
- return estimatedBytes(objects()); }
+        return estimatedBytes(objects());
+    }
 
- private static long estimatedBytes(List<ObjectNode> objects) { return objects.stream().mapToLong(MemoryEstimates::of).sum(); }
+    private static long estimatedBytes(List<ObjectNode> objects) {
+        return objects.stream().mapToLong(MemoryEstimates::of).sum();
+    }
 
- /** Every object, the CSV first. */
+    /** Every object, the CSV first. */
     public List<ObjectNode> objects() {
         return Stream.concat(Stream.of(csv.json()), others.stream().map(KubeObject::json))
                 .toList();

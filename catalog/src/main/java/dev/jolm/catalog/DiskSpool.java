@@ -1,7 +1,7 @@
 package dev.jolm.catalog;
 
-import dev.jolm.api.memory.ParseScope;
 import dev.jolm.api.Json;
+import dev.jolm.api.memory.ParseScope;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -88,8 +88,11 @@ public final class DiskSpool implements AutoCloseable {
 
     private <T> T read(long offset, int length, Class<T> type) {
         try (ParseScope scope = ParseScope.join()) {
- ParseScope.charge(length);
- try (InputStream in = new InflaterInputStream(new ByteArrayInputStream(bytes(offset, length)))) { return Json.MAPPER.readValue(scope.meterJson(in), type); } } catch (IOException e) {
+            ParseScope.charge(length);
+            try (InputStream in = new InflaterInputStream(new ByteArrayInputStream(bytes(offset, length)))) {
+                return Json.MAPPER.readValue(scope.meterJson(in), type);
+            }
+        } catch (IOException e) {
             throw new UncheckedIOException("cannot read back catalog content: " + e.getMessage(), e);
         }
     }

@@ -1,5 +1,6 @@
 package dev.jolm.manager;
 
+import dev.jolm.api.memory.MemoryBudget;
 import dev.jolm.api.DaemonThreads;
 import dev.jolm.api.Labels;
 import dev.jolm.api.ObjectKey;
@@ -60,8 +61,10 @@ public final class Manager implements AutoCloseable {
         this.upstream = new UpstreamOlmGate(kube, settings.clock(), election == null ? Leadership.SOLE : election);
         this.gate = new TrustedInstallerPolicyGate(upstream);
         this.cluster = new ClusterContext(kube, settings.clock(), gate);
-        var metrics = new ManagerMetrics(cluster.olm, cluster.leadership, cluster.writer::contested);
-        Reconcilers reconcilers = Reconcilers.create(cluster, settings, metrics);
+        Runtime runtime = Runtime.getRuntime();
+var budget = new MemoryBudget(settings.namespace(), runtime.maxMemory(), runtime.availableProcessors());
+var metrics = new ManagerMetrics(cluster.olm, cluster.leadership, cluster.writer::contested, budget);
+Reconcilers reconcilers = Reconcilers.create(cluster, settings, budget, metrics);
         this.packageApi = reconcilers.packageApi();
         this.bundles = reconcilers.bundles();
         this.trustPolicy = new WorkQueue(
@@ -168,7 +171,7 @@ public final class Manager implements AutoCloseable {
                 .flatMap(queue -> queue.stuckReconcile().stream())
                 .findFirst()
                 .or(bundles::stuckPull)
-                .map(task -> task + " is stuck; the log has its stack trace");
+                .map(task -> task + " is stuck; the log has its stack trace").or(cluster.cacheRegistry::stuckWatch);
     }
 
     private Optional<String> notReadyReason() {

@@ -1,7 +1,7 @@
 package dev.jolm.manager;
 
-import dev.jolm.manager.v0.subscription.UserRoleGate;
-import dev.jolm.manager.v0.rbac.InstallingGroupRolesReconciler;
+import dev.jolm.manager.source.BudgetedLoader;
+import dev.jolm.api.memory.MemoryBudget;
 import dev.jolm.kube.KubeClient;
 import dev.jolm.kube.cache.CacheRegistry;
 import dev.jolm.kube.control.Reconciler;
@@ -45,11 +45,13 @@ import dev.jolm.manager.v0.plan.Preflight;
 import dev.jolm.manager.v0.preview.PreviewService;
 import dev.jolm.manager.v0.preview.PreviewSubresource;
 import dev.jolm.manager.v0.rbac.ApiRolesReconciler;
+import dev.jolm.manager.v0.rbac.InstallingGroupRolesReconciler;
 import dev.jolm.manager.v0.rbac.NamespaceOwnerReferenceRemover;
 import dev.jolm.manager.v0.rbac.OperatorGroupRolesReconciler;
 import dev.jolm.manager.v0.rbac.TargetRbacReconciler;
 import dev.jolm.manager.v0.subscription.SubscriptionReconciler;
 import dev.jolm.manager.v0.subscription.UninstallOnDeleteReconciler;
+import dev.jolm.manager.v0.subscription.UserRoleGate;
 import dev.jolm.manager.v0.upstream.BundleAdoption;
 import dev.jolm.manager.v0.upstream.PlanAdoption;
 import dev.jolm.manager.v0.upstream.UpstreamBundles;
@@ -60,7 +62,7 @@ import java.util.Optional;
 
 /** Constructs all reconcilers, and the package API that shares their catalogs. */
 record Reconcilers(List<Reconciler> all, Optional<PackageApi> packageApi, BundleStore bundles) {
-    static Reconcilers create(ClusterContext cluster, ManagerSettings settings, ManagerMetrics metrics) {
+    static Reconcilers create(ClusterContext cluster, ManagerSettings settings, MemoryBudget budget, ManagerMetrics metrics) {
         OlmCaches olm = cluster.olm;
         RbacCaches rbac = cluster.rbac;
         BuiltInCaches builtIn = cluster.builtIn;
@@ -80,8 +82,9 @@ record Reconcilers(List<Reconciler> all, Optional<PackageApi> packageApi, Bundle
         var admissionPolicy = new ConfigMapAdmissionPolicy(olm, cacheRegistry, kube, writer, tenantAuthorizer);
         var pullSupport =
                 new NodePullSupport(builtIn, cacheRegistry, kube, writer, leadership, clock, tenantAuthorizer);
-        var store = new BundleStore(
-                olm, kube, catalogStore, tenantAuthorizer, new BundleImagePuller(olm, imageAccess, pullSupport), clock);
+        var loader = new BudgetedLoader(budget, settings.registries().cacheDir(), clock);
+var store = new BundleStore(
+                olm, kube, catalogStore, tenantAuthorizer, new BundleImagePuller(olm, imageAccess, pullSupport), loader, clock);
         var objects = new BundleObjectInstaller(olm, builtIn, cacheRegistry, kube, writer, tenantAuthorizer);
         var driftReports = new DriftRepairResults();
         var upstreamBundles = new UpstreamBundles(olm, kube, catalogStore);
@@ -98,9 +101,7 @@ record Reconcilers(List<Reconciler> all, Optional<PackageApi> packageApi, Bundle
                 catalogStore,
                 tenantAuthorizer,
                 admissionPolicy,
-                imageAccess,
-                pullSupport,
-                settings.registries().cacheDir().resolve("spools"),
+                imageAccess, pullSupport, loader, settings.registries().cacheDir().resolve("spools"),
                 metrics,
                 settings.namespace());
         all.add(catalogFetcher);
@@ -118,7 +119,9 @@ record Reconcilers(List<Reconciler> all, Optional<PackageApi> packageApi, Bundle
                 store,
                 driftReports,
                 cluster.delays,
-                new PlanAdoption(olm, writer, eventRecorder, clock, upstreamBundles, adoption), new UserRoleGate(olm, rbac, cacheRegistry, tenantAuthorizer, clock), metrics,
+                new PlanAdoption(olm, writer, eventRecorder, clock, upstreamBundles, adoption),
+                new UserRoleGate(olm, rbac, cacheRegistry, tenantAuthorizer, clock),
+                metrics,
                 settings.namespace());
         var preflight = new Preflight(olm, builtIn, cacheRegistry, kube, writer, objects, members);
         all.add(subscriptions);
@@ -150,8 +153,8 @@ record Reconcilers(List<Reconciler> all, Optional<PackageApi> packageApi, Bundle
                 failureCache));
         all.add(new ApiRolesReconciler(olm, rbac, cacheRegistry, writer, tenantAuthorizer));
         var groupRoles = new OperatorGroupRolesReconciler(olm, rbac, writer);
-all.add(groupRoles);
-all.add(new InstallingGroupRolesReconciler(olm, groupRoles));
+        all.add(groupRoles);
+        all.add(new InstallingGroupRolesReconciler(olm, groupRoles));
         all.addAll(CopiedCsvIndex.reconcilers(
                 olm,
                 builtIn,
@@ -194,8 +197,7 @@ all.add(new InstallingGroupRolesReconciler(olm, groupRoles));
                         settings.namespace(),
                         settings.registries().cacheDir().resolve("spools"),
                         catalogStore,
-                        store,
-                        List.of(previews)));
+                        store, loader, List.of(previews)));
         packageApi.ifPresent(api -> all.addAll(api.reconcilers()));
         return new Reconcilers(all, packageApi, store);
     }

@@ -1,14 +1,14 @@
 package dev.jolm.api.memory;
 
 import dev.jolm.api.Interrupts;
-import java.io.InputStream;
-import java.io.IOException;
 import java.io.ByteArrayOutputStream;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.LongSupplier;
+import java.io.IOException;
+import java.io.InputStream;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -20,14 +20,14 @@ public final class MemoryAccount implements AutoCloseable {
     private static final ThreadLocal<@Nullable MemoryAccount> CURRENT = new ThreadLocal<>();
     private static final long STEP = 64 << 10;
     private static final long LARGE = 4 << 20;
- private static final long LONG_WAIT_MILLIS = 1000;
+    private static final long LONG_WAIT_MILLIS = 1000;
 
     /** Its methods may be called from any thread, and must not wait. */
     public interface Listener {
         /** Called once, before the work uses more than a few megabytes. */
- default void becomingLarge() {}
+        default void becomingLarge() {}
 
- /** The work has waited for its turn for a while. */
+        /** The work has waited for its turn for a while. */
         default void waiting() {}
 
         /** Another namespace has taken the memory after the work ended. The content must be dropped at once. */
@@ -45,7 +45,7 @@ public final class MemoryAccount implements AutoCloseable {
     private final AtomicLong retained = new AtomicLong();
     private final AtomicLong borrowed = new AtomicLong();
     private final AtomicLong buffer = new AtomicLong();
- private final Object growth = new Object();
+    private final Object growth = new Object();
     private volatile long granted;
     private final AtomicBoolean large = new AtomicBoolean();
     private volatile @Nullable MemoryBudgetException refusal;
@@ -77,27 +77,34 @@ public final class MemoryAccount implements AutoCloseable {
     }
 
     /** Like {@link #borrow(long)}, for a size that takes time to compute. */
- public static void borrow(LongSupplier bytes) {
- if (CURRENT.get() != null) { borrow(bytes.getAsLong()); } }
+    public static void borrow(LongSupplier bytes) {
+        if (CURRENT.get() != null) {
+            borrow(bytes.getAsLong());
+        }
+    }
 
- /** Borrows for one message of many that are in memory one at a time, so only the largest counts. */
- public static void borrowBuffer(long bytes) {
- MemoryAccount account = CURRENT.get();
- if (account != null) { borrow(Math.max(bytes - account.buffer.getAndAccumulate(bytes, Math::max), 0)); } }
+    /** Borrows for one message of many that are in memory one at a time, so only the largest counts. */
+    public static void borrowBuffer(long bytes) {
+        MemoryAccount account = CURRENT.get();
+        if (account != null) {
+            borrow(Math.max(bytes - account.buffer.getAndAccumulate(bytes, Math::max), 0));
+        }
+    }
 
- /** Like {@link InputStream#readNBytes(int)}, and borrows for the bytes as they arrive. */
- public static byte[] readUpTo(InputStream in, int limit) throws IOException {
- var content = new ByteArrayOutputStream();
- byte[] chunk;
- do {
- chunk = in.readNBytes((int) Math.min(STEP, limit - content.size()));
- // The growing buffer and the result.
- borrow(3L * chunk.length);
- content.write(chunk);
- } while (chunk.length > 0);
- return content.toByteArray(); }
+    /** Like {@link InputStream#readNBytes(int)}, and borrows for the bytes as they arrive. */
+    public static byte[] readUpTo(InputStream in, int limit) throws IOException {
+        var content = new ByteArrayOutputStream();
+        byte[] chunk;
+        do {
+            chunk = in.readNBytes((int) Math.min(STEP, limit - content.size()));
+            // The growing buffer and the result.
+            borrow(3L * chunk.length);
+            content.write(chunk);
+        } while (chunk.length > 0);
+        return content.toByteArray();
+    }
 
- /** How many threads may parse files for the current account. */
+    /** How many threads may parse files for the current account. */
     public static int parserThreads() {
         MemoryAccount account = CURRENT.get();
         return account == null ? Integer.MAX_VALUE : account.budget.parserThreads(account.namespace);
@@ -163,7 +170,10 @@ public final class MemoryAccount implements AutoCloseable {
         budget.content.release(claim);
     }
 
-    void growParse(ParsePool.Claim parse, long total) { beforeUsing(total); try { await(millis -> budget.parsing.grow(parse, total, millis));
+    void growParse(ParsePool.Claim parse, long total) {
+        beforeUsing(total);
+        try {
+            await(millis -> budget.parsing.grow(parse, total, millis));
         } catch (MemoryBudgetException e) {
             throw refuse(e);
         }
@@ -171,7 +181,8 @@ public final class MemoryAccount implements AutoCloseable {
 
     private void charge(AtomicLong counter, long bytes) {
         counter.addAndGet(bytes);
-        long total = retained.get() + borrowed.get(); beforeUsing(total);
+        long total = retained.get() + borrowed.get();
+        beforeUsing(total);
         if (total > granted) {
             reserve(total + STEP);
         }
@@ -187,10 +198,14 @@ public final class MemoryAccount implements AutoCloseable {
     }
 
     private void beforeUsing(long total) {
- throwIfRefused();
- if (total > LARGE && !large.getAndSet(true)) { listener.becomingLarge(); } }
+        throwIfRefused();
+        if (total > LARGE && !large.getAndSet(true)) {
+            listener.becomingLarge();
+        }
+    }
 
- private <T> T inTurn(Supplier<T> work) { try {
+    private <T> T inTurn(Supplier<T> work) {
+        try {
             await(millis -> budget.threads.enter(namespace, budget.parserThreads(namespace), millis));
             return work.get();
         } finally {

@@ -1,7 +1,7 @@
 package dev.jolm.api.memory;
 
-import dev.jolm.api.Json;
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.jolm.api.Json;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -16,20 +16,20 @@ public final class MemoryBudget {
     private static final int SHARED_PARSE_PERCENT = 7;
     private static final int EXCLUSIVE_PARSE_PERCENT = 33;
     private static final int CONTENT_PERCENT = 38;
- private static final int NEGLIGIBLE_BYTES = 256 << 10;
+    private static final int NEGLIGIBLE_BYTES = 256 << 10;
 
     final ParsePool parsing;
     final ContentPool content;
     final ParserThreadLimit threads = new ParserThreadLimit();
     private final String globalNamespace;
     private final long heapBytes;
- private final int processors;
+    private final int processors;
     private final List<Runnable> caches = new CopyOnWriteArrayList<>();
 
     public MemoryBudget(String globalNamespace, long heapBytes, int processors) {
         this.globalNamespace = globalNamespace;
         this.heapBytes = heapBytes;
- this.processors = processors;
+        this.processors = processors;
         this.parsing = new ParsePool(
                 globalNamespace, heapBytes * SHARED_PARSE_PERCENT / 100, heapBytes * EXCLUSIVE_PARSE_PERCENT / 100);
         this.content = new ContentPool(globalNamespace, heapBytes * CONTENT_PERCENT / 100, () -> {
@@ -43,13 +43,21 @@ public final class MemoryBudget {
     }
 
     /** Reads a value from a disk spool, and counts it until it is garbage. */
- public <T> T read(String namespace, Supplier<T> spooled) {
- try (MemoryAccount account = open(namespace, new MemoryAccount.Listener() {})) {
- return account.run(() -> {
- try (ParseScope scope = ParseScope.open()) {
- T value = spooled.get();
- return scope.charged() < NEGLIGIBLE_BYTES ? value : track(namespace, value, MemoryEstimates.of(value instanceof JsonNode tree ? tree : Json.tree(value)));
- } }); } }
+    public <T> T read(String namespace, Supplier<T> spooled) {
+        try (MemoryAccount account = open(namespace, new MemoryAccount.Listener() {})) {
+            return account.run(() -> {
+                try (ParseScope scope = ParseScope.open()) {
+                    T value = spooled.get();
+                    return scope.charged() < NEGLIGIBLE_BYTES
+                            ? value
+                            : track(
+                                    namespace,
+                                    value,
+                                    MemoryEstimates.of(value instanceof JsonNode tree ? tree : Json.tree(value)));
+                }
+            });
+        }
+    }
 
     /**
      * Counts an object that is passed around, such as a bundle, until it is garbage.
@@ -66,9 +74,11 @@ public final class MemoryBudget {
         caches.add(clearCache);
     }
 
-    public long heapBytes() { return heapBytes; }
+    public long heapBytes() {
+        return heapBytes;
+    }
 
- public long parseBytes() {
+    public long parseBytes() {
         return parsing.used();
     }
 

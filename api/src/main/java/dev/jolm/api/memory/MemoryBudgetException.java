@@ -31,9 +31,14 @@ public final class MemoryBudgetException extends RuntimeException {
     }
 
     public static MemoryBudgetException crashed(int times) {
- return new MemoryBudgetException("the manager was killed or ran out of memory " + times + " times in a row while it was reading this content, so it waits before it tries again; publish smaller content, or " + RAISE_LIMIT, 0); }
+        return new MemoryBudgetException(
+                "the manager was killed or ran out of memory " + times
+                        + " times in a row while it was reading this content, so it waits before it tries again; publish smaller content, or "
+                        + RAISE_LIMIT,
+                0);
+    }
 
- /** Whether the same input fails again for as long as this process runs. */
+    /** Whether the same input fails again for as long as this process runs. */
     public boolean isPermanent() {
         return needed == Long.MAX_VALUE;
     }

@@ -74,9 +74,11 @@ public final class ParseScope implements AutoCloseable {
         return usage == null ? json : new JsonMeter(json);
     }
 
-    long charged() { return usage == null ? 0 : usage.used - usedBefore; }
+    long charged() {
+        return usage == null ? 0 : usage.used - usedBefore;
+    }
 
- /** Releases what was charged since this scope began. */
+    /** Releases what was charged since this scope began. */
     public void release() {
         if (usage == null) {
             return;

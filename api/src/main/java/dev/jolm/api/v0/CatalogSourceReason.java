@@ -5,7 +5,7 @@ public enum CatalogSourceReason {
     SpecInvalidError,
     ConfigMapError,
     RegistryServerError,
-    /** The catalog is still served, and polled at the default interval. */
     InsufficientMemory,
+/** The catalog is still served, and polled at the default interval. */
     InvalidIntervalError
 }

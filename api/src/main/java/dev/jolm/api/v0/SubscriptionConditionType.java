@@ -28,8 +28,8 @@ public enum SubscriptionConditionType {
     /** The work on its InstallPlan or CSV is queued, slow or keeps failing. */
     ReconcileDelayed,
     /** The operator was reported as ready although its roles for users were not in effect in time. */
-UserRolesMissing,
-SelfHealingBlocked,
+    UserRolesMissing,
+    SelfHealingBlocked,
     AddOnsSkipped,
     StorageMigrationBlocked,
     RemovedApisConverted

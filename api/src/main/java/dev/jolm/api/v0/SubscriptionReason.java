@@ -36,6 +36,6 @@ public enum SubscriptionReason {
     UnpackingInProgress,
     ReferencedInstallPlanNotFound,
     ManifestsConverted,
-TimedOut,
+    TimedOut,
     Recorded
 }

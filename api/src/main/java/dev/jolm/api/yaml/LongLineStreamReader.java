@@ -1,8 +1,8 @@
 package dev.jolm.api.yaml;
 
-import java.util.Arrays;
 import java.io.IOException;
 import java.io.Reader;
+import java.util.Arrays;
 import org.yaml.snakeyaml.error.Mark;
 import org.yaml.snakeyaml.error.YAMLException;
 import org.yaml.snakeyaml.reader.ReaderException;
@@ -106,16 +106,16 @@ final class LongLineStreamReader extends StreamReader {
     }
 
     /** Frees the buffer that a long line needed. */
- void shrink() {
- int needed = end - start + 2 * CHUNK;
- if (window.length > 4 * needed) {
- window = Arrays.copyOfRange(window, start, start + needed);
- end -= start;
- start = 0;
- }
- }
+    void shrink() {
+        int needed = end - start + 2 * CHUNK;
+        if (window.length > 4 * needed) {
+            window = Arrays.copyOfRange(window, start, start + needed);
+            end -= start;
+            start = 0;
+        }
+    }
 
- private boolean has(int count) {
+    private boolean has(int count) {
         while (end - start < count) {
             if (!readChunk()) {
                 return false;

@@ -1,8 +1,8 @@
 package dev.jolm.api.yaml;
 
-import dev.jolm.api.memory.ParseScope;
 import dev.jolm.api.InputException;
 import dev.jolm.api.SourceLocation;
+import dev.jolm.api.memory.ParseScope;
 import java.io.FilterReader;
 import java.io.IOException;
 import java.io.Reader;
@@ -35,8 +35,8 @@ public final class ParseMemoryLimit {
     private int values;
     private long chars;
     private long charsOfValue;
- private long bufferBytes;
- private boolean latin1 = true;
+    private long bufferBytes;
+    private boolean latin1 = true;
     private String file = "";
     private int line;
 
@@ -54,9 +54,9 @@ public final class ParseMemoryLimit {
             public int read(char[] into, int offset, int length) throws IOException {
                 int count = in.read(into, offset, length);
                 for (int at = offset; latin1 && at < offset + count; at++) {
- latin1 = into[at] <= 0xFF;
- }
- chargeText(Math.max(count, 0), syntax);
+                    latin1 = into[at] <= 0xFF;
+                }
+                chargeText(Math.max(count, 0), syntax);
                 return count;
             }
         };
@@ -66,16 +66,20 @@ public final class ParseMemoryLimit {
         line = atLine;
         charsOfValue = 0;
         if (++values > MAX_VALUES) {
-            throw exceeded(scope + " may contain at most " + MAX_VALUES + " values"); }
- ParseScope.charge(BYTES_PER_VALUE);
- }
+            throw exceeded(scope + " may contain at most " + MAX_VALUES + " values");
+        }
+        ParseScope.charge(BYTES_PER_VALUE);
+    }
 
- void chargeContainer() {
- ParseScope.charge(BYTES_PER_CONTAINER);
- }
+    void chargeContainer() {
+        ParseScope.charge(BYTES_PER_CONTAINER);
+    }
 
     void reset() {
-        values = 0; chars = 0; bufferBytes = 0; latin1 = true;
+        values = 0;
+        chars = 0;
+        bufferBytes = 0;
+        latin1 = true;
     }
 
     private void chargeText(int count, Syntax syntax) {
@@ -85,10 +89,11 @@ public final class ParseMemoryLimit {
             throw exceeded("one value may have at most " + MAX_MIB_PER_VALUE + " MiB");
         }
         if (chars > MAX_MIB << 20) {
-            throw exceeded(scope + " may have at most " + MAX_MIB + " MiB"); }
- long bufferGrowth = Math.max(charsOfValue * syntax.bufferBytesPerChar - bufferBytes, 0);
- bufferBytes += bufferGrowth;
- ParseScope.charge((latin1 ? count : 2L * count) + bufferGrowth);
+            throw exceeded(scope + " may have at most " + MAX_MIB + " MiB");
+        }
+        long bufferGrowth = Math.max(charsOfValue * syntax.bufferBytesPerChar - bufferBytes, 0);
+        bufferBytes += bufferGrowth;
+        ParseScope.charge((latin1 ? count : 2L * count) + bufferGrowth);
     }
 
     private InputException exceeded(String limit) {

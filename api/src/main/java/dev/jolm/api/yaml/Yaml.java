@@ -1,7 +1,5 @@
 package dev.jolm.api.yaml;
 
-import dev.jolm.api.memory.ParseScope;
-import dev.jolm.api.yaml.ParseMemoryLimit.Syntax;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonParser;
@@ -14,6 +12,8 @@ import dev.jolm.api.Interrupts;
 import dev.jolm.api.Json;
 import dev.jolm.api.MessageWithRemedy;
 import dev.jolm.api.SourceLocation;
+import dev.jolm.api.memory.ParseScope;
+import dev.jolm.api.yaml.ParseMemoryLimit.Syntax;
 import java.io.ByteArrayInputStream;
 import java.io.FilterInputStream;
 import java.io.IOException;
@@ -80,22 +80,31 @@ public final class Yaml {
     public static void forEach(Path file, String name, Consumer<YamlDocument> action) {
         var budget = new ParseMemoryLimit("a document");
         try (ParseScope scope = ParseScope.open()) {
- forEach(() -> interruptible(file), name, budget, action.andThen(done -> { budget.reset(); scope.release(); }));
- }
-
+            forEach(() -> interruptible(file), name, budget, action.andThen(done -> {
+                budget.reset();
+                scope.release();
+            }));
+        }
     }
 
     /** Like {@link Json#parse}, with size and depth limits for text that a server sent. */
     public static JsonNode json(String text, String name, ParseMemoryLimit budget) {
-        try (ParseScope scope = ParseScope.join(); JsonParser parser = Json.MAPPER.createParser(budget.meter(new StringReader(text), name, Syntax.JSON))) {
+        try (ParseScope scope = ParseScope.join();
+                JsonParser parser = Json.MAPPER.createParser(budget.meter(new StringReader(text), name, Syntax.JSON))) {
             for (JsonToken token = parser.nextToken(); token != null; token = parser.nextToken()) {
                 if (token.isScalarValue() || token.isStructStart()) {
                     budget.chargeValue(0);
-                    checkDepth(parser.getParsingContext().getNestingDepth() - 1, () -> new SourceLocation(name, 0)); } } return Json.parse(text); } catch (IOException e) {
+                    checkDepth(parser.getParsingContext().getNestingDepth() - 1, () -> new SourceLocation(name, 0));
+                }
+            }
+            return Json.parse(text);
+        } catch (IOException e) {
             throw new InputException(
                     name + " is not valid JSON: "
                             + (e instanceof JsonProcessingException json ? json.getOriginalMessage() : e.getMessage()),
-                    e); } }
+                    e);
+        }
+    }
 
     /** Parses one object from text that is known to be YAML, such as a constant in the source. */
     public static ObjectNode object(String text) {
@@ -128,7 +137,8 @@ public final class Yaml {
     }
 
     private static void withInputErrors(String name, Parse parse) {
-        try (ParseScope scope = ParseScope.join()) { parse.run();
+        try (ParseScope scope = ParseScope.join()) {
+            parse.run();
         } catch (MarkedYAMLException e) {
             String context = e.getContext() == null ? "" : " " + e.getContext();
             throw new InputException(
@@ -161,7 +171,8 @@ public final class Yaml {
     private static void readJson(Content content, String name, ParseMemoryLimit budget, Consumer<YamlDocument> action)
             throws IOException {
         int delivered = 0;
-        try (JsonParser parser = Json.MAPPER.createParser(budget.meter(new UnicodeReader(content.open()), name, Syntax.JSON))) {
+        try (JsonParser parser =
+                Json.MAPPER.createParser(budget.meter(new UnicodeReader(content.open()), name, Syntax.JSON))) {
             for (; parser.nextToken() != null; delivered++) {
                 action.accept(new JsonDocumentReader(parser, name, budget).read());
             }
@@ -198,7 +209,9 @@ public final class Yaml {
             int seen = 0;
             for (Event event = parser.getEvent(); !event.is(Event.ID.StreamEnd); event = parser.getEvent()) {
                 if (event.is(Event.ID.DocumentStart)) {
-                    YamlDocument document = new YamlDocumentReader(parser, name, budget).read(); text.shrink(); if (!document.json().isNull() && ++seen > skipped) {
+                    YamlDocument document = new YamlDocumentReader(parser, name, budget).read();
+                    text.shrink();
+                    if (!document.json().isNull() && ++seen > skipped) {
                         action.accept(document);
                     }
                 }

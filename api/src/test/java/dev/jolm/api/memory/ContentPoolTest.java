@@ -80,7 +80,7 @@ class ContentPoolTest {
     void settlesWithGlobalCatalogsAndEachFairShareLoaded(@ForAll long seed) {
         record Source(int id, String namespace, long size) {}
         var shared = new ContentPool("olm", 100, () -> {});
- var random = new Random(seed);
+        var random = new Random(seed);
         List<Source> unloaded = new ArrayList<>();
         Map<String, Long> demand = new HashMap<>();
         for (int id = 0; id < 12; id++) {
@@ -101,7 +101,8 @@ class ContentPoolTest {
                 } catch (MemoryBudgetException refused) {
                     assertThat(refused.needed()).isEqualTo(source.size);
                 }
-                assertThat(shared.used().values().stream().reduce(0L, Long::sum)).isLessThanOrEqualTo(100);
+                assertThat(shared.used().values().stream().reduce(0L, Long::sum))
+                        .isLessThanOrEqualTo(100);
             }
         }
 

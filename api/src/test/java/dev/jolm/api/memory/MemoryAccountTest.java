@@ -69,7 +69,10 @@ class MemoryAccountTest {
         List<Integer> lengths = new ArrayList<>();
 
         run("a", () -> {
-            Yaml.forEach(file, "f", read -> lengths.add(read.json().path("a").asText().length()));
+            Yaml.forEach(
+                    file,
+                    "f",
+                    read -> lengths.add(read.json().path("a").asText().length()));
             return true;
         });
 

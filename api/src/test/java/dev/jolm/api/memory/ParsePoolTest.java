@@ -47,8 +47,9 @@ class ParsePoolTest {
         List<Claim> left = new ArrayList<>(arrivals);
         List<Integer> order = new ArrayList<>();
         while (!left.isEmpty()) {
-            List<Claim> running =
-                    left.stream().filter(claim -> pool.tryGrow(claim, 100 * MIB)).toList();
+            List<Claim> running = left.stream()
+                    .filter(claim -> pool.tryGrow(claim, 100 * MIB))
+                    .toList();
             assertThat(running).hasSize(1);
             order.add(arrivals.indexOf(running.get(0)));
             left.remove(running.get(0));

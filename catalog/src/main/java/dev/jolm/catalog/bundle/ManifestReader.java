@@ -1,11 +1,11 @@
 package dev.jolm.catalog.bundle;
 
-import dev.jolm.api.memory.ParseScope;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.api.InputException;
 import dev.jolm.api.Json;
 import dev.jolm.api.KubeObject;
 import dev.jolm.api.RemovedApi;
+import dev.jolm.api.memory.ParseScope;
 import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.yaml.ParseMemoryLimit;
 import dev.jolm.api.yaml.Yaml;
@@ -37,7 +37,9 @@ public final class ManifestReader {
      */
     public static BundleManifests read(Path bundleRoot, String displayName) {
         var root = new PathWithDisplayName(bundleRoot, displayName);
-        try (ParseScope scope = ParseScope.join()) { return manifests(read(root, BundleMetadata.manifestsDirectory(root)), displayName); }
+        try (ParseScope scope = ParseScope.join()) {
+            return manifests(read(root, BundleMetadata.manifestsDirectory(root)), displayName);
+        }
     }
 
     static List<DocumentField> read(PathWithDisplayName root, String directoryName) {

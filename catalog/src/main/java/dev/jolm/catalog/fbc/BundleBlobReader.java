@@ -16,10 +16,8 @@ import dev.jolm.catalog.files.DocumentField;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** Reads {@code olm.bundle} objects and moves their large parts to disk. Thread-safe. */
@@ -32,8 +30,8 @@ final class BundleBlobReader {
 
     private final DiskSpool spool;
     private final CatalogMemoryLimit graph;
-    
-BundleBlobReader(DiskSpool spool, CatalogMemoryLimit graph) {
+
+    BundleBlobReader(DiskSpool spool, CatalogMemoryLimit graph) {
         this.spool = spool;
         this.graph = graph;
     }
@@ -48,8 +46,7 @@ BundleBlobReader(DiskSpool spool, CatalogMemoryLimit graph) {
                 case BundleProperty.BUNDLE_OBJECT ->
                     objects.addAll(objects(item.get("value").get("data"), manifests));
                 case BundleProperty.CSV_METADATA -> csvMetadata.add(item.get("value"));
-                default ->
-                    properties.add(graph.share(property(item, warnings)));
+                default -> properties.add(graph.share(property(item, warnings)));
             }
         }
         String image = image(blob.get("image"));

@@ -1,16 +1,15 @@
 package dev.jolm.catalog.fbc;
 
-import dev.jolm.api.memory.MemoryAccount;
-import dev.jolm.api.memory.MemoryEstimates;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.jolm.api.InputException;
 import dev.jolm.api.SourceLocation;
+import dev.jolm.api.memory.MemoryAccount;
+import dev.jolm.api.memory.MemoryEstimates;
 import dev.jolm.catalog.Bundle;
 import dev.jolm.catalog.BundleProperty;
 import dev.jolm.catalog.Channel;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 
 /**
@@ -20,39 +19,38 @@ import java.util.concurrent.atomic.AtomicLong;
 public final class CatalogMemoryLimit {
     private static final int MAX_MIB = 96;
     private static final int BYTES_PER_PART = 250;
-    
-    
+
     private static final int BYTES_PER_REFERENCE = 4;
 
     private final AtomicLong bytes = new AtomicLong();
 
     private final Map<BundleProperty, BundleProperty> shared = new ConcurrentHashMap<>();
 
- /** The releases of an operator repeat the same APIs, so equal properties are stored and charged once. */
- public BundleProperty share(BundleProperty property) {
- BundleProperty earlier = shared.putIfAbsent(property, property);
- if (earlier != null) {
- return earlier;
- }
- add(size(property));
- return property;
- }
+    /** The releases of an operator repeat the same APIs, so equal properties are stored and charged once. */
+    public BundleProperty share(BundleProperty property) {
+        BundleProperty earlier = shared.putIfAbsent(property, property);
+        if (earlier != null) {
+            return earlier;
+        }
+        add(size(property));
+        return property;
+    }
 
- /** The properties of a bundle are charged by {@link #share}. */
- public void charge(CatalogFragment catalogFragment) {
- add(BYTES_PER_PART + size(catalogFragment.packageName()) + sizeOfContent(catalogFragment));
- }
+    /** The properties of a bundle are charged by {@link #share}. */
+    public void charge(CatalogFragment catalogFragment) {
+        add(BYTES_PER_PART + size(catalogFragment.packageName()) + sizeOfContent(catalogFragment));
+    }
 
- public void charge(Channel.Entry entry) {
- add(size(entry));
- }
+    public void charge(Channel.Entry entry) {
+        add(size(entry));
+    }
 
- private void add(long more) {
- bytes.addAndGet(more);
- MemoryAccount.retain(more);
- }
+    private void add(long more) {
+        bytes.addAndGet(more);
+        MemoryAccount.retain(more);
+    }
 
- void check(SourceLocation reached) {
+    void check(SourceLocation reached) {
         if (bytes.get() > (long) MAX_MIB << 20) {
             throw new InputException(
                     reached,
@@ -65,7 +63,9 @@ public final class CatalogMemoryLimit {
         if (catalogFragment instanceof CatalogFragment.OfBundle listed) {
             Bundle bundle = listed.bundle();
             return size(bundle.name())
-                    + size(bundle.image()) + 2L * bundle.deprecation().length() + (bundle.needs() == null ? 0 : size(bundle.needs().minKubeVersion()))
+                    + size(bundle.image())
+                    + 2L * bundle.deprecation().length()
+                    + (bundle.needs() == null ? 0 : size(bundle.needs().minKubeVersion()))
                     + (long) BYTES_PER_REFERENCE * bundle.properties().size();
         }
         if (catalogFragment instanceof CatalogFragment.OfChannel listed) {

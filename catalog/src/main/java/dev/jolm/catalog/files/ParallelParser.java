@@ -1,16 +1,16 @@
 package dev.jolm.catalog.files;
 
-import dev.jolm.api.memory.MemoryAccount;
-import java.util.function.Supplier;
-import java.util.stream.Stream;
 import dev.jolm.api.DaemonThreads;
 import dev.jolm.api.Interrupts;
+import dev.jolm.api.memory.MemoryAccount;
 import java.util.List;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** Parses in parallel, using no more threads than the heap and the memory budget allow. */
 public final class ParallelParser {
@@ -22,16 +22,15 @@ public final class ParallelParser {
     public static <T, R> List<R> map(List<T> items, Function<T, R> work) {
         Runtime runtime = Runtime.getRuntime();
         long threads = Math.min(
- Math.min(Math.min(items.size(), runtime.availableProcessors()), MemoryAccount.parserThreads()),
- runtime.maxMemory() / HEAP_PER_THREAD);
- Stream<Supplier<R>> tasks = items.stream().map(item -> MemoryAccount.parserTask(() -> work.apply(item)));
- if (threads <= 1) {
- return tasks.map(Supplier::get).toList();
- }
- ExecutorService pool = Executors.newFixedThreadPool((int) threads);
+                Math.min(Math.min(items.size(), runtime.availableProcessors()), MemoryAccount.parserThreads()),
+                runtime.maxMemory() / HEAP_PER_THREAD);
+        Stream<Supplier<R>> tasks = items.stream().map(item -> MemoryAccount.parserTask(() -> work.apply(item)));
+        if (threads <= 1) {
+            return tasks.map(Supplier::get).toList();
+        }
+        ExecutorService pool = Executors.newFixedThreadPool((int) threads);
         try {
-            List<Future<R>> pending = tasks.map(task -> pool.submit(task::get))
-                    .toList();
+            List<Future<R>> pending = tasks.map(task -> pool.submit(task::get)).toList();
             return pending.stream().map(ParallelParser::resultOf).toList();
         } finally {
             pool.shutdownNow();

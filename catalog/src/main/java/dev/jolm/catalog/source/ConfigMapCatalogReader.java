@@ -1,15 +1,12 @@
 package dev.jolm.catalog.source;
 
-import dev.jolm.api.memory.ParseScope;
-import dev.jolm.api.memory.MemoryAccount;
-import dev.jolm.api.memory.MemoryEstimates;
-import java.util.function.Consumer;
-import dev.jolm.catalog.fbc.CatalogMemoryLimit;
-import dev.jolm.catalog.fbc.CatalogFragment;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.api.Gvk;
 import dev.jolm.api.InputException;
+import dev.jolm.api.memory.MemoryAccount;
+import dev.jolm.api.memory.MemoryEstimates;
+import dev.jolm.api.memory.ParseScope;
 import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.yaml.Yaml;
 import dev.jolm.catalog.DiskSpool;
@@ -19,11 +16,14 @@ import dev.jolm.catalog.bundle.BundleProperties;
 import dev.jolm.catalog.bundle.BundleWithChannels;
 import dev.jolm.catalog.channels.LegacyPackageManifest;
 import dev.jolm.catalog.fbc.CatalogBuilder;
+import dev.jolm.catalog.fbc.CatalogFragment;
+import dev.jolm.catalog.fbc.CatalogMemoryLimit;
 import dev.jolm.catalog.fbc.PackageProblems;
 import dev.jolm.catalog.files.DocumentField;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 
 /** Reads a legacy ConfigMap catalog: three YAML lists, of CRDs, CSVs and package documents. */
 public final class ConfigMapCatalogReader {
@@ -36,9 +36,12 @@ public final class ConfigMapCatalogReader {
      * @throws InputException if a key is missing or is not a YAML list
      */
     public static LoadedCatalog read(Map<String, String> data, String displayName, DiskSpool spool) {
- try (ParseScope scope = ParseScope.open()) { return parse(data, displayName, spool); } }
+        try (ParseScope scope = ParseScope.open()) {
+            return parse(data, displayName, spool);
+        }
+    }
 
- private static LoadedCatalog parse(Map<String, String> data, String displayName, DiskSpool spool) {
+    private static LoadedCatalog parse(Map<String, String> data, String displayName, DiskSpool spool) {
         List<DocumentField> crds =
                 typed(list(data, "customResourceDefinitions", displayName), "CustomResourceDefinition");
         List<DocumentField> csvs =
@@ -65,9 +68,15 @@ public final class ConfigMapCatalogReader {
                 .toList();
         var builder = new CatalogBuilder();
         var memory = new CatalogMemoryLimit();
- pool.forEach(entry -> entry.bundle().properties().forEach(property -> MemoryAccount.retain(MemoryEstimates.of(property.value()))));
- Consumer<List<CatalogFragment>> add = parts -> { parts.forEach(memory::charge); builder.add(parts); };
- packages.forEach(document -> add.accept(document.parts(pool, packages.size() > 1, problemCollector))); add.accept(problemCollector.parts());
+        pool.forEach(entry -> entry.bundle()
+                .properties()
+                .forEach(property -> MemoryAccount.retain(MemoryEstimates.of(property.value()))));
+        Consumer<List<CatalogFragment>> add = parts -> {
+            parts.forEach(memory::charge);
+            builder.add(parts);
+        };
+        packages.forEach(document -> add.accept(document.parts(pool, packages.size() > 1, problemCollector)));
+        add.accept(problemCollector.parts());
         return builder.build();
     }
 

@@ -32,7 +32,8 @@ public record UserRoleAggregation(
 
     /** Whether a desired role exists. One that belongs to an earlier CRD of the same name is about to be deleted. */
     public static boolean isWritten(Resource role, Optional<? extends Resource> live) {
-        return live.filter(found -> !found.isDeleting() && found.owners().containsAll(role.owners()) && hasRules(found, role))
+        return live.filter(found ->
+                        !found.isDeleting() && found.owners().containsAll(role.owners()) && hasRules(found, role))
                 .isPresent();
     }
 
@@ -42,14 +43,18 @@ public record UserRoleAggregation(
                 .filter(role -> !isWritten(role, live.apply(role.name())))
                 .findFirst()
                 .map(UserRoleAggregation::unwritten)
-                .or(() -> groupRoles.stream().filter(this::lacksSelector).findFirst().map(UserRoleAggregation::unwritten))
+                .or(() -> groupRoles.stream()
+                        .filter(this::lacksSelector)
+                        .findFirst()
+                        .map(UserRoleAggregation::unwritten))
                 .or(this::unaggregated);
     }
 
     private boolean lacksSelector(Resource groupRole) {
         Optional<? extends Resource> found = live.apply(groupRole.name());
         return apiRoles.stream()
-                .anyMatch(part -> selects(groupRole, part) && found.filter(whole -> selects(whole, part)).isEmpty());
+                .anyMatch(part -> selects(groupRole, part)
+                        && found.filter(whole -> selects(whole, part)).isEmpty());
     }
 
     private Optional<Awaited> unaggregated() {
@@ -57,7 +62,8 @@ public record UserRoleAggregation(
                 .filter(role -> role.json().has("aggregationRule"))
                 .toList();
         // These roles get all their rules by aggregation, so they are empty where no controller aggregates.
-        if (!standard.isEmpty() && standard.stream().allMatch(role -> role.json().path("rules").isEmpty())) {
+        if (!standard.isEmpty()
+                && standard.stream().allMatch(role -> role.json().path("rules").isEmpty())) {
             return Optional.empty();
         }
         return Stream.concat(standard.stream(), find(groupRoles.stream().map(Resource::name)))

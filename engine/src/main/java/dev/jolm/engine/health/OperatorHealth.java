@@ -248,7 +248,9 @@ public record OperatorHealth(HealthStatus status, Readiness readiness, Problem s
             return new OperatorHealth(HealthStatus.NeedsApproval, Readiness.NEEDS_APPROVAL, state);
         }
         if (IN_PROGRESS.contains(state.reason())) {
-            boolean upgrading = (running && !state.hasReason(SubscriptionReason.Installing)) || csvs.size() > 1 || state.hasReason(SubscriptionReason.Upgrading);
+            boolean upgrading = (running && !state.hasReason(SubscriptionReason.Installing))
+                    || csvs.size() > 1
+                    || state.hasReason(SubscriptionReason.Upgrading);
             return new OperatorHealth(
                     upgrading ? HealthStatus.Upgrading : HealthStatus.Installing, Readiness.IN_PROGRESS, state);
         }

@@ -1,13 +1,11 @@
 package dev.jolm.engine.permission;
 
-import dev.jolm.engine.group.UserRoleAggregation;
 import dev.jolm.api.ApiType;
 import dev.jolm.api.BuiltInTypes;
-import dev.jolm.api.Json;
 import dev.jolm.api.ObjectKey;
 import dev.jolm.api.Resource;
 import dev.jolm.api.v0.CsvSpec.PolicyRule;
-import dev.jolm.engine.group.LabelSelector;
+import dev.jolm.engine.group.UserRoleAggregation;
 import dev.jolm.engine.rbac.RbacObjects;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -61,7 +59,9 @@ final class RoleResolver {
             }
         });
         if (!role.labels().isEmpty()) {
-            in("").values().stream().filter(whole -> UserRoleAggregation.selects(whole, role)).forEach(whole -> names.add(whole.name()));
+            in("").values().stream()
+                    .filter(whole -> UserRoleAggregation.selects(whole, role))
+                    .forEach(whole -> names.add(whole.name()));
         }
         shipped.stream()
                 .filter(own -> BuiltInTypes.CLUSTER_ROLE.matches(own.gvk()))

@@ -1,8 +1,5 @@
 package dev.jolm.engine.upstream;
 
-import dev.jolm.api.memory.MemoryAccount;
-import dev.jolm.api.memory.ParseScope;
-import java.io.ByteArrayOutputStream;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
@@ -11,6 +8,8 @@ import dev.jolm.api.InputException;
 import dev.jolm.api.Json;
 import dev.jolm.api.ObjectKey;
 import dev.jolm.api.Resource;
+import dev.jolm.api.memory.MemoryAccount;
+import dev.jolm.api.memory.ParseScope;
 import dev.jolm.api.yaml.ParseMemoryLimit;
 import dev.jolm.api.yaml.Yaml;
 import dev.jolm.api.yaml.YamlDocument;
@@ -37,8 +36,8 @@ public final class UpstreamBundleConfigMap {
     private static final String DIGEST_PREFIX = "unpacked-sha256:";
     private static final int NAME_LENGTH = 63;
     private static final int MAX_BYTES = 40 << 20;
-    
- private static final Pattern MANIFEST_NAME = Pattern.compile("(?i).*\\.(ya?ml|json)");
+
+    private static final Pattern MANIFEST_NAME = Pattern.compile("(?i).*\\.(ya?ml|json)");
 
     private UpstreamBundleConfigMap() {}
 
@@ -63,9 +62,12 @@ public final class UpstreamBundleConfigMap {
 
     /** @throws InputException if the ConfigMap does not contain a bundle */
     public static BundleManifests read(Resource configMap) {
- try (ParseScope scope = ParseScope.join()) { return parse(configMap); } }
+        try (ParseScope scope = ParseScope.join()) {
+            return parse(configMap);
+        }
+    }
 
- private static BundleManifests parse(Resource configMap) {
+    private static BundleManifests parse(Resource configMap) {
         List<DocumentField> documents = new ArrayList<>();
         var budget = new ParseMemoryLimit("a bundle");
         files(configMap)
@@ -108,7 +110,7 @@ public final class UpstreamBundleConfigMap {
         Base64.Decoder base64 = Base64.getMimeDecoder();
         try (InputStream in = new GZIPInputStream(new ByteArrayInputStream(base64.decode(base64.decode(value))))) {
             byte[] content = MemoryAccount.readUpTo(in, room + 1);
-if (content.length > room) {
+            if (content.length > room) {
                 throw new InputException(name + " makes the bundle larger than " + (MAX_BYTES >> 20) + " MiB");
             }
             return content;

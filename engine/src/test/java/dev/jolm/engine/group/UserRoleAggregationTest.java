@@ -15,11 +15,16 @@ class UserRoleAggregationTest {
     private static final String SELECTS = "aggregationRule: {clusterRoleSelectors: [{matchLabels: {to: view}}]}";
     private static final String RULES = "rules: [{resources: [widgets]}]";
     private static final Map<String, String> STATES = Map.of(
-            "written", RULES,
-            "aggregated", SELECTS + ", " + RULES,
-            "behind", SELECTS + ", rules: [{resources: [pods]}]",
-            "empty", SELECTS,
-            "customised", "rules: [{resources: [pods]}]");
+            "written",
+            RULES,
+            "aggregated",
+            SELECTS + ", " + RULES,
+            "behind",
+            SELECTS + ", rules: [{resources: [pods]}]",
+            "empty",
+            SELECTS,
+            "customised",
+            "rules: [{resources: [pods]}]");
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
@@ -41,12 +46,15 @@ class UserRoleAggregationTest {
         Optional.ofNullable(group).ifPresent(state -> live.put("group", role("group", state)));
 
         var roles = new UserRoleAggregation(
-                List.of(role("api", "written")), List.of(role("group", "empty")), name -> Optional.ofNullable(live.get(name)));
+                List.of(role("api", "written")),
+                List.of(role("group", "empty")),
+                name -> Optional.ofNullable(live.get(name)));
 
         assertThat(roles.awaited().map(UserRoleAggregation.Awaited::message)).isEqualTo(Optional.ofNullable(awaited));
     }
 
     private static KubeObject role(String name, String state) {
-        return new KubeObject(Yaml.object("{metadata: {name: %s, labels: {to: view}}, %s}".formatted(name, STATES.get(state))));
+        return new KubeObject(
+                Yaml.object("{metadata: {name: %s, labels: {to: view}}, %s}".formatted(name, STATES.get(state))));
     }
 }

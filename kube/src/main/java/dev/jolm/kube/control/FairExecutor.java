@@ -27,7 +27,7 @@ public final class FairExecutor implements AutoCloseable {
     private static final int MAX_RUNNING = 64;
 
     static final Duration STUCK_AFTER = Duration.ofMinutes(5);
-private static final Duration SHUTDOWN_GRACE = Duration.ofSeconds(5);
+    private static final Duration SHUTDOWN_GRACE = Duration.ofSeconds(5);
     private static final ScheduledThreadPoolExecutor TIMER =
             new ScheduledThreadPoolExecutor(1, DaemonThreads.named("timer"));
 

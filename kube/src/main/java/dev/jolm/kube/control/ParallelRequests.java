@@ -1,13 +1,13 @@
 package dev.jolm.kube.control;
 
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import dev.jolm.api.DaemonThreads;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadPoolExecutor;
@@ -40,23 +40,26 @@ public final class ParallelRequests {
         }
         Map<String, String> logContext = Objects.requireNonNullElse(MDC.getCopyOfContextMap(), Map.of());
         Set<ThreadWatchdog> helpers = ConcurrentHashMap.newKeySet();
-List<CompletableFuture<Void>> runs = items.stream()
+        List<CompletableFuture<Void>> runs = items.stream()
                 .map(item -> CompletableFuture.runAsync(
                         () -> {
                             MDC.setContextMap(logContext);
-                            var watchdog = new ThreadWatchdog(Thread.currentThread(), "a parallel request", FairExecutor.STUCK_AFTER);
-helpers.add(watchdog);
-try {
-action.accept(item);
-} finally {
-helpers.remove(watchdog);
-}
+                            var watchdog = new ThreadWatchdog(
+                                    Thread.currentThread(), "a parallel request", FairExecutor.STUCK_AFTER);
+                            helpers.add(watchdog);
+                            try {
+                                action.accept(item);
+                            } finally {
+                                helpers.remove(watchdog);
+                            }
                         },
                         POOL))
                 .toList();
-        CompletableFuture<Boolean> all = CompletableFuture.allOf(runs.toArray(CompletableFuture[]::new)).handle((done, failure) -> true);
+        CompletableFuture<Boolean> all =
+                CompletableFuture.allOf(runs.toArray(CompletableFuture[]::new)).handle((done, failure) -> true);
         // Each new wait shows this thread's watchdog that the helpers make progress.
-        while (!all.copy().completeOnTimeout(false, 10, TimeUnit.SECONDS).join() && helpers.stream().noneMatch(ThreadWatchdog::isStuck)) {
+        while (!all.copy().completeOnTimeout(false, 10, TimeUnit.SECONDS).join()
+                && helpers.stream().noneMatch(ThreadWatchdog::isStuck)) {
             helpers.forEach(ThreadWatchdog::check);
         }
         all.join();

@@ -20,7 +20,7 @@ public sealed interface Requeue {
 
     record Pending() implements Requeue {}
 
-record BackOff() implements Requeue {}
+    record BackOff() implements Requeue {}
 
     record After(Duration delay) implements Requeue {}
 }

@@ -175,7 +175,7 @@ public final class WorkQueue implements AutoCloseable {
     }
 
     /** A 404 or 409 normally means that a cache was a moment behind, so it is reported only if it lasts. */
-    private void report(ObjectKey key, Requeue requeue,  @Nullable Throwable failure) {
+    private void report(ObjectKey key, Requeue requeue, @Nullable Throwable failure) {
         boolean lasting = recordOutcome(key, requeue, failure);
         if (failure == null) {
             return;
@@ -226,7 +226,8 @@ public final class WorkQueue implements AutoCloseable {
         running.remove(key);
         if (requeue instanceof Requeue.BackOff) {
             later(key, RETRY.delay(retries.merge(key, 1, Integer::sum)), "retry");
-        } else if (!(requeue instanceof Requeue.Pending)) { retries.remove(key);
+        } else if (!(requeue instanceof Requeue.Pending)) {
+            retries.remove(key);
         }
         if (requeue instanceof Requeue.After after) {
             later(key, after.delay(), "timer");

@@ -16,12 +16,21 @@ final class MemoryBudgetGauges {
         Map<String, Long> byNamespace = budget.contentBytesByNamespace();
         long content = byNamespace.values().stream().mapToLong(Long::longValue).sum();
         return List.of(
-                gauge("jolm_memory_budget_bytes", "Memory for parsing and for loaded content", "pool",
+                gauge(
+                        "jolm_memory_budget_bytes",
+                        "Memory for parsing and for loaded content",
+                        "pool",
                         Map.of("parsing", budget.parseCapacity(), "content", budget.contentCapacity())),
-                gauge("jolm_memory_budget_used_bytes", "Estimated use of that memory", "pool",
+                gauge(
+                        "jolm_memory_budget_used_bytes",
+                        "Estimated use of that memory",
+                        "pool",
                         Map.of("parsing", budget.parseBytes(), "content", content)),
-                gauge("jolm_content_memory_bytes", "Estimated memory of a namespace's catalogs and their bundles",
-                        "namespace", byNamespace));
+                gauge(
+                        "jolm_content_memory_bytes",
+                        "Estimated memory of a namespace's catalogs and their bundles",
+                        "namespace",
+                        byNamespace));
     }
 
     private static MetricSnapshot gauge(String name, String help, String label, Map<String, Long> values) {

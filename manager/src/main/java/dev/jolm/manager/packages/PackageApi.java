@@ -1,6 +1,5 @@
 package dev.jolm.manager.packages;
 
-import dev.jolm.manager.source.BudgetedLoader;
 import dev.jolm.api.InputException;
 import dev.jolm.api.ObjectKey;
 import dev.jolm.kube.KubeClient;
@@ -13,6 +12,7 @@ import dev.jolm.manager.packages.auth.DelegatingAuthenticator;
 import dev.jolm.manager.packages.auth.DelegatingAuthorizer;
 import dev.jolm.manager.packages.cache.PackageManifestCache;
 import dev.jolm.manager.packages.cache.PackageReleasesReader;
+import dev.jolm.manager.source.BudgetedLoader;
 import dev.jolm.manager.source.CatalogStore;
 import dev.jolm.manager.source.bundle.BundleStore;
 import dev.jolm.net.http.EmbeddedServer;
@@ -63,7 +63,8 @@ public final class PackageApi implements AutoCloseable {
             String namespace,
             Path scratch,
             CatalogStore catalogStore,
-            BundleStore store, BudgetedLoader loader,
+            BundleStore store,
+            BudgetedLoader loader,
             List<PostSubresource> subresources) {
 
         authenticator = new DelegatingAuthenticator(kube);

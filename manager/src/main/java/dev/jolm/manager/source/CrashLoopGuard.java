@@ -1,11 +1,11 @@
 package dev.jolm.manager.source;
 
-import dev.jolm.api.Interrupts;
 import static java.nio.file.StandardOpenOption.APPEND;
 import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import dev.jolm.api.Hashes;
+import dev.jolm.api.Interrupts;
 import dev.jolm.api.memory.MemoryBudgetException;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
@@ -21,7 +21,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.CancellationException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;

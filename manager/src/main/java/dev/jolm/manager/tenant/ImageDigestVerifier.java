@@ -1,9 +1,5 @@
 package dev.jolm.manager.tenant;
 
-import java.util.Map;
-import java.util.Optional;
-import com.google.common.cache.Cache;
-import com.google.common.cache.CacheBuilder;
 import dev.jolm.engine.plan.BundleRef;
 import dev.jolm.engine.upstream.UpstreamBundleConfigMap;
 import dev.jolm.kube.ApiException;
@@ -12,6 +8,8 @@ import dev.jolm.manager.source.CatalogRegistryClient;
 import dev.jolm.registry.RegistryException;
 import dev.jolm.registry.oci.ImageReference;
 import java.time.Duration;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.slf4j.Logger;
@@ -80,7 +78,11 @@ final class ImageDigestVerifier {
     private Optional<String> currentDigest(BundleRef ref) {
         try {
             ImageReference image = imageAccess.allowed(ref.image());
-            return Optional.of(image.isPinned() ? image.digest() : imageAccess.withClient(ref.catalogKey(), (imageClient, login) -> imageClient.digest(image, login)));
+            return Optional.of(
+                    image.isPinned()
+                            ? image.digest()
+                            : imageAccess.withClient(
+                                    ref.catalogKey(), (imageClient, login) -> imageClient.digest(image, login)));
         } catch (RegistryException e) {
             LOG.warn("Cannot confirm the digest of {}: {}", ref.name(), e.getMessage());
             return Optional.empty();

@@ -87,26 +87,26 @@ class ElectionIT {
     }
 
     @Test
-void aLeaderWhoseConnectionsGoSilentKeepsTheLeaseAndCarriesOn(Tenant tenant, @TempDir Path temp) throws Exception {
- TestBundle app = tenant.bundle("app", "1.0.0");
- ManagerExtension.stop();
- try (var link = new TcpRelay(ManagerExtension.sandbox().managerKubeconfig());
-      KubeClient linked = KubeClient.connect(link.writeKubeconfig(temp));
-      Manager leader = replica(linked.withTimeout(Duration.ofSeconds(5)), "a")) {
-   await().until(leader::isLeading);
+    void aLeaderWhoseConnectionsGoSilentKeepsTheLeaseAndCarriesOn(Tenant tenant, @TempDir Path temp) throws Exception {
+        TestBundle app = tenant.bundle("app", "1.0.0");
+        ManagerExtension.stop();
+        try (var link = new TcpRelay(ManagerExtension.sandbox().managerKubeconfig());
+                KubeClient linked = KubeClient.connect(link.writeKubeconfig(temp));
+                Manager leader = replica(linked.withTimeout(Duration.ofSeconds(5)), "a")) {
+            await().until(leader::isLeading);
 
-   link.silence();
-   TestCatalog.of(tenant.ownNamespaceGroup(), app).subscribe(app);
+            link.silence();
+            TestCatalog.of(tenant.ownNamespaceGroup(), app).subscribe(app);
 
-   awaitReady(tenant, app);
-   assertThat(holder()).isEqualTo("a");
-   assertThat(plans(tenant)).hasSize(1);
-   assertThat(status(leader, "/healthz")).isEqualTo(200);
- }
-}
+            awaitReady(tenant, app);
+            assertThat(holder()).isEqualTo("a");
+            assertThat(plans(tenant)).hasSize(1);
+            assertThat(status(leader, "/healthz")).isEqualTo(200);
+        }
+    }
 
-@Test
-void aStandbyReadsCatalogsAndWritesNothingUntilItLeads(Tenant tenant) throws Exception {
+    @Test
+    void aStandbyReadsCatalogsAndWritesNothingUntilItLeads(Tenant tenant) throws Exception {
         TestBundle app = tenant.bundle("app", "1.0.0");
         TestCatalog catalog = TestCatalog.of(tenant, app);
         ManagerExtension.stop();

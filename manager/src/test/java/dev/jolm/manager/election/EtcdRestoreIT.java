@@ -1,6 +1,5 @@
 package dev.jolm.manager.election;
 
-import java.io.IOException;
 import static dev.jolm.manager.testing.SubscriptionSteps.awaitReady;
 import static dev.jolm.manager.testing.SubscriptionSteps.plans;
 import static dev.jolm.manager.testing.SubscriptionSteps.uninstall;
@@ -18,6 +17,7 @@ import dev.jolm.sandbox.AuditLog;
 import dev.jolm.sandbox.EtcdSnapshot;
 import dev.jolm.sandbox.Sandbox;
 import dev.jolm.testkit.ApiProxy;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;

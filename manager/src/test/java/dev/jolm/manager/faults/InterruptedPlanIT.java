@@ -1,8 +1,7 @@
 package dev.jolm.manager.faults;
 
-import java.time.Duration;
-import static dev.jolm.manager.testing.SubscriptionSteps.awaitCondition;
 import static dev.jolm.manager.testing.SubscriptionSteps.annotate;
+import static dev.jolm.manager.testing.SubscriptionSteps.awaitCondition;
 import static dev.jolm.manager.testing.SubscriptionSteps.awaitReady;
 import static dev.jolm.manager.testing.SubscriptionSteps.plans;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -16,6 +15,7 @@ import dev.jolm.manager.testing.TestCatalog;
 import dev.jolm.testkit.ApiProxy;
 import dev.jolm.testkit.ApiProxy.Reply;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -29,7 +29,9 @@ class InterruptedPlanIT {
         TestBundle v2 = tenant.bundle("app", "2.0.0").replaces(v1);
         try (var proxy = new ApiProxy(
                 ManagerExtension.sandbox().managerKubeconfig(),
-                (call, route) -> call.target().contains("/installplans/") && call.body().contains("\"Complete\"") && !call.body().contains(v2.name())
+                (call, route) -> call.target().contains("/installplans/")
+                                && call.body().contains("\"Complete\"")
+                                && !call.body().contains(v2.name())
                         ? Reply.failure(500, "InternalError")
                         : route.forward(call),
                 () -> {})) {
@@ -46,7 +48,8 @@ class InterruptedPlanIT {
         }
     }
 
-    @Test void aPlanThatRetriesAfterCreatingItsCsvCompletesBeforeTheNextUpgrade(Tenant tenant, @TempDir Path directory)
+    @Test
+    void aPlanThatRetriesAfterCreatingItsCsvCompletesBeforeTheNextUpgrade(Tenant tenant, @TempDir Path directory)
             throws Exception {
         TestBundle v1 = tenant.bundle("app", "1.0.0");
         TestBundle v2 = tenant.bundle("app", "2.0.0").replaces(v1);

@@ -1,6 +1,5 @@
 package dev.jolm.registry.grpc;
 
-import dev.jolm.catalog.fbc.CatalogMemoryLimit;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.api.InputException;
 import dev.jolm.api.Json;
@@ -14,6 +13,7 @@ import dev.jolm.catalog.Bundle;
 import dev.jolm.catalog.BundleClusterRequirements;
 import dev.jolm.catalog.BundleProperty;
 import dev.jolm.catalog.DiskSpool;
+import dev.jolm.catalog.fbc.CatalogMemoryLimit;
 import dev.jolm.catalog.fbc.CsvMetadata;
 import dev.jolm.registry.grpc.wire.Wire;
 import java.util.ArrayList;
@@ -28,7 +28,9 @@ final class BundleMessageReader {
     /** @throws InputException if it is malformed, or has nothing to install */
     static Bundle read(Wire.Bundle listed, DiskSpool spool, CatalogMemoryLimit memory) {
         Version version = Version.parseTolerant(listed.getVersion());
-        List<BundleProperty> properties = BundleMessageProperties.of(listed, version).stream().map(memory::share).toList();
+        List<BundleProperty> properties = BundleMessageProperties.of(listed, version).stream()
+                .map(memory::share)
+                .toList();
         List<ObjectNode> objects = listed.getBundlePath().isEmpty() ? manifests(listed) : csvAlone(listed);
         Optional<ObjectNode> csv = CsvMetadata.csvAmong(objects);
         Supplier<Bundle.Details> details = csv.map(

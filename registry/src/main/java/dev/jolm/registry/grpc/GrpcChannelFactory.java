@@ -58,7 +58,8 @@ final class GrpcChannelFactory {
                 .proxyDetector(target -> null)
                 .disableServiceConfigLookUp()
                 .withOption(ChannelOption.CONNECT_TIMEOUT_MILLIS, CONNECT_MILLIS)
-                .intercept(new ResponseMemoryInterceptor()).maxInboundMessageSize(MAX_MESSAGE_BYTES)
+                .intercept(new ResponseMemoryInterceptor())
+                .maxInboundMessageSize(MAX_MESSAGE_BYTES)
                 .userAgent("jolm")
                 .build();
     }

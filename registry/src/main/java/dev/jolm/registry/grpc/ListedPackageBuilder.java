@@ -1,9 +1,5 @@
 package dev.jolm.registry.grpc;
 
-import dev.jolm.api.memory.ParseScope;
-import dev.jolm.api.memory.MemoryAccount;
-import dev.jolm.catalog.fbc.CatalogMemoryLimit;
-import dev.jolm.catalog.fbc.CatalogFragment;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -12,12 +8,16 @@ import dev.jolm.api.InputException;
 import dev.jolm.api.Json;
 import dev.jolm.api.SourceLocation;
 import dev.jolm.api.VersionRange;
+import dev.jolm.api.memory.MemoryAccount;
+import dev.jolm.api.memory.ParseScope;
 import dev.jolm.api.v0.Icon;
 import dev.jolm.catalog.Bundle;
 import dev.jolm.catalog.CatalogPackage;
 import dev.jolm.catalog.CatalogProblem;
 import dev.jolm.catalog.Channel;
 import dev.jolm.catalog.DiskSpool;
+import dev.jolm.catalog.fbc.CatalogFragment;
+import dev.jolm.catalog.fbc.CatalogMemoryLimit;
 import dev.jolm.catalog.fbc.CsvMetadata;
 import dev.jolm.registry.grpc.wire.Wire;
 import java.util.Collection;
@@ -40,21 +40,24 @@ import org.jspecify.annotations.Nullable;
 final class ListedPackageBuilder {
     private static final int BYTES_PER_PACKAGE = 1000;
 
- private final String name;
+    private final String name;
     private final SourceLocation location;
     private final DiskSpool spool;
     private final Consumer<CatalogProblem> problems;
     private final SortedMap<String, Bundle> bundles = new TreeMap<>();
     private final SortedMap<String, Map<String, Channel.Entry>> entries = new TreeMap<>();
     private final Set<String> unusable = new HashSet<>();
- private final CatalogMemoryLimit memory = new CatalogMemoryLimit();
+    private final CatalogMemoryLimit memory = new CatalogMemoryLimit();
 
     ListedPackageBuilder(String name, SourceLocation location, DiskSpool spool, Consumer<CatalogProblem> problems) {
         this.name = name;
         this.location = location;
         this.spool = spool;
-        this.problems = problem -> { memory.charge(new CatalogFragment.Reported(problem, false)); problems.accept(problem); };
- MemoryAccount.retain(BYTES_PER_PACKAGE);
+        this.problems = problem -> {
+            memory.charge(new CatalogFragment.Reported(problem, false));
+            problems.accept(problem);
+        };
+        MemoryAccount.retain(BYTES_PER_PACKAGE);
     }
 
     void add(Wire.Bundle listed) {
@@ -62,8 +65,12 @@ final class ListedPackageBuilder {
             return;
         }
         try (ParseScope scope = ParseScope.open()) {
- // A bundle is sent once per channel, possibly with its manifests only the first time.
-            bundles.computeIfAbsent(listed.getCsvName(), unused -> { Bundle bundle = BundleMessageReader.read(listed, spool, memory); memory.charge(new CatalogFragment.OfBundle(location, bundle)); return bundle; });
+            // A bundle is sent once per channel, possibly with its manifests only the first time.
+            bundles.computeIfAbsent(listed.getCsvName(), unused -> {
+                Bundle bundle = BundleMessageReader.read(listed, spool, memory);
+                memory.charge(new CatalogFragment.OfBundle(location, bundle));
+                return bundle;
+            });
             var entry = new Channel.Entry(
                     listed.getCsvName(),
                     listed.getReplaces(),
@@ -72,7 +79,11 @@ final class ListedPackageBuilder {
                             .toList(),
                     skipRange(listed));
             memory.charge(entry);
- entries.computeIfAbsent(listed.getChannelName(), channel -> { memory.charge(new CatalogFragment.OfChannel(location, name, new Channel(channel, List.of(), ""))); return new LinkedHashMap<>(); })
+            entries.computeIfAbsent(listed.getChannelName(), channel -> {
+                        memory.charge(
+                                new CatalogFragment.OfChannel(location, name, new Channel(channel, List.of(), "")));
+                        return new LinkedHashMap<>();
+                    })
                     .putIfAbsent(entry.name(), entry);
         } catch (InputException e) {
             unusable.add(listed.getCsvName());
@@ -84,7 +95,7 @@ final class ListedPackageBuilder {
     /** The package with its usable channels; empty if it has none. {@code heads} asks the server for a channel's head. */
     Optional<CatalogPackage> complete(Wire.Package summary, Function<String, Optional<Wire.Bundle>> heads) {
         MemoryAccount.retain(2L * summary.getSerializedSize());
- Map<String, String> notices = new HashMap<>();
+        Map<String, String> notices = new HashMap<>();
         summary.getChannelsList()
                 .forEach(channel ->
                         notices.put(channel.getName(), channel.getDeprecation().getMessage()));
@@ -138,7 +149,8 @@ final class ListedPackageBuilder {
     private Optional<ObjectNode> describeHead(Channel channel, Function<String, Optional<Wire.Bundle>> heads) {
         Bundle head = requireNonNull(bundles.get(channel.head().name()));
         Optional<Wire.Bundle> described = heads.apply(channel.name());
- try (ParseScope scope = ParseScope.open()) { Optional<ObjectNode> csv = described
+        try (ParseScope scope = ParseScope.open()) {
+            Optional<ObjectNode> csv = described
                     .filter(reply -> reply.getCsvName().equals(head.name()))
                     .flatMap(reply ->
                             BundleMessageReader.csvAlone(reply).stream().findFirst());

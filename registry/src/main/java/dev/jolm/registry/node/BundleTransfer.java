@@ -1,6 +1,5 @@
 package dev.jolm.registry.node;
 
-import dev.jolm.api.memory.MemoryAccount;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -10,6 +9,7 @@ import com.google.common.net.InetAddresses;
 import dev.jolm.api.DisplayText;
 import dev.jolm.api.InputException;
 import dev.jolm.api.Json;
+import dev.jolm.api.memory.MemoryAccount;
 import dev.jolm.api.yaml.ParseMemoryLimit;
 import dev.jolm.api.yaml.Yaml;
 import dev.jolm.catalog.BundleManifests;

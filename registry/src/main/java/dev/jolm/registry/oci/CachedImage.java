@@ -1,13 +1,13 @@
 package dev.jolm.registry.oci;
 
-import dev.jolm.api.yaml.Yaml;
-import dev.jolm.api.yaml.ParseMemoryLimit;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Suppliers;
 import dev.jolm.api.InputException;
 import dev.jolm.api.Json;
+import dev.jolm.api.yaml.ParseMemoryLimit;
+import dev.jolm.api.yaml.Yaml;
 import dev.jolm.registry.RegistryException;
 import java.io.IOException;
 import java.io.UncheckedIOException;

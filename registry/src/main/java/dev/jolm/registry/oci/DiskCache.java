@@ -1,11 +1,11 @@
 package dev.jolm.registry.oci;
 
-import dev.jolm.api.memory.ParseScope;
 import static java.util.Comparator.comparing;
 
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import dev.jolm.api.Hashes;
+import dev.jolm.api.memory.ParseScope;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
@@ -68,7 +68,7 @@ final class DiskCache {
     Optional<byte[]> read(String key) {
         try {
             ParseScope.charge(2 * Files.size(file(key)));
- byte[] stored = Files.readAllBytes(file(key));
+            byte[] stored = Files.readAllBytes(file(key));
             if (stored.length < Long.BYTES) {
                 return Optional.empty();
             }

@@ -1,14 +1,12 @@
 package dev.jolm.registry.oci;
 
-import dev.jolm.api.memory.ParseScope;
-import java.io.InputStream;
-import java.io.ByteArrayInputStream;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.api.InputException;
 import dev.jolm.api.Interrupts;
 import dev.jolm.api.Json;
+import dev.jolm.api.memory.ParseScope;
 import dev.jolm.catalog.BundleManifests;
 import dev.jolm.catalog.DiskSpool;
 import dev.jolm.catalog.LoadedCatalog;
@@ -17,7 +15,9 @@ import dev.jolm.catalog.fbc.FileBasedCatalogReader;
 import dev.jolm.catalog.source.LocalCatalogInput;
 import dev.jolm.registry.EgressPolicy;
 import dev.jolm.registry.RegistryException;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
@@ -196,11 +196,15 @@ public final class ImageClient {
 
     private Optional<BundleManifests> stored(String key) throws IOException {
         try (ParseScope scope = ParseScope.join()) {
- Optional<byte[]> cached = cache.read(key);
- if (cached.isEmpty()) { return Optional.empty(); }
- InputStream json = scope.meterJson(new ByteArrayInputStream(cached.get()));
- return Optional.of(BundleManifests.of(List.of(Json.MAPPER.readValue(json, ObjectNode[].class)), "the bundle"));
- } }
+            Optional<byte[]> cached = cache.read(key);
+            if (cached.isEmpty()) {
+                return Optional.empty();
+            }
+            InputStream json = scope.meterJson(new ByteArrayInputStream(cached.get()));
+            return Optional.of(
+                    BundleManifests.of(List.of(Json.MAPPER.readValue(json, ObjectNode[].class)), "the bundle"));
+        }
+    }
 
     private BundleManifests store(String key, BundleManifests manifests) throws IOException {
         cache.write(key, Json.MAPPER.writeValueAsBytes(manifests.objects()));

@@ -1,8 +1,8 @@
 package dev.jolm.registry.oci;
 
-import dev.jolm.api.memory.MemoryAccount;
 import com.google.common.base.Splitter;
 import dev.jolm.api.DisplayText;
+import dev.jolm.api.memory.MemoryAccount;
 import dev.jolm.registry.RegistryException;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -27,10 +27,10 @@ final class ImageFileTree {
     private static final int MAX_LINK_CHARS = 1024;
     private static final int CHARS_PER_NODE = 128;
     // Estimates, without the names. An exported file is in several lists and maps, with its whole path.
- private static final int BYTES_PER_NODE = 250;
- private static final int BYTES_PER_EXPORT = 400;
- private static final int COPIES_OF_PATH = 4;
- private static final Splitter SEGMENTS = Splitter.on('/').omitEmptyStrings();
+    private static final int BYTES_PER_NODE = 250;
+    private static final int BYTES_PER_EXPORT = 400;
+    private static final int COPIES_OF_PATH = 4;
+    private static final Splitter SEGMENTS = Splitter.on('/').omitEmptyStrings();
 
     /** A regular file: the entry at {@code index} of one layer. */
     record Content(int layer, int index, long size) {}
@@ -137,8 +137,12 @@ final class ImageFileTree {
             if (node.content == null) {
                 collect(node, childPath, skipped, found);
             } else {
-                MemoryAccount.borrow(BYTES_PER_EXPORT + COPIES_OF_PATH * childPath.stream().mapToLong(segment -> segment.length() + 1L).sum());
- found.put(childPath.subList(skipped, childPath.size()), node.content);
+                MemoryAccount.borrow(BYTES_PER_EXPORT
+                        + COPIES_OF_PATH
+                                * childPath.stream()
+                                        .mapToLong(segment -> segment.length() + 1L)
+                                        .sum());
+                found.put(childPath.subList(skipped, childPath.size()), node.content);
             }
         });
     }
@@ -230,10 +234,12 @@ final class ImageFileTree {
     }
 
     private static void put(Node directory, String name, Node child) {
- MemoryAccount.borrow(BYTES_PER_NODE + 2L * (name.length() + (child.target == null ? 0 : child.target.length())));
- directory.children.put(name, child); }
+        MemoryAccount.borrow(
+                BYTES_PER_NODE + 2L * (name.length() + (child.target == null ? 0 : child.target.length())));
+        directory.children.put(name, child);
+    }
 
- private void count(int more) {
+    private void count(int more) {
         nodes += more;
         if (nodes > maxNodes) {
             throw new RegistryException(

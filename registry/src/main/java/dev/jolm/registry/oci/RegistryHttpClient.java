@@ -1,9 +1,9 @@
 package dev.jolm.registry.oci;
 
-import dev.jolm.api.memory.MemoryAccount;
 import com.google.common.base.Suppliers;
 import dev.jolm.api.DaemonThreads;
 import dev.jolm.api.Interrupts;
+import dev.jolm.api.memory.MemoryAccount;
 import dev.jolm.net.tls.TlsContexts;
 import dev.jolm.registry.AddressFilter;
 import dev.jolm.registry.EgressPolicy;

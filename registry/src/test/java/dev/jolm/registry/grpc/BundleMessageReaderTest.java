@@ -1,6 +1,5 @@
 package dev.jolm.registry.grpc;
 
-import dev.jolm.catalog.fbc.CatalogMemoryLimit;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -8,6 +7,7 @@ import dev.jolm.api.InputException;
 import dev.jolm.api.Version;
 import dev.jolm.catalog.DiskSpool;
 import dev.jolm.catalog.PropertiesAnnotation;
+import dev.jolm.catalog.fbc.CatalogMemoryLimit;
 import dev.jolm.registry.grpc.wire.Wire;
 import org.junit.jupiter.api.Test;
 

@@ -1,14 +1,12 @@
 package dev.jolm.registry.grpc;
 
-import dev.jolm.api.memory.MemoryAccount;
-import dev.jolm.api.memory.MemoryBudget;
-import dev.jolm.api.memory.MemoryBudgetException;
-import java.io.UncheckedIOException;
-import java.util.Collections;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.jolm.api.Gvk;
+import dev.jolm.api.memory.MemoryAccount;
+import dev.jolm.api.memory.MemoryBudget;
+import dev.jolm.api.memory.MemoryBudgetException;
 import dev.jolm.catalog.Bundle;
 import dev.jolm.catalog.BundleProperty;
 import dev.jolm.catalog.Channel;
@@ -28,7 +26,9 @@ import io.grpc.netty.shaded.io.grpc.netty.NettyServerBuilder;
 import io.grpc.stub.ServerCallStreamObserver;
 import io.grpc.stub.StreamObserver;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CancellationException;
@@ -117,21 +117,26 @@ class CatalogDownloadTest {
     }
 
     @Test
- void chargesWhatStaysLoadedToTheMemoryBudget() {
- var budget = new MemoryBudget("olm", 20 << 20, 2);
- try (MemoryAccount account = budget.open("tenant", new MemoryAccount.Listener() {})) {
- loadWithin(account, bundle("a.v1").setReplaces("x".repeat(1 << 20)));
+    void chargesWhatStaysLoadedToTheMemoryBudget() {
+        var budget = new MemoryBudget("olm", 20 << 20, 2);
+        try (MemoryAccount account = budget.open("tenant", new MemoryAccount.Listener() {})) {
+            loadWithin(account, bundle("a.v1").setReplaces("x".repeat(1 << 20)));
 
- assertThat(budget.contentBytesByNamespace().get("tenant")).isBetween(1L << 20, 2L << 20);
- } }
+            assertThat(budget.contentBytesByNamespace().get("tenant")).isBetween(1L << 20, 2L << 20);
+        }
+    }
 
- @Test
- void refusesAMessageThatWouldGrowTooLargeWhenDecoded() {
- try (MemoryAccount account = new MemoryBudget("olm", 20 << 20, 2).open("tenant", new MemoryAccount.Listener() {})) {
- assertThatThrownBy(() -> loadWithin(account, bundle("a.v1").addAllSkips(Collections.nCopies(200_000, "")))).isInstanceOf(MemoryBudgetException.class);
- } }
+    @Test
+    void refusesAMessageThatWouldGrowTooLargeWhenDecoded() {
+        try (MemoryAccount account =
+                new MemoryBudget("olm", 20 << 20, 2).open("tenant", new MemoryAccount.Listener() {})) {
+            assertThatThrownBy(() -> loadWithin(account, bundle("a.v1").addAllSkips(Collections.nCopies(200_000, ""))))
+                    .isInstanceOf(MemoryBudgetException.class);
+        }
+    }
 
- @Test void failsWholeWhenTheStreamBreaks() {
+    @Test
+    void failsWholeWhenTheStreamBreaks() {
         ending = stream ->
                 stream.onError(Status.INTERNAL.withDescription("disk on fire").asRuntimeException());
         assertThatThrownBy(() -> load(bundle("a.v1")))
@@ -222,9 +227,16 @@ class CatalogDownloadTest {
     }
 
     private void loadWithin(MemoryAccount account, Wire.Bundle.Builder bundle) {
- account.run(() -> { try { return load(bundle); } catch (IOException e) { throw new UncheckedIOException(e); } }); }
+        account.run(() -> {
+            try {
+                return load(bundle);
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        });
+    }
 
- private LoadedCatalog load(Wire.Bundle.Builder... bundles) throws IOException {
+    private LoadedCatalog load(Wire.Bundle.Builder... bundles) throws IOException {
         Server server = serve(bundles);
         String address = "127.0.0.1:" + server.getPort();
         ManagedChannel channel = GrpcChannelFactory.open(address, Map.of(), EgressPolicy.ANYWHERE);

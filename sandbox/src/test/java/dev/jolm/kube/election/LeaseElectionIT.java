@@ -1,7 +1,5 @@
 package dev.jolm.kube.election;
 
-import dev.jolm.testkit.TcpRelay;
-import java.time.Instant;
 import static dev.jolm.sandbox.Fixtures.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -14,8 +12,10 @@ import dev.jolm.kube.KubeClient;
 import dev.jolm.sandbox.Fixtures;
 import dev.jolm.sandbox.junit.SandboxExtension;
 import dev.jolm.testkit.ApiProxy;
+import dev.jolm.testkit.TcpRelay;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
@@ -119,23 +119,23 @@ class LeaseElectionIT {
     }
 
     /** The client's own timeout would outlast this test's patience. */
-@Test
-void aRenewalIsNotHeldUpByASilentConnection(@TempDir Path folder) throws Exception {
- try (var relay = new TcpRelay(SandboxExtension.sandbox().managerKubeconfig());
-      KubeClient relayed = KubeClient.connect(relay.writeKubeconfig(folder));
-      LeaderElection election = candidate(relayed.withTimeout(Duration.ofHours(1)))) {
-   election.start(() -> true);
-   eventually().until(election::isLeading);
+    @Test
+    void aRenewalIsNotHeldUpByASilentConnection(@TempDir Path folder) throws Exception {
+        try (var relay = new TcpRelay(SandboxExtension.sandbox().managerKubeconfig());
+                KubeClient relayed = KubeClient.connect(relay.writeKubeconfig(folder));
+                LeaderElection election = candidate(relayed.withTimeout(Duration.ofHours(1)))) {
+            election.start(() -> true);
+            eventually().until(election::isLeading);
 
-   relay.silence();
-   Instant silenced = Instant.now();
+            relay.silence();
+            Instant silenced = Instant.now();
 
-   eventually().until(() -> Instant.parse(spec("renewTime")).isAfter(silenced) && election.isLeading());
- }
-}
+            eventually().until(() -> Instant.parse(spec("renewTime")).isAfter(silenced) && election.isLeading());
+        }
+    }
 
-@Test
-void aLeaderThatCannotRenewStandsByAndLeadsAgainLater(@TempDir Path folder) throws Exception {
+    @Test
+    void aLeaderThatCannotRenewStandsByAndLeadsAgainLater(@TempDir Path folder) throws Exception {
         var failing = new AtomicBoolean();
         try (var proxy = new ApiProxy(
                         SandboxExtension.sandbox().managerKubeconfig(),

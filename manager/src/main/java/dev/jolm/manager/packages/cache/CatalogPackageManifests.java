@@ -1,17 +1,17 @@
 package dev.jolm.manager.packages.cache;
 
-import dev.jolm.api.memory.ParseScope;
-import dev.jolm.api.memory.MemoryEstimates;
-import dev.jolm.api.memory.MemoryAccount;
-import dev.jolm.api.memory.MemoryBudgetException;
-import dev.jolm.manager.source.BudgetedLoader;
-import dev.jolm.api.ObjectKey;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.api.Json;
+import dev.jolm.api.ObjectKey;
+import dev.jolm.api.memory.MemoryAccount;
+import dev.jolm.api.memory.MemoryBudgetException;
+import dev.jolm.api.memory.MemoryEstimates;
+import dev.jolm.api.memory.ParseScope;
 import dev.jolm.api.v0.Icon;
 import dev.jolm.catalog.Catalog;
 import dev.jolm.catalog.CatalogPackage;
 import dev.jolm.catalog.DiskSpool;
+import dev.jolm.manager.source.BudgetedLoader;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.Map;
@@ -34,37 +34,47 @@ final class CatalogPackageManifests {
 
     private static final int BYTES_PER_ITEM = 400;
 
- private final Catalog content;
+    private final Catalog content;
     private final DiskSpool spool;
     private final SortedMap<String, Item> items = new TreeMap<>();
-    
- private final AtomicInteger references = new AtomicInteger(1);
+
+    private final AtomicInteger references = new AtomicInteger(1);
 
     /** @throws MemoryBudgetException if there is no room to render it */
- static CatalogPackageManifests render(ObjectKey source, Catalog content, Path scratch, BudgetedLoader loader) {
- var rendered = new CatalogPackageManifests(content, scratch);
- try {
- String input = "the " + content.packages().size() + " packages of CatalogSource " + source.name();
- long bytes = loader.read(source.namespace(), input, rendered::renderAll);
- return loader.budget().track(source.namespace(), rendered, bytes);
+    static CatalogPackageManifests render(ObjectKey source, Catalog content, Path scratch, BudgetedLoader loader) {
+        var rendered = new CatalogPackageManifests(content, scratch);
+        try {
+            String input = "the " + content.packages().size() + " packages of CatalogSource " + source.name();
+            long bytes = loader.read(source.namespace(), input, rendered::renderAll);
+            return loader.budget().track(source.namespace(), rendered, bytes);
         } catch (RuntimeException e) {
-            rendered.release(); throw e; } }
+            rendered.release();
+            throw e;
+        }
+    }
 
- private CatalogPackageManifests(Catalog content, Path scratch) { this.content = content; this.spool = DiskSpool.in(scratch); }
+    private CatalogPackageManifests(Catalog content, Path scratch) {
+        this.content = content;
+        this.spool = DiskSpool.in(scratch);
+    }
 
- /** Returns the size of what stays in memory. */
- private long renderAll() {
- long bytes = 0;
- for (CatalogPackage found : content.packages().values()) {
- try (ParseScope scope = ParseScope.open()) {
- Optional<PackageManifestContent> rendering = PackageManifestContent.of(found);
- if (rendering.isPresent()) {
- add(found, rendering.get());
- long kept = BYTES_PER_ITEM + MemoryEstimates.of(Json.tree(rendering.get().labels()));
- MemoryAccount.borrow(kept);
- bytes += kept;
- } } }
- return bytes; }
+    /** Returns the size of what stays in memory. */
+    private long renderAll() {
+        long bytes = 0;
+        for (CatalogPackage found : content.packages().values()) {
+            try (ParseScope scope = ParseScope.open()) {
+                Optional<PackageManifestContent> rendering = PackageManifestContent.of(found);
+                if (rendering.isPresent()) {
+                    add(found, rendering.get());
+                    long kept = BYTES_PER_ITEM
+                            + MemoryEstimates.of(Json.tree(rendering.get().labels()));
+                    MemoryAccount.borrow(kept);
+                    bytes += kept;
+                }
+            }
+        }
+        return bytes;
+    }
 
     private void add(CatalogPackage found, PackageManifestContent rendering) {
         items.put(

@@ -1,15 +1,15 @@
 package dev.jolm.manager.packages.cache;
 
-import dev.jolm.api.memory.MemoryBudget;
-import dev.jolm.api.memory.MemoryBudgetException;
-import dev.jolm.net.http.HttpStatusException;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.api.Json;
 import dev.jolm.api.ObjectKey;
+import dev.jolm.api.memory.MemoryBudget;
+import dev.jolm.api.memory.MemoryBudgetException;
 import dev.jolm.api.packages.IconImage;
 import dev.jolm.api.packages.PackageManifest;
 import dev.jolm.api.v0.CatalogSource;
 import dev.jolm.catalog.CatalogPackage;
+import dev.jolm.net.http.HttpStatusException;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -23,12 +23,13 @@ public final class OfferedPackage {
     private final String namespace;
     private final CatalogSource source;
     private final CatalogPackageManifests.Item item;
- private final MemoryBudget budget;
+    private final MemoryBudget budget;
 
     OfferedPackage(String namespace, CatalogSource source, CatalogPackageManifests.Item item, MemoryBudget budget) {
         this.namespace = namespace;
         this.source = source;
-        this.item = item; this.budget = budget;
+        this.item = item;
+        this.budget = budget;
     }
 
     public ObjectKey key() {
@@ -79,11 +80,16 @@ public final class OfferedPackage {
     }
 
     /** Reads a part of the package from disk, within the memory budget. */
- <T> T read(Supplier<T> spooled) {
- try { return budget.read(source.namespace(), spooled); } catch (MemoryBudgetException e) {
- throw new HttpStatusException(503, "package " + item.content().name() + " cannot be read: " + e.getMessage()); } }
+    <T> T read(Supplier<T> spooled) {
+        try {
+            return budget.read(source.namespace(), spooled);
+        } catch (MemoryBudgetException e) {
+            throw new HttpStatusException(
+                    503, "package " + item.content().name() + " cannot be read: " + e.getMessage());
+        }
+    }
 
- CatalogPackage content() {
+    CatalogPackage content() {
         return item.content();
     }
 

@@ -1,14 +1,11 @@
 package dev.jolm.manager.packages.cache;
 
-import dev.jolm.api.memory.MemoryBudget;
-import dev.jolm.api.memory.MemoryBudgetException;
-import dev.jolm.manager.source.BudgetedLoader;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import static java.util.Comparator.comparing;
 
 import dev.jolm.api.ObjectKey;
 import dev.jolm.api.Resource;
+import dev.jolm.api.memory.MemoryBudget;
+import dev.jolm.api.memory.MemoryBudgetException;
 import dev.jolm.api.v0.CatalogConnectionState;
 import dev.jolm.api.v0.CatalogSource;
 import dev.jolm.catalog.Catalog;
@@ -17,6 +14,7 @@ import dev.jolm.kube.control.ReconcileTriggers;
 import dev.jolm.kube.control.Reconciler;
 import dev.jolm.kube.control.Requeue;
 import dev.jolm.manager.cluster.OlmCaches;
+import dev.jolm.manager.source.BudgetedLoader;
 import dev.jolm.manager.source.CatalogStore;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -29,6 +27,8 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Keeps a {@link CatalogPackageManifests} for each catalog's current content. It is rendered when the content changes, or by an
@@ -36,22 +36,24 @@ import org.jspecify.annotations.Nullable;
  */
 public final class PackageManifestCache implements Reconciler {
     private static final Logger LOG = LoggerFactory.getLogger(PackageManifestCache.class);
- private static final Duration MAX_CATCH_UP_WAIT = Duration.ofSeconds(5);
- private static final Duration CHECK_FOR_ROOM = Duration.ofSeconds(30);
+    private static final Duration MAX_CATCH_UP_WAIT = Duration.ofSeconds(5);
+    private static final Duration CHECK_FOR_ROOM = Duration.ofSeconds(30);
 
     private final OlmCaches olm;
     private final CatalogStore catalogStore;
     private final String globalNamespace;
     private final Path scratch;
- private final BudgetedLoader loader;
+    private final BudgetedLoader loader;
     private final Map<ObjectKey, Slot> slots = new ConcurrentHashMap<>();
     private final Object changes = new Object();
 
-    public PackageManifestCache(OlmCaches olm, CatalogStore catalogStore, String globalNamespace, Path scratch, BudgetedLoader loader) {
+    public PackageManifestCache(
+            OlmCaches olm, CatalogStore catalogStore, String globalNamespace, Path scratch, BudgetedLoader loader) {
         this.olm = olm;
         this.catalogStore = catalogStore;
         this.globalNamespace = globalNamespace;
-        this.scratch = scratch; this.loader = loader;
+        this.scratch = scratch;
+        this.loader = loader;
     }
 
     /** The packages of a namespace's own catalogs, then of the global ones. An empty namespace means all catalogs. */
@@ -70,10 +72,18 @@ public final class PackageManifestCache implements Reconciler {
         try {
             for (CatalogSource source : sources) {
                 try {
- acquire(source.key()).ifPresentOrElse(rendered -> snapshot.add(namespace, source, rendered, loader.budget()),
- () -> snapshot.warnMissing(source, catalogStore.of(source.key()).isBeingRead() ? "is still loading" : "cannot be read; see its status"));
- } catch (MemoryBudgetException e) { snapshot.warnMissing(source, "is too large: " + e.getMessage()); }
- }
+                    acquire(source.key())
+                            .ifPresentOrElse(
+                                    rendered -> snapshot.add(namespace, source, rendered, loader.budget()),
+                                    () -> snapshot.warnMissing(
+                                            source,
+                                            catalogStore.of(source.key()).isBeingRead()
+                                                    ? "is still loading"
+                                                    : "cannot be read; see its status"));
+                } catch (MemoryBudgetException e) {
+                    snapshot.warnMissing(source, "is too large: " + e.getMessage());
+                }
+            }
             return snapshot;
         } catch (RuntimeException e) {
             snapshot.close();
@@ -107,7 +117,11 @@ public final class PackageManifestCache implements Reconciler {
 
     @Override
     public Requeue reconcile(ObjectKey key) {
-        try { acquire(key).ifPresent(CatalogPackageManifests::release); } catch (MemoryBudgetException e) { LOG.warn("The package API omits this catalog: {}", e.getMessage()); }
+        try {
+            acquire(key).ifPresent(CatalogPackageManifests::release);
+        } catch (MemoryBudgetException e) {
+            LOG.warn("The package API omits this catalog: {}", e.getMessage());
+        }
         return Requeue.ON_CHANGE;
     }
 
@@ -156,15 +170,18 @@ public final class PackageManifestCache implements Reconciler {
     }
 
     /** Remembered so that each request does not render the catalog again. */
- private record Refusal(Catalog content, MemoryBudgetException cause, long nanos) {
- @SuppressWarnings("ReferenceEquality")
- boolean stillHoldsFor(Catalog current) { return content == current && (cause.isPermanent() || System.nanoTime() - nanos < CHECK_FOR_ROOM.toNanos()); } }
+    private record Refusal(Catalog content, MemoryBudgetException cause, long nanos) {
+        @SuppressWarnings("ReferenceEquality")
+        boolean stillHoldsFor(Catalog current) {
+            return content == current && (cause.isPermanent() || System.nanoTime() - nanos < CHECK_FOR_ROOM.toNanos());
+        }
+    }
 
- /** A lock per catalog, so that rendering one does not block the others. */
+    /** A lock per catalog, so that rendering one does not block the others. */
     private final class Slot {
         private final ObjectKey key;
         private @Nullable CatalogPackageManifests rendered;
- private @Nullable Refusal refusal;
+        private @Nullable Refusal refusal;
 
         Slot(ObjectKey key) {
             this.key = key;
@@ -177,13 +194,23 @@ public final class PackageManifestCache implements Reconciler {
                 slots.remove(key, this);
                 return Optional.empty();
             }
-            if (refusal != null && refusal.stillHoldsFor(content)) { throw refusal.cause; }
- if (rendered == null || !rendered.isOf(content)) { clear();
- try { rendered = CatalogPackageManifests.render(key, content, scratch, loader); } catch (MemoryBudgetException e) { refusal = new Refusal(content, e, System.nanoTime()); throw e; } }
+            if (refusal != null && refusal.stillHoldsFor(content)) {
+                throw refusal.cause;
+            }
+            if (rendered == null || !rendered.isOf(content)) {
+                clear();
+                try {
+                    rendered = CatalogPackageManifests.render(key, content, scratch, loader);
+                } catch (MemoryBudgetException e) {
+                    refusal = new Refusal(content, e, System.nanoTime());
+                    throw e;
+                }
+            }
             return Optional.of(rendered.retain());
         }
 
-        synchronized void clear() { refusal = null;
+        synchronized void clear() {
+            refusal = null;
             if (rendered != null) {
                 rendered.release();
                 rendered = null;
@@ -209,16 +236,16 @@ public final class PackageManifestCache implements Reconciler {
             return warnings;
         }
 
-        void add(String namespace, CatalogSource source, CatalogPackageManifests rendered, MemoryBudget budget) { held.add(rendered);
+        void add(String namespace, CatalogSource source, CatalogPackageManifests rendered, MemoryBudget budget) {
+            held.add(rendered);
             rendered.items()
-                    .forEach(item -> packages.add(
-                            new OfferedPackage(namespace.isEmpty() ? source.namespace() : namespace, source, item, budget)));
+                    .forEach(item -> packages.add(new OfferedPackage(
+                            namespace.isEmpty() ? source.namespace() : namespace, source, item, budget)));
         }
 
         /** {@code state} must not repeat the CatalogSource's status, which requires a separate permission. */
         void warnMissing(CatalogSource source, String state) {
-            warnings.add("the packages of " + source.describe() + " are missing because it "
-                    + state);
+            warnings.add("the packages of " + source.describe() + " are missing because it " + state);
         }
 
         @Override

@@ -1,7 +1,5 @@
 package dev.jolm.manager.packages.cache;
 
-import dev.jolm.api.memory.ParseScope;
-import dev.jolm.api.memory.MemoryEstimates;
 import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNull;
 
@@ -11,6 +9,8 @@ import com.google.common.base.Suppliers;
 import dev.jolm.api.DisplayText;
 import dev.jolm.api.InputException;
 import dev.jolm.api.Json;
+import dev.jolm.api.memory.MemoryEstimates;
+import dev.jolm.api.memory.ParseScope;
 import dev.jolm.api.packages.IconImage;
 import dev.jolm.api.packages.PackageManifest;
 import dev.jolm.api.packages.PackageManifest.Deprecation;
@@ -42,7 +42,7 @@ record PackageManifestContent(PackageManifest.Status status, Map<String, String>
     private static final int MAX_LABELS = 100;
     private static final int MAX_LABEL_LENGTH = 1024;
     private static final long BYTES_PER_ENTRY = 500;
- private static final int SUMMARY_LENGTH = 1000;
+    private static final int SUMMARY_LENGTH = 1000;
     private static final Set<String> SUMMARY_ANNOTATIONS = Set.of("categories", "capabilities", "description");
 
     /** Empty if no channel has a head. */
@@ -50,14 +50,19 @@ record PackageManifestContent(PackageManifest.Status status, Map<String, String>
         Supplier<CatalogPackage.Display> display = Suppliers.memoize(found.display()::get);
         Map<String, ReleaseMetadata> heads = new HashMap<>();
         Map<String, Long> sizes = new HashMap<>();
- List<PackageManifest.Channel> channels = new ArrayList<>();
+        List<PackageManifest.Channel> channels = new ArrayList<>();
         for (Channel channel : found.channels().values()) {
             head(found, channel).ifPresent(head -> {
-                ReleaseMetadata shown = heads.computeIfAbsent(
-                        head.name(),
-                        name -> metadata(head, display));
- // Each channel gets its own copy of the description, as a tree and as text.
- ParseScope.charge(2 * sizes.computeIfAbsent(head.name(), name -> MemoryEstimates.of(Json.tree(List.of(shown.description(), shown.labels(), shown.icon().stream().toList())))) + BYTES_PER_ENTRY * channel.entries().size());
+                ReleaseMetadata shown = heads.computeIfAbsent(head.name(), name -> metadata(head, display));
+                // Each channel gets its own copy of the description, as a tree and as text.
+                ParseScope.charge(2
+                                * sizes.computeIfAbsent(
+                                        head.name(),
+                                        name -> MemoryEstimates.of(Json.tree(List.of(
+                                                shown.description(),
+                                                shown.labels(),
+                                                shown.icon().stream().toList()))))
+                        + BYTES_PER_ENTRY * channel.entries().size());
                 channels.add(new PackageManifest.Channel(
                         channel.name(),
                         head.name(),
@@ -91,10 +96,14 @@ record PackageManifestContent(PackageManifest.Status status, Map<String, String>
     }
 
     /** The head's manifests are discarded before the next head is read. */
- private static ReleaseMetadata metadata(Bundle head, Supplier<CatalogPackage.Display> display) {
- try (ParseScope scope = ParseScope.open()) { return ReleaseMetadata.of(head, head.details().get(), () -> display.get().description()); } }
+    private static ReleaseMetadata metadata(Bundle head, Supplier<CatalogPackage.Display> display) {
+        try (ParseScope scope = ParseScope.open()) {
+            return ReleaseMetadata.of(
+                    head, head.details().get(), () -> display.get().description());
+        }
+    }
 
- static Optional<Bundle> head(CatalogPackage found, Channel channel) {
+    static Optional<Bundle> head(CatalogPackage found, Channel channel) {
         try {
             return found.bundle(channel.head().name());
         } catch (InputException headless) {

@@ -44,7 +44,9 @@ public final class PackageReleasesReader {
     private Contents read(OfferedPackage offered, Bundle bundle) {
         Bundle.Details listed = offered.read(bundle.details());
         Function<Bundle.Details, ReleaseDescription> describe = details -> ReleaseMetadata.of(
-                        bundle, details, () -> offered.read(offered.content().display()).description())
+                        bundle,
+                        details,
+                        () -> offered.read(offered.content().display()).description())
                 .description();
         String problem;
         try (BundleReader bundles = store.readerForRequest(offered.key().namespace(), PULL_TIMEOUT)) {

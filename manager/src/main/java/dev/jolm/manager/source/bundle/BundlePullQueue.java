@@ -149,7 +149,8 @@ final class BundlePullQueue implements AutoCloseable {
         if (!claim(pull, namespace)) {
             return;
         }
-        Supplier<State> result = () -> failed(pull, "pulling bundle " + pull.ref.name() + " failed; see the manager's log");
+        Supplier<State> result =
+                () -> failed(pull, "pulling bundle " + pull.ref.name() + " failed; see the manager's log");
         try {
             BundleStore.Fetched fetched = puller.apply(pull.ref);
             result = () -> new Ready(fetched.ref(), Optional.of(fetched).filter(any -> pull.retain));

@@ -87,8 +87,8 @@ public final class BundleReader implements AutoCloseable {
 
     private BundleStore.Fetched pulled(BundleRef ref) {
         // A pull that holds this content in memory is still needed, even if another copy is at hand now.
-requested.add(ref);
-return store.cached(ref).orElseGet(() -> {
+        requested.add(ref);
+        return store.cached(ref).orElseGet(() -> {
             BundlePullQueue.State state = request(ref);
             while (true) {
                 if (state instanceof BundlePullQueue.Ready ready) {

@@ -1,7 +1,5 @@
 package dev.jolm.manager.source.bundle;
 
-import dev.jolm.api.memory.MemoryBudgetException;
-import dev.jolm.manager.source.BudgetedLoader;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.jolm.api.BuiltInTypes;
@@ -10,6 +8,7 @@ import dev.jolm.api.InputException;
 import dev.jolm.api.Json;
 import dev.jolm.api.ObjectKey;
 import dev.jolm.api.Resource;
+import dev.jolm.api.memory.MemoryBudgetException;
 import dev.jolm.catalog.Bundle;
 import dev.jolm.catalog.BundleManifests;
 import dev.jolm.catalog.Catalog;
@@ -17,6 +16,7 @@ import dev.jolm.engine.plan.BundleRef;
 import dev.jolm.engine.upstream.UpstreamBundleConfigMap;
 import dev.jolm.kube.KubeClient;
 import dev.jolm.manager.cluster.OlmCaches;
+import dev.jolm.manager.source.BudgetedLoader;
 import dev.jolm.manager.source.CatalogStore;
 import dev.jolm.manager.tenant.TenantAuthorizer;
 import dev.jolm.registry.RegistryException;
@@ -40,7 +40,7 @@ import java.util.function.Supplier;
  */
 public final class BundleStore implements AutoCloseable {
     private static final int KEPT_IN_MEMORY = 4;
- private static final Duration CHECK_FOR_ROOM = Duration.ofSeconds(15);
+    private static final Duration CHECK_FOR_ROOM = Duration.ofSeconds(15);
 
     /** A bundle's manifests, and a reference that pins exactly this content. */
     public record Fetched(BundleRef ref, BundleManifests manifests) {}
@@ -51,8 +51,8 @@ public final class BundleStore implements AutoCloseable {
     private final TenantAuthorizer tenantAuthorizer;
     private final BundleImagePuller images;
     private final BudgetedLoader loader;
- private final Clock clock;
- private final BundlePullQueue pulls;
+    private final Clock clock;
+    private final BundlePullQueue pulls;
 
     // An install reads its bundle several times in quick succession. Guarded by itself.
     private final Map<BundleRef, BundleManifests> recent = new LinkedHashMap<>(16, 0.75f, true);
@@ -63,15 +63,22 @@ public final class BundleStore implements AutoCloseable {
             CatalogStore catalogStore,
             TenantAuthorizer tenantAuthorizer,
             BundleImagePuller images,
-            BudgetedLoader loader, Clock clock) {
+            BudgetedLoader loader,
+            Clock clock) {
         this.olm = olm;
         this.kube = kube;
         this.catalogStore = catalogStore;
         this.tenantAuthorizer = tenantAuthorizer;
-        this.images = images; this.loader = loader; this.clock = clock;
+        this.images = images;
+        this.loader = loader;
+        this.clock = clock;
         this.pulls = new BundlePullQueue(this::pull, clock);
         catalogStore.onChange(pulls::forget);
- loader.budget().onShortage(() -> { synchronized (recent) { recent.clear(); } });
+        loader.budget().onShortage(() -> {
+            synchronized (recent) {
+                recent.clear();
+            }
+        });
     }
 
     /**
@@ -121,13 +128,15 @@ public final class BundleStore implements AutoCloseable {
     /** An image's content, if reading it takes no request to a registry. */
     Optional<Fetched> cached(BundleRef ref) {
         return recent(ref)
-                .or(() -> load( ref,
+                .or(() -> load(
+                        ref,
                         () -> images.cached(ref.catalogKey(), ref.image(), ref.digest())
                                 .map(pulled -> pinned(ref, pulled.digest(), pulled.manifests()))));
     }
 
     private Fetched pull(BundleRef ref) {
-        return loadOne(ref, () -> { PulledBundle pulled = images.pull(ref.catalogKey(), ref.image(), ref.digest());
+        return loadOne(ref, () -> {
+            PulledBundle pulled = images.pull(ref.catalogKey(), ref.image(), ref.digest());
             return pinned(ref, pulled.digest(), pulled.manifests());
         });
     }
@@ -141,9 +150,15 @@ public final class BundleStore implements AutoCloseable {
         Predicate<BundleManifests> pinned =
                 manifests -> UpstreamBundleConfigMap.digest(manifests).equals(ref.digest());
         return recent(ref)
-                .or(() -> load(ref, () -> kube.get(BuiltInTypes.CONFIG_MAP, key).flatMap(BundleStore::unpack).filter(pinned).map(manifests -> new Fetched(ref, manifests))))
- .or(() -> Optional.of(image.get()).filter(pinned).map(manifests -> remember(new Fetched(ref, manifests))))
- .orElseThrow(
+                .or(() -> load(
+                        ref,
+                        () -> kube.get(BuiltInTypes.CONFIG_MAP, key)
+                                .flatMap(BundleStore::unpack)
+                                .filter(pinned)
+                                .map(manifests -> new Fetched(ref, manifests))))
+                .or(() ->
+                        Optional.of(image.get()).filter(pinned).map(manifests -> remember(new Fetched(ref, manifests))))
+                .orElseThrow(
                         () -> BundleUnavailableException.of(
                                 ref,
                                 new InputException(
@@ -202,18 +217,24 @@ public final class BundleStore implements AutoCloseable {
         return new Fetched(BundleReader.withDigest(ref, digest), manifests);
     }
 
-    private Fetched loadOne(BundleRef ref, Supplier<Fetched> read) { return load(ref, () -> Optional.of(read.get())).orElseThrow(); }
+    private Fetched loadOne(BundleRef ref, Supplier<Fetched> read) {
+        return load(ref, () -> Optional.of(read.get())).orElseThrow();
+    }
 
- /** Every bundle enters memory here. It is charged to its catalog's namespace for as long as anything uses it. */
- private Optional<Fetched> load(BundleRef ref, Supplier<Optional<Fetched>> read) {
- String namespace = ref.catalogKey().namespace();
- try {
- Optional<Fetched> found = loader.read(namespace, String.join(" ", "bundle", ref.name(), ref.image(), ref.digest()), read);
- found.map(Fetched::manifests).ifPresent(manifests -> loader.budget().track(namespace, manifests, manifests.estimatedBytes()));
- return found.map(this::remember);
- } catch (MemoryBudgetException e) {
- throw e.isPermanent() ? BundleUnavailableException.of(ref, e) : BundleUnavailableException.until(clock.instant().plus(CHECK_FOR_ROOM), ref, e);
- } catch (RegistryException | InputException | UncheckedIOException e) {
+    /** Every bundle enters memory here. It is charged to its catalog's namespace for as long as anything uses it. */
+    private Optional<Fetched> load(BundleRef ref, Supplier<Optional<Fetched>> read) {
+        String namespace = ref.catalogKey().namespace();
+        try {
+            Optional<Fetched> found =
+                    loader.read(namespace, String.join(" ", "bundle", ref.name(), ref.image(), ref.digest()), read);
+            found.map(Fetched::manifests)
+                    .ifPresent(manifests -> loader.budget().track(namespace, manifests, manifests.estimatedBytes()));
+            return found.map(this::remember);
+        } catch (MemoryBudgetException e) {
+            throw e.isPermanent()
+                    ? BundleUnavailableException.of(ref, e)
+                    : BundleUnavailableException.until(clock.instant().plus(CHECK_FOR_ROOM), ref, e);
+        } catch (RegistryException | InputException | UncheckedIOException e) {
             throw BundleUnavailableException.of(ref, e);
         }
     }

@@ -28,9 +28,10 @@ public final class BundleUnavailableException extends InputException {
     }
 
     static BundleUnavailableException until(Instant retryAt, BundleRef ref, RuntimeException cause) {
- return new BundleUnavailableException(Objects.toString(of(ref, cause).getMessage()), retryAt); }
+        return new BundleUnavailableException(Objects.toString(of(ref, cause).getMessage()), retryAt);
+    }
 
- /** When to try again. Empty if only a change can help. */
+    /** When to try again. Empty if only a change can help. */
     public Optional<Instant> retryAt() {
         return Optional.of(retryAt).filter(Instant.MAX::isAfter);
     }

@@ -1,12 +1,9 @@
 package dev.jolm.manager.source.catalog;
 
-import dev.jolm.manager.source.BudgetedLoader;
-import dev.jolm.catalog.Catalog;
-import static java.util.Objects.requireNonNull;
-
 import dev.jolm.api.InputException;
 import dev.jolm.api.ObjectKey;
 import dev.jolm.api.v0.CatalogSource;
+import dev.jolm.catalog.Catalog;
 import dev.jolm.kube.KubeClient;
 import dev.jolm.kube.cache.CacheRegistry;
 import dev.jolm.kube.control.FairExecutor;
@@ -18,6 +15,7 @@ import dev.jolm.kube.write.ObjectWriter;
 import dev.jolm.manager.cluster.BuiltInCaches;
 import dev.jolm.manager.cluster.OlmCaches;
 import dev.jolm.manager.metrics.ManagerMetrics;
+import dev.jolm.manager.source.BudgetedLoader;
 import dev.jolm.manager.source.CatalogRegistryClient;
 import dev.jolm.manager.source.CatalogStore;
 import dev.jolm.manager.source.pod.CatalogPods;
@@ -61,7 +59,7 @@ public final class CatalogFetcher implements Reconciler {
     private final CatalogRegistryClient imageAccess;
     private final NodePullSupport pullSupport;
     private final BudgetedLoader loader;
- private final Path scratch;
+    private final Path scratch;
     private final ManagerMetrics metrics;
     private final String globalNamespace;
     private final Map<ObjectKey, CatalogSyncer> syncers = new ConcurrentHashMap<>();
@@ -71,7 +69,7 @@ public final class CatalogFetcher implements Reconciler {
     private final Set<ObjectKey> outdated = ConcurrentHashMap.newKeySet();
 
     private final Set<ObjectKey> waitingForMemory = ConcurrentHashMap.newKeySet();
- private final List<Consumer<ObjectKey>> listeners = new CopyOnWriteArrayList<>();
+    private final List<Consumer<ObjectKey>> listeners = new CopyOnWriteArrayList<>();
     private Consumer<ObjectKey> wake = key -> {};
 
     public CatalogFetcher(
@@ -87,7 +85,9 @@ public final class CatalogFetcher implements Reconciler {
             ConfigMapAdmissionPolicy admissionPolicy,
             CatalogRegistryClient imageAccess,
             NodePullSupport pullSupport,
-            BudgetedLoader loader, Path scratch, ManagerMetrics metrics,
+            BudgetedLoader loader,
+            Path scratch,
+            ManagerMetrics metrics,
             String globalNamespace) {
         this.olm = olm;
         this.builtIn = builtIn;
@@ -102,7 +102,7 @@ public final class CatalogFetcher implements Reconciler {
         this.imageAccess = imageAccess;
         this.pullSupport = pullSupport;
         this.loader = loader;
- this.scratch = scratch;
+        this.scratch = scratch;
         this.metrics = metrics;
         this.globalNamespace = globalNamespace;
     }
@@ -113,9 +113,11 @@ public final class CatalogFetcher implements Reconciler {
     }
 
     /** Whether the running load has had to wait for its turn to parse. */
- boolean isWaitingForMemory(ObjectKey key) { return waitingForMemory.contains(key); }
+    boolean isWaitingForMemory(ObjectKey key) {
+        return waitingForMemory.contains(key);
+    }
 
- void onResult(Consumer<ObjectKey> listener) {
+    void onResult(Consumer<ObjectKey> listener) {
         listeners.add(listener);
     }
 
@@ -172,13 +174,27 @@ public final class CatalogFetcher implements Reconciler {
     private Requeue load(CatalogSource source) {
         boolean leading = leadership.isLeading();
         CatalogSyncer syncer = syncers.computeIfAbsent(
-                source.key(), key -> new CatalogSyncer(source.uid(), scratch, origin -> reader(key, origin), loader, () -> markWaiting(key), cause -> evict(key, cause)));
+                source.key(),
+                key -> new CatalogSyncer(
+                        source.uid(),
+                        scratch,
+                        origin -> reader(key, origin),
+                        loader,
+                        () -> markWaiting(key),
+                        cause -> evict(key, cause)));
         syncer.setOrigin(CatalogOrigin.of(source));
         boolean fresh;
- try { fresh = syncer.refresh(source); } finally { waitingForMemory.remove(source.key()); }
- Catalog content = syncer.state().content();
- if (fresh && content != null) { metrics.snapshotFetched(source.key()); LOG.info("Loaded {} packages", content.packages().size()); }
- var status = new CatalogSourceStatusBuilder();
+        try {
+            fresh = syncer.refresh(source);
+        } finally {
+            waitingForMemory.remove(source.key());
+        }
+        Catalog content = syncer.state().content();
+        if (fresh && content != null) {
+            metrics.snapshotFetched(source.key());
+            LOG.info("Loaded {} packages", content.packages().size());
+        }
+        var status = new CatalogSourceStatusBuilder();
         syncer.describe(source, status);
         if (!publish(source, syncer.state(), Optional.of(status).filter(any -> leading))) {
             return Requeue.BACK_OFF;
@@ -200,19 +216,25 @@ public final class CatalogFetcher implements Reconciler {
         }
         catalogStore.put(key, state);
         if (!state.isBeingRead()) {
-results.compute(key, (unused, earlier) -> status.orElse(null));
-}
+            results.compute(key, (unused, earlier) -> status.orElse(null));
+        }
         listeners.forEach(listener -> listener.accept(key));
         return true;
     }
 
     private void markWaiting(ObjectKey key) {
- if (waitingForMemory.add(key)) { listeners.forEach(listener -> listener.accept(key)); } }
+        if (waitingForMemory.add(key)) {
+            listeners.forEach(listener -> listener.accept(key));
+        }
+    }
 
- /** The memory is already another namespace's, so the content goes at once, and the status follows. */
- private synchronized void evict(ObjectKey key, String cause) {
- if (catalogStore.of(key).content() != null) { catalogStore.put(key, new CatalogStore.State(null, cause)); }
- wake.accept(key); }
+    /** The memory is already another namespace's, so the content goes at once, and the status follows. */
+    private synchronized void evict(ObjectKey key, String cause) {
+        if (catalogStore.of(key).content() != null) {
+            catalogStore.put(key, new CatalogStore.State(null, cause));
+        }
+        wake.accept(key);
+    }
 
     /** Nothing more is installed from the earlier origin, however long the next load waits for its turn. */
     private synchronized void discard(CatalogSource before, boolean exists) {

@@ -108,9 +108,13 @@ public final class CatalogReconciler implements Reconciler {
 
     /** A large catalog is expected to be slow. */
     private Optional<Condition> delay(ObjectKey key) {
- if (fetcher.isWaitingForMemory(key)) {
- return Optional.of(Condition.of(CatalogSourceConditionType.ReconcileDelayed, true, "WaitingForMemory",
- "loading is delayed because other catalogs or bundles are being parsed; it continues in its turn")); }
+        if (fetcher.isWaitingForMemory(key)) {
+            return Optional.of(Condition.of(
+                    CatalogSourceConditionType.ReconcileDelayed,
+                    true,
+                    "WaitingForMemory",
+                    "loading is delayed because other catalogs or bundles are being parsed; it continues in its turn"));
+        }
         return delays.of(key, List.of(CatalogFetcher.NAME))
                 .filter(delay -> !delay.hasReason(FairExecutor.Delay.Slow))
                 .map(delay -> Condition.of(

@@ -1,13 +1,12 @@
 package dev.jolm.manager.source.catalog;
 
-import dev.jolm.api.memory.MemoryBudgetException;
-import dev.jolm.manager.source.BudgetedLoader;
-import java.util.function.Consumer;
 import static java.util.Objects.requireNonNull;
 
 import dev.jolm.api.InputException;
+import dev.jolm.api.memory.MemoryBudgetException;
 import dev.jolm.api.v0.CatalogSource;
 import dev.jolm.api.v0.CatalogSourceReason;
+import dev.jolm.manager.source.BudgetedLoader;
 import dev.jolm.manager.source.CatalogStore;
 import dev.jolm.manager.source.pod.PodStartingException;
 import dev.jolm.registry.RegistryException;
@@ -17,6 +16,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -24,20 +24,20 @@ import org.jspecify.annotations.Nullable;
 final class CatalogSyncer implements AutoCloseable {
     private static final Duration CHECK_FOR_ROOM = Duration.ofSeconds(3);
 
- private final String uid;
+    private final String uid;
     private final Path scratch;
     private final Function<CatalogOrigin, OriginReader> readers;
     private final BudgetedLoader loader;
- private final Runnable onMemoryWait;
- private final Consumer<String> onEviction;
- private final LastGoodCatalog content = new LastGoodCatalog();
+    private final Runnable onMemoryWait;
+    private final Consumer<String> onEviction;
+    private final LastGoodCatalog content = new LastGoodCatalog();
     private @Nullable CatalogOrigin origin;
     private @Nullable OriginReader reader;
     private String loaded = "";
     private Optional<Invalid> invalid = Optional.empty();
     private Optional<Refused> refused = Optional.empty();
- private boolean lacksMemory;
- private boolean retrying;
+    private boolean lacksMemory;
+    private boolean retrying;
     private boolean starting;
     private String problem = "";
 
@@ -45,13 +45,22 @@ final class CatalogSyncer implements AutoCloseable {
     private record Invalid(String revision, String problem) {}
 
     /** Content that did not fit. It is not parsed again until there is room for as much as it needed. */
- private record Refused(String revision, MemoryBudgetException cause) {}
+    private record Refused(String revision, MemoryBudgetException cause) {}
 
- /** @param onEviction gets the cause, on another thread, when the content has been dropped */
- CatalogSyncer(String uid, Path scratch, Function<CatalogOrigin, OriginReader> readers, BudgetedLoader loader, Runnable onMemoryWait, Consumer<String> onEviction) {
+    /** @param onEviction gets the cause, on another thread, when the content has been dropped */
+    CatalogSyncer(
+            String uid,
+            Path scratch,
+            Function<CatalogOrigin, OriginReader> readers,
+            BudgetedLoader loader,
+            Runnable onMemoryWait,
+            Consumer<String> onEviction) {
         this.uid = uid;
         this.scratch = scratch;
-        this.readers = readers; this.loader = loader; this.onMemoryWait = onMemoryWait; this.onEviction = onEviction;
+        this.readers = readers;
+        this.loader = loader;
+        this.onMemoryWait = onMemoryWait;
+        this.onEviction = onEviction;
     }
 
     boolean isFor(CatalogSource source) {
@@ -70,20 +79,27 @@ final class CatalogSyncer implements AutoCloseable {
     void reset() {
         closeReader();
         loaded = "";
-        invalid = Optional.empty(); refused = Optional.empty(); problem = "";
+        invalid = Optional.empty();
+        refused = Optional.empty();
+        problem = "";
     }
 
     /** Returns whether new content was loaded. */
     boolean refresh(CatalogSource source) {
         retrying = false;
-        starting = false; lacksMemory = false;
- content.takeEviction().ifPresent(cause -> { refused = Optional.of(new Refused(loaded, cause)); loaded = ""; });
- try {
+        starting = false;
+        lacksMemory = false;
+        content.takeEviction().ifPresent(cause -> {
+            refused = Optional.of(new Refused(loaded, cause));
+            loaded = "";
+        });
+        try {
             if (reader == null) {
                 reader = readers.apply(requireNonNull(origin));
             }
             OriginReader from = reader;
- Optional<String> revision = loader.read(source.namespace(), "the revision of " + origin, () -> from.revision(source));
+            Optional<String> revision =
+                    loader.read(source.namespace(), "the revision of " + origin, () -> from.revision(source));
             if (revision.isEmpty()) {
                 return false;
             }
@@ -96,10 +112,14 @@ final class CatalogSyncer implements AutoCloseable {
                 load(source, from, revision.get());
             }
             problem = "";
-            return fresh; } catch (MemoryBudgetException e) {
- problem = explain(e); lacksMemory = true;
- // If the origin's own response did not fit, each retry is a request.
- retrying = !refused.map(Refused::cause).equals(Optional.of(e)); return false; } catch (RegistryException | InputException | UncheckedIOException e) {
+            return fresh;
+        } catch (MemoryBudgetException e) {
+            problem = explain(e);
+            lacksMemory = true;
+            // If the origin's own response did not fit, each retry is a request.
+            retrying = !refused.map(Refused::cause).equals(Optional.of(e));
+            return false;
+        } catch (RegistryException | InputException | UncheckedIOException e) {
             problem = Objects.toString(e.getMessage());
             starting = e instanceof PodStartingException;
             retrying = reader != null && !starting && !(e instanceof InputException);
@@ -129,8 +149,11 @@ final class CatalogSyncer implements AutoCloseable {
 
     Optional<Duration> untilNextCheck(CatalogSource source) {
         Optional<Duration> ofOrigin = reader == null ? Optional.empty() : reader.untilNextCheck(source);
- boolean awaitsRoom = lacksMemory && refused.filter(earlier -> !earlier.cause.isPermanent()).isPresent();
- return awaitsRoom ? ofOrigin.filter(left -> left.compareTo(CHECK_FOR_ROOM) < 0).or(() -> Optional.of(CHECK_FOR_ROOM)) : ofOrigin;
+        boolean awaitsRoom = lacksMemory
+                && refused.filter(earlier -> !earlier.cause.isPermanent()).isPresent();
+        return awaitsRoom
+                ? ofOrigin.filter(left -> left.compareTo(CHECK_FOR_ROOM) < 0).or(() -> Optional.of(CHECK_FOR_ROOM))
+                : ofOrigin;
     }
 
     boolean keepsPods(CatalogSource source) {
@@ -160,22 +183,41 @@ final class CatalogSyncer implements AutoCloseable {
         try {
             replaceContent(source, from, revision.get());
             return true;
-        } catch (RegistryException | InputException | UncheckedIOException | MemoryBudgetException notCached) { return false; } }
+        } catch (RegistryException | InputException | UncheckedIOException | MemoryBudgetException notCached) {
+            return false;
+        }
+    }
 
- private void replaceContent(CatalogSource source, OriginReader from, String revision) {
- Optional<MemoryBudgetException> earlier = refused.filter(last -> last.revision.equals(revision)).map(Refused::cause);
- if (earlier.isPresent() && earlier.get().isPermanent()) { throw earlier.get(); }
- var request = new BudgetedLoader.Request(source.namespace(), "revision " + revision + " of " + origin,
- earlier.map(MemoryBudgetException::needed).orElse(0L), onMemoryWait,
- () -> content.dropIfEvicted().ifPresent(cause -> onEviction.accept(explain(cause))));
- try {
- content.replace(scratch, spool -> loader.load(request, () -> from.load(source, revision, spool)));
- loaded = revision; refused = Optional.empty();
- } catch (MemoryBudgetException e) { refused = Optional.of(new Refused(revision, e)); throw e; } }
+    private void replaceContent(CatalogSource source, OriginReader from, String revision) {
+        Optional<MemoryBudgetException> earlier =
+                refused.filter(last -> last.revision.equals(revision)).map(Refused::cause);
+        if (earlier.isPresent() && earlier.get().isPermanent()) {
+            throw earlier.get();
+        }
+        var request = new BudgetedLoader.Request(
+                source.namespace(),
+                "revision " + revision + " of " + origin,
+                earlier.map(MemoryBudgetException::needed).orElse(0L),
+                onMemoryWait,
+                () -> content.dropIfEvicted().ifPresent(cause -> onEviction.accept(explain(cause))));
+        try {
+            content.replace(scratch, spool -> loader.load(request, () -> from.load(source, revision, spool)));
+            loaded = revision;
+            refused = Optional.empty();
+        } catch (MemoryBudgetException e) {
+            refused = Optional.of(new Refused(revision, e));
+            throw e;
+        }
+    }
 
- private static String explain(MemoryBudgetException refusal) { return "the catalog cannot be loaded: " + refusal.getMessage(); }
+    private static String explain(MemoryBudgetException refusal) {
+        return "the catalog cannot be loaded: " + refusal.getMessage();
+    }
 
-    private CatalogSourceReason failureReason() { if (lacksMemory) { return CatalogSourceReason.InsufficientMemory; }
+    private CatalogSourceReason failureReason() {
+        if (lacksMemory) {
+            return CatalogSourceReason.InsufficientMemory;
+        }
         if (reader == null) {
             return CatalogSourceReason.SpecInvalidError;
         }

@@ -140,7 +140,8 @@ public final class DriftRepairReconciler implements Reconciler {
     public Requeue reconcile(ObjectKey key) {
         try (BundleReader bundles = store.readerFor(name(), key, () -> wake.accept(key))) {
             return repair(key, bundles);
-        } catch (BundlePendingException e) { return Requeue.PENDING;
+        } catch (BundlePendingException e) {
+            return Requeue.PENDING;
         }
     }
 

@@ -153,7 +153,8 @@ public final class InstallPlanReconciler implements Reconciler {
             return e.isDelayed()
                             && !plan.isIn(InstallPlanPhase.Failed)
                             && preconditions(plan).isApproved()
-                    ? report(plan, statuses.held(e.getMessage(), true, false)) : Requeue.PENDING;
+                    ? report(plan, statuses.held(e.getMessage(), true, false))
+                    : Requeue.PENDING;
         } catch (BundleUnavailableException e) {
             return reportFindings(plan, statuses, List.of(e.finding()));
         } catch (RuntimeException | StackOverflowError e) {

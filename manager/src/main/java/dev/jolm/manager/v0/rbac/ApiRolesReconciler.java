@@ -86,7 +86,10 @@ public final class ApiRolesReconciler implements Reconciler {
      * and users must not get to write objects that an operator's webhook has not seen.
      */
     private static boolean isOpenToUsers(ClusterServiceVersion csv) {
-        return csv.isIn(CsvPhase.Succeeded) || (csv.isIn(CsvPhase.Installing) && csv.spec().webhookdefinitions().isEmpty() && csv.spec().ownedApiServices().isEmpty());
+        return csv.isIn(CsvPhase.Succeeded)
+                || (csv.isIn(CsvPhase.Installing)
+                        && csv.spec().webhookdefinitions().isEmpty()
+                        && csv.spec().ownedApiServices().isEmpty());
     }
 
     private static List<ObjectKey> namePrefixes(ClusterServiceVersion csv) {

@@ -22,7 +22,9 @@ public record InstallingGroupRolesReconciler(OlmCaches olm, OperatorGroupRolesRe
                 olm.csvs,
                 (before, after) -> !before.isIn(CsvPhase.Installing) && after.isIn(CsvPhase.Installing),
                 csv -> csv.isIn(CsvPhase.Installing) && !csv.providedApis().isEmpty()
-                        ? olm.groups.keysIn(csv.namespace()).stream().map(Labels::ownerKey).toList()
+                        ? olm.groups.keysIn(csv.namespace()).stream()
+                                .map(Labels::ownerKey)
+                                .toList()
                         : List.of());
     }
 

@@ -1,12 +1,10 @@
 package dev.jolm.manager.v0.subscription;
 
-import java.time.Duration;
-import java.time.Instant;
-import dev.jolm.api.KubeTime;
 import static java.util.stream.Collectors.toSet;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.api.Json;
+import dev.jolm.api.KubeTime;
 import dev.jolm.api.Resource;
 import dev.jolm.api.upgrade.PlanHold;
 import dev.jolm.api.upgrade.ReviewedFingerprints;
@@ -23,6 +21,8 @@ import dev.jolm.kube.write.ObjectWriter;
 import dev.jolm.manager.cluster.OlmCaches;
 import dev.jolm.manager.cluster.RbacCaches;
 import dev.jolm.manager.source.bundle.BundleReader;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -37,15 +37,15 @@ import java.util.stream.Stream;
 final class NamespaceInstallPlans {
     private static final int RETAINED_PLANS = 5;
 
-/** After this, an error is not transient, and another release may be what fixes it. */
-private static final Duration RETRY_GRACE = Duration.ofMinutes(2);
+    /** After this, an error is not transient, and another release may be what fixes it. */
+    private static final Duration RETRY_GRACE = Duration.ofMinutes(2);
 
     private final OlmCaches olm;
     private final RbacCaches rbac;
     private final ObjectWriter writer;
     private final BundleReader bundles;
     private final Instant now;
-private final String namespace;
+    private final String namespace;
     private final List<Subscription> subscriptions;
     private final List<InstallPlan> plans;
     private final Set<String> inUse = new HashSet<>();
@@ -57,7 +57,10 @@ private final String namespace;
             RbacCaches rbac,
             ObjectWriter writer,
             BundleReader bundles,
-            List<Subscription> subscriptions, Instant now) { this.now = now; this.olm = olm;
+            List<Subscription> subscriptions,
+            Instant now) {
+        this.now = now;
+        this.olm = olm;
         this.rbac = rbac;
         this.writer = writer;
         this.bundles = bundles;

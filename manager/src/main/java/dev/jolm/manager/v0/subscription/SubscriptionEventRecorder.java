@@ -21,7 +21,10 @@ record SubscriptionEventRecorder(BuiltInCaches builtIn, EventRecorder events, Su
                         .get(ObjectKey.cluster(before.namespace()))
                         .ifPresent(namespace -> events.warning(
                                 namespace, failure.type(), before.describe() + ": " + failure.message())));
-        Stream.of(SubscriptionConditionType.BundleUnpackFailed, SubscriptionConditionType.RemovedApisConverted, SubscriptionConditionType.UserRolesMissing)
+        Stream.of(
+                        SubscriptionConditionType.BundleUnpackFailed,
+                        SubscriptionConditionType.RemovedApisConverted,
+                        SubscriptionConditionType.UserRolesMissing)
                 .flatMap(type -> changed(type).stream())
                 .forEach(condition -> warn(condition.type(), condition.message()));
         changed(SubscriptionConditionType.UpgradeHeldBack)

@@ -1,7 +1,5 @@
 package dev.jolm.manager.v0.subscription;
 
-import java.util.Map;
-import java.util.HashMap;
 import static java.util.Objects.requireNonNull;
 
 import dev.jolm.api.ObjectKey;
@@ -37,7 +35,9 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
@@ -67,7 +67,7 @@ public final class SubscriptionReconciler implements Reconciler {
 
     private final BundleStore store;
     private final PlanAdoption adoption;
-private final UserRoleGate userRoles;
+    private final UserRoleGate userRoles;
     private final NamespaceSync.Context context;
     private final AtomicReference<Instant> started = new AtomicReference<>();
     private Consumer<ObjectKey> wake = key -> {};
@@ -84,7 +84,9 @@ private final UserRoleGate userRoles;
             BundleStore store,
             DriftRepairResults driftReports,
             ReconcileDelays delays,
-            PlanAdoption adoption, UserRoleGate userRoles, ManagerMetrics metrics,
+            PlanAdoption adoption,
+            UserRoleGate userRoles,
+            ManagerMetrics metrics,
             String globalNamespace) {
         this.olm = olm;
         this.rbac = rbac;
@@ -96,7 +98,7 @@ private final UserRoleGate userRoles;
 
         this.store = store;
         this.adoption = adoption;
-this.userRoles = userRoles;
+        this.userRoles = userRoles;
         this.context = new NamespaceSync.Context(
                 olm,
                 rbac,
@@ -154,14 +156,15 @@ this.userRoles = userRoles;
             }
         });
         userRoles.watch(triggers);
-wake = namespace -> triggers.wake(namespace, "an unpacked bundle");
+        wake = namespace -> triggers.wake(namespace, "an unpacked bundle");
     }
 
     @Override
     public Requeue reconcile(ObjectKey key) {
         try (BundleReader bundles = store.readerFor(name(), key, () -> wake.accept(key))) {
             return sync(key.name(), bundles);
-        } catch (BundlePendingException e) { return Requeue.PENDING;
+        } catch (BundlePendingException e) {
+            return Requeue.PENDING;
         }
     }
 
@@ -183,8 +186,11 @@ wake = namespace -> triggers.wake(namespace, "an unpacked bundle");
         var sync = new NamespaceSync(context, plans, subscriptions, bundles);
         List<SubscriptionSyncResult> syncResults = sync.resolveAndPlan(sources);
         Map<ObjectKey, UserRoleGate.Result> roles = new HashMap<>();
- syncResults.forEach(result -> roles.put(result.subscription().key(), userRoles.check(result.subscription(), result.installed(), SubscriptionStatusBuilder.health(result))));
- IndependentWrites.run( () -> writeStatuses(subscriptions, syncResults, roles, plans, sources),
+        syncResults.forEach(result -> roles.put(
+                result.subscription().key(),
+                userRoles.check(result.subscription(), result.installed(), SubscriptionStatusBuilder.health(result))));
+        IndependentWrites.run(
+                () -> writeStatuses(subscriptions, syncResults, roles, plans, sources),
                 plans::removeFinishedReviews,
                 plans::publish,
                 plans::prune,
@@ -207,7 +213,9 @@ wake = namespace -> triggers.wake(namespace, "an unpacked bundle");
     /** Deletes a generated Subscription that has been replaced, instead of writing its status. */
     private void writeStatuses(
             List<Subscription> subscriptions,
-            List<SubscriptionSyncResult> syncResults, Map<ObjectKey, UserRoleGate.Result> roles, NamespaceInstallPlans plans,
+            List<SubscriptionSyncResult> syncResults,
+            Map<ObjectKey, UserRoleGate.Result> roles,
+            NamespaceInstallPlans plans,
             List<CatalogSource> sources) {
         var generated = new GeneratedSubscriptionHandover(olm, writer, eventRecorder, subscriptions);
         List<Subscription> obsolete = new ArrayList<>();
@@ -220,7 +228,13 @@ wake = namespace -> triggers.wake(namespace, "an unpacked bundle");
                         historyRecorder(syncResult).after(generated.historyOf(subscription), clock.instant());
                 report(
                         subscription,
-                        SubscriptionStatusBuilder.of(syncResult, requireNonNull(roles.get(subscription.key())), history, plans, sources, clock.instant()));
+                        SubscriptionStatusBuilder.of(
+                                syncResult,
+                                requireNonNull(roles.get(subscription.key())),
+                                history,
+                                plans,
+                                sources,
+                                clock.instant()));
             }
         });
         // Delete them last, after their successors have stored their history.
@@ -228,8 +242,12 @@ wake = namespace -> triggers.wake(namespace, "an unpacked bundle");
     }
 
     private Requeue nextCheck(List<SubscriptionSyncResult> syncResults, Collection<UserRoleGate.Result> roles) {
- Stream<Instant> deadlines = Stream.concat(syncResults.stream().flatMap(syncResult -> historyRecorder(syncResult).deadline().stream()), roles.stream().flatMap(result -> result.recheck().stream()));
- return Stream.concat(syncResults.stream().flatMap(syncResult -> recheck(syncResult).stream()), deadlines.map(this::until))
+        Stream<Instant> deadlines = Stream.concat(
+                syncResults.stream().flatMap(syncResult -> historyRecorder(syncResult).deadline().stream()),
+                roles.stream().flatMap(result -> result.recheck().stream()));
+        return Stream.concat(
+                        syncResults.stream().flatMap(syncResult -> recheck(syncResult).stream()),
+                        deadlines.map(this::until))
                 .min(Duration::compareTo)
                 .map(Requeue::after)
                 .orElse(Requeue.ON_CHANGE);
@@ -262,7 +280,8 @@ wake = namespace -> triggers.wake(namespace, "an unpacked bundle");
     }
 
     private Optional<Duration> recheck(SubscriptionSyncResult syncResult) {
-        Optional<Instant> replaceable = syncResult.plan().flatMap(NamespaceInstallPlans::retryDeadline).filter(clock.instant()::isBefore);
+        Optional<Instant> replaceable =
+                syncResult.plan().flatMap(NamespaceInstallPlans::retryDeadline).filter(clock.instant()::isBefore);
         if (replaceable.isPresent()) {
             return Optional.of(Collections.min(List.of(until(replaceable.get()), ROLLBACK_RETRY)));
         }

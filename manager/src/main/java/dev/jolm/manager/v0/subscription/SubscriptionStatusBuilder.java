@@ -29,7 +29,9 @@ final class SubscriptionStatusBuilder {
 
     static Subscription.Status of(
             SubscriptionSyncResult syncResult,
-            UserRoleGate.Result roles, ReleaseHistory history, NamespaceInstallPlans plans,
+            UserRoleGate.Result roles,
+            ReleaseHistory history,
+            NamespaceInstallPlans plans,
             List<CatalogSource> sources,
             Instant now) {
         Subscription subscription = syncResult.subscription();
@@ -50,7 +52,7 @@ final class SubscriptionStatusBuilder {
         delay.ifPresent(found -> conditions.add(
                 Condition.of(SubscriptionConditionType.ReconcileDelayed, true, found.reason(), found.message())));
         roles.overdue().ifPresent(conditions::add);
-conditions.addAll(SubscriptionConditions.of(syncResult));
+        conditions.addAll(SubscriptionConditions.of(syncResult));
         if (reference != null && !plans.exists(reference.name())) {
             conditions.add(Condition.of(
                     SubscriptionConditionType.InstallPlanMissing,

@@ -52,7 +52,11 @@ public final class UserRoleGate {
     private final Map<ObjectKey, Wait> waits = new HashMap<>();
 
     public UserRoleGate(
-            OlmCaches olm, RbacCaches rbac, CacheRegistry cacheRegistry, TenantAuthorizer tenantAuthorizer, Clock clock) {
+            OlmCaches olm,
+            RbacCaches rbac,
+            CacheRegistry cacheRegistry,
+            TenantAuthorizer tenantAuthorizer,
+            Clock clock) {
         this.olm = olm;
         this.rbac = rbac;
         this.cacheRegistry = cacheRegistry;
@@ -76,8 +80,9 @@ public final class UserRoleGate {
                 .filter(csv -> csv.name().equals(subscription.status().installedCSV()))
                 .isPresent();
         Optional<Condition> ready = subscription.condition(SubscriptionConditionType.Ready);
-        Optional<Condition> overdue =
-                subscription.condition(SubscriptionConditionType.UserRolesMissing).filter(any -> sameRelease);
+        Optional<Condition> overdue = subscription
+                .condition(SubscriptionConditionType.UserRolesMissing)
+                .filter(any -> sameRelease);
         // An operator that upstream OLM installed has no Ready condition yet.
         boolean wasReady = sameRelease && ready.map(Condition::holds).orElse(true);
         if (installed.isEmpty() || !health.isReady() || (wasReady && overdue.isEmpty())) {
@@ -94,10 +99,11 @@ public final class UserRoleGate {
         if (overdue.isPresent() || !now.isBefore(deadline)) {
             return new Result(health, Optional.of(overdueCondition(wait)), Optional.empty());
         }
-        Optional<Condition> progress = ready.filter(
-                found -> found.hasReason(SubscriptionReason.Installing) || found.hasReason(SubscriptionReason.Upgrading));
+        Optional<Condition> progress = ready.filter(found ->
+                found.hasReason(SubscriptionReason.Installing) || found.hasReason(SubscriptionReason.Upgrading));
         boolean unreported = progress.isPresent() && now.isBefore(wait.since.plus(UNREPORTED));
-        boolean upgrading = ready.filter(found -> found.holds() || found.hasReason(SubscriptionReason.Upgrading)).isPresent();
+        boolean upgrading = ready.filter(found -> found.holds() || found.hasReason(SubscriptionReason.Upgrading))
+                .isPresent();
         Problem waiting = unreported
                 ? progress.get().problem()
                 : new Problem(
@@ -147,7 +153,8 @@ public final class UserRoleGate {
         return rbac.clusterRoles.get(ObjectKey.cluster(role));
     }
 
-    private synchronized Optional<Wait> await(ObjectKey subscription, ClusterServiceVersion csv, UserRoleAggregation roles) {
+    private synchronized Optional<Wait> await(
+            ObjectKey subscription, ClusterServiceVersion csv, UserRoleAggregation roles) {
         Instant since = Optional.ofNullable(waits.remove(subscription))
                 .filter(earlier -> earlier.csvUid.equals(csv.uid()))
                 .map(Wait::since)

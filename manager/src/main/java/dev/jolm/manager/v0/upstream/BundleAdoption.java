@@ -104,7 +104,8 @@ public final class BundleAdoption implements Reconciler {
         try (BundleReader reader = store.readerFor(name(), key, () -> wake.accept(key))) {
             olm.csvs.get(key).filter(BundleAdoption::lacksBundle).ifPresent(csv -> adopt(csv, reader));
             return Requeue.ON_CHANGE;
-        } catch (BundlePendingException e) { return Requeue.PENDING;
+        } catch (BundlePendingException e) {
+            return Requeue.PENDING;
         } catch (BundleUnavailableException e) {
             withoutBundle.add(key);
             LOG.warn(

@@ -1,17 +1,15 @@
 package dev.jolm.manager.packages.cache;
 
-import dev.jolm.manager.source.BudgetedLoader;
-import dev.jolm.api.memory.MemoryBudget;
-import dev.jolm.api.memory.MemoryBudgetException;
-import java.time.Clock;
-import dev.jolm.api.ObjectKey;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.api.Gvk;
 import dev.jolm.api.Json;
+import dev.jolm.api.ObjectKey;
 import dev.jolm.api.Version;
+import dev.jolm.api.memory.MemoryBudget;
+import dev.jolm.api.memory.MemoryBudgetException;
 import dev.jolm.api.packages.PackageManifest;
 import dev.jolm.api.packages.ReleaseDescription;
 import dev.jolm.api.v0.CatalogSource;
@@ -24,8 +22,10 @@ import dev.jolm.catalog.Catalog;
 import dev.jolm.catalog.CatalogPackage;
 import dev.jolm.catalog.Channel;
 import dev.jolm.catalog.fbc.CsvMetadata;
+import dev.jolm.manager.source.BudgetedLoader;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
+import java.time.Clock;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -105,8 +105,8 @@ class CatalogPackageManifestsTest {
     @Test
     void aRenderedCatalogStaysReadableUntilItsLastHolderLetsGo(@TempDir Path scratch) {
         var budget = new MemoryBudget("olm", 100 << 20, 2);
- CatalogPackageManifests rendered = render(CSV, budget, scratch);
-var snapshot = new PackageManifestCache.Snapshot();
+        CatalogPackageManifests rendered = render(CSV, budget, scratch);
+        var snapshot = new PackageManifestCache.Snapshot();
         snapshot.add("team", CatalogSource.of(CatalogSource.TYPE.newObject("olm", "hub")), rendered.retain(), budget);
         rendered.release();
         OfferedPackage offered = snapshot.packages().get(0);
@@ -124,18 +124,24 @@ var snapshot = new PackageManifestCache.Snapshot();
     }
 
     @Test
- void renderingStaysWithinTheMemoryBudget(@TempDir Path scratch) {
- var budget = new MemoryBudget("olm", 10 << 20, 2);
- ObjectNode large = CSV.deepCopy();
- large.withObjectProperty("spec").put("description", "x".repeat(2 << 20));
+    void renderingStaysWithinTheMemoryBudget(@TempDir Path scratch) {
+        var budget = new MemoryBudget("olm", 10 << 20, 2);
+        ObjectNode large = CSV.deepCopy();
+        large.withObjectProperty("spec").put("description", "x".repeat(2 << 20));
 
- assertThatThrownBy(() -> render(large, budget, scratch)).isInstanceOf(MemoryBudgetException.class);
- assertThat(budget.parseBytes()).isZero(); }
+        assertThatThrownBy(() -> render(large, budget, scratch)).isInstanceOf(MemoryBudgetException.class);
+        assertThat(budget.parseBytes()).isZero();
+    }
 
- private static CatalogPackageManifests render(ObjectNode csv, MemoryBudget budget, Path scratch) {
- return CatalogPackageManifests.render(new ObjectKey("olm", "hub"), Catalog.of(List.of(found(new Bundle.Details(List.of(csv), null, List.of())))), scratch, new BudgetedLoader(budget, scratch, Clock.systemUTC())); }
+    private static CatalogPackageManifests render(ObjectNode csv, MemoryBudget budget, Path scratch) {
+        return CatalogPackageManifests.render(
+                new ObjectKey("olm", "hub"),
+                Catalog.of(List.of(found(new Bundle.Details(List.of(csv), null, List.of())))),
+                scratch,
+                new BudgetedLoader(budget, scratch, Clock.systemUTC()));
+    }
 
- private static ReleaseDescription head(Bundle.Details details) {
+    private static ReleaseDescription head(Bundle.Details details) {
         return PackageManifestContent.of(found(details))
                 .orElseThrow()
                 .status()

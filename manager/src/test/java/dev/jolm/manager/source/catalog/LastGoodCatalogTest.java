@@ -1,18 +1,18 @@
 package dev.jolm.manager.source.catalog;
 
-import dev.jolm.manager.source.BudgetedLoader;
-import dev.jolm.api.memory.MemoryBudget;
-import dev.jolm.api.memory.MemoryAccount;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.jolm.api.MessageWithRemedy;
 import dev.jolm.api.SourceLocation;
+import dev.jolm.api.memory.MemoryAccount;
+import dev.jolm.api.memory.MemoryBudget;
 import dev.jolm.catalog.Catalog;
 import dev.jolm.catalog.CatalogPackage;
 import dev.jolm.catalog.CatalogProblem;
 import dev.jolm.catalog.DiskSpool;
 import dev.jolm.catalog.LoadedCatalog;
+import dev.jolm.manager.source.BudgetedLoader;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -24,7 +24,8 @@ import org.junit.jupiter.api.io.TempDir;
 class LastGoodCatalogTest {
     private final MemoryBudget budget = new MemoryBudget("olm", 1 << 20, 2);
 
- @TempDir Path scratch;
+    @TempDir
+    Path scratch;
 
     @Test
     void aPackageThatNewContentBreaksKeepsItsLastGoodStateAndOneThatIsRemovedGoes() {
@@ -53,27 +54,29 @@ class LastGoodCatalogTest {
     }
 
     @Test
- void aLoadIsChargedForAsLongAsAnyOfItsPackagesIsInUse() {
- try (var content = new LastGoodCatalog()) {
- content.replace(scratch, spool -> loaded(spool, "first", List.of(), "a", "b"));
- content.replace(scratch, spool -> loaded(spool, "second", List.of(error("b")), "a"));
- assertThatThrownBy(() -> content.replace(scratch, spool -> loaded(spool, "third", List.of(error(""))))).hasMessageContaining("wrong");
- assertThat(budget.contentBytesByNamespace()).containsEntry("team", 2000L);
+    void aLoadIsChargedForAsLongAsAnyOfItsPackagesIsInUse() {
+        try (var content = new LastGoodCatalog()) {
+            content.replace(scratch, spool -> loaded(spool, "first", List.of(), "a", "b"));
+            content.replace(scratch, spool -> loaded(spool, "second", List.of(error("b")), "a"));
+            assertThatThrownBy(() -> content.replace(scratch, spool -> loaded(spool, "third", List.of(error("")))))
+                    .hasMessageContaining("wrong");
+            assertThat(budget.contentBytesByNamespace()).containsEntry("team", 2000L);
 
- content.replace(scratch, spool -> loaded(spool, "fourth", List.of(), "a", "b"));
- assertThat(budget.contentBytesByNamespace()).containsEntry("team", 1000L);
- }
- assertThat(budget.contentBytesByNamespace()).isEmpty(); }
+            content.replace(scratch, spool -> loaded(spool, "fourth", List.of(), "a", "b"));
+            assertThat(budget.contentBytesByNamespace()).containsEntry("team", 1000L);
+        }
+        assertThat(budget.contentBytesByNamespace()).isEmpty();
+    }
 
- private static CatalogProblem error(String packageName) {
+    private static CatalogProblem error(String packageName) {
         return CatalogProblem.error(new SourceLocation("catalog.yaml", 3), packageName, new MessageWithRemedy("wrong"));
     }
 
     private BudgetedLoader.Loaded<LoadedCatalog> loaded(
             DiskSpool spool, String description, List<CatalogProblem> problems, String... packages) {
         MemoryAccount account = budget.open("team", new MemoryAccount.Listener() {});
- account.reserve(1000);
- var loaded = new LoadedCatalog(
+        account.reserve(1000);
+        var loaded = new LoadedCatalog(
                 Catalog.of(Stream.of(packages)
                         .map(name -> new CatalogPackage(
                                 name,
@@ -83,5 +86,7 @@ class LastGoodCatalogTest {
                                 "",
                                 spool.put(new CatalogPackage.Display(description, null))))
                         .toList()),
-                problems); return new BudgetedLoader.Loaded<>(loaded, account); }
+                problems);
+        return new BudgetedLoader.Loaded<>(loaded, account);
+    }
 }

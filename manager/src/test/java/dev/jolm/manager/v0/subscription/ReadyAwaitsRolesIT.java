@@ -11,6 +11,8 @@ import static org.awaitility.Awaitility.await;
 import dev.jolm.api.BuiltInTypes;
 import dev.jolm.api.Hashes;
 import dev.jolm.api.KubeObject;
+import dev.jolm.api.v0.ClusterServiceVersion;
+import dev.jolm.api.v0.CsvPhase;
 import dev.jolm.api.v0.Subscription;
 import dev.jolm.api.yaml.Yaml;
 import dev.jolm.engine.health.HealthStatus;
@@ -22,8 +24,6 @@ import dev.jolm.manager.testing.ManagerExtension;
 import dev.jolm.manager.testing.Tenant;
 import dev.jolm.manager.testing.TestBundle;
 import dev.jolm.manager.testing.TestCatalog;
-import dev.jolm.api.v0.ClusterServiceVersion;
-import dev.jolm.api.v0.CsvPhase;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -46,7 +46,8 @@ class ReadyAwaitsRolesIT {
     @Test
     void usersHaveTheirRolesAtTheFirstReadyOfAnInstallAndOfAnUpgrade(Tenant home) {
         TestBundle first = home.bundle("a", "1.0.0").owns("Widget");
-        TestBundle second = home.bundle("a", "2.0.0").replaces(first).owns("Widget").owns("Gadget");
+        TestBundle second =
+                home.bundle("a", "2.0.0").replaces(first).owns("Widget").owns("Gadget");
         Map<String, String> kinds = Map.of(first.name(), "Widget", second.name(), "Gadget");
         Stream.of("admin", "edit", "view").forEach(role -> bind(home, role, role));
         bind(home, "group", "olm.og.group.edit-" + Hashes.sha224Base62(home.namespace() + "/group/edit"));
@@ -84,10 +85,11 @@ class ReadyAwaitsRolesIT {
         blockRole(home, role);
         TestCatalog.of(home.ownNamespaceGroup(), bundle).subscribe(bundle);
 
-        Subscription waiting =
-                awaitCondition(home, bundle, "Ready", "False/Installing", "ClusterRole " + role + " has not been written yet");
+        Subscription waiting = awaitCondition(
+                home, bundle, "Ready", "False/Installing", "ClusterRole " + role + " has not been written yet");
         ClusterServiceVersion csv = home.awaitCsv(bundle.name(), CsvPhase.Succeeded);
-        assertThat(OperatorHealth.of(Optional.of(waiting), Optional.of(List.of(csv))).status())
+        assertThat(OperatorHealth.of(Optional.of(waiting), Optional.of(List.of(csv)))
+                        .status())
                 .isEqualTo(HealthStatus.Installing);
 
         clockOffset = Duration.ofMinutes(1);
@@ -114,18 +116,23 @@ class ReadyAwaitsRolesIT {
             ManagerExtension.restart();
             catalog.subscribe(added);
             awaitReady(home, added);
-            await().until(() -> seen.stream().anyMatch(one -> one.name().equals(added.packageName()) && one.isTrue("Ready")));
+            await().until(() ->
+                    seen.stream().anyMatch(one -> one.name().equals(added.packageName()) && one.isTrue("Ready")));
         }
 
         assertThat(seen)
                 .filteredOn(one -> one.name().equals(running.packageName()))
                 .isNotEmpty()
-                .allSatisfy(one -> assertThat(one.isTrue("Ready")).as("%s", one.rawCondition("Ready")).isTrue());
+                .allSatisfy(one -> assertThat(one.isTrue("Ready"))
+                        .as("%s", one.rawCondition("Ready"))
+                        .isTrue());
     }
 
     /** Leaves a role of this name terminating. */
     private static void blockRole(Tenant home, String role) {
-        home.apply("{apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRole, metadata: {name: %s, finalizers: [example.com/hold]}}".formatted(role));
+        home.apply(
+                "{apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRole, metadata: {name: %s, finalizers: [example.com/hold]}}"
+                        .formatted(role));
         home.delete(BuiltInTypes.CLUSTER_ROLE, role);
         home.afterwards(() -> releaseRole(home, role));
     }
@@ -147,7 +154,8 @@ class ReadyAwaitsRolesIT {
     }
 
     private static boolean may(Tenant home, String user, String verb, String plural) {
-        return kube().create(BuiltInTypes.ACCESS_REVIEW, Yaml.object("""
+        return kube().create(
+                        BuiltInTypes.ACCESS_REVIEW, Yaml.object("""
                         apiVersion: authorization.k8s.io/v1
                         kind: SubjectAccessReview
                         spec: {user: %s, resourceAttributes: {verb: %s, resource: %s, namespace: %s, group: %4$s.example.com}}
@@ -176,6 +184,11 @@ class ReadyAwaitsRolesIT {
             }
         };
         ManagerExtension.restart(new ManagerSettings(
-                usual.namespace(), usual.healthAddress(), false, usual.protectedCopyNamespaces(), usual.registries(), clock));
+                usual.namespace(),
+                usual.healthAddress(),
+                false,
+                usual.protectedCopyNamespaces(),
+                usual.registries(),
+                clock));
     }
 }
