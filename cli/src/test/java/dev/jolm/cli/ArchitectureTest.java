@@ -163,13 +163,14 @@ class ArchitectureTest {
         assertThat(SOURCE.get(KubeClient.class).getAccessesToSelf().stream()
                         .filter(access -> writes.contains(access.getName())
                                 && access.getOriginOwner().getPackageName().startsWith("dev.jolm.manager"))
-                        .map(access -> access.getOriginOwner().getName().replaceAll(".*\\.|\\$.*", "") + "." + access.getName()))
+                        .map(access -> access.getOriginOwner().getName().replaceAll(".*\\.|\\$.*", "") + "."
+                                + access.getName()))
                 .containsOnly(
                         // Reviews and dry runs store nothing.
                         "DelegatingAuthenticator.create",
                         "DelegatingAuthorizer.create",
                         "TenantAuthorizer.create",
-"DeploymentPodWatcher.create",
+                        "DeploymentPodWatcher.create",
                         "AdmissionPolicyClient.create",
                         "CustomResourceReader.patch",
                         // One pass over a CRD's objects, which a guarded write to the CRD starts and ends.

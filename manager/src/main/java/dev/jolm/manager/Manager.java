@@ -1,9 +1,9 @@
 package dev.jolm.manager;
 
-import dev.jolm.api.memory.MemoryBudget;
 import dev.jolm.api.DaemonThreads;
 import dev.jolm.api.Labels;
 import dev.jolm.api.ObjectKey;
+import dev.jolm.api.memory.MemoryBudget;
 import dev.jolm.kube.ApiException;
 import dev.jolm.kube.KubeClient;
 import dev.jolm.kube.control.WorkQueue;
@@ -62,9 +62,9 @@ public final class Manager implements AutoCloseable {
         this.gate = new TrustedInstallerPolicyGate(upstream);
         this.cluster = new ClusterContext(kube, settings.clock(), gate);
         Runtime runtime = Runtime.getRuntime();
-var budget = new MemoryBudget(settings.namespace(), runtime.maxMemory(), runtime.availableProcessors());
-var metrics = new ManagerMetrics(cluster.olm, cluster.leadership, cluster.writer::contested, budget);
-Reconcilers reconcilers = Reconcilers.create(cluster, settings, budget, metrics);
+        var budget = new MemoryBudget(settings.namespace(), runtime.maxMemory(), runtime.availableProcessors());
+        var metrics = new ManagerMetrics(cluster.olm, cluster.leadership, cluster.writer::contested, budget);
+        Reconcilers reconcilers = Reconcilers.create(cluster, settings, budget, metrics);
         this.packageApi = reconcilers.packageApi();
         this.bundles = reconcilers.bundles();
         this.trustPolicy = new WorkQueue(
@@ -171,7 +171,8 @@ Reconcilers reconcilers = Reconcilers.create(cluster, settings, budget, metrics)
                 .flatMap(queue -> queue.stuckReconcile().stream())
                 .findFirst()
                 .or(bundles::stuckPull)
-                .map(task -> task + " is stuck; the log has its stack trace").or(cluster.cacheRegistry::stuckWatch);
+                .map(task -> task + " is stuck; the log has its stack trace")
+                .or(cluster.cacheRegistry::stuckWatch);
     }
 
     private Optional<String> notReadyReason() {

@@ -1,6 +1,5 @@
 package dev.jolm.manager;
 
-import dev.jolm.manager.source.BudgetedLoader;
 import dev.jolm.api.memory.MemoryBudget;
 import dev.jolm.kube.KubeClient;
 import dev.jolm.kube.cache.CacheRegistry;
@@ -13,6 +12,7 @@ import dev.jolm.manager.cluster.OlmCaches;
 import dev.jolm.manager.cluster.RbacCaches;
 import dev.jolm.manager.metrics.ManagerMetrics;
 import dev.jolm.manager.packages.PackageApi;
+import dev.jolm.manager.source.BudgetedLoader;
 import dev.jolm.manager.source.CatalogRegistryClient;
 import dev.jolm.manager.source.CatalogStore;
 import dev.jolm.manager.source.bundle.BundleImagePuller;
@@ -62,7 +62,8 @@ import java.util.Optional;
 
 /** Constructs all reconcilers, and the package API that shares their catalogs. */
 record Reconcilers(List<Reconciler> all, Optional<PackageApi> packageApi, BundleStore bundles) {
-    static Reconcilers create(ClusterContext cluster, ManagerSettings settings, MemoryBudget budget, ManagerMetrics metrics) {
+    static Reconcilers create(
+            ClusterContext cluster, ManagerSettings settings, MemoryBudget budget, ManagerMetrics metrics) {
         OlmCaches olm = cluster.olm;
         RbacCaches rbac = cluster.rbac;
         BuiltInCaches builtIn = cluster.builtIn;
@@ -83,8 +84,14 @@ record Reconcilers(List<Reconciler> all, Optional<PackageApi> packageApi, Bundle
         var pullSupport =
                 new NodePullSupport(builtIn, cacheRegistry, kube, writer, leadership, clock, tenantAuthorizer);
         var loader = new BudgetedLoader(budget, settings.registries().cacheDir(), clock);
-var store = new BundleStore(
-                olm, kube, catalogStore, tenantAuthorizer, new BundleImagePuller(olm, imageAccess, pullSupport), loader, clock);
+        var store = new BundleStore(
+                olm,
+                kube,
+                catalogStore,
+                tenantAuthorizer,
+                new BundleImagePuller(olm, imageAccess, pullSupport),
+                loader,
+                clock);
         var objects = new BundleObjectInstaller(olm, builtIn, cacheRegistry, kube, writer, tenantAuthorizer);
         var driftReports = new DriftRepairResults();
         var upstreamBundles = new UpstreamBundles(olm, kube, catalogStore);
@@ -101,7 +108,10 @@ var store = new BundleStore(
                 catalogStore,
                 tenantAuthorizer,
                 admissionPolicy,
-                imageAccess, pullSupport, loader, settings.registries().cacheDir().resolve("spools"),
+                imageAccess,
+                pullSupport,
+                loader,
+                settings.registries().cacheDir().resolve("spools"),
                 metrics,
                 settings.namespace());
         all.add(catalogFetcher);
@@ -197,7 +207,9 @@ var store = new BundleStore(
                         settings.namespace(),
                         settings.registries().cacheDir().resolve("spools"),
                         catalogStore,
-                        store, loader, List.of(previews)));
+                        store,
+                        loader,
+                        List.of(previews)));
         packageApi.ifPresent(api -> all.addAll(api.reconcilers()));
         return new Reconcilers(all, packageApi, store);
     }

@@ -6,6 +6,6 @@ public enum CatalogSourceReason {
     ConfigMapError,
     RegistryServerError,
     InsufficientMemory,
-/** The catalog is still served, and polled at the default interval. */
+    /** The catalog is still served, and polled at the default interval. */
     InvalidIntervalError
 }

@@ -100,7 +100,8 @@ public final class RunCommand implements Callable<Integer> {
         ManagerSettings settings = settings().withCandidate(leaderElect ? LeaderCandidate.onThisHost() : null);
         LoggingConfigurator.toStderr(logFormat, logLevel);
         Logger log = LoggerFactory.getLogger(RunCommand.class);
-        try (var outOfMemory = new OutOfMemoryHandler(); KubeClient kube = leaderElect ? cluster.connectLater() : cluster.connect();
+        try (var outOfMemory = new OutOfMemoryHandler();
+                KubeClient kube = leaderElect ? cluster.connectLater() : cluster.connect();
                 var stop = new ShutdownSignal();
                 var heap = new HeapTrimmer();
                 Manager manager = Manager.start(kube, settings)) {

@@ -23,14 +23,8 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
 import java.util.function.IntFunction;
-import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.MethodSource;
 
 /** A manager process with a fixed heap, its cluster and a registry. The namespace {@code default} is global. */
 final class LimitsFixture implements AutoCloseable {
@@ -51,40 +45,60 @@ final class LimitsFixture implements AutoCloseable {
     final String soundBundle;
     final String soundCatalog;
 
+    LimitsFixture(String heap, Path cache) throws IOException {
+        sandbox = Sandbox.start(SandboxOptions.defaults());
+        manager = startManager("-XX:ActiveProcessorCount=2 -Xmx" + heap, cache);
+        registry = LocalRegistry.start();
+        soundBundle =
+                registry.push("bundle:sound", TestImage.of(Map.of(), new TestLayer().file("manifests/csv.yaml", CSV)));
+        soundCatalog = push("sound", packageOf("app", soundBundle, 1, release -> ""));
+    }
 
- LimitsFixture(String heap, Path cache) throws IOException {
- sandbox = Sandbox.start(SandboxOptions.defaults());
- manager = startManager("-XX:ActiveProcessorCount=2 -Xmx" + heap, cache);
- registry = LocalRegistry.start();
- soundBundle = registry.push("bundle:sound", TestImage.of(Map.of(), new TestLayer().file("manifests/csv.yaml", CSV)));
- soundCatalog = push("sound", packageOf("app", soundBundle, 1, release -> ""));
- }
+    JolmProcess startManager(String javaOptions, Path cache) throws IOException {
+        return JolmProcess.startWith(
+                Map.of("JOLM_JAVA_OPTS", javaOptions),
+                "run",
+                "--kubeconfig",
+                sandbox.kubeconfig(),
+                "--namespace=default",
+                "--cache-dir",
+                cache);
+    }
 
- JolmProcess startManager(String javaOptions, Path cache) throws IOException {
- return JolmProcess.startWith(Map.of("JOLM_JAVA_OPTS", javaOptions), "run", "--kubeconfig", sandbox.kubeconfig(), "--namespace=default", "--cache-dir", cache);
- }
+    String push(String tag, String catalog) {
+        return registry.push("catalog:" + tag, TestImage.catalog(catalog));
+    }
 
- String push(String tag, String catalog) { return registry.push("catalog:" + tag, TestImage.catalog(catalog)); }
+    /** Installs in a new namespace, and checks that the manager has logged no error. */
+    void assertAnotherTenantInstalls(String namespace) throws IOException {
+        awaitReadiness(subscribe(namespace, soundCatalog), "True", "app.v1 is running");
+        assertThat(manager.err()).doesNotContain("ERROR");
+    }
 
- /** Installs in a new namespace, and checks that the manager has logged no error. */
- void assertAnotherTenantInstalls(String namespace) throws IOException {
- awaitReadiness(subscribe(namespace, soundCatalog), "True", "app.v1 is running");
- assertThat(manager.err()).doesNotContain("ERROR");
- }
+    ObjectKey addCatalog(String namespace, String name, String image) {
+        var key = new ObjectKey(namespace, name);
+        create(CatalogSource.TYPE, key, "{sourceType: grpc, image: '" + image + "'}");
+        return key;
+    }
 
- ObjectKey addCatalog(String namespace, String name, String image) {
- var key = new ObjectKey(namespace, name);
- create(CatalogSource.TYPE, key, "{sourceType: grpc, image: '" + image + "'}");
- return key; }
+    void createNamespace(String name) {
+        sandbox.kube().create(BuiltInTypes.NAMESPACE, BuiltInTypes.NAMESPACE.newObject("", name));
+    }
 
- void createNamespace(String name) { sandbox.kube().create(BuiltInTypes.NAMESPACE, BuiltInTypes.NAMESPACE.newObject("", name)); }
+    String statusOf(ObjectKey catalog) {
+        return sandbox.kube()
+                .get(CatalogSource.TYPE, catalog)
+                .orElseThrow()
+                .json()
+                .path("status")
+                .toString();
+    }
 
- String statusOf(ObjectKey catalog) { return sandbox.kube().get(CatalogSource.TYPE, catalog).orElseThrow().json().path("status").toString(); }
+    void awaitStatus(ObjectKey catalog, String... texts) {
+        manager.awaitThat(() -> Stream.of(texts).allMatch(statusOf(catalog)::contains));
+    }
 
- void awaitStatus(ObjectKey catalog, String... texts) {
- manager.awaitThat(() -> Stream.of(texts).allMatch(statusOf(catalog)::contains)); }
-
-     void awaitReadiness(ObjectKey subscription, String status, String message) {
+    void awaitReadiness(ObjectKey subscription, String status, String message) {
         await().atMost(Duration.ofMinutes(2)).untilAsserted(() -> {
             manager.awaitThat(() -> true);
             KubeObject found =
@@ -93,7 +107,7 @@ final class LimitsFixture implements AutoCloseable {
         });
     }
 
-     ObjectKey subscribe(String namespace, String catalog) {
+    ObjectKey subscribe(String namespace, String catalog) {
         createNamespace(namespace);
         var key = new ObjectKey(namespace, "app");
         create(OperatorGroup.TYPE, key, "targetNamespaces: [" + namespace + "]");
@@ -106,7 +120,7 @@ final class LimitsFixture implements AutoCloseable {
         sandbox.kube().create(type, type.newObject(key.namespace(), key.name()).set("spec", Yaml.object(spec)));
     }
 
-     String withFiles(int count, String content) {
+    String withFiles(int count, String content) {
         var layer = new TestLayer().file("manifests/csv.yaml", CSV);
         IntStream.range(0, count).forEach(n -> layer.file("manifests/" + n + ".yaml", content));
         return packageOf("app", registry.push("bundle:of-" + count, TestImage.of(Map.of(), layer)), 1, release -> "");
@@ -134,6 +148,10 @@ final class LimitsFixture implements AutoCloseable {
         return IntStream.rangeClosed(1, count).mapToObj(text).collect(joining());
     }
 
- @Override
- public void close() throws IOException { manager.close(); registry.close(); sandbox.close(); }
+    @Override
+    public void close() throws IOException {
+        manager.close();
+        registry.close();
+        sandbox.close();
+    }
 }

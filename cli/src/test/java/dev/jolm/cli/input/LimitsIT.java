@@ -3,36 +3,19 @@ package dev.jolm.cli.input;
 import static dev.jolm.cli.input.LimitsFixture.packageOf;
 import static dev.jolm.cli.input.LimitsFixture.property;
 import static dev.jolm.cli.input.LimitsFixture.times;
-import java.util.List;
-import org.junit.jupiter.api.Test;
-import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
-import dev.jolm.api.ApiType;
-import dev.jolm.api.BuiltInTypes;
-import dev.jolm.api.KubeObject;
 import dev.jolm.api.ObjectKey;
-import dev.jolm.api.v0.CatalogSource;
-import dev.jolm.api.v0.OperatorGroup;
-import dev.jolm.api.v0.Subscription;
-import dev.jolm.api.yaml.Yaml;
-import dev.jolm.cli.JolmProcess;
-import dev.jolm.sandbox.Sandbox;
-import dev.jolm.sandbox.SandboxOptions;
-import dev.jolm.testkit.LocalRegistry;
-import dev.jolm.testkit.TestImage;
-import dev.jolm.testkit.TestLayer;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.time.Duration;
-import java.util.Map;
+import java.util.List;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -49,14 +32,17 @@ class LimitsIT {
     }
 
     @BeforeAll
- static void start(@TempDir Path cache) throws IOException {
- // 60% of 1Gi.
- fixture = new LimitsFixture("614m", cache); }
+    static void start(@TempDir Path cache) throws IOException {
+        // 60% of 1Gi.
+        fixture = new LimitsFixture("614m", cache);
+    }
 
- @AfterAll
- static void stop() throws IOException { fixture.close(); }
+    @AfterAll
+    static void stop() throws IOException {
+        fixture.close();
+    }
 
- static Stream<Excess> excesses() {
+    static Stream<Excess> excesses() {
         String loops = "[0,1,2,3,4,5,6,7,8,9].all(x, ".repeat(9) + "x >= 0" + ")".repeat(9);
         return Stream.of(
                 new Excess("value", "at most 12 MiB", () -> "name: " + "x".repeat(13 << 20)),
@@ -74,8 +60,10 @@ class LimitsIT {
                 new Excess(
                         "bundle",
                         "a bundle may contain at most",
-                        () -> fixture.withFiles(30, "kind: ConfigMap\ndata:\n" + times(10_000, n -> "- k" + n + ": v\n"))),
-                new Excess("layer", "more than the limit of 128 MiB", () -> fixture.withFiles(13, "\n".repeat(10 << 20))),
+                        () -> fixture.withFiles(
+                                30, "kind: ConfigMap\ndata:\n" + times(10_000, n -> "- k" + n + ": v\n"))),
+                new Excess(
+                        "layer", "more than the limit of 128 MiB", () -> fixture.withFiles(13, "\n".repeat(10 << 20))),
                 new Excess(
                         "cel",
                         "is too expensive",
@@ -91,25 +79,28 @@ class LimitsIT {
     @ParameterizedTest
     @MethodSource("excesses")
     void isRefusedAndOtherTenantsGoOn(Excess excess) throws IOException {
-ObjectKey offender = fixture.subscribe(excess.name, fixture.push(excess.name, excess.catalog.get()));
+        ObjectKey offender = fixture.subscribe(excess.name, fixture.push(excess.name, excess.catalog.get()));
 
- fixture.assertAnotherTenantInstalls("beside-" + excess.name);
- fixture.awaitReadiness(offender, "False", excess.refusal);
- assertThat(fixture.manager.err()).doesNotContain("ERROR");
- }
+        fixture.assertAnotherTenantInstalls("beside-" + excess.name);
+        fixture.awaitReadiness(offender, "False", excess.refusal);
+        assertThat(fixture.manager.err()).doesNotContain("ERROR");
+    }
 
- @Test
- void sixteenDocumentsOf13MiBAllLoadAndOtherTenantsGoOn() throws IOException {
- List<String> images = List.of(
- fixture.push("long", "schema: notes\na: " + "x".repeat(11 << 20) + "\nb: " + "x".repeat(2 << 20)),
- fixture.push("many", "schema: notes\n" + times(400_000, n -> "key%010d: value-%013d\n".formatted(n, n))));
- fixture.createNamespace("large");
- List<ObjectKey> sources = IntStream.range(0, 16).mapToObj(n -> fixture.addCatalog("large", "c" + n, images.get(n % 2))).toList();
+    @Test
+    void sixteenDocumentsOf13MiBAllLoadAndOtherTenantsGoOn() throws IOException {
+        List<String> images = List.of(
+                fixture.push("long", "schema: notes\na: " + "x".repeat(11 << 20) + "\nb: " + "x".repeat(2 << 20)),
+                fixture.push(
+                        "many", "schema: notes\n" + times(400_000, n -> "key%010d: value-%013d\n".formatted(n, n))));
+        fixture.createNamespace("large");
+        List<ObjectKey> sources = IntStream.range(0, 16)
+                .mapToObj(n -> fixture.addCatalog("large", "c" + n, images.get(n % 2)))
+                .toList();
 
- fixture.assertAnotherTenantInstalls("beside-large");
- sources.forEach(source -> fixture.awaitStatus(source, "READY"));
- assertThat(fixture.manager.err()).doesNotContain("ERROR");
- }
+        fixture.assertAnotherTenantInstalls("beside-large");
+        sources.forEach(source -> fixture.awaitStatus(source, "READY"));
+        assertThat(fixture.manager.err()).doesNotContain("ERROR");
+    }
 
     private static String twelvePigeonsInElevenHoles() {
         String needs = times(
@@ -119,5 +110,4 @@ ObjectKey offender = fixture.subscribe(excess.name, fixture.push(excess.name, ex
         return packageOf("app", fixture.soundBundle, 1, release -> needs)
                 + times(12, n -> packageOf("p" + n, fixture.soundBundle, 11, hole));
     }
-
 }

@@ -1,9 +1,9 @@
 package dev.jolm.manager.metrics;
 
-import dev.jolm.api.memory.MemoryBudget;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.jolm.api.ObjectKey;
+import dev.jolm.api.memory.MemoryBudget;
 import dev.jolm.api.v0.CsvPhase;
 import dev.jolm.api.v0.Subscription;
 import dev.jolm.kube.control.WorkQueue;
@@ -65,10 +65,13 @@ public final class ManagerMetrics implements WorkQueue.Observer {
     private final PerObjectCounter snapshots;
     private final PerObjectCounter syncs;
     private final OlmCaches olm;
-    private final Leadership leadership; private final MemoryBudget budget;
+    private final Leadership leadership;
+    private final MemoryBudget budget;
     private final Supplier<List<ContestedObject>> contested;
 
-    public ManagerMetrics(OlmCaches olm, Leadership leadership, Supplier<List<ContestedObject>> contested, MemoryBudget budget) { this.budget = budget;
+    public ManagerMetrics(
+            OlmCaches olm, Leadership leadership, Supplier<List<ContestedObject>> contested, MemoryBudget budget) {
+        this.budget = budget;
         this.contested = contested;
         this.olm = olm;
         this.leadership = leadership;
@@ -123,7 +126,8 @@ public final class ManagerMetrics implements WorkQueue.Observer {
     /** Every series, in Prometheus's text format. */
     public String scrape() {
         List<MetricSnapshot> all = new ArrayList<>(ClusterStateGauges.of(olm, leadership));
-        registry.scrape().forEach(all::add); all.addAll(MemoryBudgetGauges.of(budget));
+        registry.scrape().forEach(all::add);
+        all.addAll(MemoryBudgetGauges.of(budget));
         all.addAll(List.of(
                 snapshots.snapshot(), syncs.snapshot(), upgradeCount(), ClusterStateGauges.contested(contested.get())));
         var text = new ByteArrayOutputStream();
