@@ -2,7 +2,7 @@ package dev.jolm.catalog;
 
 import dev.jolm.api.Json;
 import dev.jolm.api.memory.ParseScope;
-import java.io.ByteArrayInputStream;
+import java.io.BufferedInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -49,11 +49,17 @@ public final class DiskSpool implements AutoCloseable {
 
     /** Stores a JSON tree or a record. Each call of the supplier reads a fresh copy, until the spool is closed. */
     public <T> Supplier<T> put(T value, Class<T> type) {
+        Supplier<InputStream> json = putJson(value);
+        return () -> read(json, type);
+    }
+
+    /** Like {@link #put}, for a reader that needs only the JSON text, and so takes no memory for the whole value. */
+    public Supplier<InputStream> putJson(Object value) {
         try {
             byte[] packed = pack(value);
             long offset = append(packed);
-            int length = packed.length;
-            return () -> read(offset, length, type);
+            long limit = offset + packed.length;
+            return () -> new InflaterInputStream(new BufferedInputStream(new Slice(offset, limit)));
         } catch (IOException e) {
             throw new UncheckedIOException("cannot write to " + path.getParent() + ": " + e.getMessage(), e);
         }
@@ -86,22 +92,43 @@ public final class DiskSpool implements AutoCloseable {
         return offset;
     }
 
-    private <T> T read(long offset, int length, Class<T> type) {
-        try (ParseScope scope = ParseScope.join()) {
-            ParseScope.charge(length);
-            try (InputStream in = new InflaterInputStream(new ByteArrayInputStream(bytes(offset, length)))) {
-                return Json.MAPPER.readValue(scope.meterJson(in), type);
-            }
+    private static <T> T read(Supplier<InputStream> json, Class<T> type) {
+        try (ParseScope scope = ParseScope.join();
+                InputStream in = json.get()) {
+            return Json.MAPPER.readValue(scope.meterJson(in), type);
         } catch (IOException e) {
             throw new UncheckedIOException("cannot read back catalog content: " + e.getMessage(), e);
         }
     }
 
-    private synchronized byte[] bytes(long offset, int length) throws IOException {
-        byte[] packed = new byte[length];
-        file.seek(offset);
-        file.readFully(packed);
-        return packed;
+    private final class Slice extends InputStream {
+        private final long limit;
+        private long position;
+
+        Slice(long position, long limit) {
+            this.position = position;
+            this.limit = limit;
+        }
+
+        @Override
+        public int read() throws IOException {
+            var one = new byte[1];
+            return read(one, 0, 1) < 0 ? -1 : Byte.toUnsignedInt(one[0]);
+        }
+
+        @Override
+        public int read(byte[] into, int offset, int length) throws IOException {
+            if (position == limit) {
+                return -1;
+            }
+            int count = (int) Math.min(length, limit - position);
+            synchronized (DiskSpool.this) {
+                file.seek(position);
+                file.readFully(into, offset, count);
+            }
+            position += count;
+            return count;
+        }
     }
 
     @Override

@@ -5,7 +5,6 @@ import static java.util.Comparator.comparingLong;
 import java.lang.ref.Reference;
 import java.lang.ref.ReferenceQueue;
 import java.lang.ref.WeakReference;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -20,7 +19,8 @@ import java.util.Set;
  * Nothing here waits.
  */
 final class ContentPool {
-    private static final Duration COLLECTION_INTERVAL = Duration.ofSeconds(30);
+    /** A full collection stops every thread, so shortages may spend only a twentieth of the time on them. */
+    private static final int COLLECTION_INTERVAL_FACTOR = 20;
 
     /** Memory that its owner releases, or gives up when it is evicted. */
     static final class Claim {
@@ -40,30 +40,34 @@ final class ContentPool {
 
     private final String globalNamespace;
     private final long capacity;
+    private final long headroom;
     private final Runnable collectGarbage;
     private final Set<Claim> claims = new LinkedHashSet<>();
     private final Map<Reference<?>, Tracked> tracked = new HashMap<>();
     private final ReferenceQueue<Object> collected = new ReferenceQueue<>();
     private final Map<String, Long> usedByNamespace = new HashMap<>();
     private final Map<String, Long> trackedByNamespace = new HashMap<>();
-    private boolean trackedSinceCollection;
-    private long lastCollection = System.nanoTime();
+    private long nextCollection = System.nanoTime();
 
-    ContentPool(String globalNamespace, long capacity, Runnable collectGarbage) {
+    /** @param headroom on top of the capacity, for temporary use, so that it evicts nothing from a full pool */
+    ContentPool(String globalNamespace, long capacity, long headroom, Runnable collectGarbage) {
+        this.headroom = headroom;
         this.globalNamespace = globalNamespace;
         this.capacity = capacity;
         this.collectGarbage = collectGarbage;
     }
 
     /** @throws MemoryBudgetException if there is no room, or the claim was evicted or released */
-    void resize(Claim claim, long total) {
+    void resize(Claim claim, long total, boolean temporary) {
         List<Claim> evicted;
-        collectIfShort(claim.namespace, total - sizeOf(claim), false);
+        long limit = temporary ? capacity + headroom : capacity;
+        collectIfShort(claim.namespace, total - sizeOf(claim), limit, false);
         synchronized (this) {
             if (claim.ended) {
                 throw noRoom(claim.namespace, total);
             }
-            evicted = makeRoom(claim.namespace, total - claim.bytes).orElseThrow(() -> noRoom(claim.namespace, total));
+            evicted = makeRoom(claim.namespace, total - claim.bytes, limit)
+                    .orElseThrow(() -> noRoom(claim.namespace, total));
             add(usedByNamespace, claim.namespace, total - claim.bytes);
             claim.bytes = total;
             claims.add(claim);
@@ -74,16 +78,18 @@ final class ContentPool {
     /** Counts {@code bytes} until {@code object} is garbage. */
     void track(String namespace, Object object, long bytes) {
         List<Claim> evicted;
-        collectIfShort(namespace, bytes, true);
+        if (bytes > trackingLimit(namespace, 0)) {
+            throw MemoryBudgetException.tooLargeToParse(trackingLimit(namespace, 0));
+        }
+        collectIfShort(namespace, bytes, capacity + headroom, true);
         synchronized (this) {
             if (!mayTrack(namespace, bytes)) {
                 throw noRoom(namespace, bytes);
             }
-            evicted = makeRoom(namespace, bytes).orElseThrow(() -> noRoom(namespace, bytes));
+            evicted = makeRoom(namespace, bytes, capacity + headroom).orElseThrow(() -> noRoom(namespace, bytes));
             tracked.put(new WeakReference<>(object, collected), new Tracked(namespace, bytes));
             add(usedByNamespace, namespace, bytes);
             add(trackedByNamespace, namespace, bytes);
-            trackedSinceCollection = true;
         }
         evicted.forEach(victim -> victim.onEviction.run());
     }
@@ -101,7 +107,7 @@ final class ContentPool {
     }
 
     long capacity() {
-        return capacity;
+        return capacity + headroom;
     }
 
     MemoryBudgetException noRoom(String namespace, long needed) {
@@ -112,29 +118,34 @@ final class ContentPool {
         return claim.bytes;
     }
 
-    /** Tracked objects cannot be evicted, so tenants get half the pool for them, and each half of what is left. */
     private boolean mayTrack(String namespace, long bytes) {
-        long ofTenants = sum(trackedByNamespace) - trackedByNamespace.getOrDefault(globalNamespace, 0L);
-        return namespace.equals(globalNamespace)
-                || trackedByNamespace.getOrDefault(namespace, 0L) + bytes <= capacity / 2 - ofTenants - bytes;
+        long own = trackedByNamespace.getOrDefault(namespace, 0L);
+        long ofOtherTenants = sum(trackedByNamespace) - trackedByNamespace.getOrDefault(globalNamespace, 0L) - own;
+        return own + bytes <= trackingLimit(namespace, ofOtherTenants);
+    }
+
+    /** Tracked objects cannot be evicted, so tenants get half the pool for them, and each leaves a quarter of the rest. */
+    private long trackingLimit(String namespace, long ofOtherTenants) {
+        return namespace.equals(globalNamespace) ? capacity() : (capacity() / 2 - ofOtherTenants) * 3 / 4;
     }
 
     /** Garbage must not cause an eviction or a refusal. */
-    private void collectIfShort(String namespace, long more, boolean tracking) {
+    private void collectIfShort(String namespace, long more, long limit, boolean tracking) {
         synchronized (this) {
             forgetCollected();
-            boolean fits = sum(usedByNamespace) + more <= capacity && (!tracking || mayTrack(namespace, more));
-            boolean mayHelp = sum(usedByNamespace) - sum(trackedByNamespace) + more <= capacity
+            boolean fits =
+                    more <= 0 || (sum(usedByNamespace) + more <= limit && (!tracking || mayTrack(namespace, more)));
+            boolean mayHelp = sum(usedByNamespace) - sum(trackedByNamespace) + more <= limit
                     && !tracked.isEmpty()
-                    && (trackedSinceCollection || System.nanoTime() - lastCollection > COLLECTION_INTERVAL.toNanos());
+                    && System.nanoTime() - nextCollection >= 0;
             if (fits || !mayHelp) {
                 return;
             }
         }
+        long began = System.nanoTime();
         collectGarbage.run();
         synchronized (this) {
-            trackedSinceCollection = false;
-            lastCollection = System.nanoTime();
+            nextCollection = began + COLLECTION_INTERVAL_FACTOR * (System.nanoTime() - began);
             // The collector clears references at once, but queues them later.
             List.copyOf(tracked.keySet()).stream()
                     .filter(reference -> reference.refersTo(null))
@@ -157,14 +168,14 @@ final class ContentPool {
     }
 
     /** Returns the claims that it evicted. If that cannot make enough room, it evicts none and returns empty. */
-    private Optional<List<Claim>> makeRoom(String namespace, long more) {
-        if (sum(usedByNamespace) + more <= capacity) {
+    private Optional<List<Claim>> makeRoom(String namespace, long more, long limit) {
+        if (more <= 0 || sum(usedByNamespace) + more <= limit) {
             return Optional.of(List.of());
         }
         long protectedSize = namespace.equals(globalNamespace) ? 0 : usedByNamespace.getOrDefault(namespace, 0L) + more;
         Map<String, Long> left = new HashMap<>(usedByNamespace);
         List<Claim> victims = new ArrayList<>();
-        while (sum(left) + more > capacity) {
+        while (sum(left) + more > limit) {
             Optional<Claim> victim = claims.stream()
                     .filter(claim -> claim.bytes > 0 && !claim.namespace.equals(globalNamespace))
                     .filter(claim -> left.getOrDefault(claim.namespace, 0L) > protectedSize && !victims.contains(claim))

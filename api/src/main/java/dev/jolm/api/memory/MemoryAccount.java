@@ -64,7 +64,8 @@ public final class MemoryAccount implements AutoCloseable {
     public static void retain(long bytes) {
         MemoryAccount account = CURRENT.get();
         if (account != null) {
-            account.charge(account.retained, bytes);
+            account.retained.addAndGet(bytes);
+            account.cover(false);
         }
     }
 
@@ -72,7 +73,8 @@ public final class MemoryAccount implements AutoCloseable {
     public static void borrow(long bytes) {
         MemoryAccount account = CURRENT.get();
         if (account != null) {
-            account.charge(account.borrowed, bytes);
+            account.borrowed.addAndGet(bytes);
+            account.cover(true);
         }
     }
 
@@ -126,11 +128,7 @@ public final class MemoryAccount implements AutoCloseable {
      * @throws MemoryBudgetException if there is no room
      */
     public void reserve(long bytes) {
-        synchronized (growth) {
-            if (bytes > granted) {
-                resize(bytes);
-            }
-        }
+        grow(bytes, false);
     }
 
     /**
@@ -149,7 +147,7 @@ public final class MemoryAccount implements AutoCloseable {
             T result = asCurrent(work);
             throwIfRefused();
             if (granted > 0) {
-                resize(retained.get());
+                resize(retained.get(), false);
             }
             return result;
         } catch (RuntimeException e) {
@@ -179,18 +177,25 @@ public final class MemoryAccount implements AutoCloseable {
         }
     }
 
-    private void charge(AtomicLong counter, long bytes) {
-        counter.addAndGet(bytes);
+    private void cover(boolean temporary) {
         long total = retained.get() + borrowed.get();
         beforeUsing(total);
         if (total > granted) {
-            reserve(total + STEP);
+            grow(total + STEP, temporary);
         }
     }
 
-    private void resize(long total) {
+    private void grow(long total, boolean temporary) {
+        synchronized (growth) {
+            if (total > granted) {
+                resize(total, temporary);
+            }
+        }
+    }
+
+    private void resize(long total, boolean temporary) {
         try {
-            budget.content.resize(claim, total);
+            budget.content.resize(claim, total, temporary);
             granted = total;
         } catch (MemoryBudgetException e) {
             throw refuse(e);

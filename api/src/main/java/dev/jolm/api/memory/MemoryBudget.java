@@ -15,7 +15,8 @@ import java.util.function.Supplier;
 public final class MemoryBudget {
     private static final int SHARED_PARSE_PERCENT = 7;
     private static final int EXCLUSIVE_PARSE_PERCENT = 33;
-    private static final int CONTENT_PERCENT = 38;
+    private static final int CONTENT_PERCENT = 35;
+    private static final int HEADROOM_PERCENT = 3;
     private static final int NEGLIGIBLE_BYTES = 256 << 10;
 
     final ParsePool parsing;
@@ -32,10 +33,11 @@ public final class MemoryBudget {
         this.processors = processors;
         this.parsing = new ParsePool(
                 globalNamespace, heapBytes * SHARED_PARSE_PERCENT / 100, heapBytes * EXCLUSIVE_PARSE_PERCENT / 100);
-        this.content = new ContentPool(globalNamespace, heapBytes * CONTENT_PERCENT / 100, () -> {
-            caches.forEach(Runnable::run);
-            System.gc();
-        });
+        this.content = new ContentPool(
+                globalNamespace, heapBytes * CONTENT_PERCENT / 100, heapBytes * HEADROOM_PERCENT / 100, () -> {
+                    caches.forEach(Runnable::run);
+                    System.gc();
+                });
     }
 
     public MemoryAccount open(String namespace, MemoryAccount.Listener listener) {

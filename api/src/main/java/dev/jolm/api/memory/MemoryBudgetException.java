@@ -43,6 +43,11 @@ public final class MemoryBudgetException extends RuntimeException {
         return needed == Long.MAX_VALUE;
     }
 
+    /** Whether the input fits once other content has left. */
+    public boolean isShortage() {
+        return needed > 0 && !isPermanent();
+    }
+
     /** The least that another attempt needs, for {@link MemoryAccount#reserve}. */
     public long needed() {
         return needed;

@@ -31,6 +31,7 @@ final class ParsePool {
     private final List<Claim> waiting = new ArrayList<>();
     private long shared;
     private @Nullable Claim exclusive;
+    private boolean globalHadLastTurn;
 
     ParsePool(String globalNamespace, long sharedCapacity, long exclusiveCapacity) {
         this.globalNamespace = globalNamespace;
@@ -79,6 +80,7 @@ final class ParsePool {
         waiting.remove(claim);
         if (claim.equals(exclusive)) {
             exclusive = null;
+            globalHadLastTurn = claim.namespace.equals(globalNamespace);
             // This namespace has had its turn.
             waiting.sort((one, other) ->
                     Boolean.compare(one.namespace.equals(claim.namespace), other.namespace.equals(claim.namespace)));
@@ -109,9 +111,10 @@ final class ParsePool {
                         || left >= sharedByNamespace.getOrDefault(claim.namespace, 0L) + more);
     }
 
+    /** The global namespace gets every other turn, so that requests for its bundles cannot starve the tenants. */
     private Claim next() {
         return waiting.stream()
-                .filter(claim -> claim.namespace.equals(globalNamespace))
+                .filter(claim -> claim.namespace.equals(globalNamespace) != globalHadLastTurn)
                 .findFirst()
                 .orElse(waiting.get(0));
     }

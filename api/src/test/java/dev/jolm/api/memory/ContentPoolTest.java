@@ -17,7 +17,7 @@ import org.junit.jupiter.api.Test;
 class ContentPoolTest {
     private final List<Object> cache = new ArrayList<>();
     private final List<String> evicted = new ArrayList<>();
-    private final ContentPool pool = new ContentPool("olm", 100, () -> {
+    private final ContentPool pool = new ContentPool("olm", 100, 0, () -> {
         cache.clear();
         System.gc();
     });
@@ -68,18 +68,35 @@ class ContentPoolTest {
 
     @Test
     void bundlesInUseLeaveRoomForOtherTenants() {
-        pool.track("a", this, 25);
+        pool.track("a", this, 37);
 
         assertThatThrownBy(() -> pool.track("a", this, 1)).isInstanceOf(MemoryBudgetException.class);
-        pool.track("b", this, 12);
-        assertThat(pool.used()).isEqualTo(Map.of("a", 25L, "b", 12L));
+        pool.track("b", this, 9);
+
+        assertThat(pool.used()).isEqualTo(Map.of("a", 37L, "b", 9L));
+    }
+
+    @Test
+    void aBundleThatCanNeverFitIsRefusedForGood() {
+        assertThatThrownBy(() -> pool.track("a", this, 38))
+                .matches(failure -> ((MemoryBudgetException) failure).isPermanent());
+    }
+
+    @Test
+    void temporaryUseOfAFullPoolEvictsNothing() {
+        var full = new ContentPool("olm", 100, 10, () -> {});
+        full.resize(new Claim("a", () -> evicted.add("a")), 100, false);
+        full.resize(new Claim("b", () -> {}), 5, true);
+        full.track("olm", this, 5);
+
+        assertThat(evicted).isEmpty();
     }
 
     /** Refused and evicted catalogs try again, in any order. */
     @Property(seed = "1", tries = 300)
     void settlesWithGlobalCatalogsAndEachFairShareLoaded(@ForAll long seed) {
         record Source(int id, String namespace, long size) {}
-        var shared = new ContentPool("olm", 100, () -> {});
+        var shared = new ContentPool("olm", 100, 0, () -> {});
         var random = new Random(seed);
         List<Source> unloaded = new ArrayList<>();
         Map<String, Long> demand = new HashMap<>();
@@ -96,7 +113,7 @@ class ContentPoolTest {
             Collections.shuffle(unloaded, random);
             for (Source source : List.copyOf(unloaded)) {
                 try {
-                    shared.resize(new Claim(source.namespace, () -> unloaded.add(source)), source.size);
+                    shared.resize(new Claim(source.namespace, () -> unloaded.add(source)), source.size, false);
                     changed |= unloaded.remove(source);
                 } catch (MemoryBudgetException refused) {
                     assertThat(refused.needed()).isEqualTo(source.size);
@@ -113,6 +130,6 @@ class ContentPoolTest {
     }
 
     private void load(String namespace, long bytes) {
-        pool.resize(new Claim(namespace, () -> evicted.add(namespace)), bytes);
+        pool.resize(new Claim(namespace, () -> evicted.add(namespace)), bytes, false);
     }
 }

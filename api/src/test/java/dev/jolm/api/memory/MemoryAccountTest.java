@@ -138,7 +138,7 @@ class MemoryAccountTest {
     void evictionEndsALoadThatWaitsForASlowServer() throws Exception {
         Future<Boolean> stillInterrupted = threads.submit(() -> {
             assertThatThrownBy(() -> run("a", () -> {
-                        MemoryAccount.retain(7 * MIB);
+                        MemoryAccount.retain(13 * MIB / 2);
                         holding.countDown();
                         assertThatThrownBy(finish::await).isInstanceOf(InterruptedException.class);
                         Thread.currentThread().interrupt();

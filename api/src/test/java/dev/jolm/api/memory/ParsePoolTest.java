@@ -39,9 +39,9 @@ class ParsePoolTest {
     }
 
     @Test
-    void largeParsesTakeTurnsByNamespaceWithTheGlobalOneFirst() {
-        List<Claim> arrivals =
-                List.of(new Claim("a"), new Claim("a"), new Claim("a"), new Claim("b"), new Claim("olm"));
+    void largeParsesTakeTurnsByNamespaceWithEveryOtherForTheGlobalOne() {
+        List<Claim> arrivals = List.of(
+                new Claim("a"), new Claim("a"), new Claim("a"), new Claim("b"), new Claim("olm"), new Claim("olm"));
         arrivals.forEach(claim -> pool.tryGrow(claim, 100 * MIB));
 
         List<Claim> left = new ArrayList<>(arrivals);
@@ -56,7 +56,7 @@ class ParsePoolTest {
             pool.release(running.get(0));
         }
 
-        assertThat(order).containsExactly(0, 4, 3, 1, 2);
+        assertThat(order).containsExactly(0, 4, 3, 5, 1, 2);
     }
 
     @Test

@@ -121,8 +121,12 @@ final class LimitsFixture implements AutoCloseable {
     }
 
     String withFiles(int count, String content) {
+        return withFiles(count, n -> content);
+    }
+
+    String withFiles(int count, IntFunction<String> content) {
         var layer = new TestLayer().file("manifests/csv.yaml", CSV);
-        IntStream.range(0, count).forEach(n -> layer.file("manifests/" + n + ".yaml", content));
+        IntStream.range(0, count).forEach(n -> layer.file("manifests/" + n + ".yaml", content.apply(n)));
         return packageOf("app", registry.push("bundle:of-" + count, TestImage.of(Map.of(), layer)), 1, release -> "");
     }
 

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jolm.api.ObjectKey;
 import dev.jolm.api.v0.CatalogSource;
+import dev.jolm.api.v0.Subscription;
 import dev.jolm.cli.CommandResult;
 import dev.jolm.cli.JolmProcess;
 import java.io.IOException;
@@ -18,7 +19,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** A manager with a heap of 256 MiB, which leaves 96 MiB for content and 83 MiB for one parse. */
+/** A manager with a heap of 256 MiB, which leaves 89 MiB for content and 83 MiB for one parse. */
 class MemoryBudgetIT {
     private static LimitsFixture fixture;
 
@@ -79,6 +80,33 @@ class MemoryBudgetIT {
         fixture.awaitStatus(greedy, "READY");
         assertThat(fixture.statusOf(greedy)).doesNotContain("InsufficientMemory");
         delete(greedy);
+    }
+
+    @Test
+    void aBundleWaitsForMemoryWithoutFailingItsInstall() throws IOException {
+        ObjectKey global = fixture.addCatalog("default", "full", fixture.push("85", catalogOf(85)));
+        fixture.awaitStatus(global, "READY");
+        String notes = times(8, n -> "  k" + n + ": " + "x".repeat(100_000) + "\n");
+        ObjectKey subscription = fixture.subscribe(
+                "waiting",
+                fixture.push(
+                        "notes",
+                        fixture.withFiles(
+                                8,
+                                n -> "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: notes" + n + "}\ndata:\n"
+                                        + notes)));
+        fixture.awaitReadiness(subscription, "False", "bundle app.v1 is waiting for memory");
+        assertThat(fixture.sandbox
+                        .kube()
+                        .get(Subscription.TYPE, subscription)
+                        .orElseThrow()
+                        .json()
+                        .toString())
+                .doesNotContain("BundleUnpackFailed");
+
+        delete(global);
+
+        fixture.awaitReadiness(subscription, "True", "app.v1 is running");
     }
 
     @Test

@@ -96,12 +96,8 @@ final class PackageManifestEndpoint {
     }
 
     private static void icon(HttpServerExchange exchange, OfferedPackage found) throws IOException {
-        PackageManifest.Status status = PackageManifest.of(found.manifest(true)).status();
-        String head = status.channel(status.defaultChannel()).orElseThrow().currentCSV();
-        String tag = '"'
-                + String.join(".", status.packageName(), status.defaultChannel(), head)
-                        .replaceAll("[^!#-~]|,", "_")
-                + '"';
+
+        String tag = '"' + found.iconVersion().replaceAll("[^!#-~]|,", "_") + '"';
         boolean known = Stream.of(exchange.header("If-None-Match").split(","))
                 .map(held -> held.strip().replaceFirst("^W/", ""))
                 .anyMatch(held -> held.equals(tag) || held.equals("*"));

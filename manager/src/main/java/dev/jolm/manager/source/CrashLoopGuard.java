@@ -55,7 +55,7 @@ final class CrashLoopGuard {
     private final long heapBytes;
     private final Clock clock;
     private final Map<String, Crashes> suspects = new ConcurrentHashMap<>();
-    private final Semaphore suspectsTurn = new Semaphore(1, true);
+    private final Semaphore retryPermit = new Semaphore(1, true);
 
     /** Other managers may use the same directory. */
     CrashLoopGuard(Path directory, long heapBytes, Clock clock) {
@@ -87,7 +87,7 @@ final class CrashLoopGuard {
             return new Attempt(
                     key,
                     input,
-                    crashes != null && suspectsTurn.tryAcquire(MAX_WAIT_FOR_TURN.toSeconds(), TimeUnit.SECONDS));
+                    crashes != null && retryPermit.tryAcquire(MAX_WAIT_FOR_TURN.toSeconds(), TimeUnit.SECONDS));
         } catch (InterruptedException e) {
             throw Interrupts.cancellation(e);
         }
@@ -97,15 +97,15 @@ final class CrashLoopGuard {
     final class Attempt {
         private final String key;
         private final String input;
-        private final boolean hasTurn;
+        private final boolean hasPermit;
         private @Nullable Path marker;
         private @Nullable FileChannel lock;
         private boolean ended;
 
-        private Attempt(String key, String input, boolean hasTurn) {
+        private Attempt(String key, String input, boolean hasPermit) {
             this.key = key;
             this.input = input;
-            this.hasTurn = hasTurn;
+            this.hasPermit = hasPermit;
         }
 
         /** From now on, the end of the process counts against the input. Call it at most once. */
@@ -125,14 +125,15 @@ final class CrashLoopGuard {
 
         synchronized void end(boolean succeeded) {
             ended = true;
-            if (hasTurn) {
-                suspectsTurn.release();
+            if (hasPermit) {
+                retryPermit.release();
             }
             try (FileChannel unlocked = lock) {
                 if (marker != null) {
                     Files.deleteIfExists(marker);
                 }
-                if (succeeded && suspects.remove(key) != null) {
+                // A read that stayed small, such as a miss in the disk cache, does not show that the input fits.
+                if (succeeded && marker != null && suspects.remove(key) != null) {
                     Files.deleteIfExists(directory.resolve(key));
                 }
             } catch (IOException e) {

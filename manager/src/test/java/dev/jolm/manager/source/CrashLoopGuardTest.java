@@ -72,8 +72,21 @@ class CrashLoopGuardTest {
         for (int i = 0; i < 5; i++) {
             crashWhileReading("v1", LARGE);
             crashWhileReading("v1", LARGE);
-            assertThat(start(HEAP).read("a", "v1", () -> true)).isTrue();
+            assertThat(start(HEAP).read("a", "v1", () -> {
+                        MemoryAccount.borrow(LARGE);
+                        return true;
+                    }))
+                    .isTrue();
         }
+    }
+
+    @Test
+    void aCacheMissDoesNotClearTheCount() {
+        for (int i = 0; i < 3; i++) {
+            assertThat(start(HEAP).read("a", "v1", () -> false)).isFalse();
+            crashWhileReading("v1", LARGE);
+        }
+        assertRefused("v1");
     }
 
     @Test

@@ -9,6 +9,7 @@ import dev.jolm.registry.RegistryException;
 import io.grpc.InsecureChannelCredentials;
 import io.grpc.ManagedChannel;
 import io.grpc.netty.shaded.io.grpc.netty.NettyChannelBuilder;
+import io.grpc.netty.shaded.io.netty.buffer.UnpooledByteBufAllocator;
 import io.grpc.netty.shaded.io.netty.channel.ChannelHandler;
 import io.grpc.netty.shaded.io.netty.channel.ChannelHandlerContext;
 import io.grpc.netty.shaded.io.netty.channel.ChannelOption;
@@ -16,6 +17,7 @@ import io.grpc.netty.shaded.io.netty.channel.ChannelOutboundHandlerAdapter;
 import io.grpc.netty.shaded.io.netty.channel.ChannelPromise;
 import io.grpc.netty.shaded.io.netty.channel.EventLoopGroup;
 import io.grpc.netty.shaded.io.netty.channel.MultiThreadIoEventLoopGroup;
+import io.grpc.netty.shaded.io.netty.channel.PreferHeapByteBufAllocator;
 import io.grpc.netty.shaded.io.netty.channel.nio.NioIoHandler;
 import io.grpc.netty.shaded.io.netty.channel.socket.nio.NioSocketChannel;
 import io.grpc.netty.shaded.io.netty.handler.proxy.HttpProxyHandler;
@@ -58,6 +60,9 @@ final class GrpcChannelFactory {
                 .proxyDetector(target -> null)
                 .disableServiceConfigLookUp()
                 .withOption(ChannelOption.CONNECT_TIMEOUT_MILLIS, CONNECT_MILLIS)
+                // Half-received messages belong in the heap, where the memory budget covers them.
+                .withOption(
+                        ChannelOption.ALLOCATOR, new PreferHeapByteBufAllocator(new UnpooledByteBufAllocator(false)))
                 .intercept(new ResponseMemoryInterceptor())
                 .maxInboundMessageSize(MAX_MESSAGE_BYTES)
                 .userAgent("jolm")

@@ -1,5 +1,6 @@
 package dev.jolm.registry.grpc;
 
+import dev.jolm.api.memory.MemoryAccount;
 import dev.jolm.registry.SlowTransferException;
 import dev.jolm.registry.TransferMeter;
 import io.grpc.CallOptions;
@@ -12,6 +13,7 @@ import io.grpc.StatusException;
 import io.grpc.stub.BlockingClientCall;
 import io.grpc.stub.ClientCalls;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
 
 /** A gRPC call whose responses must arrive at a minimum rate. Closing it cancels it, unless it has ended. */
 final class MeteredCall<R> implements AutoCloseable {
@@ -20,6 +22,9 @@ final class MeteredCall<R> implements AutoCloseable {
 
     private final BlockingClientCall<?, R> call;
     private final TransferMeter meter;
+    /** How much of the next message the transport holds. */
+    private final AtomicLong arriving = new AtomicLong();
+
     private boolean ended;
 
     <Q> MeteredCall(Channel channel, MethodDescriptor<Q, R> method, Q request, TransferMeter meter) {
@@ -31,6 +36,12 @@ final class MeteredCall<R> implements AutoCloseable {
                     @Override
                     public void inboundWireSize(long bytes) {
                         meter.add(bytes);
+                        arriving.addAndGet(bytes);
+                    }
+
+                    @Override
+                    public void inboundMessage(int sequence) {
+                        arriving.set(0);
                     }
                 };
             }
@@ -53,8 +64,10 @@ final class MeteredCall<R> implements AutoCloseable {
 
     /** Empty after the last response. A slow server causes the status {@code DEADLINE_EXCEEDED}. */
     Optional<R> next() {
-        TransferMeter.TimedWait<Optional<R>, StatusException> read =
-                (timeout, unit) -> Optional.ofNullable(call.read(timeout, unit));
+        TransferMeter.TimedWait<Optional<R>, StatusException> read = (timeout, unit) -> {
+            MemoryAccount.borrowBuffer(arriving.get());
+            return Optional.ofNullable(call.read(timeout, unit));
+        };
         try {
             Optional<R> response = meter.await(read);
             ended = response.isEmpty();

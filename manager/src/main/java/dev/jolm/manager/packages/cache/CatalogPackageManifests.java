@@ -7,13 +7,16 @@ import dev.jolm.api.memory.MemoryAccount;
 import dev.jolm.api.memory.MemoryBudgetException;
 import dev.jolm.api.memory.MemoryEstimates;
 import dev.jolm.api.memory.ParseScope;
+import dev.jolm.api.packages.PackageManifest;
 import dev.jolm.api.v0.Icon;
 import dev.jolm.catalog.Catalog;
 import dev.jolm.catalog.CatalogPackage;
 import dev.jolm.catalog.DiskSpool;
 import dev.jolm.manager.source.BudgetedLoader;
+import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.Collection;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
@@ -24,12 +27,13 @@ import org.jspecify.annotations.Nullable;
 
 /** The rendered packages of one revision of a catalog. Reference-counted: the last release deletes its file. */
 final class CatalogPackageManifests {
-    /** The in-memory part of a package. Each supplier reads from disk. */
+    /** The in-memory part of a package. Each supplier reads from disk. A status lacks its CatalogSource's fields. */
     record Item(
             CatalogPackage content,
             Map<String, String> labels,
-            Supplier<ObjectNode> status,
-            Supplier<ObjectNode> summary,
+            Supplier<InputStream> status,
+            Supplier<InputStream> summary,
+            String iconVersion,
             Optional<Supplier<Icon>> icon) {}
 
     private static final int BYTES_PER_ITEM = 400;
@@ -39,14 +43,17 @@ final class CatalogPackageManifests {
     private final SortedMap<String, Item> items = new TreeMap<>();
 
     private final AtomicInteger references = new AtomicInteger(1);
+    private volatile @Nullable MemoryAccount account;
 
     /** @throws MemoryBudgetException if there is no room to render it */
-    static CatalogPackageManifests render(ObjectKey source, Catalog content, Path scratch, BudgetedLoader loader) {
+    static CatalogPackageManifests render(
+            ObjectKey source, Catalog content, Path scratch, BudgetedLoader loader, Runnable onEviction) {
         var rendered = new CatalogPackageManifests(content, scratch);
         try {
             String input = "the " + content.packages().size() + " packages of CatalogSource " + source.name();
-            long bytes = loader.read(source.namespace(), input, rendered::renderAll);
-            return loader.budget().track(source.namespace(), rendered, bytes);
+            var request = new BudgetedLoader.Request(source.namespace(), input, 0, () -> {}, onEviction);
+            rendered.account = loader.load(request, rendered::renderAll).account();
+            return rendered;
         } catch (RuntimeException e) {
             rendered.release();
             throw e;
@@ -58,33 +65,42 @@ final class CatalogPackageManifests {
         this.spool = DiskSpool.in(scratch);
     }
 
-    /** Returns the size of what stays in memory. */
-    private long renderAll() {
-        long bytes = 0;
+    private CatalogPackageManifests renderAll() {
         for (CatalogPackage found : content.packages().values()) {
             try (ParseScope scope = ParseScope.open()) {
                 Optional<PackageManifestContent> rendering = PackageManifestContent.of(found);
                 if (rendering.isPresent()) {
                     add(found, rendering.get());
-                    long kept = BYTES_PER_ITEM
-                            + MemoryEstimates.of(Json.tree(rendering.get().labels()));
-                    MemoryAccount.borrow(kept);
-                    bytes += kept;
+                    MemoryAccount.retain(BYTES_PER_ITEM
+                            + MemoryEstimates.of(Json.tree(rendering.get().labels())));
                 }
             }
         }
-        return bytes;
+        return this;
     }
 
     private void add(CatalogPackage found, PackageManifestContent rendering) {
+        PackageManifest.Status status = rendering.status();
+        String head = status.channel(status.defaultChannel()).orElseThrow().currentCSV();
         items.put(
                 found.name(),
                 new Item(
                         found,
                         rendering.labels(),
-                        spool.put(Json.tree(rendering.status(), ObjectNode.class), ObjectNode.class),
-                        spool.put(rendering.summary(), ObjectNode.class),
+                        putStatus(Json.tree(status, ObjectNode.class)),
+                        putStatus(rendering.summary()),
+                        String.join(".", status.packageName(), status.defaultChannel(), head),
                         rendering.icon().map(icon -> spool.put(icon, Icon.class))));
+    }
+
+    private Supplier<InputStream> putStatus(ObjectNode status) {
+        return spool.putJson(status.remove(List.of(
+                "catalogSource", "catalogSourceNamespace", "catalogSourceDisplayName", "catalogSourcePublisher")));
+    }
+
+    /** Why another namespace has taken its memory, if one has. */
+    Optional<MemoryBudgetException> eviction() {
+        return Optional.ofNullable(account).flatMap(MemoryAccount::refusal);
     }
 
     @SuppressWarnings("ReferenceEquality")
@@ -103,6 +119,7 @@ final class CatalogPackageManifests {
 
     void release() {
         if (references.decrementAndGet() == 0) {
+            Optional.ofNullable(account).ifPresent(MemoryAccount::close);
             spool.close();
         }
     }

@@ -1,6 +1,13 @@
 package dev.jolm.manager.packages.cache;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.databind.JsonSerializable;
+import com.fasterxml.jackson.databind.SerializerProvider;
+import com.fasterxml.jackson.databind.jsontype.TypeSerializer;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.io.CharStreams;
 import dev.jolm.api.Json;
 import dev.jolm.api.ObjectKey;
 import dev.jolm.api.memory.MemoryBudget;
@@ -10,6 +17,10 @@ import dev.jolm.api.packages.PackageManifest;
 import dev.jolm.api.v0.CatalogSource;
 import dev.jolm.catalog.CatalogPackage;
 import dev.jolm.net.http.HttpStatusException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.io.Reader;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -63,16 +74,24 @@ public final class OfferedPackage {
         return object;
     }
 
+    /** For writing only: the status is copied from disk as it is serialized, so a list takes almost no memory. */
     public ObjectNode manifest(boolean summary) {
         ObjectNode object = identity();
         object.putObject("spec");
-        return object.set(
+        return object.putPOJO(
                 "status",
-                read(summary ? item.summary() : item.status())
-                        .put("catalogSource", source.name())
-                        .put("catalogSourceNamespace", source.namespace())
-                        .put("catalogSourceDisplayName", source.spec().displayName())
-                        .put("catalogSourcePublisher", source.spec().publisher()));
+                new SpooledStatus(
+                        summary ? item.summary() : item.status(),
+                        Json.object()
+                                .put("catalogSource", source.name())
+                                .put("catalogSourceNamespace", source.namespace())
+                                .put("catalogSourceDisplayName", source.spec().displayName())
+                                .put("catalogSourcePublisher", source.spec().publisher())));
+    }
+
+    /** The package, its default channel and that channel's head, which determine the icon. */
+    public String iconVersion() {
+        return item.iconVersion();
     }
 
     public Optional<IconImage> icon() {
@@ -91,6 +110,36 @@ public final class OfferedPackage {
 
     CatalogPackage content() {
         return item.content();
+    }
+
+    /** The fields of two JSON objects as one object. Neither may be empty. */
+    private static final class SpooledStatus extends JsonSerializable.Base {
+        private final Supplier<InputStream> spooled;
+        private final ObjectNode ofSource;
+
+        SpooledStatus(Supplier<InputStream> spooled, ObjectNode ofSource) {
+            this.spooled = spooled;
+            this.ofSource = ofSource;
+        }
+
+        @Override
+        public void serialize(JsonGenerator out, SerializerProvider provider) throws IOException {
+            String first = ofSource.toString();
+            out.writeRawValue(first.substring(0, first.length() - 1) + ",");
+            try (Reader json = new InputStreamReader(spooled.get(), UTF_8)) {
+                var chunk = new char[4096];
+                CharStreams.skipFully(json, "{".length());
+                for (int count = json.read(chunk); count > 0; count = json.read(chunk)) {
+                    out.writeRaw(chunk, 0, count);
+                }
+            }
+        }
+
+        @Override
+        public void serializeWithType(JsonGenerator out, SerializerProvider provider, TypeSerializer type)
+                throws IOException {
+            serialize(out, provider);
+        }
     }
 
     private static void addDefaultSupportLabel(Map<String, String> labels, String prefix, String usual) {

@@ -25,6 +25,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -46,6 +47,7 @@ public final class PackageManifestCache implements Reconciler {
     private final BudgetedLoader loader;
     private final Map<ObjectKey, Slot> slots = new ConcurrentHashMap<>();
     private final Object changes = new Object();
+    private Consumer<ObjectKey> wake = key -> {};
 
     public PackageManifestCache(
             OlmCaches olm, CatalogStore catalogStore, String globalNamespace, Path scratch, BudgetedLoader loader) {
@@ -107,6 +109,7 @@ public final class PackageManifestCache implements Reconciler {
 
     @Override
     public void watch(ReconcileTriggers triggers) {
+        wake = key -> triggers.wake(key, "an eviction");
         catalogStore.onChange(key -> {
             triggers.wake(key, "a content change");
             synchronized (changes) {
@@ -172,7 +175,7 @@ public final class PackageManifestCache implements Reconciler {
     /** Remembered so that each request does not render the catalog again. */
     private record Refusal(Catalog content, MemoryBudgetException cause, long nanos) {
         @SuppressWarnings("ReferenceEquality")
-        boolean stillHoldsFor(Catalog current) {
+        boolean appliesTo(Catalog current) {
             return content == current && (cause.isPermanent() || System.nanoTime() - nanos < CHECK_FOR_ROOM.toNanos());
         }
     }
@@ -194,13 +197,19 @@ public final class PackageManifestCache implements Reconciler {
                 slots.remove(key, this);
                 return Optional.empty();
             }
-            if (refusal != null && refusal.stillHoldsFor(content)) {
+            if (rendered != null) {
+                rendered.eviction().ifPresent(cause -> {
+                    clear();
+                    refusal = new Refusal(content, cause, System.nanoTime());
+                });
+            }
+            if (refusal != null && refusal.appliesTo(content)) {
                 throw refusal.cause;
             }
             if (rendered == null || !rendered.isOf(content)) {
                 clear();
                 try {
-                    rendered = CatalogPackageManifests.render(key, content, scratch, loader);
+                    rendered = CatalogPackageManifests.render(key, content, scratch, loader, () -> wake.accept(key));
                 } catch (MemoryBudgetException e) {
                     refusal = new Refusal(content, e, System.nanoTime());
                     throw e;

@@ -59,7 +59,8 @@ public final class PackageReleasesReader {
         } catch (BundleUnavailableException e) {
             problem = Objects.toString(e.getMessage());
         } catch (BundlePendingException e) {
-            problem = "bundle " + bundle.name() + " has not been pulled yet; try again in a moment";
+            problem =
+                    "bundle " + bundle.name() + " is not available yet (" + e.getMessage() + "); try again in a moment";
         }
         return new Contents(bundle.name(), describe.apply(listed), List.of(), List.of(), problem);
     }

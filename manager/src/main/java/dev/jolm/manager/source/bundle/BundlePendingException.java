@@ -1,6 +1,6 @@
 package dev.jolm.manager.source.bundle;
 
-/** A bundle is being pulled in the background. Whoever asked for it is woken when that changes. */
+/** A bundle is being pulled in the background, or waits for memory. Whoever asked for it is woken when that changes. */
 public final class BundlePendingException extends RuntimeException {
     private static final long serialVersionUID = 1L;
 

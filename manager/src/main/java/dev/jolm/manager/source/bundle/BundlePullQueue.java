@@ -45,7 +45,7 @@ final class BundlePullQueue implements AutoCloseable {
     record Pending(Optional<FairExecutor.Delay> delay) implements State {}
 
     /** @param retrying whether the next attempt is under way */
-    record Failed(String message, Instant retryAt, boolean retrying) implements State {}
+    record Failed(String message, Instant retryAt, boolean retrying, boolean lacksMemory) implements State {}
 
     private static final class Pull {
         final BundleRef ref;
@@ -85,7 +85,7 @@ final class BundlePullQueue implements AutoCloseable {
         Pull pull = pulls.computeIfAbsent(ref, Pull::new);
         pull.requesters.put(requester, wake);
         if (pull.state instanceof Failed failed && !clock.instant().isBefore(failed.retryAt)) {
-            pull.state = new Failed(failed.message, failed.retryAt, true);
+            pull.state = new Failed(failed.message, failed.retryAt, true, failed.lacksMemory);
         }
         if (pull.state.isUnderWay() && !pull.claimed) {
             pull.tasks.computeIfAbsent(
@@ -150,12 +150,14 @@ final class BundlePullQueue implements AutoCloseable {
             return;
         }
         Supplier<State> result =
-                () -> failed(pull, "pulling bundle " + pull.ref.name() + " failed; see the manager's log");
+                () -> failed(pull, "pulling bundle " + pull.ref.name() + " failed; see the manager's log", false);
         try {
             BundleStore.Fetched fetched = puller.apply(pull.ref);
             result = () -> new Ready(fetched.ref(), Optional.of(fetched).filter(any -> pull.retain));
         } catch (InputException | ApiException e) {
-            result = () -> failed(pull, String.valueOf(e.getMessage()));
+            result = () -> failed(pull, String.valueOf(e.getMessage()), false);
+        } catch (BundlePendingException e) {
+            result = () -> failed(pull, e.getMessage(), true);
         } catch (RuntimeException e) {
             if (!Thread.interrupted()) {
                 LOG.error("Failed to pull bundle {}", pull.ref.name(), e);
@@ -165,8 +167,8 @@ final class BundlePullQueue implements AutoCloseable {
         }
     }
 
-    private Failed failed(Pull pull, String message) {
-        return new Failed(message, clock.instant().plus(RETRY.delay(++pull.failures)), false);
+    private Failed failed(Pull pull, String message, boolean lacksMemory) {
+        return new Failed(message, clock.instant().plus(RETRY.delay(++pull.failures)), false, lacksMemory);
     }
 
     /** The first namespace whose turn it is runs the pull. */

@@ -15,6 +15,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 
 /**
  * Reads bundles for one reconcile or one request. Content that is in memory or on disk is returned at once. For any
@@ -51,7 +52,7 @@ public final class BundleReader implements AutoCloseable {
     /** The current content of a catalog entry. */
     public BundleStore.Fetched fetch(ObjectKey catalog, Bundle bundle) {
         BundleRef ref = unpinned(catalog, bundle);
-        return store.verified(bundle.image().isEmpty() ? store.inline(ref, bundle) : pulled(ref));
+        return store.verified(bundle.image().isEmpty() ? withinBudget(() -> store.inline(ref, bundle)) : pulled(ref));
     }
 
     /** Starts a pull, so that a request does not wait for its bundles one after another. */
@@ -73,26 +74,29 @@ public final class BundleReader implements AutoCloseable {
         } catch (BundlePendingException e) {
             throw timeout.isZero()
                     ? e
-                    : BundleUnavailableException.of(ref, new InputException("it is still being pulled; try again"));
+                    : BundleUnavailableException.of(
+                            ref, new InputException("it is not available yet (" + e.getMessage() + "); try again"));
         }
     }
 
     private BundleManifests published(BundleRef ref) {
         if (UpstreamBundleConfigMap.isPinnedBy(ref)) {
-            return store.unpackedByUpstream(
-                    ref, () -> pulled(withDigest(ref, "")).manifests());
+            return withinBudget(() -> store.unpackedByUpstream(
+                    ref, () -> pulled(withDigest(ref, "")).manifests()));
         }
-        return ref.image().isEmpty() ? store.inlineAgain(ref) : pulled(ref).manifests();
+        return ref.image().isEmpty()
+                ? withinBudget(() -> store.inlineAgain(ref))
+                : pulled(ref).manifests();
     }
 
     private BundleStore.Fetched pulled(BundleRef ref) {
         // A pull that holds this content in memory is still needed, even if another copy is at hand now.
         requested.add(ref);
-        return store.cached(ref).orElseGet(() -> {
+        return cached(ref).orElseGet(() -> {
             BundlePullQueue.State state = request(ref);
             while (true) {
                 if (state instanceof BundlePullQueue.Ready ready) {
-                    Optional<BundleStore.Fetched> found = ready.retained().or(() -> store.cached(ready.ref()));
+                    Optional<BundleStore.Fetched> found = ready.retained().or(() -> cached(ready.ref()));
                     if (found.isPresent()) {
                         return found.get();
                     }
@@ -105,6 +109,20 @@ public final class BundleReader implements AutoCloseable {
                 }
             }
         });
+    }
+
+    private Optional<BundleStore.Fetched> cached(BundleRef ref) {
+        return withinBudget(() -> store.cached(ref));
+    }
+
+    private <T> T withinBudget(Supplier<T> read) {
+        try {
+            return read.get();
+        } catch (BundlePendingException noRoom) {
+            incomplete = true;
+            store.awaitRoom(requester, wake);
+            throw noRoom;
+        }
     }
 
     private BundlePullQueue.State request(BundleRef ref) {
@@ -121,8 +139,12 @@ public final class BundleReader implements AutoCloseable {
         }
     }
 
-    private static RuntimeException notReady(BundleRef ref, BundlePullQueue.State state) {
+    private RuntimeException notReady(BundleRef ref, BundlePullQueue.State state) {
         if (state instanceof BundlePullQueue.Failed failed) {
+            if (failed.lacksMemory()) {
+                store.awaitRoom(requester, wake);
+                return new BundlePendingException(failed.message(), true);
+            }
             return new BundleUnavailableException(failed.message(), failed.retryAt());
         }
         Optional<FairExecutor.Delay> delay = ((BundlePullQueue.Pending) state).delay();

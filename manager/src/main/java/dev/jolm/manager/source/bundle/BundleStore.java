@@ -15,6 +15,7 @@ import dev.jolm.catalog.Catalog;
 import dev.jolm.engine.plan.BundleRef;
 import dev.jolm.engine.upstream.UpstreamBundleConfigMap;
 import dev.jolm.kube.KubeClient;
+import dev.jolm.kube.control.FairExecutor;
 import dev.jolm.manager.cluster.OlmCaches;
 import dev.jolm.manager.source.BudgetedLoader;
 import dev.jolm.manager.source.CatalogStore;
@@ -30,6 +31,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -53,6 +56,7 @@ public final class BundleStore implements AutoCloseable {
     private final BudgetedLoader loader;
     private final Clock clock;
     private final BundlePullQueue pulls;
+    private final Set<BundlePullQueue.Requester> awaitingRoom = ConcurrentHashMap.newKeySet();
 
     // An install reads its bundle several times in quick succession. Guarded by itself.
     private final Map<BundleRef, BundleManifests> recent = new LinkedHashMap<>(16, 0.75f, true);
@@ -132,6 +136,16 @@ public final class BundleStore implements AutoCloseable {
                         ref,
                         () -> images.cached(ref.catalogKey(), ref.image(), ref.digest())
                                 .map(pulled -> pinned(ref, pulled.digest(), pulled.manifests()))));
+    }
+
+    /** Nothing signals that memory has become free, so the requester tries again after a while. */
+    void awaitRoom(BundlePullQueue.Requester requester, Runnable wake) {
+        if (awaitingRoom.add(requester)) {
+            var unused = FairExecutor.later(CHECK_FOR_ROOM, () -> {
+                awaitingRoom.remove(requester);
+                wake.run();
+            });
+        }
     }
 
     private Fetched pull(BundleRef ref) {
@@ -231,6 +245,10 @@ public final class BundleStore implements AutoCloseable {
                     .ifPresent(manifests -> loader.budget().track(namespace, manifests, manifests.estimatedBytes()));
             return found.map(this::remember);
         } catch (MemoryBudgetException e) {
+            if (e.isShortage()) {
+                throw new BundlePendingException(
+                        "bundle " + ref.name() + " is waiting for memory: " + e.getMessage(), true);
+            }
             throw e.isPermanent()
                     ? BundleUnavailableException.of(ref, e)
                     : BundleUnavailableException.until(clock.instant().plus(CHECK_FOR_ROOM), ref, e);

@@ -3,6 +3,7 @@ package dev.jolm.manager.packages.cache;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.api.Gvk;
 import dev.jolm.api.Json;
@@ -23,7 +24,7 @@ import dev.jolm.catalog.CatalogPackage;
 import dev.jolm.catalog.Channel;
 import dev.jolm.catalog.fbc.CsvMetadata;
 import dev.jolm.manager.source.BudgetedLoader;
-import java.io.UncheckedIOException;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.ArrayList;
@@ -120,7 +121,36 @@ class CatalogPackageManifestsTest {
                 .contains("Database", "Does things.")
                 .doesNotContain("alm-examples", "entries");
         snapshot.close();
-        assertThatThrownBy(() -> offered.manifest(false)).isInstanceOf(UncheckedIOException.class);
+        assertThatThrownBy(() -> Json.MAPPER.writeValueAsBytes(offered.manifest(false)))
+                .isInstanceOf(IOException.class);
+        assertThat(budget.contentBytesByNamespace()).isEmpty();
+    }
+
+    @Test
+    void aManifestIsWrittenWholeWhenNoMemoryIsFree(@TempDir Path scratch) throws IOException {
+        var budget = new MemoryBudget("olm", 100 << 20, 2);
+        ObjectNode large = CSV.deepCopy();
+        String text = "a\uD83D\uDE00\"".repeat(100_000);
+        large.withObjectProperty("spec").put("description", text);
+        try (var snapshot = new PackageManifestCache.Snapshot()) {
+            snapshot.add(
+                    "team",
+                    CatalogSource.of(CatalogSource.TYPE.newObject("olm", "hub")),
+                    render(large, budget, scratch),
+                    budget);
+            budget.track(
+                    "olm",
+                    this,
+                    budget.contentCapacity() - budget.contentBytesByNamespace().get("olm"));
+
+            JsonNode written = Json.MAPPER.readTree(
+                    Json.MAPPER.writeValueAsBytes(snapshot.packages().get(0).manifest(false)));
+
+            assertThat(written.at("/status/catalogSource").asText()).isEqualTo("hub");
+            assertThat(written.at("/status/channels/0/currentCSVDesc/description")
+                            .asText())
+                    .isEqualTo(text);
+        }
     }
 
     @Test
@@ -138,7 +168,8 @@ class CatalogPackageManifestsTest {
                 new ObjectKey("olm", "hub"),
                 Catalog.of(List.of(found(new Bundle.Details(List.of(csv), null, List.of())))),
                 scratch,
-                new BudgetedLoader(budget, scratch, Clock.systemUTC()));
+                new BudgetedLoader(budget, scratch, Clock.systemUTC()),
+                () -> {});
     }
 
     private static ReleaseDescription head(Bundle.Details details) {
