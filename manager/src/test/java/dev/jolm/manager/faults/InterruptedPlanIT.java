@@ -8,7 +8,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.jolm.api.v0.CsvPhase;
+import dev.jolm.api.v0.OperatorGroup;
 import dev.jolm.manager.testing.ManagerExtension;
+import dev.jolm.manager.testing.SubscriptionSteps;
 import dev.jolm.manager.testing.Tenant;
 import dev.jolm.manager.testing.TestBundle;
 import dev.jolm.manager.testing.TestCatalog;
@@ -45,6 +47,31 @@ class InterruptedPlanIT {
             annotate(tenant, v1, "example.com/wake", "now");
 
             awaitReady(tenant, v2);
+        }
+    }
+
+    @Test
+    void aPlanWithoutItsStepsKeepsItsApprovalWhileResolutionCannotRun(Tenant tenant, @TempDir Path directory)
+            throws Exception {
+        TestBundle v1 = tenant.bundle("app", "1.0.0");
+        var failing = new AtomicBoolean(true);
+        try (var proxy = new ApiProxy(
+                ManagerExtension.sandbox().managerKubeconfig(),
+                (call, route) -> failing.get() && call.target().matches(".*/installplans/.*/status.*")
+                        ? Reply.failure(500, "InternalError")
+                        : route.forward(call),
+                () -> {})) {
+            ManagerExtension.restart(ManagerExtension.settings(), proxy.writeKubeconfig(directory));
+            TestCatalog.of(tenant.ownNamespaceGroup(), v1).subscribe(tenant, v1, "installPlanApproval: Manual");
+            await().until(() -> !plans(tenant).isEmpty());
+            SubscriptionSteps.approve(tenant, plans(tenant).get(0));
+
+            tenant.delete(OperatorGroup.TYPE, "group");
+            awaitCondition(tenant, v1, "Ready", "OperatorGroup");
+            failing.set(false);
+            tenant.ownNamespaceGroup();
+
+            awaitReady(tenant, v1);
         }
     }
 

@@ -78,6 +78,8 @@ final class NamespaceInstallPlans {
      * Keeps the Subscriptions' unfinished plan and its approval while it is unknown whether the plan is still correct.
      */
     Optional<InstallPlan> keep(List<Subscription> members) {
+        // A manager that stopped before it wrote the steps has left a plan that may still be the right one.
+        ownedBy(members).filter(plan -> plan.status().plan().isEmpty()).forEach(plan -> inUse.add(plan.name()));
         return use(unfinished(members).findFirst());
     }
 
@@ -250,11 +252,14 @@ final class NamespaceInstallPlans {
     }
 
     private Stream<InstallPlan> unfinished(List<Subscription> members) {
+        return ownedBy(members)
+                .filter(plan ->
+                        !plan.isComplete() && !PlanSteps.releases(plan.status()).isEmpty());
+    }
+
+    private Stream<InstallPlan> ownedBy(List<Subscription> members) {
         Set<String> uids = members.stream().map(Resource::uid).collect(toSet());
-        return plans.stream()
-                .filter(plan -> !plan.isComplete()
-                        && !PlanSteps.releases(plan.status()).isEmpty()
-                        && plan.owners().stream().anyMatch(owner -> uids.contains(owner.uid())));
+        return plans.stream().filter(plan -> plan.owners().stream().anyMatch(owner -> uids.contains(owner.uid())));
     }
 
     private Optional<InstallPlan> use(Optional<InstallPlan> plan) {
