@@ -15,6 +15,7 @@ import java.nio.channels.UnresolvedAddressException;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
@@ -78,11 +79,12 @@ final class ApiServerConnection implements AutoCloseable {
      * Tries once more after a transient failure, unless that took long, as with a webhook that hangs. Callers retry
      * whole operations from current state, so more attempts would only hide the error.
      *
-     * @param timeout how long the server may be silent
+     * @param beforeAttempt may throw to prevent an attempt, as when leadership was lost during the delay
      */
-    Response send(HttpRequest.Builder request, Duration timeout) {
+    Response send(HttpRequest.Builder request, RequestTimeout timeout, Runnable beforeAttempt) {
+        beforeAttempt.run();
         long startedNanos = System.nanoTime();
-        long quickNanos = timeout.toNanos() / 10;
+        long quickNanos = timeout.duration().toNanos() / 10;
         long delayNanos = RETRY_DELAY.toNanos();
         try {
             Response response = sendOnce(request, timeout);
@@ -101,6 +103,7 @@ final class ApiServerConnection implements AutoCloseable {
         } catch (InterruptedException e) {
             throw interrupted(e);
         }
+        beforeAttempt.run();
         return sendOnce(request, timeout.minusNanos(quickNanos + delayNanos));
     }
 
@@ -109,10 +112,10 @@ final class ApiServerConnection implements AutoCloseable {
         return Duration.ofSeconds(seconds.matches("\\d{1,6}") ? Long.parseLong(seconds) : 0);
     }
 
-    private Response sendOnce(HttpRequest.Builder request, Duration timeout) {
+    private Response sendOnce(HttpRequest.Builder request, RequestTimeout timeout) {
         Pool used = pool;
         try (var body = ResponseBodyStream.ofRequest(timeout)) {
-            HttpResponse<AsyncBody> response = start(used, request, timeout, body);
+            HttpResponse<AsyncBody> response = start(used, request, timeout.duration(), body);
             return new Response(response.code(), response, body.readAllBytes());
         } catch (IOException e) {
             throw failed(used, e);
@@ -138,17 +141,24 @@ final class ApiServerConnection implements AutoCloseable {
         var answer = used.client.consumeBytes(
                 request.timeout(timeout.toMillis(), TimeUnit.MILLISECONDS).build(), body);
         try {
-            HttpResponse<AsyncBody> response = answer.get();
+            HttpResponse<AsyncBody> response = answer.get(body.nanosUntilDeadline(), TimeUnit.NANOSECONDS);
             used.hasConnected = true;
             body.open(response.body());
             return response;
         } catch (ExecutionException e) {
             throw failed(used, e);
+        } catch (TimeoutException e) {
+            cancel(answer);
+            throw failed(used, e);
         } catch (InterruptedException e) {
-            if (!answer.cancel(true) && !answer.isCompletedExceptionally()) {
-                answer.join().body().cancel();
-            }
+            cancel(answer);
             throw interrupted(e);
+        }
+    }
+
+    private static void cancel(CompletableFuture<HttpResponse<AsyncBody>> answer) {
+        if (!answer.cancel(true) && !answer.isCompletedExceptionally()) {
+            answer.join().body().cancel();
         }
     }
 

@@ -86,11 +86,16 @@ public final class KubeClient implements AutoCloseable {
      * requests then use new connections.
      */
     public KubeClient withTimeout(Duration timeout) {
-        return new KubeClient(rest.withTimeout(timeout));
+        return new KubeClient(rest.withTimeout(new RequestTimeout(timeout, false)));
+    }
+
+    /** Like {@link #withTimeout}, but a request also fails if its response is still arriving after this long. */
+    public KubeClient withTotalTimeout(Duration timeout) {
+        return new KubeClient(rest.withTimeout(new RequestTimeout(timeout, true)));
     }
 
     public Duration timeout() {
-        return rest.timeout();
+        return rest.timeout().duration();
     }
 
     public String server() {

@@ -83,7 +83,7 @@ public final class ListWatcher implements AutoCloseable {
         this.type = type;
         this.listOptions = listOptions;
         this.listener = listener;
-        this.health = new WatchHealth(type.plural(), rest.timeout().multipliedBy(STUCK_TIMEOUTS));
+        this.health = new WatchHealth(type.plural(), rest.timeout().duration().multipliedBy(STUCK_TIMEOUTS));
         this.thread = DaemonThreads.named("watch-" + type.plural()).newThread(this::run);
         rest.connection().watchers().add(this);
         thread.start();
@@ -193,6 +193,7 @@ public final class ListWatcher implements AutoCloseable {
         resumeFrom = null;
         endedEarly = false;
         try {
+            // Start-up is spared this request. There, the replayed changes make isAheadOfServer true instead.
             long cached = listed.isDone() ? number(rest.cachedVersion(type, listOptions)) : 0;
             String version = reportDifferences();
             if (cached > number(version)) {
@@ -202,14 +203,14 @@ public final class ListWatcher implements AutoCloseable {
                         "the API server's watch cache is ahead of etcd, as after a restore; restart the API server");
             }
             notifyListener(() -> listener.listed(version));
-            health.recordList(true);
+            health.recordList();
             resumeFrom = version;
             requested.forEach(done -> relists.remove());
             listed.complete(null);
             requested.forEach(done -> done.complete(null));
             return version;
         } catch (RuntimeException e) {
-            health.recordList(false);
+            health.recordListFailure(String.valueOf(e.getMessage()));
             throw e;
         }
     }
@@ -239,7 +240,7 @@ public final class ListWatcher implements AutoCloseable {
      * sign of life, and it must be due within the client's timeout.
      */
     private boolean watch(String version) {
-        double limit = rest.timeout().toMillis() / 1000.0;
+        double limit = rest.timeout().duration().toMillis() / 1000.0;
         var duration = Duration.ofSeconds(
                 Math.max(1, (long) (limit * ThreadLocalRandom.current().nextDouble(0.55, 0.8))));
         var grace = Duration.ofSeconds(Math.max(1, (long) (limit / 5)));

@@ -19,25 +19,32 @@ final class ResponseBodyStream extends InputStream implements AsyncBody.Consumer
 
     private final BlockingQueue<ByteBuffer> arrived = new LinkedBlockingQueue<>();
     private final boolean isWatch;
+    private final boolean hasDeadline;
     private final long timeoutNanos;
+    private final long createdNanos = System.nanoTime();
     private volatile @Nullable AsyncBody body;
     private volatile @Nullable Throwable failure;
     private long openedNanos;
     private ByteBuffer current = ByteBuffer.allocate(0);
 
-    private ResponseBodyStream(boolean isWatch, Duration timeout) {
+    private ResponseBodyStream(boolean isWatch, boolean hasDeadline, Duration timeout) {
+        this.hasDeadline = hasDeadline;
         this.isWatch = isWatch;
         this.timeoutNanos = timeout.toNanos();
     }
 
-    /** May take any time in total, as long as data keeps arriving. */
-    static ResponseBodyStream ofRequest(Duration idleTimeout) {
-        return new ResponseBodyStream(false, idleTimeout);
+    /** Unless the timeout is total, may take any time as long as data keeps arriving. */
+    static ResponseBodyStream ofRequest(RequestTimeout timeout) {
+        return new ResponseBodyStream(false, timeout.isTotal(), timeout.duration());
     }
 
     /** Reads from the network only as fast as it is consumed. A broken connection is an end like any other. */
     static ResponseBodyStream ofWatch(Duration lifetime) {
-        return new ResponseBodyStream(true, lifetime);
+        return new ResponseBodyStream(true, false, lifetime);
+    }
+
+    long nanosUntilDeadline() {
+        return hasDeadline ? timeoutNanos - (System.nanoTime() - createdNanos) : Long.MAX_VALUE;
     }
 
     void open(AsyncBody reply) {
@@ -92,7 +99,9 @@ final class ResponseBodyStream extends InputStream implements AsyncBody.Consumer
         if (isWatch && source != null && arrived.isEmpty()) {
             source.consume();
         }
-        long waitNanos = isWatch ? timeoutNanos - (System.nanoTime() - openedNanos) : timeoutNanos;
+        long waitNanos = isWatch
+                ? timeoutNanos - (System.nanoTime() - openedNanos)
+                : Math.min(timeoutNanos, nanosUntilDeadline());
         try {
             // A watch that is read after its lifetime, as by a process that was paused, may have missed anything.
             ByteBuffer next = waitNanos > 0 ? arrived.poll(waitNanos, TimeUnit.NANOSECONDS) : null;

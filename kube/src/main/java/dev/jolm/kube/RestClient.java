@@ -25,7 +25,7 @@ record RestClient(
         boolean metadataReplies,
         Consumer<String> warnings,
         BooleanSupplier mayWrite,
-        Duration timeout) {
+        RequestTimeout timeout) {
     static final String JSON = "application/json";
 
     /** Finds a dead connection within a minute, and outlasts a write in a slow webhook, which the server ends at 34 s. */
@@ -35,7 +35,7 @@ record RestClient(
     private static final Pattern REVIEW = Pattern.compile("/apis/(authentication|authorization)\\.k8s\\.io/");
 
     RestClient(ApiServerConnection connection) {
-        this(connection, Map.of(), false, false, warning -> {}, () -> true, DEFAULT_TIMEOUT);
+        this(connection, Map.of(), false, false, warning -> {}, () -> true, new RequestTimeout(DEFAULT_TIMEOUT, false));
     }
 
     RestClient as(Map<String, String> headers) {
@@ -58,7 +58,7 @@ record RestClient(
         return new RestClient(connection, impersonated, dryRun, metadataReplies, warnings, condition, timeout);
     }
 
-    RestClient withTimeout(Duration limit) {
+    RestClient withTimeout(RequestTimeout limit) {
         return new RestClient(connection, impersonated, dryRun, metadataReplies, warnings, mayWrite, limit);
     }
 
@@ -102,7 +102,7 @@ record RestClient(
                 + ApiPaths.encode(version) + "&timeoutSeconds=" + duration.toSeconds();
         WatchEventStream events = connection.watch(
                 addressed(connection.request(path), listOptions.metadataOnly() ? ApiServerConnection.METADATA : JSON),
-                timeout,
+                timeout.duration(),
                 duration.plus(grace));
         if (!HttpResponse.isSuccessful(events.code())) {
             try (events) {
@@ -125,10 +125,11 @@ record RestClient(
         }
         // The server reads the body, but audit logs show only the URL.
         String path = ApiPaths.of(type, key) + (dryRun ? "?dryRun=All" : "");
-        checkWriteFence(path);
         try {
-            return Optional.of(
-                    new KubeObject(send(connection.request(path).method("DELETE", JSON, options.toString()), JSON)));
+            return Optional.of(new KubeObject(send(
+                    connection.request(path).method("DELETE", JSON, options.toString()),
+                    JSON,
+                    () -> checkWriteFence(path))));
         } catch (ApiException e) {
             boolean replaced = e.isConflict() && e.getMessage().contains("precondition");
             if (e.isNotFound() || replaced) {
@@ -154,7 +155,7 @@ record RestClient(
     }
 
     byte[] download(String path, String accept) {
-        return exchange(connection.request(path), accept);
+        return exchange(connection.request(path), accept, () -> {});
     }
 
     /** For subresources that store nothing, so the write fence does not apply. */
@@ -170,22 +171,26 @@ record RestClient(
             String options,
             String contentType,
             JsonNode body) {
-        checkWriteFence(path);
+        Runnable fence = () -> checkWriteFence(path);
         String query = "?fieldManager=" + ApiPaths.encode(fieldManager) + options + (dryRun ? "&dryRun=All" : "");
         HttpRequest.Builder request = connection.request(path + query).method(method, contentType, body.toString());
         return metadataReplies
-                ? typed(type, send(request, ApiServerConnection.METADATA + ", " + JSON))
-                : new KubeObject(send(request, JSON));
+                ? typed(type, send(request, ApiServerConnection.METADATA + ", " + JSON, fence))
+                : new KubeObject(send(request, JSON, fence));
     }
 
     private void checkWriteFence(String path) {
         if (!dryRun && !mayWrite.getAsBoolean() && !REVIEW.matcher(path).lookingAt()) {
-            throw ApiException.conflict("this replica is not the leader, so it cannot write");
+            throw ApiException.conflict("this replica is not the leader, or has paused its writes");
         }
     }
 
     private ObjectNode send(HttpRequest.Builder request, String accept) {
-        ObjectNode body = ResponseParser.object(exchange(request, accept));
+        return send(request, accept, () -> {});
+    }
+
+    private ObjectNode send(HttpRequest.Builder request, String accept, Runnable beforeAttempt) {
+        ObjectNode body = ResponseParser.object(exchange(request, accept, beforeAttempt));
         if (body == null) {
             throw new ApiException(502, connection.server() + " returned a response that is not a Kubernetes object");
         }
@@ -198,8 +203,8 @@ record RestClient(
         return request;
     }
 
-    private byte[] exchange(HttpRequest.Builder request, String accept) {
-        ApiServerConnection.Response response = connection.send(addressed(request, accept), timeout);
+    private byte[] exchange(HttpRequest.Builder request, String accept, Runnable beforeAttempt) {
+        ApiServerConnection.Response response = connection.send(addressed(request, accept), timeout, beforeAttempt);
         for (String header : response.headers().headers("Warning")) {
             Matcher warning = WARNING.matcher(header);
             if (warning.matches()) {

@@ -20,6 +20,7 @@ public final class WatchHealth {
     private volatile @Nullable Period inListener;
     private volatile @Nullable Period failing;
     private volatile @Nullable Period listable;
+    private volatile @Nullable String listFailure;
 
     WatchHealth(String plural, Duration limit) {
         this.name = "the watch on " + plural;
@@ -27,20 +28,25 @@ public final class WatchHealth {
     }
 
     /** Says so if its thread has died or is blocked, which only a restart can fix. */
-    public Optional<String> stopped() {
+    public Optional<String> stoppedReason() {
         return died
                 ? Optional.of(name + " has ended with an error")
                 : lasting(inListener).map(period -> name + " is blocked in a listener");
     }
 
     /** Says so if a watch that once worked has kept failing, although the server does not report being unavailable. */
-    public Optional<String> keepsFailing() {
+    public Optional<String> keepsFailingReason() {
         return lasting(failing).map(period -> name + " keeps failing: " + period.cause);
     }
 
-    /** Whether no list has failed for as long as {@link #keepsFailing} waits, which rules out an outage. */
+    /** Whether no list has failed for as long as {@link #keepsFailingReason} waits, which rules out an outage. */
     public boolean hasServerAnswered() {
         return lasting(listable).isPresent();
+    }
+
+    /** Why the latest list failed, if it did. */
+    public Optional<String> listFailure() {
+        return Optional.ofNullable(listFailure).map(cause -> name + " cannot start: " + cause);
     }
 
     private Optional<Period> lasting(@Nullable Period period) {
@@ -60,10 +66,14 @@ public final class WatchHealth {
         }
     }
 
-    void recordList(boolean succeeded) {
-        if (!succeeded) {
-            listable = null;
-        } else if (listable == null) {
+    void recordListFailure(String message) {
+        listFailure = message;
+        listable = null;
+    }
+
+    void recordList() {
+        listFailure = null;
+        if (listable == null) {
             listable = new Period("");
         }
     }

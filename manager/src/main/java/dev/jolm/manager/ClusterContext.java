@@ -25,16 +25,21 @@ final class ClusterContext implements AutoCloseable {
 
     final KubeClient kube;
     final Leadership leadership;
+    /** The leadership, suspended while the caches are listed again. Queues run and writes are sent only while it holds. */
+    final Leadership active;
+
     final ObjectWriter writer;
     final EventRecorder eventRecorder;
     final ReconcileDelays delays = new ReconcileDelays();
 
     ClusterContext(KubeClient kube, Clock clock, Leadership leadership) {
-        this.kube = kube.writingWhile(leadership::isLeading);
+
         this.leadership = leadership;
         this.clock = clock;
         this.cacheRegistry =
                 new CacheRegistry(kube, clock, ClusterContext::isOwnFieldManager, BuiltInCaches.MANAGED.metadataOnly());
+        this.active = cacheRegistry.whileConsistent(leadership);
+        this.kube = kube.writingWhile(active::isLeading);
 
         this.eventRecorder = new EventRecorder(this.kube, clock, Labels.EVENT_SOURCE);
         this.writer =

@@ -116,6 +116,7 @@ public final class Manager implements AutoCloseable {
     public boolean isIdle() {
         return ready.isDone()
                 && gate.blockedReason().isEmpty()
+                && !cluster.cacheRegistry.isRelisting()
                 && trustPolicy.isIdle()
                 && bundles.isIdle()
                 && queues.stream().allMatch(WorkQueue::isIdle);
@@ -147,7 +148,7 @@ public final class Manager implements AutoCloseable {
         CompletableFuture<?> listed = cluster.start();
         listed.thenRun(() -> cachesSynced = true);
         CompletableFuture.allOf(listed, trust, guarded).thenRun(() -> {
-            queues.forEach(queue -> queue.start(cluster.leadership));
+            queues.forEach(queue -> queue.start(cluster.active));
             if (election != null) {
                 election.start(this::cachesAreCurrent);
             }
@@ -184,7 +185,7 @@ public final class Manager implements AutoCloseable {
         }
         try {
             kube.version();
-            return packageApi.flatMap(PackageApi::notReadyReason);
+            return cluster.cacheRegistry.lastingRelist().or(() -> packageApi.flatMap(PackageApi::notReadyReason));
         } catch (ApiException e) {
             return Optional.of(e.getMessage());
         }

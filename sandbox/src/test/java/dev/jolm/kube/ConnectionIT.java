@@ -31,6 +31,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
@@ -135,6 +136,31 @@ class ConnectionIT {
             assertThat(proxied.version()).isEqualTo(kube.version());
             assertThatThrownBy(proxied::version).hasMessage("injected ServiceUnavailable");
             assertThat(calls).hasValue(4);
+        }
+    }
+
+    @Test
+    void aWriteIsNotRetriedOnceLeadershipIsLost() throws Exception {
+        var leading = new AtomicBoolean();
+        var calls = new AtomicInteger();
+        try (var proxy = new ApiProxy(
+                        sandbox.kubeconfig(),
+                        (call, way) -> {
+                            calls.incrementAndGet();
+                            leading.set(false);
+                            return ApiProxy.Reply.failure(429, "TooManyRequests");
+                        },
+                        () -> {});
+                KubeClient proxied = KubeClient.connect(proxy.writeKubeconfig(folder))) {
+            KubeClient fenced = proxied.writingWhile(leading::get);
+
+            leading.set(true);
+            assertThatThrownBy(() -> put(fenced, "late")).hasMessageContaining("not the leader");
+            leading.set(true);
+            assertThatThrownBy(() -> fenced.delete(BuiltInTypes.CONFIG_MAP, new ObjectKey(namespace, "late")))
+                    .hasMessageContaining("not the leader");
+
+            assertThat(calls).hasValue(2);
         }
     }
 

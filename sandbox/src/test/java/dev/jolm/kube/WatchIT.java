@@ -121,7 +121,7 @@ class WatchIT {
 
             eventually().dontCatchUncaughtExceptions().until(uncaught::isDone);
             assertThat(uncaught.join()).isInstanceOf(OutOfMemoryError.class);
-            assertThat(watch.health().stopped()).contains("the watch on configmaps has ended with an error");
+            assertThat(watch.health().stoppedReason()).contains("the watch on configmaps has ended with an error");
         } finally {
             Thread.setDefaultUncaughtExceptionHandler(earlier);
         }

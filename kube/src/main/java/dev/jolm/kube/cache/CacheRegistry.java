@@ -36,7 +36,7 @@ public final class CacheRegistry implements AutoCloseable {
 
     private final KubeClient kube;
     private final DiscoveryCache discoveryCache;
-    private final CacheResync resync;
+    private final CacheRelistCoordinator relists;
     private final Predicate<String> keptFieldManagers;
     private final CacheScope onDemandScope;
     private final List<ObjectCache<?>> caches = new ArrayList<>();
@@ -50,7 +50,7 @@ public final class CacheRegistry implements AutoCloseable {
     public CacheRegistry(KubeClient kube, Clock clock, Predicate<String> keptFieldManagers, CacheScope onDemandScope) {
         this.kube = kube;
         this.discoveryCache = new DiscoveryCache(kube, clock);
-        this.resync = new CacheResync(kube);
+        this.relists = new CacheRelistCoordinator(kube);
         this.keptFieldManagers = keptFieldManagers;
         this.onDemandScope = onDemandScope;
     }
@@ -96,29 +96,34 @@ public final class CacheRegistry implements AutoCloseable {
 
     /** Completes when every cache has synced. */
     public CompletableFuture<?> start() {
-        List<ListWatcher> watches = resync.start(() -> caches.stream()
+        List<ListWatcher> watches = relists.start(() -> caches.stream()
                 .map(cache -> cache.start(
-                        kube, () -> resync.begin("the watch on " + cache.type().plural() + " broke off")))
+                        kube, () -> relists.begin("the watch on " + cache.type().plural() + " broke off")))
                 .toList());
         return CompletableFuture.allOf(watches.stream().map(ListWatcher::listed).toArray(CompletableFuture[]::new));
     }
 
     /** Whether the caches are being listed again after an outage, and may contradict each other meanwhile. */
-    public boolean isResyncing() {
-        return resync.isRunning();
+    public boolean isRelisting() {
+        return relists.isRunning();
     }
 
-    /** The leadership of a replica, suspended while {@link #isResyncing}. */
+    /** Says why, once a relist has lasted longer than the client's timeout. */
+    public Optional<String> lastingRelist() {
+        return relists.lastingReason();
+    }
+
+    /** The leadership of a replica, suspended while {@link #isRelisting}. */
     public Leadership whileConsistent(Leadership replica) {
         return new Leadership() {
             @Override
             public boolean isLeading() {
-                return !isResyncing() && replica.isLeading();
+                return !isRelisting() && replica.isLeading();
             }
 
             @Override
             public void onChange(Runnable listener) {
-                resync.onChange(listener);
+                relists.onChange(listener);
                 replica.onChange(listener);
             }
         };
@@ -129,12 +134,7 @@ public final class CacheRegistry implements AutoCloseable {
      * requests. An outage does not count, nor does an on-demand API that fails, because a restart would not help.
      */
     public Optional<String> stuckWatch() {
-        return resync.stuckWatch();
-    }
-
-    /** Updates the caches with the response to a write. */
-    public void recordWrite(KubeObject reply) {
-        recordWrite(reply, System.nanoTime());
+        return relists.stuckWatch();
     }
 
     /**
@@ -194,7 +194,7 @@ public final class CacheRegistry implements AutoCloseable {
 
     @Override
     public void close() {
-        resync.close();
+        relists.close();
         caches.forEach(ObjectCache::close);
         onDemand.values().forEach(started -> started.cache.close());
     }

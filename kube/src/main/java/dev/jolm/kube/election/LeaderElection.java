@@ -44,7 +44,7 @@ public final class LeaderElection implements Leadership, AutoCloseable {
         this.candidate = candidate;
         this.fence = new WriteFence(candidate.renewDeadline(), System::nanoTime);
         this.lock = new LeaseLock(
-                kube.withTimeout(candidate.requestTimeout()), lease, candidate.identity(), new LeaseObserver());
+                kube.withTotalTimeout(candidate.requestTimeout()), lease, candidate.identity(), new LeaseObserver());
     }
 
     /**

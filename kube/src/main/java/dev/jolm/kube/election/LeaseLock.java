@@ -69,7 +69,7 @@ final class LeaseLock implements Lock {
         requestedAtNanos = System.nanoTime();
         Optional<KubeObject> live = kube.get(BuiltInTypes.LEASE, key);
         resourceVersion = live.map(KubeObject::resourceVersion);
-        live.filter(lease -> !isRestoredVacancy(lease.json().path("spec"))).ifPresent(this::observe);
+        live.filter(lease -> !isRolledBack(lease.json().path("spec"))).ifPresent(this::observe);
         if (seen.isEmpty()) {
             return Optional.empty();
         }
@@ -146,7 +146,7 @@ final class LeaseLock implements Lock {
      * An etcd restore can bring back a Lease that is free or names this replica, while a later leader is still running.
      * Like a deleted Lease, it stays that leader's until it would have expired.
      */
-    private boolean isRestoredVacancy(JsonNode spec) {
+    private boolean isRolledBack(JsonNode spec) {
         return Set.of("", identity).contains(spec.path("holderIdentity").asText())
                 && !holder().isEmpty()
                 && !isOurs()

@@ -163,7 +163,7 @@ public final class ObjectWriter {
                 "Created",
                 WriteAttempt.create(wanted),
                 () -> kube.metadataResponses().create(type, object));
-        return recordWrite("Wrote the status of", kube.metadataResponses().updateStatus(type, made, status));
+        return send("Wrote the status of", () -> kube.metadataResponses().updateStatus(type, made, status));
     }
 
     /** A JSON merge patch that fails if the object was recreated with the same name. */
@@ -229,7 +229,8 @@ public final class ObjectWriter {
         if (!object.isDeleting()) {
             WriteAttempt attempt = WriteAttempt.delete(object);
             shared.guard.check(attempt, this::report);
-            kube.delete(type(object), object).ifPresent(shared.caches::recordWrite);
+            long sentAtNanos = System.nanoTime();
+            kube.delete(type(object), object).ifPresent(reply -> shared.caches.recordWrite(reply, sentAtNanos));
             shared.guard.record(attempt, object);
             LOG.info("Deleted {}", object.describe());
         }
@@ -284,9 +285,11 @@ public final class ObjectWriter {
 
     private KubeObject write(String verb, WriteAttempt attempt, Supplier<KubeObject> request) {
         shared.guard.check(attempt, this::report);
-        KubeObject reply = request.get();
-        shared.guard.record(attempt, reply);
-        return recordWrite(verb, reply);
+        return send(verb, () -> {
+            KubeObject reply = request.get();
+            shared.guard.record(attempt, reply);
+            return reply;
+        });
     }
 
     /** The caches drop other clients' managed fields, so the object is read from the API server. */
@@ -298,9 +301,11 @@ public final class ObjectWriter {
         return contested;
     }
 
-    private KubeObject recordWrite(String verb, KubeObject reply) {
+    private KubeObject send(String verb, Supplier<KubeObject> request) {
+        long sentAtNanos = System.nanoTime();
+        KubeObject reply = request.get();
         LOG.debug("{} {}", verb, reply.describe());
-        shared.caches.recordWrite(reply);
+        shared.caches.recordWrite(reply, sentAtNanos);
         return reply;
     }
 

@@ -59,7 +59,7 @@ class CacheAfterEtcdRestoreIT {
             awaitEqualToServer(cache);
 
             relay.cut();
-            eventually().until(registry::isResyncing);
+            eventually().until(registry::isRelisting);
             registry.recordWrite(put("unseen", "lost"), System.nanoTime());
             registry.recordWrite(put("created-unseen", "lost"), System.nanoTime());
             long sentAt = System.nanoTime();
@@ -75,10 +75,10 @@ class CacheAfterEtcdRestoreIT {
                     .as("objects with a resource version that they had before")
                     .isPositive();
             List<Boolean> pausedAtEachChange = new CopyOnWriteArrayList<>();
-            cache.onChange((before, after) -> pausedAtEachChange.add(registry.isResyncing()));
+            cache.onChange((before, after) -> pausedAtEachChange.add(registry.isRelisting()));
             relay.resume();
 
-            eventually().until(() -> !registry.isResyncing());
+            eventually().until(() -> !registry.isRelisting());
             assertThat(pausedAtEachChange).containsOnly(true);
             registry.recordWrite(late, sentAt);
             assertThat(values(cache.all()))
@@ -107,12 +107,24 @@ class CacheAfterEtcdRestoreIT {
                 eventually()
                         .during(Duration.ofMillis(500))
                         .until(() ->
-                                registry.isResyncing() && values(cache.all()).equals(Map.of("edited", "snapshot")));
+                                registry.isRelisting() && values(cache.all()).equals(Map.of("edited", "snapshot")));
+                eventually()
+                        .untilAsserted(() -> assertThat(registry.lastingRelist().orElse(""))
+                                .startsWith("writes are paused")
+                                .endsWith("restart the API server"));
+
+                try (KubeClient another = KubeClient.connect(sandbox.kubeconfig());
+                        CacheRegistry startedSince = registry(another.withTimeout(Duration.ofHours(1)))) {
+                    startedSince.add(BuiltInTypes.CONFIG_MAP, scope);
+                    eventually().until(startedSince.start()::isDone);
+                    eventually().until(startedSince::isRelisting);
+                }
             } finally {
                 sandbox.restartKubernetes();
             }
 
-            eventually().until(() -> !registry.isResyncing());
+            eventually().until(() -> !registry.isRelisting());
+            assertThat(registry.lastingRelist()).isEmpty();
             KubeObject written = put("edited", "new");
             registry.recordWrite(written, System.nanoTime());
             assertThat(values(cache.all())).isEqualTo(Map.of("edited", "new"));

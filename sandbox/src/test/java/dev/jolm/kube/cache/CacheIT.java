@@ -55,7 +55,7 @@ class CacheIT {
         kube.delete(BuiltInTypes.CONFIG_MAP, reply);
         eventually().until(() -> cache.all().isEmpty());
 
-        cacheRegistry.recordWrite(reply);
+        cacheRegistry.recordWrite(reply, System.nanoTime());
 
         assertThat(cache.all()).isEmpty();
     }
@@ -64,7 +64,7 @@ class CacheIT {
     void theFirstListDropsWhatWasWrittenAndDeletedBeforeIt() {
         ObjectCache<KubeObject> cache = cacheRegistry.add(BuiltInTypes.CONFIG_MAP, labelled);
         KubeObject reply = put("brief");
-        cacheRegistry.recordWrite(reply);
+        cacheRegistry.recordWrite(reply, System.nanoTime());
         kube.delete(BuiltInTypes.CONFIG_MAP, reply);
         assertThat(cache.keys()).containsExactly(reply.key());
         assertThat(cache.isCurrent(kube)).isFalse();

@@ -66,7 +66,7 @@ class StuckWatchIT {
         allow("configmaps, services");
         eventually().until(() -> failingWatches() == 1);
         assertThat(registry.stuckWatch()).isEmpty();
-        eventually().until(() -> !registry.isResyncing());
+        eventually().until(() -> !registry.isRelisting());
 
         relay.cut();
         eventually().until(() -> failingWatches() == 3);
@@ -77,7 +77,7 @@ class StuckWatchIT {
         eventually()
                 .untilAsserted(() -> assertThat(registry.stuckWatch().orElse(""))
                         .startsWith("the watch on configmaps keeps failing: configmaps is forbidden"));
-        assertThat(registry.isResyncing()).isTrue();
+        assertThat(registry.isRelisting()).isTrue();
     }
 
     @Test
@@ -97,7 +97,7 @@ class StuckWatchIT {
     private long failingWatches() {
         return client.watches().stream()
                 .map(ListWatcher::health)
-                .filter(health -> health.keepsFailing().isPresent())
+                .filter(health -> health.keepsFailingReason().isPresent())
                 .count();
     }
 

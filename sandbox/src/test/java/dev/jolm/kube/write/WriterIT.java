@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.api.BuiltInTypes;
+import dev.jolm.api.Json;
 import dev.jolm.api.KubeObject;
 import dev.jolm.api.Labels;
 import dev.jolm.api.ObjectKey;
@@ -18,6 +19,8 @@ import dev.jolm.kube.cache.CacheScope;
 import dev.jolm.kube.cache.ObjectCache;
 import dev.jolm.sandbox.Sandbox;
 import dev.jolm.sandbox.junit.SandboxExtension;
+import dev.jolm.testkit.ApiProxy;
+import java.nio.file.Path;
 import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,6 +30,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -60,6 +64,26 @@ class WriterIT {
     @AfterEach
     void stop() {
         cacheRegistry.close();
+    }
+
+    /** The response has a version that the server has not reached, like one from before an etcd restore. */
+    @Test
+    void aWriteInFlightDuringARelistDoesNotHideLaterChanges(Sandbox sandbox, @TempDir Path folder) throws Exception {
+        ApiProxy.Interceptor relistBeforeReplying = (call, proxy) -> {
+            ApiProxy.Reply reply = proxy.forward(call);
+            kube.watches().forEach(watch -> watch.relist().join());
+            var written = (ObjectNode) Json.parse(reply.body());
+            written.withObject("/metadata").put("resourceVersion", "999999999");
+            return new ApiProxy.Reply(reply.code(), written.toString());
+        };
+        try (var proxy = new ApiProxy(sandbox.kubeconfig(), relistBeforeReplying, () -> {});
+                KubeClient proxied = KubeClient.connect(proxy.writeKubeconfig(folder))) {
+            writer.using(proxied).apply(desired);
+        }
+
+        kube.delete(BuiltInTypes.SERVICE, key);
+
+        eventually().until(() -> services.get(key).isEmpty());
     }
 
     @Test

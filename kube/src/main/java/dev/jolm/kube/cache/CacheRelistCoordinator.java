@@ -26,8 +26,8 @@ import org.slf4j.LoggerFactory;
  *
  * <p>The other watches cannot start this or hold it up for long, because a tenant can break them.
  */
-final class CacheResync implements AutoCloseable {
-    private static final Logger LOG = LoggerFactory.getLogger(CacheResync.class);
+final class CacheRelistCoordinator implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(CacheRelistCoordinator.class);
     private static final Duration WAIT_FOR_OTHERS = Duration.ofSeconds(5);
 
     private final KubeClient kube;
@@ -37,8 +37,10 @@ final class CacheResync implements AutoCloseable {
             Executors.newSingleThreadScheduledExecutor(DaemonThreads.named("version-check"));
     private volatile boolean running;
     private long round;
+    private long beganNanos;
+    private String lastCause = "";
 
-    CacheResync(KubeClient kube) {
+    CacheRelistCoordinator(KubeClient kube) {
         this.kube = kube;
     }
 
@@ -46,7 +48,17 @@ final class CacheResync implements AutoCloseable {
     synchronized List<ListWatcher> start(Supplier<List<ListWatcher>> watches) {
         essential.addAll(watches.get());
         long period = kube.timeout().toMillis();
-        var unused = timer.scheduleWithFixedDelay(this::checkVersions, period, period, TimeUnit.MILLISECONDS);
+        // A watch cache that is ahead of etcd replays its undone changes right after the first list, so check soon.
+        var unused = allOf(essential.stream().map(ListWatcher::listed).toList())
+                .thenRunAsync(this::checkVersions, CompletableFuture.delayedExecutor(1, TimeUnit.SECONDS, timer));
+        var unusedToo = timer.scheduleWithFixedDelay(
+                () -> {
+                    lastingReason().ifPresent(reason -> LOG.warn("Still not reconciling: {}", reason));
+                    checkVersions();
+                },
+                period,
+                period,
+                TimeUnit.MILLISECONDS);
         return List.copyOf(essential);
     }
 
@@ -54,7 +66,19 @@ final class CacheResync implements AutoCloseable {
         return running;
     }
 
-    /** The listener runs when a resync begins and when it ends. */
+    /** Prefers the failure that holds the relist up to the cause that began it. */
+    synchronized Optional<String> lastingReason() {
+        if (!running || System.nanoTime() - beganNanos < kube.timeout().toNanos()) {
+            return Optional.empty();
+        }
+        return Optional.of("writes are paused until every cache has been listed again: "
+                + essential.stream()
+                        .flatMap(watch -> watch.health().listFailure().stream())
+                        .findFirst()
+                        .orElse(lastCause));
+    }
+
+    /** The listener runs when a relist begins and when it ends. */
     void onChange(Runnable listener) {
         listeners.add(listener);
     }
@@ -85,6 +109,8 @@ final class CacheResync implements AutoCloseable {
         synchronized (this) {
             wasRunning = running;
             running = true;
+            beganNanos = wasRunning ? beganNanos : System.nanoTime();
+            lastCause = cause;
             thisRound = ++round;
             kube.watches().forEach(watch -> (essential.contains(watch) ? required : others).add(watch.relist()));
         }
@@ -100,7 +126,7 @@ final class CacheResync implements AutoCloseable {
                         (ended, failure) -> Optional.ofNullable(failure).ifPresent(DaemonThreads::reportUncaught));
     }
 
-    private static CompletableFuture<Void> allOf(List<CompletableFuture<?>> futures) {
+    private static CompletableFuture<Void> allOf(List<? extends CompletableFuture<?>> futures) {
         return CompletableFuture.allOf(futures.toArray(CompletableFuture[]::new));
     }
 
@@ -118,10 +144,10 @@ final class CacheResync implements AutoCloseable {
     Optional<String> stuckWatch() {
         List<WatchHealth> healths = essential.stream().map(ListWatcher::health).toList();
         return kube.watches().stream()
-                .flatMap(watch -> watch.health().stopped().stream())
+                .flatMap(watch -> watch.health().stoppedReason().stream())
                 .findFirst()
                 .or(() -> healths.stream()
-                        .flatMap(health -> health.keepsFailing().stream())
+                        .flatMap(health -> health.keepsFailingReason().stream())
                         .findFirst()
                         .filter(failure -> healths.stream().anyMatch(WatchHealth::hasServerAnswered)));
     }
