@@ -8,6 +8,7 @@ import dev.jolm.api.Hashes;
 import dev.jolm.api.memory.ParseScope;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
 import java.nio.channels.SeekableByteChannel;
@@ -215,8 +216,20 @@ final class DiskCache {
     private void sweep() throws IOException {
         FileTime cutoff = FileTime.from(Instant.now().minus(ABANDONED));
         list(scratch, name -> name.startsWith(SCRATCH_PREFIX)).stream()
-                .filter(entry -> entry.used.compareTo(cutoff) < 0)
+                .filter(entry -> entry.used.compareTo(cutoff) < 0 && !hasChangedSince(entry.file, cutoff))
                 .forEach(entry -> delete(entry.file));
+    }
+
+    /** Appending to a file does not change the time of its directory. */
+    private static boolean hasChangedSince(Path tree, FileTime time) {
+        try (Stream<Path> changed = Files.find(
+                tree,
+                Integer.MAX_VALUE,
+                (file, attributes) -> attributes.lastModifiedTime().compareTo(time) >= 0)) {
+            return changed.findAny().isPresent();
+        } catch (IOException | UncheckedIOException changingMeanwhile) {
+            return true;
+        }
     }
 
     private static List<Entry> list(Path folder, Predicate<String> ours) throws IOException {

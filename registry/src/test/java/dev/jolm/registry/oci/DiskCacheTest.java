@@ -31,6 +31,20 @@ class DiskCacheTest {
     }
 
     @Test
+    void aLongDownloadIsNotSweptWhileItsFileGrows() throws IOException {
+        var cache = new DiskCache(folder, 4096);
+        Path growing = Files.write(cache.tempDirectory().resolve("layer"), new byte[1]);
+        Path stopped = Files.write(cache.tempDirectory().resolve("layer"), new byte[1]);
+        for (Path old : List.of(growing.getParent(), stopped, stopped.getParent())) {
+            Files.setLastModifiedTime(old, FileTime.fromMillis(0));
+        }
+
+        cache.write("a", new byte[1]);
+
+        assertThat(Stream.of(growing, stopped).filter(Files::exists)).containsExactly(growing);
+    }
+
+    @Test
     void sweepsUpAfterKilledProcessesAndLeavesOtherFilesAlone() throws IOException {
         var cache = new DiskCache(folder, 4096);
         Path abandoned = Files.setLastModifiedTime(cache.tempDirectory(), FileTime.fromMillis(0));
