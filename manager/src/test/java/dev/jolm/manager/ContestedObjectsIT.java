@@ -57,7 +57,7 @@ class ContestedObjectsIT {
                             .startsWith("Succeeded")
                             .contains("Deployment " + home.namespace() + "/" + name + blame));
             awaitCondition(home, bundle, "SelfHealingBlocked", "metrics" + blame);
-            awaitReady(home, bundle);
+            awaitCondition(home, bundle, "Ready", "True/Succeeded", name + blame);
             awaitContested(home, name);
             assertThat(metrics())
                     .contains(
@@ -74,6 +74,19 @@ class ContestedObjectsIT {
                 ClusterServiceVersion.TYPE,
                 bundle.name(),
                 csv -> assertThat(csv.text("/status/message")).isEqualTo("install strategy completed with no errors"));
+    }
+
+    @Test
+    void anOperatorThatKeepsBeingScaledToZeroIsNotReady(Tenant home) {
+        TestBundle bundle = home.bundle("a", "1.0.0").setInDeployment("/replicas", "1");
+        TestCatalog.of(home.ownNamespaceGroup(), bundle).subscribe(bundle);
+        awaitReady(home, bundle);
+
+        try (ListWatcher scaler = reapply(home, BuiltInTypes.DEPLOYMENT, bundle.packageName(), "spec: {replicas: 0}")) {
+            awaitCondition(home, bundle, "Ready", "False/Installing", "is not available", "(field manager rival)");
+        }
+
+        awaitReady(home, bundle);
     }
 
     @Test

@@ -1,5 +1,7 @@
 package dev.jolm.manager;
 
+import static dev.jolm.manager.testing.SubscriptionSteps.awaitCondition;
+import static dev.jolm.manager.testing.SubscriptionSteps.awaitReady;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -7,16 +9,25 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.api.BuiltInTypes;
 import dev.jolm.api.ObjectKey;
 import dev.jolm.api.v0.Subscription;
+import dev.jolm.kube.KubeClient;
 import dev.jolm.manager.testing.ManagerExtension;
 import dev.jolm.manager.testing.Tenant;
+import dev.jolm.manager.testing.TestBundle;
+import dev.jolm.manager.testing.TestCatalog;
+import dev.jolm.testkit.ApiProxy;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.io.TempDir;
 
 @ExtendWith(ManagerExtension.class)
 class ManagerIT {
@@ -50,6 +61,66 @@ class ManagerIT {
             await().untilAsserted(() -> assertThat(get(manager, "/readyz")).isEqualTo("200 ok"));
         } finally {
             ManagerExtension.kube().delete(BuiltInTypes.NAMESPACE, ObjectKey.cluster("later"));
+        }
+    }
+
+    @Test
+    void isNeitherAliveNorReadyWhileOneWatchKeepsFailing(@TempDir Path temp) throws Exception {
+        ManagerExtension.stop();
+        var failing = new AtomicBoolean();
+        try (var proxy = new ApiProxy(
+                        ManagerExtension.sandbox().managerKubeconfig(),
+                        (call, way) -> failing.get() && call.target().contains("/deployments?")
+                                ? ApiProxy.Reply.failure(403, "Forbidden")
+                                : way.forward(call),
+                        () -> {});
+                KubeClient proxied = KubeClient.connect(proxy.writeKubeconfig(temp));
+                Manager manager =
+                        Manager.start(proxied.withTimeout(Duration.ofSeconds(2)), ManagerExtension.settings())) {
+            await().untilAsserted(() -> assertThat(get(manager, "/readyz")).isEqualTo("200 ok"));
+
+            failing.set(true);
+            await().untilAsserted(() -> {
+                proxy.expireWatches();
+                assertThat(get(manager, "/readyz"))
+                        .startsWith("503 writes are paused")
+                        .endsWith("injected Forbidden");
+            });
+            await().untilAsserted(() -> assertThat(get(manager, "/healthz"))
+                    .isEqualTo("503 the watch on deployments keeps failing: injected Forbidden"));
+            assertThat(manager.isLeading()).isTrue();
+
+            failing.set(false);
+            await().untilAsserted(() -> assertThat(get(manager, "/healthz") + ", " + get(manager, "/readyz"))
+                    .isEqualTo("200 ok, 200 ok"));
+        }
+    }
+
+    @Test
+    void aLastingConflictIsReportedOnARunningOperator(Tenant widened, Tenant target, Tenant edited, @TempDir Path temp)
+            throws Exception {
+        Set<String> conflicting = ConcurrentHashMap.newKeySet();
+        try (var proxy = new ApiProxy(
+                ManagerExtension.sandbox().managerKubeconfig(),
+                (call, way) -> call.isWrite() && conflicting.stream().anyMatch(call.target()::contains)
+                        ? ApiProxy.Reply.failure(409, "Conflict")
+                        : way.forward(call),
+                () -> {})) {
+            ManagerExtension.restart(ManagerExtension.settings(), proxy.writeKubeconfig(temp));
+            TestBundle first = widened.bundle("a", "1.0.0");
+            TestBundle second = edited.bundle("b", "1.0.0").setInDeployment("/minReadySeconds", "1");
+            TestCatalog.of(widened.ownNamespaceGroup(), first).subscribe(first);
+            TestCatalog.of(edited.ownNamespaceGroup(), second).subscribe(second);
+            awaitReady(widened, first);
+            awaitReady(edited, second);
+
+            conflicting.addAll(Set.of(target.namespace() + "/roles/", edited.namespace() + "/deployments/"));
+            widened.group(target.namespace());
+            edited.patch(BuiltInTypes.DEPLOYMENT, second.packageName(), "spec: {minReadySeconds: 2}");
+
+            awaitCondition(widened, first, "ReconcileDelayed", "True/Retrying", "injected Conflict");
+            awaitCondition(edited, second, "ReconcileDelayed", "True/Retrying", "injected Conflict");
+            ManagerExtension.stop();
         }
     }
 

@@ -40,6 +40,19 @@ public record CsvComponentHealth(Finding finding, String message, Optional<Deplo
         return new CsvComponentHealth(finding, message + ". " + found.problem().describe(), Optional.of(found));
     }
 
+    /** Adds a remark that does not change the finding. */
+    public CsvComponentHealth withNote(String note) {
+        return new CsvComponentHealth(finding, message + "; " + note, problem);
+    }
+
+    /** The remark that {@link #withNote} added to the status message of a healthy CSV. */
+    public static Optional<String> noteIn(String statusMessage) {
+        String prefix = GOOD.withNote("").message;
+        return Optional.of(statusMessage)
+                .filter(text -> text.startsWith(prefix))
+                .map(text -> text.substring(prefix.length()));
+    }
+
     public static CsvComponentHealth worst(Stream<CsvComponentHealth> all) {
         return all.min(comparing(CsvComponentHealth::finding)).orElse(GOOD);
     }

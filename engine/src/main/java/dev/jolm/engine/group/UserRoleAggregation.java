@@ -3,8 +3,13 @@ package dev.jolm.engine.group;
 import dev.jolm.api.Json;
 import dev.jolm.api.Resource;
 import dev.jolm.engine.rbac.AccessLevel;
+import java.util.ArrayDeque;
+import java.util.Collection;
+import java.util.Deque;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
@@ -22,7 +27,7 @@ public record UserRoleAggregation(
         Function<String, Optional<? extends Resource>> live) {
 
     /** The ClusterRole that has to change next, and what it lacks. */
-    public record Awaited(String role, String message) {}
+    public record PendingRole(String role, String message) {}
 
     /** Whether a ClusterRole's aggregation rule selects another. */
     public static boolean selects(Resource whole, Resource part) {
@@ -38,7 +43,7 @@ public record UserRoleAggregation(
     }
 
     /** Empty if the roles are in effect, as far as this cluster will ever put them in effect. */
-    public Optional<Awaited> awaited() {
+    public Optional<PendingRole> pending() {
         return apiRoles.stream()
                 .filter(role -> !isWritten(role, live.apply(role.name())))
                 .findFirst()
@@ -57,8 +62,10 @@ public record UserRoleAggregation(
                         && found.filter(whole -> selects(whole, part)).isEmpty());
     }
 
-    private Optional<Awaited> unaggregated() {
-        List<Resource> standard = find(Stream.of(AccessLevel.values()).map(AccessLevel::toString))
+    private Optional<PendingRole> unaggregated() {
+        // In the order that rules flow, so that the first role that lacks them is named.
+        List<Resource> standard = find(Stream.of(AccessLevel.VIEW, AccessLevel.EDIT, AccessLevel.ADMIN)
+                        .map(AccessLevel::toString))
                 .filter(role -> role.json().has("aggregationRule"))
                 .toList();
         // These roles get all their rules by aggregation, so they are empty where no controller aggregates.
@@ -66,22 +73,47 @@ public record UserRoleAggregation(
                 && standard.stream().allMatch(role -> role.json().path("rules").isEmpty())) {
             return Optional.empty();
         }
-        return Stream.concat(standard.stream(), find(groupRoles.stream().map(Resource::name)))
+
+        List<Resource> wholes = Stream.concat(
+                        standard.stream(), find(groupRoles.stream().map(Resource::name)))
+                .toList();
+        return wholes.stream()
                 .flatMap(whole -> apiRoles.stream()
-                        .filter(part -> selects(whole, part) && !hasRules(whole, part))
+                        .filter(part -> !hasRules(whole, part) && aggregates(whole, part, wholes))
                         .limit(1)
-                        .map(part -> new Awaited(
+                        .map(part -> new PendingRole(
                                 whole.name(),
                                 "Kubernetes has not aggregated ClusterRole " + part.name() + " into " + whole.name())))
                 .findFirst();
+    }
+
+    /** Also through other roles, as {@code edit} gets its read access from {@code view}. */
+    private static boolean aggregates(Resource whole, Resource part, List<Resource> intermediates) {
+        return Stream.concat(Stream.of(whole), selectedBy(whole, intermediates).stream())
+                .anyMatch(role -> selects(role, part));
+    }
+
+    /** The candidates that a ClusterRole selects, directly or through other candidates. */
+    public static Set<Resource> selectedBy(Resource whole, Collection<Resource> candidates) {
+        Set<Resource> parts = new LinkedHashSet<>();
+        Deque<Resource> open = new ArrayDeque<>(List.of(whole));
+        while (!open.isEmpty()) {
+            Resource next = open.remove();
+            if (next.json().has("aggregationRule")) {
+                candidates.stream()
+                        .filter(part -> selects(next, part) && parts.add(part))
+                        .forEach(open::add);
+            }
+        }
+        return parts;
     }
 
     private Stream<Resource> find(Stream<String> names) {
         return names.flatMap(name -> live.apply(name).stream());
     }
 
-    private static Awaited unwritten(Resource role) {
-        return new Awaited(role.name(), "ClusterRole " + role.name() + " has not been written");
+    private static PendingRole unwritten(Resource role) {
+        return new PendingRole(role.name(), "ClusterRole " + role.name() + " has not been written");
     }
 
     private static boolean hasRules(Resource whole, Resource part) {

@@ -17,6 +17,7 @@ import dev.jolm.api.v0.PodFailureReason;
 import dev.jolm.api.v0.Subscription;
 import dev.jolm.api.v0.SubscriptionConditionType;
 import dev.jolm.api.v0.SubscriptionReason;
+import dev.jolm.engine.csv.CsvComponentHealth;
 import dev.jolm.engine.csv.DeploymentProblem;
 import dev.jolm.engine.plan.PlanSteps;
 import java.util.List;
@@ -229,7 +230,12 @@ public record OperatorHealth(HealthStatus status, Readiness readiness, Problem s
         if (csv.isIn(CsvPhase.Succeeded)) {
             return csvs.size() > 1
                     ? notReady(new Problem(progress, csvs.get(1).name() + " is being removed"), csvs)
-                    : healthy(new Problem(SubscriptionReason.Succeeded, csv.name() + " is running"));
+                    : healthy(new Problem(
+                            SubscriptionReason.Succeeded,
+                            csv.name() + " is running"
+                                    + CsvComponentHealth.noteIn(csv.status().message())
+                                            .map(note -> "; " + note)
+                                            .orElse("")));
         }
         String reason = DeploymentProblem.of(csv)
                 .map(found -> found.problem().reason())

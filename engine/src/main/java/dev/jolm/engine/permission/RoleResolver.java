@@ -7,8 +7,6 @@ import dev.jolm.api.Resource;
 import dev.jolm.api.v0.CsvSpec.PolicyRule;
 import dev.jolm.engine.group.UserRoleAggregation;
 import dev.jolm.engine.rbac.RbacObjects;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -35,14 +33,8 @@ final class RoleResolver {
     Optional<List<PolicyRule>> rulesOf(ObjectKey role) {
         return Optional.ofNullable(in(role.namespace()).get(role.name())).map(found -> {
             Set<Resource> parts = new LinkedHashSet<>(List.of(found));
-            Deque<Resource> open = new ArrayDeque<>(parts);
-            while (!open.isEmpty()) {
-                Resource whole = open.remove();
-                if (whole.json().has("aggregationRule")) {
-                    in("").values().stream()
-                            .filter(part -> UserRoleAggregation.selects(whole, part) && parts.add(part))
-                            .forEach(open::add);
-                }
+            if (found.json().has("aggregationRule")) {
+                parts.addAll(UserRoleAggregation.selectedBy(found, in("").values()));
             }
             return parts.stream()
                     .flatMap(part -> RbacObjects.rules(part).stream())

@@ -39,7 +39,7 @@ class UserRoleAggregationTest {
             written    | customised | aggregated |
             written    |            | aggregated |
             """)
-    void waitsOnlyForWhatThisClusterWillDo(String api, String view, String group, String awaited) {
+    void waitsOnlyForWhatThisClusterWillDo(String api, String view, String group, String pending) {
         Map<String, KubeObject> live = new HashMap<>();
         Optional.ofNullable(api).ifPresent(state -> live.put("api", role("api", state)));
         Optional.ofNullable(view).ifPresent(state -> live.put("view", role("view", state)));
@@ -50,7 +50,26 @@ class UserRoleAggregationTest {
                 List.of(role("group", "empty")),
                 name -> Optional.ofNullable(live.get(name)));
 
-        assertThat(roles.awaited().map(UserRoleAggregation.Awaited::message)).isEqualTo(Optional.ofNullable(awaited));
+        assertThat(roles.pending().map(UserRoleAggregation.PendingRole::message))
+                .isEqualTo(Optional.ofNullable(pending));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"view, edit", "view edit, admin", "view edit admin,"})
+    void followsTheRulesFromViewThroughEditToAdmin(String reached, String pending) {
+        Map<String, KubeObject> live = new HashMap<>(Map.of("api", role("api", "written")));
+        Map.of("view", "edit", "edit", "admin", "admin", "none")
+                .forEach((name, next) -> live.put(name, new KubeObject(Yaml.object("""
+                        metadata: {name: %s, labels: {to: %s}}
+                        aggregationRule: {clusterRoleSelectors: [{matchLabels: {to: %s}}]}
+                        rules: [{resources: [%s]}]
+                        """.formatted(
+                                name, next, name, reached.contains(name) ? "widgets" : "pods")))));
+
+        var roles = new UserRoleAggregation(
+                List.of(live.get("api")), List.of(), name -> Optional.ofNullable(live.get(name)));
+
+        assertThat(roles.pending().map(UserRoleAggregation.PendingRole::role)).isEqualTo(Optional.ofNullable(pending));
     }
 
     private static KubeObject role(String name, String state) {

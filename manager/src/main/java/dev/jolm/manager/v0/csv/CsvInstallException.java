@@ -28,7 +28,16 @@ final class CsvInstallException extends RuntimeException {
             case PERMISSION_MISSING, FORBIDDEN -> CsvReason.InstallComponentFailedNoRetry;
             case INVALID -> CsvReason.InstallComponentFailed;
         };
-        return new CsvInstallException(reason, "cannot " + write + ": " + rejection.explanation());
+        var failure = new CsvInstallException(reason, "cannot " + write + ": " + rejection.explanation());
+        failure.initCause(cause);
+        return failure;
+    }
+
+    /** A transient error is for the queue to report if it lasts, because the CSV's status may not show it. */
+    void rethrowIfTransient() {
+        if (isTransient() && getCause() instanceof ApiException error && !error.isContested()) {
+            throw error;
+        }
     }
 
     boolean isTransient() {

@@ -33,9 +33,9 @@ import dev.jolm.manager.v0.webhook.ConversionWebhooks;
 import dev.jolm.manager.v0.webhook.CsvCertificates;
 import dev.jolm.manager.v0.webhook.OwnedApiServices;
 import dev.jolm.manager.v0.webhook.WebhookInstaller;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -56,8 +56,8 @@ final class CsvInstaller {
     private final PodFailureCache failureCache;
     private final Set<String> completed = new HashSet<>();
 
-    /** Why changes that another client keeps making were left in place. */
-    private final List<String> contested = new ArrayList<>();
+    /** Why changes that another client keeps making were left in place, by the ID of the write. */
+    private final Map<String, String> contested = new LinkedHashMap<>();
 
     CsvInstaller(
             CsvReconcileContext context,
@@ -84,7 +84,7 @@ final class CsvInstaller {
         // webhooks are not configured yet.
         List<CsvComponentHealth> rollouts = csv.spec().deployments().stream()
                 .map(entry -> live(entry)
-                        .map(found -> failureCache.health(csv, found))
+                        .map(found -> rollout(entry, found))
                         .orElseGet(() ->
                                 new CsvComponentHealth(Finding.UNSETTLED, "waiting for Deployment " + entry.name())))
                 .toList();
@@ -95,8 +95,17 @@ final class CsvInstaller {
                 : worst;
         return contested.isEmpty()
                 ? health
-                : new CsvComponentHealth(
-                        health.finding(), health.message() + "; " + contested.get(0), health.problem());
+                : health.withNote(contested.values().iterator().next());
+    }
+
+    /** Kubernetes calls a Deployment available when another client has scaled it to zero. */
+    private CsvComponentHealth rollout(CsvSpec.Deployment entry, KubeObject deployment) {
+        boolean wantsPods =
+                entry.spec() == null || entry.spec().path("replicas").asInt(1) > 0;
+        boolean scaledAway = wantsPods
+                && contested.containsKey(PendingCsvWrites.idOf(deployment))
+                && deployment.json().at("/spec/replicas").asInt(1) == 0;
+        return scaledAway ? RolloutStatus.unavailable(deployment) : failureCache.health(csv, deployment);
     }
 
     boolean hasContestedWrites() {
@@ -130,7 +139,7 @@ final class CsvInstaller {
                     if (!e.isContested()) {
                         throw CsvInstallException.of(write.id(), e, group);
                     }
-                    contested.add(e.getMessage());
+                    contested.put(write.id(), e.getMessage());
                     if (failure.isEmpty() && (write.creates() || !CsvPhaseHistory.hasStarted(csv))) {
                         failure = Optional.of(CsvInstallException.of(write.id(), e, group));
                     }

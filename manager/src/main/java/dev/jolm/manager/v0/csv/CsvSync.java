@@ -107,6 +107,7 @@ final class CsvSync {
                 context.writer().delete(csv);
             }
         });
+        failure.ifPresent(CsvInstallException::rethrowIfTransient);
         return next(csvObservation);
     }
 

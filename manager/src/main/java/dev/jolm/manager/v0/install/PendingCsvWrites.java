@@ -62,8 +62,13 @@ public final class PendingCsvWrites {
                         isOnlyUnadopted(found) ? Finding.UNADOPTED : ifChanged,
                         object.describe() + " differs from what the CSV specifies"))
                 .orElseGet(() -> new CsvComponentHealth(ifMissing, object.describe() + " is missing"));
-        add(new Write("write " + object.describe(), health, live.isEmpty(), () -> apply(context, desired)));
-        return completed.contains("write " + object.describe());
+        add(new Write(idOf(object), health, live.isEmpty(), () -> apply(context, desired)));
+        return completed.contains(idOf(object));
+    }
+
+    /** The ID of the write that {@link #put} adds for an object. */
+    public static String idOf(Resource object) {
+        return "write " + object.describe();
     }
 
     /** Protects an object from deletion without writing it yet. */

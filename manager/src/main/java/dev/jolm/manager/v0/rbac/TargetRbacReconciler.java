@@ -105,7 +105,7 @@ public final class TargetRbacReconciler implements Reconciler {
     private Requeue grant(ClusterServiceVersion csv, OperatorGroup group) {
         List<KubeObject> wanted = rbac.desired(csv, group);
         List<String> rejections = new ArrayList<>();
-        Requeue requeue = Requeue.ON_CHANGE;
+        ApiException unreported = null;
         for (KubeObject object : wanted) {
             try {
                 write(object, csv, group);
@@ -116,8 +116,9 @@ public final class TargetRbacReconciler implements Reconciler {
                     rejections.add("cannot write " + object.describe() + ": "
                             + ApiRejection.of(e, group, "fix the CSV's permissions")
                                     .explanation() + ", or remove that namespace from the OperatorGroup's targets");
+                } else if (unreported == null) {
+                    unreported = e;
                 }
-                requeue = Requeue.BACK_OFF;
             }
         }
         Optional<String> rejection = rejections.stream().findFirst();
@@ -126,7 +127,11 @@ public final class TargetRbacReconciler implements Reconciler {
         }
         Set<String> kept = wanted.stream().map(Resource::describe).collect(toSet());
         delete(Labels.ownerKey(csv.key()), object -> !kept.contains(object.describe()));
-        return requeue;
+        if (unreported != null) {
+            // The queue reports it if it lasts.
+            throw unreported;
+        }
+        return rejection.isPresent() ? Requeue.BACK_OFF : Requeue.ON_CHANGE;
     }
 
     private void delete(ObjectKey owner, Predicate<KubeObject> unwanted) {

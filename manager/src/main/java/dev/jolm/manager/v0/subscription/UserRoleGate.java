@@ -40,7 +40,8 @@ public final class UserRoleGate {
      */
     record Result(OperatorHealth health, Optional<Condition> overdue, Optional<Instant> recheck) {}
 
-    private record Wait(String csvUid, Instant since, UserRoleAggregation roles, UserRoleAggregation.Awaited awaited) {}
+    private record Wait(
+            String csvUid, Instant since, UserRoleAggregation roles, UserRoleAggregation.PendingRole pending) {}
 
     private final OlmCaches olm;
     private final RbacCaches rbac;
@@ -109,7 +110,7 @@ public final class UserRoleGate {
                 : new Problem(
                         upgrading ? SubscriptionReason.Upgrading : SubscriptionReason.Installing,
                         csv.name() + " is running, and waits for the ClusterRoles that give users access to its APIs: "
-                                + wait.awaited.message() + " yet");
+                                + wait.pending.message() + " yet");
         return new Result(
                 OperatorHealth.notReady(waiting, List.of(csv)),
                 Optional.empty(),
@@ -121,7 +122,7 @@ public final class UserRoleGate {
                 SubscriptionConditionType.UserRolesMissing,
                 true,
                 SubscriptionReason.TimedOut,
-                "users may lack access to the operator's APIs, because " + wait.awaited.message()
+                "users may lack access to the operator's APIs, because " + wait.pending.message()
                         + "; check jolm's log for that role, and that kube-controller-manager is running");
     }
 
@@ -159,7 +160,7 @@ public final class UserRoleGate {
                 .filter(earlier -> earlier.csvUid.equals(csv.uid()))
                 .map(Wait::since)
                 .orElseGet(clock::instant);
-        Optional<Wait> wait = roles.awaited().map(awaited -> new Wait(csv.uid(), since, roles, awaited));
+        Optional<Wait> wait = roles.pending().map(pending -> new Wait(csv.uid(), since, roles, pending));
         wait.ifPresent(found -> waits.put(subscription, found));
         return wait;
     }
@@ -167,14 +168,14 @@ public final class UserRoleGate {
     private synchronized List<ObjectKey> namespacesReleasedBy(Resource role) {
         List<ObjectKey> released = new ArrayList<>();
         waits.replaceAll((subscription, wait) -> {
-            if (!wait.awaited.role().equals(role.name())) {
+            if (!wait.pending.role().equals(role.name())) {
                 return wait;
             }
-            Optional<UserRoleAggregation.Awaited> next = wait.roles.awaited();
+            Optional<UserRoleAggregation.PendingRole> next = wait.roles.pending();
             if (next.isEmpty()) {
                 released.add(ObjectKey.cluster(subscription.namespace()));
             }
-            return new Wait(wait.csvUid, wait.since, wait.roles, next.orElse(wait.awaited));
+            return new Wait(wait.csvUid, wait.since, wait.roles, next.orElse(wait.pending));
         });
         return released;
     }
