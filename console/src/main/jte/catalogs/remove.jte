@@ -2,7 +2,7 @@
 @import dev.jolm.console.page.PageContext
 @import dev.jolm.console.page.ConsoleLink
 @import dev.jolm.console.page.StatusColor
-@import dev.jolm.console.page.DisplayNames
+@import dev.jolm.console.page.DisplayTextFormatter
 @param PageContext frame
 @param CatalogPages.RemoveView view
 !{var key = view.catalog().key();}
@@ -16,7 +16,7 @@
       <p>No operator${view.users().complete() ? "" : " visible to you"} was installed from it.</p>
     @else
       <section id="users" class="notice warn">
-        <h2>It is the source of ${DisplayNames.count(users.size(), "installed operator")}</h2>
+        <h2>It is the source of ${DisplayTextFormatter.count(users.size(), "installed operator")}</h2>
         <p>Installed operators keep running, but get no more upgrades.</p>
         <ul>@for(var user : users)<li><a href="${ConsoleLink.toOperator(user).href()}">${user.name()}</a> in ${user.namespace()}</li>@endfor</ul>
       </section>

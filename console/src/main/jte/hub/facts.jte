@@ -1,13 +1,13 @@
-@import dev.jolm.console.page.SafeLink
+@import dev.jolm.console.page.UntrustedUrlValidator
 @import dev.jolm.console.hub.PackagePage
 @import dev.jolm.console.page.ConsoleLink
-@import dev.jolm.console.page.DisplayNames
+@import dev.jolm.console.page.DisplayTextFormatter
 @import dev.jolm.api.ObjectKey
-@import dev.jolm.api.DisplayText
+@import dev.jolm.api.UntrustedTextFormatter
 @param PackagePage.View view
 !{var detail = view.detail();}
 !{var summary = detail.summary();}
-!{var links = detail.links().stream().filter(link -> SafeLink.is(link.url())).toList();}
+!{var links = detail.links().stream().filter(link -> UntrustedUrlValidator.is(link.url())).toList();}
 <aside class="card" aria-label="Facts">
   <dl class="facts">
     @template.parts.fact("Package", summary.name())
@@ -24,9 +24,9 @@
     @template.parts.fact("Capability level", summary.capability())
     @template.parts.fact("Maturity", detail.maturity())
     @template.parts.fact("Categories", String.join(", ", summary.categories()))
-    @template.parts.fact("Install modes", DisplayText.list(detail.installModes(), 4))
+    @template.parts.fact("Install modes", UntrustedTextFormatter.list(detail.installModes(), 4))
     @template.parts.fact("Needs Kubernetes", detail.minKubeVersion().isEmpty() ? "" : detail.minKubeVersion() + " or later")
-    @template.parts.fact("Maintainers", DisplayText.list(detail.maintainers().stream().map(one -> one.name()).toList(), 6))
+    @template.parts.fact("Maintainers", UntrustedTextFormatter.list(detail.maintainers().stream().map(one -> one.name()).toList(), 6))
     @if(!links.isEmpty())
       <div>
         <dt>Links</dt>
@@ -38,7 +38,7 @@
   </dl>
   @if(!detail.images().isEmpty())
     <details>
-      <summary>${DisplayNames.count(detail.images().size(), "image")}</summary>
+      <summary>${DisplayTextFormatter.count(detail.images().size(), "image")}</summary>
       <ul class="list ruled">@for(var image : detail.images())<li><code>${image}</code></li>@endfor</ul>
     </details>
   @endif

@@ -1,9 +1,9 @@
-@import dev.jolm.console.page.IconResponses
+@import dev.jolm.console.page.IconRequestHandler
 @import dev.jolm.console.hub.InstallForm
 @import dev.jolm.console.hub.InstallPage
 @import dev.jolm.console.page.PageContext
 @import dev.jolm.console.page.ConsoleLink
-@import dev.jolm.console.page.DisplayNames
+@import dev.jolm.console.page.DisplayTextFormatter
 @param PageContext frame
 @param InstallPage.View view
 !{var detail = view.detail();}
@@ -12,7 +12,7 @@
 @template.parts.layout(frame = frame, title = "Install " + summary.displayName(), section = ConsoleLink.HUB, body = @`
   <a class="crumb" href="${ConsoleLink.toPackage(summary).href()}">${summary.displayName()}</a>
   <div class="head">
-    @template.parts.icon(name = summary.displayName(), source = IconResponses.of(summary))
+    @template.parts.icon(name = summary.displayName(), source = IconRequestHandler.of(summary))
     <div class="titles"><h1>Install ${summary.displayName()}</h1><p>Nothing changes until you confirm.</p></div>
   </div>
   <div id="installation" class="columns form-first">
@@ -47,7 +47,7 @@
         <fieldset>
           <legend>Install mode</legend>
           @for(var mode : InstallForm.MODES.stream().filter(detail.installModes()::contains).toList())
-            @template.parts.choice(name = "mode", value = mode.name(), checked = choices.mode().get() == mode, label = DisplayNames.spaced(mode.name()), hint = InstallForm.explain(mode))
+            @template.parts.choice(name = "mode", value = mode.name(), checked = choices.mode().get() == mode, label = DisplayTextFormatter.spaced(mode.name()), hint = InstallForm.explain(mode))
           @endfor
           @if(choices.mode().isEmpty())<p class="quiet">This release declares none.</p>@endif
         </fieldset>

@@ -1,4 +1,4 @@
-@import dev.jolm.console.page.IconResponses
+@import dev.jolm.console.page.IconRequestHandler
 @import dev.jolm.console.hub.PackagePage
 @import dev.jolm.console.page.PageContext
 @import dev.jolm.console.page.ConsoleLink
@@ -12,7 +12,7 @@
 @template.parts.layout(frame = frame, title = summary.displayName(), section = ConsoleLink.HUB, body = @`
   <a class="crumb" href="${ConsoleLink.HUB.href()}">Hub</a>
   <div class="head">
-    @template.parts.icon(name = summary.displayName(), source = IconResponses.of(summary))
+    @template.parts.icon(name = summary.displayName(), source = IconRequestHandler.of(summary))
     <div class="titles">
       <h1>${summary.displayName()}</h1>
       <p>${detail.release().version()}@if(!summary.provider().isEmpty()) by ${summary.provider()}@endif</p>

@@ -1,7 +1,7 @@
-@import dev.jolm.console.page.IconResponses
+@import dev.jolm.console.page.IconRequestHandler
 @import dev.jolm.console.hub.PackageSearchPage
 @import dev.jolm.console.page.ConsoleLink
-@import dev.jolm.console.page.DisplayNames
+@import dev.jolm.console.page.DisplayTextFormatter
 @param PackageSearchPage.View view
 !{var all = view.scope().narrow(ConsoleLink.HUB);}
 @if(view.result().hits().isEmpty())
@@ -16,14 +16,14 @@
   </div>
 @else
   <p class="small quiet">
-    <span data-announce>${DisplayNames.count(view.result().hits().size(), "operator")}</span>
+    <span data-announce>${DisplayTextFormatter.count(view.result().hits().size(), "operator")}</span>
     @if(view.isNarrowed())· <a href="${all.href()}">Show all</a>@endif
   </p>
   <div class="tiles">
     @for(var found : view.tiles())
       <article class="card tile">
         <header>
-          @template.parts.icon(name = found.displayName(), source = IconResponses.of(found))
+          @template.parts.icon(name = found.displayName(), source = IconRequestHandler.of(found))
           <div>
             <h2 class="clamp"><a href="${ConsoleLink.toPackage(found).href()}">${found.displayName()}</a></h2>
             <p class="small quiet">${found.provider()}</p>

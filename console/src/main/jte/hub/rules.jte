@@ -1,4 +1,4 @@
-@import dev.jolm.console.page.DisplayNames
+@import dev.jolm.console.page.DisplayTextFormatter
 @import dev.jolm.api.v0.CsvSpec
 @import java.util.List
 @param String heading
@@ -18,7 +18,7 @@
               @if(!rule.resourceNames().isEmpty())<span class="small quiet">named ${String.join(", ", rule.resourceNames())}</span>@endif
             </td>
             <td><code class="quiet">${String.join(", ", rule.apiGroups().stream().map(group -> group.isEmpty() ? "core" : group).toList())}</code></td>
-            <td class="small">${DisplayNames.verbs(rule.verbs())}</td>
+            <td class="small">${DisplayTextFormatter.verbs(rule.verbs())}</td>
           </tr>
         @endfor
       </tbody>

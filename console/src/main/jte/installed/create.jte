@@ -1,9 +1,9 @@
-@import dev.jolm.console.installed.OperandPages
+@import dev.jolm.console.installed.CreateOperandPages
 @import dev.jolm.console.page.PageContext
 @import dev.jolm.console.page.ConsoleLink
 @import dev.jolm.console.page.StatusColor
 @param PageContext frame
-@param OperandPages.Form view
+@param CreateOperandPages.Form view
 !{var title = "Create " + view.api().gvk().kind();}
 @template.parts.layout(frame = frame, title = title, section = ConsoleLink.INSTALLED, body = @`
   <a class="crumb" href="${ConsoleLink.toOperator(view.operator()).then("instances").href()}">${view.operator().name()}</a>

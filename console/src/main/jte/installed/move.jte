@@ -1,4 +1,4 @@
-@import dev.jolm.console.page.IconResponses
+@import dev.jolm.console.page.IconRequestHandler
 @import dev.jolm.console.installed.UpgradePages
 @import dev.jolm.console.page.PageContext
 @import dev.jolm.console.page.ConsoleLink
@@ -10,7 +10,7 @@
 @template.parts.layout(frame = frame, title = title, section = ConsoleLink.INSTALLED, body = @`
   <a class="crumb" href="${ConsoleLink.toOperator(state).href()}">${state.displayName()}</a>
   <div class="head">
-    @template.parts.icon(name = state.displayName(), source = IconResponses.of(state))
+    @template.parts.icon(name = state.displayName(), source = IconRequestHandler.of(state))
     <div class="titles">
       <h1>${title}</h1>
       <p>${state.version().isEmpty() ? "Not installed yet" : "Now " + state.version()} in namespace ${state.namespace()}. Nothing changes until you confirm.</p>

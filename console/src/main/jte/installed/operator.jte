@@ -1,9 +1,9 @@
-@import dev.jolm.console.page.IconResponses
+@import dev.jolm.console.page.IconRequestHandler
 @import dev.jolm.console.installed.OperatorPageHeader
 @import dev.jolm.console.page.PageContext
 @import dev.jolm.console.page.ConsoleLink
 @import dev.jolm.console.page.StatusColor
-@import dev.jolm.console.page.DisplayNames
+@import dev.jolm.console.page.DisplayTextFormatter
 @import gg.jte.Content
 @import java.util.List
 @param PageContext frame
@@ -17,7 +17,7 @@
   <a class="crumb" href="${ConsoleLink.INSTALLED.href()}">Installed</a>
   @template.parts.live(page = page, body = @`
     <div class="head">
-      @template.parts.icon(name = state.displayName(), source = IconResponses.of(state))
+      @template.parts.icon(name = state.displayName(), source = IconRequestHandler.of(state))
       <div class="titles">
         <h1>${state.displayName()}</h1>
         <p><span id="health" data-announce>@template.parts.state(state.health().name())</span> ${state.version()} in namespace ${state.namespace()}</p>
@@ -51,7 +51,7 @@
     @if(!heading.limits().isEmpty())
       <details id="limits" class="notice">
         <summary>${heading.noEdit().isPresent() ? "You cannot upgrade, pin or roll back this operator" : "Some actions need permissions that you do not have"}</summary>
-        @for(var limit : heading.limits())<p>${DisplayNames.sentence(limit)}</p>@endfor
+        @for(var limit : heading.limits())<p>${DisplayTextFormatter.sentence(limit)}</p>@endfor
       </details>
     @endif
     <nav class="tabs" aria-label="Operator">

@@ -2,7 +2,7 @@
 @import dev.jolm.console.page.PageContext
 @import dev.jolm.console.page.ConsoleLink
 @import dev.jolm.console.page.StatusColor
-@import dev.jolm.console.page.DisplayNames
+@import dev.jolm.console.page.DisplayTextFormatter
 @import dev.jolm.api.ObjectKey
 @param PageContext frame
 @param OperatorPage.Overview view
@@ -30,7 +30,7 @@
         <ol class="steps">
           @for(var moment : view.timeline())
             <li class="${StatusColor.of(moment.what())}">
-              <div><p>${DisplayNames.spaced(moment.what())} <code class="quiet">${moment.subject()}</code></p><p class="small quiet clamp">${moment.message()}</p></div>
+              <div><p>${DisplayTextFormatter.spaced(moment.what())} <code class="quiet">${moment.subject()}</code></p><p class="small quiet clamp">${moment.message()}</p></div>
               @template.parts.time(time = moment.time(), exact = true)
             </li>
           @endfor
@@ -47,7 +47,7 @@
         @template.parts.fact("Channel", state.channel())
         @template.parts.fact("Approval", state.approval())
         @template.parts.fact("Pinned to", state.pin())
-        @template.parts.fact("Serves", DisplayNames.targets(state.targets()))
+        @template.parts.fact("Serves", DisplayTextFormatter.targets(state.targets()))
         @template.parts.fact("Installed as", state.dependency() ? "A dependency of another operator" : "")
         <div><dt>Since</dt><dd>@template.parts.time(state.created())</dd></div>
       </dl>

@@ -1,15 +1,15 @@
-@import dev.jolm.client.installed.OperatorState
-@import dev.jolm.engine.health.HealthStatus
-@import dev.jolm.console.page.IconResponses
+@import dev.jolm.client.installed.InstalledOperatorStatus
+@import dev.jolm.engine.health.OperatorHealthStatus
+@import dev.jolm.console.page.IconRequestHandler
 @import dev.jolm.console.page.ConsoleLink
-@import dev.jolm.console.page.DisplayNames
-@param OperatorState operator
+@import dev.jolm.console.page.DisplayTextFormatter
+@param InstalledOperatorStatus operator
 !{var link = ConsoleLink.toOperator(operator);}
 !{var id = operator.namespace() + "/" + operator.name();}
 <tr>
   <td>
     <div class="named">
-      @template.parts.icon(name = operator.displayName(), source = IconResponses.of(operator))
+      @template.parts.icon(name = operator.displayName(), source = IconRequestHandler.of(operator))
       <div>
         <a id="${id}" href="${link.href()}">${operator.displayName()}</a>
         <p class="small quiet">${operator.packageName()}@if(operator.dependency()), a dependency@endif</p>
@@ -20,7 +20,7 @@
   <td data-label="Version">${operator.version().isEmpty() ? "None yet" : operator.version()}</td>
   <td class="health">
     @template.parts.state(operator.health().name())
-    @if(operator.health() != HealthStatus.Healthy)<p class="small quiet clamp">${DisplayNames.sentence(operator.message())}</p>@endif
+    @if(operator.health() != OperatorHealthStatus.Healthy)<p class="small quiet clamp">${DisplayTextFormatter.sentence(operator.message())}</p>@endif
   </td>
   <td data-label="Upgrades">
     @if(operator.waiting() != null)

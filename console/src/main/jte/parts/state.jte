@@ -1,4 +1,4 @@
 @import dev.jolm.console.page.StatusColor
-@import dev.jolm.console.page.DisplayNames
+@import dev.jolm.console.page.DisplayTextFormatter
 @param String state
-<span class="badge dot ${StatusColor.of(state)}">${DisplayNames.spaced(state)}</span>
+<span class="badge dot ${StatusColor.of(state)}">${DisplayTextFormatter.spaced(state)}</span>

@@ -1,4 +1,4 @@
-@import dev.jolm.console.page.DisplayNames
+@import dev.jolm.console.page.DisplayTextFormatter
 @import dev.jolm.engine.permission.PermissionSummaryLine
 @import java.util.List
 @param List<PermissionSummaryLine> permissions
@@ -16,7 +16,7 @@
             @if(!permission.names().isEmpty())<span class="small quiet">named ${String.join(", ", permission.names())}</span>@endif
             @if(gained && permission.isDangerous())<p class="small toned bad"><strong>Dangerous:</strong> ${permission.danger()}</p>@endif
           </td>
-          <td class="small">${DisplayNames.verbs(permission.verbs())}</td>
+          <td class="small">${DisplayTextFormatter.verbs(permission.verbs())}</td>
           <td class="small">
             ${permission.namespaces().isEmpty() ? "Cluster-wide" : String.join(", ", permission.namespaces())}
             @if(!permission.holder().equals(PermissionSummaryLine.OPERATOR))<p class="quiet">for ${permission.holder()}</p>@endif

@@ -1,11 +1,11 @@
 @import dev.jolm.console.page.PageContext
 @import dev.jolm.console.page.ConsoleLink
 @import dev.jolm.console.page.StatusColor
-@import dev.jolm.console.page.DisplayNames
-@import dev.jolm.console.task.TaskPage
-@import dev.jolm.api.KubeTime
+@import dev.jolm.console.page.DisplayTextFormatter
+@import dev.jolm.console.task.TaskProgressPage
+@import dev.jolm.api.KubeTimeFormat
 @param PageContext frame
-@param TaskPage.View view
+@param TaskProgressPage.View view
 !{var task = view.task();}
 @template.parts.layout(frame = frame, title = task.title(), section = ConsoleLink.INSTALLED, body = @`
   <div class="head slim">
@@ -24,7 +24,7 @@
           @if(!outcome.why().isEmpty())
             <p>jolm keeps retrying, and recovers automatically once the cause is fixed.</p>
           @elseif(!outcome.message().isEmpty())
-            <p class="sentence">${DisplayNames.sentence(outcome.message())}</p>
+            <p class="sentence">${DisplayTextFormatter.sentence(outcome.message())}</p>
           @endif
         </section>
         @for(var why : outcome.why())@template.parts.cause(why = why, tone = outcome.tone(), named = true)@endfor
@@ -36,7 +36,7 @@
             @for(var step : task.steps())
               <li class="${step.tone()}">
                 <div><p>${step.text()}</p><p class="small quiet clamp">${step.detail()}</p></div>
-                @template.parts.time(time = KubeTime.format(step.time()), exact = true)
+                @template.parts.time(time = KubeTimeFormat.format(step.time()), exact = true)
               </li>
             @endfor
           </ol>

@@ -1,5 +1,5 @@
 @import dev.jolm.console.page.StatusColor
-@import dev.jolm.console.page.DisplayNames
+@import dev.jolm.console.page.DisplayTextFormatter
 @import dev.jolm.console.task.ChangeReviewPage
 @param ChangeReviewPage.View view
 !{var preview = view.change().preview();}
@@ -16,7 +16,7 @@
     @for(var plan : preview.plans())
       @if(!plan.removedFields().isEmpty())<p class="sentence">${plan.approvalReason()}</p>@endif
     @endfor
-    @if(view.change().earlyStopReason().isPresent())<p>${DisplayNames.sentence(view.change().earlyStopReason().get())}.</p>@endif
+    @if(view.change().earlyStopReason().isPresent())<p>${DisplayTextFormatter.sentence(view.change().earlyStopReason().get())}.</p>@endif
   </section>
 @elseif(!preview.changesNothing())
   <p class="notice good"><span><strong class="toned">Preflight passed.</strong> The manager found no blocking problems.</span></p>
@@ -36,7 +36,7 @@
       @endfor
     </ul>
     @for(var plan : preview.plans())
-      @if(plan.needsApproval())<p class="small">${DisplayNames.sentence(plan.describe())} needs approval: ${plan.approvalReason()}.</p>@endif
+      @if(plan.needsApproval())<p class="small">${DisplayTextFormatter.sentence(plan.describe())} needs approval: ${plan.approvalReason()}.</p>@endif
     @endfor
     <p class="small quiet">Fingerprint <code>${preview.fingerprint()}</code></p>
   </section>
@@ -53,7 +53,7 @@
 @if(!preview.isRefused() && !view.change().edits().isEmpty())
   <section class="card">
     <h2>Changes to apply</h2>
-    <ul class="list ruled">@for(var edit : view.change().edits())<li>${DisplayNames.sentence(edit)}</li>@endfor</ul>
+    <ul class="list ruled">@for(var edit : view.change().edits())<li>${DisplayTextFormatter.sentence(edit)}</li>@endfor</ul>
     <details><summary>As YAML, to commit instead</summary><pre tabindex="0">${view.manifests()}</pre></details>
   </section>
 @endif
@@ -61,7 +61,7 @@
 @if(!view.approvals().isEmpty())
   <section id="approvals" class="card">
     <h2>InstallPlans to approve</h2>
-    <ul class="list ruled">@for(var approval : view.approvals())<li>${DisplayNames.sentence(approval)}</li>@endfor</ul>
+    <ul class="list ruled">@for(var approval : view.approvals())<li>${DisplayTextFormatter.sentence(approval)}</li>@endfor</ul>
   </section>
 @endif
 @if(view.confirm().isPresent())

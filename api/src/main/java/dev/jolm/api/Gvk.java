@@ -2,10 +2,12 @@ package dev.jolm.api;
 
 /** An API's group, version and kind. The core group is empty. */
 public record Gvk(
-        @RequiredField @CrdFieldDoc("API group.") String group,
-        @RequiredField @CrdFieldDoc("API version.") String version,
+        @CrdRequiredField @CrdFieldDescription("API group.") String group,
 
-        @RequiredField @CrdFieldDoc("Kind of the API's objects.")
+        @CrdRequiredField @CrdFieldDescription("API version.")
+        String version,
+
+        @CrdRequiredField @CrdFieldDescription("Kind of the API's objects.")
         String kind) {
 
     public static Gvk of(String apiVersion, String kind) {

@@ -20,7 +20,7 @@ class AgeTest {
         "63158400,2y1d"
     })
     void anAgeReadsAsInKubectl(long seconds, String text) {
-        assertThat(KubeTime.age("1970-01-01T00:00:00Z", Instant.ofEpochSecond(seconds)))
+        assertThat(KubeTimeFormat.age("1970-01-01T00:00:00Z", Instant.ofEpochSecond(seconds)))
                 .isEqualTo(text);
     }
 }

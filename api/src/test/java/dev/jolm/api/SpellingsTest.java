@@ -23,14 +23,14 @@ class SpellingsTest {
 
     @Test
     void durationsAddUpTheirParts() {
-        assertThat(KubeTime.duration("1h30m")).isEqualTo(Duration.ofMinutes(90));
-        assertThat(KubeTime.duration("1.5s20ms")).isEqualTo(Duration.ofMillis(1520));
-        assertThatThrownBy(() -> KubeTime.duration("10")).hasMessageContaining("\"10\" is not a duration");
-        assertThatThrownBy(() -> KubeTime.duration("1h later")).isInstanceOf(InputException.class);
+        assertThat(KubeTimeFormat.duration("1h30m")).isEqualTo(Duration.ofMinutes(90));
+        assertThat(KubeTimeFormat.duration("1.5s20ms")).isEqualTo(Duration.ofMillis(1520));
+        assertThatThrownBy(() -> KubeTimeFormat.duration("10")).hasMessageContaining("\"10\" is not a duration");
+        assertThatThrownBy(() -> KubeTimeFormat.duration("1h later")).isInstanceOf(InputException.class);
     }
 
     @Test
     void controlCharactersAreSpeltOut() {
-        assertThat(DisplayText.oneLine("a\033[2J\n  b")).isEqualTo("a\\u001b[2J b");
+        assertThat(UntrustedTextFormatter.oneLine("a\033[2J\n  b")).isEqualTo("a\\u001b[2J b");
     }
 }

@@ -7,7 +7,7 @@ import dev.jolm.api.v0.CatalogSource;
 import dev.jolm.api.v0.OperatorGroup;
 import dev.jolm.api.v0.Subscription;
 import dev.jolm.api.yaml.Yaml;
-import dev.jolm.bench.GeneratedCatalog.Release;
+import dev.jolm.bench.BenchmarkCatalogGenerator.Release;
 import dev.jolm.kube.KubeClient;
 import dev.jolm.kube.ListOptions;
 import java.util.List;

@@ -2,7 +2,7 @@ package dev.jolm.bench;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.api.Json;
-import dev.jolm.sandbox.AuditLog;
+import dev.jolm.sandbox.ManagerAuditLog;
 import dev.jolm.sandbox.Sandbox;
 import dev.jolm.sandbox.SandboxOptions;
 import dev.jolm.testkit.LocalRegistry;
@@ -68,7 +68,7 @@ public final class BenchmarkRunner {
                     manager,
                     () -> Json.object().put("wall_s", BenchmarkTiming.seconds(() -> BenchmarkTiming.pause(IDLE))));
         }
-        AuditLog audit = sandbox.audit();
+        ManagerAuditLog audit = sandbox.audit();
         long began = System.nanoTime();
         try (var manager = new ManagerProcess(launcher, sandbox)) {
             report(
@@ -84,22 +84,25 @@ public final class BenchmarkRunner {
     }
 
     private void measure(String name, ManagerProcess manager, Supplier<ObjectNode> workload) {
-        AuditLog audit = sandbox.audit();
+        ManagerAuditLog audit = sandbox.audit();
         Duration cpu = manager.cpu();
         report(name, workload.get(), manager, audit, cpu);
     }
 
     /** Includes the work that the manager does after the workload ends. */
-    private void report(String name, ObjectNode times, ManagerProcess manager, AuditLog audit, Duration cpuBefore) {
+    private void report(
+            String name, ObjectNode times, ManagerProcess manager, ManagerAuditLog audit, Duration cpuBefore) {
         manager.awaitIdle();
-        List<AuditLog.Request> requests = audit.requests().stream()
+        List<ManagerAuditLog.Request> requests = audit.requests().stream()
                 .filter(request -> !request.verb().equals("watch"))
                 .toList();
         ObjectNode line = Json.object().put("workload", name).setAll(times);
         line.put("requests", requests.size())
                 .put(
                         "writes",
-                        requests.stream().filter(AuditLog.Request::isWrite).count())
+                        requests.stream()
+                                .filter(ManagerAuditLog.Request::isWrite)
+                                .count())
                 .put("cpu_s", manager.cpu().minus(cpuBefore).toMillis() / 1000.0)
                 .setAll(manager.memory());
         System.out.println(line);

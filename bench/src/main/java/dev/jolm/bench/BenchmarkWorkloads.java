@@ -7,7 +7,7 @@ import dev.jolm.api.Labels;
 import dev.jolm.api.ObjectKey;
 import dev.jolm.api.v0.CatalogSource;
 import dev.jolm.api.v0.ClusterServiceVersion;
-import dev.jolm.bench.GeneratedCatalog.Release;
+import dev.jolm.bench.BenchmarkCatalogGenerator.Release;
 import dev.jolm.kube.KubeClient;
 import dev.jolm.kube.ListOptions;
 import dev.jolm.kube.ListWatcher;
@@ -56,10 +56,10 @@ final class BenchmarkWorkloads implements AutoCloseable {
                         release,
                         registry.push(
                                 release.packageName() + ":" + release.version(),
-                                TestImage.bundle(GeneratedCatalog.manifests(release)))));
+                                TestImage.bundle(BenchmarkCatalogGenerator.manifests(release)))));
         this.catalogImage = registry.push(
                 "catalog:latest",
-                TestImage.catalog(GeneratedCatalog.text(
+                TestImage.catalog(BenchmarkCatalogGenerator.text(
                         BUNDLES * scale,
                         release ->
                                 images.getOrDefault(release, registry.address() + "/never-pulled:" + release.name()))));

@@ -57,7 +57,8 @@ public class CatalogBenchmarks {
         if (catalog.matches("[0-9]+")) {
             path = Files.writeString(
                     Files.createTempFile("jolm-bench-", ".json"),
-                    GeneratedCatalog.text(Integer.parseInt(catalog), release -> "example.invalid/" + release.name()));
+                    BenchmarkCatalogGenerator.text(
+                            Integer.parseInt(catalog), release -> "example.invalid/" + release.name()));
             path.toFile().deleteOnExit();
         } else {
             path = Path.of(catalog);

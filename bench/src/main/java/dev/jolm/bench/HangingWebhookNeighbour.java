@@ -21,13 +21,13 @@ final class HangingWebhookNeighbour implements NoisyNeighbour {
     private static final String NAME = "hanging-webhook";
 
     private final BenchmarkNamespace namespace;
-    private final PublishedOperators operators;
+    private final PublishedBenchmarkOperators operators;
     private final ServerSocket listener = new ServerSocket(0, 100, InetAddress.getLoopbackAddress());
     private final ExecutorService threads = Executors.newCachedThreadPool(DaemonThreads.named(NAME));
     private final AtomicInteger openCalls = new AtomicInteger();
     private boolean started;
 
-    HangingWebhookNeighbour(KubeClient kube, PublishedOperators operators) throws IOException {
+    HangingWebhookNeighbour(KubeClient kube, PublishedBenchmarkOperators operators) throws IOException {
         this.namespace = BenchmarkNamespace.create(kube, NAME);
         this.operators = operators;
         inBackground(() -> {

@@ -3,7 +3,7 @@ package dev.jolm.bench;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.api.Json;
 import dev.jolm.api.v0.Subscription;
-import dev.jolm.bench.GeneratedCatalog.Release;
+import dev.jolm.bench.BenchmarkCatalogGenerator.Release;
 import dev.jolm.kube.KubeClient;
 import dev.jolm.kube.ListOptions;
 import dev.jolm.kube.ListWatcher;
@@ -68,7 +68,7 @@ final class IsolationBenchmark {
             List<Double> disturbed = new ArrayList<>();
             int discarded = 0;
             while (disturbed.size() < INSTALLS) {
-                PublishedOperators next = publish(1);
+                PublishedBenchmarkOperators next = publish(1);
                 neighbour.disturb();
                 BenchmarkTiming.await("the " + name + " to disturb the manager", neighbour::isDisturbing);
                 double seconds = install(next);
@@ -90,7 +90,7 @@ final class IsolationBenchmark {
         }
     }
 
-    private PublishedOperators publish(int count) {
+    private PublishedBenchmarkOperators publish(int count) {
         List<Release> releases = new ArrayList<>();
         while (releases.size() < count) {
             Release release = Release.newest(++operator);
@@ -98,11 +98,11 @@ final class IsolationBenchmark {
                 releases.add(release);
             }
         }
-        return PublishedOperators.push(registry, releases);
+        return PublishedBenchmarkOperators.push(registry, releases);
     }
 
     /** From creating the tenant's CatalogSource, OperatorGroup and Subscription until the Subscription is Ready. */
-    private double install(PublishedOperators operators) {
+    private double install(PublishedBenchmarkOperators operators) {
         String name = operators.releases().get(0).packageName();
         BenchmarkNamespace namespace = BenchmarkNamespace.create(kube, name);
         return BenchmarkTiming.seconds(() -> {

@@ -2,7 +2,7 @@ package dev.jolm.bench;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.api.Json;
-import dev.jolm.sandbox.AuditLog;
+import dev.jolm.sandbox.ManagerAuditLog;
 import dev.jolm.sandbox.Sandbox;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -49,7 +49,7 @@ final class ManagerProcess implements AutoCloseable {
 
     void awaitIdle() {
         BenchmarkTiming.await("the manager to become idle", () -> {
-            AuditLog audit = sandbox.audit();
+            ManagerAuditLog audit = sandbox.audit();
             Duration before = cpu();
             BenchmarkTiming.pause(QUIET);
             return audit.writes().isEmpty() && cpu().minus(before).compareTo(BUSY_CPU) < 0;

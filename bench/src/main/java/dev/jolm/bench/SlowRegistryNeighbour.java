@@ -26,7 +26,7 @@ final class SlowRegistryNeighbour implements NoisyNeighbour {
         images = IntStream.rangeClosed(1, SOURCES)
                 .mapToObj(number -> proxy.nameOf(registry.push(
                         "slow:" + number,
-                        TestImage.catalog(GeneratedCatalog.text(
+                        TestImage.catalog(BenchmarkCatalogGenerator.text(
                                 IntStream.of(number), release -> registry.address() + "/never-pulled:latest")))))
                 .toList();
     }

@@ -2,7 +2,7 @@ package dev.jolm.bench;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.jolm.engine.resolve.ResolutionOutcome;
+import dev.jolm.engine.resolve.GroupResolutionOutcome;
 import java.io.IOException;
 import org.junit.jupiter.api.Test;
 
@@ -16,7 +16,7 @@ class CatalogBenchmarksTest {
         assertThat(benchmarks.read().packages()).hasSize(20);
         assertThat(benchmarks.resolveTwenty().groups())
                 .hasSize(18)
-                .allMatch(group -> group.outcome() instanceof ResolutionOutcome.Solved);
+                .allMatch(group -> group.outcome() instanceof GroupResolutionOutcome.Solved);
         benchmarks.close();
     }
 }

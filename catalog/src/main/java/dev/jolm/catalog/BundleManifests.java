@@ -5,8 +5,8 @@ import dev.jolm.api.InputException;
 import dev.jolm.api.Json;
 import dev.jolm.api.KubeObject;
 import dev.jolm.api.MessageWithRemedy;
+import dev.jolm.api.memory.HeapSizeEstimator;
 import dev.jolm.api.memory.MemoryAccount;
-import dev.jolm.api.memory.MemoryEstimates;
 import dev.jolm.api.v0.ClusterServiceVersion;
 import java.util.List;
 import java.util.Map;
@@ -52,7 +52,7 @@ public record BundleManifests(ClusterServiceVersion csv, List<KubeObject> others
     }
 
     private static long estimatedBytes(List<ObjectNode> objects) {
-        return objects.stream().mapToLong(MemoryEstimates::of).sum();
+        return objects.stream().mapToLong(HeapSizeEstimator::of).sum();
     }
 
     /** Every object, the CSV first. */

@@ -1,7 +1,7 @@
 package dev.jolm.catalog;
 
-import dev.jolm.api.DisplayText;
 import dev.jolm.api.InputException;
+import dev.jolm.api.UntrustedTextFormatter;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -46,7 +46,8 @@ public record Channel(String name, List<Entry> entries, String deprecation, List
         if (heads.size() > 1) {
             throw new InputException(
                     "channel " + name + " has " + heads.size() + " heads ("
-                            + DisplayText.list(heads.stream().map(Entry::name).toList(), 5)
+                            + UntrustedTextFormatter.list(
+                                    heads.stream().map(Entry::name).toList(), 5)
                             + ")",
                     "make the newest replace or skip the others");
         }

@@ -1,7 +1,7 @@
 package dev.jolm.catalog;
 
 import dev.jolm.api.Json;
-import dev.jolm.api.memory.ParseScope;
+import dev.jolm.api.memory.ParseMemoryScope;
 import java.io.BufferedInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -93,7 +93,7 @@ public final class DiskSpool implements AutoCloseable {
     }
 
     private static <T> T read(Supplier<InputStream> json, Class<T> type) {
-        try (ParseScope scope = ParseScope.join();
+        try (ParseMemoryScope scope = ParseMemoryScope.join();
                 InputStream in = json.get()) {
             return Json.MAPPER.readValue(scope.meterJson(in), type);
         } catch (IOException e) {

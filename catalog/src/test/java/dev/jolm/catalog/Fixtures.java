@@ -70,7 +70,7 @@ public final class Fixtures {
     }
 
     /** Each entry as {@code name<replaces[skips]}. */
-    public static List<String> edges(LoadedCatalog loaded, String packageName, String channel) {
+    public static List<String> edges(CatalogLoadResult loaded, String packageName, String channel) {
         return loaded.catalog().find(packageName).orElseThrow().channel(channel).orElseThrow().entries().stream()
                 .map(entry -> entry.name()
                         + (entry.replaces().isEmpty() ? "" : "<" + entry.replaces())

@@ -1,7 +1,7 @@
 package dev.jolm.cli;
 
-import dev.jolm.api.DisplayText;
 import dev.jolm.api.InputException;
+import dev.jolm.api.UntrustedTextFormatter;
 import dev.jolm.cli.terminal.ExitCode;
 import dev.jolm.cli.terminal.Terminal;
 import dev.jolm.client.PreviewUnavailableException;
@@ -85,7 +85,7 @@ record ErrorHandler(Terminal terminal, BooleanSupplier debug) {
     }
 
     private static String hint(Set<String> known, String typed) {
-        return DisplayText.nearest(typed, known)
+        return UntrustedTextFormatter.nearest(typed, known)
                 .map(closest -> "; did you mean '" + closest + "'?")
                 .orElse("");
     }

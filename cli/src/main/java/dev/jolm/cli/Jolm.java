@@ -16,8 +16,8 @@ import dev.jolm.cli.inspect.WhyCommand;
 import dev.jolm.cli.local.ConsoleCommand;
 import dev.jolm.cli.local.SandboxCommand;
 import dev.jolm.cli.local.TryCommand;
-import dev.jolm.cli.manager.HelperCommand;
-import dev.jolm.cli.manager.RunCommand;
+import dev.jolm.cli.manager.PodHelperCommand;
+import dev.jolm.cli.manager.RunManagerCommand;
 import dev.jolm.cli.setup.SetupCommand;
 import dev.jolm.cli.setup.TeardownCommand;
 import dev.jolm.cli.terminal.BuildInfo;
@@ -48,7 +48,7 @@ public final class Jolm {
             SandboxCommand.class,
             SetupCommand.class,
             TeardownCommand.class,
-            RunCommand.class,
+            RunManagerCommand.class,
             SearchCommand.class,
             ShowCommand.class,
             ListCommand.class,
@@ -66,7 +66,7 @@ public final class Jolm {
             VersionCommand.class,
             CompletionCommand.class,
             HelpCommand.class,
-            HelperCommand.class);
+            PodHelperCommand.class);
     private static final Set<String> DESCRIBING_ALL = Set.of("help", "completion");
 
     @Option(

@@ -2,7 +2,7 @@ package dev.jolm.cli;
 
 import dev.jolm.cli.terminal.BuildInfo;
 import dev.jolm.cli.terminal.ExitCode;
-import dev.jolm.cli.terminal.OutputOption;
+import dev.jolm.cli.terminal.OutputFormatOption;
 import dev.jolm.cli.terminal.Terminal;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
@@ -13,7 +13,7 @@ final class VersionCommand implements Callable<Integer> {
     private final Terminal terminal;
 
     @Mixin
-    OutputOption output;
+    OutputFormatOption output;
 
     private record Report(String version, String commit, String java) {}
 

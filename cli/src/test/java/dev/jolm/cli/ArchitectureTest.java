@@ -169,15 +169,15 @@ class ArchitectureTest {
                         // Reviews and dry runs store nothing.
                         "DelegatingAuthenticator.create",
                         "DelegatingAuthorizer.create",
-                        "TenantAuthorizer.create",
+                        "TenantCatalogAuthorizer.create",
                         "DeploymentPodWatcher.create",
                         "AdmissionPolicyClient.create",
                         "CustomResourceReader.patch",
                         // One pass over a CRD's objects, which a guarded write to the CRD starts and ends.
                         "CustomResourceMigrator.patch",
-                        "ManagedFieldsCleanup.patch",
+                        "ManagedFieldsVersionMigrator.patch",
                         // At shutdown.
-                        "PackageApiServiceReconciler.delete");
+                        "PackageApiCertificateReconciler.delete");
     }
 
     private static void forbid(String module, String... packages) {

@@ -1,16 +1,16 @@
 package dev.jolm.client;
 
-import dev.jolm.api.DisplayText;
 import dev.jolm.api.InputException;
 import dev.jolm.api.Json;
 import dev.jolm.api.ObjectKey;
 import dev.jolm.api.Poller;
 import dev.jolm.api.Resource;
+import dev.jolm.api.UntrustedTextFormatter;
 import dev.jolm.api.packages.PackageManifest;
 import dev.jolm.api.v0.InstallPlan;
 import dev.jolm.api.v0.OperatorGroup;
 import dev.jolm.api.v0.Subscription;
-import dev.jolm.engine.plan.PlanSteps;
+import dev.jolm.engine.plan.InstallPlanStepConverter;
 import dev.jolm.engine.preview.ChangePreview;
 import dev.jolm.engine.preview.PreviewRequest;
 import dev.jolm.kube.ApiException;
@@ -47,7 +47,7 @@ public final class PreviewClient {
 
     /** Previews the approval of an InstallPlan. */
     public ChangePreview of(InstallPlan waiting) {
-        String packageName = PlanSteps.releases(waiting.status()).stream()
+        String packageName = InstallPlanStepConverter.releases(waiting.status()).stream()
                 .map(release -> release.bundle().packageName())
                 .reduce((dependency, dependent) -> dependent)
                 .orElse(waiting.name());
@@ -97,7 +97,8 @@ public final class PreviewClient {
                     || (e.isNotFound() && request.installPlan().isEmpty())) {
                 throw new PreviewUnavailableException(
                         "previews need jolm's package API, which is not responding on this cluster ("
-                                + DisplayText.oneLine(e.getMessage()) + "); run 'jolm setup', or check jolm's pods",
+                                + UntrustedTextFormatter.oneLine(e.getMessage())
+                                + "); run 'jolm setup', or check jolm's pods",
                         e);
             }
             throw e;

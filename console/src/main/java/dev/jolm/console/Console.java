@@ -8,19 +8,19 @@ import dev.jolm.console.hub.CatalogPages;
 import dev.jolm.console.hub.InstallPage;
 import dev.jolm.console.hub.PackagePage;
 import dev.jolm.console.hub.PackageSearchPage;
-import dev.jolm.console.installed.InstalledPage;
-import dev.jolm.console.installed.OperandPages;
+import dev.jolm.console.installed.CreateOperandPages;
+import dev.jolm.console.installed.InstalledOperatorsPage;
 import dev.jolm.console.installed.OperatorPage;
 import dev.jolm.console.installed.UninstallPage;
 import dev.jolm.console.installed.UpgradePages;
 import dev.jolm.console.page.ErrorPages;
-import dev.jolm.console.page.IconResponses;
-import dev.jolm.console.page.LiveUpdates;
+import dev.jolm.console.page.IconRequestHandler;
 import dev.jolm.console.page.PageContext;
-import dev.jolm.console.page.StaticAssets;
+import dev.jolm.console.page.PageRefreshEventStreams;
+import dev.jolm.console.page.StaticAssetHandler;
 import dev.jolm.console.page.TemplateRenderer;
 import dev.jolm.console.task.ChangeReviewPage;
-import dev.jolm.console.task.TaskPage;
+import dev.jolm.console.task.TaskProgressPage;
 import dev.jolm.console.task.TaskRegistry;
 import dev.jolm.kube.KubeClient;
 import java.net.URI;
@@ -44,22 +44,22 @@ public final class Console implements AutoCloseable {
     public static Console start(KubeClient kube, int port, String caveat) {
         var templateRenderer = new TemplateRenderer(
                 new PageContext(kube.server(), new AccessReviewer(kube).user().orElse(""), caveat));
-        var live = new LiveUpdates(new ClientWatchPool(kube));
+        var live = new PageRefreshEventStreams(new ClientWatchPool(kube));
         var taskRegistry = new TaskRegistry();
         var reviewPage = new ChangeReviewPage(kube, templateRenderer, taskRegistry);
         var router = new Router();
-        StaticAssets.route(router);
-        new IconResponses(kube).route(router);
+        StaticAssetHandler.route(router);
+        new IconRequestHandler(kube).route(router);
         new PackageSearchPage(kube, templateRenderer).route(router);
         new PackagePage(kube, templateRenderer).route(router);
         new InstallPage(kube, templateRenderer, reviewPage).route(router);
-        new InstalledPage(kube, templateRenderer, live).route(router);
+        new InstalledOperatorsPage(kube, templateRenderer, live).route(router);
         new OperatorPage(kube, templateRenderer, live).route(router);
-        new OperandPages(kube, templateRenderer).route(router);
+        new CreateOperandPages(kube, templateRenderer).route(router);
         new UpgradePages(kube, templateRenderer, reviewPage).route(router);
         new UninstallPage(kube, templateRenderer, taskRegistry).route(router);
         new CatalogPages(kube, templateRenderer, live).route(router);
-        new TaskPage(templateRenderer, taskRegistry, live).route(router);
+        new TaskProgressPage(templateRenderer, taskRegistry, live).route(router);
         return new Console(ConsoleServer.start(port, router, new ErrorPages(templateRenderer)), taskRegistry);
     }
 

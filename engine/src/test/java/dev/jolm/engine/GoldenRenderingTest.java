@@ -19,20 +19,20 @@ import dev.jolm.api.v0.OperatorGroup;
 import dev.jolm.api.yaml.Yaml;
 import dev.jolm.api.yaml.YamlWriter;
 import dev.jolm.catalog.BundleManifests;
-import dev.jolm.catalog.bundle.ManifestReader;
+import dev.jolm.catalog.bundle.BundleManifestReader;
 import dev.jolm.engine.convert.ConvertedBundle;
 import dev.jolm.engine.csv.CsvValidator;
 import dev.jolm.engine.group.CopiedCsvTemplate;
 import dev.jolm.engine.group.OperatorConditionRenderer;
-import dev.jolm.engine.group.OperatorGroupRoles;
-import dev.jolm.engine.group.TargetNamespaces;
+import dev.jolm.engine.group.OperatorGroupRoleRenderer;
+import dev.jolm.engine.group.TargetNamespaceCalculator;
 import dev.jolm.engine.plan.BundleRef;
-import dev.jolm.engine.plan.DependencySubscription;
-import dev.jolm.engine.plan.ObjectOwnership;
-import dev.jolm.engine.plan.PlanFingerprint;
-import dev.jolm.engine.plan.PlanSteps;
-import dev.jolm.engine.plan.ReleaseSharingObject;
+import dev.jolm.engine.plan.DependencySubscriptionRenderer;
+import dev.jolm.engine.plan.InstallPlanFingerprint;
+import dev.jolm.engine.plan.InstallPlanStepConverter;
+import dev.jolm.engine.plan.OwningRelease;
 import dev.jolm.engine.plan.ResolvedRelease;
+import dev.jolm.engine.plan.SharedOwnershipMetadata;
 import dev.jolm.engine.render.BundleObject;
 import dev.jolm.engine.render.DeploymentOverrides;
 import dev.jolm.engine.render.RenderConfig;
@@ -119,7 +119,7 @@ class GoldenRenderingTest {
     /** The InstallPlan's fingerprint and steps, then every object, sorted by kind, namespace and name. */
     private static List<JsonNode> render(String packageName, Path bundle, JsonNode install) {
         boolean convert = install.path("convert").asBoolean();
-        BundleManifests published = ManifestReader.read(bundle, packageName);
+        BundleManifests published = BundleManifestReader.read(bundle, packageName);
         BundleManifests manifests = convert ? ConvertedBundle.of(published).manifests() : published;
         ObjectNode groupJson = OperatorGroup.TYPE.newObject("team", "group");
         install.path("group").forEachEntry(groupJson::set);
@@ -137,24 +137,24 @@ class GoldenRenderingTest {
         assertThat(CsvValidator.of(csv)).as(csv.name()).isEmpty();
         List<ObjectNode> objects = new ArrayList<>(List.of(csv.json()));
         RenderedBundle rendered =
-                RenderedBundle.of(manifests, TargetNamespaces.forCsv(csv, group), config(csv, install));
+                RenderedBundle.of(manifests, TargetNamespaceCalculator.forCsv(csv, group), config(csv, install));
         rendered.all()
                 .forEach(object -> objects.add(
                         object instanceof BundleObject bundleObject
-                                ? ObjectOwnership.claim(bundleObject, ReleaseSharingObject.of(csv), null)
+                                ? SharedOwnershipMetadata.claim(bundleObject, OwningRelease.of(csv), null)
                                 : object.json()));
         if (release.dependency()) {
-            objects.add(DependencySubscription.render(release, new ObjectKey(group.namespace(), "install-1")));
+            objects.add(DependencySubscriptionRenderer.render(release, new ObjectKey(group.namespace(), "install-1")));
         }
         objects.addAll(copies(csv, group));
-        objects.addAll(OperatorGroupRoles.of(group, List.of(csv)));
+        objects.addAll(OperatorGroupRoleRenderer.of(group, List.of(csv)));
         ObjectNode condition = stored(OperatorConditionRenderer.condition(csv));
         objects.add(condition);
         objects.addAll(OperatorConditionRenderer.rbac(OperatorCondition.of(condition)));
 
         ObjectNode plan =
-                Json.object().put("fingerprint", PlanFingerprint.of(List.of(release), any -> manifests, group));
-        plan.set("steps", Json.tree(PlanSteps.of(release, rendered)));
+                Json.object().put("fingerprint", InstallPlanFingerprint.of(List.of(release), any -> manifests, group));
+        plan.set("steps", Json.tree(InstallPlanStepConverter.of(release, rendered)));
         rendered.servers().forEach(server -> server.conversions().forEach(plan.withObjectProperty("conversions")::set));
         return Stream.<JsonNode>concat(
                         Stream.of(plan),

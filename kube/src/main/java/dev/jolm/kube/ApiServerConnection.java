@@ -208,7 +208,7 @@ final class ApiServerConnection implements AutoCloseable {
     private Pool newPool() {
         HttpClient.Builder builder =
                 new HttpClientFactory(config).newBuilder(config).preferHttp11();
-        Impersonation.of(config).ifPresent(as -> builder.addOrReplaceInterceptor("as", as));
+        ImpersonationInterceptor.of(config).ifPresent(as -> builder.addOrReplaceInterceptor("as", as));
         return new Pool(builder.build());
     }
 

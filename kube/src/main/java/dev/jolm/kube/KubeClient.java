@@ -45,17 +45,17 @@ public final class KubeClient implements AutoCloseable {
 
     /** Without a file, searches the same locations as kubectl, then uses in-cluster credentials. */
     public static KubeClient connect(@Nullable Path kubeconfig, @Nullable String context) {
-        return new KubeClient(new RestClient(new ApiServerConnection(Kubeconfigs.load(kubeconfig, context))));
+        return new KubeClient(new RestClient(new ApiServerConnection(KubeconfigLoader.load(kubeconfig, context))));
     }
 
     /** The same connection, impersonating a ServiceAccount. */
     public KubeClient as(ObjectKey serviceAccount) {
-        return new KubeClient(rest.as(Impersonation.headers(serviceAccount)));
+        return new KubeClient(rest.as(ImpersonationInterceptor.headers(serviceAccount)));
     }
 
     /** As above, with a user attribute that lets admission distinguish these requests from the ServiceAccount's own. */
     public KubeClient as(ObjectKey serviceAccount, String attribute) {
-        return new KubeClient(rest.as(Impersonation.headers(serviceAccount, attribute)));
+        return new KubeClient(rest.as(ImpersonationInterceptor.headers(serviceAccount, attribute)));
     }
 
     /** The same connection, with writes sent as server-side dry runs. */
@@ -220,12 +220,12 @@ public final class KubeClient implements AutoCloseable {
      * object was deleted and recreated. Changes to its metadata and spec are ignored.
      */
     public KubeObject replaceStatus(ApiType type, Resource object, JsonNode status) {
-        return StatusPatch.send(rest, type, object, live -> hasSameStatus(object, live), any -> status);
+        return StatusPatcher.send(rest, type, object, live -> hasSameStatus(object, live), any -> status);
     }
 
     /** Reads an object and writes the status that {@code edit} returns, retrying on conflict. */
     public KubeObject editStatus(ApiType type, ObjectKey key, Function<Resource, JsonNode> edit) {
-        return StatusPatch.send(rest, type, new KubeObject(rest.read(ApiPaths.of(type, key))), any -> true, edit);
+        return StatusPatcher.send(rest, type, new KubeObject(rest.read(ApiPaths.of(type, key))), any -> true, edit);
     }
 
     /** Whether two versions are of the same object, and its status did not change between them. */

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.jolm.api.InputException;
 import dev.jolm.manager.metrics.ManagerMetrics;
-import dev.jolm.net.http.EmbeddedServer;
+import dev.jolm.net.http.EmbeddedHttpServer;
 import dev.jolm.net.http.HttpServerExchange;
 import dev.jolm.net.http.HttpStatusException;
 import java.io.IOException;
@@ -17,7 +17,7 @@ final class HealthServer implements AutoCloseable {
     private final Supplier<Optional<String>> stuckReason;
     private final Supplier<Optional<String>> notReadyReason;
     private final ManagerMetrics metrics;
-    private final EmbeddedServer server;
+    private final EmbeddedHttpServer server;
 
     HealthServer(
             InetSocketAddress address,
@@ -28,7 +28,7 @@ final class HealthServer implements AutoCloseable {
         this.stuckReason = stuckReason;
         this.metrics = metrics;
         try {
-            server = EmbeddedServer.named("health").bind(address).start(this::handle);
+            server = EmbeddedHttpServer.named("health").bind(address).start(this::handle);
         } catch (IOException e) {
             throw new InputException(
                     "cannot listen on port " + address.getPort() + ": " + e.getMessage()

@@ -15,7 +15,7 @@ import dev.jolm.manager.packages.PackageApi;
 import dev.jolm.manager.source.bundle.BundleStore;
 import dev.jolm.manager.tenant.TrustedInstallerPolicyGate;
 import dev.jolm.manager.tenant.TrustedInstallerPolicyReconciler;
-import dev.jolm.manager.v0.upstream.UpstreamOlmGate;
+import dev.jolm.manager.v0.upstream.UpstreamOlmWriteBlocker;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.List;
@@ -37,9 +37,9 @@ public final class Manager implements AutoCloseable {
     private final KubeClient kube;
     private final ManagerSettings settings;
     private final @Nullable LeaderElection election;
-    private final UpstreamOlmGate upstream;
+    private final UpstreamOlmWriteBlocker upstream;
     private final TrustedInstallerPolicyGate gate;
-    private final ClusterContext cluster;
+    private final SharedCachesAndWriters cluster;
     private final WorkQueue trustPolicy;
     private final List<WorkQueue> queues;
     private final Optional<PackageApi> packageApi;
@@ -58,13 +58,14 @@ public final class Manager implements AutoCloseable {
         this.election = candidate == null
                 ? null
                 : new LeaderElection(kube, new ObjectKey(settings.namespace(), Labels.MANAGER_NAME), candidate);
-        this.upstream = new UpstreamOlmGate(kube, settings.clock(), election == null ? Leadership.SOLE : election);
+        this.upstream =
+                new UpstreamOlmWriteBlocker(kube, settings.clock(), election == null ? Leadership.SOLE : election);
         this.gate = new TrustedInstallerPolicyGate(upstream);
-        this.cluster = new ClusterContext(kube, settings.clock(), gate);
+        this.cluster = new SharedCachesAndWriters(kube, settings.clock(), gate);
         Runtime runtime = Runtime.getRuntime();
         var budget = new MemoryBudget(settings.namespace(), runtime.maxMemory(), runtime.availableProcessors());
         var metrics = new ManagerMetrics(cluster.olm, cluster.leadership, cluster.writer::contested, budget);
-        Reconcilers reconcilers = Reconcilers.create(cluster, settings, budget, metrics);
+        ReconcilerWiring reconcilers = ReconcilerWiring.create(cluster, settings, budget, metrics);
         this.packageApi = reconcilers.packageApi();
         this.bundles = reconcilers.bundles();
         this.trustPolicy = new WorkQueue(
@@ -124,7 +125,7 @@ public final class Manager implements AutoCloseable {
 
     @SuppressWarnings("FutureReturnValueIgnored")
     private synchronized void startWhenPossible() {
-        Optional<String> missing = StartupPrerequisites.missing(kube, settings);
+        Optional<String> missing = StartupPrerequisiteChecker.missing(kube, settings);
         if (starter.isShutdown()) {
             return;
         }

@@ -2,7 +2,7 @@ package dev.jolm.manager;
 
 import dev.jolm.kube.election.LeaderCandidate;
 import dev.jolm.manager.packages.PackageApiSettings;
-import dev.jolm.manager.source.CatalogPolicy;
+import dev.jolm.manager.source.CatalogSourceRestrictions;
 import dev.jolm.registry.oci.RegistrySettings;
 import java.net.InetSocketAddress;
 import java.time.Clock;
@@ -28,7 +28,7 @@ public record ManagerSettings(
         RegistrySettings registries,
         Clock clock,
         @Nullable LeaderCandidate candidate,
-        CatalogPolicy catalogPolicy,
+        CatalogSourceRestrictions catalogPolicy,
         @Nullable PackageApiSettings packageApi) {
     public ManagerSettings(
             String namespace,
@@ -45,7 +45,7 @@ public record ManagerSettings(
                 registries,
                 clock,
                 null,
-                CatalogPolicy.DEFAULT,
+                CatalogSourceRestrictions.DEFAULT,
                 null);
     }
 
@@ -62,7 +62,7 @@ public record ManagerSettings(
                 packageApi);
     }
 
-    public ManagerSettings withCatalogPolicy(CatalogPolicy policy) {
+    public ManagerSettings withCatalogPolicy(CatalogSourceRestrictions policy) {
         return new ManagerSettings(
                 namespace,
                 healthAddress,

@@ -14,7 +14,7 @@ import dev.jolm.manager.testing.ManagerExtension;
 import dev.jolm.manager.testing.Tenant;
 import dev.jolm.manager.testing.TestBundle;
 import dev.jolm.manager.testing.TestCatalog;
-import dev.jolm.testkit.ApiProxy;
+import dev.jolm.testkit.ApiServerTestProxy;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -68,10 +68,10 @@ class ManagerIT {
     void isNeitherAliveNorReadyWhileOneWatchKeepsFailing(@TempDir Path temp) throws Exception {
         ManagerExtension.stop();
         var failing = new AtomicBoolean();
-        try (var proxy = new ApiProxy(
+        try (var proxy = new ApiServerTestProxy(
                         ManagerExtension.sandbox().managerKubeconfig(),
                         (call, way) -> failing.get() && call.target().contains("/deployments?")
-                                ? ApiProxy.Reply.failure(403, "Forbidden")
+                                ? ApiServerTestProxy.Reply.failure(403, "Forbidden")
                                 : way.forward(call),
                         () -> {});
                 KubeClient proxied = KubeClient.connect(proxy.writeKubeconfig(temp));
@@ -100,10 +100,10 @@ class ManagerIT {
     void aLastingConflictIsReportedOnARunningOperator(Tenant widened, Tenant target, Tenant edited, @TempDir Path temp)
             throws Exception {
         Set<String> conflicting = ConcurrentHashMap.newKeySet();
-        try (var proxy = new ApiProxy(
+        try (var proxy = new ApiServerTestProxy(
                 ManagerExtension.sandbox().managerKubeconfig(),
                 (call, way) -> call.isWrite() && conflicting.stream().anyMatch(call.target()::contains)
-                        ? ApiProxy.Reply.failure(409, "Conflict")
+                        ? ApiServerTestProxy.Reply.failure(409, "Conflict")
                         : way.forward(call),
                 () -> {})) {
             ManagerExtension.restart(ManagerExtension.settings(), proxy.writeKubeconfig(temp));

@@ -22,7 +22,7 @@ import dev.jolm.catalog.Catalog;
 import dev.jolm.catalog.DiskSpool;
 import dev.jolm.catalog.source.LocalCatalogLoader;
 import dev.jolm.engine.convert.ConvertedBundle;
-import dev.jolm.engine.plan.PlanSteps;
+import dev.jolm.engine.plan.InstallPlanStepConverter;
 import dev.jolm.manager.testing.ManagerExtension;
 import dev.jolm.manager.testing.SubscriptionSteps;
 import dev.jolm.manager.testing.Tenant;
@@ -163,7 +163,7 @@ class ReportedFailuresIT {
     }
 
     private static void approveConverted(Tenant tenant, String csv) {
-        Predicate<InstallPlan> wanted = plan -> PlanSteps.releases(plan.status()).stream()
+        Predicate<InstallPlan> wanted = plan -> InstallPlanStepConverter.releases(plan.status()).stream()
                 .anyMatch(release ->
                         release.name().equals(csv) && release.bundle().convert());
         SubscriptionSteps.approve(

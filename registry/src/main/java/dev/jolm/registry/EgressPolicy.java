@@ -15,8 +15,8 @@ public enum EgressPolicy {
      * @throws RegistryException if {@code address}, which {@code host} resolved to, is not allowed
      */
     public void require(String host, InetAddress address) {
-        AddressFilter.requireDialable(host, address);
-        if (this == NOT_THIS_MACHINE && AddressFilter.isLocalHost(address)) {
+        EgressAddressFilter.requireDialable(host, address);
+        if (this == NOT_THIS_MACHINE && EgressAddressFilter.isLocalHost(address)) {
             throw new RegistryException(host + " is the manager's own loopback, which only a catalog in the global"
                     + " namespace may use; use a Service or another host");
         }

@@ -26,7 +26,7 @@ public record ProxyConfig(String scheme, String host, int port, String user, Str
     public static Optional<ProxyConfig> forHost(
             String host, int port, String variable, Map<String, String> environment) {
         String url = lookUp(variable, environment);
-        if (url.isEmpty() || AddressFilter.isLoopback(host)) {
+        if (url.isEmpty() || EgressAddressFilter.isLoopback(host)) {
             return Optional.empty();
         }
         boolean exempt = Splitter.onPattern("[,\\s]")
@@ -79,7 +79,7 @@ public record ProxyConfig(String scheme, String host, int port, String user, Str
         }
         try {
             if (rule.contains("/")) {
-                return AddressFilter.literal(host)
+                return EgressAddressFilter.literal(host)
                         .filter(address -> inRange(address, rule))
                         .isPresent();
             }
@@ -92,8 +92,8 @@ public record ProxyConfig(String scheme, String host, int port, String user, Str
     }
 
     private static boolean coversHost(String pattern, String host) {
-        if (AddressFilter.literal(pattern).isPresent()) {
-            return AddressFilter.literal(pattern).equals(AddressFilter.literal(host));
+        if (EgressAddressFilter.literal(pattern).isPresent()) {
+            return EgressAddressFilter.literal(pattern).equals(EgressAddressFilter.literal(host));
         }
         String domain = pattern.startsWith("*.") ? pattern.substring(1) : pattern;
         return domain.startsWith(".") ? host.endsWith(domain) : host.equals(domain) || host.endsWith("." + domain);
@@ -103,7 +103,7 @@ public record ProxyConfig(String scheme, String host, int port, String user, Str
         int slash = cidr.indexOf('/');
         byte[] bits = address.getAddress();
         int freeBits = bits.length * Byte.SIZE - Integer.parseInt(cidr.substring(slash + 1));
-        return AddressFilter.literal(cidr.substring(0, slash))
+        return EgressAddressFilter.literal(cidr.substring(0, slash))
                 .map(InetAddress::getAddress)
                 .filter(network -> network.length == bits.length)
                 .filter(network ->

@@ -47,7 +47,7 @@ final class ControlPlane implements AutoCloseable {
     private @Nullable Daemon etcd;
     private @Nullable Daemon apiServer;
     private @Nullable Daemon controllers;
-    private @Nullable StartingApiServer apiProbe;
+    private @Nullable ApiServerStartupProbe apiProbe;
 
     /** A program that fails the control plane when it exits, unless it was killed in order to be started again. */
     private final class Daemon {
@@ -115,8 +115,8 @@ final class ControlPlane implements AutoCloseable {
      *
      * @param connect creates the client, which is slow and so overlaps with server startup
      */
-    StartingApiServer startApiServer(
-            List<String> moreFlags, IntSupplier ports, Function<String, StartingApiServer> connect) {
+    ApiServerStartupProbe startApiServer(
+            List<String> moreFlags, IntSupplier ports, Function<String, ApiServerStartupProbe> connect) {
         List<String> flags = new ArrayList<>(List.of(
                 "--etcd-servers=unix://" + ETCD_SOCKET,
                 "--bind-address=" + LOOPBACK,
@@ -134,7 +134,7 @@ final class ControlPlane implements AutoCloseable {
             List<String> all = Stream.concat(flags.stream(), Stream.of("--secure-port=" + port))
                     .toList();
             ChildProcess server = launch(binaries.apiServer(), all);
-            StartingApiServer api = connect.apply("https://" + LOOPBACK + ":" + port);
+            ApiServerStartupProbe api = connect.apply("https://" + LOOPBACK + ":" + port);
             await(() -> server.exit().isDone() || api.acceptsCrds());
             if (!server.exit().isDone()) {
                 apiServer = new Daemon(binaries.apiServer(), all).adopt(server);

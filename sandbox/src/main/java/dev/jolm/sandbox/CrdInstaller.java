@@ -5,7 +5,7 @@ import dev.jolm.api.ApiType;
 import dev.jolm.api.BuiltInTypes;
 import dev.jolm.api.Crd;
 import dev.jolm.api.KubeObject;
-import dev.jolm.api.KubeTime;
+import dev.jolm.api.KubeTimeFormat;
 import dev.jolm.api.ObjectKey;
 import dev.jolm.kube.ApiException;
 import dev.jolm.kube.KubeClient;
@@ -40,7 +40,9 @@ record CrdInstaller(KubeClient kube, ControlPlane plane) {
     private void backdate(KubeObject crd) {
         kube.editStatus(BuiltInTypes.CRD, crd.key(), live -> {
             ((ObjectNode) live.rawCondition(ESTABLISHED))
-                    .put("lastTransitionTime", KubeTime.format(Instant.now().minusSeconds(10)));
+                    .put(
+                            "lastTransitionTime",
+                            KubeTimeFormat.format(Instant.now().minusSeconds(10)));
             return live.json().path("status");
         });
     }

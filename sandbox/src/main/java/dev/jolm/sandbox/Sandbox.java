@@ -6,7 +6,7 @@ import dev.jolm.api.ObjectKey;
 import dev.jolm.api.crd.OlmCrds;
 import dev.jolm.kube.KubeClient;
 import dev.jolm.sandbox.binaries.ControlPlaneBinaries;
-import dev.jolm.sandbox.process.ShellWatchdog;
+import dev.jolm.sandbox.process.JvmExitWatchdog;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -37,7 +37,7 @@ public final class Sandbox implements AutoCloseable {
      * @throws SandboxException if a component does not start
      */
     public static Sandbox start(SandboxOptions options) {
-        ShellWatchdog.requireShell();
+        JvmExitWatchdog.requireShell();
         return start(options, ControlPlaneBinaries.locate(System.getenv(), options.progress()), ControlPlane::freePort);
     }
 
@@ -66,7 +66,7 @@ public final class Sandbox implements AutoCloseable {
         var credentials = new SandboxCredentials();
         CompletableFuture<List<ObjectNode>> crds =
                 CompletableFuture.supplyAsync(() -> options.crds() ? OlmCrds.all() : List.of());
-        StartingApiServer api = plane.startApiServer(
+        ApiServerStartupProbe api = plane.startApiServer(
                 apiServerFlags(credentials, gate), ports, address -> connect(credentials, address));
         kube = api.kube();
         // The garbage collector looks for new kinds at its start, and then only every 30 s.
@@ -90,17 +90,17 @@ public final class Sandbox implements AutoCloseable {
         options.progress().accept(SimulatedNode.NOTICE);
     }
 
-    private StartingApiServer connect(SandboxCredentials credentials, String address) {
+    private ApiServerStartupProbe connect(SandboxCredentials credentials, String address) {
         Path kubeconfig =
                 sandboxDirectory.write("own.kubeconfig", credentials.kubeconfig(SandboxCredentials.ADMIN, address));
-        return new StartingApiServer(closeableStack.add(() -> KubeClient.connect(kubeconfig)), credentials);
+        return new ApiServerStartupProbe(closeableStack.add(() -> KubeClient.connect(kubeconfig)), credentials);
     }
 
     private List<String> apiServerFlags(SandboxCredentials credentials, LoopbackEgressProxy gate) {
         List<String> flags = new ArrayList<>(credentials.apiServerFlags(sandboxDirectory));
         flags.add("--egress-selector-config-file=" + sandboxDirectory.write("egress.json", gate.configuration()));
         if (options.audit()) {
-            flags.addAll(AuditLog.apiServerFlags(sandboxDirectory));
+            flags.addAll(ManagerAuditLog.apiServerFlags(sandboxDirectory));
         }
         return flags;
     }
@@ -135,11 +135,11 @@ public final class Sandbox implements AutoCloseable {
     }
 
     /** The manager's requests from this call on. */
-    public AuditLog audit() {
+    public ManagerAuditLog audit() {
         if (!options.audit()) {
             throw new IllegalStateException("this sandbox was started without SandboxOptions.withAudit()");
         }
-        return new AuditLog(sandboxDirectory.log("audit"));
+        return new ManagerAuditLog(sandboxDirectory.log("audit"));
     }
 
     /** Kills kube-apiserver, and returns once another is ready at its address. */

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import dev.jolm.net.tls.CertifiedKey;
-import dev.jolm.net.tls.TlsContexts;
+import dev.jolm.net.tls.CertificateKeyPair;
+import dev.jolm.net.tls.TlsContextFactory;
 import java.nio.file.Path;
 import java.security.SecureRandom;
 import java.util.Base64;
@@ -23,7 +23,7 @@ final class SandboxCredentials {
 
     private static final SecureRandom RANDOM = new SecureRandom();
 
-    private final CertifiedKey server = CertifiedKey.forLoopback(CONTEXT);
+    private final CertificateKeyPair server = CertificateKeyPair.forLoopback(CONTEXT);
     private final Map<String, String> tokens = Map.of(ADMIN, newToken(), MANAGER, newToken(), CONTROLLERS, newToken());
 
     private static String newToken() {
@@ -34,8 +34,8 @@ final class SandboxCredentials {
 
     /** Writes what the API server needs, and gives the flags that point to it. */
     List<String> apiServerFlags(SandboxDirectory sandboxDirectory) {
-        CertifiedKey accounts = CertifiedKey.forLoopback("service-accounts");
-        CertifiedKey proxy = CertifiedKey.forLoopback("front-proxy");
+        CertificateKeyPair accounts = CertificateKeyPair.forLoopback("service-accounts");
+        CertificateKeyPair proxy = CertificateKeyPair.forLoopback("front-proxy");
         Path proxyCertificate = sandboxDirectory.write("front-proxy.crt", proxy.certificatePem());
         String users = tokens.keySet().stream()
                 .map(user -> String.join(",", token(user), user, user, "system:masters\n"))
@@ -58,7 +58,7 @@ final class SandboxCredentials {
 
     /** For clients that trust this sandbox's API server alone. */
     SSLContext clientTls() {
-        return TlsContexts.trusting(server.chain());
+        return TlsContextFactory.trusting(server.chain());
     }
 
     String token(String user) {

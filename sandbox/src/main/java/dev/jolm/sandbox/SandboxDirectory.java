@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.jolm.api.InputException;
 import dev.jolm.api.yaml.Yaml;
-import dev.jolm.sandbox.process.ShellWatchdog;
+import dev.jolm.sandbox.process.JvmExitWatchdog;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
@@ -59,7 +59,7 @@ final class SandboxDirectory implements AutoCloseable {
     }
 
     private void open() throws IOException {
-        closeableStack.add(() -> ShellWatchdog.removing(List.of(state)));
+        closeableStack.add(() -> JvmExitWatchdog.removing(List.of(state)));
         List<Path> kubeconfigs = List.of(kubeconfig(), managerKubeconfig());
         for (Path file : kubeconfigs) {
             if (Files.exists(file) && !isSandboxKubeconfig(file)) {
@@ -73,7 +73,7 @@ final class SandboxDirectory implements AutoCloseable {
         for (Path stale : List.of(kubeconfig(), managerKubeconfig(), log("audit"))) {
             Files.deleteIfExists(stale);
         }
-        closeableStack.add(() -> ShellWatchdog.removing(kubeconfigs));
+        closeableStack.add(() -> JvmExitWatchdog.removing(kubeconfigs));
     }
 
     private static boolean isSandboxKubeconfig(Path file) throws IOException {

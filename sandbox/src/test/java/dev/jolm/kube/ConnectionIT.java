@@ -13,13 +13,13 @@ import dev.jolm.api.BuiltInTypes;
 import dev.jolm.api.Json;
 import dev.jolm.api.KubeObject;
 import dev.jolm.api.ObjectKey;
-import dev.jolm.net.tls.CertifiedKey;
-import dev.jolm.net.tls.TlsContexts;
+import dev.jolm.net.tls.CertificateKeyPair;
+import dev.jolm.net.tls.TlsContextFactory;
 import dev.jolm.sandbox.Fixtures;
 import dev.jolm.sandbox.Sandbox;
 import dev.jolm.sandbox.junit.SandboxExtension;
-import dev.jolm.testkit.ApiProxy;
-import dev.jolm.testkit.TcpRelay;
+import dev.jolm.testkit.ApiServerTestProxy;
+import dev.jolm.testkit.FaultInjectingTcpRelay;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -62,7 +62,7 @@ class ConnectionIT {
     @Test
     void requestsInASlowWebhookHoldUpNoOthersAndOneTimeoutReplacesEveryIdleConnection() throws Exception {
         HttpsServer webhook = startWebhook();
-        try (var relay = new TcpRelay(sandbox.kubeconfig());
+        try (var relay = new FaultInjectingTcpRelay(sandbox.kubeconfig());
                 KubeClient relayed = KubeClient.connect(relay.writeKubeconfig(folder))) {
             relayed.version();
             List<CompletableFuture<KubeObject>> slow = IntStream.range(0, 110)
@@ -94,7 +94,7 @@ class ConnectionIT {
     @Test
     void aWatchListsAgainAfterSilenceButNotAfterAReset() throws Exception {
         List<String> heard = new CopyOnWriteArrayList<>();
-        try (var relay = new TcpRelay(sandbox.kubeconfig());
+        try (var relay = new FaultInjectingTcpRelay(sandbox.kubeconfig());
                 KubeClient relayed = KubeClient.connect(relay.writeKubeconfig(folder));
                 ListWatcher watch = relayed.withTimeout(Duration.ofSeconds(4))
                         .watch(BuiltInTypes.CONFIG_MAP, ListOptions.in(namespace), new ListWatcher.Listener() {
@@ -126,11 +126,11 @@ class ConnectionIT {
     @Test
     void aTransientFailureIsRetriedOnce() throws Exception {
         var calls = new AtomicInteger();
-        try (var proxy = new ApiProxy(
+        try (var proxy = new ApiServerTestProxy(
                         sandbox.kubeconfig(),
                         (call, way) -> calls.incrementAndGet() == 2
                                 ? way.forward(call)
-                                : ApiProxy.Reply.failure(503, "ServiceUnavailable"),
+                                : ApiServerTestProxy.Reply.failure(503, "ServiceUnavailable"),
                         () -> {});
                 KubeClient proxied = KubeClient.connect(proxy.writeKubeconfig(folder))) {
             assertThat(proxied.version()).isEqualTo(kube.version());
@@ -143,12 +143,12 @@ class ConnectionIT {
     void aWriteIsNotRetriedOnceLeadershipIsLost() throws Exception {
         var leading = new AtomicBoolean();
         var calls = new AtomicInteger();
-        try (var proxy = new ApiProxy(
+        try (var proxy = new ApiServerTestProxy(
                         sandbox.kubeconfig(),
                         (call, way) -> {
                             calls.incrementAndGet();
                             leading.set(false);
-                            return ApiProxy.Reply.failure(429, "TooManyRequests");
+                            return ApiServerTestProxy.Reply.failure(429, "TooManyRequests");
                         },
                         () -> {});
                 KubeClient proxied = KubeClient.connect(proxy.writeKubeconfig(folder))) {
@@ -174,9 +174,10 @@ class ConnectionIT {
 
     /** Rejects the Secret "probe", and holds all others until {@link #released}. */
     private HttpsServer startWebhook() throws IOException {
-        CertifiedKey identity = CertifiedKey.forLoopback("test");
+        CertificateKeyPair identity = CertificateKeyPair.forLoopback("test");
         HttpsServer server = HttpsServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 200);
-        server.setHttpsConfigurator(new HttpsConfigurator(TlsContexts.create(identity, TlsContexts.TRUST_ALL)));
+        server.setHttpsConfigurator(
+                new HttpsConfigurator(TlsContextFactory.create(identity, TlsContextFactory.TRUST_ALL)));
         server.setExecutor(threads);
         server.createContext("/", this::admit);
         server.start();

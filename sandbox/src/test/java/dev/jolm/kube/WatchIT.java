@@ -11,7 +11,7 @@ import dev.jolm.api.v0.Subscription;
 import dev.jolm.sandbox.Fixtures;
 import dev.jolm.sandbox.Sandbox;
 import dev.jolm.sandbox.junit.SandboxExtension;
-import dev.jolm.testkit.ApiProxy;
+import dev.jolm.testkit.ApiServerTestProxy;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -57,7 +57,8 @@ class WatchIT {
             put("new", "1");
             kube.delete(BuiltInTypes.CONFIG_MAP, new ObjectKey(namespace, "gone"));
         };
-        try (var proxy = new ApiProxy(sandbox.managerKubeconfig(), (call, way) -> way.forward(call), meanwhile);
+        try (var proxy = new ApiServerTestProxy(
+                        sandbox.managerKubeconfig(), (call, way) -> way.forward(call), meanwhile);
                 KubeClient proxied = KubeClient.connect(proxy.writeKubeconfig(folder));
                 ListWatcher watch = proxied.watch(BuiltInTypes.CONFIG_MAP, selection(metadataOnly), listener)) {
             eventually().until(watch.listed()::isDone);

@@ -94,7 +94,7 @@ class ClusterIT {
     void recordsTheManagersWritesAndNobodyElses() {
         try (KubeClient manager = KubeClient.connect(sandbox.managerKubeconfig())) {
             manager.apply(BuiltInTypes.CONFIG_MAP, BuiltInTypes.CONFIG_MAP.newObject(namespace, "earlier"));
-            AuditLog audit = sandbox.audit();
+            ManagerAuditLog audit = sandbox.audit();
 
             kube.apply(BuiltInTypes.CONFIG_MAP, BuiltInTypes.CONFIG_MAP.newObject(namespace, "by-admin"));
             manager.dryRun().apply(BuiltInTypes.CONFIG_MAP, BuiltInTypes.CONFIG_MAP.newObject(namespace, "dry"));
@@ -106,7 +106,10 @@ class ClusterIT {
             manager.apply(BuiltInTypes.CONFIG_MAP, BuiltInTypes.CONFIG_MAP.newObject(namespace, "real"));
             manager.delete(BuiltInTypes.CONFIG_MAP, new ObjectKey(namespace, "real"));
             assertThat(audit.writesIn(namespace))
-                    .extracting(AuditLog.Request::verb, AuditLog.Request::resource, AuditLog.Request::name)
+                    .extracting(
+                            ManagerAuditLog.Request::verb,
+                            ManagerAuditLog.Request::resource,
+                            ManagerAuditLog.Request::name)
                     .containsExactly(tuple("patch", "configmaps", "real"), tuple("delete", "configmaps", "real"));
         }
     }

@@ -6,7 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.jolm.api.Json;
 import dev.jolm.api.yaml.Yaml;
 import dev.jolm.net.tls.Pem;
-import dev.jolm.net.tls.TlsContexts;
+import dev.jolm.net.tls.TlsContextFactory;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.Proxy;
@@ -39,7 +39,7 @@ final class Https {
 
     private static SSLContext trusting(String pem) throws IOException {
         try {
-            return TlsContexts.trusting(Pem.certificates(pem));
+            return TlsContextFactory.trusting(Pem.certificates(pem));
         } catch (CertificateException e) {
             throw new IOException(e);
         }

@@ -14,8 +14,8 @@ import dev.jolm.api.Json;
 import dev.jolm.api.KubeObject;
 import dev.jolm.api.ObjectKey;
 import dev.jolm.kube.KubeClient;
-import dev.jolm.net.tls.CertifiedKey;
-import dev.jolm.net.tls.TlsContexts;
+import dev.jolm.net.tls.CertificateKeyPair;
+import dev.jolm.net.tls.TlsContextFactory;
 import dev.jolm.sandbox.junit.SandboxExtension;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -34,13 +34,14 @@ class LoopbackGateIT {
     private final KubeClient kube = SandboxExtension.sandbox().kube();
     private final String namespace = Fixtures.namespace(kube);
     private final String group = namespace + ".jolm.dev";
-    private final CertifiedKey identity = CertifiedKey.forLoopback("test");
+    private final CertificateKeyPair identity = CertificateKeyPair.forLoopback("test");
     private HttpsServer server;
 
     @BeforeEach
     void serve() throws Exception {
         server = HttpsServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
-        server.setHttpsConfigurator(new HttpsConfigurator(TlsContexts.create(identity, TlsContexts.TRUST_ALL)));
+        server.setHttpsConfigurator(
+                new HttpsConfigurator(TlsContextFactory.create(identity, TlsContextFactory.TRUST_ALL)));
         server.createContext(
                 "/admit",
                 exchange -> reply(exchange, """

@@ -1,7 +1,7 @@
 package dev.jolm.testkit;
 
-import dev.jolm.api.DisplayText;
 import dev.jolm.api.Json;
+import dev.jolm.api.UntrustedTextFormatter;
 import java.util.Random;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
@@ -64,6 +64,6 @@ public final class Fuzzer {
     }
 
     static String quote(Object input) {
-        return DisplayText.shorten(Json.tree(input).toString(), 3000);
+        return UntrustedTextFormatter.shorten(Json.tree(input).toString(), 3000);
     }
 }

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.api.Json;
-import dev.jolm.net.tls.CertifiedKey;
-import dev.jolm.net.tls.TlsContexts;
+import dev.jolm.net.tls.CertificateKeyPair;
+import dev.jolm.net.tls.TlsContextFactory;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -55,10 +55,10 @@ public final class LocalRegistry implements AutoCloseable {
         HttpClient.Builder builder =
                 HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).proxy(HttpClient.Builder.NO_PROXY);
         if (guards.contains(Guard.TLS)) {
-            CertifiedKey identity = CertifiedKey.forLoopback("test registry", PROXIED_NAME);
+            CertificateKeyPair identity = CertificateKeyPair.forLoopback("test registry", PROXIED_NAME);
             Files.writeString(caFile(), identity.certificatePem());
             Files.writeString(home.resolve("key.pem"), identity.keyPem());
-            builder.sslContext(TlsContexts.trusting(identity.chain()));
+            builder.sslContext(TlsContextFactory.trusting(identity.chain()));
         }
         this.client = builder.build();
     }
@@ -66,7 +66,7 @@ public final class LocalRegistry implements AutoCloseable {
     /** Skips the calling test only if the registry binary is missing and cannot be fetched. */
     public static LocalRegistry start(Guard... guards) {
         try {
-            RegistryBinary.find();
+            RegistryBinaryLocator.find();
             var registry = new LocalRegistry(Set.of(guards));
             Runtime.getRuntime().addShutdownHook(registry.stopAtExit);
             registry.resume();
@@ -124,7 +124,7 @@ public final class LocalRegistry implements AutoCloseable {
     public synchronized void resume() {
         try {
             Path config = Files.writeString(home.resolve("config.yaml"), config().toString());
-            var builder = new ProcessBuilder(RegistryBinary.find().toString(), "serve", config.toString());
+            var builder = new ProcessBuilder(RegistryBinaryLocator.find().toString(), "serve", config.toString());
             builder.environment().keySet().removeIf(variable -> variable.startsWith("REGISTRY_"));
             builder.environment().put("OTEL_TRACES_EXPORTER", "none");
             Process started = builder.redirectErrorStream(true).start();
@@ -143,7 +143,7 @@ public final class LocalRegistry implements AutoCloseable {
     public void close() {
         stop();
         Runtime.getRuntime().removeShutdownHook(stopAtExit);
-        TempDirectories.delete(home);
+        TempDirectoryCleaner.delete(home);
     }
 
     private ObjectNode config() throws IOException {

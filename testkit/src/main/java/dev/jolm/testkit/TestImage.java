@@ -32,31 +32,31 @@ public record TestImage(String mediaType, String manifest, Map<String, byte[]> b
 
     /** A catalog image built from a file-based catalog directory. */
     public static TestImage catalog(Path directory) {
-        return of(CATALOG_LABELS, new TestLayer().copy("configs", directory));
+        return of(CATALOG_LABELS, new TestImageLayerBuilder().copy("configs", directory));
     }
 
     /** A catalog image of one file with this YAML or JSON. */
     public static TestImage catalog(String content) {
-        return of(CATALOG_LABELS, new TestLayer().file("configs/catalog.yaml", content));
+        return of(CATALOG_LABELS, new TestImageLayerBuilder().file("configs/catalog.yaml", content));
     }
 
     /** A bundle image built from a directory with {@code manifests} and {@code metadata}. */
     public static TestImage bundle(Path directory) {
-        return of(Map.of(), new TestLayer().copy("", directory));
+        return of(Map.of(), new TestImageLayerBuilder().copy("", directory));
     }
 
     /** A bundle image with these manifests and no metadata, which is all that an install reads. */
     public static TestImage bundle(List<? extends JsonNode> manifests) {
         return of(
                 Map.of(),
-                new TestLayer()
+                new TestImageLayerBuilder()
                         .file(
                                 "manifests/all.yaml",
                                 manifests.stream().map(JsonNode::toString).collect(joining("\n"))));
     }
 
     /** The layers are given lowest first. */
-    public static TestImage of(Map<String, String> labels, TestLayer... layers) {
+    public static TestImage of(Map<String, String> labels, TestImageLayerBuilder... layers) {
         String type = "application/vnd.oci.image.manifest.v1+json";
         Map<String, byte[]> blobs = new LinkedHashMap<>();
         ObjectNode manifest = Json.object().put("schemaVersion", 2).put("mediaType", type);
@@ -64,7 +64,7 @@ public record TestImage(String mediaType, String manifest, Map<String, byte[]> b
         config.putObject("config").set("Labels", Json.tree(new TreeMap<>(labels)));
         ArrayNode unpacked = config.putObject("rootfs").put("type", "layers").putArray("diff_ids");
         ArrayNode stored = manifest.putArray("layers");
-        for (TestLayer layer : layers) {
+        for (TestImageLayerBuilder layer : layers) {
             byte[] content = layer.bytes();
             blobs.put(digest(content), content);
             stored.add(describe(layer.mediaType(), content));

@@ -24,7 +24,7 @@ public final class OlmCrds {
 
     /** All eight CRDs, sorted by kind, as new trees that are ready to apply. */
     public static List<ObjectNode> all() {
-        SchemaOverlay overlay = SchemaOverlay.load();
+        CrdSchemaOverlay overlay = CrdSchemaOverlay.load();
         return List.of(
                 crd(CatalogSource.TYPE, CatalogSource.class, overlay),
                 crd(ClusterServiceVersion.TYPE, ClusterServiceVersion.class, overlay),
@@ -38,10 +38,10 @@ public final class OlmCrds {
 
     /** The OpenAPI schema of a kind that is served without a CRD. */
     public static ObjectNode schema(Class<? extends Resource> resource) {
-        return new SchemaGenerator(SchemaOverlay.load()).ofResource(resource);
+        return new CrdSchemaGenerator(CrdSchemaOverlay.load()).ofResource(resource);
     }
 
-    private static ObjectNode crd(ApiType type, Class<? extends Resource> resource, SchemaOverlay overlay) {
+    private static ObjectNode crd(ApiType type, Class<? extends Resource> resource, CrdSchemaOverlay overlay) {
         JsonNode kind = overlay.kind(type.kind());
         ObjectNode crd =
                 BuiltInTypes.CRD.newObject("", type.plural() + "." + type.gvk().group());
@@ -50,13 +50,13 @@ public final class OlmCrds {
                 .put("scope", type.namespaced() ? "Namespaced" : "Cluster");
         spec.set("names", names(type, kind));
 
-        ObjectNode schema = new SchemaGenerator(overlay).ofResource(resource);
+        ObjectNode schema = new CrdSchemaGenerator(overlay).ofResource(resource);
         copy(kind, "description", schema, "description");
         copy(kind, "required", schema, "required");
         ArrayNode versions = spec.putArray("versions");
         versions.add(version(type.gvk().version(), schema, kind).put("storage", true));
         for (var older : kind.path("olderVersions").properties()) {
-            ObjectNode patched = SchemaOverlay.merge(schema.deepCopy(), older.getValue());
+            ObjectNode patched = CrdSchemaOverlay.merge(schema.deepCopy(), older.getValue());
             versions.add(version(older.getKey(), patched, kind).put("storage", false));
         }
         return crd;

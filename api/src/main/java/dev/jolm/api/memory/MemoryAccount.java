@@ -1,6 +1,6 @@
 package dev.jolm.api.memory;
 
-import dev.jolm.api.Interrupts;
+import dev.jolm.api.InterruptChecks;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -41,7 +41,7 @@ public final class MemoryAccount implements AutoCloseable {
     final MemoryBudget budget;
     final String namespace;
     private final Listener listener;
-    private final ContentPool.Claim claim;
+    private final LoadedContentMemoryPool.Claim claim;
     private final AtomicLong retained = new AtomicLong();
     private final AtomicLong borrowed = new AtomicLong();
     private final AtomicLong buffer = new AtomicLong();
@@ -57,7 +57,7 @@ public final class MemoryAccount implements AutoCloseable {
         this.budget = budget;
         this.namespace = namespace;
         this.listener = listener;
-        this.claim = new ContentPool.Claim(namespace, this::evict);
+        this.claim = new LoadedContentMemoryPool.Claim(namespace, this::evict);
     }
 
     /** Charges memory that stays in use after the work ends. */
@@ -69,7 +69,7 @@ public final class MemoryAccount implements AutoCloseable {
         }
     }
 
-    /** Charges memory until the work ends. Unlike a {@link ParseScope}, it may be held across network calls. */
+    /** Charges memory until the work ends. Unlike a {@link ParseMemoryScope}, it may be held across network calls. */
     public static void borrow(long bytes) {
         MemoryAccount account = CURRENT.get();
         if (account != null) {
@@ -168,7 +168,7 @@ public final class MemoryAccount implements AutoCloseable {
         budget.content.release(claim);
     }
 
-    void growParse(ParsePool.Claim parse, long total) {
+    void growParse(ParseMemoryPool.Claim parse, long total) {
         beforeUsing(total);
         try {
             await(millis -> budget.parsing.grow(parse, total, millis));
@@ -220,12 +220,12 @@ public final class MemoryAccount implements AutoCloseable {
 
     private void await(TimedWait wait) {
         try {
-            Interrupts.check();
+            InterruptChecks.check();
             while (!wait.succeeds(LONG_WAIT_MILLIS)) {
                 listener.waiting();
             }
         } catch (InterruptedException e) {
-            throw Interrupts.cancellation(e);
+            throw InterruptChecks.cancellation(e);
         }
     }
 

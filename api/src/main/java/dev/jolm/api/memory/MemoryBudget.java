@@ -19,9 +19,9 @@ public final class MemoryBudget {
     private static final int HEADROOM_PERCENT = 3;
     private static final int NEGLIGIBLE_BYTES = 256 << 10;
 
-    final ParsePool parsing;
-    final ContentPool content;
-    final ParserThreadLimit threads = new ParserThreadLimit();
+    final ParseMemoryPool parsing;
+    final LoadedContentMemoryPool content;
+    final ParserThreadLimiter threads = new ParserThreadLimiter();
     private final String globalNamespace;
     private final long heapBytes;
     private final int processors;
@@ -31,9 +31,9 @@ public final class MemoryBudget {
         this.globalNamespace = globalNamespace;
         this.heapBytes = heapBytes;
         this.processors = processors;
-        this.parsing = new ParsePool(
+        this.parsing = new ParseMemoryPool(
                 globalNamespace, heapBytes * SHARED_PARSE_PERCENT / 100, heapBytes * EXCLUSIVE_PARSE_PERCENT / 100);
-        this.content = new ContentPool(
+        this.content = new LoadedContentMemoryPool(
                 globalNamespace, heapBytes * CONTENT_PERCENT / 100, heapBytes * HEADROOM_PERCENT / 100, () -> {
                     caches.forEach(Runnable::run);
                     System.gc();
@@ -48,14 +48,14 @@ public final class MemoryBudget {
     public <T> T read(String namespace, Supplier<T> spooled) {
         try (MemoryAccount account = open(namespace, new MemoryAccount.Listener() {})) {
             return account.run(() -> {
-                try (ParseScope scope = ParseScope.open()) {
+                try (ParseMemoryScope scope = ParseMemoryScope.open()) {
                     T value = spooled.get();
                     return scope.charged() < NEGLIGIBLE_BYTES
                             ? value
                             : track(
                                     namespace,
                                     value,
-                                    MemoryEstimates.of(value instanceof JsonNode tree ? tree : Json.tree(value)));
+                                    HeapSizeEstimator.of(value instanceof JsonNode tree ? tree : Json.tree(value)));
                 }
             });
         }

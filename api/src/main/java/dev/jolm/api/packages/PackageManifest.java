@@ -3,7 +3,7 @@ package dev.jolm.api.packages;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.api.ApiType;
-import dev.jolm.api.CrdFieldDoc;
+import dev.jolm.api.CrdFieldDescription;
 import dev.jolm.api.Json;
 import dev.jolm.api.Labels;
 import dev.jolm.api.ObjectKey;
@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 public record PackageManifest(
         ObjectNode json,
 
-        @CrdFieldDoc("The package's details, as published by the catalog.")
+        @CrdFieldDescription("The package's details, as published by the catalog.")
         Status status) implements Resource {
     public static final ApiType TYPE =
             ApiType.namespaced("packages.operators.coreos.com/v1", "PackageManifest", "packagemanifests");
@@ -45,26 +45,28 @@ public record PackageManifest(
     }
 
     public record Status(
-            @CrdFieldDoc("Name of the CatalogSource that provides the package.")
+            @CrdFieldDescription("Name of the CatalogSource that provides the package.")
             String catalogSource,
 
-            @CrdFieldDoc("Namespace of that CatalogSource.") String catalogSourceNamespace,
+            @CrdFieldDescription("Namespace of that CatalogSource.")
+            String catalogSourceNamespace,
+
             @JsonInclude(JsonInclude.Include.ALWAYS) String catalogSourceDisplayName,
             @JsonInclude(JsonInclude.Include.ALWAYS) String catalogSourcePublisher,
 
-            @CrdFieldDoc("Name of the package, for use in a Subscription's spec.name.")
+            @CrdFieldDescription("Name of the package, for use in a Subscription's spec.name.")
             String packageName,
 
-            @CrdFieldDoc("Provider of the newest release in the default channel.")
+            @CrdFieldDescription("Provider of the newest release in the default channel.")
             CsvSpec.@Nullable Link provider,
 
-            @CrdFieldDoc("The channel that is used when a Subscription does not specify one.")
+            @CrdFieldDescription("The channel that is used when a Subscription does not specify one.")
             String defaultChannel,
 
-            @CrdFieldDoc("Present if the whole package is deprecated.") @Nullable
+            @CrdFieldDescription("Present if the whole package is deprecated.") @Nullable
             Deprecation deprecation,
 
-            @CrdFieldDoc("The package's channels, sorted by name.")
+            @CrdFieldDescription("The package's channels, sorted by name.")
             List<Channel> channels) {
 
         public Optional<Channel> channel(String name) {
@@ -75,27 +77,28 @@ public record PackageManifest(
     }
 
     public record Channel(
-            @CrdFieldDoc("Name of the channel, for use in a Subscription's spec.channel.")
+            @CrdFieldDescription("Name of the channel, for use in a Subscription's spec.channel.")
             String name,
 
-            @CrdFieldDoc("The channel head: the release that upgrades in this channel end at.")
+            @CrdFieldDescription("The channel head: the release that upgrades in this channel end at.")
             String currentCSV,
 
-            @CrdFieldDoc("Description of the channel head.") ReleaseDescription currentCSVDesc,
+            @CrdFieldDescription("Description of the channel head.")
+            CsvDescription currentCSVDesc,
 
-            @CrdFieldDoc("Present if the channel is deprecated.") @Nullable
+            @CrdFieldDescription("Present if the channel is deprecated.") @Nullable
             Deprecation deprecation,
 
-            @CrdFieldDoc("The channel's releases, highest version first.")
+            @CrdFieldDescription("The channel's releases, highest version first.")
             List<Entry> entries) {}
 
     public record Entry(
-            @CrdFieldDoc("Name of the release, for use in a Subscription's spec.startingCSV.")
+            @CrdFieldDescription("Name of the release, for use in a Subscription's spec.startingCSV.")
             String name,
 
             String version,
 
-            @CrdFieldDoc("Present if the release is deprecated.") @Nullable
+            @CrdFieldDescription("Present if the release is deprecated.") @Nullable
             Deprecation deprecation) {}
 
     public record Deprecation(String message) {

@@ -17,7 +17,7 @@ import java.util.Set;
  * A Subscription's release history, newest first. It is stored in a condition, so that GitOps tools do not reset it and
  * users who can only edit Subscriptions cannot inject a bundle image into it.
  */
-public record ReleaseHistory(List<HistoryEntry> releases) {
+public record ReleaseHistory(List<ReleaseHistoryEntry> releases) {
     private static final String CONDITION = SubscriptionConditionType.ReleaseHistory.name();
     private static final int KEPT = 10;
     private static final int MAX_LENGTH = 32_768;
@@ -38,21 +38,21 @@ public record ReleaseHistory(List<HistoryEntry> releases) {
     /**
      * The releases that missed their deadline since {@link UpgradeAnnotations#RETRY} last changed, and have not run since.
      */
-    public static List<HistoryEntry> abandoned(Subscription subscription) {
+    public static List<ReleaseHistoryEntry> abandoned(Subscription subscription) {
         Set<String> seen = new HashSet<>();
         return of(subscription).releases.stream()
                 .filter(historyEntry -> seen.add(historyEntry.name()))
-                .filter(historyEntry -> historyEntry.outcome() == HistoryEntry.Outcome.Abandoned
+                .filter(historyEntry -> historyEntry.outcome() == ReleaseHistoryEntry.Outcome.Abandoned
                         && historyEntry.retry().equals(UpgradeAnnotations.retry(subscription)))
                 .toList();
     }
 
-    public Optional<HistoryEntry> current() {
+    public Optional<ReleaseHistoryEntry> current() {
         return releases.stream().findFirst();
     }
 
     /** The default rollback target: the most recent release that succeeded and is older than the current one. */
-    public Optional<HistoryEntry> previous() {
+    public Optional<ReleaseHistoryEntry> previous() {
         return current()
                 .flatMap(now -> releases.stream()
                         .filter(historyEntry -> historyEntry.hasSucceeded()
@@ -65,15 +65,16 @@ public record ReleaseHistory(List<HistoryEntry> releases) {
      * limit.
      */
     public ReleaseHistory bounded() {
-        List<HistoryEntry> kept = new ArrayList<>(releases.stream().limit(KEPT).toList());
+        List<ReleaseHistoryEntry> kept =
+                new ArrayList<>(releases.stream().limit(KEPT).toList());
         Version running = releases.stream()
-                .filter(HistoryEntry::hasSucceeded)
+                .filter(ReleaseHistoryEntry::hasSucceeded)
                 .findFirst()
-                .map(HistoryEntry::parsedVersion)
+                .map(ReleaseHistoryEntry::parsedVersion)
                 .orElse(Version.ZERO);
         releases.stream()
                 .skip(KEPT)
-                .filter(historyEntry -> historyEntry.outcome() == HistoryEntry.Outcome.Abandoned
+                .filter(historyEntry -> historyEntry.outcome() == ReleaseHistoryEntry.Outcome.Abandoned
                         && historyEntry.parsedVersion().compareTo(running) > 0)
                 .forEach(kept::add);
         while (kept.size() > 2 && new ReleaseHistory(kept).text().length() > MAX_LENGTH) {

@@ -1,10 +1,10 @@
 package dev.jolm.api.upgrade;
 
-import dev.jolm.api.DisplayText;
 import dev.jolm.api.InputException;
-import dev.jolm.api.KubeTime;
+import dev.jolm.api.KubeTimeFormat;
 import dev.jolm.api.Labels;
 import dev.jolm.api.RemovedApi;
+import dev.jolm.api.UntrustedTextFormatter;
 import dev.jolm.api.v0.Subscription;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -29,7 +29,7 @@ public final class UpgradeAnnotations {
     public static final String MISSING_APIS = Labels.JOLM_PREFIX + "missing-apis";
 
     /**
-     * Every annotation with jolm's prefix that a Subscription may have. Any other {@linkplain AnnotationTypos blocks
+     * Every annotation with jolm's prefix that a Subscription may have. Any other {@linkplain AnnotationTypoDetector blocks
      * it}.
      */
     public static final List<String> KEYS = List.of(
@@ -42,7 +42,7 @@ public final class UpgradeAnnotations {
             MISSING_APIS,
             RemovedApi.CONVERT,
             Labels.ON_DELETE,
-            ReviewedFingerprints.ANNOTATION);
+            ReviewedPlanFingerprints.ANNOTATION);
 
     /** The value of {@link #ON_FAILURE} that enables automatic rollback. */
     public static final String ROLLBACK = "rollback";
@@ -66,7 +66,7 @@ public final class UpgradeAnnotations {
     }
 
     public static String retry(Subscription subscription) {
-        return DisplayText.shorten(value(subscription, RETRY), 100);
+        return UntrustedTextFormatter.shorten(value(subscription, RETRY), 100);
     }
 
     /** A message for each of these annotations that has an invalid value. The pin is checked separately. */
@@ -94,14 +94,16 @@ public final class UpgradeAnnotations {
 
     private static Optional<Duration> configuredDeadline(Subscription subscription) {
         try {
-            return Optional.of(KubeTime.duration(value(subscription, DEADLINE))).filter(time -> !time.isZero());
+            return Optional.of(KubeTimeFormat.duration(value(subscription, DEADLINE)))
+                    .filter(time -> !time.isZero());
         } catch (InputException malformed) {
             return Optional.empty();
         }
     }
 
     private static String quoted(Subscription subscription, String key) {
-        return key + " \"" + DisplayText.shorten(DisplayText.oneLine(value(subscription, key)), 60) + "\"";
+        return key + " \""
+                + UntrustedTextFormatter.shorten(UntrustedTextFormatter.oneLine(value(subscription, key)), 60) + "\"";
     }
 
     static String value(Subscription subscription, String key) {

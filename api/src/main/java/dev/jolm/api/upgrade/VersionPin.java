@@ -1,7 +1,7 @@
 package dev.jolm.api.upgrade;
 
-import dev.jolm.api.DisplayText;
 import dev.jolm.api.InputException;
+import dev.jolm.api.UntrustedTextFormatter;
 import dev.jolm.api.Version;
 import dev.jolm.api.v0.Subscription;
 import java.util.List;
@@ -58,7 +58,8 @@ public final class VersionPin {
 
     /** Formats a pin for messages: {@code jolm.dev/version "1.2.x"}. */
     public static String named(String text) {
-        return UpgradeAnnotations.VERSION + " \"" + DisplayText.shorten(DisplayText.oneLine(text), MAX_LENGTH) + "\"";
+        return UpgradeAnnotations.VERSION + " \""
+                + UntrustedTextFormatter.shorten(UntrustedTextFormatter.oneLine(text), MAX_LENGTH) + "\"";
     }
 
     public boolean contains(Version version) {
@@ -137,7 +138,7 @@ public final class VersionPin {
     }
 
     private InputException noVersion(String token) {
-        return invalid("\"" + DisplayText.oneLine(token) + "\" is not a version");
+        return invalid("\"" + UntrustedTextFormatter.oneLine(token) + "\" is not a version");
     }
 
     private InputException invalid(String problem) {

@@ -3,10 +3,10 @@ package dev.jolm.api.v0;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.api.ApiType;
-import dev.jolm.api.CrdFieldDoc;
+import dev.jolm.api.CrdFieldDescription;
+import dev.jolm.api.CrdRequiredField;
 import dev.jolm.api.Json;
 import dev.jolm.api.Labels;
-import dev.jolm.api.RequiredField;
 import dev.jolm.api.Resource;
 import java.util.List;
 import java.util.Map;
@@ -35,38 +35,44 @@ public record CatalogSource(ObjectNode json, Spec spec, Status status) implement
     }
 
     public record Spec(
-            @RequiredField @CrdFieldDoc("grpc, with an image or an address; or configmap (alias: internal).")
+            @CrdRequiredField @CrdFieldDescription("grpc, with an image or an address; or configmap (alias: internal).")
             String sourceType,
 
-            @CrdFieldDoc("The catalog image.") String image,
+            @CrdFieldDescription("The catalog image.") String image,
 
-            @CrdFieldDoc("host:port of a running catalog server. It takes precedence over image.")
+            @CrdFieldDescription("host:port of a running catalog server. It takes precedence over image.")
             String address,
 
-            @CrdFieldDoc("The ConfigMap in this namespace that contains the catalog.")
+            @CrdFieldDescription("The ConfigMap in this namespace that contains the catalog.")
             String configMap,
 
-            @CrdFieldDoc("When several catalogs provide a dependency, the one with the highest priority is used.")
+            @CrdFieldDescription(
+                    "When several catalogs provide a dependency, the one with the highest priority is used.")
             long priority,
 
-            @CrdFieldDoc("Pull secrets in this namespace, for the catalog image and its bundle images.")
+            @CrdFieldDescription("Pull secrets in this namespace, for the catalog image and its bundle images.")
             List<String> secrets,
 
-            @CrdFieldDoc("How the image is checked for updates.") @Nullable
+            @CrdFieldDescription("How the image is checked for updates.") @Nullable
             UpdateStrategy updateStrategy,
 
-            @CrdFieldDoc("Settings for a catalog image. Most apply only when a pod serves it.") @Nullable
+            @CrdFieldDescription("Settings for a catalog image. Most apply only when a pod serves it.") @Nullable
             PodConfig grpcPodConfig,
 
-            @CrdFieldDoc("Human-readable name.") String displayName,
-            @CrdFieldDoc("Human-readable description.") String description,
-            @CrdFieldDoc("Publisher of the catalog.") String publisher,
+            @CrdFieldDescription("Human-readable name.") String displayName,
+
+            @CrdFieldDescription("Human-readable description.")
+            String description,
+
+            @CrdFieldDescription("Publisher of the catalog.")
+            String publisher,
+
             @Nullable Icon icon) {}
 
     public record UpdateStrategy(@Nullable RegistryPoll registryPoll) {}
 
     public record RegistryPoll(
-            @CrdFieldDoc("Time between checks of the image's digest, such as 10m or 1h.")
+            @CrdFieldDescription("Time between checks of the image's digest, such as 10m or 1h.")
             String interval) {}
 
     public record PodConfig(
@@ -74,26 +80,26 @@ public record CatalogSource(ObjectNode json, Spec spec, Status status) implement
             List<ObjectNode> tolerations,
             @Nullable ObjectNode affinity,
             String priorityClassName,
-            @CrdFieldDoc("legacy or restricted.") String securityContextConfig,
+            @CrdFieldDescription("legacy or restricted.") String securityContextConfig,
             @Nullable JsonNode memoryTarget,
 
-            @CrdFieldDoc("Location of the catalog in the image, if no image label specifies it.") @Nullable
+            @CrdFieldDescription("Location of the catalog in the image, if no image label specifies it.") @Nullable
             ExtractContent extractContent) {}
 
-    public record ExtractContent(@RequiredField String catalogDir, String cacheDir) {}
+    public record ExtractContent(@CrdRequiredField String catalogDir, String cacheDir) {}
 
     public record Status(
-            @CrdFieldDoc("Why the catalog cannot be read; empty when it can.")
+            @CrdFieldDescription("Why the catalog cannot be read; empty when it can.")
             String reason,
 
-            @CrdFieldDoc("The cause of the problem and how to fix it.")
+            @CrdFieldDescription("The cause of the problem and how to fix it.")
             String message,
 
             @Nullable ConnectionState connectionState,
             @Nullable RegistryService registryService,
             @Nullable ConfigMapReference configMapReference,
 
-            @CrdFieldDoc("When the image's digest was last checked.")
+            @CrdFieldDescription("When the image's digest was last checked.")
             String latestImageRegistryPoll,
 
             List<Condition> conditions) {}
@@ -102,16 +108,16 @@ public record CatalogSource(ObjectNode json, Spec spec, Status status) implement
             String address,
             String lastConnect,
 
-            @RequiredField
-            @CrdFieldDoc("READY once the catalog has been loaded; otherwise CONNECTING or TRANSIENT_FAILURE.")
+            @CrdRequiredField
+            @CrdFieldDescription("READY once the catalog has been loaded; otherwise CONNECTING or TRANSIENT_FAILURE.")
             String lastObservedState) {}
 
     public record RegistryService(
             String protocol, String serviceName, String serviceNamespace, String port, String createdAt) {}
 
     public record ConfigMapReference(
-            @RequiredField String name,
-            @RequiredField String namespace,
+            @CrdRequiredField String name,
+            @CrdRequiredField String namespace,
             String uid,
             String resourceVersion,
             String lastUpdateTime) {}

@@ -1,10 +1,10 @@
 package dev.jolm.api.v0;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
-import dev.jolm.api.DisplayText;
-import dev.jolm.api.KubeTime;
+import dev.jolm.api.CrdRequiredField;
+import dev.jolm.api.KubeTimeFormat;
 import dev.jolm.api.Problem;
-import dev.jolm.api.RequiredField;
+import dev.jolm.api.UntrustedTextFormatter;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -12,8 +12,8 @@ import org.jspecify.annotations.Nullable;
 
 /** One aspect of an object's state. */
 public record Condition(
-        @RequiredField String type,
-        @RequiredField String status,
+        @CrdRequiredField String type,
+        @CrdRequiredField String status,
         String reason,
         @JsonInclude(JsonInclude.Include.ALWAYS) String message,
         String lastTransitionTime,
@@ -23,7 +23,12 @@ public record Condition(
     /** A condition without a timestamp; {@link #stamp} adds one. */
     public static Condition of(String type, boolean holds, String reason, String message) {
         return new Condition(
-                type, holds ? "True" : "False", reason, DisplayText.shorten(message, MAX_MESSAGE_LENGTH), "", null);
+                type,
+                holds ? "True" : "False",
+                reason,
+                UntrustedTextFormatter.shorten(message, MAX_MESSAGE_LENGTH),
+                "",
+                null);
     }
 
     public static Condition of(Enum<?> type, boolean holds, String reason, String message) {
@@ -53,7 +58,7 @@ public record Condition(
                 .map(next -> next.since(find(earlier, next.type)
                         .filter(last -> last.status.equals(next.status) && !last.lastTransitionTime.isEmpty())
                         .map(Condition::lastTransitionTime)
-                        .orElseGet(() -> KubeTime.format(now))))
+                        .orElseGet(() -> KubeTimeFormat.format(now))))
                 .toList();
     }
 

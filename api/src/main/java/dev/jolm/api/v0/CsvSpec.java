@@ -4,50 +4,56 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.jolm.api.CrdFieldDoc;
+import dev.jolm.api.CrdFieldDescription;
+import dev.jolm.api.CrdRequiredField;
 import dev.jolm.api.Gvk;
-import dev.jolm.api.RequiredField;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** What an operator's author declares about a release. Parts that Kubernetes defines stay JSON trees. */
 public record CsvSpec(
-        @RequiredField @CrdFieldDoc("Human-readable name.") String displayName,
-        @CrdFieldDoc("Description, in Markdown.") String description,
-        @CrdFieldDoc("Semantic version of the release.") String version,
+        @CrdRequiredField @CrdFieldDescription("Human-readable name.")
+        String displayName,
 
-        @CrdFieldDoc("Distinguishes builds of the same version.")
+        @CrdFieldDescription("Description, in Markdown.") String description,
+
+        @CrdFieldDescription("Semantic version of the release.")
+        String version,
+
+        @CrdFieldDescription("Distinguishes builds of the same version.")
         String release,
 
-        @CrdFieldDoc("The ClusterServiceVersion in this namespace that this one replaces.")
+        @CrdFieldDescription("The ClusterServiceVersion in this namespace that this one replaces.")
         String replaces,
 
-        @CrdFieldDoc("Releases that an upgrade to this one skips.")
+        @CrdFieldDescription("Releases that an upgrade to this one skips.")
         List<String> skips,
 
-        @CrdFieldDoc("The minimum Kubernetes version that the operator supports.")
+        @CrdFieldDescription("The minimum Kubernetes version that the operator supports.")
         String minKubeVersion,
 
-        @RequiredField @CrdFieldDoc("The operator's Deployments and permissions.") @Nullable
+        @CrdRequiredField @CrdFieldDescription("The operator's Deployments and permissions.") @Nullable
         Install install,
 
-        @CrdFieldDoc("The install modes that the operator supports.")
+        @CrdFieldDescription("The install modes that the operator supports.")
         List<InstallMode.Support> installModes,
 
-        @CrdFieldDoc("CRDs that the operator owns or requires.") @Nullable
+        @CrdFieldDescription("CRDs that the operator owns or requires.") @Nullable
         CrdDefinitions customresourcedefinitions,
 
-        @CrdFieldDoc("Aggregated APIs that the operator owns or requires.") @Nullable
+        @CrdFieldDescription("Aggregated APIs that the operator owns or requires.") @Nullable
         ApiServiceDefinitions apiservicedefinitions,
 
-        @CrdFieldDoc("Admission and conversion webhooks that the operator serves.")
+        @CrdFieldDescription("Admission and conversion webhooks that the operator serves.")
         List<Webhook> webhookdefinitions,
 
-        @CrdFieldDoc("Other APIs that the cluster must serve.")
+        @CrdFieldDescription("Other APIs that the cluster must serve.")
         List<Gvk> nativeAPIs,
 
-        @CrdFieldDoc("Images that the operator may run.") List<RelatedImage> relatedImages,
+        @CrdFieldDescription("Images that the operator may run.")
+        List<RelatedImage> relatedImages,
+
         List<Icon> icon,
         List<String> keywords,
         List<Link> links,
@@ -56,8 +62,8 @@ public record CsvSpec(
         @Nullable Link provider,
         Map<String, String> labels,
         Map<String, String> annotations,
-        @CrdFieldDoc("Has no effect.") @Nullable ObjectNode selector,
-        @CrdFieldDoc("Has no effect.") @Nullable ObjectNode cleanup) {
+        @CrdFieldDescription("Has no effect.") @Nullable ObjectNode selector,
+        @CrdFieldDescription("Has no effect.") @Nullable ObjectNode cleanup) {
 
     public String strategy() {
         return install == null ? "" : install.strategy;
@@ -98,32 +104,35 @@ public record CsvSpec(
     }
 
     public record Install(
-            @RequiredField @CrdFieldDoc("Always deployment.")
+            @CrdRequiredField @CrdFieldDescription("Always deployment.")
             String strategy,
 
             @Nullable InstallDetails spec) {}
 
     public record InstallDetails(
-            @RequiredField List<Deployment> deployments,
+            @CrdRequiredField List<Deployment> deployments,
 
-            @CrdFieldDoc("RBAC permissions in each target namespace.")
+            @CrdFieldDescription("RBAC permissions in each target namespace.")
             List<Permission> permissions,
 
-            @CrdFieldDoc("Cluster-wide RBAC permissions.") List<Permission> clusterPermissions) {}
+            @CrdFieldDescription("Cluster-wide RBAC permissions.")
+            List<Permission> clusterPermissions) {}
 
     public record Deployment(
-            @RequiredField String name,
-            @CrdFieldDoc("Labels of the Deployment.") Map<String, String> label,
+            @CrdRequiredField String name,
 
-            @RequiredField @CrdFieldDoc("The spec of an apps/v1 Deployment.") @Nullable
+            @CrdFieldDescription("Labels of the Deployment.")
+            Map<String, String> label,
+
+            @CrdRequiredField @CrdFieldDescription("The spec of an apps/v1 Deployment.") @Nullable
             ObjectNode spec) {}
 
     public record Permission(
-            @RequiredField String serviceAccountName,
-            @RequiredField List<PolicyRule> rules) {}
+            @CrdRequiredField String serviceAccountName,
+            @CrdRequiredField List<PolicyRule> rules) {}
 
     public record PolicyRule(
-            @RequiredField List<String> verbs,
+            @CrdRequiredField List<String> verbs,
             List<String> apiGroups,
             List<String> resources,
             List<String> resourceNames,
@@ -132,11 +141,11 @@ public record CsvSpec(
     public record CrdDefinitions(List<CrdDescription> owned, List<CrdDescription> required) {}
 
     public record CrdDescription(
-            @RequiredField @CrdFieldDoc("The CRD's name: plural.group.")
+            @CrdRequiredField @CrdFieldDescription("The CRD's name: plural.group.")
             String name,
 
-            @RequiredField String version,
-            @RequiredField String kind,
+            @CrdRequiredField String version,
+            @CrdRequiredField String kind,
             String displayName,
             String description,
             List<CreatedResource> resources,
@@ -153,17 +162,17 @@ public record CsvSpec(
     public record ApiServiceDefinitions(List<ApiServiceDescription> owned, List<ApiServiceDescription> required) {}
 
     public record ApiServiceDescription(
-            @RequiredField @CrdFieldDoc("The resource's plural name.")
+            @CrdRequiredField @CrdFieldDescription("The resource's plural name.")
             String name,
 
-            @RequiredField String group,
-            @RequiredField String version,
-            @RequiredField String kind,
+            @CrdRequiredField String group,
+            @CrdRequiredField String version,
+            @CrdRequiredField String kind,
 
-            @CrdFieldDoc("The Deployment that serves the API.")
+            @CrdFieldDescription("The Deployment that serves the API.")
             String deploymentName,
 
-            @CrdFieldDoc("The port that it listens on; 443 if absent.") @Nullable
+            @CrdFieldDescription("The port that it listens on; 443 if absent.") @Nullable
             Integer containerPort,
 
             String displayName,
@@ -181,33 +190,34 @@ public record CsvSpec(
     public record CreatedResource(String name, String version, String kind) {}
 
     public record Descriptor(
-            @RequiredField String path,
+            @CrdRequiredField String path,
             String displayName,
             String description,
             @JsonProperty("x-descriptors") List<String> hints,
 
-            @JsonInclude(JsonInclude.Include.NON_NULL) @CrdFieldDoc("Any JSON value.") @Nullable
+            @JsonInclude(JsonInclude.Include.NON_NULL) @CrdFieldDescription("Any JSON value.") @Nullable
             JsonNode value) {}
 
     public record Webhook(
-            @RequiredField @CrdFieldDoc("ValidatingAdmissionWebhook, MutatingAdmissionWebhook or ConversionWebhook.")
+            @CrdRequiredField
+            @CrdFieldDescription("ValidatingAdmissionWebhook, MutatingAdmissionWebhook or ConversionWebhook.")
             String type,
 
-            @RequiredField @CrdFieldDoc("The webhook's name, and the name prefix of its configuration.")
+            @CrdRequiredField @CrdFieldDescription("The webhook's name, and the name prefix of its configuration.")
             String generateName,
 
-            @CrdFieldDoc("The Deployment that serves the webhook.")
+            @CrdFieldDescription("The Deployment that serves the webhook.")
             String deploymentName,
 
-            @CrdFieldDoc("The port of the Service; 443 if absent.") @Nullable
+            @CrdFieldDescription("The port of the Service; 443 if absent.") @Nullable
             Integer containerPort,
 
-            @CrdFieldDoc("Number or name of the port that pods listen on; containerPort if absent.") @Nullable
+            @CrdFieldDescription("Number or name of the port that pods listen on; containerPort if absent.") @Nullable
             JsonNode targetPort,
 
             String webhookPath,
-            @RequiredField List<String> admissionReviewVersions,
-            @RequiredField String sideEffects,
+            @CrdRequiredField List<String> admissionReviewVersions,
+            @CrdRequiredField String sideEffects,
             List<ObjectNode> rules,
             String failurePolicy,
             String matchPolicy,
@@ -215,10 +225,11 @@ public record CsvSpec(
             @Nullable ObjectNode objectSelector,
             @Nullable Integer timeoutSeconds,
 
-            @CrdFieldDoc("The owned CRDs that a conversion webhook converts.")
+            @CrdFieldDescription("The owned CRDs that a conversion webhook converts.")
             List<String> conversionCRDs) {}
 
-    public record RelatedImage(String name, @RequiredField String image) {}
+    public record RelatedImage(
+            String name, @CrdRequiredField String image) {}
 
     public record Link(String name, String url) {}
 

@@ -1,7 +1,8 @@
 package dev.jolm.api.v0;
 
-import dev.jolm.api.RequiredField;
+import dev.jolm.api.CrdRequiredField;
 
 /** An image for consoles to show. */
 public record Icon(
-        @RequiredField String base64data, @RequiredField String mediatype) {}
+        @CrdRequiredField String base64data,
+        @CrdRequiredField String mediatype) {}

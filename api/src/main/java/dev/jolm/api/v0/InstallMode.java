@@ -1,7 +1,7 @@
 package dev.jolm.api.v0;
 
-import dev.jolm.api.CrdFieldDoc;
-import dev.jolm.api.RequiredField;
+import dev.jolm.api.CrdFieldDescription;
+import dev.jolm.api.CrdRequiredField;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
@@ -15,10 +15,10 @@ public enum InstallMode {
 
     /** An item of a CSV's {@code spec.installModes}. */
     public record Support(
-            @RequiredField @CrdFieldDoc("OwnNamespace, SingleNamespace, MultiNamespace or AllNamespaces.")
+            @CrdRequiredField @CrdFieldDescription("OwnNamespace, SingleNamespace, MultiNamespace or AllNamespaces.")
             String type,
 
-            @RequiredField boolean supported) {}
+            @CrdRequiredField boolean supported) {}
 
     public static Set<InstallMode> supported(List<Support> declared) {
         Set<InstallMode> modes = EnumSet.allOf(InstallMode.class);

@@ -2,9 +2,9 @@ package dev.jolm.api.v0;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.api.ApiType;
-import dev.jolm.api.CrdFieldDoc;
+import dev.jolm.api.CrdFieldDescription;
+import dev.jolm.api.CrdRequiredField;
 import dev.jolm.api.Json;
-import dev.jolm.api.RequiredField;
 import dev.jolm.api.Resource;
 import java.util.List;
 import java.util.Optional;
@@ -42,48 +42,50 @@ public record InstallPlan(ObjectNode json, Spec spec, Status status) implements 
     }
 
     public record Spec(
-            @RequiredField @CrdFieldDoc("The ClusterServiceVersions that this InstallPlan installs.")
+            @CrdRequiredField @CrdFieldDescription("The ClusterServiceVersions that this InstallPlan installs.")
             List<String> clusterServiceVersionNames,
 
-            @RequiredField @CrdFieldDoc("Automatic or Manual.")
+            @CrdRequiredField @CrdFieldDescription("Automatic or Manual.")
             String approval,
 
-            @RequiredField @CrdFieldDoc("Set to true to approve a Manual InstallPlan.")
+            @CrdRequiredField @CrdFieldDescription("Set to true to approve a Manual InstallPlan.")
             boolean approved,
 
-            @CrdFieldDoc("Sequence number of this InstallPlan in its namespace.")
+            @CrdFieldDescription("Sequence number of this InstallPlan in its namespace.")
             long generation,
 
             String source,
             String sourceNamespace) {}
 
     public record Status(
-            @RequiredField @CrdFieldDoc("RequiresApproval, Installing, Complete or Failed.")
+            @CrdRequiredField @CrdFieldDescription("RequiresApproval, Installing, Complete or Failed.")
             String phase,
 
-            @CrdFieldDoc("What blocks the InstallPlan and how to fix it.")
+            @CrdFieldDescription("What blocks the InstallPlan and how to fix it.")
             String message,
 
-            @RequiredField List<String> catalogSources,
-            @CrdFieldDoc("One step for each object.") List<Step> plan,
+            @CrdRequiredField List<String> catalogSources,
 
-            @CrdFieldDoc("The bundles that come from images.")
+            @CrdFieldDescription("One step for each object.")
+            List<Step> plan,
+
+            @CrdFieldDescription("The bundles that come from images.")
             List<BundleLookup> bundleLookups,
 
             List<Condition> conditions,
 
-            @CrdFieldDoc("The ServiceAccount whose permissions are used to run the steps.") @Nullable
+            @CrdFieldDescription("The ServiceAccount whose permissions are used to run the steps.") @Nullable
             ObjectReference attenuatedServiceAccountRef,
 
             String startTime) {}
 
     public record Step(
-            @RequiredField @CrdFieldDoc("The release that the object belongs to.")
+            @CrdRequiredField @CrdFieldDescription("The release that the object belongs to.")
             String resolving,
 
-            @RequiredField StepResource resource,
+            @CrdRequiredField StepResource resource,
 
-            @RequiredField @CrdFieldDoc("Unknown until it has run; then Created, Present or WaitingForApi.")
+            @CrdRequiredField @CrdFieldDescription("Unknown until it has run; then Created, Present or WaitingForApi.")
             String status,
 
             @Nullable Boolean optional) {
@@ -93,24 +95,25 @@ public record InstallPlan(ObjectNode json, Spec spec, Status status) implements 
     }
 
     public record StepResource(
-            @RequiredField String group,
-            @RequiredField String version,
-            @RequiredField String kind,
-            @RequiredField String name,
-            @RequiredField String sourceName,
-            @RequiredField String sourceNamespace,
+            @CrdRequiredField String group,
+            @CrdRequiredField String version,
+            @CrdRequiredField String kind,
+            @CrdRequiredField String name,
+            @CrdRequiredField String sourceName,
+            @CrdRequiredField String sourceNamespace,
 
-            @CrdFieldDoc("A reference to the object's manifest.")
+            @CrdFieldDescription("A reference to the object's manifest.")
             String manifest) {}
 
     public record BundleLookup(
-            @RequiredField @CrdFieldDoc("The bundle image.") String path,
+            @CrdRequiredField @CrdFieldDescription("The bundle image.")
+            String path,
 
-            @RequiredField @CrdFieldDoc("The release's name.")
+            @CrdRequiredField @CrdFieldDescription("The release's name.")
             String identifier,
 
-            @RequiredField String replaces,
-            @RequiredField ObjectReference catalogSourceRef,
+            @CrdRequiredField String replaces,
+            @CrdRequiredField ObjectReference catalogSourceRef,
             String properties,
             List<Condition> conditions) {}
 }

@@ -2,7 +2,7 @@ package dev.jolm.api.v0;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.api.ApiType;
-import dev.jolm.api.CrdFieldDoc;
+import dev.jolm.api.CrdFieldDescription;
 import dev.jolm.api.Json;
 import dev.jolm.api.Resource;
 import java.util.List;
@@ -22,11 +22,11 @@ public record OlmConfig(ObjectNode json, Spec spec, Status status) implements Re
     public record Spec(@Nullable Features features) {}
 
     public record Features(
-            @CrdFieldDoc(
+            @CrdFieldDescription(
                     "If true, the ClusterServiceVersions of operators that target all namespaces are not copied into each namespace.")
             boolean disableCopiedCSVs,
 
-            @CrdFieldDoc("Has no effect: the package API reflects catalog changes immediately.")
+            @CrdFieldDescription("Has no effect: the package API reflects catalog changes immediately.")
             String packageServerSyncInterval) {}
 
     public record Status(List<Condition> conditions) {}

@@ -2,9 +2,9 @@ package dev.jolm.api.v0;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.api.ApiType;
-import dev.jolm.api.CrdFieldDoc;
+import dev.jolm.api.CrdFieldDescription;
+import dev.jolm.api.CrdRequiredField;
 import dev.jolm.api.Json;
-import dev.jolm.api.RequiredField;
 import dev.jolm.api.Resource;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -22,7 +22,7 @@ public record Operator(ObjectNode json, Spec spec, Status status) implements Res
     public record Status(@Nullable Components components) {}
 
     public record Components(
-            @RequiredField @CrdFieldDoc("Selects the components.")
+            @CrdRequiredField @CrdFieldDescription("Selects the components.")
             ObjectNode labelSelector,
 
             List<Component> refs) {}
@@ -31,8 +31,8 @@ public record Operator(ObjectNode json, Spec spec, Status status) implements Res
             String apiVersion, String kind, String namespace, String name, List<ComponentCondition> conditions) {}
 
     public record ComponentCondition(
-            @RequiredField String type,
-            @RequiredField String status,
+            @CrdRequiredField String type,
+            @CrdRequiredField String status,
             String reason,
             String message,
             String lastUpdateTime,

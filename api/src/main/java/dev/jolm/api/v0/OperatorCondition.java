@@ -2,7 +2,7 @@ package dev.jolm.api.v0;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.api.ApiType;
-import dev.jolm.api.CrdFieldDoc;
+import dev.jolm.api.CrdFieldDescription;
 import dev.jolm.api.Json;
 import dev.jolm.api.Resource;
 import java.util.List;
@@ -20,15 +20,16 @@ public record OperatorCondition(ObjectNode json, Spec spec, Status status) imple
     }
 
     public record Spec(
-            @CrdFieldDoc("The operator's Deployments.") List<String> deployments,
+            @CrdFieldDescription("The operator's Deployments.")
+            List<String> deployments,
 
-            @CrdFieldDoc("The ServiceAccounts that may write this object.")
+            @CrdFieldDescription("The ServiceAccounts that may write this object.")
             List<String> serviceAccounts,
 
-            @CrdFieldDoc("Written by the operator. Upgradeable=False blocks its upgrade.")
+            @CrdFieldDescription("Written by the operator. Upgradeable=False blocks its upgrade.")
             List<Condition> conditions,
 
-            @CrdFieldDoc("Written by an administrator; they take precedence over the operator's.")
+            @CrdFieldDescription("Written by an administrator; they take precedence over the operator's.")
             List<Condition> overrides) {}
 
     public record Status(List<Condition> conditions) {}

@@ -2,10 +2,10 @@ package dev.jolm.api.v0;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.api.ApiType;
-import dev.jolm.api.CrdFieldDoc;
+import dev.jolm.api.CrdFieldDescription;
+import dev.jolm.api.CrdRequiredField;
 import dev.jolm.api.Json;
 import dev.jolm.api.ObjectKey;
-import dev.jolm.api.RequiredField;
 import dev.jolm.api.Resource;
 import java.util.List;
 import java.util.Optional;
@@ -43,26 +43,28 @@ public record OperatorGroup(ObjectNode json, Spec spec, Status status) implement
     }
 
     public record Spec(
-            @CrdFieldDoc("The target namespaces. If neither this nor a selector is set, all namespaces are targeted.")
+            @CrdFieldDescription(
+                    "The target namespaces. If neither this nor a selector is set, all namespaces are targeted.")
             List<String> targetNamespaces,
 
-            @CrdFieldDoc("Selects the target namespaces by label. Ignored if targetNamespaces is set.") @Nullable
+            @CrdFieldDescription("Selects the target namespaces by label. Ignored if targetNamespaces is set.")
+            @Nullable
             ObjectNode selector,
 
-            @CrdFieldDoc("The ServiceAccount whose permissions are used for installs in this namespace.")
+            @CrdFieldDescription("The ServiceAccount whose permissions are used for installs in this namespace.")
             String serviceAccountName,
 
-            @CrdFieldDoc("If true, the annotation olm.providedAPIs is never changed.")
+            @CrdFieldDescription("If true, the annotation olm.providedAPIs is never changed.")
             boolean staticProvidedAPIs,
 
-            @CrdFieldDoc("Default, or TechPreviewUnsafeFailForward to upgrade past a failed release.")
+            @CrdFieldDescription("Default, or TechPreviewUnsafeFailForward to upgrade past a failed release.")
             String upgradeStrategy) {}
 
     public record Status(
-            @CrdFieldDoc("The target namespaces. A single empty string means all namespaces.")
+            @CrdFieldDescription("The target namespaces. A single empty string means all namespaces.")
             List<String> namespaces,
 
             @Nullable ObjectReference serviceAccountRef,
             List<Condition> conditions,
-            @RequiredField String lastUpdated) {}
+            @CrdRequiredField String lastUpdated) {}
 }

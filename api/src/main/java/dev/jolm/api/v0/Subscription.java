@@ -2,13 +2,13 @@ package dev.jolm.api.v0;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.api.ApiType;
-import dev.jolm.api.CrdFieldDoc;
-import dev.jolm.api.DisplayText;
+import dev.jolm.api.CrdFieldDescription;
+import dev.jolm.api.CrdRequiredField;
 import dev.jolm.api.Json;
 import dev.jolm.api.ObjectKey;
 import dev.jolm.api.RemovedApi;
-import dev.jolm.api.RequiredField;
 import dev.jolm.api.Resource;
+import dev.jolm.api.UntrustedTextFormatter;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -41,7 +41,7 @@ public record Subscription(ObjectNode json, Spec spec, Status status) implements
 
     /** A misspelled Manual also counts, because an unapproved upgrade cannot be undone. */
     public boolean needsApproval() {
-        return DisplayText.nearest(spec.installPlanApproval, List.of(InstallPlan.MANUAL))
+        return UntrustedTextFormatter.nearest(spec.installPlanApproval, List.of(InstallPlan.MANUAL))
                 .isPresent();
     }
 
@@ -60,94 +60,96 @@ public record Subscription(ObjectNode json, Spec spec, Status status) implements
     }
 
     public record Spec(
-            @RequiredField @CrdFieldDoc("The package to install.")
+            @CrdRequiredField @CrdFieldDescription("The package to install.")
             String name,
 
-            @RequiredField @CrdFieldDoc("Name of the CatalogSource that has the package.")
+            @CrdRequiredField @CrdFieldDescription("Name of the CatalogSource that has the package.")
             String source,
 
-            @RequiredField @CrdFieldDoc("Namespace of that CatalogSource.")
+            @CrdRequiredField @CrdFieldDescription("Namespace of that CatalogSource.")
             String sourceNamespace,
 
-            @CrdFieldDoc("The channel to follow. If unset, the package's default channel is preferred.")
+            @CrdFieldDescription("The channel to follow. If unset, the package's default channel is preferred.")
             String channel,
 
-            @CrdFieldDoc("The release to install first, instead of the newest in the channel.")
+            @CrdFieldDescription("The release to install first, instead of the newest in the channel.")
             String startingCSV,
 
-            @CrdFieldDoc(
+            @CrdFieldDescription(
                     "Manual, even if misspelled, makes every InstallPlan wait for approval. Any other value means Automatic.")
             String installPlanApproval,
 
-            @CrdFieldDoc("Overrides for the operator's Deployments.") @Nullable
+            @CrdFieldDescription("Overrides for the operator's Deployments.") @Nullable
             Config config) {}
 
     public record Config(
-            @CrdFieldDoc("Environment variables for every container; they replace those of the same name.")
+            @CrdFieldDescription("Environment variables for every container; they replace those of the same name.")
             List<ObjectNode> env,
 
-            @CrdFieldDoc("Added to every container.") List<ObjectNode> envFrom,
-            @CrdFieldDoc("Added to every pod.") List<ObjectNode> tolerations,
+            @CrdFieldDescription("Added to every container.")
+            List<ObjectNode> envFrom,
 
-            @CrdFieldDoc("Added to every pod; they replace those of the same name.")
+            @CrdFieldDescription("Added to every pod.") List<ObjectNode> tolerations,
+
+            @CrdFieldDescription("Added to every pod; they replace those of the same name.")
             List<ObjectNode> volumes,
 
-            @CrdFieldDoc("Added to every container; they replace those of the same name.")
+            @CrdFieldDescription("Added to every container; they replace those of the same name.")
             List<ObjectNode> volumeMounts,
 
-            @CrdFieldDoc("Replaces the resources of every container.") @Nullable
+            @CrdFieldDescription("Replaces the resources of every container.") @Nullable
             ObjectNode resources,
 
-            @CrdFieldDoc("Replaces the node selector of every pod.")
+            @CrdFieldDescription("Replaces the node selector of every pod.")
             Map<String, String> nodeSelector,
 
-            @CrdFieldDoc(
+            @CrdFieldDescription(
                     "Each field that is set replaces the same field of the pod's affinity; an empty field removes it.")
             @Nullable
             ObjectNode affinity,
 
-            @CrdFieldDoc("Added to Deployments and pods; existing keys take precedence.")
+            @CrdFieldDescription("Added to Deployments and pods; existing keys take precedence.")
             Map<String, String> annotations,
 
-            @CrdFieldDoc("Has no effect.") @Nullable ObjectNode selector) {}
+            @CrdFieldDescription("Has no effect.") @Nullable ObjectNode selector) {}
 
     public record Status(
-            @CrdFieldDoc("The most recently resolved ClusterServiceVersion.")
+            @CrdFieldDescription("The most recently resolved ClusterServiceVersion.")
             String currentCSV,
 
-            @CrdFieldDoc("The installed ClusterServiceVersion.")
+            @CrdFieldDescription("The installed ClusterServiceVersion.")
             String installedCSV,
 
-            @CrdFieldDoc("UpgradePending, AtLatestKnown or UpgradeFailed.")
+            @CrdFieldDescription("UpgradePending, AtLatestKnown or UpgradeFailed.")
             String state,
 
             String reason,
 
-            @CrdFieldDoc("The latest InstallPlan.") @Nullable
+            @CrdFieldDescription("The latest InstallPlan.") @Nullable
             ObjectReference installPlanRef,
 
-            @CrdFieldDoc("The legacy form of installPlanRef.") @Nullable
+            @CrdFieldDescription("The legacy form of installPlanRef.") @Nullable
             PlanReference installplan,
 
             @Nullable Long installPlanGeneration,
 
-            @CrdFieldDoc("The health of every CatalogSource that is visible from this namespace.")
+            @CrdFieldDescription("The health of every CatalogSource that is visible from this namespace.")
             List<CatalogHealth> catalogHealth,
 
-            @CrdFieldDoc(
+            @CrdFieldDescription(
                     "Ready reports whether the operator is installed and running. Other conditions are present while they apply.")
             List<Condition> conditions,
 
-            @RequiredField String lastUpdated) {}
+            @CrdRequiredField String lastUpdated) {}
 
     public record PlanReference(
-            @RequiredField String apiVersion,
-            @RequiredField String kind,
-            @RequiredField String name,
-            @RequiredField String uuid) {}
+            @CrdRequiredField String apiVersion,
+            @CrdRequiredField String kind,
+            @CrdRequiredField String name,
+            @CrdRequiredField String uuid) {}
 
     public record CatalogHealth(
-            @RequiredField ObjectReference catalogSourceRef,
-            @RequiredField boolean healthy,
-            @RequiredField String lastUpdated) {}
+            @CrdRequiredField ObjectReference catalogSourceRef,
+            @CrdRequiredField boolean healthy,
+            @CrdRequiredField String lastUpdated) {}
 }

@@ -14,10 +14,10 @@ import java.io.IOException;
 final class JsonDocumentReader {
     private final JsonParser parser;
     private final String file;
-    private final ParseMemoryLimit budget;
-    private final NodePositions positions = new NodePositions();
+    private final ParseMemoryLimiter budget;
+    private final NodeSourcePositions positions = new NodeSourcePositions();
 
-    JsonDocumentReader(JsonParser parser, String file, ParseMemoryLimit budget) {
+    JsonDocumentReader(JsonParser parser, String file, ParseMemoryLimiter budget) {
         this.budget = budget;
         this.parser = parser;
         this.file = file;
@@ -35,7 +35,7 @@ final class JsonDocumentReader {
             case START_OBJECT -> mapping(depth);
             case START_ARRAY -> list(depth);
             case VALUE_STRING -> TextNode.valueOf(parser.getText());
-            default -> ScalarResolver.resolve(parser.getText());
+            default -> YamlScalarResolver.resolve(parser.getText());
         };
     }
 
@@ -60,8 +60,8 @@ final class JsonDocumentReader {
         return list;
     }
 
-    private NodePositions.Position position() throws IOException {
-        return new NodePositions.Position(
+    private NodeSourcePositions.Position position() throws IOException {
+        return new NodeSourcePositions.Position(
                 parser.currentTokenLocation().getLineNr(), parser.currentToken().isNumeric() ? parser.getText() : "");
     }
 

@@ -8,12 +8,12 @@ import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.api.InputException;
-import dev.jolm.api.Interrupts;
+import dev.jolm.api.InterruptChecks;
 import dev.jolm.api.Json;
 import dev.jolm.api.MessageWithRemedy;
 import dev.jolm.api.SourceLocation;
-import dev.jolm.api.memory.ParseScope;
-import dev.jolm.api.yaml.ParseMemoryLimit.Syntax;
+import dev.jolm.api.memory.ParseMemoryScope;
+import dev.jolm.api.yaml.ParseMemoryLimiter.Syntax;
 import java.io.ByteArrayInputStream;
 import java.io.FilterInputStream;
 import java.io.IOException;
@@ -56,21 +56,21 @@ public final class Yaml {
     private Yaml() {}
 
     public static List<YamlDocument> read(Path file) {
-        return read(file, file.toString(), new ParseMemoryLimit("a file"));
+        return read(file, file.toString(), new ParseMemoryLimiter("a file"));
     }
 
     /** {@code name} identifies the file in messages. Files that are held in memory together share a budget. */
-    public static List<YamlDocument> read(Path file, String name, ParseMemoryLimit budget) {
+    public static List<YamlDocument> read(Path file, String name, ParseMemoryLimiter budget) {
         List<YamlDocument> documents = new ArrayList<>();
         forEach(() -> interruptible(file), name, budget, documents::add);
         return documents;
     }
 
     public static List<YamlDocument> read(String text, String name) {
-        return read(text.getBytes(UTF_8), name, new ParseMemoryLimit("a file"));
+        return read(text.getBytes(UTF_8), name, new ParseMemoryLimiter("a file"));
     }
 
-    public static List<YamlDocument> read(byte[] content, String name, ParseMemoryLimit budget) {
+    public static List<YamlDocument> read(byte[] content, String name, ParseMemoryLimiter budget) {
         List<YamlDocument> documents = new ArrayList<>();
         forEach(() -> new ByteArrayInputStream(content), name, budget, documents::add);
         return documents;
@@ -78,8 +78,8 @@ public final class Yaml {
 
     /** Holds one document in memory at a time. {@code name} identifies the file in messages. */
     public static void forEach(Path file, String name, Consumer<YamlDocument> action) {
-        var budget = new ParseMemoryLimit("a document");
-        try (ParseScope scope = ParseScope.open()) {
+        var budget = new ParseMemoryLimiter("a document");
+        try (ParseMemoryScope scope = ParseMemoryScope.open()) {
             forEach(() -> interruptible(file), name, budget, action.andThen(done -> {
                 budget.reset();
                 scope.release();
@@ -88,8 +88,8 @@ public final class Yaml {
     }
 
     /** Like {@link Json#parse}, with size and depth limits for text that a server sent. */
-    public static JsonNode json(String text, String name, ParseMemoryLimit budget) {
-        try (ParseScope scope = ParseScope.join();
+    public static JsonNode json(String text, String name, ParseMemoryLimiter budget) {
+        try (ParseMemoryScope scope = ParseMemoryScope.join();
                 JsonParser parser = Json.MAPPER.createParser(budget.meter(new StringReader(text), name, Syntax.JSON))) {
             for (JsonToken token = parser.nextToken(); token != null; token = parser.nextToken()) {
                 if (token.isScalarValue() || token.isStructStart()) {
@@ -110,11 +110,12 @@ public final class Yaml {
     public static ObjectNode object(String text) {
         List<YamlDocument> documents = new ArrayList<>();
         Content content = () -> new ByteArrayInputStream(text.getBytes(UTF_8));
-        withInputErrors("text", () -> readYaml(content, "text", new ParseMemoryLimit("a file"), 0, documents::add));
+        withInputErrors("text", () -> readYaml(content, "text", new ParseMemoryLimiter("a file"), 0, documents::add));
         return (ObjectNode) documents.get(0).json();
     }
 
-    private static void forEach(Content content, String name, ParseMemoryLimit budget, Consumer<YamlDocument> action) {
+    private static void forEach(
+            Content content, String name, ParseMemoryLimiter budget, Consumer<YamlDocument> action) {
         // Concatenated JSON objects are not valid YAML, and the formats of catalogs and bundles ignore file extensions.
         withInputErrors(name, () -> {
             if (startsLikeJson(content)) {
@@ -130,14 +131,14 @@ public final class Yaml {
         return new FilterInputStream(Files.newInputStream(file)) {
             @Override
             public int read(byte[] into, int offset, int length) throws IOException {
-                Interrupts.check();
+                InterruptChecks.check();
                 return in.read(into, offset, length);
             }
         };
     }
 
     private static void withInputErrors(String name, Parse parse) {
-        try (ParseScope scope = ParseScope.join()) {
+        try (ParseMemoryScope scope = ParseMemoryScope.join()) {
             parse.run();
         } catch (MarkedYAMLException e) {
             String context = e.getContext() == null ? "" : " " + e.getContext();
@@ -168,7 +169,7 @@ public final class Yaml {
         }
     }
 
-    private static void readJson(Content content, String name, ParseMemoryLimit budget, Consumer<YamlDocument> action)
+    private static void readJson(Content content, String name, ParseMemoryLimiter budget, Consumer<YamlDocument> action)
             throws IOException {
         int delivered = 0;
         try (JsonParser parser =
@@ -188,10 +189,10 @@ public final class Yaml {
     }
 
     private static void readYaml(
-            Content content, String name, ParseMemoryLimit budget, int skipped, Consumer<YamlDocument> action)
+            Content content, String name, ParseMemoryLimiter budget, int skipped, Consumer<YamlDocument> action)
             throws IOException {
         var options = new LoaderOptions();
-        // ParseMemoryLimit enforces the size limits instead.
+        // ParseMemoryLimiter enforces the size limits instead.
         options.setCodePointLimit(Integer.MAX_VALUE);
         try (Reader reader = budget.meter(new UnicodeReader(content.open()), name, Syntax.YAML)) {
             var text = new LongLineStreamReader(reader);

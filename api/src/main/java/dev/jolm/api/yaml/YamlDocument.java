@@ -11,9 +11,9 @@ import java.util.Optional;
 public final class YamlDocument {
     private final JsonNode json;
     private final SourceLocation location;
-    private final NodePositions positions;
+    private final NodeSourcePositions positions;
 
-    YamlDocument(JsonNode json, SourceLocation location, NodePositions positions) {
+    YamlDocument(JsonNode json, SourceLocation location, NodeSourcePositions positions) {
         this.json = json;
         this.location = location;
         this.positions = positions;
@@ -21,7 +21,7 @@ public final class YamlDocument {
 
     /** Wraps a tree that has no source text. All its values report the same location. */
     public static YamlDocument at(SourceLocation location, JsonNode json) {
-        return new YamlDocument(json, location, new NodePositions());
+        return new YamlDocument(json, location, new NodeSourcePositions());
     }
 
     public JsonNode json() {
@@ -35,7 +35,7 @@ public final class YamlDocument {
     /** The location of the value at a JSON pointer or, if it is absent, of its nearest ancestor. */
     public SourceLocation locate(String pointer) {
         for (JsonPointer step = JsonPointer.compile(pointer); !step.matches(); step = step.head()) {
-            Optional<NodePositions.Position> found = position(step);
+            Optional<NodeSourcePositions.Position> found = position(step);
             if (found.isPresent()) {
                 return new SourceLocation(location.file(), found.get().line());
             }
@@ -46,8 +46,8 @@ public final class YamlDocument {
     /** The source text of the scalar at a JSON pointer: an unquoted {@code 4.10} is "4.10" here and 4.1 in the tree. */
     public String literal(String pointer) {
         JsonPointer step = JsonPointer.compile(pointer);
-        Optional<NodePositions.Position> found = step.matches() ? Optional.empty() : position(step);
-        return found.map(NodePositions.Position::literal)
+        Optional<NodeSourcePositions.Position> found = step.matches() ? Optional.empty() : position(step);
+        return found.map(NodeSourcePositions.Position::literal)
                 .filter(text -> !text.isEmpty())
                 .orElseGet(() -> Json.text(json.at(step)));
     }
@@ -57,7 +57,7 @@ public final class YamlDocument {
         return new InputException(locate(pointer), problem);
     }
 
-    private Optional<NodePositions.Position> position(JsonPointer pointer) {
+    private Optional<NodeSourcePositions.Position> position(JsonPointer pointer) {
         return positions.of(json.at(pointer.head()), pointer.last().getMatchingProperty());
     }
 }

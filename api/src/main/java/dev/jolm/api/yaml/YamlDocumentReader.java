@@ -30,12 +30,12 @@ final class YamlDocumentReader {
 
     private final Parser parser;
     private final String file;
-    private final ParseMemoryLimit budget;
-    private final NodePositions positions = new NodePositions();
+    private final ParseMemoryLimiter budget;
+    private final NodeSourcePositions positions = new NodeSourcePositions();
     private final Map<String, JsonNode> anchors = new HashMap<>();
     private int aliasedValues;
 
-    YamlDocumentReader(Parser parser, String file, ParseMemoryLimit budget) {
+    YamlDocumentReader(Parser parser, String file, ParseMemoryLimiter budget) {
         this.budget = budget;
         this.parser = parser;
         this.file = file;
@@ -83,7 +83,7 @@ final class YamlDocumentReader {
             }
         }
         boolean typed = tag == null ? scalar.isPlain() : TYPED_TAGS.contains(tag);
-        return typed ? ScalarResolver.resolve(scalar.getValue()) : TextNode.valueOf(scalar.getValue());
+        return typed ? YamlScalarResolver.resolve(scalar.getValue()) : TextNode.valueOf(scalar.getValue());
     }
 
     private JsonNode list(int depth) {
@@ -165,11 +165,11 @@ final class YamlDocumentReader {
         return original;
     }
 
-    private static NodePositions.Position position(Event start, Event valueEvent, JsonNode value) {
+    private static NodeSourcePositions.Position position(Event start, Event valueEvent, JsonNode value) {
         String literal = valueEvent instanceof ScalarEvent scalar && (value.isNumber() || value.isBoolean())
                 ? scalar.getValue()
                 : "";
-        return new NodePositions.Position(start.getStartMark().getLine() + 1, literal);
+        return new NodeSourcePositions.Position(start.getStartMark().getLine() + 1, literal);
     }
 
     private SourceLocation at(Event event) {

@@ -47,7 +47,7 @@ public final class YamlWriter {
 
     private static Node text(String text) {
         DumperOptions.ScalarStyle style = DumperOptions.ScalarStyle.PLAIN;
-        if (!ScalarResolver.resolve(text).isTextual() || text.indexOf('\u0085') >= 0) {
+        if (!YamlScalarResolver.resolve(text).isTextual() || text.indexOf('\u0085') >= 0) {
             style = DumperOptions.ScalarStyle.DOUBLE_QUOTED;
         } else if (text.contains("\n")) {
             style = DumperOptions.ScalarStyle.LITERAL;

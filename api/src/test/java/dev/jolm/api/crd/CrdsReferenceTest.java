@@ -60,7 +60,7 @@ class CrdsReferenceTest {
             """)
     void aNarrowedSchemaIsNoticed(String patch, String finding) throws IOException {
         JsonNode ours = ours("clusterserviceversions").at("/versions/0" + SCHEMA);
-        SchemaOverlay.merge(
+        CrdSchemaOverlay.merge(
                 (ObjectNode) ours.at("/properties/spec"),
                 Yaml.object("patch: " + patch).path("patch"));
 

@@ -6,9 +6,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.jolm.api.CrdFieldDoc;
+import dev.jolm.api.CrdFieldDescription;
+import dev.jolm.api.CrdRequiredField;
 import dev.jolm.api.Json;
-import dev.jolm.api.RequiredField;
 import dev.jolm.api.Resource;
 import dev.jolm.api.yaml.Yaml;
 import java.io.InputStream;
@@ -36,7 +36,9 @@ class OlmCrdsTest {
     }
 
     record Sample(
-            @RequiredField @CrdFieldDoc("A name.") String name,
+            @CrdRequiredField @CrdFieldDescription("A name.")
+            String name,
+
             @JsonProperty("x-list") List<Long> list,
             Map<String, Boolean> flags,
             Integer port,
@@ -48,7 +50,7 @@ class OlmCrdsTest {
 
     @Test
     void aRecordGivesItsSchema() {
-        JsonNode schema = new SchemaGenerator(SchemaOverlay.load()).ofResource(Holder.class);
+        JsonNode schema = new CrdSchemaGenerator(CrdSchemaOverlay.load()).ofResource(Holder.class);
 
         assertThat(Json.canonical(schema.at("/properties/spec"))).isEqualTo(Json.canonical(Yaml.object("""
                 type: object
@@ -66,7 +68,7 @@ class OlmCrdsTest {
 
     @Test
     void theOverlayNamesOnlyRecordsThatExist() throws Exception {
-        try (InputStream overlay = SchemaOverlay.class.getResourceAsStream("overlay.yaml")) {
+        try (InputStream overlay = CrdSchemaOverlay.class.getResourceAsStream("overlay.yaml")) {
             assertThat(Yaml.object(new String(overlay.readAllBytes(), UTF_8))
                             .path("fields")
                             .properties())

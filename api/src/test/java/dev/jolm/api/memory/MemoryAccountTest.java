@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.jolm.api.Json;
-import dev.jolm.api.yaml.ParseMemoryLimit;
+import dev.jolm.api.yaml.ParseMemoryLimiter;
 import dev.jolm.api.yaml.Yaml;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -47,7 +47,7 @@ class MemoryAccountTest {
                 () -> Yaml.read(json, "json"),
                 () -> Yaml.read("a: " + "x".repeat(MIB), "long value"),
                 () -> Yaml.read("- a\n".repeat(50_000), "many values"),
-                () -> Yaml.json(json, "response", new ParseMemoryLimit("a file")),
+                () -> Yaml.json(json, "response", new ParseMemoryLimiter("a file")),
                 () -> readMetered(json));
 
         for (Supplier<?> parser : parsers) {
@@ -168,8 +168,8 @@ class MemoryAccountTest {
     }
 
     private static boolean parse(long bytes, Supplier<Boolean> then) {
-        try (ParseScope scope = ParseScope.open()) {
-            ParseScope.charge(bytes);
+        try (ParseMemoryScope scope = ParseMemoryScope.open()) {
+            ParseMemoryScope.charge(bytes);
             return then.get();
         }
     }
@@ -186,7 +186,7 @@ class MemoryAccountTest {
     }
 
     private static int readMetered(String json) {
-        try (ParseScope scope = ParseScope.open()) {
+        try (ParseMemoryScope scope = ParseMemoryScope.open()) {
             return Json.MAPPER
                     .readTree(scope.meterJson(new ByteArrayInputStream(json.getBytes(UTF_8))))
                     .size();

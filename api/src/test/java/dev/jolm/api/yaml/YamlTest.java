@@ -91,7 +91,7 @@ class YamlTest {
 
     @Test
     void readsUtf16() {
-        assertThat(Yaml.read("a: é".getBytes(UTF_16), "f", new ParseMemoryLimit("a file"))
+        assertThat(Yaml.read("a: é".getBytes(UTF_16), "f", new ParseMemoryLimiter("a file"))
                         .get(0)
                         .literal("/a"))
                 .isEqualTo("é");
@@ -118,7 +118,7 @@ class YamlTest {
                 .hasMessageStartingWith("f.json:2: not valid JSON");
         assertThatThrownBy(() -> Yaml.read("a: *b", "f")).hasMessageStartingWith("f:1: alias *b has no anchor");
         assertThatThrownBy(
-                        () -> Yaml.read(new byte[] {'a', ':', ' ', (byte) 0xe9}, "f", new ParseMemoryLimit("a file")))
+                        () -> Yaml.read(new byte[] {'a', ':', ' ', (byte) 0xe9}, "f", new ParseMemoryLimiter("a file")))
                 .hasMessage("f: not UTF-8 text; save it as UTF-8");
     }
 

@@ -12,7 +12,7 @@ public interface BundleReadListener {
     BundleReadListener NONE = new BundleReadListener() {};
 
     /** The parts of a registry+v1 bundle on disk. */
-    record BundleDirectory(PathWithDisplayName root, PathWithDisplayName manifests, BundleMetadata metadata) {}
+    record BundleDirectory(PathWithDisplayName root, PathWithDisplayName manifests, BundleMetadataDirectory metadata) {}
 
     /**
      * Called with the manifests of one bundle, before they are validated.

@@ -6,7 +6,7 @@ import static java.util.stream.Collectors.toSet;
 import dev.jolm.catalog.CatalogProblem;
 import dev.jolm.catalog.Channel;
 import dev.jolm.catalog.bundle.BundleWithChannels;
-import dev.jolm.catalog.fbc.PackageProblems;
+import dev.jolm.catalog.fbc.PackageProblemReporter;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -18,11 +18,12 @@ import java.util.stream.Stream;
 final class ChannelGraphBuilder {
     private final PackageBundles packageBundles;
     private final List<BundleWithChannels> substitutes;
-    private final PackageProblems warnings;
+    private final PackageProblemReporter warnings;
     private final Map<String, Channel.Entry> entries = new LinkedHashMap<>();
 
     /** @param standIns the bundles that may substitute for a missing {@code replaces} target */
-    ChannelGraphBuilder(PackageBundles packageBundles, List<BundleWithChannels> standIns, PackageProblems warnings) {
+    ChannelGraphBuilder(
+            PackageBundles packageBundles, List<BundleWithChannels> standIns, PackageProblemReporter warnings) {
         this.packageBundles = packageBundles;
         this.substitutes = standIns;
         this.warnings = warnings;

@@ -6,7 +6,7 @@ import dev.jolm.catalog.CatalogProblem;
 import dev.jolm.catalog.Channel;
 import dev.jolm.catalog.bundle.BundleWithChannels;
 import dev.jolm.catalog.fbc.CatalogFragment;
-import dev.jolm.catalog.fbc.PackageProblems;
+import dev.jolm.catalog.fbc.PackageProblemReporter;
 import dev.jolm.catalog.files.DocumentField;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -55,7 +55,7 @@ public record LegacyPackageManifest(
      */
     public List<CatalogFragment> parts(
             List<BundleWithChannels> pool, boolean shared, Consumer<CatalogProblem> problems) {
-        var warnings = new PackageProblems(name, problems);
+        var warnings = new PackageProblemReporter(name, problems);
         Set<String> reached = reached(pool);
         var packageBundles = new PackageBundles(
                 pool.stream()
@@ -100,7 +100,7 @@ public record LegacyPackageManifest(
         return reached;
     }
 
-    private String defaultAmong(List<Channel> channels, PackageProblems warnings) {
+    private String defaultAmong(List<Channel> channels, PackageProblemReporter warnings) {
         if (channels.stream().anyMatch(channel -> channel.name().equals(defaultChannel))) {
             return defaultChannel;
         }

@@ -2,16 +2,16 @@ package dev.jolm.catalog.channels;
 
 import static java.util.stream.Collectors.toSet;
 
-import dev.jolm.api.DisplayText;
 import dev.jolm.api.InputException;
 import dev.jolm.api.MessageWithRemedy;
 import dev.jolm.api.SourceLocation;
+import dev.jolm.api.UntrustedTextFormatter;
 import dev.jolm.catalog.CatalogProblem;
 import dev.jolm.catalog.Channel;
 import dev.jolm.catalog.bundle.BundleWithChannels;
-import dev.jolm.catalog.fbc.BundleValidator;
+import dev.jolm.catalog.fbc.BundleIdentityValidator;
 import dev.jolm.catalog.fbc.CatalogFragment;
-import dev.jolm.catalog.fbc.PackageProblems;
+import dev.jolm.catalog.fbc.PackageProblemReporter;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -25,10 +25,10 @@ import org.jspecify.annotations.Nullable;
 /** The bundles of one package, each with a unique name and version. */
 final class PackageBundles {
     private final Map<String, BundleWithChannels> oldestFirst = new LinkedHashMap<>();
-    private final PackageProblems warnings;
+    private final PackageProblemReporter warnings;
 
     /** Reports and omits bundles that would make the whole package invalid. */
-    PackageBundles(List<BundleWithChannels> found, PackageProblems warnings) {
+    PackageBundles(List<BundleWithChannels> found, PackageProblemReporter warnings) {
         this.warnings = warnings;
         Map<List<String>, BundleWithChannels> byVersion = new HashMap<>();
         Comparator<BundleWithChannels> rightfulFirst =
@@ -38,7 +38,7 @@ final class PackageBundles {
                 found.stream().sorted(rightfulFirst).toList()) {
             List<String> version = List.of(
                     bundleEntry.version().toString(), bundleEntry.bundle().release());
-            Optional<MessageWithRemedy> problem = BundleValidator.problem(bundleEntry.bundle())
+            Optional<MessageWithRemedy> problem = BundleIdentityValidator.problem(bundleEntry.bundle())
                     .or(() -> conflict("name " + bundleEntry.name(), byName.get(bundleEntry.name())))
                     .or(() -> conflict("version " + bundleEntry.version(), byVersion.get(version)));
             if (problem.isPresent()) {
@@ -87,7 +87,7 @@ final class PackageBundles {
                     .warn(
                             unlisted.get(0).location(),
                             "omitted because they are not reachable in any channel: "
-                                    + DisplayText.list(
+                                    + UntrustedTextFormatter.list(
                                             unlisted.stream()
                                                     .map(BundleWithChannels::name)
                                                     .toList(),

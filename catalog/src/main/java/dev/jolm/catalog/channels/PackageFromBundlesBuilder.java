@@ -5,7 +5,7 @@ import dev.jolm.catalog.CatalogProblem;
 import dev.jolm.catalog.Channel;
 import dev.jolm.catalog.bundle.BundleWithChannels;
 import dev.jolm.catalog.fbc.CatalogFragment;
-import dev.jolm.catalog.fbc.PackageProblems;
+import dev.jolm.catalog.fbc.PackageProblemReporter;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -21,10 +21,13 @@ public final class PackageFromBundlesBuilder {
     private final SourceLocation location;
     private final PackageBundles packageBundles;
     private final UpgradeGraphMode mode;
-    private final PackageProblems warnings;
+    private final PackageProblemReporter warnings;
 
     private PackageFromBundlesBuilder(
-            SourceLocation location, PackageBundles packageBundles, UpgradeGraphMode mode, PackageProblems warnings) {
+            SourceLocation location,
+            PackageBundles packageBundles,
+            UpgradeGraphMode mode,
+            PackageProblemReporter warnings) {
         this.location = location;
         this.packageBundles = packageBundles;
         this.warnings = warnings;
@@ -38,7 +41,10 @@ public final class PackageFromBundlesBuilder {
 
     /** The parts of the package; none if no bundle is usable. */
     public static List<CatalogFragment> parts(
-            SourceLocation location, List<BundleWithChannels> found, UpgradeGraphMode mode, PackageProblems warnings) {
+            SourceLocation location,
+            List<BundleWithChannels> found,
+            UpgradeGraphMode mode,
+            PackageProblemReporter warnings) {
         var packageBundles = new PackageBundles(found, warnings);
         return packageBundles.oldestFirst().isEmpty()
                 ? List.of()

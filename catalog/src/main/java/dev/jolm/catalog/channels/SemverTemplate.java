@@ -1,11 +1,11 @@
 package dev.jolm.catalog.channels;
 
-import dev.jolm.api.DisplayText;
 import dev.jolm.api.InputException;
+import dev.jolm.api.UntrustedTextFormatter;
 import dev.jolm.catalog.Channel;
 import dev.jolm.catalog.bundle.BundleWithChannels;
 import dev.jolm.catalog.fbc.CatalogFragment;
-import dev.jolm.catalog.fbc.PackageProblems;
+import dev.jolm.catalog.fbc.PackageProblemReporter;
 import dev.jolm.catalog.files.DocumentField;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -84,10 +84,10 @@ public final class SemverTemplate {
                 .toList();
         if (packages.size() > 1) {
             throw template.error(
-                    "has bundles of several packages (" + DisplayText.list(packages, 5) + ")",
+                    "has bundles of several packages (" + UntrustedTextFormatter.list(packages, 5) + ")",
                     "write a template for each");
         }
-        var packageBundles = new PackageBundles(all, new PackageProblems(packages.get(0), problem -> {
+        var packageBundles = new PackageBundles(all, new PackageProblemReporter(packages.get(0), problem -> {
             throw new InputException(problem.location(), problem.message());
         }));
         List<Channel> channels = new ArrayList<>();

@@ -5,7 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.api.InputException;
 import dev.jolm.api.Version;
 import dev.jolm.api.v0.CsvSpec;
-import dev.jolm.api.yaml.ParseMemoryLimit;
+import dev.jolm.api.yaml.ParseMemoryLimiter;
 import dev.jolm.api.yaml.Yaml;
 import dev.jolm.api.yaml.YamlDocument;
 import dev.jolm.catalog.Bundle;
@@ -29,18 +29,18 @@ final class BundleBlobReader {
             BundleProperty.CONSTRAINT);
 
     private final DiskSpool spool;
-    private final CatalogMemoryLimit graph;
+    private final CatalogMemoryLimiter graph;
 
-    BundleBlobReader(DiskSpool spool, CatalogMemoryLimit graph) {
+    BundleBlobReader(DiskSpool spool, CatalogMemoryLimiter graph) {
         this.spool = spool;
         this.graph = graph;
     }
 
-    Bundle read(DocumentField blob, PackageProblems warnings) {
+    Bundle read(DocumentField blob, PackageProblemReporter warnings) {
         List<BundleProperty> properties = new ArrayList<>();
         List<ObjectNode> objects = new ArrayList<>();
         List<DocumentField> csvMetadata = new ArrayList<>();
-        var manifests = new ParseMemoryLimit("a bundle");
+        var manifests = new ParseMemoryLimiter("a bundle");
         for (DocumentField item : blob.get("properties").items()) {
             switch (BundlePropertyValidator.verbatim(item).type()) {
                 case BundleProperty.BUNDLE_OBJECT ->
@@ -65,7 +65,7 @@ final class BundleBlobReader {
                 spool.put(details));
     }
 
-    private static BundleProperty property(DocumentField item, PackageProblems warnings) {
+    private static BundleProperty property(DocumentField item, PackageProblemReporter warnings) {
         try {
             return BundlePropertyValidator.read(item, warnings);
         } catch (InputException e) {
@@ -116,13 +116,13 @@ final class BundleBlobReader {
     }
 
     private static String image(DocumentField field) {
-        if (!field.text().isEmpty() && !ImageReferenceSyntax.isWellFormed(field.text())) {
-            throw field.error(ImageReferenceSyntax.errorMessage(field.text()));
+        if (!field.text().isEmpty() && !ImageReferenceValidator.isWellFormed(field.text())) {
+            throw field.error(ImageReferenceValidator.errorMessage(field.text()));
         }
         return field.text();
     }
 
-    private static List<ObjectNode> objects(DocumentField data, ParseMemoryLimit budget) {
+    private static List<ObjectNode> objects(DocumentField data, ParseMemoryLimiter budget) {
         byte[] content = decode(data);
         List<JsonNode> documents;
         try {

@@ -28,8 +28,8 @@ public final class BundleImageTemplate {
                     "the image template must contain {version} or {name}, so that each bundle gets its own image");
         }
         var template = new BundleImageTemplate(pattern);
-        if (!ImageReferenceSyntax.isWellFormed(template.fill("package", "1.0.0", "name"))) {
-            throw new InputException("the image template " + ImageReferenceSyntax.errorMessage(pattern)
+        if (!ImageReferenceValidator.isWellFormed(template.fill("package", "1.0.0", "name"))) {
+            throw new InputException("the image template " + ImageReferenceValidator.errorMessage(pattern)
                     + " and only {package}, {version} and {name} as placeholders");
         }
         return template;
@@ -38,9 +38,9 @@ public final class BundleImageTemplate {
     String imageOf(Bundle bundle) {
         String version = bundle.version() + (bundle.release().isEmpty() ? "" : "-" + bundle.release());
         String image = fill(bundle.packageName(), version, bundle.name());
-        if (!image.isEmpty() && !ImageReferenceSyntax.isWellFormed(image)) {
+        if (!image.isEmpty() && !ImageReferenceValidator.isWellFormed(image)) {
             throw new InputException(
-                    ImageReferenceSyntax.errorMessage(image).withPrefix("for bundle " + bundle.name() + ", "));
+                    ImageReferenceValidator.errorMessage(image).withPrefix("for bundle " + bundle.name() + ", "));
         }
         return image;
     }

@@ -60,7 +60,7 @@ public final class BundlePropertyValidator {
      *
      * @throws InputException if the value does not fit the type
      */
-    public static BundleProperty read(DocumentField item, PackageProblems warnings) {
+    public static BundleProperty read(DocumentField item, PackageProblemReporter warnings) {
         BundleProperty property = verbatim(item);
         DocumentField value = item.get("value");
         return new BundleProperty(
@@ -78,7 +78,7 @@ public final class BundlePropertyValidator {
     static boolean isWellFormed(BundleProperty property) {
         try {
             Yaml.read(Json.tree(property).toString(), property.type())
-                    .forEach(item -> read(DocumentField.of(item), new PackageProblems("", warning -> {})));
+                    .forEach(item -> read(DocumentField.of(item), new PackageProblemReporter("", warning -> {})));
             return true;
         } catch (InputException e) {
             return false;
@@ -86,7 +86,7 @@ public final class BundlePropertyValidator {
     }
 
     /** Converts an item of a bundle's {@code dependencies} to a property. */
-    public static BundleProperty dependency(DocumentField item, PackageProblems warnings) {
+    public static BundleProperty dependency(DocumentField item, PackageProblemReporter warnings) {
         DocumentField value = item.get("value");
         return switch (item.get("type").requiredText()) {
             case BundleProperty.PACKAGE ->
@@ -130,7 +130,7 @@ public final class BundlePropertyValidator {
                 .value();
     }
 
-    private static JsonNode requiredPackage(DocumentField value, String rangeField, PackageProblems warnings) {
+    private static JsonNode requiredPackage(DocumentField value, String rangeField, PackageProblemReporter warnings) {
         String packageName = value.get("packageName").requiredText();
         warnings.checkRange(value.get(rangeField));
         return BundleProperty.requiresPackage(packageName, value.get(rangeField).text())
@@ -141,14 +141,14 @@ public final class BundlePropertyValidator {
         return Json.object().put("label", value.get("label").requiredText());
     }
 
-    private static JsonNode boundedConstraint(DocumentField value, PackageProblems warnings) {
+    private static JsonNode boundedConstraint(DocumentField value, PackageProblemReporter warnings) {
         if (value.json().toString().getBytes(UTF_8).length > MAX_CONSTRAINT_BYTES) {
             throw value.error("is larger than 128 KiB", "split the constraint into several");
         }
         return constraint(value, warnings);
     }
 
-    private static JsonNode constraint(DocumentField value, PackageProblems warnings) {
+    private static JsonNode constraint(DocumentField value, PackageProblemReporter warnings) {
         value.allowOnly(CONSTRAINT_FIELDS);
         List<String> kinds = CONSTRAINT_KINDS.stream().filter(value::has).toList();
         if (kinds.isEmpty()) {
@@ -168,7 +168,7 @@ public final class BundlePropertyValidator {
         return result;
     }
 
-    private static JsonNode operand(String kind, DocumentField value, PackageProblems warnings) {
+    private static JsonNode operand(String kind, DocumentField value, PackageProblemReporter warnings) {
         switch (kind) {
             case "gvk" -> {
                 value.allowOnly(List.of("group", "version", "kind"));

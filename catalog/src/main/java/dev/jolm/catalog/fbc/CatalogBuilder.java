@@ -1,10 +1,10 @@
 package dev.jolm.catalog.fbc;
 
-import dev.jolm.api.Interrupts;
+import dev.jolm.api.InterruptChecks;
 import dev.jolm.catalog.Catalog;
+import dev.jolm.catalog.CatalogLoadResult;
 import dev.jolm.catalog.CatalogPackage;
 import dev.jolm.catalog.CatalogProblem;
-import dev.jolm.catalog.LoadedCatalog;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SortedMap;
@@ -20,12 +20,12 @@ public final class CatalogBuilder {
                 .add(catalogFragment));
     }
 
-    public LoadedCatalog build() {
+    public CatalogLoadResult build() {
         List<CatalogPackage> packages = new ArrayList<>();
         List<CatalogProblem> problems = new ArrayList<>();
-        List<LoadedCatalog.CustomBlob> customBlobs = new ArrayList<>();
+        List<CatalogLoadResult.CustomBlob> customBlobs = new ArrayList<>();
         partsByPackage.forEach((name, catalogFragments) -> {
-            Interrupts.check();
+            InterruptChecks.check();
             List<CatalogFragment.Reported> reported = select(catalogFragments, CatalogFragment.Reported.class);
             reported.forEach(part -> problems.add(part.problem()));
             select(catalogFragments, CatalogFragment.Custom.class).forEach(part -> customBlobs.add(part.blob()));
@@ -36,7 +36,7 @@ public final class CatalogBuilder {
                         .ifPresent(packages::add);
             }
         });
-        return new LoadedCatalog(
+        return new CatalogLoadResult(
                 Catalog.of(packages),
                 problems.stream().distinct().sorted(CatalogProblem.ORDER).toList(),
                 List.copyOf(customBlobs));

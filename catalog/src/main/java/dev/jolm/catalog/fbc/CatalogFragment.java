@@ -2,10 +2,10 @@ package dev.jolm.catalog.fbc;
 
 import dev.jolm.api.SourceLocation;
 import dev.jolm.catalog.Bundle;
+import dev.jolm.catalog.CatalogLoadResult;
 import dev.jolm.catalog.CatalogPackage;
 import dev.jolm.catalog.CatalogProblem;
 import dev.jolm.catalog.Channel;
-import dev.jolm.catalog.LoadedCatalog;
 import java.util.List;
 import java.util.function.Supplier;
 
@@ -41,7 +41,7 @@ public sealed interface CatalogFragment {
     record Notice(SourceLocation location, String schema, String name, String message) {}
 
     /** An object of another schema. */
-    record Custom(LoadedCatalog.CustomBlob blob) implements CatalogFragment {
+    record Custom(CatalogLoadResult.CustomBlob blob) implements CatalogFragment {
         @Override
         public String packageName() {
             return blob.packageName();

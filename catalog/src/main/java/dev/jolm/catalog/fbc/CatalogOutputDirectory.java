@@ -7,7 +7,7 @@ import dev.jolm.api.Hashes;
 import dev.jolm.api.InputException;
 import dev.jolm.api.MessageWithRemedy;
 import dev.jolm.api.SourceLocation;
-import dev.jolm.api.TextFiles;
+import dev.jolm.api.TextFileReader;
 import dev.jolm.catalog.files.ParallelParser;
 import dev.jolm.catalog.files.PathWithDisplayName;
 import java.io.BufferedOutputStream;
@@ -100,7 +100,8 @@ final class CatalogOutputDirectory {
     private void readRecord() throws IOException {
         checkDirectory(root);
         Path file = root.resolve(IndexIgnore.FILE_NAME);
-        for (String line : Files.exists(file) ? TextFiles.read(file).lines().toList() : List.<String>of()) {
+        for (String line :
+                Files.exists(file) ? TextFileReader.read(file).lines().toList() : List.<String>of()) {
             Matcher recorded = RECORDED.matcher(line);
             if (recorded.matches()) {
                 earlier.add(new Built(recorded.group(1), recorded.group(2)));

@@ -10,9 +10,9 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.api.Json;
 import dev.jolm.api.yaml.YamlWriter;
 import dev.jolm.catalog.Catalog;
+import dev.jolm.catalog.CatalogLoadResult;
 import dev.jolm.catalog.CatalogPackage;
 import dev.jolm.catalog.CatalogProblem;
-import dev.jolm.catalog.LoadedCatalog;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
@@ -58,7 +58,7 @@ public final class CatalogWriter {
     }
 
     /** Omits packages that are usable but invalid because they have a malformed requirement. */
-    public static LoadedCatalog validPart(LoadedCatalog loaded) {
+    public static CatalogLoadResult validPart(CatalogLoadResult loaded) {
         Set<String> suspects =
                 loaded.errors().stream().map(CatalogProblem::packageName).collect(Collectors.toSet());
         List<CatalogPackage> valid = loaded.catalog().packages().values().stream()
@@ -67,7 +67,7 @@ public final class CatalogWriter {
                                 .flatMap(bundle -> bundle.properties().stream())
                                 .allMatch(BundlePropertyValidator::isWellFormed))
                 .toList();
-        return new LoadedCatalog(Catalog.of(valid), loaded.problems(), loaded.customBlobs());
+        return new CatalogLoadResult(Catalog.of(valid), loaded.problems(), loaded.customBlobs());
     }
 
     /**
@@ -75,10 +75,10 @@ public final class CatalogWriter {
      *
      * @throws InputException if another file conflicts; the existing catalog is then unchanged
      */
-    public Outcome write(LoadedCatalog loaded, Path directory, Consumer<String> progress) {
+    public Outcome write(CatalogLoadResult loaded, Path directory, Consumer<String> progress) {
         images.check(loaded.catalog());
         Map<String, CatalogOutputDirectory.Content> files = new TreeMap<>();
-        Map<String, List<LoadedCatalog.CustomBlob>> custom = loaded.customBlobs().stream()
+        Map<String, List<CatalogLoadResult.CustomBlob>> custom = loaded.customBlobs().stream()
                 .collect(Collectors.groupingBy(blob -> loaded.catalog()
                         .find(blob.packageName())
                         .map(CatalogPackage::name)
@@ -98,7 +98,7 @@ public final class CatalogWriter {
         return new CatalogOutputDirectory(directory).replace(files);
     }
 
-    private void write(List<LoadedCatalog.CustomBlob> blobs, OutputStream out) {
+    private void write(List<CatalogLoadResult.CustomBlob> blobs, OutputStream out) {
         blobs.forEach(blob -> write(blob.content().get(), out));
     }
 

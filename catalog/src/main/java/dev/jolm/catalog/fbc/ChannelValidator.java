@@ -1,7 +1,7 @@
 package dev.jolm.catalog.fbc;
 
-import dev.jolm.api.DisplayText;
 import dev.jolm.api.InputException;
+import dev.jolm.api.UntrustedTextFormatter;
 import dev.jolm.catalog.Channel;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -29,8 +29,9 @@ final class ChannelValidator {
         List<String> stranded = stranded(channel, channel.head());
         if (!stranded.isEmpty()) {
             throw new InputException(
-                    "in channel " + channel.name() + ", there is no upgrade path from " + DisplayText.list(stranded, 5)
-                            + " to the head " + channel.head().name(),
+                    "in channel " + channel.name() + ", there is no upgrade path from "
+                            + UntrustedTextFormatter.list(stranded, 5) + " to the head "
+                            + channel.head().name(),
                     "name each in the replaces or skips of an entry that is not itself skipped");
         }
     }

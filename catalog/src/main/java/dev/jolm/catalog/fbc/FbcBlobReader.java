@@ -4,11 +4,11 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.api.InputException;
 import dev.jolm.api.v0.Icon;
 import dev.jolm.catalog.BundleProperty;
+import dev.jolm.catalog.CatalogLoadResult;
 import dev.jolm.catalog.CatalogPackage;
 import dev.jolm.catalog.CatalogProblem;
 import dev.jolm.catalog.Channel;
 import dev.jolm.catalog.DiskSpool;
-import dev.jolm.catalog.LoadedCatalog;
 import dev.jolm.catalog.files.DocumentField;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -25,7 +25,7 @@ public final class FbcBlobReader {
     private static final Pattern SERVABLE_NAME = Pattern.compile("[a-zA-Z0-9][a-zA-Z0-9._-]*");
 
     private final DiskSpool spool;
-    private final CatalogMemoryLimit graph = new CatalogMemoryLimit();
+    private final CatalogMemoryLimiter graph = new CatalogMemoryLimiter();
     private final BundleBlobReader bundles;
 
     public FbcBlobReader(DiskSpool spool) {
@@ -44,7 +44,7 @@ public final class FbcBlobReader {
         try {
             catalogFragments.add(part(
                     blob,
-                    new PackageProblems(
+                    new PackageProblemReporter(
                             packageName,
                             problem -> catalogFragments.add(new CatalogFragment.Reported(problem, false)))));
         } catch (InputException e) {
@@ -63,11 +63,11 @@ public final class FbcBlobReader {
 
     /** Empty if the object names none, or is malformed. */
     public static String packageOf(DocumentField blob) {
-        String key = schemaOf(blob).equals(FbcSchemas.PACKAGE) ? "name" : "package";
+        String key = schemaOf(blob).equals(FbcSchemaNames.PACKAGE) ? "name" : "package";
         return blob.has(key) ? blob.get(key).json().asText() : "";
     }
 
-    private CatalogFragment part(DocumentField blob, PackageProblems warnings) {
+    private CatalogFragment part(DocumentField blob, PackageProblemReporter warnings) {
         if (!blob.has("schema")) {
             throw blob.error(
                     "has no schema", "every object of a catalog needs one, such as olm.package; " + IGNORE_HINT);
@@ -81,10 +81,10 @@ public final class FbcBlobReader {
         blob.get("name").text();
         blob.get("package").text();
         return switch (blob.get("schema").requiredText()) {
-            case FbcSchemas.PACKAGE -> packagePart(blob);
-            case FbcSchemas.CHANNEL -> channel(blob, warnings);
-            case FbcSchemas.BUNDLE -> new CatalogFragment.OfBundle(blob.location(), bundles.read(blob, warnings));
-            case FbcSchemas.DEPRECATIONS -> deprecations(blob);
+            case FbcSchemaNames.PACKAGE -> packagePart(blob);
+            case FbcSchemaNames.CHANNEL -> channel(blob, warnings);
+            case FbcSchemaNames.BUNDLE -> new CatalogFragment.OfBundle(blob.location(), bundles.read(blob, warnings));
+            case FbcSchemaNames.DEPRECATIONS -> deprecations(blob);
             default -> custom(blob, warnings);
         };
     }
@@ -106,7 +106,7 @@ public final class FbcBlobReader {
                 : new Icon(data.text(), icon.get("mediatype").text());
     }
 
-    private static CatalogFragment channel(DocumentField blob, PackageProblems warnings) {
+    private static CatalogFragment channel(DocumentField blob, PackageProblemReporter warnings) {
         List<Channel.Entry> entries = blob.get("entries").items().stream()
                 .map(entry -> entry(entry, warnings))
                 .toList();
@@ -116,7 +116,7 @@ public final class FbcBlobReader {
                 new Channel(blob.get("name").requiredText(), entries, "", properties(blob)));
     }
 
-    private static Channel.Entry entry(DocumentField entry, PackageProblems warnings) {
+    private static Channel.Entry entry(DocumentField entry, PackageProblemReporter warnings) {
         DocumentField skipRange = entry.get("skipRange");
         if (!skipRange.text().isEmpty()) {
             warnings.checkRange(skipRange);
@@ -146,10 +146,11 @@ public final class FbcBlobReader {
     private static CatalogFragment.Notice notice(DocumentField entry) {
         DocumentField schema = entry.get("reference").get("schema");
         DocumentField name = entry.get("reference").get("name");
-        if (!List.of(FbcSchemas.PACKAGE, FbcSchemas.CHANNEL, FbcSchemas.BUNDLE).contains(schema.text())) {
+        if (!List.of(FbcSchemaNames.PACKAGE, FbcSchemaNames.CHANNEL, FbcSchemaNames.BUNDLE)
+                .contains(schema.text())) {
             throw schema.error("must be olm.package, olm.channel or olm.bundle");
         }
-        boolean ofPackage = schema.text().equals(FbcSchemas.PACKAGE);
+        boolean ofPackage = schema.text().equals(FbcSchemaNames.PACKAGE);
         if (ofPackage && !name.text().isEmpty()) {
             throw name.error("must not be set in a reference to the package", "remove it");
         }
@@ -160,7 +161,7 @@ public final class FbcBlobReader {
                 entry.get("message").requiredText());
     }
 
-    private CatalogFragment custom(DocumentField blob, PackageProblems warnings) {
+    private CatalogFragment custom(DocumentField blob, PackageProblemReporter warnings) {
         for (DocumentField name : List.of(blob.get("schema"), blob.get("package"))) {
             if (!name.text().isEmpty() && !SERVABLE_NAME.matcher(name.text()).matches()) {
                 warnings.warn(
@@ -169,7 +170,7 @@ public final class FbcBlobReader {
                         "use only letters, digits, dots, dashes and underscores");
             }
         }
-        return new CatalogFragment.Custom(new LoadedCatalog.CustomBlob(
+        return new CatalogFragment.Custom(new CatalogLoadResult.CustomBlob(
                 blob.get("schema").text(),
                 blob.get("package").text(),
                 spool.put((ObjectNode) blob.json(), ObjectNode.class)));

@@ -2,10 +2,10 @@ package dev.jolm.catalog.fbc;
 
 import static java.util.stream.Collectors.toSet;
 
-import dev.jolm.api.DisplayText;
 import dev.jolm.api.InputException;
 import dev.jolm.api.MessageWithRemedy;
 import dev.jolm.api.SourceLocation;
+import dev.jolm.api.UntrustedTextFormatter;
 import dev.jolm.catalog.Bundle;
 import dev.jolm.catalog.CatalogPackage;
 import dev.jolm.catalog.CatalogProblem;
@@ -86,7 +86,7 @@ final class FbcPackageAssembler {
             fail(
                     declared.location(),
                     "defaultChannel \"" + declared.defaultChannel() + "\" is not a channel",
-                    "choose from " + DisplayText.list(channels.keySet(), 10));
+                    "choose from " + UntrustedTextFormatter.list(channels.keySet(), 10));
         }
         checkBundles();
         addDeprecations();
@@ -112,7 +112,8 @@ final class FbcPackageAssembler {
         if (!absent.isEmpty()) {
             fail(
                     part.location(),
-                    "channel " + channel.name() + " lists " + DisplayText.list(absent, 5) + ", which has no olm.bundle",
+                    "channel " + channel.name() + " lists " + UntrustedTextFormatter.list(absent, 5)
+                            + ", which has no olm.bundle",
                     "add the bundle or remove the entry");
         }
         try {
@@ -141,7 +142,7 @@ final class FbcPackageAssembler {
                         "bundles " + duplicate + " and " + bundle.name() + " both have version " + bundle.version(),
                         "give each a unique version");
             }
-            BundleValidator.problem(bundle)
+            BundleIdentityValidator.problem(bundle)
                     .ifPresent(problem -> errors.add(CatalogProblem.error(part.location(), name, problem)));
         }
     }
@@ -159,8 +160,9 @@ final class FbcPackageAssembler {
 
     private void addNotice(CatalogFragment.Notice notice) {
         String subject = (notice.schema() + " " + notice.name()).strip();
-        Map<String, ? extends CatalogFragment> known = notice.schema().equals(FbcSchemas.CHANNEL) ? channels : bundles;
-        if (!notice.schema().equals(FbcSchemas.PACKAGE) && !known.containsKey(notice.name())) {
+        Map<String, ? extends CatalogFragment> known =
+                notice.schema().equals(FbcSchemaNames.CHANNEL) ? channels : bundles;
+        if (!notice.schema().equals(FbcSchemaNames.PACKAGE) && !known.containsKey(notice.name())) {
             fail(
                     notice.location(),
                     "the deprecated " + subject + " does not exist",
@@ -178,17 +180,17 @@ final class FbcPackageAssembler {
                 new Channel(
                         key,
                         part.channel().entries(),
-                        notice(FbcSchemas.CHANNEL, key),
+                        notice(FbcSchemaNames.CHANNEL, key),
                         part.channel().properties())));
         Map<String, Bundle> finalBundles = new LinkedHashMap<>();
         bundles.forEach((key, part) ->
-                finalBundles.put(key, deprecated(part.bundle(), notice(FbcSchemas.BUNDLE, key))));
+                finalBundles.put(key, deprecated(part.bundle(), notice(FbcSchemaNames.BUNDLE, key))));
         return new CatalogPackage(
                 name,
                 declared.defaultChannel(),
                 Collections.unmodifiableSortedMap(finalChannels),
                 Collections.unmodifiableMap(finalBundles),
-                notice(FbcSchemas.PACKAGE, ""),
+                notice(FbcSchemaNames.PACKAGE, ""),
                 declared.display());
     }
 

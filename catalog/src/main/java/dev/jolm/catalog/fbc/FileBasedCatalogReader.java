@@ -1,11 +1,11 @@
 package dev.jolm.catalog.fbc;
 
 import dev.jolm.api.InputException;
-import dev.jolm.api.Interrupts;
-import dev.jolm.api.TextFiles;
+import dev.jolm.api.InterruptChecks;
+import dev.jolm.api.TextFileReader;
 import dev.jolm.api.yaml.Yaml;
+import dev.jolm.catalog.CatalogLoadResult;
 import dev.jolm.catalog.DiskSpool;
-import dev.jolm.catalog.LoadedCatalog;
 import dev.jolm.catalog.files.DocumentField;
 import dev.jolm.catalog.files.ParallelParser;
 import dev.jolm.catalog.files.PathWithDisplayName;
@@ -32,12 +32,12 @@ public final class FileBasedCatalogReader {
      *
      * @throws InputException if a file cannot be parsed, because the affected packages are then unknown
      */
-    public static LoadedCatalog read(Path root, DiskSpool spool) {
+    public static CatalogLoadResult read(Path root, DiskSpool spool) {
         return read(root, root.toString(), spool);
     }
 
     /** Like {@link #read(Path, Spool)}, but messages refer to the root as {@code displayName}. */
-    public static LoadedCatalog read(Path root, String displayName, DiskSpool spool) {
+    public static CatalogLoadResult read(Path root, String displayName, DiskSpool spool) {
         var builder = new CatalogBuilder();
         builder.add(read(new PathWithDisplayName(root, displayName), new FbcBlobReader(spool), step -> {}));
         return builder.build();
@@ -93,7 +93,7 @@ public final class FileBasedCatalogReader {
             List<PathWithDisplayName> files) {
         IndexIgnore ignore = withRulesOf(directory.resolve(IndexIgnore.FILE_NAME), root, inherited, path.size());
         for (PathWithDisplayName child : directory.children()) {
-            Interrupts.check();
+            InterruptChecks.check();
             List<String> childPath =
                     Stream.concat(path.stream(), Stream.of(child.fileName())).toList();
             if (child.isDirectory() && !Files.isSymbolicLink(child.path())) {
@@ -115,6 +115,6 @@ public final class FileBasedCatalogReader {
         if (content.length > MAX_IGNORE_FILE_BYTES) {
             throw new InputException(file.location(), "is larger than 64 KiB", "use fewer, wider patterns");
         }
-        return inherited.with(TextFiles.decode(content), depth);
+        return inherited.with(TextFileReader.decode(content), depth);
     }
 }

@@ -1,6 +1,6 @@
 package dev.jolm.catalog.fbc;
 
-import dev.jolm.api.Wildcards;
+import dev.jolm.api.WildcardMatcher;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -35,7 +35,7 @@ final class IndexIgnore {
     boolean ignores(List<String> path) {
         boolean ignored = false;
         for (Rule rule : rules) {
-            if (Wildcards.matches(
+            if (WildcardMatcher.matches(
                     rule.segments, path.subList(rule.depth, path.size()), ANY_FOLDERS, IndexIgnore::matchesName)) {
                 ignored = rule.ignores;
             }
@@ -58,7 +58,7 @@ final class IndexIgnore {
     }
 
     private static boolean matchesName(String glob, String name) {
-        return Wildcards.matches(
+        return WildcardMatcher.matches(
                 tokens(glob), name.chars().mapToObj(c -> (char) c).toList(), "*", IndexIgnore::matchesCharacter);
     }
 

@@ -52,7 +52,7 @@ final class PackageToFbcConverter {
     private static ObjectNode packageBlob(CatalogPackage found) {
         CatalogPackage.Display display = found.display().get();
         ObjectNode blob =
-                start(FbcSchemas.PACKAGE).put("name", found.name()).put("defaultChannel", found.defaultChannel());
+                start(FbcSchemaNames.PACKAGE).put("name", found.name()).put("defaultChannel", found.defaultChannel());
         if (!display.description().isEmpty()) {
             blob.put("description", display.description());
         }
@@ -64,7 +64,8 @@ final class PackageToFbcConverter {
     }
 
     private static ObjectNode channel(CatalogPackage found, Channel channel) {
-        ObjectNode blob = start(FbcSchemas.CHANNEL).put("name", channel.name()).put("package", found.name());
+        ObjectNode blob =
+                start(FbcSchemaNames.CHANNEL).put("name", channel.name()).put("package", found.name());
         blob.set("entries", Json.tree(channel.entries()));
         channel.properties().forEach(property -> add(blob, property));
         return blob;
@@ -76,7 +77,7 @@ final class PackageToFbcConverter {
         if (!image.equals(bundle.image())) {
             details = movedTo(image, details);
         }
-        ObjectNode blob = start(FbcSchemas.BUNDLE)
+        ObjectNode blob = start(FbcSchemaNames.BUNDLE)
                 .put("name", bundle.name())
                 .put("package", bundle.packageName())
                 .put("image", image);
@@ -122,14 +123,14 @@ final class PackageToFbcConverter {
     }
 
     private static Optional<ObjectNode> deprecations(CatalogPackage found, List<Bundle> bundles) {
-        ObjectNode blob = start(FbcSchemas.DEPRECATIONS).put("package", found.name());
-        addNotice(blob, start(FbcSchemas.PACKAGE), found.deprecation());
+        ObjectNode blob = start(FbcSchemaNames.DEPRECATIONS).put("package", found.name());
+        addNotice(blob, start(FbcSchemaNames.PACKAGE), found.deprecation());
         found.channels()
                 .values()
-                .forEach(channel ->
-                        addNotice(blob, start(FbcSchemas.CHANNEL).put("name", channel.name()), channel.deprecation()));
-        bundles.forEach(
-                bundle -> addNotice(blob, start(FbcSchemas.BUNDLE).put("name", bundle.name()), bundle.deprecation()));
+                .forEach(channel -> addNotice(
+                        blob, start(FbcSchemaNames.CHANNEL).put("name", channel.name()), channel.deprecation()));
+        bundles.forEach(bundle ->
+                addNotice(blob, start(FbcSchemaNames.BUNDLE).put("name", bundle.name()), bundle.deprecation()));
         return blob.has("entries") ? Optional.of(blob) : Optional.empty();
     }
 

@@ -1,7 +1,7 @@
 package dev.jolm.catalog.files;
 
 import dev.jolm.api.DaemonThreads;
-import dev.jolm.api.Interrupts;
+import dev.jolm.api.InterruptChecks;
 import dev.jolm.api.memory.MemoryAccount;
 import java.util.List;
 import java.util.concurrent.ExecutionException;
@@ -43,7 +43,7 @@ public final class ParallelParser {
         } catch (ExecutionException e) {
             throw DaemonThreads.failureOf(e);
         } catch (InterruptedException e) {
-            throw Interrupts.cancellation(e);
+            throw InterruptChecks.cancellation(e);
         }
     }
 }

@@ -3,8 +3,8 @@ package dev.jolm.catalog.files;
 import dev.jolm.api.InputException;
 import dev.jolm.api.MessageWithRemedy;
 import dev.jolm.api.SourceLocation;
-import dev.jolm.api.TextFiles;
-import dev.jolm.api.yaml.ParseMemoryLimit;
+import dev.jolm.api.TextFileReader;
+import dev.jolm.api.yaml.ParseMemoryLimiter;
 import dev.jolm.api.yaml.Yaml;
 import dev.jolm.api.yaml.YamlDocument;
 import java.io.IOException;
@@ -90,7 +90,7 @@ public record PathWithDisplayName(Path path, String name) {
     }
 
     public List<YamlDocument> documents() {
-        return Yaml.read(path, name, new ParseMemoryLimit("a file"));
+        return Yaml.read(path, name, new ParseMemoryLimiter("a file"));
     }
 
     /** At most the first {@code limit} bytes of this file. */
@@ -105,7 +105,7 @@ public record PathWithDisplayName(Path path, String name) {
     /** The first {@code limit} bytes of this file as text. Empty if it is unreadable. */
     public String peek(int limit) {
         try {
-            return isFile() ? TextFiles.decode(bytes(limit)) : "";
+            return isFile() ? TextFileReader.decode(bytes(limit)) : "";
         } catch (InputException unreadable) {
             return "";
         }

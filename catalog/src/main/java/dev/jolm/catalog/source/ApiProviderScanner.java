@@ -5,8 +5,8 @@ import dev.jolm.api.Gvk;
 import dev.jolm.api.InputException;
 import dev.jolm.api.Json;
 import dev.jolm.catalog.BundleProperty;
-import dev.jolm.catalog.bundle.BundleProperties;
-import dev.jolm.catalog.bundle.ManifestReader;
+import dev.jolm.catalog.bundle.BundleManifestReader;
+import dev.jolm.catalog.bundle.BundlePropertyExtractor;
 import dev.jolm.catalog.files.DocumentField;
 import dev.jolm.catalog.files.ParallelParser;
 import dev.jolm.catalog.files.PathWithDisplayName;
@@ -76,7 +76,9 @@ final class ApiProviderScanner {
 
     private static Stream<Gvk> apisIn(PathWithDisplayName file) {
         try {
-            return ManifestReader.inFile(file).stream().map(DocumentField::json).flatMap(ApiProviderScanner::apisOf);
+            return BundleManifestReader.inFile(file).stream()
+                    .map(DocumentField::json)
+                    .flatMap(ApiProviderScanner::apisOf);
         } catch (InputException brokenBundlesProvideNothing) {
             return Stream.empty();
         }
@@ -84,7 +86,7 @@ final class ApiProviderScanner {
 
     private static Stream<Gvk> apisOf(JsonNode object) {
         return Stream.concat(
-                BundleProperties.crdApis(object).stream(),
+                BundlePropertyExtractor.crdApis(object).stream(),
                 Json.items(object.at("/spec/apiservicedefinitions/owned"))
                         .map(owned -> new BundleProperty(BundleProperty.GVK, owned).gvk()));
     }

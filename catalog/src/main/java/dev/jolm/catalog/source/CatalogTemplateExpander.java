@@ -2,13 +2,13 @@ package dev.jolm.catalog.source;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.jolm.api.Json;
-import dev.jolm.catalog.bundle.BundleEntryBuilder;
 import dev.jolm.catalog.bundle.BundleWithChannels;
+import dev.jolm.catalog.bundle.CatalogBundleBuilder;
 import dev.jolm.catalog.channels.SemverTemplate;
 import dev.jolm.catalog.fbc.CatalogFragment;
 import dev.jolm.catalog.fbc.FbcBlobReader;
-import dev.jolm.catalog.fbc.FbcSchemas;
-import dev.jolm.catalog.fbc.ImageReferenceSyntax;
+import dev.jolm.catalog.fbc.FbcSchemaNames;
+import dev.jolm.catalog.fbc.ImageReferenceValidator;
 import dev.jolm.catalog.files.DocumentField;
 import dev.jolm.catalog.files.ParallelParser;
 import dev.jolm.catalog.files.PathWithDisplayName;
@@ -24,13 +24,13 @@ final class CatalogTemplateExpander {
     private static final String BASIC = "olm.template.basic";
 
     private final FbcBlobReader blobs;
-    private final BundleEntryBuilder renderer;
+    private final CatalogBundleBuilder renderer;
     private final LocalCatalogLoader.Options options;
     private final Consumer<String> progress;
 
     CatalogTemplateExpander(
             FbcBlobReader blobs,
-            BundleEntryBuilder renderer,
+            CatalogBundleBuilder renderer,
             LocalCatalogLoader.Options options,
             Consumer<String> progress) {
         this.blobs = blobs;
@@ -84,14 +84,14 @@ final class CatalogTemplateExpander {
     }
 
     private static boolean isBundle(DocumentField entry) {
-        return FbcBlobReader.schemaOf(entry).equals(FbcSchemas.BUNDLE);
+        return FbcBlobReader.schemaOf(entry).equals(FbcSchemaNames.BUNDLE);
     }
 
     private Function<String, BundleWithChannels> render(
             List<DocumentField> fields, CatalogProblemCollector problemCollector) {
         for (DocumentField field : fields) {
-            if (!ImageReferenceSyntax.isWellFormed(field.requiredText())) {
-                throw field.error(ImageReferenceSyntax.errorMessage(field.text()));
+            if (!ImageReferenceValidator.isWellFormed(field.requiredText())) {
+                throw field.error(ImageReferenceValidator.errorMessage(field.text()));
             }
         }
         List<String> images =

@@ -4,21 +4,21 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.api.Gvk;
 import dev.jolm.api.InputException;
+import dev.jolm.api.memory.HeapSizeEstimator;
 import dev.jolm.api.memory.MemoryAccount;
-import dev.jolm.api.memory.MemoryEstimates;
-import dev.jolm.api.memory.ParseScope;
+import dev.jolm.api.memory.ParseMemoryScope;
 import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.yaml.Yaml;
+import dev.jolm.catalog.CatalogLoadResult;
 import dev.jolm.catalog.DiskSpool;
-import dev.jolm.catalog.LoadedCatalog;
-import dev.jolm.catalog.bundle.BundleEntryBuilder;
-import dev.jolm.catalog.bundle.BundleProperties;
+import dev.jolm.catalog.bundle.BundlePropertyExtractor;
 import dev.jolm.catalog.bundle.BundleWithChannels;
+import dev.jolm.catalog.bundle.CatalogBundleBuilder;
 import dev.jolm.catalog.channels.LegacyPackageManifest;
 import dev.jolm.catalog.fbc.CatalogBuilder;
 import dev.jolm.catalog.fbc.CatalogFragment;
-import dev.jolm.catalog.fbc.CatalogMemoryLimit;
-import dev.jolm.catalog.fbc.PackageProblems;
+import dev.jolm.catalog.fbc.CatalogMemoryLimiter;
+import dev.jolm.catalog.fbc.PackageProblemReporter;
 import dev.jolm.catalog.files.DocumentField;
 import java.util.ArrayList;
 import java.util.List;
@@ -35,13 +35,13 @@ public final class ConfigMapCatalogReader {
      * @param displayName the ConfigMap's name in messages
      * @throws InputException if a key is missing or is not a YAML list
      */
-    public static LoadedCatalog read(Map<String, String> data, String displayName, DiskSpool spool) {
-        try (ParseScope scope = ParseScope.open()) {
+    public static CatalogLoadResult read(Map<String, String> data, String displayName, DiskSpool spool) {
+        try (ParseMemoryScope scope = ParseMemoryScope.open()) {
             return parse(data, displayName, spool);
         }
     }
 
-    private static LoadedCatalog parse(Map<String, String> data, String displayName, DiskSpool spool) {
+    private static CatalogLoadResult parse(Map<String, String> data, String displayName, DiskSpool spool) {
         List<DocumentField> crds =
                 typed(list(data, "customResourceDefinitions", displayName), "CustomResourceDefinition");
         List<DocumentField> csvs =
@@ -55,9 +55,9 @@ public final class ConfigMapCatalogReader {
                                 .attempt(document.location(), "", () -> LegacyPackageManifest.read(document))
                                 .stream())
                 .toList();
-        var renderer = new BundleEntryBuilder(spool);
-        var warnings =
-                new PackageProblems(packages.size() == 1 ? packages.get(0).name() : "", problemCollector);
+        var renderer = new CatalogBundleBuilder(spool);
+        var warnings = new PackageProblemReporter(
+                packages.size() == 1 ? packages.get(0).name() : "", problemCollector);
         List<BundleWithChannels> pool = csvs.stream()
                 .flatMap(csv -> problemCollector
                         .attempt(
@@ -67,10 +67,10 @@ public final class ConfigMapCatalogReader {
                         .stream())
                 .toList();
         var builder = new CatalogBuilder();
-        var memory = new CatalogMemoryLimit();
+        var memory = new CatalogMemoryLimiter();
         pool.forEach(entry -> entry.bundle()
                 .properties()
-                .forEach(property -> MemoryAccount.retain(MemoryEstimates.of(property.value()))));
+                .forEach(property -> MemoryAccount.retain(HeapSizeEstimator.of(property.value()))));
         Consumer<List<CatalogFragment>> add = parts -> {
             parts.forEach(memory::charge);
             builder.add(parts);
@@ -122,7 +122,7 @@ public final class ConfigMapCatalogReader {
     private static boolean defines(JsonNode crd, DocumentField owned) {
         String group = crd.at("/spec/group").asText();
         return owned.get("name").text().equals(crd.at("/spec/names/plural").asText() + "." + group)
-                && BundleProperties.crdApis(crd)
+                && BundlePropertyExtractor.crdApis(crd)
                         .contains(new Gvk(
                                 group,
                                 owned.get("version").text(),

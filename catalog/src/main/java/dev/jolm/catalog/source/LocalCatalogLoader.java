@@ -1,10 +1,10 @@
 package dev.jolm.catalog.source;
 
-import dev.jolm.api.DisplayText;
 import dev.jolm.api.InputException;
+import dev.jolm.api.UntrustedTextFormatter;
+import dev.jolm.catalog.CatalogLoadResult;
 import dev.jolm.catalog.CatalogProblem;
 import dev.jolm.catalog.DiskSpool;
-import dev.jolm.catalog.LoadedCatalog;
 import dev.jolm.catalog.bundle.BundleReadListener;
 import dev.jolm.catalog.channels.UpgradeGraphMode;
 import dev.jolm.catalog.fbc.CatalogBuilder;
@@ -84,12 +84,13 @@ public final class LocalCatalogLoader {
      * @param progress receives progress messages, from any thread
      * @throws InputException if a path contains nothing to read, no package is usable, or a requested package is not
      */
-    public static LoadedCatalog read(List<Path> paths, Options options, DiskSpool spool, Consumer<String> progress) {
+    public static CatalogLoadResult read(
+            List<Path> paths, Options options, DiskSpool spool, Consumer<String> progress) {
         return usable(inspect(paths.stream().map(LocalCatalogInput::of).toList(), options, spool, progress), options);
     }
 
     /** Like {@link #read}, but does not fail if every package is invalid. */
-    public static LoadedCatalog inspect(
+    public static CatalogLoadResult inspect(
             List<LocalCatalogInput> sources, Options options, DiskSpool spool, Consumer<String> progress) {
         var packageScanner = new LocalPackageIndex(sources, options, spool, progress);
         SortedSet<String> known = packageScanner.names();
@@ -110,7 +111,7 @@ public final class LocalCatalogLoader {
             }
         }
         builder.add(catalogFragments);
-        LoadedCatalog loaded = builder.build();
+        CatalogLoadResult loaded = builder.build();
         if (loaded.catalog().packages().isEmpty() && loaded.errors().isEmpty()) {
             throw new InputException(
                     names(sources) + " contains no package", "check the path, or for a template specify its file");
@@ -130,7 +131,7 @@ public final class LocalCatalogLoader {
      *
      * @throws InputException with the first error, if no package is usable or a requested package is not
      */
-    public static LoadedCatalog usable(LoadedCatalog loaded, Options options) {
+    public static CatalogLoadResult usable(CatalogLoadResult loaded, Options options) {
         Set<String> usable = loaded.catalog().packages().keySet();
         List<CatalogProblem> fatal = loaded.errors().stream()
                 .filter(error -> usable.isEmpty()
@@ -151,7 +152,7 @@ public final class LocalCatalogLoader {
                 .toList();
         return new InputException(
                 "there is no package " + name + " in " + names(sources),
-                "choose from " + DisplayText.list(closestFirst, 5));
+                "choose from " + UntrustedTextFormatter.list(closestFirst, 5));
     }
 
     private static int sharedStart(String left, String right) {
@@ -159,6 +160,7 @@ public final class LocalCatalogLoader {
     }
 
     private static String names(List<LocalCatalogInput> sources) {
-        return DisplayText.list(sources.stream().map(LocalCatalogInput::name).toList(), 3);
+        return UntrustedTextFormatter.list(
+                sources.stream().map(LocalCatalogInput::name).toList(), 3);
     }
 }

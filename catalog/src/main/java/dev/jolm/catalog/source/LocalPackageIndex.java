@@ -2,13 +2,13 @@ package dev.jolm.catalog.source;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.jolm.api.DisplayText;
 import dev.jolm.api.Gvk;
 import dev.jolm.api.InputException;
+import dev.jolm.api.UntrustedTextFormatter;
 import dev.jolm.catalog.Bundle;
 import dev.jolm.catalog.DiskSpool;
-import dev.jolm.catalog.bundle.BundleEntryBuilder;
 import dev.jolm.catalog.bundle.BundleWithChannels;
+import dev.jolm.catalog.bundle.CatalogBundleBuilder;
 import dev.jolm.catalog.channels.LegacyPackageManifest;
 import dev.jolm.catalog.fbc.CatalogFragment;
 import dev.jolm.catalog.fbc.FbcBlobReader;
@@ -44,7 +44,7 @@ final class LocalPackageIndex {
     private final LocalCatalogLoader.Options options;
     private final Consumer<String> progress;
     private final FbcBlobReader blobs;
-    private final BundleEntryBuilder renderer;
+    private final CatalogBundleBuilder renderer;
     private final Map<String, List<CatalogFragment>> parsed = new TreeMap<>();
     private final Map<String, List<UnparsedPackage>> unparsed = new TreeMap<>();
     private final Set<Gvk> soughtApis = new HashSet<>();
@@ -57,8 +57,8 @@ final class LocalPackageIndex {
         this.options = options;
         this.progress = progress;
         this.blobs = new FbcBlobReader(spool);
-        this.renderer = new BundleEntryBuilder(spool, options.observer());
-        Map<Path, BundleDirectories.Found> bundles = new LinkedHashMap<>();
+        this.renderer = new CatalogBundleBuilder(spool, options.observer());
+        Map<Path, BundleDirectoryPackage.Found> bundles = new LinkedHashMap<>();
         for (LocalCatalogInput source : sources.stream().distinct().toList()) {
             progress.accept("Reading " + source.name());
             open(source)
@@ -66,12 +66,12 @@ final class LocalPackageIndex {
                             found.root().path().toAbsolutePath().normalize(), found));
         }
         bundles.values().stream()
-                .collect(Collectors.groupingBy(BundleDirectories.Found::packageName))
-                .forEach((name, found) -> add(name, new BundleDirectories(name, found, options.mode(), renderer)));
+                .collect(Collectors.groupingBy(BundleDirectoryPackage.Found::packageName))
+                .forEach((name, found) -> add(name, new BundleDirectoryPackage(name, found, options.mode(), renderer)));
     }
 
     /** Indexes a source. Its bundles are returned instead, because a package's bundles may span several sources. */
-    private List<BundleDirectories.Found> open(LocalCatalogInput source) {
+    private List<BundleDirectoryPackage.Found> open(LocalCatalogInput source) {
         PathWithDisplayName root = source.root();
         if (!Files.exists(root.path())) {
             throw new InputException(root.location(), "no such file or directory", "check the path");
@@ -84,7 +84,7 @@ final class LocalPackageIndex {
             openCatalog(root);
             return List.of();
         }
-        var directoryScan = new DirectoryScan(root);
+        var directoryScan = new BundleDirectoryScanner(root);
         boolean hasIgnoreFile = root.resolve(".indexignore").isFile();
         boolean hasPackages = !directoryScan.bundles().isEmpty()
                 || !directoryScan.legacyDirectories().isEmpty();
@@ -100,7 +100,8 @@ final class LocalPackageIndex {
         }
         directoryScan.legacyDirectories().forEach(this::openLegacy);
         String image = options.inlineImages() || !directoryScan.bundles().equals(List.of(root)) ? "" : source.image();
-        return ParallelParser.map(directoryScan.bundles(), bundle -> BundleDirectories.Found.at(bundle, source, image));
+        return ParallelParser.map(
+                directoryScan.bundles(), bundle -> BundleDirectoryPackage.Found.at(bundle, source, image));
     }
 
     private void openFile(PathWithDisplayName file) {
@@ -123,7 +124,7 @@ final class LocalPackageIndex {
         add(FileBasedCatalogReader.read(root, blobs, progress));
     }
 
-    private void openLegacy(DirectoryScan.LegacyDirectory legacy) {
+    private void openLegacy(BundleDirectoryScanner.LegacyDirectory legacy) {
         var problemCollector = new CatalogProblemCollector();
         List<LegacyPackageManifest> documents = legacy.packageFiles().stream()
                 .flatMap(file ->
@@ -215,7 +216,7 @@ final class LocalPackageIndex {
 
     private Set<String> search(Set<Gvk> apis, boolean opaque) {
         if (!apis.isEmpty()) {
-            progress.accept("Looking for packages that provide " + DisplayText.list(apis, 3));
+            progress.accept("Looking for packages that provide " + UntrustedTextFormatter.list(apis, 3));
         }
         Map<String, UnparsedPackage> candidates = new TreeMap<>();
         unparsed.forEach((name, found) -> candidates.put(name, found.get(0)));

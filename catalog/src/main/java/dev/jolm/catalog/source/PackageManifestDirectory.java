@@ -1,12 +1,12 @@
 package dev.jolm.catalog.source;
 
 import dev.jolm.api.SourceLocation;
-import dev.jolm.catalog.bundle.BundleEntryBuilder;
+import dev.jolm.catalog.bundle.BundleManifestReader;
 import dev.jolm.catalog.bundle.BundleWithChannels;
-import dev.jolm.catalog.bundle.ManifestReader;
+import dev.jolm.catalog.bundle.CatalogBundleBuilder;
 import dev.jolm.catalog.channels.LegacyPackageManifest;
 import dev.jolm.catalog.fbc.CatalogFragment;
-import dev.jolm.catalog.fbc.PackageProblems;
+import dev.jolm.catalog.fbc.PackageProblemReporter;
 import dev.jolm.catalog.files.DocumentField;
 import dev.jolm.catalog.files.PathWithDisplayName;
 import java.nio.file.Files;
@@ -21,12 +21,12 @@ final class PackageManifestDirectory implements UnparsedPackage {
     private final PathWithDisplayName root;
     private final LegacyPackageManifest document;
     private final boolean shared;
-    private final BundleEntryBuilder renderer;
+    private final CatalogBundleBuilder renderer;
     private final CatalogProblemCollector problemCollector = new CatalogProblemCollector();
 
     /** @param shared whether the directory also has other package documents */
     PackageManifestDirectory(
-            PathWithDisplayName root, LegacyPackageManifest document, boolean shared, BundleEntryBuilder renderer) {
+            PathWithDisplayName root, LegacyPackageManifest document, boolean shared, CatalogBundleBuilder renderer) {
         this.root = root;
         this.document = document;
         this.shared = shared;
@@ -46,23 +46,24 @@ final class PackageManifestDirectory implements UnparsedPackage {
     private List<BundleWithChannels> render(PathWithDisplayName directory) {
         List<DocumentField> manifests = directory.visibleFiles().stream()
                 .flatMap(file -> documents(file.confinedTo(root)).stream())
-                .filter(ManifestReader::isManifest)
+                .filter(BundleManifestReader::isManifest)
                 .toList();
         List<DocumentField> companions = manifests.stream()
-                .filter(manifest -> !ManifestReader.isCsv(manifest))
+                .filter(manifest -> !BundleManifestReader.isCsv(manifest))
                 .toList();
-        var warnings = new PackageProblems(document.name(), problemCollector);
+        var warnings = new PackageProblemReporter(document.name(), problemCollector);
         return manifests.stream()
-                .filter(ManifestReader::isCsv)
+                .filter(BundleManifestReader::isCsv)
                 .flatMap(csv -> attempt(csv.location(), () -> renderer.render(csv, companions, warnings)).stream())
                 .toList();
     }
 
     /** An invalid CSV affects only its own bundle, but any other file may belong to every bundle in the directory. */
     private List<DocumentField> documents(PathWithDisplayName file) {
-        return ManifestReader.mentionsCsv(file)
-                ? attempt(file.location(), () -> ManifestReader.inFile(file)).orElse(List.of())
-                : ManifestReader.inFile(file);
+        return BundleManifestReader.mentionsCsv(file)
+                ? attempt(file.location(), () -> BundleManifestReader.inFile(file))
+                        .orElse(List.of())
+                : BundleManifestReader.inFile(file);
     }
 
     private <T> Optional<T> attempt(SourceLocation location, Supplier<T> work) {

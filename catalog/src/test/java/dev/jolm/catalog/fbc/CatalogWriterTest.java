@@ -11,10 +11,10 @@ import dev.jolm.api.InputException;
 import dev.jolm.api.Json;
 import dev.jolm.api.yaml.Yaml;
 import dev.jolm.api.yaml.YamlDocument;
+import dev.jolm.catalog.CatalogLoadResult;
 import dev.jolm.catalog.DiskSpool;
 import dev.jolm.catalog.Fixtures;
-import dev.jolm.catalog.LoadedCatalog;
-import dev.jolm.catalog.bundle.ManifestReader;
+import dev.jolm.catalog.bundle.BundleManifestReader;
 import dev.jolm.catalog.source.LocalCatalogLoader;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -37,7 +37,7 @@ class CatalogWriterTest {
     final DiskSpool spool = DiskSpool.temporary();
 
     private CatalogWriter.Outcome build(Path source, CatalogWriter.Format format, BundleImageTemplate images) {
-        LoadedCatalog loaded =
+        CatalogLoadResult loaded =
                 LocalCatalogLoader.read(List.of(source), LocalCatalogLoader.Options.DEFAULT, spool, step -> {});
         return new CatalogWriter(format, images).write(loaded, out, step -> {});
     }
@@ -93,7 +93,7 @@ class CatalogWriterTest {
 
         build(out);
 
-        LoadedCatalog written = FileBasedCatalogReader.read(out, spool);
+        CatalogLoadResult written = FileBasedCatalogReader.read(out, spool);
         assertThat(out.resolve("a/catalog.json")).hasContent(first);
         assertThat(written.problems()).isEmpty();
         assertThat(written.catalog()
@@ -104,7 +104,7 @@ class CatalogWriterTest {
                         .details()
                         .get()
                         .objects())
-                .isEqualTo(ManifestReader.read(bundle, "a").objects());
+                .isEqualTo(BundleManifestReader.read(bundle, "a").objects());
     }
 
     @Test

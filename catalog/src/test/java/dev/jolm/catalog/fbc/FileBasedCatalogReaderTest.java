@@ -11,11 +11,11 @@ import dev.jolm.api.yaml.Yaml;
 import dev.jolm.catalog.Bundle;
 import dev.jolm.catalog.BundleClusterRequirements;
 import dev.jolm.catalog.BundleProperty;
+import dev.jolm.catalog.CatalogLoadResult;
 import dev.jolm.catalog.CatalogPackage;
 import dev.jolm.catalog.Channel;
 import dev.jolm.catalog.DiskSpool;
 import dev.jolm.catalog.Fixtures;
-import dev.jolm.catalog.LoadedCatalog;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
@@ -85,20 +85,20 @@ class FileBasedCatalogReaderTest {
     @AutoClose
     final DiskSpool spool = DiskSpool.temporary();
 
-    private LoadedCatalog read(String content) {
+    private CatalogLoadResult read(String content) {
         write(root.resolve("a/catalog.yaml"), content);
         write(root.resolve(".hidden"), OTHER);
         return FileBasedCatalogReader.read(root, "image:/configs", spool);
     }
 
-    private LoadedCatalog readWith(String original, String replacement) {
+    private CatalogLoadResult readWith(String original, String replacement) {
         assertThat(VALID).contains(original);
         return read(VALID.replace(original, replacement.replace("\\n", "\n")));
     }
 
     @Test
     void readsEverySchema() {
-        LoadedCatalog loaded = read(VALID);
+        CatalogLoadResult loaded = read(VALID);
 
         CatalogPackage found = loaded.catalog().find("a").orElseThrow();
         Bundle first = found.bundle("a.v1").orElseThrow();
@@ -182,7 +182,7 @@ class FileBasedCatalogReaderTest {
             Gone. | '' | 36 | message is missing or empty
             """)
     void anInvalidPackageIsReportedAndCostsOnlyItself(String original, String replacement, int line, String message) {
-        LoadedCatalog loaded = readWith(original.replace("\\n", "\n"), replacement);
+        CatalogLoadResult loaded = readWith(original.replace("\\n", "\n"), replacement);
 
         assertThat(loaded.catalog().packages()).containsOnlyKeys("b");
         assertThat(loaded.errors())
@@ -213,7 +213,7 @@ class FileBasedCatalogReaderTest {
             {cel: {rule: 'true'}} | {failureMessage: x} | needs one of gvk, package
             """)
     void aMalformedRequirementIsAnErrorButThePackageStaysUsable(String original, String replacement, String message) {
-        LoadedCatalog loaded = readWith(original, replacement);
+        CatalogLoadResult loaded = readWith(original, replacement);
 
         assertThat(loaded.errors()).singleElement().asString().contains(message);
         assertThat(loaded.catalog().packages()).containsOnlyKeys("a", "b");
@@ -222,7 +222,7 @@ class FileBasedCatalogReaderTest {
 
     @Test
     void warnsOfRangesThatSurprise() {
-        LoadedCatalog loaded = readWith("'<2.0.0'", "1.x.x");
+        CatalogLoadResult loaded = readWith("'<2.0.0'", "1.x.x");
 
         assertThat(loaded.errors()).isEmpty();
         assertThat(loaded.problems())

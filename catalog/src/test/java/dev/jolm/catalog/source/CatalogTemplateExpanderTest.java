@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.jolm.api.InputException;
+import dev.jolm.catalog.CatalogLoadResult;
 import dev.jolm.catalog.Fixtures;
-import dev.jolm.catalog.LoadedCatalog;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -20,7 +20,7 @@ class CatalogTemplateExpanderTest extends SourceFixture {
                 image -> bundle(image.substring(image.indexOf(':') + 1).replace('_', '+')), false);
     }
 
-    private LoadedCatalog expand(String template) {
+    private CatalogLoadResult expand(String template) {
         return read(write("template.yaml", template));
     }
 
@@ -33,7 +33,7 @@ class CatalogTemplateExpanderTest extends SourceFixture {
 
     @Test
     void aBasicTemplateGetsItsBundlesFromImages() {
-        LoadedCatalog loaded = expand("""
+        CatalogLoadResult loaded = expand("""
                 schema: olm.template.basic
                 entries:
                 - {schema: olm.package, name: a, defaultChannel: stable}
@@ -61,8 +61,10 @@ class CatalogTemplateExpanderTest extends SourceFixture {
 
     @Test
     void semverEdgesLeadToTheNewestPatchAndStayWithinAMajor() {
-        LoadedCatalog loaded = expand("Schema: olm.semver\nGenerateMajorChannels: true\nGenerateMinorChannels: true\n"
-                + tier("Stable", "1.1.1", "1.0.0", "1.0.1", "1.1.0", "2.0.0") + tier("Candidate", "2.0.0", "3.0.0"));
+        CatalogLoadResult loaded =
+                expand("Schema: olm.semver\nGenerateMajorChannels: true\nGenerateMinorChannels: true\n"
+                        + tier("Stable", "1.1.1", "1.0.0", "1.0.1", "1.1.0", "2.0.0")
+                        + tier("Candidate", "2.0.0", "3.0.0"));
 
         assertThat(loaded.catalog().find("a").orElseThrow().channels().keySet())
                 .containsExactly(
@@ -85,7 +87,7 @@ class CatalogTemplateExpanderTest extends SourceFixture {
 
     @Test
     void thePreferenceForAMajorChannelHoldsWithSeveralMinors() {
-        LoadedCatalog loaded = expand(
+        CatalogLoadResult loaded = expand(
                 "schema: olm.semver\ngenerateMajorChannels: true\ngenerateMinorChannels: true\ndefaultChannelTypePreference: major\n"
                         + tier("fast", "1.0.0", "1.1.0", "1.2.0"));
 

@@ -3,9 +3,9 @@ package dev.jolm.catalog.source;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.jolm.catalog.CatalogLoadResult;
 import dev.jolm.catalog.CatalogProblem;
 import dev.jolm.catalog.Fixtures;
-import dev.jolm.catalog.LoadedCatalog;
 import dev.jolm.catalog.channels.UpgradeGraphMode;
 import java.nio.file.Path;
 import java.util.Random;
@@ -43,7 +43,7 @@ class ChannelModesTest extends SourceFixture {
         assertThat(stable(read())).containsExactly("v1.0.0", "v1.0.1[v1.0.0]");
 
         write("a/ci.yaml", "updateGraph: replaces-mode");
-        LoadedCatalog loaded = read();
+        CatalogLoadResult loaded = read();
         assertThat(stable(loaded)).containsExactly("v1.0.1");
         assertThat(loaded.problems()).singleElement().asString().contains("not reachable in any channel: v1.0.0");
     }
@@ -54,7 +54,7 @@ class ChannelModesTest extends SourceFixture {
         Fixtures.channels(bundle("1.0.1"), "alpha", "alpha");
         Fixtures.channels(bundle("2.0.0", "replaces: v1.0.0", "skips: [v1.0.1, v0.1.0]"), "stable", "stable");
 
-        LoadedCatalog loaded = read();
+        CatalogLoadResult loaded = read();
 
         assertThat(stable(loaded)).containsExactly("v1.0.0", "v1.0.1", "v2.0.0<v1.0.0[v1.0.1, v0.1.0]");
         assertThat(defaultChannel(loaded)).isEqualTo("stable");
@@ -67,7 +67,7 @@ class ChannelModesTest extends SourceFixture {
         bundle("2.0.0", "replaces: [");
         bundle("3.0.0", "replaces: v2.0.0");
 
-        LoadedCatalog loaded = read();
+        CatalogLoadResult loaded = read();
 
         assertThat(stable(loaded)).containsExactly("v1.0.0", "v3.0.0<v1.0.0[v2.0.0]");
         assertThat(loaded.errors())
@@ -79,7 +79,7 @@ class ChannelModesTest extends SourceFixture {
 
     @Test
     void aLoneBundleKeepsItsEdgeToAnAbsentOne() {
-        LoadedCatalog loaded = read(bundle("2.0.0", "replaces: v1.0.0"));
+        CatalogLoadResult loaded = read(bundle("2.0.0", "replaces: v1.0.0"));
 
         assertThat(stable(loaded)).containsExactly("v2.0.0<v1.0.0");
         assertThat(loaded.problems()).extracting(CatalogProblem::level).containsExactly(CatalogProblem.Level.WARNING);
@@ -110,7 +110,7 @@ class ChannelModesTest extends SourceFixture {
         Fixtures.channels(bundle("1.0.0"), "alpha,beta", "beta");
         Fixtures.channels(bundle("2.0.0"), "alpha", "stable");
 
-        LoadedCatalog loaded = read();
+        CatalogLoadResult loaded = read();
 
         assertThat(defaultChannel(loaded)).isEqualTo("beta");
         assertThat(loaded.problems()).singleElement().asString().contains("no bundle is in the default channel stable");

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.catalog.CatalogLoadResult;
 import dev.jolm.catalog.Fixtures;
-import dev.jolm.catalog.LoadedCatalog;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -33,13 +33,13 @@ class ConfigMapCatalogReaderTest extends SourceFixture {
         return Stream.of(items).map(item -> "-" + item.indent(2).substring(1)).collect(joining());
     }
 
-    private LoadedCatalog readData() {
+    private CatalogLoadResult readData() {
         return ConfigMapCatalogReader.read(data, "ConfigMap ns/c", spool);
     }
 
     @Test
     void eachPackageGetsTheCsvsThatItReachesWithTheirCrds() {
-        LoadedCatalog loaded = readData();
+        CatalogLoadResult loaded = readData();
 
         assertThat(loaded.problems()).isEmpty();
         assertThat(stable(loaded)).containsExactly("v1.0.0", "v2.0.0<v1.0.0");
@@ -69,7 +69,7 @@ class ConfigMapCatalogReaderTest extends SourceFixture {
     void aCrdGivenTwiceCostsTheBundleThatOwnsIt() {
         data.put("customResourceDefinitions", list(Fixtures.crd("Box"), Fixtures.crd("Box")));
 
-        LoadedCatalog loaded = readData();
+        CatalogLoadResult loaded = readData();
 
         assertThat(stable(loaded)).containsExactly("v2.0.0<v1.0.0");
         assertThat(loaded.errors())
@@ -82,7 +82,7 @@ class ConfigMapCatalogReaderTest extends SourceFixture {
     void aMissingHeadCostsItsPackage() {
         data.computeIfPresent("packages", (key, text) -> text.replace("v3.0.0", "v4.0.0"));
 
-        LoadedCatalog loaded = readData();
+        CatalogLoadResult loaded = readData();
 
         assertThat(loaded.catalog().packages()).containsOnlyKeys("a");
         assertThat(loaded.errors()).singleElement().asString().contains("currentCSV v4.0.0 of channel beta is missing");

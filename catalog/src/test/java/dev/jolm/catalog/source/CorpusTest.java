@@ -7,9 +7,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.jolm.api.yaml.Yaml;
 import dev.jolm.api.yaml.YamlDocument;
 import dev.jolm.catalog.Bundle;
+import dev.jolm.catalog.CatalogLoadResult;
 import dev.jolm.catalog.DiskSpool;
-import dev.jolm.catalog.LoadedCatalog;
-import dev.jolm.catalog.bundle.ManifestReader;
+import dev.jolm.catalog.bundle.BundleManifestReader;
 import dev.jolm.catalog.files.PathWithDisplayName;
 import java.nio.file.Path;
 import java.util.Comparator;
@@ -44,7 +44,7 @@ class CorpusTest {
 
         assertThat(installed).hasSizeGreaterThan(200).allSatisfy(result -> {
             String name = result.path("csv").asText();
-            assertThat(ManifestReader.read(bundleOf(result.path("package").asText(), name), name)
+            assertThat(BundleManifestReader.read(bundleOf(result.path("package").asText(), name), name)
                             .csv()
                             .name())
                     .isEqualTo(name);
@@ -53,7 +53,7 @@ class CorpusTest {
 
     private Path bundleOf(String packageName, String csv) {
         Pattern naming = Pattern.compile("(?m)^ {1,4}name: ['\"]?" + Pattern.quote(csv) + "['\"]?\\s*$");
-        return new DirectoryScan(
+        return new BundleDirectoryScanner(
                         PathWithDisplayName.of(corpus.resolve("operators").resolve(packageName)))
                 .bundles().stream()
                         .filter(bundle -> bundle.resolve("manifests").isDirectory())
@@ -77,7 +77,7 @@ class CorpusTest {
                 "trident-operator"
             })
     void bundlesGetThePropertiesThatOpmGaveThem(String name) {
-        LoadedCatalog published = read("catalog/" + name);
+        CatalogLoadResult published = read("catalog/" + name);
         Map<String, Bundle> rendered =
                 read("operators/" + name).catalog().find(name).orElseThrow().bundles();
 
@@ -91,7 +91,7 @@ class CorpusTest {
                 });
     }
 
-    private LoadedCatalog read(String path) {
+    private CatalogLoadResult read(String path) {
         return LocalCatalogLoader.read(
                 List.of(corpus.resolve(path)), LocalCatalogLoader.Options.DEFAULT, spool, step -> {});
     }

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.jolm.api.InputException;
+import dev.jolm.catalog.CatalogLoadResult;
 import dev.jolm.catalog.Fixtures;
-import dev.jolm.catalog.LoadedCatalog;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -29,7 +29,7 @@ class LocalCatalogLoaderTest extends SourceFixture {
                  "properties": [{"type": "olm.package", "value": {"packageName": "c", "version": "1.0.0"}}]}
                 """);
 
-        LoadedCatalog loaded =
+        CatalogLoadResult loaded =
                 read(first, second, first, Fixtures.bundle(tree, "b", "1.0.0").getParent(), file);
 
         assertThat(loaded.problems()).isEmpty();
@@ -46,7 +46,7 @@ class LocalCatalogLoaderTest extends SourceFixture {
                  "properties": [{"type": "olm.package", "value": {"packageName": "c", "version": "1.0.0"}}]}
                 """);
 
-        LoadedCatalog loaded = LocalCatalogLoader.inspect(
+        CatalogLoadResult loaded = LocalCatalogLoader.inspect(
                 List.of(LocalCatalogInput.unpacked("r.io/catalog", tree, true)), options, spool, step -> {});
 
         assertThat(loaded.catalog().packages()).containsOnlyKeys("c");
@@ -60,7 +60,7 @@ class LocalCatalogLoaderTest extends SourceFixture {
         write(second + "csv.yaml", Fixtures.csv("2.0.0", "replaces: v1.0.0", Fixtures.crdLine("owned", "Box")));
         write(second + "crd.yaml", Fixtures.crd("Box"));
 
-        LoadedCatalog loaded = read();
+        CatalogLoadResult loaded = read();
 
         assertThat(loaded.problems()).isEmpty();
         assertThat(stable(loaded)).containsExactly("v1.0.0", "v2.0.0<v1.0.0");
@@ -81,7 +81,7 @@ class LocalCatalogLoaderTest extends SourceFixture {
         write("1.yaml", Fixtures.csv("1.0.0", "a: b: c"));
         write("2.yaml", Fixtures.csv("2.0.0", "replaces: v1.0.0"));
 
-        LoadedCatalog loaded = read();
+        CatalogLoadResult loaded = read();
 
         assertThat(stable(loaded)).containsExactly("v2.0.0<v1.0.0");
         assertThat(loaded.errors()).singleElement().asString().contains("1.yaml:7");
@@ -117,7 +117,7 @@ class LocalCatalogLoaderTest extends SourceFixture {
         assertThat(read().catalog().packages()).containsOnlyKeys("a");
 
         options = options.withDependenciesOf(List.of("a"));
-        LoadedCatalog loaded = read();
+        CatalogLoadResult loaded = read();
         assertThat(loaded.catalog().packages()).containsOnlyKeys("a", "named", "server", "boxes", "labelled");
         assertThat(loaded.problems()).isEmpty();
     }

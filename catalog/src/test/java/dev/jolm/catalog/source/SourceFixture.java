@@ -1,8 +1,8 @@
 package dev.jolm.catalog.source;
 
+import dev.jolm.catalog.CatalogLoadResult;
 import dev.jolm.catalog.DiskSpool;
 import dev.jolm.catalog.Fixtures;
-import dev.jolm.catalog.LoadedCatalog;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.AutoClose;
@@ -18,7 +18,7 @@ abstract class SourceFixture {
 
     LocalCatalogLoader.Options options = LocalCatalogLoader.Options.DEFAULT;
 
-    LoadedCatalog read(Path... paths) {
+    CatalogLoadResult read(Path... paths) {
         return LocalCatalogLoader.read(paths.length == 0 ? List.of(tree) : List.of(paths), options, spool, step -> {});
     }
 
@@ -30,11 +30,11 @@ abstract class SourceFixture {
         return Fixtures.write(tree.resolve(path), content);
     }
 
-    static List<String> stable(LoadedCatalog loaded) {
+    static List<String> stable(CatalogLoadResult loaded) {
         return Fixtures.edges(loaded, "a", "stable");
     }
 
-    static String defaultChannel(LoadedCatalog loaded) {
+    static String defaultChannel(CatalogLoadResult loaded) {
         return loaded.catalog().find("a").orElseThrow().defaultChannel();
     }
 }

@@ -1,12 +1,12 @@
 package dev.jolm.cli.catalog;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
-import dev.jolm.api.DisplayText;
+import dev.jolm.api.UntrustedTextFormatter;
 import dev.jolm.cli.terminal.ExitCode;
-import dev.jolm.cli.terminal.OutputOption;
+import dev.jolm.cli.terminal.OutputFormatOption;
 import dev.jolm.cli.terminal.Terminal;
-import dev.jolm.client.convert.ConvertedFile;
-import dev.jolm.client.convert.DirectoryConverter;
+import dev.jolm.client.convert.BundleDirectoryConverter;
+import dev.jolm.client.convert.ConvertedManifestFile;
 import dev.jolm.engine.convert.ConversionNote;
 import dev.jolm.engine.convert.ConvertedBundle;
 import java.nio.file.Path;
@@ -32,12 +32,12 @@ final class BundleConvertCommand implements Callable<Integer> {
     Path out = Path.of("");
 
     @Mixin
-    OutputOption output = new OutputOption();
+    OutputFormatOption output = new OutputFormatOption();
 
     /** The {@code -o json} output. */
     record Result(
             String out,
-            @JsonInclude(JsonInclude.Include.ALWAYS) List<ConvertedFile> files) {}
+            @JsonInclude(JsonInclude.Include.ALWAYS) List<ConvertedManifestFile> files) {}
 
     BundleConvertCommand(Terminal terminal) {
         this.terminal = terminal;
@@ -45,7 +45,7 @@ final class BundleConvertCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        List<ConvertedFile> files = DirectoryConverter.write(source, out);
+        List<ConvertedManifestFile> files = BundleDirectoryConverter.write(source, out);
         output.print(terminal, new Result(out.toString(), files), () -> files.forEach(this::print));
         if (files.isEmpty()) {
             terminal.note("Nothing needed converting; " + out + " is an unchanged copy.");
@@ -57,13 +57,13 @@ final class BundleConvertCommand implements Callable<Integer> {
         return ExitCode.DONE;
     }
 
-    private void print(ConvertedFile file) {
-        terminal.print(DisplayText.oneLine(file.path()));
+    private void print(ConvertedManifestFile file) {
+        terminal.print(UntrustedTextFormatter.oneLine(file.path()));
         for (ConversionNote conversionNote : file.changes()) {
             conversionNote
                     .details()
-                    .forEach(detail ->
-                            terminal.print("  " + DisplayText.oneLine(conversionNote.object() + ": " + detail)));
+                    .forEach(detail -> terminal.print(
+                            "  " + UntrustedTextFormatter.oneLine(conversionNote.object() + ": " + detail)));
         }
     }
 }

@@ -1,12 +1,12 @@
 package dev.jolm.cli.catalog;
 
-import dev.jolm.api.DisplayText;
+import dev.jolm.api.UntrustedTextFormatter;
+import dev.jolm.catalog.CatalogLoadResult;
 import dev.jolm.catalog.DiskSpool;
-import dev.jolm.catalog.LoadedCatalog;
 import dev.jolm.catalog.fbc.BundleImageTemplate;
 import dev.jolm.catalog.fbc.CatalogWriter;
+import dev.jolm.cli.options.CatalogInputOptions;
 import dev.jolm.cli.options.PackageFilterOption;
-import dev.jolm.cli.options.SourceOptions;
 import dev.jolm.cli.terminal.ExitCode;
 import dev.jolm.cli.terminal.ProgressIndicator;
 import dev.jolm.cli.terminal.Terminal;
@@ -29,7 +29,7 @@ import picocli.CommandLine.Parameters;
 final class CatalogBuildCommand implements Callable<Integer> {
     private final Terminal terminal;
 
-    @Parameters(arity = "1..*", paramLabel = "SOURCE", description = SourceOptions.DESCRIPTION)
+    @Parameters(arity = "1..*", paramLabel = "SOURCE", description = CatalogInputOptions.DESCRIPTION)
     List<String> sources = new ArrayList<>();
 
     @Option(names = "--out", required = true, paramLabel = "DIR", description = "Where to write PACKAGE/catalog.json.")
@@ -53,7 +53,7 @@ final class CatalogBuildCommand implements Callable<Integer> {
     PackageFilterOption filter;
 
     @Mixin
-    SourceOptions sourceOptions;
+    CatalogInputOptions sourceOptions;
 
     CatalogBuildCommand(Terminal terminal) {
         this.terminal = terminal;
@@ -64,8 +64,8 @@ final class CatalogBuildCommand implements Callable<Integer> {
         var writer = new CatalogWriter(
                 format, imageTemplate == null ? BundleImageTemplate.NONE : BundleImageTemplate.parse(imageTemplate));
         try (DiskSpool spool = DiskSpool.temporary()) {
-            LoadedCatalog loaded = sourceOptions.loadValid(terminal, sources, filter.options(), spool);
-            CatalogCounts catalogCounts = CatalogCounts.of(loaded);
+            CatalogLoadResult loaded = sourceOptions.loadValid(terminal, sources, filter.options(), spool);
+            CatalogStatistics catalogCounts = CatalogStatistics.of(loaded);
             if (strict && catalogCounts.errors() > 0) {
                 terminal.error("nothing was written because --strict is set and the number of errors is "
                         + catalogCounts.problems());
@@ -82,10 +82,10 @@ final class CatalogBuildCommand implements Callable<Integer> {
 
     private void report(CatalogWriter.Outcome outcome) {
         if (!outcome.removed().isEmpty()) {
-            terminal.note("Removed from an earlier build: " + DisplayText.list(outcome.removed(), 10));
+            terminal.note("Removed from an earlier build: " + UntrustedTextFormatter.list(outcome.removed(), 10));
         }
         if (!outcome.foreign().isEmpty()) {
-            terminal.warn(out + " also contains " + DisplayText.list(outcome.foreign(), 5)
+            terminal.warn(out + " also contains " + UntrustedTextFormatter.list(outcome.foreign(), 5)
                     + "; every file there is read as part of the catalog, unless .indexignore lists it");
         }
     }

@@ -2,11 +2,11 @@ package dev.jolm.cli.catalog;
 
 import dev.jolm.catalog.Catalog;
 import dev.jolm.catalog.DiskSpool;
-import dev.jolm.catalog.graph.GraphFormat;
 import dev.jolm.catalog.graph.UpgradeGraph;
+import dev.jolm.catalog.graph.UpgradeGraphFormat;
+import dev.jolm.cli.options.CatalogInputOptions;
 import dev.jolm.cli.options.ChannelFilterOption;
 import dev.jolm.cli.options.PackageFilterOption;
-import dev.jolm.cli.options.SourceOptions;
 import dev.jolm.cli.terminal.ExitCode;
 import dev.jolm.cli.terminal.Terminal;
 import java.util.ArrayList;
@@ -21,14 +21,14 @@ import picocli.CommandLine.Parameters;
 final class CatalogGraphCommand implements Callable<Integer> {
     private final Terminal terminal;
 
-    @Parameters(arity = "1..*", paramLabel = "SOURCE", description = SourceOptions.DESCRIPTION)
+    @Parameters(arity = "1..*", paramLabel = "SOURCE", description = CatalogInputOptions.DESCRIPTION)
     List<String> sources = new ArrayList<>();
 
     @Option(
             names = {"-o", "--output", "--format"},
             paramLabel = "FORMAT",
             description = "mermaid (the default) or dot.")
-    GraphFormat notation = GraphFormat.mermaid;
+    UpgradeGraphFormat notation = UpgradeGraphFormat.mermaid;
 
     @Mixin
     PackageFilterOption filter;
@@ -37,7 +37,7 @@ final class CatalogGraphCommand implements Callable<Integer> {
     ChannelFilterOption channels;
 
     @Mixin
-    SourceOptions sourceOptions;
+    CatalogInputOptions sourceOptions;
 
     CatalogGraphCommand(Terminal terminal) {
         this.terminal = terminal;

@@ -1,19 +1,19 @@
 package dev.jolm.cli.catalog;
 
-import dev.jolm.api.DisplayText;
+import dev.jolm.api.UntrustedTextFormatter;
 import dev.jolm.api.v0.CsvSpec;
 import dev.jolm.catalog.Bundle;
 import dev.jolm.catalog.Catalog;
 import dev.jolm.catalog.DiskSpool;
-import dev.jolm.catalog.bundle.RelatedImages;
+import dev.jolm.catalog.bundle.RelatedImageCollector;
 import dev.jolm.catalog.files.ParallelParser;
+import dev.jolm.cli.options.CatalogInputOptions;
 import dev.jolm.cli.options.ChannelFilterOption;
 import dev.jolm.cli.options.ImageSourceUnpacker;
 import dev.jolm.cli.options.PackageFilterOption;
 import dev.jolm.cli.options.RegistryOptions;
-import dev.jolm.cli.options.SourceOptions;
 import dev.jolm.cli.terminal.ExitCode;
-import dev.jolm.cli.terminal.OutputOption;
+import dev.jolm.cli.terminal.OutputFormatOption;
 import dev.jolm.cli.terminal.ProgressIndicator;
 import dev.jolm.cli.terminal.Terminal;
 import dev.jolm.registry.oci.ImageClient;
@@ -33,7 +33,7 @@ import picocli.CommandLine.Parameters;
 final class CatalogImagesCommand implements Callable<Integer> {
     private final Terminal terminal;
 
-    @Parameters(arity = "1..*", paramLabel = "SOURCE", description = SourceOptions.DESCRIPTION)
+    @Parameters(arity = "1..*", paramLabel = "SOURCE", description = CatalogInputOptions.DESCRIPTION)
     List<String> sources = new ArrayList<>();
 
     @Option(
@@ -48,10 +48,10 @@ final class CatalogImagesCommand implements Callable<Integer> {
     ChannelFilterOption channels;
 
     @Mixin
-    OutputOption output;
+    OutputFormatOption output;
 
     @Mixin
-    SourceOptions sourceOptions;
+    CatalogInputOptions sourceOptions;
 
     CatalogImagesCommand(Terminal terminal) {
         this.terminal = terminal;
@@ -70,7 +70,7 @@ final class CatalogImagesCommand implements Callable<Integer> {
                     .forEach(images::add);
             List<Bundle> withoutImages = new ArrayList<>();
             for (Bundle bundle : bundles(catalog)) {
-                Set<String> own = RelatedImages.of(bundle);
+                Set<String> own = RelatedImageCollector.of(bundle);
                 if (own.equals(Set.of(bundle.image()))) {
                     withoutImages.add(bundle);
                 }
@@ -80,7 +80,7 @@ final class CatalogImagesCommand implements Callable<Integer> {
                 images.addAll(pulledFrom(withoutImages));
             } else if (!withoutImages.isEmpty()) {
                 terminal.warn("the list is incomplete because the catalog has no related images for "
-                        + DisplayText.list(
+                        + UntrustedTextFormatter.list(
                                 withoutImages.stream().map(Bundle::name).toList(), 3)
                         + "; add --pull to read them from the bundles");
             }
@@ -102,7 +102,8 @@ final class CatalogImagesCommand implements Callable<Integer> {
                                 .manifests()
                                 .csv()
                                 .spec();
-                        return RelatedImages.of(csv, "", complaint -> terminal.warn(bundle.name() + ": " + complaint));
+                        return RelatedImageCollector.of(
+                                csv, "", complaint -> terminal.warn(bundle.name() + ": " + complaint));
                     })
                     .stream()
                     .flatMap(List::stream)

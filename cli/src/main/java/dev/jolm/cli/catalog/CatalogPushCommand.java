@@ -1,12 +1,12 @@
 package dev.jolm.cli.catalog;
 
+import dev.jolm.catalog.CatalogLoadResult;
 import dev.jolm.catalog.DiskSpool;
-import dev.jolm.catalog.LoadedCatalog;
 import dev.jolm.catalog.fbc.BundleImageTemplate;
 import dev.jolm.catalog.fbc.CatalogWriter;
-import dev.jolm.cli.options.ImageTargetOption;
+import dev.jolm.cli.options.CatalogInputOptions;
+import dev.jolm.cli.options.ImagePushTarget;
 import dev.jolm.cli.options.PackageFilterOption;
-import dev.jolm.cli.options.SourceOptions;
 import dev.jolm.cli.options.TempDirectory;
 import dev.jolm.cli.terminal.ExitCode;
 import dev.jolm.cli.terminal.ProgressIndicator;
@@ -36,7 +36,7 @@ final class CatalogPushCommand implements Callable<Integer> {
             arity = "2..*",
             paramLabel = "SOURCE... IMAGE",
             hideParamSyntax = true,
-            description = {SourceOptions.DESCRIPTION, ImageTargetOption.DESCRIPTION})
+            description = {CatalogInputOptions.DESCRIPTION, ImagePushTarget.DESCRIPTION})
     List<String> arguments = new ArrayList<>();
 
     @Option(
@@ -54,7 +54,7 @@ final class CatalogPushCommand implements Callable<Integer> {
     PackageFilterOption filter;
 
     @Mixin
-    SourceOptions sourceOptions;
+    CatalogInputOptions sourceOptions;
 
     CatalogPushCommand(Terminal terminal) {
         this.terminal = terminal;
@@ -62,16 +62,16 @@ final class CatalogPushCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        var target = new ImageTargetOption(arguments.get(arguments.size() - 1), sourceOptions.registries);
+        var target = new ImagePushTarget(arguments.get(arguments.size() - 1), sourceOptions.registries);
         BundleImageTemplate bundleImages =
                 imageTemplate == null ? BundleImageTemplate.NONE : BundleImageTemplate.parse(imageTemplate);
         try (DiskSpool spool = DiskSpool.temporary();
                 var scratch = new TempDirectory()) {
-            LoadedCatalog loaded = sourceOptions.loadValid(
+            CatalogLoadResult loaded = sourceOptions.loadValid(
                     terminal, arguments.subList(0, arguments.size() - 1), filter.options(), spool);
             if (strict && !loaded.errors().isEmpty()) {
                 terminal.error("nothing was pushed because --strict is set and the number of errors is "
-                        + CatalogCounts.of(loaded).problems());
+                        + CatalogStatistics.of(loaded).problems());
                 return ExitCode.FAILED;
             }
             try (ProgressIndicator progress = terminal.progress("Writing the catalog")) {
@@ -80,7 +80,7 @@ final class CatalogPushCommand implements Callable<Integer> {
             }
             target.push(
                     ImageBuildInput.ofCatalog(scratch.path()),
-                    CatalogCounts.of(loaded).content(),
+                    CatalogStatistics.of(loaded).content(),
                     terminal);
             return ExitCode.DONE;
         }

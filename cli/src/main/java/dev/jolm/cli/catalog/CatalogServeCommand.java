@@ -1,14 +1,14 @@
 package dev.jolm.cli.catalog;
 
 import dev.jolm.api.InputException;
+import dev.jolm.catalog.CatalogLoadResult;
 import dev.jolm.catalog.DiskSpool;
-import dev.jolm.catalog.LoadedCatalog;
+import dev.jolm.cli.options.CatalogInputOptions;
 import dev.jolm.cli.options.PackageFilterOption;
-import dev.jolm.cli.options.SourceOptions;
 import dev.jolm.cli.terminal.ExitCode;
-import dev.jolm.cli.terminal.ShutdownSignal;
+import dev.jolm.cli.terminal.ShutdownSignalHandler;
 import dev.jolm.cli.terminal.Terminal;
-import dev.jolm.registry.grpc.CatalogServer;
+import dev.jolm.registry.grpc.GrpcCatalogServer;
 import java.net.InetSocketAddress;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,7 +27,7 @@ final class CatalogServeCommand implements Callable<Integer> {
 
     private final Terminal terminal;
 
-    @Parameters(arity = "1..*", paramLabel = "SOURCE", description = SourceOptions.DESCRIPTION)
+    @Parameters(arity = "1..*", paramLabel = "SOURCE", description = CatalogInputOptions.DESCRIPTION)
     List<String> sources = new ArrayList<>();
 
     @Option(names = "--port", paramLabel = "PORT", description = "0 picks a free port. Default: ${DEFAULT-VALUE}.")
@@ -43,7 +43,7 @@ final class CatalogServeCommand implements Callable<Integer> {
     PackageFilterOption filter;
 
     @Mixin
-    SourceOptions sourceOptions;
+    CatalogInputOptions sourceOptions;
 
     CatalogServeCommand(Terminal terminal) {
         this.terminal = terminal;
@@ -53,10 +53,10 @@ final class CatalogServeCommand implements Callable<Integer> {
     public Integer call() {
         InetSocketAddress address = address();
         try (DiskSpool spool = DiskSpool.temporary()) {
-            LoadedCatalog loaded = sourceOptions.load(terminal, sources, filter.options(), spool);
-            try (var stop = new ShutdownSignal();
-                    var server = CatalogServer.start(loaded.catalog(), loaded.customBlobs(), address)) {
-                terminal.print("Serving " + CatalogCounts.of(loaded).content() + " at " + server.address());
+            CatalogLoadResult loaded = sourceOptions.load(terminal, sources, filter.options(), spool);
+            try (var stop = new ShutdownSignalHandler();
+                    var server = GrpcCatalogServer.start(loaded.catalog(), loaded.customBlobs(), address)) {
+                terminal.print("Serving " + CatalogStatistics.of(loaded).content() + " at " + server.address());
                 terminal.flush();
                 stop.await();
             }

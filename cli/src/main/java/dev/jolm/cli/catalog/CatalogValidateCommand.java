@@ -2,15 +2,15 @@ package dev.jolm.cli.catalog;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.jolm.api.DisplayText;
 import dev.jolm.api.Json;
+import dev.jolm.api.UntrustedTextFormatter;
+import dev.jolm.catalog.CatalogLoadResult;
 import dev.jolm.catalog.CatalogProblem;
 import dev.jolm.catalog.DiskSpool;
-import dev.jolm.catalog.LoadedCatalog;
+import dev.jolm.cli.options.CatalogInputOptions;
 import dev.jolm.cli.options.PackageFilterOption;
-import dev.jolm.cli.options.SourceOptions;
 import dev.jolm.cli.terminal.ExitCode;
-import dev.jolm.cli.terminal.OutputOption;
+import dev.jolm.cli.terminal.OutputFormatOption;
 import dev.jolm.cli.terminal.Terminal;
 import java.util.ArrayList;
 import java.util.List;
@@ -29,17 +29,17 @@ import picocli.CommandLine.Parameters;
 final class CatalogValidateCommand implements Callable<Integer> {
     private final Terminal terminal;
 
-    @Parameters(arity = "1..*", paramLabel = "SOURCE", description = SourceOptions.DESCRIPTION)
+    @Parameters(arity = "1..*", paramLabel = "SOURCE", description = CatalogInputOptions.DESCRIPTION)
     List<String> sources = new ArrayList<>();
 
     @Mixin
     PackageFilterOption filter;
 
     @Mixin
-    OutputOption output;
+    OutputFormatOption output;
 
     @Mixin
-    SourceOptions sourceOptions;
+    CatalogInputOptions sourceOptions;
 
     CatalogValidateCommand(Terminal terminal) {
         this.terminal = terminal;
@@ -48,11 +48,12 @@ final class CatalogValidateCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         try (DiskSpool spool = DiskSpool.temporary()) {
-            LoadedCatalog loaded = sourceOptions.inspect(terminal, sources, filter.options(), spool);
-            CatalogCounts catalogCounts = CatalogCounts.of(loaded);
+            CatalogLoadResult loaded = sourceOptions.inspect(terminal, sources, filter.options(), spool);
+            CatalogStatistics catalogCounts = CatalogStatistics.of(loaded);
             output.print(terminal, report(loaded, catalogCounts), () -> {
                 loaded.problems()
-                        .forEach(problem -> terminal.print(DisplayText.oneLine(level(problem) + ": " + problem)));
+                        .forEach(problem ->
+                                terminal.print(UntrustedTextFormatter.oneLine(level(problem) + ": " + problem)));
                 terminal.print((catalogCounts.errors() == 0 ? "Valid: " : "Not valid. Usable: ")
                         + catalogCounts.content() + "; " + catalogCounts.problems());
             });
@@ -60,7 +61,7 @@ final class CatalogValidateCommand implements Callable<Integer> {
         }
     }
 
-    private static ObjectNode report(LoadedCatalog loaded, CatalogCounts catalogCounts) {
+    private static ObjectNode report(CatalogLoadResult loaded, CatalogStatistics catalogCounts) {
         ObjectNode report = Json.object().put("valid", catalogCounts.errors() == 0);
         report.setAll(Json.tree(catalogCounts, ObjectNode.class));
         ArrayNode problems = report.putArray("problems");

@@ -4,22 +4,22 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.jolm.api.InputException;
 import dev.jolm.api.Version;
+import dev.jolm.catalog.CatalogLoadResult;
 import dev.jolm.catalog.DiskSpool;
-import dev.jolm.catalog.LoadedCatalog;
+import dev.jolm.cli.options.CatalogInputOptions;
 import dev.jolm.cli.options.PackageFilterOption;
-import dev.jolm.cli.options.SourceOptions;
 import dev.jolm.cli.terminal.BuildInfo;
 import dev.jolm.cli.terminal.ExitCode;
-import dev.jolm.cli.terminal.OutputOption;
+import dev.jolm.cli.terminal.OutputFormatOption;
 import dev.jolm.cli.terminal.ProgressIndicator;
 import dev.jolm.cli.terminal.Terminal;
 import dev.jolm.engine.check.CatalogChecker;
 import dev.jolm.engine.check.finding.CheckReport;
 import dev.jolm.engine.check.finding.CheckRule;
 import dev.jolm.engine.check.finding.FindingSeverity;
-import dev.jolm.engine.check.report.JsonReport;
-import dev.jolm.engine.check.report.SarifReport;
-import dev.jolm.engine.check.report.TextReport;
+import dev.jolm.engine.check.report.JsonReportFormatter;
+import dev.jolm.engine.check.report.SarifReportFormatter;
+import dev.jolm.engine.check.report.TextReportFormatter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -39,7 +39,7 @@ import picocli.CommandLine.Parameters;
 public final class CheckCommand implements Callable<Integer> {
     private final Terminal terminal;
 
-    @Parameters(arity = "1..*", paramLabel = "SOURCE", description = SourceOptions.DESCRIPTION)
+    @Parameters(arity = "1..*", paramLabel = "SOURCE", description = CatalogInputOptions.DESCRIPTION)
     List<String> sources = new ArrayList<>();
 
     @Option(
@@ -69,7 +69,7 @@ public final class CheckCommand implements Callable<Integer> {
     PackageFilterOption filter;
 
     @Mixin
-    SourceOptions sourceOptions;
+    CatalogInputOptions sourceOptions;
 
     enum Format {
         text,
@@ -86,9 +86,10 @@ public final class CheckCommand implements Callable<Integer> {
         CheckReport report = run(new CatalogChecker(new CatalogChecker.Settings(
                 target(), ignored.stream().map(CheckRule::of).collect(toSet()), level)));
         switch (format) {
-            case text -> TextReport.lines(report).forEach(terminal::print);
-            case json -> OutputOption.printJson(terminal, JsonReport.of(report));
-            case sarif -> OutputOption.printJson(terminal, SarifReport.of(report, new BuildInfo().version()));
+            case text -> TextReportFormatter.lines(report).forEach(terminal::print);
+            case json -> OutputFormatOption.printJson(terminal, JsonReportFormatter.of(report));
+            case sarif ->
+                OutputFormatOption.printJson(terminal, SarifReportFormatter.of(report, new BuildInfo().version()));
         }
         if (report.unopened() > 0) {
             terminal.note("The catalog refers to " + report.unopened()
@@ -105,7 +106,7 @@ public final class CheckCommand implements Callable<Integer> {
 
     private CheckReport run(CatalogChecker check) {
         try (DiskSpool spool = DiskSpool.temporary()) {
-            LoadedCatalog loaded = sourceOptions
+            CatalogLoadResult loaded = sourceOptions
                     .inliningImages()
                     .inspect(terminal, sources, filter.options().withObserver(check), spool);
             try (ProgressIndicator progress = terminal.progress("Checking packages")) {

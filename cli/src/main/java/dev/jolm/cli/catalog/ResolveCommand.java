@@ -2,15 +2,15 @@ package dev.jolm.cli.catalog;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.jolm.api.DisplayText;
 import dev.jolm.api.InputException;
+import dev.jolm.api.UntrustedTextFormatter;
 import dev.jolm.api.Version;
 import dev.jolm.api.v0.InstallMode;
 import dev.jolm.catalog.DiskSpool;
-import dev.jolm.cli.options.ConvertOption;
-import dev.jolm.cli.options.SourceOptions;
+import dev.jolm.cli.options.CatalogInputOptions;
+import dev.jolm.cli.options.ConvertRemovedApisOption;
 import dev.jolm.cli.terminal.ExitCode;
-import dev.jolm.cli.terminal.OutputOption;
+import dev.jolm.cli.terminal.OutputFormatOption;
 import dev.jolm.cli.terminal.TablePrinter;
 import dev.jolm.cli.terminal.Terminal;
 import dev.jolm.cli.terminal.TextStyle;
@@ -31,7 +31,7 @@ import picocli.CommandLine.Parameters;
 public final class ResolveCommand implements Callable<Integer> {
     private final Terminal terminal;
 
-    @Parameters(index = "0", paramLabel = "SOURCE", description = SourceOptions.DESCRIPTION)
+    @Parameters(index = "0", paramLabel = "SOURCE", description = CatalogInputOptions.DESCRIPTION)
     String source = "";
 
     @Parameters(index = "1..*", paramLabel = "PACKAGE", description = "Packages to install together, in one namespace.")
@@ -66,13 +66,13 @@ public final class ResolveCommand implements Callable<Integer> {
     InstallMode installMode;
 
     @Mixin
-    ConvertOption convert = new ConvertOption();
+    ConvertRemovedApisOption convert = new ConvertRemovedApisOption();
 
     @Mixin
-    SourceOptions sources = new SourceOptions();
+    CatalogInputOptions sources = new CatalogInputOptions();
 
     @Mixin
-    OutputOption output = new OutputOption();
+    OutputFormatOption output = new OutputFormatOption();
 
     ResolveCommand(Terminal terminal) {
         this.terminal = terminal;
@@ -180,6 +180,6 @@ public final class ResolveCommand implements Callable<Integer> {
     }
 
     private static String line(ResolveReport.Problem remark) {
-        return DisplayText.oneLine(remark.packageName() + ": " + remark.message());
+        return UntrustedTextFormatter.oneLine(remark.packageName() + ": " + remark.message());
     }
 }

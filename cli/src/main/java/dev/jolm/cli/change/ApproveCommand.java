@@ -2,8 +2,8 @@ package dev.jolm.cli.change;
 
 import dev.jolm.cli.terminal.ExitCode;
 import dev.jolm.cli.terminal.Terminal;
-import dev.jolm.client.install.ApprovalPreparer;
-import dev.jolm.client.install.PreparedChange;
+import dev.jolm.client.install.InstallPlanApprovalPreparer;
+import dev.jolm.client.install.PreparedOperatorChange;
 import dev.jolm.kube.KubeClient;
 import java.util.List;
 import java.util.Optional;
@@ -27,7 +27,7 @@ public final class ApproveCommand implements Callable<Integer> {
     String name = "";
 
     @Mixin
-    ChangeOptions options;
+    OperatorChangeOptions options;
 
     ApproveCommand(Terminal terminal) {
         this.terminal = terminal;
@@ -36,16 +36,19 @@ public final class ApproveCommand implements Callable<Integer> {
     @Override
     public Integer call() throws InterruptedException {
         try (KubeClient kube = options.cluster.connect()) {
-            var run = new ChangeRunner(terminal, options);
+            var run = new OperatorChangeRunner(terminal, options);
             String namespace = options.namespace(kube);
-            Optional<PreparedChange> change = run.prepare(() -> new ApprovalPreparer(kube).prepare(namespace, name));
+            Optional<PreparedOperatorChange> change =
+                    run.prepare(() -> new InstallPlanApprovalPreparer(kube).prepare(namespace, name));
             if (change.isPresent()) {
                 return run.propose(change.get(), "Approve it?");
             }
             String message = "No InstallPlan" + (name.isEmpty() ? "" : " for " + name)
                     + " is waiting for approval in namespace " + namespace + ".";
             terminal.note(message);
-            return run.report(ChangeReport.bare(namespace, ChangeReport.UNCHANGED, message, List.of()), ExitCode.DONE);
+            return run.report(
+                    OperatorChangeJsonReport.bare(namespace, OperatorChangeJsonReport.UNCHANGED, message, List.of()),
+                    ExitCode.DONE);
         }
     }
 }

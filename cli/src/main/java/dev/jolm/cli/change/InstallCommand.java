@@ -6,12 +6,12 @@ import dev.jolm.cli.options.RegistryOptions;
 import dev.jolm.cli.options.TempDirectory;
 import dev.jolm.cli.terminal.ExitCode;
 import dev.jolm.cli.terminal.ProgressIndicator;
-import dev.jolm.cli.terminal.StepLog;
 import dev.jolm.cli.terminal.Terminal;
+import dev.jolm.cli.terminal.TimedStepPrinter;
 import dev.jolm.client.install.InstallPreparer;
 import dev.jolm.client.install.InstallRequest;
-import dev.jolm.client.install.LocalBundleInstall;
-import dev.jolm.client.install.PreparedChange;
+import dev.jolm.client.install.LocalBundleInstaller;
+import dev.jolm.client.install.PreparedOperatorChange;
 import dev.jolm.kube.KubeClient;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -44,7 +44,7 @@ public final class InstallCommand implements Callable<Integer> {
     InstallOptions requests;
 
     @Mixin
-    ChangeOptions options;
+    OperatorChangeOptions options;
 
     @Option(
             names = "--registry",
@@ -79,11 +79,11 @@ public final class InstallCommand implements Callable<Integer> {
     }
 
     private int installPackage(KubeClient kube, InstallRequest request) throws InterruptedException {
-        var run = new ChangeRunner(terminal, options);
-        PreparedChange change = run.prepare(() -> new InstallPreparer(kube).prepare(request));
+        var run = new OperatorChangeRunner(terminal, options);
+        PreparedOperatorChange change = run.prepare(() -> new InstallPreparer(kube).prepare(request));
         if (options.dryRun && options.output.isYaml()) {
             if (change.isRefused()) {
-                ChangeRunner.printRejection(terminal, change);
+                OperatorChangeRunner.printRejection(terminal, change);
                 return ExitCode.FAILED;
             }
             change.manifests().forEach(manifest -> terminal.out().print("---\n" + YamlWriter.write(manifest)));
@@ -97,21 +97,22 @@ public final class InstallCommand implements Callable<Integer> {
     }
 
     private int installBundle(KubeClient kube) throws InterruptedException, TimeoutException {
-        var run = new ChangeRunner(terminal, options);
-        var install = new LocalBundleInstall(
+        var run = new OperatorChangeRunner(terminal, options);
+        var install = new LocalBundleInstaller(
                 kube,
                 Path.of(subject),
                 packageName -> requests.request(packageName).in(options.namespace),
-                new LocalBundleInstall.Destination(registry, pullSecrets));
+                new LocalBundleInstaller.Destination(registry, pullSecrets));
         if (options.dryRun) {
             options.output.print(
                     terminal,
-                    ChangeReport.bare(install.namespace(), ChangeReport.DRY_RUN, "", install.outline()),
+                    OperatorChangeJsonReport.bare(
+                            install.namespace(), OperatorChangeJsonReport.DRY_RUN, "", install.outline()),
                     () -> install.outline().forEach(terminal::print));
             terminal.note("Dry run: nothing was pushed or changed. Use 'jolm check' and 'jolm try' to test a bundle.");
             return ExitCode.DONE;
         }
-        PreparedChange change;
+        PreparedOperatorChange change;
         try (var scratch = new TempDirectory();
                 ProgressIndicator unused = terminal.progress("Publishing " + subject)) {
             change = install.publish(
@@ -119,7 +120,7 @@ public final class InstallCommand implements Callable<Integer> {
                     RegistryOptions.userCredentials(),
                     scratch.path(),
                     options.timeout,
-                    new StepLog(terminal)::step);
+                    new TimedStepPrinter(terminal)::step);
         }
         int exit = run.run(change, () -> true);
         if (change.isRefused()) {

@@ -1,11 +1,11 @@
 package dev.jolm.cli.change;
 
 import dev.jolm.api.InputException;
-import dev.jolm.api.KubeTime;
+import dev.jolm.api.KubeTimeFormat;
 import dev.jolm.api.Labels;
 import dev.jolm.api.RemovedApi;
 import dev.jolm.api.upgrade.UpgradeAnnotations;
-import dev.jolm.cli.options.ConvertOption;
+import dev.jolm.cli.options.ConvertRemovedApisOption;
 import dev.jolm.client.install.InstallRequest;
 import java.util.ArrayList;
 import java.util.List;
@@ -79,7 +79,7 @@ final class InstallOptions {
     boolean uninstallOnDelete;
 
     @Mixin
-    ConvertOption convert;
+    ConvertRemovedApisOption convert;
 
     enum Approval {
         Automatic,
@@ -95,7 +95,7 @@ final class InstallOptions {
         if (everywhere && !targets.isEmpty()) {
             throw new InputException("use either --all-namespaces or --target-namespaces, not both");
         }
-        if (!deadline.isEmpty() && KubeTime.duration(deadline).isZero()) {
+        if (!deadline.isEmpty() && KubeTimeFormat.duration(deadline).isZero()) {
             throw new InputException("--upgrade-deadline must be greater than zero, such as 15m");
         }
         InstallRequest request = InstallRequest.of(packageName)

@@ -2,17 +2,17 @@ package dev.jolm.cli.change;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.jolm.api.DisplayText;
 import dev.jolm.api.Problem;
+import dev.jolm.api.UntrustedTextFormatter;
 import dev.jolm.cli.terminal.Terminal;
 import dev.jolm.cli.terminal.TextStyle;
-import dev.jolm.engine.permission.PermissionChange;
+import dev.jolm.engine.permission.PermissionDiff;
 import dev.jolm.engine.permission.PermissionSummaryLine;
 import dev.jolm.engine.preview.ChangePreview;
-import dev.jolm.engine.preview.CrdChange;
-import dev.jolm.engine.preview.ImageChange;
+import dev.jolm.engine.preview.CrdChangePreview;
+import dev.jolm.engine.preview.ImageChangePreview;
+import dev.jolm.engine.preview.InstallPlanPreview;
 import dev.jolm.engine.preview.ObjectChangePreview;
-import dev.jolm.engine.preview.PlanPreview;
 import dev.jolm.engine.preview.ReleasePreview;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -69,19 +69,19 @@ final class PreviewPrinter {
                 + operator.catalog() + ")";
     }
 
-    private void images(ImageChange images) {
-        if (!images.equals(ImageChange.NONE)) {
+    private void images(ImageChangePreview images) {
+        if (!images.equals(ImageChangePreview.NONE)) {
             heading("Images");
             printTruncated(images.added(), IMAGES, image -> item(TextStyle.GOOD, "+ " + image));
             printTruncated(images.removed(), IMAGES, image -> item(TextStyle.BAD, "- " + image));
         }
     }
 
-    private void crds(List<CrdChange> crds) {
+    private void crds(List<CrdChangePreview> crds) {
         if (!crds.isEmpty()) {
             heading("CRDs");
         }
-        for (CrdChange crd : crds) {
+        for (CrdChangePreview crd : crds) {
             if (crd.action() == ObjectChangePreview.Action.Create) {
                 item(TextStyle.GOOD, "+ " + crd.name() + " (" + String.join(", ", crd.versions()) + ")");
             } else {
@@ -132,7 +132,7 @@ final class PreviewPrinter {
         return name + " (in "
                 + (namespaces.contains(ObjectChangePreview.EVERY_NAMESPACE)
                         ? "every other namespace"
-                        : DisplayText.list(namespaces, NAMESPACES))
+                        : UntrustedTextFormatter.list(namespaces, NAMESPACES))
                 + ")";
     }
 
@@ -148,7 +148,7 @@ final class PreviewPrinter {
         });
     }
 
-    private void permissions(PermissionChange change) {
+    private void permissions(PermissionDiff change) {
         if (change.gained().isEmpty()) {
             terminal.print("\nNo permissions are gained.");
         }
@@ -163,8 +163,9 @@ final class PreviewPrinter {
     }
 
     private void approval(ChangePreview preview) {
-        List<PlanPreview> waiting =
-                preview.plans().stream().filter(PlanPreview::needsApproval).toList();
+        List<InstallPlanPreview> waiting = preview.plans().stream()
+                .filter(InstallPlanPreview::needsApproval)
+                .toList();
         if (!waiting.isEmpty()) {
             heading("Needs approval");
             waiting.forEach(plan -> item(TextStyle.WARNING, plan.describe() + ": " + plan.approvalReason()));
@@ -181,7 +182,7 @@ final class PreviewPrinter {
     private void remarks(String heading, TextStyle style, List<Problem> remarks) {
         if (!remarks.isEmpty()) {
             heading(heading);
-            remarks.forEach(remark -> item(style, DisplayText.oneLine(remark.message())));
+            remarks.forEach(remark -> item(style, UntrustedTextFormatter.oneLine(remark.message())));
         }
     }
 

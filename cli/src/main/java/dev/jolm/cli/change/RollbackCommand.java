@@ -2,7 +2,7 @@ package dev.jolm.cli.change;
 
 import dev.jolm.api.ObjectKey;
 import dev.jolm.cli.terminal.Terminal;
-import dev.jolm.client.install.PreparedChange;
+import dev.jolm.client.install.PreparedOperatorChange;
 import dev.jolm.client.install.UpgradePreparer;
 import dev.jolm.kube.KubeClient;
 import java.util.concurrent.Callable;
@@ -21,7 +21,7 @@ import picocli.CommandLine.Parameters;
 public final class RollbackCommand implements Callable<Integer> {
     private final Terminal terminal;
 
-    @Parameters(paramLabel = "NAME", description = ChangeOptions.NAME)
+    @Parameters(paramLabel = "NAME", description = OperatorChangeOptions.NAME)
     String name = "";
 
     @Option(
@@ -31,7 +31,7 @@ public final class RollbackCommand implements Callable<Integer> {
     String to = "";
 
     @Mixin
-    ChangeOptions options;
+    OperatorChangeOptions options;
 
     RollbackCommand(Terminal terminal) {
         this.terminal = terminal;
@@ -40,8 +40,8 @@ public final class RollbackCommand implements Callable<Integer> {
     @Override
     public Integer call() throws InterruptedException {
         try (KubeClient kube = options.cluster.connect()) {
-            var run = new ChangeRunner(terminal, options);
-            PreparedChange change = run.prepare(
+            var run = new OperatorChangeRunner(terminal, options);
+            PreparedOperatorChange change = run.prepare(
                     () -> new UpgradePreparer(kube).rollback(new ObjectKey(options.namespace(kube), name), to));
             return run.propose(
                     change,

@@ -1,16 +1,16 @@
 package dev.jolm.cli.change;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
-import dev.jolm.api.DisplayText;
+import dev.jolm.api.UntrustedTextFormatter;
 import dev.jolm.cli.terminal.ExitCode;
 import dev.jolm.cli.terminal.ProgressIndicator;
-import dev.jolm.cli.terminal.StepLog;
 import dev.jolm.cli.terminal.Terminal;
 import dev.jolm.cli.terminal.TextStyle;
+import dev.jolm.cli.terminal.TimedStepPrinter;
 import dev.jolm.client.AccessReviewer;
-import dev.jolm.client.uninstall.UninstallEvent;
-import dev.jolm.client.uninstall.UninstallItem;
 import dev.jolm.client.uninstall.UninstallPlan;
+import dev.jolm.client.uninstall.UninstallPlanEntry;
+import dev.jolm.client.uninstall.UninstallProgressEvent;
 import dev.jolm.client.uninstall.UninstallRequest;
 import dev.jolm.client.uninstall.UninstallResult;
 import dev.jolm.kube.KubeClient;
@@ -33,7 +33,7 @@ import picocli.CommandLine.Parameters;
 public final class UninstallCommand implements Callable<Integer> {
     private final Terminal terminal;
 
-    @Parameters(arity = "1..*", paramLabel = "NAME", description = ChangeOptions.NAME)
+    @Parameters(arity = "1..*", paramLabel = "NAME", description = OperatorChangeOptions.NAME)
     List<String> names = new ArrayList<>();
 
     @Option(
@@ -48,7 +48,7 @@ public final class UninstallCommand implements Callable<Integer> {
     boolean prune;
 
     @Mixin
-    ChangeOptions options;
+    OperatorChangeOptions options;
 
     /** @param result {@code DryRun}, {@code Unchanged}, {@code Declined}, or how the uninstall ended */
     record Report(
@@ -56,8 +56,8 @@ public final class UninstallCommand implements Callable<Integer> {
             String namespace,
             String result,
             String message,
-            @JsonInclude(JsonInclude.Include.ALWAYS) List<UninstallItem> goes,
-            @JsonInclude(JsonInclude.Include.ALWAYS) List<UninstallItem> stays,
+            @JsonInclude(JsonInclude.Include.ALWAYS) List<UninstallPlanEntry> goes,
+            @JsonInclude(JsonInclude.Include.ALWAYS) List<UninstallPlanEntry> stays,
             List<String> notes) {}
 
     UninstallCommand(Terminal terminal) {
@@ -69,8 +69,8 @@ public final class UninstallCommand implements Callable<Integer> {
         try (KubeClient kube = options.cluster.connect()) {
             var uninstallRequest =
                     new UninstallRequest(options.namespace(kube), names, deleteOperands, deleteCrds, prune);
-            UninstallPlan uninstall =
-                    new ChangeRunner(terminal, options).prepare(() -> UninstallPlan.prepare(kube, uninstallRequest));
+            UninstallPlan uninstall = new OperatorChangeRunner(terminal, options)
+                    .prepare(() -> UninstallPlan.prepare(kube, uninstallRequest));
             uninstall.notes().forEach(terminal::warn);
             Ending ending = run(
                     uninstall,
@@ -99,27 +99,28 @@ public final class UninstallCommand implements Callable<Integer> {
                 ? uninstall.refusal()
                 : Optional.of(String.join(" ", lacks) + " Ask for the edit role there");
         if (refusal.isPresent()) {
-            terminal.error("cannot uninstall, and nothing was changed: " + DisplayText.oneLine(refusal.get()));
+            terminal.error(
+                    "cannot uninstall, and nothing was changed: " + UntrustedTextFormatter.oneLine(refusal.get()));
             return new Ending(UninstallResult.Ending.Refused.name(), refusal.get(), ExitCode.FAILED);
         }
         options.previewTerminal(terminal)
-                .ifPresent(
-                        shown -> shown.print(UninstallPrinter.of(uninstall.toDelete(), uninstall.toKeep(), namespace)));
+                .ifPresent(shown ->
+                        shown.print(UninstallPlanPrinter.of(uninstall.toDelete(), uninstall.toKeep(), namespace)));
         if (uninstall.toDelete().isEmpty()) {
             terminal.note("Nothing to do: " + packages + " is no longer installed in namespace " + namespace + ".");
-            return new Ending(ChangeReport.UNCHANGED, "", ExitCode.DONE);
+            return new Ending(OperatorChangeJsonReport.UNCHANGED, "", ExitCode.DONE);
         }
         if (options.dryRun) {
             terminal.note("Dry run: nothing was changed.");
-            return new Ending(ChangeReport.DRY_RUN, "", ExitCode.DONE);
+            return new Ending(OperatorChangeJsonReport.DRY_RUN, "", ExitCode.DONE);
         }
         if (!options.confirms(terminal, "Uninstall " + packages + " from namespace " + namespace + "?")) {
-            return new Ending(ChangeReport.DECLINED, "", ExitCode.FAILED);
+            return new Ending(OperatorChangeJsonReport.DECLINED, "", ExitCode.FAILED);
         }
         UninstallResult result = execute(uninstall);
         if (result.ending() != UninstallResult.Ending.Succeeded) {
-            terminal.error(
-                    "the uninstall did not finish in time (--timeout); " + DisplayText.oneLine(result.message()));
+            terminal.error("the uninstall did not finish in time (--timeout); "
+                    + UntrustedTextFormatter.oneLine(result.message()));
             return new Ending(result.ending().name(), result.message(), ExitCode.FAILED);
         }
         terminal.note(TextStyle.GOOD, "Succeeded:", "uninstalled " + packages + ".");
@@ -127,15 +128,15 @@ public final class UninstallCommand implements Callable<Integer> {
     }
 
     private UninstallResult execute(UninstallPlan uninstall) throws InterruptedException {
-        var stepLog = new StepLog(terminal);
+        var stepLog = new TimedStepPrinter(terminal);
         String interruptMessage =
                 "Interrupted. Deletions that have started continue, and the rest is kept; run the same command again to finish.";
-        try (var unused = new InterruptNotice(terminal, interruptMessage);
+        try (var unused = new CtrlCNoticePrinter(terminal, interruptMessage);
                 ProgressIndicator progress = terminal.progress("Uninstalling")) {
             return uninstall.execute(options.timeout, event -> {
-                if (event instanceof UninstallEvent.Removed removed) {
-                    stepLog.step("Removed " + UninstallPrinter.tally(removed.items()));
-                } else if (event instanceof UninstallEvent.Waiting waiting) {
+                if (event instanceof UninstallProgressEvent.Removed removed) {
+                    stepLog.step("Removed " + UninstallPlanPrinter.tally(removed.items()));
+                } else if (event instanceof UninstallProgressEvent.Waiting waiting) {
                     progress.update("Waiting for " + waiting.item().describe() + " to be deleted"
                             + (waiting.finalizers().isEmpty()
                                     ? ""

@@ -3,7 +3,7 @@ package dev.jolm.cli.change;
 import dev.jolm.api.InputException;
 import dev.jolm.api.ObjectKey;
 import dev.jolm.cli.terminal.Terminal;
-import dev.jolm.client.install.PreparedChange;
+import dev.jolm.client.install.PreparedOperatorChange;
 import dev.jolm.client.install.UpgradePreparer;
 import dev.jolm.client.install.UpgradePreparer.UpgradeRequest;
 import dev.jolm.kube.KubeClient;
@@ -23,7 +23,7 @@ import picocli.CommandLine.Parameters;
 public final class UpgradeCommand implements Callable<Integer> {
     private final Terminal terminal;
 
-    @Parameters(paramLabel = "NAME", description = ChangeOptions.NAME)
+    @Parameters(paramLabel = "NAME", description = OperatorChangeOptions.NAME)
     String name = "";
 
     @Option(
@@ -42,7 +42,7 @@ public final class UpgradeCommand implements Callable<Integer> {
     boolean retry;
 
     @Mixin
-    ChangeOptions options;
+    OperatorChangeOptions options;
 
     UpgradeCommand(Terminal terminal) {
         this.terminal = terminal;
@@ -54,8 +54,8 @@ public final class UpgradeCommand implements Callable<Integer> {
             throw new InputException("--to sets a pin and --unpin removes it; use only one");
         }
         try (KubeClient kube = options.cluster.connect()) {
-            var run = new ChangeRunner(terminal, options);
-            PreparedChange change = run.prepare(() -> new UpgradePreparer(kube)
+            var run = new OperatorChangeRunner(terminal, options);
+            PreparedOperatorChange change = run.prepare(() -> new UpgradePreparer(kube)
                     .upgrade(
                             new ObjectKey(options.namespace(kube), name),
                             new UpgradeRequest(to, channel, unpin, retry)));

@@ -1,6 +1,6 @@
 package dev.jolm.cli.inspect;
 
-import dev.jolm.api.DisplayText;
+import dev.jolm.api.UntrustedTextFormatter;
 import dev.jolm.cli.terminal.TablePrinter;
 import dev.jolm.cli.terminal.Terminal;
 import dev.jolm.cli.terminal.TextStyle;
@@ -19,7 +19,7 @@ final class DescribePrinter {
 
     void heading(String text) {
         gap();
-        terminal.print(TextStyle.HEADING, DisplayText.oneLine(text));
+        terminal.print(TextStyle.HEADING, UntrustedTextFormatter.oneLine(text));
     }
 
     void text(String text) {
@@ -36,7 +36,9 @@ final class DescribePrinter {
     void field(String label, List<String> values) {
         String lead = label + ":";
         for (String value : values.stream().filter(one -> !one.isBlank()).toList()) {
-            terminal.print(lead + " ".repeat(Math.max(1, LABEL_WIDTH - lead.length())) + DisplayText.oneLine(value));
+            terminal.print(lead
+                    + " ".repeat(Math.max(1, LABEL_WIDTH - lead.length()))
+                    + UntrustedTextFormatter.oneLine(value));
             lead = "";
         }
     }

@@ -1,13 +1,13 @@
 package dev.jolm.cli.inspect;
 
-import dev.jolm.api.DisplayText;
-import dev.jolm.cli.options.ClusterOptions;
+import dev.jolm.api.UntrustedTextFormatter;
+import dev.jolm.cli.options.KubeconfigOptions;
 import dev.jolm.cli.options.NamespaceOptions;
 import dev.jolm.cli.terminal.ExitCode;
-import dev.jolm.cli.terminal.OutputOption;
+import dev.jolm.cli.terminal.OutputFormatOption;
 import dev.jolm.cli.terminal.Terminal;
-import dev.jolm.client.installed.OperatorList;
-import dev.jolm.client.installed.OperatorLister;
+import dev.jolm.client.installed.InstalledOperatorList;
+import dev.jolm.client.installed.InstalledOperatorLister;
 import dev.jolm.kube.KubeClient;
 import java.time.Instant;
 import java.util.List;
@@ -29,10 +29,10 @@ public final class ListCommand implements Callable<Integer> {
     NamespaceOptions scope;
 
     @Mixin
-    OutputOption output;
+    OutputFormatOption output;
 
     @Mixin
-    ClusterOptions cluster;
+    KubeconfigOptions cluster;
 
     ListCommand(Terminal terminal) {
         this.terminal = terminal;
@@ -42,15 +42,15 @@ public final class ListCommand implements Callable<Integer> {
     public Integer call() {
         try (KubeClient kube = cluster.connect()) {
             String namespace = scope.namespace(kube);
-            var operatorLister = new OperatorLister(kube);
-            OperatorList found = operatorLister.list(namespace);
+            var operatorLister = new InstalledOperatorLister(kube);
+            InstalledOperatorList found = operatorLister.list(namespace);
             output.print(terminal, found, () -> print(found, namespace, operatorLister));
             // Fail if nothing could be read, so that the empty list is not mistaken for "nothing is installed".
             return found.operators().isEmpty() && !found.notes().isEmpty() ? ExitCode.FAILED : ExitCode.DONE;
         }
     }
 
-    private void print(OperatorList found, String namespace, OperatorLister operatorLister) {
+    private void print(InstalledOperatorList found, String namespace, InstalledOperatorLister operatorLister) {
         if (!found.operators().isEmpty()) {
             terminal.print(OperatorPrinter.table(found.operators(), namespace.isEmpty(), Instant.now()));
         } else if (found.notes().isEmpty()) {
@@ -61,7 +61,7 @@ public final class ListCommand implements Callable<Integer> {
         }
         List<String> elsewhere = namespace.isEmpty() ? List.of() : operatorLister.servingFromElsewhere(namespace);
         if (!elsewhere.isEmpty()) {
-            terminal.note("Operators in " + DisplayText.list(elsewhere, 5) + " also target this namespace.");
+            terminal.note("Operators in " + UntrustedTextFormatter.list(elsewhere, 5) + " also target this namespace.");
         }
         found.operators().stream()
                 .flatMap(operator -> OperatorPrinter.nextStep(operator).stream())

@@ -1,11 +1,11 @@
 package dev.jolm.cli.inspect;
 
-import dev.jolm.api.DisplayText;
-import dev.jolm.api.KubeTime;
+import dev.jolm.api.KubeTimeFormat;
+import dev.jolm.api.UntrustedTextFormatter;
 import dev.jolm.cli.terminal.TablePrinter;
 import dev.jolm.cli.terminal.TextStyle;
-import dev.jolm.client.installed.OperatorState;
-import dev.jolm.engine.health.HealthStatus;
+import dev.jolm.client.installed.InstalledOperatorStatus;
+import dev.jolm.engine.health.OperatorHealthStatus;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,13 +18,13 @@ final class OperatorPrinter {
 
     private OperatorPrinter() {}
 
-    static TablePrinter table(List<OperatorState> operators, boolean withNamespace, Instant now) {
+    static TablePrinter table(List<InstalledOperatorStatus> operators, boolean withNamespace, Instant now) {
         int first = withNamespace ? 0 : 1;
         var table =
                 new TablePrinter(Stream.of("NAMESPACE", "NAME", "VERSION", "CHANNEL", "HEALTH", "PIN", "UPGRADE", "AGE")
                         .skip(first)
                         .toArray(String[]::new));
-        for (OperatorState operator : operators) {
+        for (InstalledOperatorStatus operator : operators) {
             table.row(Stream.of(
                             operator.namespace(),
                             operator.name(),
@@ -33,18 +33,18 @@ final class OperatorPrinter {
                             new TablePrinter.Cell(style(operator), health(operator)),
                             orNone(operator.pin()),
                             orNone(upgrade(operator)),
-                            KubeTime.age(operator.created(), now))
+                            KubeTimeFormat.age(operator.created(), now))
                     .skip(first)
                     .toArray());
         }
         return table;
     }
 
-    static void print(DescribePrinter describePrinter, OperatorState operator) {
+    static void print(DescribePrinter describePrinter, InstalledOperatorStatus operator) {
         describePrinter.heading("Installed in namespace " + operator.namespace());
         describePrinter.field(
                 "Health",
-                List.of(health(operator), operator.health() == HealthStatus.Healthy ? "" : operator.message()));
+                List.of(health(operator), operator.health() == OperatorHealthStatus.Healthy ? "" : operator.message()));
         describePrinter.field("Release", operator.csv());
         describePrinter.field(
                 "Subscription",
@@ -71,8 +71,8 @@ final class OperatorPrinter {
     }
 
     /** The suggested next command, if the operator needs attention. */
-    static Optional<String> nextStep(OperatorState operator) {
-        String which = DisplayText.oneLine(operator.name() + " -n " + operator.namespace());
+    static Optional<String> nextStep(InstalledOperatorStatus operator) {
+        String which = UntrustedTextFormatter.oneLine(operator.name() + " -n " + operator.namespace());
         if (operator.health().isFailing()) {
             return Optional.of("For the cause and the remedy: jolm why " + which);
         }
@@ -80,8 +80,8 @@ final class OperatorPrinter {
                 .map(waiting -> "To review and approve it: jolm approve " + which);
     }
 
-    private static String upgrade(OperatorState operator) {
-        OperatorState.Waiting waiting = operator.waiting();
+    private static String upgrade(InstalledOperatorStatus operator) {
+        InstalledOperatorStatus.Waiting waiting = operator.waiting();
         List<String> parts = new ArrayList<>();
         if (waiting != null) {
             parts.add(waiting.version() + " awaits approval"
@@ -97,12 +97,12 @@ final class OperatorPrinter {
         return operator.subscription().isEmpty() ? "no Subscription" : String.join("; ", parts);
     }
 
-    private static String health(OperatorState operator) {
+    private static String health(InstalledOperatorStatus operator) {
         return operator.health()
                 + (operator.health().isFailing() && !operator.reason().isEmpty() ? " (" + operator.reason() + ")" : "");
     }
 
-    private static TextStyle style(OperatorState operator) {
+    private static TextStyle style(InstalledOperatorStatus operator) {
         return switch (operator.health()) {
             case Healthy -> TextStyle.GOOD;
             case Installing, Upgrading, Removing -> TextStyle.BUSY;

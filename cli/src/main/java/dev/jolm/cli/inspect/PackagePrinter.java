@@ -3,9 +3,9 @@ package dev.jolm.cli.inspect;
 import static java.util.Comparator.comparing;
 import static java.util.stream.Collectors.joining;
 
-import dev.jolm.api.DisplayText;
+import dev.jolm.api.UntrustedTextFormatter;
 import dev.jolm.api.Version;
-import dev.jolm.api.packages.PackageReleases;
+import dev.jolm.api.packages.PackageReleasesResponse;
 import dev.jolm.api.v0.CsvSpec;
 import dev.jolm.api.yaml.YamlWriter;
 import dev.jolm.cli.terminal.TablePrinter;
@@ -44,17 +44,17 @@ record PackagePrinter(DescribePrinter printer, PackageDetail found, boolean deta
                 summary.catalog()
                         + (found.otherCatalogs().isEmpty()
                                 ? ""
-                                : " (also in " + DisplayText.list(found.otherCatalogs(), most()) + ")"));
+                                : " (also in " + UntrustedTextFormatter.list(found.otherCatalogs(), most()) + ")"));
         printer.field("Provider", summary.provider());
         printer.field("Categories", String.join(", ", summary.categories()));
         printer.field("Capability level", summary.capability());
-        printer.field("Install modes", DisplayText.list(found.installModes(), most()));
+        printer.field("Install modes", UntrustedTextFormatter.list(found.installModes(), most()));
         printer.field("Suggested namespace", found.suggestedNamespace());
         printer.field("Kubernetes", found.minKubeVersion().isEmpty() ? "" : found.minKubeVersion() + " or later");
         printer.field(
                 "Requires",
                 found.release().dependencies().stream()
-                        .map(PackageReleases.Dependency::description)
+                        .map(PackageReleasesResponse.Dependency::description)
                         .toList());
         PackageDetail.Permissions declared = found.permissions();
         if (declared != null) {
@@ -96,10 +96,10 @@ record PackagePrinter(DescribePrinter printer, PackageDetail found, boolean deta
                                 + (channel.isDefault() ? " (default)" : "")
                                 + (channel.deprecation().isEmpty() ? "" : " (deprecated)"),
                         channel.version(),
-                        DisplayText.list(
+                        UntrustedTextFormatter.list(
                                 channel.releases().stream()
                                         .filter(one -> !one.name().equals(channel.head()))
-                                        .map(PackageReleases.Offer::version)
+                                        .map(PackageReleasesResponse.Offer::version)
                                         .toList(),
                                 details ? most() : FEW / 2)));
         print(table, shown.size());
@@ -114,7 +114,7 @@ record PackagePrinter(DescribePrinter printer, PackageDetail found, boolean deta
                 .forEach(api -> table.row(
                         api.api().kind(),
                         api.api().apiVersion(),
-                        DisplayText.shorten(api.description(), DESCRIPTION_WIDTH)));
+                        UntrustedTextFormatter.shorten(api.description(), DESCRIPTION_WIDTH)));
         print(table, shown.size());
     }
 

@@ -1,15 +1,15 @@
 package dev.jolm.cli.inspect;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
-import dev.jolm.api.DisplayText;
-import dev.jolm.cli.options.ClusterOptions;
+import dev.jolm.api.UntrustedTextFormatter;
+import dev.jolm.cli.options.KubeconfigOptions;
 import dev.jolm.cli.options.NamespaceOptions;
 import dev.jolm.cli.terminal.ExitCode;
-import dev.jolm.cli.terminal.OutputOption;
+import dev.jolm.cli.terminal.OutputFormatOption;
 import dev.jolm.cli.terminal.TablePrinter;
 import dev.jolm.cli.terminal.Terminal;
 import dev.jolm.cli.terminal.TextStyle;
-import dev.jolm.client.catalog.PackageClient;
+import dev.jolm.client.catalog.PackageApiClient;
 import dev.jolm.client.catalog.PackageSearchIndex;
 import dev.jolm.client.catalog.PackageSearchIndex.Query;
 import dev.jolm.client.catalog.PackageSearchIndex.SearchResult;
@@ -60,10 +60,10 @@ public final class SearchCommand implements Callable<Integer> {
     NamespaceOptions scope;
 
     @Mixin
-    OutputOption output;
+    OutputFormatOption output;
 
     @Mixin
-    ClusterOptions cluster;
+    KubeconfigOptions cluster;
 
     record Report(
             @JsonInclude(JsonInclude.Include.ALWAYS) List<PackageSummary> packages,
@@ -82,7 +82,7 @@ public final class SearchCommand implements Callable<Integer> {
                 .with(SearchFacet.PROVIDER, providers)
                 .with(SearchFacet.CAPABILITY, capabilities);
         try (KubeClient kube = cluster.connect()) {
-            PackageSearchIndex offers = new PackageClient(kube).searchIndex(scope.namespace(kube));
+            PackageSearchIndex offers = new PackageApiClient(kube).searchIndex(scope.namespace(kube));
             SearchResult result = offers.search(query);
             output.print(terminal, new Report(result.hits(), result.suggestion(), offers.notes()), () -> {
                 offers.notes().forEach(terminal::warn);
@@ -104,11 +104,11 @@ public final class SearchCommand implements Callable<Integer> {
                     (deprecated ? "(deprecated) " : "") + (hit.summary().isEmpty() ? hit.displayName() : hit.summary());
             table.row(
                     hit.name(),
-                    DisplayText.shorten(hit.version(), VERSION_WIDTH),
+                    UntrustedTextFormatter.shorten(hit.version(), VERSION_WIDTH),
                     hit.catalog(),
                     new TablePrinter.Cell(
                             deprecated ? TextStyle.WARNING : TextStyle.PLAIN,
-                            DisplayText.shorten(summary, SUMMARY_WIDTH)));
+                            UntrustedTextFormatter.shorten(summary, SUMMARY_WIDTH)));
         }
         return table;
     }
@@ -127,7 +127,7 @@ public final class SearchCommand implements Callable<Integer> {
                     .toList();
             if (!query.selected(facet).isEmpty() && !others.isEmpty()) {
                 return "No package matches; the values for --" + facet.name().toLowerCase(Locale.ROOT) + " are "
-                        + DisplayText.list(others, 12) + ".";
+                        + UntrustedTextFormatter.list(others, 12) + ".";
             }
         }
         return "No package matches; 'jolm search' lists all " + offers.all().size() + ".";

@@ -3,17 +3,17 @@ package dev.jolm.cli.inspect;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.jolm.api.InputException;
-import dev.jolm.cli.options.ClusterOptions;
+import dev.jolm.cli.options.KubeconfigOptions;
 import dev.jolm.cli.terminal.ExitCode;
-import dev.jolm.cli.terminal.OutputOption;
+import dev.jolm.cli.terminal.OutputFormatOption;
 import dev.jolm.cli.terminal.Terminal;
+import dev.jolm.client.catalog.PackageApiClient;
 import dev.jolm.client.catalog.PackageApiException;
-import dev.jolm.client.catalog.PackageClient;
 import dev.jolm.client.catalog.PackageDetail;
-import dev.jolm.client.catalog.PackageSelector;
-import dev.jolm.client.installed.OperatorList;
-import dev.jolm.client.installed.OperatorLister;
-import dev.jolm.client.installed.OperatorState;
+import dev.jolm.client.catalog.PackageReleaseQuery;
+import dev.jolm.client.installed.InstalledOperatorList;
+import dev.jolm.client.installed.InstalledOperatorLister;
+import dev.jolm.client.installed.InstalledOperatorStatus;
 import dev.jolm.kube.KubeClient;
 import java.util.ArrayList;
 import java.util.List;
@@ -62,14 +62,14 @@ public final class ShowCommand implements Callable<Integer> {
     boolean details;
 
     @Mixin
-    OutputOption output;
+    OutputFormatOption output;
 
     @Mixin
-    ClusterOptions cluster;
+    KubeconfigOptions cluster;
 
     record Report(
             @JsonProperty("package") @Nullable PackageDetail offered,
-            @JsonInclude(JsonInclude.Include.ALWAYS) List<OperatorState> installed,
+            @JsonInclude(JsonInclude.Include.ALWAYS) List<InstalledOperatorStatus> installed,
             List<String> notes) {}
 
     ShowCommand(Terminal terminal) {
@@ -79,12 +79,12 @@ public final class ShowCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         try (KubeClient kube = cluster.connect()) {
-            OperatorList all = new OperatorLister(kube).list(namespace);
-            List<OperatorState> installed = all.named(name);
+            InstalledOperatorList all = new InstalledOperatorLister(kube).list(namespace);
+            List<InstalledOperatorStatus> installed = all.named(name);
             List<String> notes = new ArrayList<>(all.notes());
-            var packageClient = new PackageClient(kube);
+            var packageClient = new PackageApiClient(kube);
             PackageDetail offered = installed.isEmpty()
-                    ? packageClient.show(new PackageSelector(
+                    ? packageClient.show(new PackageReleaseQuery(
                             namespace.isEmpty() ? kube.defaultNamespace() : namespace, name, catalog, channel, version))
                     : offered(packageClient, installed.get(0), notes).orElse(null);
             var report = new Report(offered, installed, notes);
@@ -94,8 +94,9 @@ public final class ShowCommand implements Callable<Integer> {
     }
 
     /** An installed operator is still shown if its package cannot be found. */
-    private Optional<PackageDetail> offered(PackageClient packageClient, OperatorState operator, List<String> notes) {
-        var asked = new PackageSelector(operator.namespace(), operator.packageName(), catalog, channel, version);
+    private Optional<PackageDetail> offered(
+            PackageApiClient packageClient, InstalledOperatorStatus operator, List<String> notes) {
+        var asked = new PackageReleaseQuery(operator.namespace(), operator.packageName(), catalog, channel, version);
         if (!catalog.isEmpty() || !channel.isEmpty() || !version.isEmpty()) {
             return Optional.of(packageClient.show(catalog.isEmpty() ? asked.from(operator.catalog()) : asked));
         }

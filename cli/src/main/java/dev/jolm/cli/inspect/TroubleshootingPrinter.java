@@ -1,7 +1,7 @@
 package dev.jolm.cli.inspect;
 
-import dev.jolm.api.DisplayText;
 import dev.jolm.api.ObjectKey;
+import dev.jolm.api.UntrustedTextFormatter;
 import dev.jolm.api.yaml.YamlWriter;
 import dev.jolm.client.troubleshoot.TroubleshootingReport;
 import dev.jolm.client.troubleshoot.TroubleshootingReport.Link;
@@ -28,13 +28,13 @@ public final class TroubleshootingPrinter {
                         .formatted(
                                 link.state().name().toLowerCase(Locale.ROOT),
                                 subject(link),
-                                DisplayText.oneLine(link.detail()))));
+                                UntrustedTextFormatter.oneLine(link.detail()))));
         RootCause cause = operator.cause();
         if (cause != null) {
             lines.add("");
             lines.addAll(cause(cause));
         }
-        operator.notes().forEach(note -> lines.add("Note: " + DisplayText.oneLine(note)));
+        operator.notes().forEach(note -> lines.add("Note: " + UntrustedTextFormatter.oneLine(note)));
         return String.join("\n", lines);
     }
 
@@ -44,11 +44,11 @@ public final class TroubleshootingPrinter {
     }
 
     private static List<String> cause(RootCause cause) {
-        List<String> lines =
-                new ArrayList<>(List.of("Cause: " + DisplayText.oneLine(cause.reason() + ": " + cause.message())));
-        cause.evidence().forEach(line -> lines.add("  | " + DisplayText.oneLine(line)));
+        List<String> lines = new ArrayList<>(
+                List.of("Cause: " + UntrustedTextFormatter.oneLine(cause.reason() + ": " + cause.message())));
+        cause.evidence().forEach(line -> lines.add("  | " + UntrustedTextFormatter.oneLine(line)));
         if (!cause.remedy().isEmpty()) {
-            lines.add("Remedy: " + DisplayText.oneLine(cause.remedy()));
+            lines.add("Remedy: " + UntrustedTextFormatter.oneLine(cause.remedy()));
         }
         if (!cause.manifests().isEmpty()) {
             lines.add("If you trust the operator with these permissions, apply this with kubectl:");
@@ -61,6 +61,6 @@ public final class TroubleshootingPrinter {
     }
 
     private static String subject(Link link) {
-        return DisplayText.oneLine(link.kind() + " " + link.name()).strip();
+        return UntrustedTextFormatter.oneLine(link.kind() + " " + link.name()).strip();
     }
 }

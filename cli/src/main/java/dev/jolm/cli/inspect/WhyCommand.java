@@ -3,10 +3,10 @@ package dev.jolm.cli.inspect;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
-import dev.jolm.cli.options.ClusterOptions;
+import dev.jolm.cli.options.KubeconfigOptions;
 import dev.jolm.cli.options.NamespaceOptions;
 import dev.jolm.cli.terminal.ExitCode;
-import dev.jolm.cli.terminal.OutputOption;
+import dev.jolm.cli.terminal.OutputFormatOption;
 import dev.jolm.cli.terminal.Terminal;
 import dev.jolm.client.troubleshoot.OperatorTroubleshooter;
 import dev.jolm.client.troubleshoot.TroubleshootingReport;
@@ -39,10 +39,10 @@ public final class WhyCommand implements Callable<Integer> {
     NamespaceOptions scope;
 
     @Mixin
-    OutputOption output;
+    OutputFormatOption output;
 
     @Mixin
-    ClusterOptions cluster;
+    KubeconfigOptions cluster;
 
     record Report(
             boolean healthy,

@@ -1,8 +1,8 @@
 package dev.jolm.cli.local;
 
-import dev.jolm.cli.options.ClusterOptions;
+import dev.jolm.cli.options.KubeconfigOptions;
 import dev.jolm.cli.terminal.ExitCode;
-import dev.jolm.cli.terminal.ShutdownSignal;
+import dev.jolm.cli.terminal.ShutdownSignalHandler;
 import dev.jolm.cli.terminal.Terminal;
 import dev.jolm.console.Console;
 import dev.jolm.kube.KubeClient;
@@ -24,7 +24,7 @@ public final class ConsoleCommand implements Callable<Integer> {
     ConsoleOptions options;
 
     @Mixin
-    ClusterOptions cluster;
+    KubeconfigOptions cluster;
 
     ConsoleCommand(Terminal terminal) {
         this.terminal = terminal;
@@ -34,7 +34,7 @@ public final class ConsoleCommand implements Callable<Integer> {
     public Integer call() {
         try (KubeClient kube = cluster.connect();
                 Console console = Console.start(kube, options.port(), "");
-                var stop = new ShutdownSignal()) {
+                var stop = new ShutdownSignalHandler()) {
             options.announce(console, terminal);
             terminal.note("Connected to " + kube.server() + ". Press Ctrl-C to stop.");
             stop.await();

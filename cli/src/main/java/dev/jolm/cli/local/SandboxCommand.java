@@ -1,16 +1,16 @@
 package dev.jolm.cli.local;
 
-import dev.jolm.api.DisplayText;
 import dev.jolm.api.ObjectKey;
+import dev.jolm.api.UntrustedTextFormatter;
 import dev.jolm.api.v0.InstallMode;
 import dev.jolm.api.yaml.YamlWriter;
 import dev.jolm.catalog.Catalog;
 import dev.jolm.catalog.DiskSpool;
-import dev.jolm.cli.options.SourceOptions;
+import dev.jolm.cli.options.CatalogInputOptions;
 import dev.jolm.cli.terminal.ExitCode;
 import dev.jolm.cli.terminal.ProgressIndicator;
-import dev.jolm.cli.terminal.StepLog;
 import dev.jolm.cli.terminal.Terminal;
+import dev.jolm.cli.terminal.TimedStepPrinter;
 import dev.jolm.client.install.DefaultOperatorGroup;
 import dev.jolm.client.install.InstallModeChoice;
 import dev.jolm.client.install.SubscriptionRequest;
@@ -48,7 +48,9 @@ public final class SandboxCommand implements Callable<Integer> {
     @Option(
             names = "--catalog",
             paramLabel = "SOURCE",
-            description = {"Add this source as a CatalogSource in namespace olm. Repeatable.", SourceOptions.DESCRIPTION
+            description = {
+                "Add this source as a CatalogSource in namespace olm. Repeatable.",
+                CatalogInputOptions.DESCRIPTION
             })
     List<String> catalogSources = new ArrayList<>();
 
@@ -66,7 +68,7 @@ public final class SandboxCommand implements Callable<Integer> {
     ConsoleOptions console;
 
     @Mixin
-    SourceOptions sources;
+    CatalogInputOptions sources;
 
     SandboxCommand(Terminal terminal) {
         this.terminal = terminal;
@@ -74,23 +76,23 @@ public final class SandboxCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws InterruptedException, TimeoutException {
-        var stepLog = new StepLog(terminal);
+        var stepLog = new TimedStepPrinter(terminal);
         try (DiskSpool spool = DiskSpool.temporary();
-                var clusterStart =
-                        new DeferredClusterStart(directory, sources.registries().settings(), terminal)) {
+                var clusterStart = new DeferredSandboxStarter(
+                        directory, sources.registries().settings(), terminal)) {
             Map<String, Catalog> catalogs = read(spool);
-            LocalCluster cluster;
+            SandboxWithManager cluster;
             try (ProgressIndicator progress = terminal.progress("Starting the sandbox")) {
                 cluster = clusterStart.cluster(progress);
                 stepLog.step(cluster.describe() + ". " + SimulatedNode.NOTICE);
                 progress.update("Serving the catalogs");
-                DefaultOperatorGroup.of(InstallMode.AllNamespaces, LocalCluster.OPERATOR_NAMESPACE)
+                DefaultOperatorGroup.of(InstallMode.AllNamespaces, SandboxWithManager.OPERATOR_NAMESPACE)
                         .create(cluster.kube());
                 cluster.serveCatalogs(catalogs);
             }
-            catalogs.forEach((name, catalog) ->
-                    stepLog.step("CatalogSource " + new ObjectKey(LocalCluster.CATALOG_NAMESPACE, name) + " offers "
-                            + DisplayText.list(catalog.packages().keySet(), 5)));
+            catalogs.forEach((name, catalog) -> stepLog.step(
+                    "CatalogSource " + new ObjectKey(SandboxWithManager.CATALOG_NAMESPACE, name) + " offers "
+                            + UntrustedTextFormatter.list(catalog.packages().keySet(), 5)));
             if (wantsConsole) {
                 console.announce(cluster.console(console.port()), terminal);
             }
@@ -127,11 +129,14 @@ public final class SandboxCommand implements Callable<Integer> {
     }
 
     private static List<String> suggestions(Map<String, Catalog> catalogs) {
-        String namespace = LocalCluster.OPERATOR_NAMESPACE;
+        String namespace = SandboxWithManager.OPERATOR_NAMESPACE;
         return catalogs.entrySet().stream()
                 .flatMap(offer -> offer.getValue().packages().values().stream()
                         .map(found -> new SubscriptionRequest(
-                                new ObjectKey(LocalCluster.CATALOG_NAMESPACE, offer.getKey()), found.name(), "", ""))
+                                new ObjectKey(SandboxWithManager.CATALOG_NAMESPACE, offer.getKey()),
+                                found.name(),
+                                "",
+                                ""))
                         .filter(subscriptionRequest -> servesAllNamespaces(offer.getValue(), subscriptionRequest)))
                 .findFirst()
                 .map(subscriptionRequest -> List.of(
@@ -147,7 +152,7 @@ public final class SandboxCommand implements Callable<Integer> {
 
     private static boolean servesAllNamespaces(Catalog catalog, SubscriptionRequest subscriptionRequest) {
         return InstallModeChoice.in(
-                        DefaultOperatorGroup.of(InstallMode.AllNamespaces, LocalCluster.OPERATOR_NAMESPACE),
+                        DefaultOperatorGroup.of(InstallMode.AllNamespaces, SandboxWithManager.OPERATOR_NAMESPACE),
                         catalog,
                         subscriptionRequest)
                 .isFeasible();

@@ -1,27 +1,27 @@
 package dev.jolm.cli.local;
 
-import dev.jolm.api.DisplayText;
+import dev.jolm.api.UntrustedTextFormatter;
+import dev.jolm.catalog.CatalogLoadResult;
 import dev.jolm.catalog.DiskSpool;
-import dev.jolm.catalog.LoadedCatalog;
 import dev.jolm.catalog.source.LocalCatalogInput;
 import dev.jolm.catalog.source.LocalCatalogLoader;
-import dev.jolm.cli.change.OperatorsTable;
+import dev.jolm.cli.change.OperatorTablePrinter;
 import dev.jolm.cli.inspect.TroubleshootingPrinter;
-import dev.jolm.cli.options.ConvertOption;
+import dev.jolm.cli.options.CatalogInputOptions;
+import dev.jolm.cli.options.ConvertRemovedApisOption;
 import dev.jolm.cli.options.DurationConverter;
-import dev.jolm.cli.options.SourceOptions;
 import dev.jolm.cli.terminal.ExitCode;
-import dev.jolm.cli.terminal.OutputOption;
+import dev.jolm.cli.terminal.OutputFormatOption;
 import dev.jolm.cli.terminal.ProgressIndicator;
 import dev.jolm.cli.terminal.ShellQuoting;
-import dev.jolm.cli.terminal.StepLog;
 import dev.jolm.cli.terminal.Terminal;
-import dev.jolm.client.install.ChangeResult;
+import dev.jolm.cli.terminal.TimedStepPrinter;
 import dev.jolm.client.install.DefaultOperatorGroup;
 import dev.jolm.client.install.InstallWatcher;
+import dev.jolm.client.install.OperatorChangeResult;
 import dev.jolm.client.install.SubscriptionRequest;
 import dev.jolm.client.troubleshoot.OperatorTroubleshooter;
-import dev.jolm.engine.resolve.ResolutionOutcome;
+import dev.jolm.engine.resolve.GroupResolutionOutcome;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -47,9 +47,9 @@ public final class TryCommand implements Callable<Integer> {
     private static final int MAX_PACKAGES_TO_CHOOSE_FROM = 25;
 
     private final Terminal terminal;
-    private final StepLog stepLog;
+    private final TimedStepPrinter stepLog;
 
-    @Parameters(index = "0", paramLabel = "SOURCE", description = SourceOptions.DESCRIPTION)
+    @Parameters(index = "0", paramLabel = "SOURCE", description = CatalogInputOptions.DESCRIPTION)
     String source;
 
     @Parameters(
@@ -82,17 +82,17 @@ public final class TryCommand implements Callable<Integer> {
     Duration timeout = Duration.ofMinutes(5);
 
     @Mixin
-    ConvertOption convert;
+    ConvertRemovedApisOption convert;
 
     @Mixin
-    OutputOption output;
+    OutputFormatOption output;
 
     @Mixin
-    SourceOptions sources;
+    CatalogInputOptions sources;
 
     TryCommand(Terminal terminal) {
         this.terminal = terminal;
-        this.stepLog = new StepLog(terminal);
+        this.stepLog = new TimedStepPrinter(terminal);
     }
 
     @Override
@@ -100,9 +100,9 @@ public final class TryCommand implements Callable<Integer> {
         try (DiskSpool spool = DiskSpool.temporary()) {
             requireFewPackages(spool);
             try (var clusterStart =
-                    new DeferredClusterStart(null, sources.registries().settings(), terminal)) {
-                TryPlan tryPlan = prepare(spool);
-                return tryPlan.forecast().outcome() instanceof ResolutionOutcome.Failed failure
+                    new DeferredSandboxStarter(null, sources.registries().settings(), terminal)) {
+                TryCommandPlan tryPlan = prepare(spool);
+                return tryPlan.forecast().outcome() instanceof GroupResolutionOutcome.Failed failure
                         ? reject(tryPlan, failure)
                         : run(tryPlan, clusterStart);
             }
@@ -118,22 +118,24 @@ public final class TryCommand implements Callable<Integer> {
         }
     }
 
-    private TryPlan prepare(DiskSpool spool) {
+    private TryCommandPlan prepare(DiskSpool spool) {
         var options = LocalCatalogLoader.Options.DEFAULT.withDependenciesOf(
                 packageName.isEmpty() ? List.of() : List.of(packageName));
-        LoadedCatalog loaded = LocalCatalogLoader.usable(
+        CatalogLoadResult loaded = LocalCatalogLoader.usable(
                 sources.inliningImages().inspect(terminal, List.of(source), options, spool), options);
-        TryPlan tryPlan = TryPlan.of(loaded, source, packageName, channel, from, convert.isWanted());
-        SourceOptions.report(terminal, loaded.errors());
-        stepLog.step("Read " + DisplayText.list(tryPlan.catalog().packages().keySet(), 5) + " from " + source);
+        TryCommandPlan tryPlan = TryCommandPlan.of(loaded, source, packageName, channel, from, convert.isWanted());
+        CatalogInputOptions.report(terminal, loaded.errors());
+        stepLog.step("Read "
+                + UntrustedTextFormatter.list(tryPlan.catalog().packages().keySet(), 5) + " from " + source);
         convert.warnIfEnabled(terminal);
         return tryPlan;
     }
 
-    private int reject(TryPlan tryPlan, ResolutionOutcome.Failed failure) {
+    private int reject(TryCommandPlan tryPlan, GroupResolutionOutcome.Failed failure) {
         int exit = report(
                 tryPlan,
-                ChangeResult.of(ChangeResult.Ending.Failed, failure.reason().name(), failure.message()));
+                OperatorChangeResult.of(
+                        OperatorChangeResult.Ending.Failed, failure.reason().name(), failure.message()));
         Path tree = Path.of(source).resolve("..").normalize();
         if (Files.isDirectory(Path.of(source)) && tryPlan.lacksDependencies()) {
             terminal.note("If its dependencies are in sibling directories, specify the whole tree: jolm try "
@@ -143,17 +145,18 @@ public final class TryCommand implements Callable<Integer> {
         return exit;
     }
 
-    private int run(TryPlan tryPlan, DeferredClusterStart clusterStart) throws InterruptedException, TimeoutException {
-        LocalCluster cluster;
-        ChangeResult result;
+    private int run(TryCommandPlan tryPlan, DeferredSandboxStarter clusterStart)
+            throws InterruptedException, TimeoutException {
+        SandboxWithManager cluster;
+        OperatorChangeResult result;
         try (ProgressIndicator progress = terminal.progress("Starting the sandbox")) {
             cluster = clusterStart.cluster(progress);
             stepLog.step(cluster.describe() + ", with a simulated node");
             progress.update("Serving the catalog");
-            cluster.serveCatalogs(Map.of(TryPlan.CATALOG.name(), tryPlan.catalog()));
+            cluster.serveCatalogs(Map.of(TryCommandPlan.CATALOG.name(), tryPlan.catalog()));
             result = install(tryPlan, cluster, progress);
         }
-        if (result.ending() != ChangeResult.Ending.Succeeded) {
+        if (result.ending() != OperatorChangeResult.Ending.Succeeded) {
             explain(cluster, tryPlan);
         }
         int exit = report(tryPlan, result);
@@ -164,14 +167,15 @@ public final class TryCommand implements Callable<Integer> {
             terminal.note(
                     "\nExplore it in the web console: " + cluster.console(0).link());
             cluster.serveUntilStopped(
-                    terminal, List.of("kubectl get sub,installplans,csv -n " + LocalCluster.OPERATOR_NAMESPACE));
+                    terminal, List.of("kubectl get sub,installplans,csv -n " + SandboxWithManager.OPERATOR_NAMESPACE));
         } else if (exit != ExitCode.DONE) {
             terminal.note("To inspect the cluster with kubectl, run this again with --keep.");
         }
         return exit;
     }
 
-    private ChangeResult install(TryPlan tryPlan, LocalCluster cluster, ProgressIndicator progress) {
+    private OperatorChangeResult install(
+            TryCommandPlan tryPlan, SandboxWithManager cluster, ProgressIndicator progress) {
         DefaultOperatorGroup operatorGroup = tryPlan.forecast().placement();
         SubscriptionRequest subscriptionRequest = tryPlan.request();
         progress.update("Subscribing");
@@ -183,17 +187,17 @@ public final class TryCommand implements Callable<Integer> {
                 "follow", () -> install.follow(timeout, event -> stepLog.show(event, progress))));
     }
 
-    private void explain(LocalCluster cluster, TryPlan tryPlan) {
+    private void explain(SandboxWithManager cluster, TryCommandPlan tryPlan) {
         new OperatorTroubleshooter(cluster.kube())
                 .explain(tryPlan.forecast().placement().namespace(), "").stream()
                         .filter(operator -> !operator.healthy())
                         .forEach(operator -> terminal.note("\n" + TroubleshootingPrinter.of(operator)));
     }
 
-    private int report(TryPlan tryPlan, ChangeResult result) {
-        var report = TryReport.of(tryPlan, result);
-        output.print(terminal, report, () -> OperatorsTable.print(terminal, report.operators()));
+    private int report(TryCommandPlan tryPlan, OperatorChangeResult result) {
+        var report = TryCommandReport.of(tryPlan, result);
+        output.print(terminal, report, () -> OperatorTablePrinter.print(terminal, report.operators()));
         report.printVerdict(terminal);
-        return result.ending() == ChangeResult.Ending.Succeeded ? ExitCode.DONE : ExitCode.FAILED;
+        return result.ending() == OperatorChangeResult.Ending.Succeeded ? ExitCode.DONE : ExitCode.FAILED;
     }
 }

@@ -1,7 +1,7 @@
 package dev.jolm.cli.manager;
 
 import dev.jolm.cli.options.RegistryOptions;
-import dev.jolm.manager.source.CatalogPolicy;
+import dev.jolm.manager.source.CatalogSourceRestrictions;
 import dev.jolm.manager.source.TenantCatalogMode;
 import dev.jolm.registry.oci.AllowedRegistries;
 import java.util.ArrayList;
@@ -37,11 +37,11 @@ final class CatalogPolicyOptions {
     String helperImage;
 
     /** @throws InputException if a value is invalid */
-    CatalogPolicy policy(Map<String, String> environment, boolean inCluster) {
+    CatalogSourceRestrictions policy(Map<String, String> environment, boolean inCluster) {
         String helper = helperImage == null ? environment.getOrDefault("JOLM_IMAGE", "") : helperImage;
         if (!helper.isEmpty()) {
             RegistryOptions.reference(helper);
         }
-        return new CatalogPolicy(tenants, AllowedRegistries.parse(allowed), inCluster, helper);
+        return new CatalogSourceRestrictions(tenants, AllowedRegistries.parse(allowed), inCluster, helper);
     }
 }

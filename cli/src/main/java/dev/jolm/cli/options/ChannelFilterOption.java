@@ -1,7 +1,7 @@
 package dev.jolm.cli.options;
 
-import dev.jolm.api.DisplayText;
 import dev.jolm.api.InputException;
+import dev.jolm.api.UntrustedTextFormatter;
 import dev.jolm.catalog.Catalog;
 import dev.jolm.catalog.CatalogPackage;
 import dev.jolm.catalog.Channel;
@@ -32,7 +32,7 @@ public final class ChannelFilterOption {
         for (String name : names) {
             if (!known.contains(name)) {
                 throw new InputException(
-                        "there is no channel " + name + "; choose from " + DisplayText.list(known, 10));
+                        "there is no channel " + name + "; choose from " + UntrustedTextFormatter.list(known, 10));
             }
         }
         return all.stream()

@@ -3,9 +3,9 @@ package dev.jolm.cli.setup;
 import static java.util.stream.Collectors.joining;
 
 import dev.jolm.api.InputException;
-import dev.jolm.cli.manager.RunCommand;
+import dev.jolm.cli.manager.RunManagerCommand;
 import dev.jolm.registry.oci.RegistrySettings;
-import dev.jolm.registry.oci.RegistryTrust;
+import dev.jolm.registry.oci.RegistryTrustStore;
 import java.util.List;
 import java.util.regex.Pattern;
 import picocli.CommandLine.Model.CommandSpec;
@@ -20,7 +20,7 @@ final class ForwardedManagerFlags {
     private static final Pattern FIXED =
             Pattern.compile("--(kubeconfig|context|namespace|leader-elect|cache-dir|(health|package-api|console).*)");
 
-    private final RunCommand run = new RunCommand();
+    private final RunManagerCommand run = new RunManagerCommand();
     private final List<OptionSpec> options = CommandSpec.forAnnotatedObject(run).options().stream()
             .filter(option -> !FIXED.matcher(option.longestName()).matches())
             .map(option -> option.toBuilder().build())
@@ -48,7 +48,7 @@ final class ForwardedManagerFlags {
     /** The certificates in the given files, which the pod cannot read itself. Private keys in them are not copied. */
     String registryCa() {
         String pem = run.settings().registries().caFiles().stream()
-                .map(RegistryTrust::readPem)
+                .map(RegistryTrustStore::readPem)
                 .collect(joining());
         if (pem.length() > MAX_CA_CHARS) {
             throw new InputException(

@@ -3,18 +3,18 @@ package dev.jolm.cli.setup;
 import dev.jolm.api.InputException;
 import dev.jolm.api.crd.OlmCrds;
 import dev.jolm.api.yaml.YamlWriter;
-import dev.jolm.cli.options.ClusterOptions;
 import dev.jolm.cli.options.DurationConverter;
+import dev.jolm.cli.options.KubeconfigOptions;
 import dev.jolm.cli.terminal.ExitCode;
 import dev.jolm.cli.terminal.ProgressIndicator;
 import dev.jolm.cli.terminal.Terminal;
-import dev.jolm.client.setup.ExistingInstallation;
+import dev.jolm.client.setup.ExistingJolmInstallation;
+import dev.jolm.client.setup.ManagerDeploymentSettings;
 import dev.jolm.client.setup.ManagerInstaller;
-import dev.jolm.client.setup.ManagerOptions;
-import dev.jolm.client.setup.PreviousOlm;
+import dev.jolm.client.setup.OlmTakeOverSteps;
 import dev.jolm.client.setup.SetupManifests;
-import dev.jolm.client.setup.UpstreamInstallation;
-import dev.jolm.client.takeover.TakeOver;
+import dev.jolm.client.setup.UpstreamOlmInstallation;
+import dev.jolm.client.takeover.UpstreamOlmTakeOver;
 import dev.jolm.kube.KubeClient;
 import dev.jolm.registry.oci.ImageClient;
 import java.time.Duration;
@@ -39,10 +39,10 @@ public final class SetupCommand implements Callable<Integer> {
     private final ForwardedManagerFlags flags = new ForwardedManagerFlags();
 
     @Mixin
-    DeploymentOptions deployment;
+    ManagerDeploymentOptions deployment;
 
     @Mixin
-    ClusterOptions cluster;
+    KubeconfigOptions cluster;
 
     @Mixin
     TakeOverOptions takeOver;
@@ -84,7 +84,7 @@ public final class SetupCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws InterruptedException, TimeoutException {
-        ManagerOptions given = deployment.toOptions(flags);
+        ManagerDeploymentSettings given = deployment.toOptions(flags);
         if (takeOver.wanted && (print || crdsOnly)) {
             throw new InputException(
                     "--take-over needs a cluster and deploys the manager; omit --print and --crds-only");
@@ -110,11 +110,11 @@ public final class SetupCommand implements Callable<Integer> {
         return ExitCode.DONE;
     }
 
-    private Optional<TakeOver> predecessor(KubeClient kube, ProgressIndicator progress) {
+    private Optional<UpstreamOlmTakeOver> predecessor(KubeClient kube, ProgressIndicator progress) {
         if (!takeOver.wanted) {
             return Optional.empty();
         }
-        return Optional.of(new TakeOver(
+        return Optional.of(new UpstreamOlmTakeOver(
                 kube,
                 new ImageClient(flags.registries()),
                 new SetupProgressPrinter(terminal, progress),
@@ -123,20 +123,23 @@ public final class SetupCommand implements Callable<Integer> {
     }
 
     private void install(
-            KubeClient kube, ManagerInstaller installer, ManagerOptions given, Optional<TakeOver> predecessor)
+            KubeClient kube,
+            ManagerInstaller installer,
+            ManagerDeploymentSettings given,
+            Optional<UpstreamOlmTakeOver> predecessor)
             throws InterruptedException, TimeoutException {
-        Optional<ExistingInstallation> earlier = ExistingInstallation.on(kube);
+        Optional<ExistingJolmInstallation> earlier = ExistingJolmInstallation.on(kube);
         if (predecessor.isEmpty()) {
-            UpstreamInstallation.on(kube).requireGone();
+            UpstreamOlmInstallation.on(kube).requireGone();
         }
-        ManagerOptions manager =
+        ManagerDeploymentSettings manager =
                 complete(earlier.map(found -> over(found, given)).orElse(given));
         boolean first = predecessor.isEmpty()
-                && earlier.filter(ExistingInstallation::deployed).isEmpty();
+                && earlier.filter(ExistingJolmInstallation::deployed).isEmpty();
         try {
-            installer.install(manager, wantsCatalog(first), predecessor.map(PreviousOlm.class::cast));
+            installer.install(manager, wantsCatalog(first), predecessor.map(OlmTakeOverSteps.class::cast));
         } catch (TimeoutException | RuntimeException e) {
-            predecessor.flatMap(TakeOver::recoveryInstructions).ifPresent(terminal::note);
+            predecessor.flatMap(UpstreamOlmTakeOver::recoveryInstructions).ifPresent(terminal::note);
             throw e;
         }
         terminal.note(
@@ -146,21 +149,21 @@ public final class SetupCommand implements Callable<Integer> {
                                 + (manager.flags().isEmpty() ? "" : " with " + String.join(" ", manager.flags())));
     }
 
-    private ManagerOptions over(ExistingInstallation earlier, ManagerOptions given) {
+    private ManagerDeploymentSettings over(ExistingJolmInstallation earlier, ManagerDeploymentSettings given) {
         earlier.requireNoHelm("upgrade");
-        ManagerOptions kept = earlier.choices();
+        ManagerDeploymentSettings kept = earlier.choices();
         if (!given.namespace().isEmpty() && !given.namespace().equals(kept.namespace())) {
             throw new InputException("jolm is installed in namespace " + kept.namespace()
                     + ", and a cluster can have only one installation; omit --namespace, or run 'jolm teardown' first");
         }
-        return given.orElse(reset ? ManagerOptions.of(kept.namespace(), kept.image()) : kept);
+        return given.orElse(reset ? ManagerDeploymentSettings.of(kept.namespace(), kept.image()) : kept);
     }
 
     private boolean wantsCatalog(boolean firstInstall) {
         return defaultCatalog == null ? firstInstall : defaultCatalog;
     }
 
-    private static ManagerOptions complete(ManagerOptions choices) {
+    private static ManagerDeploymentSettings complete(ManagerDeploymentSettings choices) {
         if (choices.image().isEmpty()) {
             throw new InputException("""
                     --image is required because no jolm image is published. In a checkout, build and push one:
@@ -168,6 +171,6 @@ public final class SetupCommand implements Callable<Integer> {
                     and pass --image REGISTRY/jolm:TAG; see docs/guides/install.md. To run the manager outside the cluster \
                     instead, use 'jolm setup --crds-only' and 'jolm run'""");
         }
-        return choices.orElse(ManagerOptions.DEFAULTS);
+        return choices.orElse(ManagerDeploymentSettings.DEFAULTS);
     }
 }

@@ -21,7 +21,7 @@ final class TakeOverOptions {
     /** Prints the plan, and throws {@link CancellationException} if the user declines. */
     Consumer<TakeOverPlan> review(Terminal terminal, ProgressIndicator progress, boolean dryRun) {
         return plan -> progress.pause(() -> {
-            TakeOverPrinter.print(terminal, plan);
+            TakeOverPlanPrinter.print(terminal, plan);
             if (!yes
                     && !dryRun
                     && plan.obstacles().isEmpty()

@@ -1,13 +1,13 @@
 package dev.jolm.cli.setup;
 
-import dev.jolm.cli.options.ClusterOptions;
 import dev.jolm.cli.options.DurationConverter;
+import dev.jolm.cli.options.KubeconfigOptions;
 import dev.jolm.cli.terminal.ExitCode;
 import dev.jolm.cli.terminal.ProgressIndicator;
 import dev.jolm.cli.terminal.Terminal;
-import dev.jolm.client.setup.ExistingInstallation;
-import dev.jolm.client.setup.ManagerOptions;
-import dev.jolm.client.setup.Teardown;
+import dev.jolm.client.setup.ExistingJolmInstallation;
+import dev.jolm.client.setup.ManagerDeploymentSettings;
+import dev.jolm.client.setup.ManagerUninstaller;
 import dev.jolm.kube.KubeClient;
 import java.time.Duration;
 import java.util.Optional;
@@ -22,7 +22,7 @@ public final class TeardownCommand implements Callable<Integer> {
     private final Terminal terminal;
 
     @Mixin
-    ClusterOptions cluster;
+    KubeconfigOptions cluster;
 
     @Option(names = "--dry-run", description = "Validate each change on the API server without applying it.")
     boolean dryRun;
@@ -46,15 +46,15 @@ public final class TeardownCommand implements Callable<Integer> {
     public Integer call() throws InterruptedException, TimeoutException {
         try (KubeClient kube = cluster.connect();
                 ProgressIndicator progress = terminal.progress("Tearing down")) {
-            Optional<ExistingInstallation> existingInstallation = ExistingInstallation.on(kube);
+            Optional<ExistingJolmInstallation> existingInstallation = ExistingJolmInstallation.on(kube);
             if (!helmHook) {
                 existingInstallation.ifPresent(found -> found.requireNoHelm("uninstall"));
             }
             String namespace = existingInstallation
-                    .map(ExistingInstallation::choices)
-                    .orElse(ManagerOptions.DEFAULTS)
+                    .map(ExistingJolmInstallation::choices)
+                    .orElse(ManagerDeploymentSettings.DEFAULTS)
                     .namespace();
-            var teardown = new Teardown(kube, new SetupProgressPrinter(terminal, progress), dryRun, timeout);
+            var teardown = new ManagerUninstaller(kube, new SetupProgressPrinter(terminal, progress), dryRun, timeout);
             teardown.stopManager(namespace);
             if (!helmHook) {
                 teardown.removeAccess(namespace);

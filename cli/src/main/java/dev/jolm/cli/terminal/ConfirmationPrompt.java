@@ -1,6 +1,6 @@
 package dev.jolm.cli.terminal;
 
-import dev.jolm.api.DisplayText;
+import dev.jolm.api.UntrustedTextFormatter;
 import java.io.Console;
 import java.util.Optional;
 
@@ -15,7 +15,7 @@ public final class ConfirmationPrompt {
         if (console == null || !isTerminal(console)) {
             return Optional.empty();
         }
-        String answer = console.readLine("%s [y/N] ", DisplayText.oneLine(question));
+        String answer = console.readLine("%s [y/N] ", UntrustedTextFormatter.oneLine(question));
         return Optional.of(answer != null && answer.strip().matches("(?i)y|yes"));
     }
 

@@ -5,8 +5,8 @@ import ch.qos.logback.classic.spi.ThrowableProxyUtil;
 import ch.qos.logback.core.LayoutBase;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
-import dev.jolm.api.DisplayText;
 import dev.jolm.api.Json;
+import dev.jolm.api.UntrustedTextFormatter;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
 import java.util.Locale;
@@ -34,8 +34,10 @@ final class LogLayout extends LayoutBase<ILoggingEvent> {
         var line = new StringBuilder(String.format(
                 "%s %-5s %s", TIME.format(event.getInstant()), event.getLevel(), event.getFormattedMessage()));
         context(event).forEach((key, value) -> line.append(" " + key + "=" + quoted(value)));
-        return DisplayText.oneLine(line.toString())
-                + trace(event).map(trace -> "\n" + DisplayText.printable(trace)).orElse("");
+        return UntrustedTextFormatter.oneLine(line.toString())
+                + trace(event)
+                        .map(trace -> "\n" + UntrustedTextFormatter.printable(trace))
+                        .orElse("");
     }
 
     private static String json(ILoggingEvent event) {

@@ -1,6 +1,6 @@
 package dev.jolm.cli.terminal;
 
-import dev.jolm.api.DisplayText;
+import dev.jolm.api.UntrustedTextFormatter;
 import java.time.Duration;
 import java.util.Timer;
 import java.util.TimerTask;
@@ -58,7 +58,7 @@ public final class ProgressIndicator implements AutoCloseable {
         if (closed) {
             return;
         }
-        String line = DisplayText.oneLine(activity);
+        String line = UntrustedTextFormatter.oneLine(activity);
         if (terminal.animates()) {
             String spinner = String.valueOf(FRAMES.charAt(frame++ % FRAMES.length()));
             terminal.status(terminal.paint(TextStyle.BUSY, spinner) + " " + line);

@@ -1,6 +1,6 @@
 package dev.jolm.cli.terminal;
 
-import dev.jolm.api.DisplayText;
+import dev.jolm.api.UntrustedTextFormatter;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -24,7 +24,7 @@ public final class TablePrinter {
     public void row(Object... values) {
         rows.add(Arrays.stream(values)
                 .map(value -> value instanceof Cell cell ? cell : new Cell(TextStyle.PLAIN, value.toString()))
-                .map(cell -> new Cell(cell.style, DisplayText.oneLine(cell.text)))
+                .map(cell -> new Cell(cell.style, UntrustedTextFormatter.oneLine(cell.text)))
                 .toList());
     }
 

@@ -2,7 +2,7 @@ package dev.jolm.cli.terminal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.jolm.api.DisplayText;
+import dev.jolm.api.UntrustedTextFormatter;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.PrintWriter;
@@ -66,12 +66,12 @@ public final class Terminal {
 
     /** Writes a result. */
     public void print(String text) {
-        write(out, DisplayText.printable(text));
+        write(out, UntrustedTextFormatter.printable(text));
     }
 
     /** Writes a result in colour. */
     public void print(TextStyle style, String text) {
-        String printable = DisplayText.printable(text);
+        String printable = UntrustedTextFormatter.printable(text);
         write(out, screen.out && screen.colour ? style.paint(printable) : printable);
     }
 
@@ -81,12 +81,12 @@ public final class Terminal {
 
     /** Writes a step, summary or hint to stderr. */
     public void note(String text) {
-        write(err, DisplayText.printable(text));
+        write(err, UntrustedTextFormatter.printable(text));
     }
 
     /** Like {@link #note(String)}, with a coloured word in front. */
     public void note(TextStyle style, String word, String text) {
-        write(err, paint(style, DisplayText.printable(word)) + " " + DisplayText.printable(text));
+        write(err, paint(style, UntrustedTextFormatter.printable(word)) + " " + UntrustedTextFormatter.printable(text));
     }
 
     public void warn(String text) {

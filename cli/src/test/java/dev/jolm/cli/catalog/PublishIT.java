@@ -8,7 +8,7 @@ import dev.jolm.api.yaml.Yaml;
 import dev.jolm.catalog.DiskSpool;
 import dev.jolm.cli.CommandResult;
 import dev.jolm.cli.JolmProcess;
-import dev.jolm.registry.grpc.CatalogClient;
+import dev.jolm.registry.grpc.GrpcCatalogClient;
 import dev.jolm.testkit.LocalRegistry;
 import dev.jolm.testkit.LocalRegistry.Guard;
 import java.io.IOException;
@@ -150,7 +150,7 @@ class PublishIT {
                 var spool = DiskSpool.temporary()) {
             serve.awaitThat(() -> serve.out().endsWith("\n"));
             assertThat(serve.out()).startsWith("Serving 2 packages").contains(" at 127.0.0.1:");
-            try (var client = CatalogClient.connect(serve.out().strip().replaceFirst(".* ", ""), () -> {})) {
+            try (var client = GrpcCatalogClient.connect(serve.out().strip().replaceFirst(".* ", ""), () -> {})) {
                 assertThat(client.load(spool).catalog().packages()).containsOnlyKeys("guestbook", "notebook");
             }
             assertThat(serve.stop("TERM").exit()).isZero();

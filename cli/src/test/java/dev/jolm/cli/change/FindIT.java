@@ -7,10 +7,10 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.jolm.api.BuiltInTypes;
 import dev.jolm.api.ObjectKey;
 import dev.jolm.api.yaml.Yaml;
-import dev.jolm.client.catalog.PackageClient;
+import dev.jolm.client.catalog.PackageApiClient;
 import dev.jolm.client.catalog.PackageDetail;
-import dev.jolm.client.catalog.PackageSelector;
-import dev.jolm.client.installed.OperatorLister;
+import dev.jolm.client.catalog.PackageReleaseQuery;
+import dev.jolm.client.installed.InstalledOperatorLister;
 import dev.jolm.kube.KubeClient;
 import java.io.IOException;
 import org.junit.jupiter.api.Test;
@@ -64,9 +64,9 @@ class FindIT {
     @Test
     void aUserWithFewRightsSeesWhatTheyMayAndIsToldTheRest(SandboxProcess box) {
         KubeClient user = box.kube.as(new ObjectKey("default", "narrow"));
-        assertThatThrownBy(() -> new PackageClient(user).searchIndex(""))
+        assertThatThrownBy(() -> new PackageApiClient(user).searchIndex(""))
                 .hasMessageContaining("you do not have permission to list packages in namespace default");
-        assertThat(new OperatorLister(user).list("default").notes())
+        assertThat(new InstalledOperatorLister(user).list("default").notes())
                 .singleElement()
                 .asString()
                 .contains("you do not have permission to list operators");
@@ -84,14 +84,14 @@ class FindIT {
                 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: narrow}
                 subjects: [{kind: ServiceAccount, name: narrow, namespace: default}]
                 """));
-        box.awaitThat(() -> new OperatorLister(user)
+        box.awaitThat(() -> new InstalledOperatorLister(user)
                 .list("")
                 .notes()
                 .contains("you do not have permission to list clusterserviceversions in namespace default"));
 
-        assertThat(new PackageClient(user).searchIndex("").notes())
+        assertThat(new PackageApiClient(user).searchIndex("").notes())
                 .anyMatch(note -> note.endsWith("showing only namespace default"));
-        PackageDetail detail = new PackageClient(user).show(PackageSelector.of("default", "guestbook"));
+        PackageDetail detail = new PackageApiClient(user).show(PackageReleaseQuery.of("default", "guestbook"));
         assertThat(detail.chosenChannel().releases()).hasSize(2);
         assertThat(detail.permissions()).isNull();
         assertThat(detail.notes())

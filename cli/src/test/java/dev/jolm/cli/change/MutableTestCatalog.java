@@ -12,7 +12,7 @@ import dev.jolm.catalog.BundleProperty;
 import dev.jolm.catalog.Catalog;
 import dev.jolm.catalog.CatalogPackage;
 import dev.jolm.catalog.Channel;
-import dev.jolm.registry.grpc.CatalogServer;
+import dev.jolm.registry.grpc.GrpcCatalogServer;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.ArrayList;
@@ -26,7 +26,7 @@ import java.util.function.Consumer;
 final class MutableTestCatalog implements AutoCloseable {
     private final SandboxProcess box;
     private final String name;
-    private final List<CatalogServer> servers = new ArrayList<>();
+    private final List<GrpcCatalogServer> servers = new ArrayList<>();
 
     MutableTestCatalog(SandboxProcess box, String name) {
         this.box = box;
@@ -64,7 +64,7 @@ final class MutableTestCatalog implements AutoCloseable {
                 bundles,
                 "",
                 () -> CatalogPackage.Display.NONE);
-        var server = CatalogServer.start(
+        var server = GrpcCatalogServer.start(
                 Catalog.of(List.of(offered)), new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
         servers.add(server);
         ObjectNode source = CatalogSource.TYPE.newObject(name, name);
@@ -86,6 +86,6 @@ final class MutableTestCatalog implements AutoCloseable {
     @Override
     public void close() {
         box.kube.delete(CatalogSource.TYPE, new ObjectKey(name, name));
-        servers.forEach(CatalogServer::close);
+        servers.forEach(GrpcCatalogServer::close);
     }
 }

@@ -6,15 +6,15 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.jolm.api.ApiType;
 import dev.jolm.api.ObjectKey;
-import dev.jolm.api.upgrade.ReviewedFingerprints;
+import dev.jolm.api.upgrade.ReviewedPlanFingerprints;
 import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.v0.OperatorGroup;
 import dev.jolm.api.yaml.Yaml;
 import dev.jolm.cli.change.Bundles.Draft;
 import dev.jolm.cli.local.Visitor;
-import dev.jolm.client.install.ApprovalPreparer;
-import dev.jolm.client.install.ChangeResult;
-import dev.jolm.client.install.PreparedChange;
+import dev.jolm.client.install.InstallPlanApprovalPreparer;
+import dev.jolm.client.install.OperatorChangeResult;
+import dev.jolm.client.install.PreparedOperatorChange;
 import dev.jolm.client.install.UpgradePreparer;
 import dev.jolm.client.install.UpgradePreparer.UpgradeRequest;
 import dev.jolm.console.Console;
@@ -42,12 +42,12 @@ class ReviewedContentIT {
         try (var catalog = new MutableTestCatalog(box, name)) {
             catalog.publish(Draft::plain, Draft::plain, Draft::plain);
             box.ok("install %1$s -n %1$s --version 1.0.0 %2$s".formatted(name, flag));
-            PreparedChange shown = new UpgradePreparer(box.kube)
+            PreparedOperatorChange shown = new UpgradePreparer(box.kube)
                     .upgrade(new ObjectKey(name, name), new UpgradeRequest("", "", true, false));
             assertThat(shown.preview().permissions().gained()).isEmpty();
 
             catalog.publish(Draft::plain, Draft::plain, Draft::mayDoAnything);
-            ChangeResult result = shown.execute(Duration.ofMinutes(1), event -> {});
+            OperatorChangeResult result = shown.execute(Duration.ofMinutes(1), event -> {});
 
             assertThat(box.names(ClusterServiceVersion.TYPE, name)).containsExactly(name + ".v2.0.0");
             assertThat(result.reason()).isEqualTo("ChangedSinceReview");
@@ -71,13 +71,13 @@ class ReviewedContentIT {
             box.annotate("retried", "retried", "jolm.dev/upgrade-deadline: 6s");
             SandboxProcess.expect(1, box.run("upgrade retried -n retried --unpin --yes"));
             awaitOnly("retried", "retried.v2.0.0");
-            box.awaitThat(() -> ReviewedFingerprints.of(box.subscription("retried", "retried"))
+            box.awaitThat(() -> ReviewedPlanFingerprints.of(box.subscription("retried", "retried"))
                     .isEmpty());
 
             var retry = new UpgradeRequest("", "", false, true);
-            PreparedChange shown = new UpgradePreparer(box.kube).upgrade(key, retry);
+            PreparedOperatorChange shown = new UpgradePreparer(box.kube).upgrade(key, retry);
             catalog.publish(Draft::plain, Draft::plain, Draft::mayDoAnything);
-            ChangeResult result = shown.execute(Duration.ofMinutes(1), event -> {});
+            OperatorChangeResult result = shown.execute(Duration.ofMinutes(1), event -> {});
 
             assertThat(result.reason()).isEqualTo("ChangedSinceReview");
             assertThat(box.names(ClusterServiceVersion.TYPE, "retried")).containsExactly("retried.v2.0.0");
@@ -90,14 +90,15 @@ class ReviewedContentIT {
             catalog.publish(Draft::addsField, Draft::plain);
             box.ok("install withdrawn -n withdrawn --version 1.0.0 --approval manual --target-namespaces withdrawn");
             box.annotate("withdrawn", "withdrawn", "jolm.dev/version: null");
-            box.awaitThat(() ->
-                    new ApprovalPreparer(box.kube).prepare("withdrawn", "").isPresent());
-            PreparedChange shown = new UpgradePreparer(box.kube)
+            box.awaitThat(() -> new InstallPlanApprovalPreparer(box.kube)
+                    .prepare("withdrawn", "")
+                    .isPresent());
+            PreparedOperatorChange shown = new UpgradePreparer(box.kube)
                     .upgrade(new ObjectKey("withdrawn", "withdrawn"), new UpgradeRequest("", "", false, false));
 
             ApiType things = Bundles.things("withdrawn");
             box.kube.create(things, things.newObject("withdrawn", "one").set("spec", Yaml.object("size: 3")));
-            ChangeResult result = shown.execute(Duration.ofSeconds(30), event -> {});
+            OperatorChangeResult result = shown.execute(Duration.ofSeconds(30), event -> {});
 
             assertThat(result.message()).contains("drops values that the preview did not show", "jolm approve");
             assertThat(box.names(ClusterServiceVersion.TYPE, "withdrawn")).containsExactly("withdrawn.v1.0.0");
@@ -133,9 +134,10 @@ class ReviewedContentIT {
             catalog.publish(Draft::plain, Draft::plain);
             box.ok("install widened -n widened --version 1.0.0 --approval manual --target-namespaces widened");
             box.annotate("widened", "widened", "jolm.dev/version: null");
-            var approvalPreparer = new ApprovalPreparer(box.kube);
+            var approvalPreparer = new InstallPlanApprovalPreparer(box.kube);
             box.awaitThat(() -> approvalPreparer.prepare("widened", "").isPresent());
-            PreparedChange shown = approvalPreparer.prepare("widened", "").orElseThrow();
+            PreparedOperatorChange shown =
+                    approvalPreparer.prepare("widened", "").orElseThrow();
 
             var group = new ObjectKey("widened", "widened");
             box.kube.patch(OperatorGroup.TYPE, group, Yaml.object("spec: {targetNamespaces: null}"));
@@ -156,11 +158,11 @@ class ReviewedContentIT {
             catalog.publish(Draft::plain);
             box.ok("install ahead -n ahead --hold-new-permissions");
             catalog.publish(Draft::plain, Draft::readsSecrets);
-            PreparedChange shown = new UpgradePreparer(box.kube)
+            PreparedOperatorChange shown = new UpgradePreparer(box.kube)
                     .upgrade(new ObjectKey("ahead", "ahead"), new UpgradeRequest("", "", false, false));
 
             catalog.publish(Draft::plain, Draft::addsField);
-            ChangeResult result = shown.execute(Duration.ofMinutes(1), event -> {});
+            OperatorChangeResult result = shown.execute(Duration.ofMinutes(1), event -> {});
 
             assertThat(result.succeeded()).isFalse();
             assertThat(result.message()).contains("ahead.v2.0.0 was installed without this command's approval");

@@ -3,7 +3,7 @@ package dev.jolm.cli.change;
 import dev.jolm.cli.JolmProcess;
 import dev.jolm.cli.change.Bundles.Draft;
 import dev.jolm.testkit.LocalRegistry;
-import dev.jolm.testkit.TempDirectories;
+import dev.jolm.testkit.TempDirectoryCleaner;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -21,7 +21,7 @@ public final class SandboxProcessExtension implements ParameterResolver {
         public void close() throws IOException {
             playground.close();
             registry.close();
-            TempDirectories.delete(folder);
+            TempDirectoryCleaner.delete(folder);
         }
     }
 

@@ -17,7 +17,7 @@ import dev.jolm.sandbox.Sandbox;
 import dev.jolm.sandbox.SandboxOptions;
 import dev.jolm.testkit.LocalRegistry;
 import dev.jolm.testkit.TestImage;
-import dev.jolm.testkit.TestLayer;
+import dev.jolm.testkit.TestImageLayerBuilder;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -49,8 +49,8 @@ final class LimitsFixture implements AutoCloseable {
         sandbox = Sandbox.start(SandboxOptions.defaults());
         manager = startManager("-XX:ActiveProcessorCount=2 -Xmx" + heap, cache);
         registry = LocalRegistry.start();
-        soundBundle =
-                registry.push("bundle:sound", TestImage.of(Map.of(), new TestLayer().file("manifests/csv.yaml", CSV)));
+        soundBundle = registry.push(
+                "bundle:sound", TestImage.of(Map.of(), new TestImageLayerBuilder().file("manifests/csv.yaml", CSV)));
         soundCatalog = push("sound", packageOf("app", soundBundle, 1, release -> ""));
     }
 
@@ -125,7 +125,7 @@ final class LimitsFixture implements AutoCloseable {
     }
 
     String withFiles(int count, IntFunction<String> content) {
-        var layer = new TestLayer().file("manifests/csv.yaml", CSV);
+        var layer = new TestImageLayerBuilder().file("manifests/csv.yaml", CSV);
         IntStream.range(0, count).forEach(n -> layer.file("manifests/" + n + ".yaml", content.apply(n)));
         return packageOf("app", registry.push("bundle:of-" + count, TestImage.of(Map.of(), layer)), 1, release -> "");
     }

@@ -17,13 +17,13 @@ import dev.jolm.api.Version;
 import dev.jolm.api.VersionRange;
 import dev.jolm.api.upgrade.VersionPin;
 import dev.jolm.api.v0.Subscription;
-import dev.jolm.api.yaml.ParseMemoryLimit;
+import dev.jolm.api.yaml.ParseMemoryLimiter;
 import dev.jolm.api.yaml.Yaml;
 import dev.jolm.api.yaml.YamlDocument;
 import dev.jolm.api.yaml.YamlWriter;
+import dev.jolm.catalog.CatalogLoadResult;
 import dev.jolm.catalog.DiskSpool;
-import dev.jolm.catalog.LoadedCatalog;
-import dev.jolm.catalog.bundle.ManifestReader;
+import dev.jolm.catalog.bundle.BundleManifestReader;
 import dev.jolm.catalog.fbc.FileBasedCatalogReader;
 import dev.jolm.catalog.source.ConfigMapCatalogReader;
 import dev.jolm.engine.resolve.VisibleCatalog;
@@ -34,7 +34,7 @@ import dev.jolm.registry.RegistryException;
 import dev.jolm.registry.oci.ImageReference;
 import dev.jolm.testkit.FuzzTarget;
 import dev.jolm.testkit.Fuzzer;
-import dev.jolm.testkit.TempDirectories;
+import dev.jolm.testkit.TempDirectoryCleaner;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -167,7 +167,7 @@ class ParserFuzzTest {
     static final FuzzTarget<String> JSON = FuzzTarget.text(
             InputException.class,
             List.of("{\"a\": [1, -2.5e3, true, null, \"\\u00e9\"], \"b\": {}}", "[[0.10], 12345678901234567890]"),
-            text -> assertThat(Json.canonical(Yaml.json(text, "fuzzed", new ParseMemoryLimit("a file"))))
+            text -> assertThat(Json.canonical(Yaml.json(text, "fuzzed", new ParseMemoryLimiter("a file"))))
                     .isEqualTo(Json.canonical(Json.parse(text))));
 
     static final FuzzTarget<String> VERSIONS = FuzzTarget.text(
@@ -341,13 +341,13 @@ class ParserFuzzTest {
             Files.write(
                     Files.createDirectory(root.resolve("metadata")).resolve("annotations.yaml"),
                     annotations.getBytes(StandardCharsets.UTF_8));
-            assertThat(ManifestReader.read(root, "bundle").csv().name()).isEqualTo("app.v1");
+            assertThat(BundleManifestReader.read(root, "bundle").csv().name()).isEqualTo("app.v1");
         } finally {
-            TempDirectories.delete(root);
+            TempDirectoryCleaner.delete(root);
         }
     }
 
-    private static void resolve(LoadedCatalog loaded) {
+    private static void resolve(CatalogLoadResult loaded) {
         Subscription subscription = Subscription.of(Yaml.object(
                 "{metadata: {namespace: team, name: app}, spec: {name: app, source: fuzzed, sourceNamespace: team}}"));
         var catalog = VisibleCatalog.of(new ObjectKey("team", "fuzzed"), 0, loaded.catalog());

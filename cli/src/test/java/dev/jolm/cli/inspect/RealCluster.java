@@ -16,10 +16,10 @@ import dev.jolm.catalog.DiskSpool;
 import dev.jolm.catalog.source.LocalCatalogLoader;
 import dev.jolm.cli.CommandResult;
 import dev.jolm.cli.JolmProcess;
-import dev.jolm.client.setup.ClusterSetup;
+import dev.jolm.client.setup.ClusterSetupSteps;
 import dev.jolm.kube.KubeClient;
-import dev.jolm.registry.grpc.CatalogServer;
-import dev.jolm.testkit.TestLayer;
+import dev.jolm.registry.grpc.GrpcCatalogServer;
+import dev.jolm.testkit.TestImageLayerBuilder;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.InetAddress;
@@ -41,9 +41,9 @@ final class RealCluster implements AutoCloseable {
     private final Path kubeconfig =
             Path.of(requireNonNull(System.getenv("JOLM_TEST_KUBECONFIG"), "set JOLM_TEST_KUBECONFIG"));
     final KubeClient kube = KubeClient.connect(kubeconfig);
-    private final ClusterSetup setup = new ClusterSetup(kube);
+    private final ClusterSetupSteps setup = new ClusterSetupSteps(kube);
     private final DiskSpool spool = DiskSpool.temporary();
-    private final List<CatalogServer> servers = new ArrayList<>();
+    private final List<GrpcCatalogServer> servers = new ArrayList<>();
     private final JolmProcess manager;
 
     RealCluster(Path cache) throws Exception {
@@ -67,7 +67,7 @@ final class RealCluster implements AutoCloseable {
         }
         Path layer = Files.write(
                 folder.resolve("layer.tar.gz"),
-                new TestLayer().file("stand-in.sh", script).bytes());
+                new TestImageLayerBuilder().file("stand-in.sh", script).bytes());
         String image = registry + "/jolm/stand-in:"
                 + Hashes.sha256(new String(script, UTF_8)).substring(0, 12);
         Process crane = new ProcessBuilder(
@@ -93,7 +93,8 @@ final class RealCluster implements AutoCloseable {
         Catalog catalog = LocalCatalogLoader.read(
                         List.of(source), LocalCatalogLoader.Options.DEFAULT, spool, step -> {})
                 .catalog();
-        CatalogServer server = CatalogServer.start(catalog, new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
+        GrpcCatalogServer server =
+                GrpcCatalogServer.start(catalog, new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
         servers.add(server);
         setup.createNamespace(namespace);
         setup.addCatalog(new ObjectKey(namespace, "test"), server.address(), "test");
@@ -125,7 +126,7 @@ final class RealCluster implements AutoCloseable {
     @Override
     public void close() throws IOException {
         manager.close();
-        servers.forEach(CatalogServer::close);
+        servers.forEach(GrpcCatalogServer::close);
         spool.close();
         kube.close();
     }

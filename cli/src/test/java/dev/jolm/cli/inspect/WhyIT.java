@@ -20,7 +20,7 @@ import dev.jolm.api.v0.PodFailureReason;
 import dev.jolm.api.v0.Subscription;
 import dev.jolm.cli.CommandResult;
 import dev.jolm.client.troubleshoot.OperatorTroubleshooter;
-import dev.jolm.engine.csv.DeploymentProblem;
+import dev.jolm.engine.csv.DeploymentProblemAnnotation;
 import dev.jolm.kube.ApiException;
 import dev.jolm.sandbox.junit.SandboxExtension;
 import java.util.stream.Stream;
@@ -142,8 +142,8 @@ class WhyIT {
         ObjectNode patch = Json.object();
         patch.withObject("/metadata/annotations")
                 .put(
-                        DeploymentProblem.ANNOTATION,
-                        new DeploymentProblem(
+                        DeploymentProblemAnnotation.ANNOTATION,
+                        new DeploymentProblemAnnotation(
                                         "operator",
                                         new Problem(
                                                 PodFailureReason.OutOfMemory,

@@ -10,7 +10,7 @@ import dev.jolm.api.KubeObject;
 import dev.jolm.api.Resource;
 import dev.jolm.api.yaml.Yaml;
 import dev.jolm.cli.CommandResult;
-import dev.jolm.cli.manager.RunCommand;
+import dev.jolm.cli.manager.RunManagerCommand;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -96,7 +96,7 @@ class BundleManifestsTest {
                 .at("/spec/template/spec/containers/0/args"));
 
         assertThat(args).contains("--tenant-catalogs=scoped", "--allowed-registries=a.example");
-        assertThat(new CommandLine(new RunCommand())
+        assertThat(new CommandLine(new RunManagerCommand())
                         .parseArgs(args.subList(1, args.size()).toArray(String[]::new))
                         .hasMatchedOption("--leader-elect"))
                 .isTrue();

@@ -18,13 +18,13 @@ import dev.jolm.api.yaml.Yaml;
 import dev.jolm.catalog.DiskSpool;
 import dev.jolm.cli.CommandResult;
 import dev.jolm.cli.JolmProcess;
-import dev.jolm.client.setup.ClusterSetup;
+import dev.jolm.client.setup.ClusterSetupSteps;
 import dev.jolm.engine.plan.BundleRef;
 import dev.jolm.kube.KubeClient;
 import dev.jolm.kube.ListOptions;
 import dev.jolm.registry.EgressPolicy;
-import dev.jolm.registry.grpc.CatalogClient;
-import dev.jolm.testkit.TestLayer;
+import dev.jolm.registry.grpc.GrpcCatalogClient;
+import dev.jolm.testkit.TestImageLayerBuilder;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -94,7 +94,7 @@ class NodePullsIT {
             exchange.close();
         });
         refusing.start();
-        var setup = new ClusterSetup(kube);
+        var setup = new ClusterSetupSteps(kube);
         setup.applyCrds();
         setup.createNamespace("olm");
         ObjectNode namespace = BuiltInTypes.NAMESPACE.newObject("", NAMESPACE);
@@ -125,7 +125,7 @@ class NodePullsIT {
                 .contains("NoFileBasedCatalog");
         try (DiskSpool spool = DiskSpool.temporary()) {
             String service = get(BuiltInTypes.SERVICE, "old").text("/spec/clusterIP") + ":50051";
-            soon().untilAsserted(() -> assertThat(CatalogClient.readOnce(service, EgressPolicy.ANYWHERE, spool)
+            soon().untilAsserted(() -> assertThat(GrpcCatalogClient.readOnce(service, EgressPolicy.ANYWHERE, spool)
                             .catalog()
                             .packages())
                     .containsOnlyKeys("old"));
@@ -176,7 +176,7 @@ class NodePullsIT {
     private String pushIndex(String name) throws Exception {
         Path layer = Files.write(
                 folder.resolve("index.tar.gz"),
-                new TestLayer().copy("data", bundle(name)).bytes());
+                new TestImageLayerBuilder().copy("data", bundle(name)).bytes());
         String image = registry + "/jolm/index:1";
         Programs.run(
                 "crane",

@@ -15,9 +15,9 @@ import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.v0.OperatorGroup;
 import dev.jolm.api.yaml.Yaml;
 import dev.jolm.cli.CommandResult;
+import dev.jolm.client.setup.ManagerDeploymentSettings;
 import dev.jolm.client.setup.ManagerInstaller;
-import dev.jolm.client.setup.ManagerOptions;
-import dev.jolm.engine.group.ConditionOverridePolicy;
+import dev.jolm.engine.group.ConditionOverrideAdmissionPolicy;
 import dev.jolm.kube.KubeClient;
 import dev.jolm.kube.ListOptions;
 import dev.jolm.sandbox.PodFault;
@@ -63,7 +63,7 @@ class SetupIT {
                 new ManagerInstaller(kube.as(new ObjectKey("default", "nobody")), null, false, Duration.ZERO);
 
         assertThat(jolm("setup").err()).contains("--image is required");
-        assertThatThrownBy(() -> unprivileged.install(ManagerOptions.DEFAULTS, true, Optional.empty()))
+        assertThatThrownBy(() -> unprivileged.install(ManagerDeploymentSettings.DEFAULTS, true, Optional.empty()))
                 .hasMessageContaining("cluster-admin permissions");
         assertThat(Programs.output(jolm("setup", "--image=example.com/jolm:1", "--dry-run"))
                         .lines())
@@ -163,12 +163,12 @@ class SetupIT {
         kube.create(
                 BuiltInTypes.VALIDATING_WEBHOOKS,
                 Labels.ownedBy(gone, BuiltInTypes.VALIDATING_WEBHOOKS.newObject("", "gone")));
-        ConditionOverridePolicy.objects(
+        ConditionOverrideAdmissionPolicy.objects(
                         kube.list(BuiltInTypes.CRD, ListOptions.ALL).get(0))
                 .forEach(object -> kube.create(
-                        ConditionOverridePolicy.POLICY.matches(new KubeObject(object).gvk())
-                                ? ConditionOverridePolicy.POLICY
-                                : ConditionOverridePolicy.BINDING,
+                        ConditionOverrideAdmissionPolicy.POLICY.matches(new KubeObject(object).gvk())
+                                ? ConditionOverrideAdmissionPolicy.POLICY
+                                : ConditionOverrideAdmissionPolicy.BINDING,
                         object));
         await().ignoreExceptions().until(() -> kube.create(BuiltInTypes.POD, Yaml.object("""
                 apiVersion: v1
@@ -191,7 +191,8 @@ class SetupIT {
                                 BuiltInTypes.CLUSTER_ROLE_BINDING)
                         .flatMap(type -> kube.list(type, own).stream()))
                 .isEmpty();
-        assertThat(kube.list(ConditionOverridePolicy.POLICY, ListOptions.ALL)).isEmpty();
+        assertThat(kube.list(ConditionOverrideAdmissionPolicy.POLICY, ListOptions.ALL))
+                .isEmpty();
         assertThat(kube.list(BuiltInTypes.CRD, ListOptions.ALL)).hasSize(8);
         assertThat(kube.list(BuiltInTypes.VALIDATING_WEBHOOKS, ListOptions.ALL))
                 .map(Resource::name)

@@ -7,7 +7,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.api.yaml.Yaml;
 import dev.jolm.cli.CommandResult;
 import dev.jolm.cli.JolmProcess;
-import dev.jolm.testkit.TestLayer;
+import dev.jolm.testkit.TestImageLayerBuilder;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -31,7 +31,7 @@ final class TestImages {
         String operator = GreeterOperator.class.getName().replace('.', '/') + ".class";
         Path layer = Files.write(
                 folder.resolve("layer.tar.gz"),
-                new TestLayer()
+                new TestImageLayerBuilder()
                         .file("greeter/" + operator, resource("/" + operator))
                         .bytes());
         greeter = Programs.run(

@@ -15,9 +15,9 @@ import dev.jolm.api.v0.InstallPlanPhase;
 import dev.jolm.api.v0.OperatorCondition;
 import dev.jolm.api.v0.Subscription;
 import dev.jolm.cli.CommandResult;
-import dev.jolm.engine.upstream.AdoptedDeployment;
+import dev.jolm.engine.upstream.DeploymentAdoptionPolicy;
 import dev.jolm.kube.ListOptions;
-import dev.jolm.registry.grpc.CatalogServer;
+import dev.jolm.registry.grpc.GrpcCatalogServer;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -47,7 +47,7 @@ class RecordedStateIT {
         Awaitility.setDefaultTimeout(Duration.ofSeconds(60));
         HttpServer registry = emptyRegistry();
         var state = new RestoredState("127.0.0.1:" + registry.getAddress().getPort());
-        try (var catalog = CatalogServer.start(state.catalog(), LOOPBACK);
+        try (var catalog = GrpcCatalogServer.start(state.catalog(), LOOPBACK);
                 var restored = new UpstreamCluster(cache)) {
             cluster = restored;
             state.load(cluster.kube, catalog.address());
@@ -94,8 +94,9 @@ class RecordedStateIT {
         cluster.settle();
         assertThat(cluster.kube.list(BuiltInTypes.DEPLOYMENT, ListOptions.ALL.labelled(Labels.MANAGED)))
                 .hasSize(3)
-                .allMatch(deployment ->
-                        deployment.annotation(AdoptedDeployment.ANNOTATION).isPresent());
+                .allMatch(deployment -> deployment
+                        .annotation(DeploymentAdoptionPolicy.ANNOTATION)
+                        .isPresent());
         assertThat(cluster.kube.list(BuiltInTypes.ROLE, ListOptions.in("olm")))
                 .as("the unpack jobs' roles")
                 .isEmpty();

@@ -15,10 +15,10 @@ import dev.jolm.catalog.BundleProperty;
 import dev.jolm.catalog.Catalog;
 import dev.jolm.catalog.CatalogPackage;
 import dev.jolm.catalog.Channel;
-import dev.jolm.catalog.PropertiesAnnotation;
+import dev.jolm.catalog.CsvPropertiesAnnotation;
 import dev.jolm.engine.render.WebhookDeployment;
 import dev.jolm.engine.upstream.UpstreamBundleConfigMap;
-import dev.jolm.engine.upstream.UpstreamRelease;
+import dev.jolm.engine.upstream.UpstreamInstallPlanBundle;
 import dev.jolm.kube.KubeClient;
 import dev.jolm.manager.certificate.ServingCertificate;
 import dev.jolm.manager.certificate.ServingCertificateIssuer;
@@ -60,7 +60,7 @@ final class RestoredState {
     /** The releases that upstream unpacked, as a catalog that has no manifests and names their images. */
     Catalog catalog() {
         return Catalog.of(UpstreamClusterFixture.all(InstallPlan.TYPE).stream()
-                .flatMap(plan -> UpstreamRelease.of(InstallPlan.of(fresh(plan))).stream())
+                .flatMap(plan -> UpstreamInstallPlanBundle.of(InstallPlan.of(fresh(plan))).stream())
                 .map(RestoredState::offer)
                 .toList());
     }
@@ -171,8 +171,8 @@ final class RestoredState {
         return OWNERS_FIRST.contains(object.kind()) ? OWNERS_FIRST.indexOf(object.kind()) : OWNERS_FIRST.size();
     }
 
-    private static CatalogPackage offer(UpstreamRelease release) {
-        List<BundleProperty> properties = PropertiesAnnotation.read(release.properties());
+    private static CatalogPackage offer(UpstreamInstallPlanBundle release) {
+        List<BundleProperty> properties = CsvPropertiesAnnotation.read(release.properties());
         var bundle = new Bundle(
                 release.name(),
                 release.packageName(),

@@ -9,7 +9,7 @@ import dev.jolm.api.KubeObject;
 import dev.jolm.api.ObjectKey;
 import dev.jolm.api.yaml.Yaml;
 import dev.jolm.cli.CommandResult;
-import dev.jolm.engine.upstream.UpstreamOlm;
+import dev.jolm.engine.upstream.UpstreamOlmDetector;
 import dev.jolm.kube.KubeClient;
 import dev.jolm.kube.ListOptions;
 import dev.jolm.manager.Manager;
@@ -73,7 +73,7 @@ final class UpstreamCluster implements AutoCloseable {
 
     List<Integer> upstreamReplicas() {
         return kube
-                .list(BuiltInTypes.DEPLOYMENT, ListOptions.in("olm").labelled(UpstreamOlm.CONTROLLER_SELECTOR))
+                .list(BuiltInTypes.DEPLOYMENT, ListOptions.in("olm").labelled(UpstreamOlmDetector.CONTROLLER_SELECTOR))
                 .stream()
                 .map(deployment -> deployment.json().at("/spec/replicas").asInt())
                 .toList();

@@ -2,7 +2,7 @@ package dev.jolm.client.catalog;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.api.InputException;
-import dev.jolm.api.KubeTime;
+import dev.jolm.api.KubeTimeFormat;
 import dev.jolm.api.ObjectKey;
 import dev.jolm.api.v0.CatalogSource;
 import dev.jolm.registry.RegistryException;
@@ -53,7 +53,7 @@ public record CatalogSourceRequest(
         }
         spec.put("image", location);
         if (!pollInterval.isEmpty()) {
-            if (KubeTime.duration(pollInterval).toSeconds() < 1) {
+            if (KubeTimeFormat.duration(pollInterval).toSeconds() < 1) {
                 throw new InputException("the poll interval must be at least 1s");
             }
             spec.withObject("/updateStrategy/registryPoll").put("interval", pollInterval);

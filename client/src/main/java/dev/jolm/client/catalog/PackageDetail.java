@@ -3,7 +3,7 @@ package dev.jolm.client.catalog;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.api.Gvk;
 import dev.jolm.api.ObjectKey;
-import dev.jolm.api.packages.PackageReleases;
+import dev.jolm.api.packages.PackageReleasesResponse;
 import dev.jolm.api.v0.CsvSpec;
 import dev.jolm.api.v0.InstallMode;
 import dev.jolm.catalog.graph.UpgradeGraph;
@@ -28,7 +28,7 @@ public record PackageDetail(
         PackageSummary summary,
         List<ChannelDetail> channels,
         String channel,
-        PackageReleases.Offer release,
+        PackageReleasesResponse.Offer release,
         String description,
         String maturity,
         List<CsvSpec.Link> links,
@@ -57,7 +57,7 @@ public record PackageDetail(
             String head,
             String version,
             String deprecation,
-            List<PackageReleases.Offer> releases,
+            List<PackageReleasesResponse.Offer> releases,
             UpgradeGraph graph) {}
 
     /**

@@ -2,14 +2,14 @@ package dev.jolm.client.catalog;
 
 import static java.util.Comparator.comparing;
 
-import dev.jolm.api.DisplayText;
 import dev.jolm.api.InputException;
 import dev.jolm.api.ObjectKey;
+import dev.jolm.api.UntrustedTextFormatter;
 import dev.jolm.api.Version;
+import dev.jolm.api.packages.CsvDescription;
 import dev.jolm.api.packages.PackageManifest;
-import dev.jolm.api.packages.PackageReleases;
-import dev.jolm.api.packages.PackageReleases.Offer;
-import dev.jolm.api.packages.ReleaseDescription;
+import dev.jolm.api.packages.PackageReleasesResponse;
+import dev.jolm.api.packages.PackageReleasesResponse.Offer;
 import dev.jolm.api.v0.InstallMode;
 import dev.jolm.catalog.Bundle;
 import dev.jolm.catalog.CatalogPackage;
@@ -32,7 +32,7 @@ final class PackageDetailBuilder {
     private final PackageManifest.Entry entry;
 
     /** @throws InputException if the package has no such channel or version */
-    PackageDetailBuilder(PackageManifest manifest, PackageSummary summary, PackageSelector choice) {
+    PackageDetailBuilder(PackageManifest manifest, PackageSummary summary, PackageReleaseQuery choice) {
         this.manifest = manifest;
         this.summary = summary;
         List<PackageManifest.Channel> candidates = channels(choice.channel());
@@ -48,16 +48,17 @@ final class PackageDetailBuilder {
     }
 
     /** {@code releases} is empty with upstream's package API, or if the caller cannot get that subresource. */
-    PackageDetail with(Optional<PackageReleases> releases, List<ObjectKey> otherCatalogs, List<String> earlierNotes) {
+    PackageDetail with(
+            Optional<PackageReleasesResponse> releases, List<ObjectKey> otherCatalogs, List<String> earlierNotes) {
         List<String> notes = new ArrayList<>(earlierNotes);
-        Optional<PackageReleases.Contents> contents = releases.map(PackageReleases::contents);
+        Optional<PackageReleasesResponse.Contents> contents = releases.map(PackageReleasesResponse::contents);
         contents.filter(found -> !found.problem().isEmpty())
                 .ifPresent(found -> notes.add("the permissions are unknown: " + found.problem()));
         if (contents.isEmpty() && !entry.name().equals(channel.currentCSV())) {
             notes.add("the description and the APIs are from " + channel.currentCSV());
         }
-        ReleaseDescription about =
-                contents.map(PackageReleases.Contents::description).orElse(channel.currentCSVDesc());
+        CsvDescription about =
+                contents.map(PackageReleasesResponse.Contents::description).orElse(channel.currentCSVDesc());
         Map<String, Offer> offers = new HashMap<>();
         releases.ifPresent(found -> found.releases().forEach(offer -> offers.put(offer.name(), offer)));
         return new PackageDetail(
@@ -74,9 +75,9 @@ final class PackageDetailBuilder {
                 apis(about),
                 List.copyOf(InstallMode.supported(about.installModes())),
                 about.minKubeVersion(),
-                CsvAnnotations.suggestedNamespace(about.annotations()),
+                CsvAnnotationParser.suggestedNamespace(about.annotations()),
                 about.relatedImages(),
-                CsvAnnotations.examples(about.annotations()),
+                CsvAnnotationParser.examples(about.annotations()),
                 contents.filter(found -> found.problem().isEmpty())
                         .map(found -> new PackageDetail.Permissions(found.permissions(), found.clusterPermissions()))
                         .orElse(null),
@@ -94,7 +95,7 @@ final class PackageDetailBuilder {
         return List.of(manifest.status()
                 .channel(name)
                 .orElseThrow(() -> new InputException("package " + manifest.name() + " has no channel " + name
-                        + "; it has " + DisplayText.list(summary.channels(), 20))));
+                        + "; it has " + UntrustedTextFormatter.list(summary.channels(), 20))));
     }
 
     private static Optional<PackageManifest.Entry> entry(PackageManifest.Channel channel, String version) {
@@ -107,12 +108,12 @@ final class PackageDetailBuilder {
                 .findFirst();
     }
 
-    private InputException noSuchVersion(PackageSelector choice, PackageManifest.Channel preferred) {
+    private InputException noSuchVersion(PackageReleaseQuery choice, PackageManifest.Channel preferred) {
         return new InputException("package " + manifest.name() + " has no version " + choice.version()
                 + (choice.channel().isEmpty() ? "" : " in channel " + choice.channel()) + "; channel "
                 + preferred.name()
                 + " has "
-                + DisplayText.list(
+                + UntrustedTextFormatter.list(
                         preferred.entries().stream()
                                 .map(PackageManifest.Entry::version)
                                 .toList(),
@@ -120,7 +121,7 @@ final class PackageDetailBuilder {
     }
 
     private PackageDetail.ChannelDetail channel(
-            PackageManifest.Channel listed, Map<String, Offer> offers, Optional<PackageReleases> releases) {
+            PackageManifest.Channel listed, Map<String, Offer> offers, Optional<PackageReleasesResponse> releases) {
         return new PackageDetail.ChannelDetail(
                 listed.name(),
                 listed.name().equals(summary.defaultChannel()),
@@ -143,7 +144,7 @@ final class PackageDetailBuilder {
                 new Offer(listed.name(), listed.version(), "", List.of(), List.of(), "", List.of(), notice));
     }
 
-    private UpgradeGraph graph(PackageReleases.Graph graph, Collection<Offer> offers) {
+    private UpgradeGraph graph(PackageReleasesResponse.Graph graph, Collection<Offer> offers) {
         Map<String, Bundle> bundles = new HashMap<>();
         for (Offer offer : offers) {
             Version version = Version.tolerant(offer.version()).orElse(Version.ZERO);
@@ -182,8 +183,8 @@ final class PackageDetailBuilder {
         return new UpgradeGraph(manifest.name() + " / " + listed.name(), nodes, List.of());
     }
 
-    private static List<PackageDetail.ProvidedApi> apis(ReleaseDescription about) {
-        List<String> internal = CsvAnnotations.internalObjects(about.annotations());
+    private static List<PackageDetail.ProvidedApi> apis(CsvDescription about) {
+        List<String> internal = CsvAnnotationParser.internalObjects(about.annotations());
         return about.ownedApis().stream()
                 .map(api -> new PackageDetail.ProvidedApi(
                         api.gvk(),

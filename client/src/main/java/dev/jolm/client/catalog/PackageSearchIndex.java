@@ -3,7 +3,7 @@ package dev.jolm.client.catalog;
 import static java.util.Comparator.comparing;
 import static java.util.stream.Collectors.toSet;
 
-import dev.jolm.api.DisplayText;
+import dev.jolm.api.UntrustedTextFormatter;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Comparator;
@@ -101,7 +101,7 @@ public final class PackageSearchIndex {
 
     /** The closest package name, for a "did you mean" hint. */
     public Optional<String> nearest(String name) {
-        return DisplayText.nearest(
+        return UntrustedTextFormatter.nearest(
                         name, all().stream().map(PackageSummary::name).toList())
                 .or(() -> {
                     SearchResult result = search(Query.of(name));
@@ -151,7 +151,7 @@ public final class PackageSearchIndex {
                 packages.stream().flatMap(Relevance::vocabulary).collect(Collectors.toCollection(LinkedHashSet::new));
         List<String> corrected = words.stream()
                 .map(word -> matching(List.of(word)).isEmpty()
-                        ? DisplayText.nearest(word, vocabulary).orElse("")
+                        ? UntrustedTextFormatter.nearest(word, vocabulary).orElse("")
                         : word)
                 .filter(word -> !word.isEmpty())
                 .toList();

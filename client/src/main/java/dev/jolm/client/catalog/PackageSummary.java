@@ -1,9 +1,9 @@
 package dev.jolm.client.catalog;
 
-import dev.jolm.api.DisplayText;
 import dev.jolm.api.ObjectKey;
+import dev.jolm.api.UntrustedTextFormatter;
+import dev.jolm.api.packages.CsvDescription;
 import dev.jolm.api.packages.PackageManifest;
-import dev.jolm.api.packages.ReleaseDescription;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -12,7 +12,7 @@ import java.util.regex.Pattern;
 /**
  * A package in one catalog, as shown in a tile or table row. All text is untrusted plain text.
  *
- * @param namespace the namespace in which the caller sees it; pass it to {@link PackageClient}
+ * @param namespace the namespace in which the caller sees it; pass it to {@link PackageApiClient}
  * @param summary one or two sentences
  * @param version the version of the default channel's head
  * @param capability one of {@link SearchFacet#CAPABILITY_LEVELS}, another value set by the author, or empty
@@ -49,7 +49,7 @@ public record PackageSummary(
                 .map(channel -> of(manifest, channel.name(), channel.currentCSVDesc()));
     }
 
-    static PackageSummary of(PackageManifest manifest, String defaultChannel, ReleaseDescription head) {
+    static PackageSummary of(PackageManifest manifest, String defaultChannel, CsvDescription head) {
         PackageManifest.Status status = manifest.status();
         return new PackageSummary(
                 manifest.name(),
@@ -74,7 +74,7 @@ public record PackageSummary(
                 capability(head.annotation("capabilities")),
                 head.keywords(),
                 head.ownedApis().stream()
-                        .map(ReleaseDescription.Api::kind)
+                        .map(CsvDescription.Api::kind)
                         .distinct()
                         .toList(),
                 PackageManifest.Deprecation.notice(status.deprecation()),
@@ -89,12 +89,12 @@ public record PackageSummary(
     }
 
     /** The author's summary, or the first paragraph of the description without markup. */
-    private static String summary(ReleaseDescription head) {
+    private static String summary(CsvDescription head) {
         String own = head.annotation("description");
-        String markdown = DisplayText.shorten(own.isEmpty() ? head.description() : own, DESCRIPTION_READ);
+        String markdown = UntrustedTextFormatter.shorten(own.isEmpty() ? head.description() : own, DESCRIPTION_READ);
         String plain = MARKUP.matcher(LINK.matcher(markdown).replaceAll("$1"))
                 .replaceAll("")
                 .strip();
-        return DisplayText.shorten(plain.split("\\n\\s*\\n", 2)[0].replaceAll("\\s+", " "), SUMMARY_LENGTH);
+        return UntrustedTextFormatter.shorten(plain.split("\\n\\s*\\n", 2)[0].replaceAll("\\s+", " "), SUMMARY_LENGTH);
     }
 }

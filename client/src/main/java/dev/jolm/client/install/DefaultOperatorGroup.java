@@ -3,7 +3,7 @@ package dev.jolm.client.install;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.api.v0.InstallMode;
 import dev.jolm.api.v0.OperatorGroup;
-import dev.jolm.client.setup.ClusterSetup;
+import dev.jolm.client.setup.ClusterSetupSteps;
 import dev.jolm.kube.KubeClient;
 import java.util.List;
 import java.util.stream.Stream;
@@ -29,7 +29,7 @@ public record DefaultOperatorGroup(InstallMode mode, String namespace, List<Stri
     public void create(KubeClient kube) {
         Stream.concat(Stream.of(namespace), targets.stream())
                 .distinct()
-                .forEach(new ClusterSetup(kube)::createNamespace);
+                .forEach(new ClusterSetupSteps(kube)::createNamespace);
         ObjectNode group = OperatorGroup.TYPE.newObject(namespace, targets.isEmpty() ? "global-operators" : namespace);
         ObjectNode spec = group.putObject("spec");
         targets.forEach(target -> spec.withArrayProperty("targetNamespaces").add(target));

@@ -5,7 +5,7 @@ import dev.jolm.catalog.Bundle;
 import dev.jolm.catalog.BundleClusterRequirements;
 import dev.jolm.catalog.Catalog;
 import dev.jolm.catalog.Channel;
-import dev.jolm.engine.resolve.ResolutionOutcome;
+import dev.jolm.engine.resolve.GroupResolutionOutcome;
 import dev.jolm.engine.resolve.VisibleCatalog;
 import dev.jolm.engine.subscription.NamespaceResolutionInputs;
 import dev.jolm.engine.subscription.SubscriptionResolver;
@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.Set;
 
 /** The install mode for a subscription request in an empty namespace, and its resolution, computed offline. */
-public record InstallModeChoice(DefaultOperatorGroup placement, ResolutionOutcome outcome) {
+public record InstallModeChoice(DefaultOperatorGroup placement, GroupResolutionOutcome outcome) {
     /** The most widely used first. */
     private static final List<InstallMode> PREFERENCE = List.of(
             InstallMode.AllNamespaces,
@@ -38,7 +38,7 @@ public record InstallModeChoice(DefaultOperatorGroup placement, ResolutionOutcom
     }
 
     public boolean isFeasible() {
-        return outcome instanceof ResolutionOutcome.Solved;
+        return outcome instanceof GroupResolutionOutcome.Solved;
     }
 
     public static InstallModeChoice in(

@@ -2,14 +2,14 @@ package dev.jolm.client.install;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.api.BuiltInTypes;
-import dev.jolm.api.DisplayText;
 import dev.jolm.api.FlagHintException;
 import dev.jolm.api.InputException;
 import dev.jolm.api.KubeObject;
 import dev.jolm.api.ObjectKey;
 import dev.jolm.api.Resource;
+import dev.jolm.api.UntrustedTextFormatter;
 import dev.jolm.api.v0.OperatorGroup;
-import dev.jolm.engine.group.TargetNamespaces;
+import dev.jolm.engine.group.TargetNamespaceCalculator;
 import dev.jolm.kube.ApiException;
 import dev.jolm.kube.KubeClient;
 import dev.jolm.kube.ListOptions;
@@ -63,14 +63,14 @@ record InstallNamespace(KubeClient kube, String namespace, Optional<OperatorGrou
     }
 
     /** The writes that create any missing namespaces and the OperatorGroup. */
-    List<ClusterEdit> edits(Optional<OperatorGroup> newGroup, String packageName) {
-        List<ClusterEdit> edits = new ArrayList<>(namespaceEdit(namespace));
+    List<PlannedClusterWrite> edits(Optional<OperatorGroup> newGroup, String packageName) {
+        List<PlannedClusterWrite> edits = new ArrayList<>(namespaceEdit(namespace));
         newGroup.ifPresent(made -> {
             made.spec().targetNamespaces().stream()
                     .filter(target -> !target.equals(namespace()))
                     .forEach(target -> edits.addAll(namespaceEdit(target)));
-            edits.add(new ClusterEdit(
-                    ClusterEdit.describe(made.json(), "targeting " + describeTargets(targets(made))),
+            edits.add(new PlannedClusterWrite(
+                    PlannedClusterWrite.describe(made.json(), "targeting " + describeTargets(targets(made))),
                     Optional.of(made.json()),
                     writer -> create(writer, made, packageName)));
         });
@@ -78,14 +78,14 @@ record InstallNamespace(KubeClient kube, String namespace, Optional<OperatorGrou
     }
 
     static List<String> targets(OperatorGroup group) {
-        return (TargetNamespaces.bySelector(group)
+        return (TargetNamespaceCalculator.bySelector(group)
                         ? group.status().namespaces()
                         : group.spec().targetNamespaces())
                 .stream().distinct().sorted().toList();
     }
 
     /** Assumes that a namespace exists if the caller cannot read it, because they could not create it either. */
-    List<ClusterEdit> namespaceEdit(String name) {
+    List<PlannedClusterWrite> namespaceEdit(String name) {
         Optional<KubeObject> live;
         try {
             live = kube.get(BuiltInTypes.NAMESPACE, ObjectKey.cluster(name));
@@ -101,7 +101,8 @@ record InstallNamespace(KubeClient kube, String namespace, Optional<OperatorGrou
         }
         return live.isPresent()
                 ? List.of()
-                : List.of(ClusterEdit.create(BuiltInTypes.NAMESPACE, BuiltInTypes.NAMESPACE.newObject("", name), ""));
+                : List.of(PlannedClusterWrite.create(
+                        BuiltInTypes.NAMESPACE, BuiltInTypes.NAMESPACE.newObject("", name), ""));
     }
 
     /** Checks again first, because a second OperatorGroup would stop every operator in the namespace. */
@@ -119,7 +120,7 @@ record InstallNamespace(KubeClient kube, String namespace, Optional<OperatorGrou
         if (groups.size() > 1) {
             throw new FlagHintException(
                     "namespace " + namespace + " has " + groups.size() + " OperatorGroups ("
-                            + DisplayText.list(
+                            + UntrustedTextFormatter.list(
                                     groups.stream().map(Resource::name).toList(), 5)
                             + "), but only one is allowed; delete the others, or install in another namespace",
                     "-n");
@@ -128,6 +129,6 @@ record InstallNamespace(KubeClient kube, String namespace, Optional<OperatorGrou
     }
 
     private static String describeTargets(List<String> targets) {
-        return targets.isEmpty() ? "all namespaces" : DisplayText.list(targets, 5);
+        return targets.isEmpty() ? "all namespaces" : UntrustedTextFormatter.list(targets, 5);
     }
 }

@@ -29,8 +29,8 @@ final class InstallObjectsSnapshot {
 
     private final ObjectKey subscription;
     private final String installedBefore;
-    private final LatestObjectVersions known = new LatestObjectVersions();
-    private final Map<String, InstallEvent> reported = new HashMap<>();
+    private final ListWatchMergeCache known = new ListWatchMergeCache();
+    private final Map<String, InstallProgressEvent> reported = new HashMap<>();
     private final Set<String> earlierPlans = new HashSet<>();
 
     // Names are never removed, because InstallPlans are pruned and a Subscription's status drops the previous release.
@@ -69,7 +69,7 @@ final class InstallObjectsSnapshot {
     }
 
     /** Reports each step that is new since the last call. */
-    void report(Consumer<InstallEvent> listener) {
+    void report(Consumer<InstallProgressEvent> listener) {
         ownPlans().forEach(plan -> {
             plans.add(plan.name());
             releases.addAll(plan.spec().clusterServiceVersionNames());
@@ -141,10 +141,10 @@ final class InstallObjectsSnapshot {
         return known.stream().filter(object -> type.matches(object.gvk()));
     }
 
-    private static Optional<InstallEvent> event(Resource object) {
+    private static Optional<InstallProgressEvent> event(Resource object) {
         if (object instanceof Subscription subscribed) {
             OperatorHealth health = OperatorHealth.afterChange(subscribed, List.of());
-            return Optional.of(new InstallEvent.SubscriptionChanged(
+            return Optional.of(new InstallProgressEvent.SubscriptionChanged(
                     object.name(),
                     health.readiness(),
                     health.state().reason(),
@@ -156,8 +156,8 @@ final class InstallObjectsSnapshot {
         }
         return Optional.of(
                 object instanceof InstallPlan plan
-                        ? new InstallEvent.PlanChanged(
+                        ? new InstallProgressEvent.PlanChanged(
                                 object.name(), phase, plan.spec().clusterServiceVersionNames())
-                        : new InstallEvent.ReleaseChanged(object.name(), phase));
+                        : new InstallProgressEvent.ReleaseChanged(object.name(), phase));
     }
 }

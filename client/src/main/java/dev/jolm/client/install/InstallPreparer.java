@@ -2,12 +2,12 @@ package dev.jolm.client.install;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.jolm.api.DisplayText;
 import dev.jolm.api.FlagHintException;
 import dev.jolm.api.InputException;
 import dev.jolm.api.Labels;
 import dev.jolm.api.ObjectKey;
 import dev.jolm.api.Resource;
+import dev.jolm.api.UntrustedTextFormatter;
 import dev.jolm.api.Version;
 import dev.jolm.api.upgrade.VersionPin;
 import dev.jolm.api.v0.InstallMode;
@@ -15,10 +15,10 @@ import dev.jolm.api.v0.InstallPlan;
 import dev.jolm.api.v0.OperatorGroup;
 import dev.jolm.api.v0.Subscription;
 import dev.jolm.client.PreviewClient;
-import dev.jolm.client.catalog.PackageClient;
-import dev.jolm.client.catalog.PackageSelector;
+import dev.jolm.client.catalog.PackageApiClient;
+import dev.jolm.client.catalog.PackageReleaseQuery;
 import dev.jolm.client.installed.InstalledOperator;
-import dev.jolm.engine.group.TargetNamespaces;
+import dev.jolm.engine.group.TargetNamespaceCalculator;
 import dev.jolm.engine.preview.ChangePreview;
 import dev.jolm.engine.preview.ReleasePreview;
 import dev.jolm.kube.ApiException;
@@ -49,7 +49,7 @@ public final class InstallPreparer {
      *
      * @throws InputException if no catalog has the package, or the namespace's OperatorGroup is incompatible
      */
-    public PreparedChange prepare(InstallRequest request) {
+    public PreparedOperatorChange prepare(InstallRequest request) {
         Optional<Subscription> existing = existing(request);
         if (existing.isPresent()) {
             requireSameRelease(existing.get(), request);
@@ -72,8 +72,8 @@ public final class InstallPreparer {
 
     /** Only catalogs in the manager's namespace are available to other namespaces. */
     private boolean isAvailable(String namespace, InstallRequest request, ObjectKey catalog) {
-        return new PackageClient(kube)
-                .find(PackageSelector.of(namespace, request.packageName()).from(catalog.toString()))
+        return new PackageApiClient(kube)
+                .find(PackageReleaseQuery.of(namespace, request.packageName()).from(catalog.toString()))
                 .isPresent();
     }
 
@@ -88,14 +88,15 @@ public final class InstallPreparer {
                 found.stream().map(Resource::namespace).distinct().toList();
         if (namespaces.size() > 1) {
             throw new FlagHintException(
-                    request.packageName() + " is installed in namespaces " + DisplayText.list(namespaces, 5)
+                    request.packageName() + " is installed in namespaces " + UntrustedTextFormatter.list(namespaces, 5)
                             + "; specify a namespace",
                     "-n");
         }
         return found.stream().findFirst();
     }
 
-    PreparedChange prepareNew(InstallNamespace installNamespace, InstallablePackageInfo offer, InstallRequest request) {
+    PreparedOperatorChange prepareNew(
+            InstallNamespace installNamespace, InstallablePackageInfo offer, InstallRequest request) {
         Subscription subscription =
                 subscription(installNamespace.namespace(), offer.catalog(), offer.channel(), request);
         if (kube.get(Subscription.TYPE, subscription.key()).isPresent()) {
@@ -107,17 +108,18 @@ public final class InstallPreparer {
         Candidate chosen = installNamespace.group().isPresent()
                 ? inGroup(installNamespace, offer, subscription)
                 : withNewGroup(installNamespace, offer, subscription, request);
-        List<ClusterEdit> edits = new ArrayList<>(installNamespace.edits(chosen.newGroup, request.packageName()));
+        List<PlannedClusterWrite> edits =
+                new ArrayList<>(installNamespace.edits(chosen.newGroup, request.packageName()));
         SubscriptionChangeGoal desiredRelease = SubscriptionChangeGoal.firstStepOf(chosen.preview);
-        edits.add(SubscriptionEdit.create(subscription, desiredRelease, describeSettings(subscription)));
-        return new PreparedChange(kube, subscription, edits, chosen.preview, Optional.of(desiredRelease));
+        edits.add(SubscriptionPatchBuilder.create(subscription, desiredRelease, describeSettings(subscription)));
+        return new PreparedOperatorChange(kube, subscription, edits, chosen.preview, Optional.of(desiredRelease));
     }
 
     /**
      * Applies the requested approval mode and annotations. An explicitly installed package is no longer marked as a
      * dependency.
      */
-    static SubscriptionEdit settings(SubscriptionEdit edit, InstallRequest request) {
+    static SubscriptionPatchBuilder settings(SubscriptionPatchBuilder edit, InstallRequest request) {
         if (!request.approval().isEmpty()) {
             edit.specify("installPlanApproval", request.approval());
         }
@@ -129,7 +131,7 @@ public final class InstallPreparer {
             String namespace, ObjectKey catalog, String channel, InstallRequest request) {
         Subscription plain =
                 new SubscriptionRequest(catalog, request.packageName(), channel, "").subscription(namespace);
-        var edit = new SubscriptionEdit(plain);
+        var edit = new SubscriptionPatchBuilder(plain);
         request.annotations().forEach(edit::annotate);
         return edit.specify(
                         "installPlanApproval",
@@ -138,10 +140,10 @@ public final class InstallPreparer {
     }
 
     /** Resumes an interrupted install, but approves no upgrade. */
-    private PreparedChange prepareExisting(Subscription existing, InstallRequest request) {
+    private PreparedOperatorChange prepareExisting(Subscription existing, InstallRequest request) {
         InstallNamespace installNamespace = InstallNamespace.read(kube, existing.namespace());
         request.targets().ifPresent(installNamespace::requireTargets);
-        SubscriptionEdit edit = settings(new SubscriptionEdit(existing), request);
+        SubscriptionPatchBuilder edit = settings(new SubscriptionPatchBuilder(existing), request);
         Subscription edited = edit.result();
         boolean installed = !existing.status().installedCSV().isEmpty();
         Candidate chosen;
@@ -162,11 +164,11 @@ public final class InstallPreparer {
         SubscriptionChangeGoal desiredRelease = installed
                 ? SubscriptionChangeGoal.ofSettings(chosen.preview, existing)
                 : SubscriptionChangeGoal.firstStepOf(chosen.preview);
-        List<ClusterEdit> edits = Stream.concat(
+        List<PlannedClusterWrite> edits = Stream.concat(
                         installNamespace.edits(chosen.newGroup, request.packageName()).stream(),
                         edit.edits(desiredRelease).stream())
                 .toList();
-        return new PreparedChange(kube, edited, edits, chosen.preview, Optional.of(desiredRelease));
+        return new PreparedOperatorChange(kube, edited, edits, chosen.preview, Optional.of(desiredRelease));
     }
 
     private Candidate inGroup(
@@ -175,14 +177,14 @@ public final class InstallPreparer {
         Candidate candidate = preview(subscription, Optional.empty());
         List<String> targets = InstallNamespace.targets(group);
         Set<InstallMode> needed = InstallMode.needed(
-                installNamespace.namespace(), targets.isEmpty() ? List.of(TargetNamespaces.ALL) : targets);
+                installNamespace.namespace(), targets.isEmpty() ? List.of(TargetNamespaceCalculator.ALL) : targets);
         if (candidate.preview.isRefused()
                 && !offer.modes().isEmpty()
                 && !offer.modes().containsAll(needed)) {
             throw installNamespace.targetMismatch(
                     group,
                     "but " + offer.release() + " supports only the install modes "
-                            + DisplayText.list(offer.modes(), 4));
+                            + UntrustedTextFormatter.list(offer.modes(), 4));
         }
         return candidate;
     }
@@ -215,8 +217,8 @@ public final class InstallPreparer {
                 && !global
                 && !offer.modes().contains(InstallMode.OwnNamespace)) {
             throw new FlagHintException(
-                    offer.release() + " supports only the install modes " + DisplayText.list(offer.modes(), 4)
-                            + "; specify the target namespaces",
+                    offer.release() + " supports only the install modes "
+                            + UntrustedTextFormatter.list(offer.modes(), 4) + "; specify the target namespaces",
                     "--target-namespaces");
         }
         return best;

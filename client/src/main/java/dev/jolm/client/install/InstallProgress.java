@@ -4,7 +4,7 @@ import dev.jolm.api.Gvk;
 import dev.jolm.api.Problem;
 import dev.jolm.api.Resource;
 import dev.jolm.api.upgrade.ReleaseHistory;
-import dev.jolm.api.upgrade.RemovedFields;
+import dev.jolm.api.upgrade.RemovedCrdFields;
 import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.v0.Condition;
 import dev.jolm.api.v0.CsvPhase;
@@ -12,8 +12,8 @@ import dev.jolm.api.v0.InstallPlan;
 import dev.jolm.api.v0.Subscription;
 import dev.jolm.api.v0.SubscriptionConditionType;
 import dev.jolm.api.v0.SubscriptionReason;
-import dev.jolm.client.install.ChangeResult.Ending;
-import dev.jolm.client.install.ChangeResult.Installed;
+import dev.jolm.client.install.OperatorChangeResult.Ending;
+import dev.jolm.client.install.OperatorChangeResult.Installed;
 import dev.jolm.engine.health.OperatorHealth;
 import dev.jolm.engine.health.OperatorHealth.Readiness;
 import java.time.Duration;
@@ -38,9 +38,10 @@ record InstallProgress(List<Subscription> subscriptions, List<ClusterServiceVers
     private static final Duration NEVER = Duration.ofDays(365_000);
 
     /** A result that becomes final once it has lasted for the grace period. */
-    record PendingResult(ChangeResult result, Duration gracePeriod) {
+    record PendingResult(OperatorChangeResult result, Duration gracePeriod) {
         static final PendingResult SUBSCRIPTION_DELETED = new PendingResult(
-                ChangeResult.of(Ending.Failed, "SubscriptionDeleted", "its Subscription was deleted"), CACHE_LAG);
+                OperatorChangeResult.of(Ending.Failed, "SubscriptionDeleted", "its Subscription was deleted"),
+                CACHE_LAG);
 
         boolean agreesWith(PendingResult other) {
             return result.ending() == other.result.ending() && gracePeriod.equals(other.gracePeriod);
@@ -55,7 +56,7 @@ record InstallProgress(List<Subscription> subscriptions, List<ClusterServiceVers
     record UnapprovedPlan(InstallPlan plan, Optional<String> difference) {
         String reason() {
             return difference.isPresent()
-                    ? ChangeResult.CHANGED_SINCE_REVIEW
+                    ? OperatorChangeResult.CHANGED_SINCE_REVIEW
                     : SubscriptionReason.RequiresApproval.name();
         }
 
@@ -66,7 +67,7 @@ record InstallProgress(List<Subscription> subscriptions, List<ClusterServiceVers
                             .map(changed -> " differs from what was reviewed: " + changed + ". It")
                             .orElse("")
                     + " is waiting for approval: jolm approve " + plan.name() + " -n " + plan.namespace()
-                    + RemovedFields.listedOn(plan)
+                    + RemovedCrdFields.listedOn(plan)
                             .map(removed -> ". " + removed.message())
                             .orElse("");
         }
@@ -77,7 +78,7 @@ record InstallProgress(List<Subscription> subscriptions, List<ClusterServiceVers
      * @param answered whether the Subscription's status is newer than the change
      */
     PendingResult pendingResult(String goal, Optional<UnapprovedPlan> unapproved, boolean answered) {
-        ChangeResult result = result();
+        OperatorChangeResult result = result();
         Duration failureGrace = answered ? CACHE_LAG : ANNOTATION_GRACE_PERIOD;
         if (result.succeeded() && goal.isEmpty()) {
             return new PendingResult(result, Duration.ZERO);
@@ -105,7 +106,7 @@ record InstallProgress(List<Subscription> subscriptions, List<ClusterServiceVers
     }
 
     /** An install that is still in progress is reported as timed out. */
-    ChangeResult result() {
+    OperatorChangeResult result() {
         return first(Readiness.FAILED)
                 .or(() -> first(Readiness.TRANSIENT_FAILURE))
                 .map(failed -> result(Ending.Failed, failed))
@@ -125,7 +126,7 @@ record InstallProgress(List<Subscription> subscriptions, List<ClusterServiceVers
     }
 
     /** The result when everything is running, but not at the requested release. */
-    private PendingResult goalNotReached(String goal, ChangeResult result, boolean answered) {
+    private PendingResult goalNotReached(String goal, OperatorChangeResult result, boolean answered) {
         Installed asked = result.operators().get(0);
         String state = asked.csv() + " is running instead of " + goal;
         if (!answered) {
@@ -149,11 +150,11 @@ record InstallProgress(List<Subscription> subscriptions, List<ClusterServiceVers
                 .findFirst();
     }
 
-    private Optional<ChangeResult> unfinishedRelease() {
+    private Optional<OperatorChangeResult> unfinishedRelease() {
         return releases.stream()
                 .filter(csv -> !csv.isIn(CsvPhase.Succeeded))
                 .findFirst()
-                .map(csv -> new ChangeResult(
+                .map(csv -> new OperatorChangeResult(
                         csv.isIn(CsvPhase.Failed) ? Ending.Failed : Ending.TimedOut,
                         csv.status().reason(),
                         csv.name() + " is " + csv.status().phase() + ": "
@@ -162,11 +163,11 @@ record InstallProgress(List<Subscription> subscriptions, List<ClusterServiceVers
                         List.of()));
     }
 
-    private ChangeResult result(Ending ending, Subscription decisive) {
+    private OperatorChangeResult result(Ending ending, Subscription decisive) {
         Problem state = health(decisive).state();
         String subject =
                 isDependency(decisive) ? "dependency " + decisive.spec().name() + ": " : "";
-        return new ChangeResult(ending, state.reason(), subject + state.message(), operators(), List.of());
+        return new OperatorChangeResult(ending, state.reason(), subject + state.message(), operators(), List.of());
     }
 
     private List<Installed> operators() {

@@ -4,12 +4,12 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.jolm.api.ApiType;
 import dev.jolm.api.KubeObject;
 import dev.jolm.api.ObjectKey;
-import dev.jolm.api.upgrade.ReviewedFingerprints;
+import dev.jolm.api.upgrade.ReviewedPlanFingerprints;
 import dev.jolm.api.v0.InstallPlan;
 import dev.jolm.api.v0.Subscription;
 import dev.jolm.client.install.InstallProgress.PendingResult;
 import dev.jolm.client.install.InstallProgress.UnapprovedPlan;
-import dev.jolm.engine.preview.PlanPreview;
+import dev.jolm.engine.preview.InstallPlanPreview;
 import dev.jolm.kube.ApiException;
 import dev.jolm.kube.KubeClient;
 import dev.jolm.kube.ListWatcher;
@@ -71,7 +71,8 @@ public final class InstallWatcher {
      * Reports each step on the calling thread, until everything is running, a status shows a failure, or the timeout
      * expires.
      */
-    public ChangeResult follow(Duration timeout, Consumer<InstallEvent> listener) throws InterruptedException {
+    public OperatorChangeResult follow(Duration timeout, Consumer<InstallProgressEvent> listener)
+            throws InterruptedException {
         BlockingQueue<Runnable> changes = new LinkedBlockingQueue<>();
         objects.read(kube);
         List<ListWatcher> watches = InstallObjectsSnapshot.KINDS.stream()
@@ -84,7 +85,8 @@ public final class InstallWatcher {
         }
     }
 
-    private ChangeResult follow(BlockingQueue<Runnable> changes, Instant end, Consumer<InstallEvent> listener)
+    private OperatorChangeResult follow(
+            BlockingQueue<Runnable> changes, Instant end, Consumer<InstallProgressEvent> listener)
             throws InterruptedException {
         objects.report(listener);
         Instant deadline = end.plus(decide());
@@ -129,18 +131,18 @@ public final class InstallWatcher {
     }
 
     private Optional<UnapprovedPlan> approve(InstallPlan plan) {
-        Optional<PlanPreview> step = desiredRelease.approvable(plan);
+        Optional<InstallPlanPreview> step = desiredRelease.approvable(plan);
         if (step.isEmpty()) {
             return Optional.of(new UnapprovedPlan(
                     plan,
                     desiredRelease.shown().isEmpty()
                             ? Optional.empty()
-                            : InstallPlanApprovals.difference(plan, desiredRelease.shown())
-                                    .or(() -> ReviewedFingerprints.holdMessage(plan)
+                            : InstallPlanApprover.difference(plan, desiredRelease.shown())
+                                    .or(() -> ReviewedPlanFingerprints.holdMessage(plan)
                                             .map(any -> "its fingerprint was not in the preview"))));
         }
         try {
-            return InstallPlanApprovals.approve(kube, plan, step.get())
+            return InstallPlanApprover.approve(kube, plan, step.get())
                     .map(changed -> new UnapprovedPlan(plan, Optional.of(changed)));
         } catch (ApiException e) {
             // The edit role can change a Subscription but not approve its InstallPlan, which then waits for someone who

@@ -2,17 +2,17 @@ package dev.jolm.client.install;
 
 import static java.util.Comparator.comparing;
 
-import dev.jolm.api.DisplayText;
 import dev.jolm.api.InputException;
 import dev.jolm.api.Labels;
 import dev.jolm.api.ObjectKey;
+import dev.jolm.api.UntrustedTextFormatter;
 import dev.jolm.api.Version;
-import dev.jolm.api.packages.PackageReleases;
+import dev.jolm.api.packages.PackageReleasesResponse;
 import dev.jolm.api.upgrade.VersionPin;
 import dev.jolm.api.v0.InstallMode;
-import dev.jolm.client.catalog.PackageClient;
+import dev.jolm.client.catalog.PackageApiClient;
 import dev.jolm.client.catalog.PackageDetail;
-import dev.jolm.client.catalog.PackageSelector;
+import dev.jolm.client.catalog.PackageReleaseQuery;
 import dev.jolm.kube.KubeClient;
 import java.util.List;
 import java.util.Locale;
@@ -32,9 +32,9 @@ record InstallablePackageInfo(
 
     /** @throws InputException with a hint, if no such package, channel or version is available in the namespace */
     static InstallablePackageInfo find(KubeClient kube, String namespace, InstallRequest request) {
-        var packageClient = new PackageClient(kube);
-        PackageSelector choice =
-                PackageSelector.of(namespace, request.packageName()).from(request.catalog());
+        var packageClient = new PackageApiClient(kube);
+        PackageReleaseQuery choice =
+                PackageReleaseQuery.of(namespace, request.packageName()).from(request.catalog());
         PackageDetail head = packageClient.show(choice.at(request.channel(), ""));
         if (request.version().isEmpty()) {
             return of(head);
@@ -45,7 +45,7 @@ record InstallablePackageInfo(
                 .sorted(comparing(channel -> !channel.isDefault()))
                 .toList();
         for (PackageDetail.ChannelDetail channel : channels) {
-            for (PackageReleases.Offer release : channel.releases()) {
+            for (PackageReleasesResponse.Offer release : channel.releases()) {
                 if (Version.tolerant(release.version()).filter(pin::contains).isPresent()) {
                     return of(packageClient.show(choice.at(channel.name(), release.name())));
                 }
@@ -53,9 +53,9 @@ record InstallablePackageInfo(
         }
         throw new InputException(
                 request.packageName() + " has no version " + pin + "; channel " + head.channel() + " has "
-                        + DisplayText.list(
+                        + UntrustedTextFormatter.list(
                                 head.chosenChannel().releases().stream()
-                                        .map(PackageReleases.Offer::version)
+                                        .map(PackageReleasesResponse.Offer::version)
                                         .toList(),
                                 MAX_LISTED));
     }

@@ -11,12 +11,12 @@ import dev.jolm.api.Version;
 import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.yaml.YamlWriter;
 import dev.jolm.catalog.Catalog;
+import dev.jolm.catalog.CatalogLoadResult;
 import dev.jolm.catalog.CatalogPackage;
 import dev.jolm.catalog.Channel;
 import dev.jolm.catalog.DiskSpool;
-import dev.jolm.catalog.LoadedCatalog;
-import dev.jolm.catalog.bundle.BundleMetadata;
-import dev.jolm.catalog.bundle.ManifestReader;
+import dev.jolm.catalog.bundle.BundleManifestReader;
+import dev.jolm.catalog.bundle.BundleMetadataDirectory;
 import dev.jolm.catalog.files.DocumentField;
 import dev.jolm.catalog.files.PathWithDisplayName;
 import dev.jolm.catalog.source.LocalCatalogLoader;
@@ -52,8 +52,8 @@ record LocalBundle(
                         digest.update((name + " " + Hashes.sha256(bytes(file)) + "\n").getBytes(UTF_8)));
         return new LocalBundle(
                 directory,
-                BundleMetadata.read(PathWithDisplayName.of(directory)).packageName(),
-                ManifestReader.read(directory, directory.toString()).csv(),
+                BundleMetadataDirectory.read(PathWithDisplayName.of(directory)).packageName(),
+                BundleManifestReader.read(directory, directory.toString()).csv(),
                 content,
                 HexFormat.of().formatHex(digest.digest()).substring(0, HASH_LENGTH));
     }
@@ -100,19 +100,19 @@ record LocalBundle(
      *
      * @param entry its channel entry, which upgrades from the installed releases
      */
-    LoadedCatalog catalog(Path copy, Channel.Entry entry, DiskSpool spool) {
+    CatalogLoadResult catalog(Path copy, Channel.Entry entry, DiskSpool spool) {
         // Read the original first, so that errors point to the author's files.
         requireUsable(directory, spool);
         CatalogPackage found = requireUsable(copy, spool);
         var channels = new TreeMap<>(Map.of(CHANNEL, new Channel(CHANNEL, List.of(entry), "")));
-        return new LoadedCatalog(
+        return new CatalogLoadResult(
                 Catalog.of(List.of(
                         new CatalogPackage(packageName, CHANNEL, channels, found.bundles(), "", found.display()))),
                 List.of());
     }
 
     private CatalogPackage requireUsable(Path bundle, DiskSpool spool) {
-        LoadedCatalog loaded =
+        CatalogLoadResult loaded =
                 LocalCatalogLoader.read(List.of(bundle), LocalCatalogLoader.Options.DEFAULT, spool, progress -> {});
         loaded.errors().stream().findFirst().ifPresent(error -> {
             throw new InputException(error.location(), error.message());
@@ -122,14 +122,14 @@ record LocalBundle(
 
     private static byte[] renamed(Path file, String releaseName) {
         PathWithDisplayName named = PathWithDisplayName.of(file);
-        if (!ManifestReader.mentionsCsv(named)
-                || ManifestReader.inFile(named).stream().noneMatch(ManifestReader::isCsv)) {
+        if (!BundleManifestReader.mentionsCsv(named)
+                || BundleManifestReader.inFile(named).stream().noneMatch(BundleManifestReader::isCsv)) {
             return bytes(file);
         }
         var text = new StringBuilder();
-        for (DocumentField document : ManifestReader.inFile(named)) {
+        for (DocumentField document : BundleManifestReader.inFile(named)) {
             JsonNode object = document.json().deepCopy();
-            if (ManifestReader.isCsv(document)) {
+            if (BundleManifestReader.isCsv(document)) {
                 object.withObject("/metadata").put("name", releaseName);
             }
             text.append("---\n").append(YamlWriter.write(object));

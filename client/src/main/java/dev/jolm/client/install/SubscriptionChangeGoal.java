@@ -1,10 +1,10 @@
 package dev.jolm.client.install;
 
-import dev.jolm.api.upgrade.ReviewedFingerprints;
+import dev.jolm.api.upgrade.ReviewedPlanFingerprints;
 import dev.jolm.api.v0.InstallPlan;
 import dev.jolm.api.v0.Subscription;
 import dev.jolm.engine.preview.ChangePreview;
-import dev.jolm.engine.preview.PlanPreview;
+import dev.jolm.engine.preview.InstallPlanPreview;
 import dev.jolm.engine.preview.ReleasePreview;
 import java.util.List;
 import java.util.Map;
@@ -23,12 +23,12 @@ import java.util.stream.Stream;
  */
 public record SubscriptionChangeGoal(
         String release,
-        List<PlanPreview> shown,
-        List<PlanPreview> approves,
-        Optional<PlanPreview> stopsAt,
-        ReviewedFingerprints bound) {
-    static final SubscriptionChangeGoal ANY_RELEASE =
-            new SubscriptionChangeGoal("", List.of(), List.of(), Optional.empty(), new ReviewedFingerprints(List.of()));
+        List<InstallPlanPreview> shown,
+        List<InstallPlanPreview> approves,
+        Optional<InstallPlanPreview> stopsAt,
+        ReviewedPlanFingerprints bound) {
+    static final SubscriptionChangeGoal ANY_RELEASE = new SubscriptionChangeGoal(
+            "", List.of(), List.of(), Optional.empty(), new ReviewedPlanFingerprints(List.of()));
 
     /** Targets the package's last release in the preview, and approves each previewed InstallPlan. */
     public static SubscriptionChangeGoal of(ChangePreview shown, String packageName) {
@@ -37,7 +37,7 @@ public record SubscriptionChangeGoal(
                 shown.plans(),
                 waiting(shown, plan -> true),
                 firstDataLoss(shown),
-                new ReviewedFingerprints(fingerprints(shown)));
+                new ReviewedPlanFingerprints(fingerprints(shown)));
     }
 
     /** Targets the package's last release in the preview, and approves nothing. */
@@ -47,7 +47,7 @@ public record SubscriptionChangeGoal(
                 shown.plans(),
                 List.of(),
                 Optional.empty(),
-                new ReviewedFingerprints(List.of()));
+                new ReviewedPlanFingerprints(List.of()));
     }
 
     /** For a change of settings, which waits for no release and approves no upgrade, not even one held for review. */
@@ -57,7 +57,8 @@ public record SubscriptionChangeGoal(
                 shown.plans(),
                 List.of(),
                 Optional.empty(),
-                ReviewedFingerprints.of(existing).orElseGet(() -> new ReviewedFingerprints(fingerprints(shown))));
+                ReviewedPlanFingerprints.of(existing)
+                        .orElseGet(() -> new ReviewedPlanFingerprints(fingerprints(shown))));
     }
 
     /**
@@ -73,7 +74,8 @@ public record SubscriptionChangeGoal(
                         plan -> plan.step() == 1
                                 && changes(shown, plan).allMatch(SubscriptionChangeGoal::isFirstInstall)),
                 firstDataLoss(shown).filter(plan -> plan.step() == 1),
-                new ReviewedFingerprints(fingerprints(shown).stream().limit(1).toList()));
+                new ReviewedPlanFingerprints(
+                        fingerprints(shown).stream().limit(1).toList()));
     }
 
     /**
@@ -92,7 +94,7 @@ public record SubscriptionChangeGoal(
                                         .allMatch(
                                                 change -> change.release().equals(release) || isFirstInstall(change))),
                 firstDataLoss(shown),
-                new ReviewedFingerprints(fingerprints(shown)));
+                new ReviewedPlanFingerprints(fingerprints(shown)));
     }
 
     public static Optional<ReleasePreview> destination(ChangePreview preview, String packageName) {
@@ -102,9 +104,9 @@ public record SubscriptionChangeGoal(
     }
 
     /** The approvable preview step that has the same bundles as the InstallPlan. */
-    Optional<PlanPreview> approvable(InstallPlan plan) {
+    Optional<InstallPlanPreview> approvable(InstallPlan plan) {
         return approves.stream()
-                .filter(step -> step.digests().equals(InstallPlanApprovals.digests(plan)))
+                .filter(step -> step.digests().equals(InstallPlanApprover.digests(plan)))
                 .findFirst();
     }
 
@@ -113,14 +115,14 @@ public record SubscriptionChangeGoal(
      * step.
      */
     boolean isPartOfStep(InstallPlan plan) {
-        Map<String, String> digests = InstallPlanApprovals.digests(plan);
+        Map<String, String> digests = InstallPlanApprover.digests(plan);
         return shown.stream()
                 .anyMatch(step -> step.digests().size() > digests.size()
                         && step.digests().entrySet().containsAll(digests.entrySet()));
     }
 
     /**
-     * The value for {@link ReviewedFingerprints#ANNOTATION}. Empty with Manual approval, where every InstallPlan waits
+     * The value for {@link ReviewedPlanFingerprints#ANNOTATION}. Empty with Manual approval, where every InstallPlan waits
      * anyway.
      */
     String reviewFor(Subscription subscription) {
@@ -130,28 +132,28 @@ public record SubscriptionChangeGoal(
     }
 
     private static List<String> fingerprints(ChangePreview shown) {
-        return shown.plans().stream().map(PlanPreview::fingerprint).toList();
+        return shown.plans().stream().map(InstallPlanPreview::fingerprint).toList();
     }
 
     private static String lastRelease(ChangePreview shown, String packageName) {
         return destination(shown, packageName).map(ReleasePreview::release).orElse("");
     }
 
-    private static Optional<PlanPreview> firstDataLoss(ChangePreview shown) {
+    private static Optional<InstallPlanPreview> firstDataLoss(ChangePreview shown) {
         return shown.plans().stream()
                 .filter(plan -> !plan.removedFields().isEmpty())
                 .findFirst();
     }
 
-    private static List<PlanPreview> waiting(ChangePreview shown, Predicate<PlanPreview> allowed) {
+    private static List<InstallPlanPreview> waiting(ChangePreview shown, Predicate<InstallPlanPreview> allowed) {
         return shown.plans().stream()
                 .takeWhile(plan -> plan.removedFields().isEmpty())
-                .filter(PlanPreview::needsApproval)
+                .filter(InstallPlanPreview::needsApproval)
                 .filter(allowed)
                 .toList();
     }
 
-    private static Stream<ReleasePreview> changes(ChangePreview shown, PlanPreview plan) {
+    private static Stream<ReleasePreview> changes(ChangePreview shown, InstallPlanPreview plan) {
         return shown.operators().stream().filter(change -> change.step() == plan.step());
     }
 

@@ -3,11 +3,11 @@ package dev.jolm.client.install;
 import static java.util.Comparator.comparing;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.jolm.api.DisplayText;
 import dev.jolm.api.InputException;
 import dev.jolm.api.Json;
 import dev.jolm.api.ObjectKey;
 import dev.jolm.api.RemovedApi;
+import dev.jolm.api.UntrustedTextFormatter;
 import dev.jolm.api.Version;
 import dev.jolm.api.v0.InstallPlan;
 import dev.jolm.api.v0.Subscription;
@@ -90,12 +90,13 @@ public record SubscriptionRequest(
                 .sorted(Comparator.reverseOrder())
                 .toList();
         throw new InputException((channel.isEmpty() ? "" : "channel " + channel + " of ") + "package " + wanted.name()
-                + " has no release " + from + "; choose one of " + DisplayText.list(newestFirst, MAX_LISTED));
+                + " has no release " + from + "; choose one of "
+                + UntrustedTextFormatter.list(newestFirst, MAX_LISTED));
     }
 
     public static InputException ambiguous(String source, Set<String> packages) {
         return new InputException(source + " has " + packages.size() + " packages; specify one after it: "
-                + DisplayText.list(packages, MAX_LISTED));
+                + UntrustedTextFormatter.list(packages, MAX_LISTED));
     }
 
     public SubscriptionRequest converting(boolean wanted) {
@@ -163,8 +164,8 @@ public record SubscriptionRequest(
     }
 
     private static String hint(String typed, Set<String> known) {
-        return DisplayText.nearest(typed, known)
+        return UntrustedTextFormatter.nearest(typed, known)
                 .map(closest -> "did you mean " + closest + "?")
-                .orElseGet(() -> "choose one of " + DisplayText.list(known, MAX_LISTED));
+                .orElseGet(() -> "choose one of " + UntrustedTextFormatter.list(known, MAX_LISTED));
     }
 }

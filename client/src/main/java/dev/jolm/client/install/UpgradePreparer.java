@@ -2,12 +2,12 @@ package dev.jolm.client.install;
 
 import dev.jolm.api.FlagHintException;
 import dev.jolm.api.InputException;
-import dev.jolm.api.KubeTime;
+import dev.jolm.api.KubeTimeFormat;
 import dev.jolm.api.ObjectKey;
 import dev.jolm.api.Problem;
 import dev.jolm.api.Version;
-import dev.jolm.api.upgrade.HistoryEntry;
 import dev.jolm.api.upgrade.ReleaseHistory;
+import dev.jolm.api.upgrade.ReleaseHistoryEntry;
 import dev.jolm.api.upgrade.UpgradeAnnotations;
 import dev.jolm.api.upgrade.VersionPin;
 import dev.jolm.api.v0.ClusterServiceVersion;
@@ -47,15 +47,15 @@ public final class UpgradePreparer {
      * If no version is given, a single-version pin moves to the newest release, and a range is kept and limits the
      * upgrade.
      */
-    public PreparedChange upgrade(ObjectKey name, UpgradeRequest request) {
+    public PreparedOperatorChange upgrade(ObjectKey name, UpgradeRequest request) {
         InstalledOperator operator = find(name);
         Subscription subscription = operator.requireSubscription();
-        var edit = new SubscriptionEdit(subscription);
+        var edit = new SubscriptionPatchBuilder(subscription);
         if (!request.channel().isEmpty()) {
             edit.specify("channel", request.channel());
         }
         if (request.retry()) {
-            edit.annotate(UpgradeAnnotations.RETRY, KubeTime.format(Instant.now()));
+            edit.annotate(UpgradeAnnotations.RETRY, KubeTimeFormat.format(Instant.now()));
         }
         if (request.unpin()) {
             edit.annotate(UpgradeAnnotations.VERSION, "");
@@ -67,7 +67,7 @@ public final class UpgradePreparer {
                 .isPresent()) {
             newest(edit.result()).ifPresent(version -> edit.annotate(UpgradeAnnotations.VERSION, version));
         }
-        PreparedChange change = prepare(operator, edit);
+        PreparedOperatorChange change = prepare(operator, edit);
         change.destination().filter(UpgradePreparer::needsRollback).ifPresent(earlier -> {
             throw new InputException(earlier.version() + " is older than the installed version " + earlier.fromVersion()
                     + "; to roll back, run: jolm rollback " + operator.name() + " -n " + operator.namespace() + " --to "
@@ -77,20 +77,20 @@ public final class UpgradePreparer {
     }
 
     /** Pins to a version or range, which may cause an upgrade, a rollback or no change. */
-    public PreparedChange pin(ObjectKey name, String version) {
+    public PreparedOperatorChange pin(ObjectKey name, String version) {
         return repin(find(name), VersionPin.parse(version).toString());
     }
 
-    public PreparedChange unpin(ObjectKey name) {
+    public PreparedOperatorChange unpin(ObjectKey name) {
         return repin(find(name), "");
     }
 
     /** @param to a version; empty for the most recent earlier release that ran */
-    public PreparedChange rollback(ObjectKey name, String to) {
+    public PreparedOperatorChange rollback(ObjectKey name, String to) {
         InstalledOperator operator = find(name);
         String version =
                 to.isEmpty() ? previous(operator) : VersionPin.parse(to).toString();
-        PreparedChange change = repin(operator, version);
+        PreparedOperatorChange change = repin(operator, version);
         change.destination()
                 .filter(next -> next.action() == ReleasePreview.Action.Upgrade)
                 .ifPresent(later -> {
@@ -105,17 +105,17 @@ public final class UpgradePreparer {
         return InstalledOperator.find(kube, name.namespace(), name.name());
     }
 
-    private PreparedChange repin(InstalledOperator operator, String pin) {
+    private PreparedOperatorChange repin(InstalledOperator operator, String pin) {
         return prepare(
                 operator,
-                new SubscriptionEdit(operator.requireSubscription()).annotate(UpgradeAnnotations.VERSION, pin));
+                new SubscriptionPatchBuilder(operator.requireSubscription()).annotate(UpgradeAnnotations.VERSION, pin));
     }
 
-    private PreparedChange prepare(InstalledOperator operator, SubscriptionEdit edit) {
+    private PreparedOperatorChange prepare(InstalledOperator operator, SubscriptionPatchBuilder edit) {
         Subscription edited = edit.result();
         ChangePreview preview = requireInsidePin(preview(edited), edited, operator);
         SubscriptionChangeGoal desiredRelease = SubscriptionChangeGoal.of(preview, operator.packageName());
-        return new PreparedChange(
+        return new PreparedOperatorChange(
                 kube,
                 edited,
                 edit.edits(desiredRelease),
@@ -128,7 +128,7 @@ public final class UpgradePreparer {
     }
 
     private Optional<String> newest(Subscription pinned) {
-        Subscription free = new SubscriptionEdit(pinned)
+        Subscription free = new SubscriptionPatchBuilder(pinned)
                 .annotate(UpgradeAnnotations.VERSION, "")
                 .result();
         return SubscriptionChangeGoal.destination(preview(free), pinned.spec().name())
@@ -158,7 +158,7 @@ public final class UpgradePreparer {
     private static String previous(InstalledOperator operator) {
         return ReleaseHistory.of(operator.requireSubscription())
                 .previous()
-                .map(HistoryEntry::version)
+                .map(ReleaseHistoryEntry::version)
                 .orElseThrow(() -> new FlagHintException(
                         operator.packageName() + " has no earlier release that ran in namespace " + operator.namespace()
                                 + "; specify a version",

@@ -5,7 +5,7 @@ import dev.jolm.api.ApiType;
 import dev.jolm.api.Json;
 import dev.jolm.api.KubeObject;
 import dev.jolm.api.v0.ClusterServiceVersion;
-import dev.jolm.client.catalog.CsvAnnotations;
+import dev.jolm.client.catalog.CsvAnnotationParser;
 import java.util.List;
 
 /** Example custom resources for an operator's APIs. */
@@ -14,7 +14,7 @@ public final class AlmExamples {
 
     /** The bundle's examples, or a minimal object if none is readable. Each is placed in a target namespace. */
     public static List<ObjectNode> of(ClusterServiceVersion csv, ApiType type) {
-        List<ObjectNode> examples = CsvAnnotations.examples(csv.annotations()).stream()
+        List<ObjectNode> examples = CsvAnnotationParser.examples(csv.annotations()).stream()
                 .filter(example -> example.path("metadata").isObject())
                 .filter(example -> type.matches(new KubeObject(example).gvk()))
                 .toList();

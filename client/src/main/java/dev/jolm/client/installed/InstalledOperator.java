@@ -7,14 +7,14 @@ import dev.jolm.api.InputException;
 import dev.jolm.api.Labels;
 import dev.jolm.api.ObjectKey;
 import dev.jolm.api.Resource;
-import dev.jolm.api.upgrade.DuplicateSubscriptions;
+import dev.jolm.api.upgrade.DuplicateSubscriptionPolicy;
 import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.v0.Subscription;
 import dev.jolm.catalog.BundleProperty;
-import dev.jolm.catalog.PropertiesAnnotation;
+import dev.jolm.catalog.CsvPropertiesAnnotation;
 import dev.jolm.client.troubleshoot.OperatorTroubleshooter;
 import dev.jolm.client.troubleshoot.TroubleshootingReport;
-import dev.jolm.engine.subscription.ReplacementChain;
+import dev.jolm.engine.subscription.CsvReplacementChain;
 import dev.jolm.kube.ApiException;
 import dev.jolm.kube.KubeClient;
 import dev.jolm.kube.ListOptions;
@@ -64,20 +64,20 @@ public record InstalledOperator(
     }
 
     public static List<InstalledOperator> among(List<Subscription> subscriptions, List<ClusterServiceVersion> csvs) {
-        Map<String, List<ReplacementChain>> unclaimed = new TreeMap<>();
+        Map<String, List<CsvReplacementChain>> unclaimed = new TreeMap<>();
         csvs.stream()
                 .collect(groupingBy(Resource::namespace))
-                .forEach((namespace, own) -> unclaimed.put(namespace, new ArrayList<>(ReplacementChain.among(own))));
+                .forEach((namespace, own) -> unclaimed.put(namespace, new ArrayList<>(CsvReplacementChain.among(own))));
         List<InstalledOperator> operators = new ArrayList<>();
         // If another Subscription has superseded a generated one, the CSVs belong to that other Subscription.
         for (Subscription subscription : subscriptions.stream()
-                .sorted(comparing(one ->
-                        DuplicateSubscriptions.successor(one, subscriptions).isPresent()))
+                .sorted(comparing(one -> DuplicateSubscriptionPolicy.successor(one, subscriptions)
+                        .isPresent()))
                 .toList()) {
             String packageName = subscription.spec().name();
-            List<ReplacementChain> free = unclaimed.getOrDefault(subscription.namespace(), new ArrayList<>());
-            List<ReplacementChain> own =
-                    ReplacementChain.of(subscription, free, packageName::equals).toList();
+            List<CsvReplacementChain> free = unclaimed.getOrDefault(subscription.namespace(), new ArrayList<>());
+            List<CsvReplacementChain> own = CsvReplacementChain.of(subscription, free, packageName::equals)
+                    .toList();
             free.removeAll(own);
             operators.add(new InstalledOperator(
                     subscription.namespace(), packageName, Optional.of(subscription), csvsOf(own)));
@@ -157,7 +157,7 @@ public record InstalledOperator(
     public static List<BundleProperty> properties(ClusterServiceVersion csv) {
         try {
             return csv.annotation(Labels.PROPERTIES)
-                    .map(PropertiesAnnotation::read)
+                    .map(CsvPropertiesAnnotation::read)
                     .orElse(List.of());
         } catch (InputException edited) {
             return List.of();
@@ -165,11 +165,11 @@ public record InstalledOperator(
     }
 
     /** Falls back to the CSV name if the CSV declares no package. */
-    private static String packageOf(ReplacementChain chain) {
+    private static String packageOf(CsvReplacementChain chain) {
         return chain.declaredPackage().orElse(chain.newest().name());
     }
 
-    private static List<ClusterServiceVersion> csvsOf(List<ReplacementChain> chains) {
+    private static List<ClusterServiceVersion> csvsOf(List<CsvReplacementChain> chains) {
         return chains.stream().flatMap(chain -> chain.csvs().stream()).toList();
     }
 }

@@ -1,8 +1,8 @@
 package dev.jolm.client.installed;
 
-import dev.jolm.api.DisplayText;
 import dev.jolm.api.ObjectKey;
 import dev.jolm.api.Resource;
+import dev.jolm.api.UntrustedTextFormatter;
 import java.util.Locale;
 import java.util.stream.Stream;
 
@@ -17,7 +17,7 @@ public record Operand(ObjectKey key, String state, String created) {
     static Operand of(Resource object) {
         return new Operand(
                 object.key(),
-                DisplayText.shorten(state(object), MAX_STATE_LENGTH),
+                UntrustedTextFormatter.shorten(state(object), MAX_STATE_LENGTH),
                 object.text("/metadata/creationTimestamp"));
     }
 

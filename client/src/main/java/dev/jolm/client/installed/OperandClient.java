@@ -2,12 +2,12 @@ package dev.jolm.client.installed;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.api.ApiType;
-import dev.jolm.api.DisplayText;
 import dev.jolm.api.InputException;
 import dev.jolm.api.KubeObject;
 import dev.jolm.api.Labels;
 import dev.jolm.api.ObjectKey;
 import dev.jolm.api.Resource;
+import dev.jolm.api.UntrustedTextFormatter;
 import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.yaml.Yaml;
 import dev.jolm.api.yaml.YamlDocument;
@@ -74,8 +74,8 @@ public final class OperandClient {
         ApiType addressed = addressed(type, object);
         List<String> unknown = kube.unknownFields(addressed, object.json());
         if (!unknown.isEmpty()) {
-            throw new InputException(
-                    type.kind() + " has no field " + DisplayText.list(unknown, 10) + "; correct or remove it");
+            throw new InputException(type.kind() + " has no field " + UntrustedTextFormatter.list(unknown, 10)
+                    + "; correct or remove it");
         }
         List<String> warnings = new ArrayList<>();
         kube.dryRun().warningsTo(warnings::add).create(addressed, object.json());

@@ -2,8 +2,8 @@ package dev.jolm.client.installed;
 
 import static java.util.Comparator.comparing;
 
-import dev.jolm.api.upgrade.HistoryEntry;
 import dev.jolm.api.upgrade.ReleaseHistory;
+import dev.jolm.api.upgrade.ReleaseHistoryEntry;
 import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.v0.CsvStatus;
 import java.util.ArrayDeque;
@@ -55,11 +55,11 @@ public final class OperatorTimeline {
         return List.copyOf(phases);
     }
 
-    private static Entry ending(HistoryEntry historyEntry) {
+    private static Entry ending(ReleaseHistoryEntry historyEntry) {
         String message = historyEntry.hasSucceeded() ? "" : "it never succeeded";
         return new Entry(
                 historyEntry.ended(),
-                historyEntry.outcome() == HistoryEntry.Outcome.Upgraded
+                historyEntry.outcome() == ReleaseHistoryEntry.Outcome.Upgraded
                         ? "Replaced"
                         : historyEntry.outcome().name(),
                 historyEntry.name(),

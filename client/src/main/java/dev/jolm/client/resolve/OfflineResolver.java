@@ -2,23 +2,23 @@ package dev.jolm.client.resolve;
 
 import static java.util.Comparator.comparing;
 
-import dev.jolm.api.DisplayText;
 import dev.jolm.api.InputException;
 import dev.jolm.api.KubeObject;
 import dev.jolm.api.ObjectKey;
 import dev.jolm.api.RemovedApi;
+import dev.jolm.api.UntrustedTextFormatter;
 import dev.jolm.api.Version;
 import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.v0.InstallMode;
 import dev.jolm.api.v0.Subscription;
 import dev.jolm.catalog.Bundle;
 import dev.jolm.catalog.BundleProperty;
+import dev.jolm.catalog.CatalogLoadResult;
 import dev.jolm.catalog.CatalogPackage;
 import dev.jolm.catalog.CatalogProblem;
-import dev.jolm.catalog.LoadedCatalog;
 import dev.jolm.client.install.SubscriptionRequest;
-import dev.jolm.engine.resolve.BundleChoice;
-import dev.jolm.engine.resolve.ResolutionOutcome;
+import dev.jolm.engine.resolve.GroupResolutionOutcome;
+import dev.jolm.engine.resolve.SelectedBundle;
 import dev.jolm.engine.resolve.VisibleCatalog;
 import dev.jolm.engine.subscription.NamespaceResolutionInputs;
 import dev.jolm.engine.subscription.ResolvedSubscription;
@@ -40,7 +40,7 @@ public final class OfflineResolver {
     private static final String NAMESPACE = "preview";
 
     private final ObjectKey key;
-    private final LoadedCatalog source;
+    private final CatalogLoadResult source;
     private final Target target;
 
     /**
@@ -54,7 +54,7 @@ public final class OfflineResolver {
             @Nullable Version kubeVersion, @Nullable InstallMode installMode, boolean convert) {}
 
     /** {@code name} is the catalog's name in messages. */
-    public OfflineResolver(String name, LoadedCatalog source, Target target) {
+    public OfflineResolver(String name, CatalogLoadResult source, Target target) {
         this.key = ObjectKey.cluster(name);
         this.source = source;
         this.target = target;
@@ -138,7 +138,7 @@ public final class OfflineResolver {
                     .flatMap(OfflineResolver::notes)
                     .forEach(notes::add);
             for (ResolvedSubscriptionGroup group : groups) {
-                for (BundleChoice choice : group.outcome().choices()) {
+                for (SelectedBundle choice : group.outcome().choices()) {
                     steps.add(step(round, choice, group, packages));
                     notes.addAll(removedApis(choice.bundle()));
                     uncheckedRequirements(choice.bundle()).ifPresent(notes::add);
@@ -150,7 +150,7 @@ public final class OfflineResolver {
     }
 
     private static ResolveReport.Step step(
-            int round, BundleChoice choice, ResolvedSubscriptionGroup group, List<String> packages) {
+            int round, SelectedBundle choice, ResolvedSubscriptionGroup group, List<String> packages) {
         Bundle bundle = choice.bundle();
         boolean upgrade = group.members().stream()
                 .anyMatch(member ->
@@ -220,7 +220,7 @@ public final class OfflineResolver {
 
     private static List<ResolveReport.Problem> failures(List<ResolvedSubscriptionGroup> groups) {
         return groups.stream()
-                .flatMap(group -> group.outcome() instanceof ResolutionOutcome.Failed failed
+                .flatMap(group -> group.outcome() instanceof GroupResolutionOutcome.Failed failed
                         ? Stream.of(new ResolveReport.Problem(
                                 group.members().get(0).name(), failed.reason().name(), failed.message()))
                         : Stream.empty())
@@ -242,7 +242,7 @@ public final class OfflineResolver {
         Version version = typed.or(() -> versionIn(from))
                 .orElseThrow(() -> new InputException("\"" + from + "\" is neither a version nor a release of package "
                         + found.name()
-                        + DisplayText.nearest(
+                        + UntrustedTextFormatter.nearest(
                                         from, new TreeSet<>(found.bundles().keySet()))
                                 .map(name -> "; did you mean " + name + "?")
                                 .orElse("; use the form 1.2.3")));

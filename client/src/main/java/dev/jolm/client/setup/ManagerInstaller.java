@@ -8,7 +8,7 @@ import dev.jolm.api.ObjectKey;
 import dev.jolm.api.Resource;
 import dev.jolm.api.crd.OlmCrds;
 import dev.jolm.api.v0.OperatorGroup;
-import dev.jolm.engine.group.TrustedInstallerPolicy;
+import dev.jolm.engine.group.TrustedInstallerAdmissionPolicies;
 import dev.jolm.kube.ApiException;
 import dev.jolm.kube.KubeClient;
 import dev.jolm.kube.ListOptions;
@@ -20,16 +20,16 @@ import java.util.concurrent.TimeoutException;
 /** Installs or upgrades jolm. It is safe to interrupt and run again. */
 public final class ManagerInstaller {
     private final KubeClient kube;
-    private final SetupListener setupListener;
+    private final SetupProgressListener setupListener;
     private final boolean dryRun;
-    private final SetupWriter changes;
+    private final SetupObjectWriter changes;
     private final Duration timeout;
 
-    public ManagerInstaller(KubeClient kube, SetupListener setupListener, boolean dryRun, Duration timeout) {
+    public ManagerInstaller(KubeClient kube, SetupProgressListener setupListener, boolean dryRun, Duration timeout) {
         this.kube = kube;
         this.setupListener = setupListener;
         this.dryRun = dryRun;
-        this.changes = new SetupWriter(kube, setupListener, dryRun);
+        this.changes = new SetupObjectWriter(kube, setupListener, dryRun);
         this.timeout = timeout;
     }
 
@@ -38,12 +38,13 @@ public final class ManagerInstaller {
         setupListener.waiting("Applying the CRDs");
         OlmCrds.all().forEach(changes::apply);
         if (!dryRun) {
-            new ClusterSetup(kube).awaitCrds();
+            new ClusterSetupSteps(kube).awaitCrds();
         }
     }
 
     /** Waits until every replica is ready and the package API responds. */
-    public void install(ManagerOptions manager, boolean defaultCatalog, Optional<PreviousOlm> previousOlm)
+    public void install(
+            ManagerDeploymentSettings manager, boolean defaultCatalog, Optional<OlmTakeOverSteps> previousOlm)
             throws InterruptedException, TimeoutException {
         String namespace = manager.namespace();
         List<ObjectNode> defaults = SetupManifests.defaults(namespace, defaultCatalog);
@@ -104,20 +105,20 @@ public final class ManagerInstaller {
     }
 
     /** If the cluster does not serve them, the manager would wait for them forever. */
-    private void requireAdmissionPolicies(ManagerOptions manager) {
+    private void requireAdmissionPolicies(ManagerDeploymentSettings manager) {
         boolean needed =
                 manager.flags().stream().noneMatch(flag -> flag.matches("(?i)--tenant-catalogs=(scoped|trusted)"));
-        if (needed && !TrustedInstallerPolicy.isServed(kube::discover)) {
-            throw new InputException(TrustedInstallerPolicy.NOT_SERVED);
+        if (needed && !TrustedInstallerAdmissionPolicies.isServed(kube::discover)) {
+            throw new InputException(TrustedInstallerAdmissionPolicies.NOT_SERVED);
         }
     }
 
     /** Dry-runs all later writes first, so that a rejected object cannot leave the cluster without any OLM. */
-    private void dryRunRemainingWrites(ManagerOptions manager, List<ObjectNode> defaults) {
-        var writer = new SetupWriter(kube, SetupListener.NONE, true);
+    private void dryRunRemainingWrites(ManagerDeploymentSettings manager, List<ObjectNode> defaults) {
+        var writer = new SetupObjectWriter(kube, SetupProgressListener.NONE, true);
         OlmCrds.all().forEach(writer::apply);
         customResources(defaults).forEach(writer::createIfAbsent);
-        ManagerDeployment.objects(manager).forEach(writer::apply);
+        ManagerDeploymentConverter.objects(manager).forEach(writer::apply);
         writer.apply(SetupManifests.packageApi(manager.namespace()));
     }
 
@@ -127,10 +128,11 @@ public final class ManagerInstaller {
                 .toList();
     }
 
-    private void deploy(ManagerOptions manager) {
-        ManagerDeployment.objects(manager).forEach(changes::apply);
+    private void deploy(ManagerDeploymentSettings manager) {
+        ManagerDeploymentConverter.objects(manager).forEach(changes::apply);
         if (manager.registryCa().isEmpty()) {
-            changes.deleteIfOwn(BuiltInTypes.CONFIG_MAP.newObject(manager.namespace(), ManagerDeployment.CA_NAME));
+            changes.deleteIfOwn(
+                    BuiltInTypes.CONFIG_MAP.newObject(manager.namespace(), ManagerDeploymentConverter.CA_NAME));
         }
     }
 

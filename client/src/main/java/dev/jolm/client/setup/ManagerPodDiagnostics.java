@@ -9,7 +9,7 @@ import dev.jolm.api.KubeObject;
 import dev.jolm.api.Labels;
 import dev.jolm.api.ObjectKey;
 import dev.jolm.client.troubleshoot.OperatorTroubleshooter;
-import dev.jolm.engine.diagnosis.DeploymentPods;
+import dev.jolm.engine.diagnosis.DeploymentPodDiagnostics;
 import dev.jolm.engine.diagnosis.PodFailure;
 import dev.jolm.kube.KubeClient;
 import dev.jolm.kube.ListOptions;
@@ -28,16 +28,16 @@ final class ManagerPodDiagnostics {
     private final KubeClient kube;
     private final ObjectKey key;
     private final ListOptions listOptions;
-    private final SetupListener setupListener;
+    private final SetupProgressListener setupListener;
     private final Set<String> reported = new HashSet<>();
     private Optional<PodFailure> podFailure = Optional.empty();
     private Instant nextDiagnosis = Instant.EPOCH;
 
-    ManagerPodDiagnostics(KubeClient kube, String namespace, SetupListener setupListener) {
+    ManagerPodDiagnostics(KubeClient kube, String namespace, SetupProgressListener setupListener) {
         this.kube = kube;
         this.key = new ObjectKey(namespace, Labels.MANAGER_NAME);
         this.listOptions = ListOptions.in(namespace)
-                .labelled(DeploymentPods.selector(new KubeObject(SetupManifests.deployment(namespace))));
+                .labelled(DeploymentPodDiagnostics.selector(new KubeObject(SetupManifests.deployment(namespace))));
         this.setupListener = setupListener;
     }
 
@@ -73,7 +73,7 @@ final class ManagerPodDiagnostics {
             return;
         }
         nextDiagnosis = Instant.now().plus(DIAGNOSIS_INTERVAL);
-        podFailure = DeploymentPods.of(
+        podFailure = DeploymentPodDiagnostics.of(
                         deployment,
                         kube.list(BuiltInTypes.REPLICA_SET, listOptions.onlyMetadata()),
                         kube.list(BuiltInTypes.POD, listOptions))

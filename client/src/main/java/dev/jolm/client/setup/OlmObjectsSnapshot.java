@@ -13,7 +13,7 @@ import dev.jolm.api.v0.InstallPlan;
 import dev.jolm.api.v0.OperatorGroup;
 import dev.jolm.api.v0.Subscription;
 import dev.jolm.engine.subscription.NamespaceResolutionInputs;
-import dev.jolm.engine.upstream.UpstreamOlm;
+import dev.jolm.engine.upstream.UpstreamOlmDetector;
 import dev.jolm.kube.ApiException;
 import dev.jolm.kube.KubeClient;
 import dev.jolm.kube.ListOptions;
@@ -40,7 +40,7 @@ public record OlmObjectsSnapshot(
                                 ListOptions.ALL.labelled("!" + Labels.COPIED_FROM),
                                 ClusterServiceVersion::of)
                         .stream()
-                        .filter(csv -> !csv.isCopy() && !UpstreamOlm.isPackageServer(csv))
+                        .filter(csv -> !csv.isCopy() && !UpstreamOlmDetector.isPackageServer(csv))
                         .toList());
     }
 

@@ -42,13 +42,13 @@ public final class SetupManifests {
     private SetupManifests() {}
 
     /** All objects, in apply order. */
-    public static List<ObjectNode> all(ManagerOptions manager, boolean defaultCatalog) {
+    public static List<ObjectNode> all(ManagerDeploymentSettings manager, boolean defaultCatalog) {
         String namespace = manager.namespace();
         return Stream.of(
                         OlmCrds.all(),
                         defaults(namespace, defaultCatalog),
                         access(namespace),
-                        ManagerDeployment.objects(manager),
+                        ManagerDeploymentConverter.objects(manager),
                         List.of(packageApi(namespace)))
                 .flatMap(List::stream)
                 .toList();

@@ -12,10 +12,10 @@ public final class SetupWaiter {
     private static final Duration POLL_INTERVAL = Duration.ofMillis(300);
 
     private final Duration timeout;
-    private final SetupListener setupListener;
+    private final SetupProgressListener setupListener;
     private final Poller poller;
 
-    public SetupWaiter(Duration timeout, SetupListener setupListener) {
+    public SetupWaiter(Duration timeout, SetupProgressListener setupListener) {
         this.timeout = timeout;
         this.setupListener = setupListener;
         this.poller = new Poller(timeout, POLL_INTERVAL);

@@ -11,7 +11,7 @@ import dev.jolm.api.ObjectKey;
 import dev.jolm.api.OwnerReference;
 import dev.jolm.api.Resource;
 import dev.jolm.api.v0.ClusterServiceVersion;
-import dev.jolm.engine.plan.ObjectOwnership;
+import dev.jolm.engine.plan.SharedOwnershipMetadata;
 import dev.jolm.kube.ApiException;
 import dev.jolm.kube.KubeClient;
 import dev.jolm.kube.ListOptions;
@@ -29,10 +29,10 @@ final class TeardownFinalizerRemover {
     private static final int MAX_ATTEMPTS = 5;
 
     private final KubeClient kube;
-    private final SetupWriter changes;
-    private final SetupListener setupListener;
+    private final SetupObjectWriter changes;
+    private final SetupProgressListener setupListener;
 
-    TeardownFinalizerRemover(KubeClient kube, SetupWriter changes, SetupListener setupListener) {
+    TeardownFinalizerRemover(KubeClient kube, SetupObjectWriter changes, SetupProgressListener setupListener) {
         this.kube = kube;
         this.changes = changes;
         this.setupListener = setupListener;
@@ -42,7 +42,7 @@ final class TeardownFinalizerRemover {
         if (!kube.discover(ClusterServiceVersion.TYPE.gvk().apiVersion()).contains(ClusterServiceVersion.TYPE)) {
             return;
         }
-        if (!UpstreamInstallation.on(kube).running().isEmpty()) {
+        if (!UpstreamOlmInstallation.on(kube).running().isEmpty()) {
             setupListener.warn("another OLM is running in this cluster, so the operators' finalizers were not removed");
             return;
         }
@@ -87,7 +87,7 @@ final class TeardownFinalizerRemover {
         if (!object.owners().isEmpty()) {
             return;
         }
-        List<KubeObject> namespaces = ObjectOwnership.users(object).stream()
+        List<KubeObject> namespaces = SharedOwnershipMetadata.users(object).stream()
                 .map(ObjectKey::namespace)
                 .filter(name -> !name.isEmpty())
                 .distinct()

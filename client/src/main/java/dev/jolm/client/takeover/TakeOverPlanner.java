@@ -1,17 +1,17 @@
 package dev.jolm.client.takeover;
 
-import dev.jolm.api.DisplayText;
-import dev.jolm.api.KubeTime;
+import dev.jolm.api.KubeTimeFormat;
 import dev.jolm.api.ObjectKey;
 import dev.jolm.api.Resource;
+import dev.jolm.api.UntrustedTextFormatter;
 import dev.jolm.api.Version;
 import dev.jolm.api.v0.CatalogSource;
 import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.v0.CsvPhase;
 import dev.jolm.catalog.DiskSpool;
 import dev.jolm.client.setup.OlmObjectsSnapshot;
-import dev.jolm.client.setup.SetupListener;
-import dev.jolm.client.setup.UpstreamInstallation;
+import dev.jolm.client.setup.SetupProgressListener;
+import dev.jolm.client.setup.UpstreamOlmInstallation;
 import dev.jolm.engine.render.WebhookDeployment;
 import dev.jolm.kube.KubeClient;
 import dev.jolm.registry.oci.ImageClient;
@@ -24,13 +24,13 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /** Computes what a take-over would change, without writing anything. */
-record TakeOverPlanner(KubeClient kube, ImageClient images, SetupListener report) {
+record TakeOverPlanner(KubeClient kube, ImageClient images, SetupProgressListener report) {
     /** How long before expiry the manager renews a certificate. */
     private static final Duration RENEWAL_MARGIN = Duration.ofDays(30);
 
     TakeOverPlan plan(String globalNamespace) throws InterruptedException {
         report.waiting("Reading the cluster");
-        UpstreamInstallation upstream = UpstreamInstallation.on(kube);
+        UpstreamOlmInstallation upstream = UpstreamOlmInstallation.on(kube);
         OlmObjectsSnapshot olmObjects = OlmObjectsSnapshot.of(kube);
         try (DiskSpool spool = DiskSpool.temporary()) {
             List<CatalogReadabilityCheck.Result> catalogs = readCatalogs(olmObjects, globalNamespace, spool);
@@ -38,12 +38,13 @@ record TakeOverPlanner(KubeClient kube, ImageClient images, SetupListener report
                     .map(CatalogReadabilityCheck.Result::state)
                     .filter(state -> !users(state.catalog(), olmObjects).isEmpty())
                     .toList();
-            List<NamespaceTakeOverPlan> overPlans = namespacePlans(olmObjects, catalogs, globalNamespace);
+            List<NamespaceTakeOverPlanner> overPlans = namespacePlans(olmObjects, catalogs, globalNamespace);
             return new TakeOverPlan(
                     upstream.controllers().stream().map(Resource::describe).toList(),
                     Stream.concat(
                                     upstream.packageServers().stream(),
-                                    UpstreamLeftovers.on(kube).stream().map(UpstreamLeftovers.Leftover::object))
+                                    UpstreamLeftoverFinder.on(kube).stream()
+                                            .map(UpstreamLeftoverFinder.Leftover::object))
                             .map(Resource::describe)
                             .toList(),
                     inUse,
@@ -56,7 +57,7 @@ record TakeOverPlanner(KubeClient kube, ImageClient images, SetupListener report
                                     olmObjects.csvs().stream().flatMap(TakeOverPlanner::warnings))
                             .toList(),
                     Stream.concat(
-                                    TakeOverBlockers.of(upstream, globalNamespace, isOpenShift()).stream(),
+                                    TakeOverBlockerFinder.of(upstream, globalNamespace, isOpenShift()).stream(),
                                     unreadable(inUse, olmObjects))
                             .toList());
         }
@@ -85,13 +86,13 @@ record TakeOverPlanner(KubeClient kube, ImageClient images, SetupListener report
         return List.copyOf(results.values());
     }
 
-    private List<NamespaceTakeOverPlan> namespacePlans(
+    private List<NamespaceTakeOverPlanner> namespacePlans(
             OlmObjectsSnapshot olmObjects, List<CatalogReadabilityCheck.Result> catalogs, String globalNamespace) {
         Version version = Version.parseTolerant(kube.version().replaceFirst("[-+].*", ""));
         return olmObjects.subscriptions().stream()
                 .map(Resource::namespace)
                 .distinct()
-                .map(namespace -> new NamespaceTakeOverPlan(
+                .map(namespace -> new NamespaceTakeOverPlanner(
                         namespace,
                         olmObjects,
                         catalogs.stream()
@@ -106,7 +107,8 @@ record TakeOverPlanner(KubeClient kube, ImageClient images, SetupListener report
         return catalogs.stream()
                 .filter(state -> state.access() == TakeOverPlan.Access.UNREADABLE)
                 .map(state -> "CatalogSource " + state.catalog() + " cannot be read: " + state.detail()
-                        + "; fix it, or point Subscription " + DisplayText.list(users(state.catalog(), olmObjects), 3)
+                        + "; fix it, or point Subscription "
+                        + UntrustedTextFormatter.list(users(state.catalog(), olmObjects), 3)
                         + " at another catalog");
     }
 
@@ -118,7 +120,7 @@ record TakeOverPlanner(KubeClient kube, ImageClient images, SetupListener report
     }
 
     private static Stream<String> warnings(ClusterServiceVersion csv) {
-        Optional<String> renewal = KubeTime.parse(csv.text("/status/certsRotateAt"))
+        Optional<String> renewal = KubeTimeFormat.parse(csv.text("/status/certsRotateAt"))
                 .filter(due -> !WebhookDeployment.of(csv).isEmpty()
                         && due.minus(RENEWAL_MARGIN).isBefore(Instant.now()))
                 .map(due -> "the certificate of " + csv.key()

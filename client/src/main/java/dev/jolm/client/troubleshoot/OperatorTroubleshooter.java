@@ -2,16 +2,16 @@ package dev.jolm.client.troubleshoot;
 
 import dev.jolm.api.ApiType;
 import dev.jolm.api.BuiltInTypes;
-import dev.jolm.api.DisplayText;
 import dev.jolm.api.FlagHintException;
 import dev.jolm.api.InputException;
 import dev.jolm.api.KubeObject;
 import dev.jolm.api.Labels;
 import dev.jolm.api.ObjectKey;
+import dev.jolm.api.UntrustedTextFormatter;
 import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.v0.Subscription;
 import dev.jolm.engine.diagnosis.PodDiagnosisLookups;
-import dev.jolm.engine.subscription.ReplacementChain;
+import dev.jolm.engine.subscription.CsvReplacementChain;
 import dev.jolm.kube.ApiException;
 import dev.jolm.kube.KubeClient;
 import dev.jolm.kube.ListOptions;
@@ -64,7 +64,8 @@ public final class OperatorTroubleshooter {
             return explain(original(namespace, name).orElseThrow(() -> unknown(namespace, name, all)), name);
         }
         return named.stream()
-                .map(operator -> new OperatorChecks(new PermissionTolerantReader(kube), operator).explain(reader))
+                .map(operator ->
+                        new OperatorRootCauseFinder(new PermissionTolerantReader(kube), operator).explain(reader))
                 .toList();
     }
 
@@ -103,7 +104,7 @@ public final class OperatorTroubleshooter {
                 .map(csv -> ClusterServiceVersion.of(csv.json()))
                 .toList();
         return csvs.stream().collect(Collectors.groupingBy(ClusterServiceVersion::namespace)).values().stream()
-                .flatMap(together -> ReplacementChain.among(together).stream())
+                .flatMap(together -> CsvReplacementChain.among(together).stream())
                 .filter(chain -> chain.declaredPackage().equals(Optional.of(packageName)))
                 .flatMap(chain -> chain.csvs().stream())
                 .map(ClusterServiceVersion::key)
@@ -145,11 +146,12 @@ public final class OperatorTroubleshooter {
                         .findFirst()
                         .map(operator -> "there is one in another namespace: add -n "
                                 + operator.key().namespace())
-                        .or(() -> DisplayText.nearest(name, known).map(closest -> "did you mean " + closest + "?"))
+                        .or(() -> UntrustedTextFormatter.nearest(name, known)
+                                .map(closest -> "did you mean " + closest + "?"))
                         .orElseGet(() -> here.isEmpty()
                                 ? "no operator is installed there"
                                 : "choose one of "
-                                        + DisplayText.list(
+                                        + UntrustedTextFormatter.list(
                                                 here.stream()
                                                         .map(operator ->
                                                                 operator.key().name())

@@ -5,8 +5,8 @@ import dev.jolm.api.BuiltInTypes;
 import dev.jolm.api.KubeObject;
 import dev.jolm.api.ObjectKey;
 import dev.jolm.api.Resource;
-import dev.jolm.engine.diagnosis.DeniedRequest;
 import dev.jolm.engine.diagnosis.PodDiagnosisLookups;
+import dev.jolm.engine.diagnosis.RbacDenial;
 import dev.jolm.kube.ApiException;
 import dev.jolm.kube.KubeClient;
 import dev.jolm.kube.ListOptions;
@@ -88,10 +88,10 @@ final class PermissionTolerantReader implements PodDiagnosisLookups {
 
     /** Trusts the log if the caller cannot create SubjectAccessReviews. */
     @Override
-    public boolean confirms(DeniedRequest denial) {
+    public boolean confirms(RbacDenial denial) {
         for (ApiType review : denial.namespace().isEmpty()
                 ? List.of(BuiltInTypes.ACCESS_REVIEW)
-                : List.of(BuiltInTypes.ACCESS_REVIEW, DeniedRequest.LOCAL_REVIEW)) {
+                : List.of(BuiltInTypes.ACCESS_REVIEW, RbacDenial.LOCAL_REVIEW)) {
             try {
                 return denial.isStillDenied(review, kube::create);
             } catch (ApiException e) {

@@ -1,10 +1,10 @@
 package dev.jolm.client.uninstall;
 
 import dev.jolm.api.Backoff;
-import dev.jolm.api.DisplayText;
 import dev.jolm.api.KubeObject;
 import dev.jolm.api.Poller;
 import dev.jolm.api.Resource;
+import dev.jolm.api.UntrustedTextFormatter;
 import dev.jolm.kube.ApiException;
 import dev.jolm.kube.KubeClient;
 import java.time.Duration;
@@ -21,24 +21,25 @@ final class ObjectDeleter {
 
     private final KubeClient kube;
     private final Poller poller;
-    private final Consumer<UninstallEvent> listener;
+    private final Consumer<UninstallProgressEvent> listener;
 
-    ObjectDeleter(KubeClient kube, Duration timeout, Consumer<UninstallEvent> listener) {
+    ObjectDeleter(KubeClient kube, Duration timeout, Consumer<UninstallProgressEvent> listener) {
         this.kube = kube;
         this.poller = new Poller(timeout, POLL_INTERVAL);
         this.listener = listener;
     }
 
     /** @param remedy appended to the names of the objects that still exist at the timeout */
-    void remove(List<UninstallItem> items, String remedy) throws InterruptedException, TimeoutException {
+    void remove(List<UninstallPlanEntry> items, String remedy) throws InterruptedException, TimeoutException {
         items.forEach(item -> kube.delete(item.type(), item.object()));
         awaitGone(items, remedy);
     }
 
     /** For objects that the manager or the garbage collector deletes anyway, so a forbidden delete is ignored. */
-    void removeIfPermitted(List<UninstallItem> items, String remedy) throws InterruptedException, TimeoutException {
-        List<UninstallItem> deleted = new ArrayList<>();
-        for (UninstallItem item : items) {
+    void removeIfPermitted(List<UninstallPlanEntry> items, String remedy)
+            throws InterruptedException, TimeoutException {
+        List<UninstallPlanEntry> deleted = new ArrayList<>();
+        for (UninstallPlanEntry item : items) {
             try {
                 kube.delete(item.type(), item.object());
                 deleted.add(item);
@@ -54,23 +55,24 @@ final class ObjectDeleter {
     /**
      * Polls instead of watching, because there are few objects of many kinds, and some kinds are about to be removed.
      */
-    void awaitGone(List<UninstallItem> items, String remedy) throws InterruptedException, TimeoutException {
-        for (UninstallItem item : items) {
+    void awaitGone(List<UninstallPlanEntry> items, String remedy) throws InterruptedException, TimeoutException {
+        for (UninstallPlanEntry item : items) {
             poller.awaitEmpty(
                     () -> {
                         Optional<KubeObject> live = live(item);
-                        live.ifPresent(
-                                object -> listener.accept(new UninstallEvent.Waiting(item, object.finalizers())));
+                        live.ifPresent(object ->
+                                listener.accept(new UninstallProgressEvent.Waiting(item, object.finalizers())));
                         return live;
                     },
-                    object -> "still present: " + DisplayText.list(remaining(items), MAX_NAMED) + ". " + remedy);
+                    object -> "still present: " + UntrustedTextFormatter.list(remaining(items), MAX_NAMED) + ". "
+                            + remedy);
         }
         if (!items.isEmpty()) {
-            listener.accept(new UninstallEvent.Removed(items));
+            listener.accept(new UninstallProgressEvent.Removed(items));
         }
     }
 
-    private List<String> remaining(List<UninstallItem> items) {
+    private List<String> remaining(List<UninstallPlanEntry> items) {
         return items.stream()
                 .flatMap(item -> live(item).map(live -> item.describe() + describeFinalizers(live)).stream())
                 .toList();
@@ -80,7 +82,7 @@ final class ObjectDeleter {
         return object.finalizers().isEmpty() ? "" : " (finalizer " + String.join(", ", object.finalizers()) + ")";
     }
 
-    private Optional<KubeObject> live(UninstallItem item) {
+    private Optional<KubeObject> live(UninstallPlanEntry item) {
         return kube.get(item.type(), item.object().key())
                 .filter(live -> live.uid().equals(item.object().uid()));
     }

@@ -34,21 +34,21 @@ public final class UninstallPlan {
     private final KubeClient kube;
     private final UninstallRequest uninstallRequest;
     private final String namespace;
-    private final UninstallSelection uninstallSelection;
-    private final OwnedResources ownedResources;
-    private final OperandSelection operandSelection;
-    private final List<UninstallItem> parts;
-    private final List<UninstallItem> toDelete = new ArrayList<>();
-    private final List<UninstallItem> toKeep = new ArrayList<>();
+    private final OperatorsToUninstall uninstallSelection;
+    private final OperatorResourceFinder ownedResources;
+    private final OperandDeletionSelector operandSelection;
+    private final List<UninstallPlanEntry> parts;
+    private final List<UninstallPlanEntry> toDelete = new ArrayList<>();
+    private final List<UninstallPlanEntry> toKeep = new ArrayList<>();
 
     private UninstallPlan(KubeClient kube, UninstallRequest uninstallRequest) {
         this.kube = kube;
         this.uninstallRequest = uninstallRequest;
         this.namespace = uninstallRequest.namespace();
-        this.uninstallSelection = UninstallSelection.of(kube, uninstallRequest);
+        this.uninstallSelection = OperatorsToUninstall.of(kube, uninstallRequest);
         this.ownedResources =
-                new OwnedResources(kube, namespace, uninstallSelection.leaving(), uninstallSelection.staying());
-        this.operandSelection = new OperandSelection(kube, uninstallRequest, uninstallSelection.apis());
+                new OperatorResourceFinder(kube, namespace, uninstallSelection.leaving(), uninstallSelection.staying());
+        this.operandSelection = new OperandDeletionSelector(kube, uninstallRequest, uninstallSelection.apis());
         this.parts = ownedResources.components();
         Stream.of(
                         operandSelection.objectsToDelete(),
@@ -83,12 +83,12 @@ public final class UninstallPlan {
     }
 
     /** In deletion order. */
-    public List<UninstallItem> toDelete() {
+    public List<UninstallPlanEntry> toDelete() {
         return List.copyOf(toDelete);
     }
 
     /** Each has a reason. The namespace is always kept. */
-    public List<UninstallItem> toKeep() {
+    public List<UninstallPlanEntry> toKeep() {
         return List.copyOf(toKeep);
     }
 
@@ -107,12 +107,13 @@ public final class UninstallPlan {
     }
 
     /** Reports each step on the calling thread. */
-    public UninstallResult execute(Duration timeout, Consumer<UninstallEvent> listener) throws InterruptedException {
+    public UninstallResult execute(Duration timeout, Consumer<UninstallProgressEvent> listener)
+            throws InterruptedException {
         if (refusal().isPresent()) {
             return new UninstallResult(Ending.Refused, refusal().get());
         }
         // The cluster may have changed since the list was shown.
-        if (!UninstallSelection.of(kube, uninstallRequest).agreesWith(uninstallSelection)) {
+        if (!OperatorsToUninstall.of(kube, uninstallRequest).agreesWith(uninstallSelection)) {
             throw ApiException.conflict(
                     "other operators were installed or removed since the list was made, so nothing was changed; try again");
         }
@@ -136,7 +137,7 @@ public final class UninstallPlan {
         String remedy = "The operator was kept so that it can handle the finalizers: check 'jolm why -n " + namespace
                 + "' and its log, or remove the finalizers yourself. Then run this again";
         for (int round = 0; round < MAX_OPERAND_ROUNDS; round++) {
-            Map<Boolean, List<UninstallItem>> objects = operandSelection.objectsToDelete().stream()
+            Map<Boolean, List<UninstallPlanEntry>> objects = operandSelection.objectsToDelete().stream()
                     .collect(Collectors.partitioningBy(
                             item -> item.object().finalizers().isEmpty()));
             if (objects.values().stream().allMatch(List::isEmpty)) {
@@ -149,11 +150,11 @@ public final class UninstallPlan {
 
     /** Deletes Subscriptions and InstallPlans first, because they would recreate the CSVs. */
     private void removeOperators(ObjectDeleter objectDeleter) throws InterruptedException, TimeoutException {
-        List<UninstallItem> plans = ownedResources.plans();
+        List<UninstallPlanEntry> plans = ownedResources.plans();
         objectDeleter.remove(ownedResources.subscriptions(), RUN_AGAIN);
         objectDeleter.removeIfPermitted(plans, RUN_AGAIN);
-        List<UninstallItem> copies = ownedResources.copies();
-        for (List<UninstallItem> csvs = csvsNow(); !csvs.isEmpty(); csvs = csvsNow()) {
+        List<UninstallPlanEntry> copies = ownedResources.copies();
+        for (List<UninstallPlanEntry> csvs = csvsNow(); !csvs.isEmpty(); csvs = csvsNow()) {
             objectDeleter.remove(csvs, CHECK_MANAGER);
         }
         objectDeleter.removeIfPermitted(deletable(parts), RUN_AGAIN);
@@ -161,7 +162,7 @@ public final class UninstallPlan {
     }
 
     /** Dependents first. A running InstallPlan may have created another CSV since the uninstall was prepared. */
-    private List<UninstallItem> csvsNow() {
+    private List<UninstallPlanEntry> csvsNow() {
         List<String> packages = packages();
         List<InstalledOperator> now = InstalledOperator.all(kube, namespace);
         for (InstalledOperator operator : now) {
@@ -176,7 +177,7 @@ public final class UninstallPlan {
                 .flatMap(operator -> operator.csvs().stream()
                         .filter(csv -> packages.contains(operator.packageName())
                                 || uninstallSelection.leaving().stream().anyMatch(left -> left.has(csv.name()))))
-                .map(csv -> UninstallItem.of(ClusterServiceVersion.TYPE, csv))
+                .map(csv -> UninstallPlanEntry.of(ClusterServiceVersion.TYPE, csv))
                 .toList();
     }
 
@@ -184,17 +185,18 @@ public final class UninstallPlan {
      * Checks again, because finalizers can take minutes and someone may have installed an operator that uses the CRDs.
      */
     private void removeCrds(ObjectDeleter objectDeleter) throws InterruptedException, TimeoutException {
-        List<UninstallItem> crds = operandSelection.crdsToDelete();
+        List<UninstallPlanEntry> crds = operandSelection.crdsToDelete();
         if (crds.isEmpty()) {
             return;
         }
-        for (OwnedCrd ownedCrd : OwnedCrd.of(kube, uninstallSelection.leaving(), InstalledOperator.all(kube, ""))) {
+        for (CrdUsage ownedCrd : CrdUsage.of(kube, uninstallSelection.leaving(), InstalledOperator.all(kube, ""))) {
             if (ownedCrd.remainingUser().isPresent()
                     && crds.stream()
                             .anyMatch(crd -> crd.name().equals(ownedCrd.crd().name()))) {
                 throw ApiException.conflict("no CRD was deleted because "
                         + ownedCrd.crd().name() + " is needed again: "
-                        + OperandSelection.usedBy(ownedCrd.remainingUser().get()) + ". " + RUN_AGAIN);
+                        + OperandDeletionSelector.usedBy(
+                                ownedCrd.remainingUser().get()) + ". " + RUN_AGAIN);
             }
         }
         objectDeleter.remove(crds, "A CRD is deleted only after all its objects are gone; check their finalizers");
@@ -202,7 +204,7 @@ public final class UninstallPlan {
 
     /** Checks again, because someone may have installed another operator in the namespace. */
     private void removeInstallObjects(ObjectDeleter objectDeleter) throws InterruptedException, TimeoutException {
-        var now = new OwnedResources(
+        var now = new OperatorResourceFinder(
                 kube, namespace, uninstallSelection.leaving(), InstalledOperator.all(kube, namespace));
         Set<String> listed = toDelete.stream().map(item -> item.object().uid()).collect(toSet());
         objectDeleter.remove(
@@ -212,7 +214,7 @@ public final class UninstallPlan {
                 RUN_AGAIN);
     }
 
-    private static List<UninstallItem> deletable(List<UninstallItem> items) {
+    private static List<UninstallPlanEntry> deletable(List<UninstallPlanEntry> items) {
         return items.stream().filter(item -> item.note().isEmpty()).toList();
     }
 

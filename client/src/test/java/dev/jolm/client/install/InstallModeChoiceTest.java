@@ -10,7 +10,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.jolm.api.v0.InstallMode;
 import dev.jolm.catalog.Bundle;
 import dev.jolm.catalog.BundleProperty;
-import dev.jolm.engine.resolve.ResolutionOutcome;
+import dev.jolm.engine.resolve.GroupResolutionOutcome;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
@@ -64,7 +64,7 @@ class InstallModeChoiceTest {
 
         assertThat(modeChoice.outcome())
                 .isInstanceOfSatisfying(
-                        ResolutionOutcome.Failed.class,
+                        GroupResolutionOutcome.Failed.class,
                         failure -> assertThat(failure.message())
                                 .contains("requires package db")
                                 .doesNotContain("AllNamespaces"));

@@ -5,12 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.api.Json;
 import dev.jolm.api.v0.InstallPlan;
-import dev.jolm.engine.permission.PermissionChange;
+import dev.jolm.engine.permission.PermissionDiff;
 import dev.jolm.engine.plan.BundleRef;
 import dev.jolm.engine.plan.ResolvedRelease;
 import dev.jolm.engine.preview.ChangePreview;
-import dev.jolm.engine.preview.ImageChange;
-import dev.jolm.engine.preview.PlanPreview;
+import dev.jolm.engine.preview.ImageChangePreview;
+import dev.jolm.engine.preview.InstallPlanPreview;
 import dev.jolm.engine.preview.ReleasePreview;
 import dev.jolm.engine.preview.ReleasePreview.Action;
 import java.util.List;
@@ -113,8 +113,8 @@ class SubscriptionChangeGoalTest {
         Map<Integer, Map<String, String>> steps = new TreeMap<>();
         changes.forEach(change ->
                 steps.computeIfAbsent(change.step(), step -> new TreeMap<>()).put(change.release(), "shown"));
-        List<PlanPreview> plans = steps.entrySet().stream()
-                .map(step -> new PlanPreview(
+        List<InstallPlanPreview> plans = steps.entrySet().stream()
+                .map(step -> new InstallPlanPreview(
                         step.getKey(),
                         "f" + step.getKey(),
                         step.getValue(),
@@ -128,10 +128,10 @@ class SubscriptionChangeGoalTest {
                 changes,
                 plans,
                 "",
-                ImageChange.NONE,
+                ImageChangePreview.NONE,
                 List.of(),
                 List.of(),
-                new PermissionChange(List.of(), List.of()),
+                new PermissionDiff(List.of(), List.of()),
                 List.of(),
                 List.of());
     }

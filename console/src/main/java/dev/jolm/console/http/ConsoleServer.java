@@ -1,7 +1,7 @@
 package dev.jolm.console.http;
 
 import dev.jolm.api.InputException;
-import dev.jolm.net.http.EmbeddedServer;
+import dev.jolm.net.http.EmbeddedHttpServer;
 import dev.jolm.net.http.HttpServerExchange;
 import dev.jolm.net.http.HttpStatusException;
 import java.io.IOException;
@@ -30,7 +30,7 @@ public final class ConsoleServer implements AutoCloseable {
             "Cache-Control",
             "no-store");
 
-    private final EmbeddedServer server;
+    private final EmbeddedHttpServer server;
     private final ConsoleAuthenticator guard;
     private final Router router;
     private final ErrorRenderer errorRenderer;
@@ -43,7 +43,7 @@ public final class ConsoleServer implements AutoCloseable {
         ConsoleResponse failed(ConsoleRequest request, RuntimeException failure);
     }
 
-    private ConsoleServer(EmbeddedServer server, Router router, ErrorRenderer errorRenderer) {
+    private ConsoleServer(EmbeddedHttpServer server, Router router, ErrorRenderer errorRenderer) {
         this.server = server;
         this.guard = new ConsoleAuthenticator(server.address().getPort());
         this.router = router;
@@ -58,7 +58,7 @@ public final class ConsoleServer implements AutoCloseable {
     public static ConsoleServer start(int port, Router router, ErrorRenderer errorRenderer) {
         try {
             var address = new InetSocketAddress(InetAddress.getByAddress(new byte[] {127, 0, 0, 1}), port);
-            var web = new ConsoleServer(EmbeddedServer.named("console").bind(address), router, errorRenderer);
+            var web = new ConsoleServer(EmbeddedHttpServer.named("console").bind(address), router, errorRenderer);
             web.server.start(web.new Dispatcher());
             return web;
         } catch (IOException | IllegalArgumentException e) {
@@ -80,7 +80,7 @@ public final class ConsoleServer implements AutoCloseable {
         server.close();
     }
 
-    private final class Dispatcher implements EmbeddedServer.RequestHandler {
+    private final class Dispatcher implements EmbeddedHttpServer.RequestHandler {
         /** The guard throws for a request that it denies. */
         @Override
         public void handle(HttpServerExchange exchange) throws IOException, InterruptedException {

@@ -14,8 +14,8 @@ import dev.jolm.console.http.ConsoleResponse;
 import dev.jolm.console.http.FormFields;
 import dev.jolm.console.http.Router;
 import dev.jolm.console.page.ConsoleLink;
-import dev.jolm.console.page.LiveUpdates;
 import dev.jolm.console.page.NamespaceFilter;
+import dev.jolm.console.page.PageRefreshEventStreams;
 import dev.jolm.console.page.TemplateRenderer;
 import dev.jolm.kube.KubeClient;
 import dev.jolm.net.http.HttpStatusException;
@@ -35,7 +35,7 @@ public final class CatalogPages {
 
     private final KubeClient kube;
     private final TemplateRenderer templateRenderer;
-    private final LiveUpdates live;
+    private final PageRefreshEventStreams live;
 
     /** @param notes the permissions that the user is missing */
     public record Listing(
@@ -55,7 +55,7 @@ public final class CatalogPages {
     public record RemoveView(
             CatalogSourceSummary catalog, CatalogSourceClient.Subscribers users, Optional<String> lack) {}
 
-    public CatalogPages(KubeClient kube, TemplateRenderer templateRenderer, LiveUpdates live) {
+    public CatalogPages(KubeClient kube, TemplateRenderer templateRenderer, PageRefreshEventStreams live) {
         this.kube = kube;
         this.templateRenderer = templateRenderer;
         this.live = live;

@@ -7,7 +7,7 @@ import dev.jolm.api.v0.Subscription;
 import dev.jolm.client.AccessReviewer;
 import dev.jolm.client.catalog.PackageDetail;
 import dev.jolm.client.install.InstallPreparer;
-import dev.jolm.client.install.PreparedChange;
+import dev.jolm.client.install.PreparedOperatorChange;
 import dev.jolm.console.http.ConsoleRequest;
 import dev.jolm.console.http.ConsoleResponse;
 import dev.jolm.console.http.FormFields;
@@ -63,7 +63,7 @@ public final class InstallPage {
     private ConsoleResponse review(ConsoleRequest request) {
         FormFields form = request.query();
         var choices = InstallForm.of(form, form.has("mode") ? InstallForm.MODES : List.of(), "");
-        PreparedChange change = new InstallPreparer(kube)
+        PreparedOperatorChange change = new InstallPreparer(kube)
                 .prepare(choices.request(request.key().name(), form.get("catalog"), form.get("channel")));
         var accessReviewer = new AccessReviewer(kube);
         List<String> lacks = change.manifests().stream()

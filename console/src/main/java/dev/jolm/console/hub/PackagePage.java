@@ -2,11 +2,11 @@ package dev.jolm.console.hub;
 
 import dev.jolm.api.InputException;
 import dev.jolm.api.ObjectKey;
-import dev.jolm.client.catalog.PackageClient;
+import dev.jolm.client.catalog.PackageApiClient;
 import dev.jolm.client.catalog.PackageDetail;
-import dev.jolm.client.catalog.PackageSelector;
-import dev.jolm.client.installed.OperatorLister;
-import dev.jolm.client.installed.OperatorState;
+import dev.jolm.client.catalog.PackageReleaseQuery;
+import dev.jolm.client.installed.InstalledOperatorLister;
+import dev.jolm.client.installed.InstalledOperatorStatus;
 import dev.jolm.console.http.ConsoleRequest;
 import dev.jolm.console.http.ConsoleResponse;
 import dev.jolm.console.http.FormFields;
@@ -23,7 +23,7 @@ public final class PackagePage {
     private final TemplateRenderer templateRenderer;
 
     /** @param tab {@code overview}, {@code versions} or {@code permissions} */
-    public record View(String tab, PackageDetail detail, List<OperatorState> installed) {
+    public record View(String tab, PackageDetail detail, List<InstalledOperatorStatus> installed) {
         public ConsoleLink link(String step) {
             return at(step, detail.channel(), isHead() ? "" : detail.release().version());
         }
@@ -63,14 +63,14 @@ public final class PackagePage {
 
     static PackageDetail find(KubeClient kube, ConsoleRequest request) {
         FormFields query = request.query();
-        var choice = new PackageSelector(
+        var choice = new PackageReleaseQuery(
                 request.key().namespace(),
                 request.key().name(),
                 query.get("catalog"),
                 query.get("channel"),
                 query.get("version"));
         try {
-            return new PackageClient(kube).show(choice);
+            return new PackageApiClient(kube).show(choice);
         } catch (InputException unknown) {
             throw HttpStatusException.notFound(unknown.problem().toString());
         }
@@ -78,7 +78,7 @@ public final class PackagePage {
 
     private ConsoleResponse show(ConsoleRequest request, String tab) {
         PackageDetail detail = find(kube, request);
-        List<OperatorState> installed = new OperatorLister(kube)
+        List<InstalledOperatorStatus> installed = new InstalledOperatorLister(kube)
                 .list("").operators().stream()
                         .filter(operator ->
                                 operator.packageName().equals(detail.summary().name()))

@@ -2,14 +2,14 @@ package dev.jolm.console.hub;
 
 import static java.util.stream.Collectors.toSet;
 
+import dev.jolm.client.catalog.PackageApiClient;
 import dev.jolm.client.catalog.PackageApiException;
-import dev.jolm.client.catalog.PackageClient;
 import dev.jolm.client.catalog.PackageSearchIndex;
 import dev.jolm.client.catalog.PackageSearchIndex.Query;
 import dev.jolm.client.catalog.PackageSearchIndex.SearchResult;
 import dev.jolm.client.catalog.PackageSummary;
 import dev.jolm.client.catalog.SearchFacet;
-import dev.jolm.client.installed.OperatorLister;
+import dev.jolm.client.installed.InstalledOperatorLister;
 import dev.jolm.console.http.ConsoleRequest;
 import dev.jolm.console.http.ConsoleResponse;
 import dev.jolm.console.http.FormFields;
@@ -133,7 +133,7 @@ public final class PackageSearchPage {
     /** A user who cannot list packages here still gets the page, so they can choose another namespace. */
     private PackageSearchIndex offers(String namespace) {
         try {
-            return new PackageClient(kube).searchIndex(namespace);
+            return new PackageApiClient(kube).searchIndex(namespace);
         } catch (PackageApiException e) {
             if (e.isForbidden()) {
                 return new PackageSearchIndex(List.of(), List.of(e.getMessage()));
@@ -143,7 +143,7 @@ public final class PackageSearchPage {
     }
 
     private Set<String> installed(String namespace) {
-        return new OperatorLister(kube)
+        return new InstalledOperatorLister(kube)
                 .list(namespace).operators().stream()
                         .map(operator -> identity(operator.catalog(), operator.packageName()))
                         .collect(toSet());

@@ -3,10 +3,10 @@ package dev.jolm.console.hub;
 import static java.util.Comparator.comparing;
 import static java.util.stream.Collectors.toSet;
 
-import dev.jolm.api.DisplayText;
-import dev.jolm.api.packages.PackageReleases.Offer;
+import dev.jolm.api.UntrustedTextFormatter;
+import dev.jolm.api.packages.PackageReleasesResponse.Offer;
 import dev.jolm.catalog.graph.UpgradeGraph;
-import dev.jolm.console.page.DisplayNames;
+import dev.jolm.console.page.DisplayTextFormatter;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -174,9 +174,10 @@ public record UpgradeGraphLayout(int spine, List<Row> rows, List<Line> lines) {
         List<String> parts = new ArrayList<>();
         Stream.of(REPLACES, SKIPS)
                 .filter(field -> !by.apply(field).isEmpty())
-                .forEach(field -> parts.add(field + " " + DisplayText.list(by.apply(field), 3)));
+                .forEach(field -> parts.add(field + " " + UntrustedTextFormatter.list(by.apply(field), 3)));
         if (!by.apply(RANGE).isEmpty()) {
-            parts.add("by range from " + DisplayNames.count(by.apply(RANGE).size(), "release"));
+            parts.add("by range from "
+                    + DisplayTextFormatter.count(by.apply(RANGE).size(), "release"));
         }
         return String.join(" · ", parts);
     }

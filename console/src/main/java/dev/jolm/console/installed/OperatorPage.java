@@ -7,15 +7,15 @@ import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.v0.Operator;
 import dev.jolm.client.AccessReviewer;
 import dev.jolm.client.WatchTopic;
-import dev.jolm.client.installed.InstalledComponents;
 import dev.jolm.client.installed.InstalledOperator;
 import dev.jolm.client.installed.OperandClient;
+import dev.jolm.client.installed.OperatorComponentReader;
 import dev.jolm.client.installed.OperatorTimeline;
 import dev.jolm.client.installed.OwnedApiDescription;
 import dev.jolm.console.http.ConsoleRequest;
 import dev.jolm.console.http.ConsoleResponse;
 import dev.jolm.console.http.Router;
-import dev.jolm.console.page.LiveUpdates;
+import dev.jolm.console.page.PageRefreshEventStreams;
 import dev.jolm.console.page.TemplateRenderer;
 import dev.jolm.kube.ApiException;
 import dev.jolm.kube.KubeClient;
@@ -27,17 +27,17 @@ import java.util.stream.Stream;
 public final class OperatorPage {
     private final KubeClient kube;
     private final TemplateRenderer templateRenderer;
-    private final LiveUpdates live;
+    private final PageRefreshEventStreams live;
 
     public record Overview(OperatorPageHeader heading, List<OperatorTimeline.Entry> timeline) {}
 
     /** @param lack the missing permission that prevents listing the components */
     public record Components(
-            OperatorPageHeader heading, List<InstalledComponents.Component> parts, Optional<String> lack) {}
+            OperatorPageHeader heading, List<OperatorComponentReader.Component> parts, Optional<String> lack) {}
 
     public record Apis(OperatorPageHeader heading, List<OperandClient.Listing> listings) {}
 
-    public OperatorPage(KubeClient kube, TemplateRenderer templateRenderer, LiveUpdates live) {
+    public OperatorPage(KubeClient kube, TemplateRenderer templateRenderer, PageRefreshEventStreams live) {
         this.kube = kube;
         this.templateRenderer = templateRenderer;
         this.live = live;
@@ -82,10 +82,10 @@ public final class OperatorPage {
     private ConsoleResponse components(ConsoleRequest request) {
         OperatorPageHeader operatorHeader = heading(request);
         Optional<String> lack = new AccessReviewer(kube).missingPermission("get", Operator.TYPE, "");
-        List<InstalledComponents.Component> components = lack.isPresent()
+        List<OperatorComponentReader.Component> components = lack.isPresent()
                 ? List.of()
                 : objects(kube, request.key())
-                        .map(operator -> InstalledComponents.of(kube, operator))
+                        .map(operator -> OperatorComponentReader.of(kube, operator))
                         .orElse(List.of());
         return templateRenderer.render("installed/components", new Components(operatorHeader, components, lack));
     }

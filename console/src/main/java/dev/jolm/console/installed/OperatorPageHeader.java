@@ -4,13 +4,13 @@ import dev.jolm.api.ObjectKey;
 import dev.jolm.api.v0.InstallPlan;
 import dev.jolm.api.v0.Subscription;
 import dev.jolm.client.AccessReviewer;
-import dev.jolm.client.installed.OperatorList;
-import dev.jolm.client.installed.OperatorLister;
-import dev.jolm.client.installed.OperatorState;
+import dev.jolm.client.installed.InstalledOperatorList;
+import dev.jolm.client.installed.InstalledOperatorLister;
+import dev.jolm.client.installed.InstalledOperatorStatus;
 import dev.jolm.client.troubleshoot.TroubleshootingReport;
 import dev.jolm.client.uninstall.UninstallPlan;
 import dev.jolm.console.page.ConsoleLink;
-import dev.jolm.engine.health.HealthStatus;
+import dev.jolm.engine.health.OperatorHealthStatus;
 import dev.jolm.kube.KubeClient;
 import dev.jolm.net.http.HttpStatusException;
 import java.util.List;
@@ -26,17 +26,17 @@ import java.util.stream.Stream;
  * @param noRemoval why they cannot uninstall it
  */
 public record OperatorPageHeader(
-        OperatorState state,
+        InstalledOperatorStatus state,
         Optional<TroubleshootingReport> why,
         Optional<String> noEdit,
         Optional<String> noApproval,
         Optional<String> noRemoval) {
-    static OperatorPageHeader of(KubeClient kube, OperatorState state) {
+    static OperatorPageHeader of(KubeClient kube, InstalledOperatorStatus state) {
         var accessReviewer = new AccessReviewer(kube);
         String namespace = state.namespace();
         return new OperatorPageHeader(
                 state,
-                InstalledPage.explain(kube, state),
+                InstalledOperatorsPage.explain(kube, state),
                 state.subscription().isEmpty()
                         ? Optional.of("It has no Subscription, so it gets no upgrades.")
                         : accessReviewer.missingPermission("patch", Subscription.TYPE, namespace),
@@ -48,8 +48,8 @@ public record OperatorPageHeader(
     }
 
     /** @throws HttpStatusException if the operator does not exist or the user cannot read it */
-    static OperatorState find(KubeClient kube, ObjectKey name) {
-        OperatorList list = new OperatorLister(kube).list(name.namespace());
+    static InstalledOperatorStatus find(KubeClient kube, ObjectKey name) {
+        InstalledOperatorList list = new InstalledOperatorLister(kube).list(name.namespace());
         return list.named(name.name()).stream()
                 .findFirst()
                 .orElseThrow(() -> list.notes().isEmpty()
@@ -64,7 +64,7 @@ public record OperatorPageHeader(
 
     /** Excludes a pending approval, which has its own panel. */
     public Optional<TroubleshootingReport> trouble() {
-        return why.filter(found -> !found.healthy() && state.health() != HealthStatus.NeedsApproval);
+        return why.filter(found -> !found.healthy() && state.health() != OperatorHealthStatus.NeedsApproval);
     }
 
     public List<String> limits() {

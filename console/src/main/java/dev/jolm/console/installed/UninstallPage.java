@@ -2,12 +2,12 @@ package dev.jolm.console.installed;
 
 import static java.util.stream.Collectors.toSet;
 
-import dev.jolm.api.DisplayText;
 import dev.jolm.api.ObjectKey;
+import dev.jolm.api.UntrustedTextFormatter;
 import dev.jolm.client.AccessReviewer;
-import dev.jolm.client.uninstall.UninstallEvent;
-import dev.jolm.client.uninstall.UninstallItem;
 import dev.jolm.client.uninstall.UninstallPlan;
+import dev.jolm.client.uninstall.UninstallPlanEntry;
+import dev.jolm.client.uninstall.UninstallProgressEvent;
 import dev.jolm.client.uninstall.UninstallRequest;
 import dev.jolm.client.uninstall.UninstallResult;
 import dev.jolm.console.http.ConsoleRequest;
@@ -82,16 +82,16 @@ public final class UninstallPage {
         return uninstall.toDelete().stream().map(item -> item.object().uid()).collect(toSet());
     }
 
-    private static ConfirmableTask.Step step(UninstallEvent event) {
-        if (event instanceof UninstallEvent.Waiting waiting) {
+    private static ConfirmableTask.Step step(UninstallProgressEvent event) {
+        if (event instanceof UninstallProgressEvent.Waiting waiting) {
             return ConfirmableTask.Step.now(
                     StatusColor.busy,
                     "Waiting for " + waiting.item().describe(),
-                    DisplayText.list(waiting.finalizers(), 5));
+                    UntrustedTextFormatter.list(waiting.finalizers(), 5));
         }
-        List<String> gone = ((UninstallEvent.Removed) event)
-                .items().stream().map(UninstallItem::describe).toList();
-        return ConfirmableTask.Step.now(StatusColor.good, "Removed " + DisplayText.list(gone, 3), "");
+        List<String> gone = ((UninstallProgressEvent.Removed) event)
+                .items().stream().map(UninstallPlanEntry::describe).toList();
+        return ConfirmableTask.Step.now(StatusColor.good, "Removed " + UntrustedTextFormatter.list(gone, 3), "");
     }
 
     private static ConfirmableTask.Outcome outcome(UninstallPlan uninstall, UninstallResult result) {
@@ -99,7 +99,7 @@ public final class UninstallPage {
                 ? new ConfirmableTask.Outcome(
                         StatusColor.good,
                         "Done",
-                        "Uninstalled " + DisplayText.list(uninstall.packages(), 10) + ".",
+                        "Uninstalled " + UntrustedTextFormatter.list(uninstall.packages(), 10) + ".",
                         List.of())
                 : new ConfirmableTask.Outcome(
                         StatusColor.bad, "The uninstall did not finish", result.message(), List.of());

@@ -2,19 +2,19 @@ package dev.jolm.console.installed;
 
 import dev.jolm.api.InputException;
 import dev.jolm.api.ObjectKey;
-import dev.jolm.api.packages.PackageReleases;
+import dev.jolm.api.packages.PackageReleasesResponse;
 import dev.jolm.api.v0.InstallPlan;
 import dev.jolm.api.v0.Subscription;
 import dev.jolm.client.AccessReviewer;
+import dev.jolm.client.catalog.PackageApiClient;
 import dev.jolm.client.catalog.PackageApiException;
-import dev.jolm.client.catalog.PackageClient;
 import dev.jolm.client.catalog.PackageDetail;
-import dev.jolm.client.catalog.PackageSelector;
-import dev.jolm.client.install.ApprovalPreparer;
-import dev.jolm.client.install.PreparedChange;
+import dev.jolm.client.catalog.PackageReleaseQuery;
+import dev.jolm.client.install.InstallPlanApprovalPreparer;
+import dev.jolm.client.install.PreparedOperatorChange;
 import dev.jolm.client.install.UpgradePreparer;
 import dev.jolm.client.install.UpgradePreparer.UpgradeRequest;
-import dev.jolm.client.installed.OperatorState;
+import dev.jolm.client.installed.InstalledOperatorStatus;
 import dev.jolm.console.http.ConsoleRequest;
 import dev.jolm.console.http.ConsoleResponse;
 import dev.jolm.console.http.FormFields;
@@ -54,7 +54,7 @@ public final class UpgradePages {
      * @param channels autocomplete suggestions
      * @param versions autocomplete suggestions, highest first
      */
-    public record View(Move move, OperatorState state, List<String> channels, List<String> versions) {}
+    public record View(Move move, InstalledOperatorStatus state, List<String> channels, List<String> versions) {}
 
     public UpgradePages(KubeClient kube, TemplateRenderer templateRenderer, ChangeReviewPage reviewPage) {
         this.kube = kube;
@@ -70,7 +70,7 @@ public final class UpgradePages {
     }
 
     private ConsoleResponse form(Move move, ConsoleRequest request) {
-        OperatorState state = OperatorPageHeader.find(kube, request.key());
+        InstalledOperatorStatus state = OperatorPageHeader.find(kube, request.key());
         Optional<PackageDetail> offered = move == Move.approve ? Optional.empty() : offered(state);
         return templateRenderer.render(
                 "installed/move",
@@ -80,15 +80,15 @@ public final class UpgradePages {
                         offered.map(detail -> detail.summary().channels()).orElse(List.of()),
                         offered.stream()
                                 .flatMap(detail -> detail.chosenChannel().releases().stream())
-                                .map(PackageReleases.Offer::version)
+                                .map(PackageReleasesResponse.Offer::version)
                                 .toList()));
     }
 
     /** The package is optional: an operator can be rolled back after its catalog is deleted, for example. */
-    private Optional<PackageDetail> offered(OperatorState state) {
+    private Optional<PackageDetail> offered(InstalledOperatorStatus state) {
         try {
-            return new PackageClient(kube)
-                    .find(new PackageSelector(
+            return new PackageApiClient(kube)
+                    .find(new PackageReleaseQuery(
                             state.namespace(), state.packageName(), state.catalog(), state.channel(), ""));
         } catch (InputException | PackageApiException unseen) {
             return Optional.empty();
@@ -100,9 +100,9 @@ public final class UpgradePages {
         FormFields form = request.query();
         String version = form.get("version");
         var upgradePreparer = new UpgradePreparer(kube);
-        PreparedChange change = switch (move) {
+        PreparedOperatorChange change = switch (move) {
             case approve ->
-                new ApprovalPreparer(kube)
+                new InstallPlanApprovalPreparer(kube)
                         .prepare(name.namespace(), name.name())
                         .orElseThrow(() -> HttpStatusException.notFound(
                                 "No InstallPlan for " + name.name() + " is waiting for approval."));

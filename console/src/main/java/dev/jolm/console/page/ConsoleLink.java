@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.jolm.api.ObjectKey;
 import dev.jolm.client.catalog.PackageSummary;
-import dev.jolm.client.installed.OperatorState;
+import dev.jolm.client.installed.InstalledOperatorStatus;
 import dev.jolm.console.http.RandomUrlPrefix;
 import java.net.URLEncoder;
 import java.util.stream.Stream;
@@ -35,7 +35,7 @@ public record ConsoleLink(String href) {
         return to("installed", name.namespace(), name.name());
     }
 
-    public static ConsoleLink toOperator(OperatorState operator) {
+    public static ConsoleLink toOperator(InstalledOperatorStatus operator) {
         return toOperator(new ObjectKey(operator.namespace(), operator.name()));
     }
 

@@ -1,6 +1,6 @@
 package dev.jolm.console.page;
 
-import dev.jolm.api.DisplayText;
+import dev.jolm.api.UntrustedTextFormatter;
 import gg.jte.html.HtmlContent;
 import java.util.List;
 import org.commonmark.Extension;
@@ -36,7 +36,7 @@ public final class MarkdownRenderer {
     }
 
     static String html(String markdown) {
-        String bounded = DisplayText.shorten(markdown, MAX_LENGTH);
+        String bounded = UntrustedTextFormatter.shorten(markdown, MAX_LENGTH);
         try {
             return clean(Jsoup.parseBodyFragment(RENDERER.render(PARSER.parse(bounded))));
         } catch (StackOverflowError | IllegalArgumentException tooDeepOrTooWide) {
@@ -47,7 +47,7 @@ public final class MarkdownRenderer {
     private static String clean(Document page) {
         page.select("img").forEach(MarkdownRenderer::replaceByLink);
         page.select("a").stream()
-                .filter(link -> !SafeLink.is(link.attr("href")))
+                .filter(link -> !UntrustedUrlValidator.is(link.attr("href")))
                 .forEach(Element::unwrap);
         // The page itself uses h1 and h2.
         page.select("h4, h5, h6").tagName("h5");

@@ -5,10 +5,10 @@ import static java.util.stream.Collectors.joining;
 import dev.jolm.api.v0.InstallPlan;
 import dev.jolm.api.yaml.YamlWriter;
 import dev.jolm.client.AccessReviewer;
-import dev.jolm.client.install.PreparedChange;
+import dev.jolm.client.install.PreparedOperatorChange;
 import dev.jolm.console.http.ConsoleResponse;
 import dev.jolm.console.page.ConsoleLink;
-import dev.jolm.console.page.DisplayNames;
+import dev.jolm.console.page.DisplayTextFormatter;
 import dev.jolm.console.page.StatusColor;
 import dev.jolm.console.page.TemplateRenderer;
 import dev.jolm.engine.permission.PermissionSummaryLine;
@@ -32,7 +32,7 @@ public final class ChangeReviewPage {
      */
     public record View(
             String verb,
-            PreparedChange change,
+            PreparedOperatorChange change,
             List<String> lacks,
             Optional<String> cannotApprove,
             Optional<ConsoleLink> confirm) {
@@ -56,7 +56,9 @@ public final class ChangeReviewPage {
                             .map(last -> last.packageName() + " " + last.version())
                             .orElse(change.packageName())
                     + " in namespace " + change.subscription().namespace() + ", with "
-                    + (gained.isEmpty() ? "no new permissions" : DisplayNames.count(gained.size(), "new permission"))
+                    + (gained.isEmpty()
+                            ? "no new permissions"
+                            : DisplayTextFormatter.count(gained.size(), "new permission"))
                     + (dangerous == 0 ? "" : " (" + dangerous + " dangerous)");
         }
     }
@@ -79,7 +81,7 @@ public final class ChangeReviewPage {
                 .toList();
     }
 
-    public ConsoleResponse show(String verb, PreparedChange change, List<String> lacks) {
+    public ConsoleResponse show(String verb, PreparedOperatorChange change, List<String> lacks) {
         var task = new ConfirmableTask(
                 verb + " " + change.packageName(),
                 ConsoleLink.toOperator(change.subscription()),

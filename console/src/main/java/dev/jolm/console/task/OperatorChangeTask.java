@@ -2,14 +2,14 @@ package dev.jolm.console.task;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.jolm.api.DisplayText;
 import dev.jolm.api.InputException;
-import dev.jolm.client.install.ChangeResult;
-import dev.jolm.client.install.InstallEvent;
-import dev.jolm.client.install.PreparedChange;
+import dev.jolm.api.UntrustedTextFormatter;
+import dev.jolm.client.install.InstallProgressEvent;
+import dev.jolm.client.install.OperatorChangeResult;
+import dev.jolm.client.install.PreparedOperatorChange;
 import dev.jolm.client.troubleshoot.OperatorTroubleshooter;
 import dev.jolm.client.troubleshoot.TroubleshootingReport;
-import dev.jolm.console.page.DisplayNames;
+import dev.jolm.console.page.DisplayTextFormatter;
 import dev.jolm.console.page.StatusColor;
 import dev.jolm.engine.health.OperatorHealth.Readiness;
 import dev.jolm.kube.ApiException;
@@ -17,15 +17,15 @@ import dev.jolm.kube.KubeClient;
 import java.util.List;
 
 /** Executes an install, upgrade, approval or rollback, and reports its progress. */
-record OperatorChangeTask(KubeClient kube, PreparedChange change) implements ConfirmableTask.Work {
+record OperatorChangeTask(KubeClient kube, PreparedOperatorChange change) implements ConfirmableTask.Work {
     @Override
     public ConfirmableTask.Outcome run(ConfirmableTask task) throws InterruptedException {
         return outcome(change.execute(TaskRegistry.TIMEOUT, event -> report(task, event)));
     }
 
     /** A Subscription's progress changes many times per second, so only the latest is shown. */
-    private void report(ConfirmableTask task, InstallEvent event) {
-        if (event instanceof InstallEvent.SubscriptionChanged changed) {
+    private void report(ConfirmableTask task, InstallProgressEvent event) {
+        if (event instanceof InstallProgressEvent.SubscriptionChanged changed) {
             task.explain(
                     changed.name(),
                     changed.readiness() == Readiness.TRANSIENT_FAILURE ? why(changed.name()) : List.of());
@@ -47,27 +47,29 @@ record OperatorChangeTask(KubeClient kube, PreparedChange change) implements Con
         }
     }
 
-    private static ConfirmableTask.Step step(InstallEvent event) {
-        if (event instanceof InstallEvent.SubscriptionChanged changed) {
+    private static ConfirmableTask.Step step(InstallProgressEvent event) {
+        if (event instanceof InstallProgressEvent.SubscriptionChanged changed) {
             return step(
                     tone(changed.readiness()), "Subscription " + changed.name(), changed.reason(), changed.message());
         }
-        if (event instanceof InstallEvent.PlanChanged plan) {
+        if (event instanceof InstallProgressEvent.PlanChanged plan) {
             return step(
                     StatusColor.of(plan.phase()),
                     "InstallPlan " + plan.name(),
                     plan.phase(),
-                    DisplayText.list(plan.releases(), 5));
+                    UntrustedTextFormatter.list(plan.releases(), 5));
         }
-        if (event instanceof InstallEvent.ReleaseChanged release) {
+        if (event instanceof InstallProgressEvent.ReleaseChanged release) {
             return step(StatusColor.of(release.phase()), release.name(), release.phase(), "");
         }
         return ConfirmableTask.Step.now(
-                StatusColor.good, DisplayNames.sentence(((InstallEvent.Edited) event).description()), "");
+                StatusColor.good,
+                DisplayTextFormatter.sentence(((InstallProgressEvent.Edited) event).description()),
+                "");
     }
 
     private static ConfirmableTask.Step step(StatusColor statusColor, String subject, String state, String detail) {
-        return ConfirmableTask.Step.now(statusColor, subject + ": " + DisplayNames.spaced(state), detail);
+        return ConfirmableTask.Step.now(statusColor, subject + ": " + DisplayTextFormatter.spaced(state), detail);
     }
 
     private static StatusColor tone(Readiness readiness) {
@@ -79,13 +81,13 @@ record OperatorChangeTask(KubeClient kube, PreparedChange change) implements Con
         };
     }
 
-    private static ConfirmableTask.Outcome outcome(ChangeResult result) {
+    private static ConfirmableTask.Outcome outcome(OperatorChangeResult result) {
         return switch (result.ending()) {
             case Succeeded -> new ConfirmableTask.Outcome(StatusColor.good, "Done", running(result), List.of());
             case RequiresApproval ->
                 new ConfirmableTask.Outcome(
                         StatusColor.warn,
-                        result.reason().equals(ChangeResult.CHANGED_SINCE_REVIEW)
+                        result.reason().equals(OperatorChangeResult.CHANGED_SINCE_REVIEW)
                                 ? "It has changed since your review"
                                 : "Another step is waiting for approval",
                         result.message(),
@@ -98,7 +100,7 @@ record OperatorChangeTask(KubeClient kube, PreparedChange change) implements Con
         };
     }
 
-    private static String running(ChangeResult result) {
+    private static String running(OperatorChangeResult result) {
         return result.operators().stream()
                 .map(operator -> operator.packageName() + " " + operator.version() + " is installed.")
                 .collect(joining(" "));

@@ -8,7 +8,7 @@ import dev.jolm.api.InputException;
 import dev.jolm.console.page.ConsoleLink;
 import dev.jolm.console.page.ErrorPages;
 import dev.jolm.console.page.PageContext;
-import dev.jolm.console.page.StaticAssets;
+import dev.jolm.console.page.StaticAssetHandler;
 import dev.jolm.console.page.TemplateRenderer;
 import dev.jolm.net.http.HttpServerExchange;
 import java.io.IOException;
@@ -58,7 +58,7 @@ class ConsoleServerTest {
 
     @BeforeEach
     void openTheLink() throws IOException {
-        StaticAssets.route(router);
+        StaticAssetHandler.route(router);
         server = ConsoleServer.start(0, router, failures);
         host = "Host: " + server.link().getAuthority();
         origin = "Origin: http://" + server.link().getAuthority();

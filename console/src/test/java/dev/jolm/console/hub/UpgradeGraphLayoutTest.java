@@ -2,7 +2,7 @@ package dev.jolm.console.hub;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.jolm.api.packages.PackageReleases.Offer;
+import dev.jolm.api.packages.PackageReleasesResponse.Offer;
 import dev.jolm.catalog.graph.UpgradeGraph;
 import java.util.ArrayList;
 import java.util.List;

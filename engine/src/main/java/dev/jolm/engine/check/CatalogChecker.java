@@ -6,8 +6,8 @@ import dev.jolm.api.SourceLocation;
 import dev.jolm.api.Version;
 import dev.jolm.api.yaml.YamlDocument;
 import dev.jolm.catalog.Bundle;
+import dev.jolm.catalog.CatalogLoadResult;
 import dev.jolm.catalog.CatalogProblem;
-import dev.jolm.catalog.LoadedCatalog;
 import dev.jolm.catalog.bundle.BundleReadListener;
 import dev.jolm.catalog.files.DocumentField;
 import dev.jolm.catalog.files.ParallelParser;
@@ -87,7 +87,7 @@ public final class CatalogChecker implements BundleReadListener {
      *
      * @param progress receives progress messages, from any thread
      */
-    public CheckReport finish(LoadedCatalog loaded, Consumer<String> progress) {
+    public CheckReport finish(CatalogLoadResult loaded, Consumer<String> progress) {
         ParallelParser.map(
                         listed.values().stream()
                                 .filter(entry -> !byCsv.containsKey(entry.location))

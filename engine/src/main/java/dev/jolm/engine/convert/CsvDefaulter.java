@@ -42,7 +42,8 @@ record CsvDefaulter(ObjectNode csv, Consumer<String> details) {
                 && spec.path("selector").valueStream().allMatch(JsonNode::isEmpty)
                 && spec.get("template") instanceof ObjectNode template) {
             String name = Json.text(deployment.path("name"));
-            ObjectNode labels = JsonEdits.objectField(JsonEdits.objectField(template, "metadata"), "labels");
+            ObjectNode labels =
+                    JsonEditHelpers.objectField(JsonEditHelpers.objectField(template, "metadata"), "labels");
             if (labels.isEmpty()) {
                 labels.put(NAME_LABEL, Labels.value(name));
             }

@@ -86,14 +86,14 @@ final class StructuralSchemaConverter {
     private ObjectNode node(JsonNode old, String path) {
         ObjectNode schema = Json.object();
         old.properties().stream()
-                .filter(entry -> SchemaKeywords.isDocumentation(entry.getKey(), entry.getValue())
-                        || SchemaKeywords.isValueValidation(entry.getKey(), entry.getValue()))
+                .filter(entry -> CrdSchemaKeywords.isDocumentation(entry.getKey(), entry.getValue())
+                        || CrdSchemaKeywords.isValueValidation(entry.getKey(), entry.getValue()))
                 .forEach(entry -> schema.set(entry.getKey(), entry.getValue().deepCopy()));
         if (old.path("nullable").asBoolean()) {
             schema.put("nullable", true);
         }
         String type = old.path("type").asText();
-        boolean typed = SchemaKeywords.SCALAR_TYPES.contains(type) || type.equals("object") || type.equals("array");
+        boolean typed = CrdSchemaKeywords.SCALAR_TYPES.contains(type) || type.equals("object") || type.equals("array");
         if (old.path(INT_OR_STRING).asBoolean() || (!typed && isIntOrString(old))) {
             return schema.put(INT_OR_STRING, true);
         }
@@ -105,7 +105,7 @@ final class StructuralSchemaConverter {
         }
         children(old, schema, path);
         junctors(old, schema);
-        if (old.has("default") && SchemaKeywords.isValidDefault(old.path("default"), schema)) {
+        if (old.has("default") && CrdSchemaKeywords.isValidDefault(old.path("default"), schema)) {
             schema.set("default", old.path("default"));
         }
         if (type.equals("object")) {
@@ -119,7 +119,7 @@ final class StructuralSchemaConverter {
     private void children(JsonNode old, ObjectNode schema, String path) {
         old.path(PROPERTIES)
                 .forEachEntry((name, child) ->
-                        JsonEdits.objectField(schema, PROPERTIES).set(name, field(child, path + "." + name)));
+                        JsonEditHelpers.objectField(schema, PROPERTIES).set(name, field(child, path + "." + name)));
         if (old.path(ADDITIONAL).isObject() && !schema.has(PROPERTIES)) {
             schema.set(ADDITIONAL, field(old.path(ADDITIONAL), path + ".*"));
         }
@@ -129,8 +129,8 @@ final class StructuralSchemaConverter {
     }
 
     private static void junctors(JsonNode old, ObjectNode schema) {
-        SchemaKeywords.JUNCTORS.stream()
-                .filter(keyword -> SchemaKeywords.isValidJunctor(keyword, old.path(keyword), schema))
+        CrdSchemaKeywords.JUNCTORS.stream()
+                .filter(keyword -> CrdSchemaKeywords.isValidJunctor(keyword, old.path(keyword), schema))
                 .forEach(keyword -> schema.set(keyword, old.path(keyword).deepCopy()));
     }
 
@@ -158,7 +158,7 @@ final class StructuralSchemaConverter {
         if (old.path(PRESERVE).asBoolean()) {
             schema.put(PRESERVE, true);
         }
-        if (SchemaKeywords.isValidListType(listType, Json.texts(old.path(LIST_KEYS)), schema.path("items"))) {
+        if (CrdSchemaKeywords.isValidListType(listType, Json.texts(old.path(LIST_KEYS)), schema.path("items"))) {
             schema.put(LIST_TYPE, listType);
             if (listType.equals("map")) {
                 schema.set(LIST_KEYS, old.path(LIST_KEYS).deepCopy());
@@ -173,12 +173,12 @@ final class StructuralSchemaConverter {
         }
         Stream.of("apiVersion", "kind")
                 .filter(fields::has)
-                .forEach(name -> asText(JsonEdits.objectField(fields, name)));
+                .forEach(name -> asText(JsonEditHelpers.objectField(fields, name)));
         if (fields.get("metadata") instanceof ObjectNode old) {
             ObjectNode metadata = fields.putObject("metadata").put("type", "object");
             for (String name : List.of("name", "generateName")) {
                 if (old.path(PROPERTIES).get(name) instanceof ObjectNode restricted) {
-                    JsonEdits.objectField(metadata, PROPERTIES).set(name, asText(restricted));
+                    JsonEditHelpers.objectField(metadata, PROPERTIES).set(name, asText(restricted));
                 }
             }
         }

@@ -2,9 +2,9 @@ package dev.jolm.engine.convert;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.jolm.api.DisplayText;
 import dev.jolm.api.Json;
 import dev.jolm.api.KubeObject;
+import dev.jolm.api.UntrustedTextFormatter;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -22,7 +22,7 @@ record V1beta1CrdConverter(ObjectNode crd, Consumer<String> details) {
             Set.of("int32", "int64", "float", "double", "byte", "date", "date-time", "password");
 
     void run() {
-        ObjectNode spec = JsonEdits.objectField(crd, "spec");
+        ObjectNode spec = JsonEditHelpers.objectField(crd, "spec");
         if (Json.text(spec.path("scope")).isEmpty()) {
             spec.put("scope", "Namespaced");
         }
@@ -34,8 +34,8 @@ record V1beta1CrdConverter(ObjectNode crd, Consumer<String> details) {
         conversion(spec.path("conversion"));
         spec.retain("group", "names", "scope", "versions", "conversion");
         if (!schemas.dropped().isEmpty()) {
-            details.accept(
-                    "its schema is less strict, since v1 does not allow " + DisplayText.list(schemas.dropped(), 3));
+            details.accept("its schema is less strict, since v1 does not allow "
+                    + UntrustedTextFormatter.list(schemas.dropped(), 3));
         }
         approve(Json.text(spec.path("group")));
     }
@@ -72,7 +72,7 @@ record V1beta1CrdConverter(ObjectNode crd, Consumer<String> details) {
                         schemas.root(schema, subresources.path("status").isObject()));
         for (String name : List.of("status", "scale")) {
             if (subresources.get(name) instanceof ObjectNode subresource) {
-                JsonEdits.objectField(version, "subresources").set(name, subresource.deepCopy());
+                JsonEditHelpers.objectField(version, "subresources").set(name, subresource.deepCopy());
             }
         }
         if (!columns.isEmpty()) {
@@ -103,9 +103,9 @@ record V1beta1CrdConverter(ObjectNode crd, Consumer<String> details) {
     private static void conversion(JsonNode node) {
         if (node instanceof ObjectNode conversion) {
             if (conversion.path("strategy").asText().equals("Webhook")) {
-                ObjectNode webhook = JsonEdits.objectField(conversion, "webhook");
-                JsonEdits.move(conversion, "webhookClientConfig", webhook, "clientConfig");
-                JsonEdits.move(conversion, "conversionReviewVersions", webhook, "conversionReviewVersions");
+                ObjectNode webhook = JsonEditHelpers.objectField(conversion, "webhook");
+                JsonEditHelpers.move(conversion, "webhookClientConfig", webhook, "clientConfig");
+                JsonEditHelpers.move(conversion, "conversionReviewVersions", webhook, "conversionReviewVersions");
                 if (webhook.path("conversionReviewVersions").isEmpty()) {
                     webhook.putArray("conversionReviewVersions").add("v1beta1");
                 }
@@ -118,7 +118,7 @@ record V1beta1CrdConverter(ObjectNode crd, Consumer<String> details) {
     private void approve(String group) {
         if (PROTECTED_GROUP.matcher(group).matches()
                 && new KubeObject(crd).annotation(APPROVAL).isEmpty()) {
-            JsonEdits.objectField(JsonEdits.objectField(crd, "metadata"), "annotations")
+            JsonEditHelpers.objectField(JsonEditHelpers.objectField(crd, "metadata"), "annotations")
                     .put(APPROVAL, "unapproved, converted from v1beta1");
             details.accept("its API group is reserved for Kubernetes, so it is annotated " + APPROVAL + ": unapproved");
         }

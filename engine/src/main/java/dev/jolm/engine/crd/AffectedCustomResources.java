@@ -1,8 +1,8 @@
 package dev.jolm.engine.crd;
 
-import dev.jolm.api.DisplayText;
 import dev.jolm.api.Labels;
 import dev.jolm.api.Resource;
+import dev.jolm.api.UntrustedTextFormatter;
 import dev.jolm.api.v0.ClusterServiceVersion;
 import java.util.Collection;
 import java.util.HashSet;
@@ -65,8 +65,9 @@ final class AffectedCustomResources {
     public String toString() {
         return named.entrySet().stream()
                         .map(object -> object.getKey() + " ("
-                                + DisplayText.shorten(
-                                        DisplayText.oneLine(DisplayText.list(object.getValue(), NAMED)),
+                                + UntrustedTextFormatter.shorten(
+                                        UntrustedTextFormatter.oneLine(
+                                                UntrustedTextFormatter.list(object.getValue(), NAMED)),
                                         MAX_DETAIL_LENGTH)
                                 + ")")
                         .collect(Collectors.joining(", "))

@@ -4,11 +4,11 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.api.Crd;
 import dev.jolm.api.Gvk;
 import dev.jolm.api.ObjectKey;
-import dev.jolm.api.upgrade.RemovedFields;
+import dev.jolm.api.upgrade.RemovedCrdFields;
 import dev.jolm.api.upgrade.RollbackAnnotations;
 import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.v0.CsvSpec;
-import dev.jolm.engine.plan.ReleaseSharingObject;
+import dev.jolm.engine.plan.OwningRelease;
 import dev.jolm.engine.render.ConversionWebhookRenderer;
 import dev.jolm.engine.render.WebhookDeployment;
 import java.util.List;
@@ -42,13 +42,13 @@ public record CrdInstallRequest(
      */
     public record Upgrade(Set<Gvk> provides, List<String> removedFields) {}
 
-    boolean isApprovedBy(ClusterServiceVersion user, RemovedFields removed) {
+    boolean isApprovedBy(ClusterServiceVersion user, RemovedCrdFields removed) {
         Upgrade upgrade = upgrades.get(user.key());
         return upgrade != null && upgrade.removedFields.containsAll(removed.fields());
     }
 
-    ReleaseSharingObject install() {
-        return ReleaseSharingObject.of(csv);
+    OwningRelease install() {
+        return OwningRelease.of(csv);
     }
 
     boolean isRollback() {

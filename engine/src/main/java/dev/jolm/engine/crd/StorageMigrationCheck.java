@@ -57,14 +57,14 @@ final class StorageMigrationCheck {
             // Each object is checked as it is rewritten, which requires its stored version to be served.
             during = during.withVersion(widened).withServed(sources(), true);
         }
-        return isInProgress(during) ? live : StorageMigration.start(during);
+        return isInProgress(during) ? live : StorageMigrationProgress.start(during);
     }
 
     private Crd withTargetStored() {
         boolean needsNextSchema = !live.has(target)
                 || (!live.hasWebhook()
                         && sources().stream()
-                                .anyMatch(source -> !SchemaDiff.lostFields(
+                                .anyMatch(source -> !CrdSchemaDiff.lostFields(
                                                 live.pruningSchema(source), live.pruningSchema(target))
                                         .isEmpty()));
         return (needsNextSchema ? live.withVersion(next.version(target)) : live)
@@ -75,12 +75,12 @@ final class StorageMigrationCheck {
 
     /** Schemas are compared by their effect, because the API server normalises them. */
     private boolean isInProgress(Crd wanted) {
-        return StorageMigration.of(live)
+        return StorageMigrationProgress.of(live)
                         .filter(running -> running.to().equals(target))
                         .isPresent()
                 && live.storageVersion().equals(target)
                 && live.servedVersions().equals(wanted.servedVersions())
-                && SchemaDiff.lostFields(wanted.schema(target), live.schema(target))
+                && CrdSchemaDiff.lostFields(wanted.schema(target), live.schema(target))
                         .isEmpty();
     }
 
@@ -104,11 +104,11 @@ final class StorageMigrationCheck {
     }
 
     String commands() {
-        return StorageMigration.commands(live, target);
+        return StorageMigrationProgress.commands(live, target);
     }
 
     /** Why the objects cannot be migrated, and the remedy. */
-    Optional<String> blockingReason(Crd during, StoredCustomResources objects, boolean countsStatus) {
+    Optional<String> blockingReason(Crd during, CustomResourceSource objects, boolean countsStatus) {
         if (during.equals(live)) {
             return live.annotation(Crd.STORAGE_PROBLEM);
         }
@@ -120,7 +120,7 @@ final class StorageMigrationCheck {
                     .map(found -> "no conversion webhook is installed to convert " + found + " to " + target
                             + "; first install a release that has both versions");
         }
-        var check = new StoredObjectCheck(
+        var check = new CustomResourceCompatibilityCheck(
                 live, withTargetStored().withServed(sources(), false), objects, countsStatus, true);
         if (!check.pruned.isEmpty()) {
             return Optional.of(dataLossMessage(check.pruned));
@@ -131,7 +131,7 @@ final class StorageMigrationCheck {
     }
 
     /** The migration checks every object before rewriting it. Checking a sample here detects most failures early. */
-    private Optional<String> roundTripLosses(StoredCustomResources objects) {
+    private Optional<String> roundTripLosses(CustomResourceSource objects) {
         var affected = new AffectedCustomResources();
         for (String source : sources()) {
             if (live.serves(source)) {
@@ -145,7 +145,7 @@ final class StorageMigrationCheck {
     /**
      * After the storage version changes, any client's write converts an object, so all objects are checked beforehand.
      */
-    private Optional<String> conversionLosses(StoredCustomResources objects) {
+    private Optional<String> conversionLosses(CustomResourceSource objects) {
         String source = live.storageVersion();
         if (!live.serves(target)) {
             return anyIn(source, objects)
@@ -164,7 +164,7 @@ final class StorageMigrationCheck {
                 .or(() -> affected.isEmpty() ? Optional.empty() : Optional.of(dataLossMessage(affected)));
     }
 
-    private Optional<String> anyIn(String version, StoredCustomResources objects) {
+    private Optional<String> anyIn(String version, CustomResourceSource objects) {
         var found = new AffectedCustomResources();
         return objects.forEach(version, object -> found.add(object, List.of(version)))
                 .map(error -> "its objects")
@@ -183,7 +183,7 @@ final class StorageMigrationCheck {
         return live.hasWebhook()
                 && !next.hasWebhook()
                 && live.has(target)
-                && CrdConversionWebhook.needsWebhookToRead(live, target);
+                && CrdConversionWebhookEditor.needsWebhookToRead(live, target);
     }
 
     /**
@@ -192,7 +192,7 @@ final class StorageMigrationCheck {
     private List<String> narrowedUnservedVersions() {
         return sources().stream()
                 .filter(version -> live.hasWebhook() && next.has(version) && !live.serves(version))
-                .filter(version -> !SchemaDiff.lostFields(live.schema(version), next.schema(version))
+                .filter(version -> !CrdSchemaDiff.lostFields(live.schema(version), next.schema(version))
                         .isEmpty())
                 .toList();
     }

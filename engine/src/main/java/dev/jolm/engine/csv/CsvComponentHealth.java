@@ -6,7 +6,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** The most severe health finding among the objects that a CSV installs. */
-public record CsvComponentHealth(Finding finding, String message, Optional<DeploymentProblem> problem) {
+public record CsvComponentHealth(Finding finding, String message, Optional<DeploymentProblemAnnotation> problem) {
     public static final CsvComponentHealth GOOD =
             new CsvComponentHealth(Finding.HEALTHY, "install strategy completed with no errors");
 
@@ -36,7 +36,7 @@ public record CsvComponentHealth(Finding finding, String message, Optional<Deplo
     }
 
     /** Adds the reason why the Deployment's pods are not running. */
-    public CsvComponentHealth causedBy(DeploymentProblem found) {
+    public CsvComponentHealth causedBy(DeploymentProblemAnnotation found) {
         return new CsvComponentHealth(finding, message + ". " + found.problem().describe(), Optional.of(found));
     }
 

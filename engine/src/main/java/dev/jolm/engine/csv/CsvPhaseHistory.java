@@ -1,6 +1,6 @@
 package dev.jolm.engine.csv;
 
-import dev.jolm.api.KubeTime;
+import dev.jolm.api.KubeTimeFormat;
 import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.v0.CsvPhase;
 import dev.jolm.api.v0.CsvStatus;
@@ -27,7 +27,7 @@ public final class CsvPhaseHistory {
             CsvState last = CsvState.of(result);
             result = state.hasSamePhaseAndReason(last) && state.message().equals(last.message())
                     ? result
-                    : enter(result, state, KubeTime.format(now));
+                    : enter(result, state, KubeTimeFormat.format(now));
         }
         return result;
     }

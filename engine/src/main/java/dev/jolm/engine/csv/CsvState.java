@@ -1,7 +1,7 @@
 package dev.jolm.engine.csv;
 
-import dev.jolm.api.DisplayText;
-import dev.jolm.api.EnumNames;
+import dev.jolm.api.StatusEnumParser;
+import dev.jolm.api.UntrustedTextFormatter;
 import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.v0.CsvPhase;
 import dev.jolm.api.v0.CsvReason;
@@ -14,14 +14,14 @@ import java.util.stream.Stream;
  *
  * @param problem the pod problem that the message reports, if any
  */
-public record CsvState(CsvPhase phase, String reason, String message, Optional<DeploymentProblem> problem) {
+public record CsvState(CsvPhase phase, String reason, String message, Optional<DeploymentProblemAnnotation> problem) {
     /** The state of a CSV that has no status yet. */
     public static final CsvState NEW = new CsvState(CsvPhase.Pending, "", "");
 
     private static final int MAX_MESSAGE_LENGTH = 2000;
 
     public CsvState {
-        message = DisplayText.shorten(message, MAX_MESSAGE_LENGTH);
+        message = UntrustedTextFormatter.shorten(message, MAX_MESSAGE_LENGTH);
     }
 
     public CsvState(CsvPhase phase, String reason, String message) {
@@ -33,11 +33,11 @@ public record CsvState(CsvPhase phase, String reason, String message, Optional<D
     }
 
     public static CsvState of(ClusterServiceVersion csv) {
-        return of(csv.status()).withProblem(DeploymentProblem.of(csv));
+        return of(csv.status()).withProblem(DeploymentProblemAnnotation.of(csv));
     }
 
     public static CsvState of(CsvStatus status) {
-        return EnumNames.parse(CsvPhase.class, status.phase())
+        return StatusEnumParser.parse(CsvPhase.class, status.phase())
                 .map(phase -> new CsvState(phase, status.reason(), status.message()))
                 .orElse(NEW);
     }
@@ -64,7 +64,7 @@ public record CsvState(CsvPhase phase, String reason, String message, Optional<D
         return is(CsvReason.InstallComponentFailed, CsvReason.InstallComponentFailedNoRetry, CsvReason.OwnerConflict);
     }
 
-    CsvState withProblem(Optional<DeploymentProblem> found) {
+    CsvState withProblem(Optional<DeploymentProblemAnnotation> found) {
         return new CsvState(phase, reason, message, found);
     }
 

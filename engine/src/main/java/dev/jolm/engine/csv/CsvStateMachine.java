@@ -2,8 +2,8 @@ package dev.jolm.engine.csv;
 
 import dev.jolm.api.v0.CsvPhase;
 import dev.jolm.api.v0.CsvReason;
+import dev.jolm.engine.csv.CsvReplacementState.Successor;
 import dev.jolm.engine.csv.CsvTransition.Action;
-import dev.jolm.engine.csv.ReplacementState.Successor;
 import dev.jolm.engine.group.OperatorGroupFailureReason;
 import dev.jolm.engine.group.OperatorGroupMembership;
 import java.time.Duration;
@@ -20,7 +20,7 @@ public final class CsvStateMachine {
 
     private CsvStateMachine() {}
 
-    public static CsvTransition next(CsvState current, CsvObservation observed) {
+    public static CsvTransition next(CsvState current, CsvObservedState observed) {
         if (current.phase() == CsvPhase.Deleting) {
             return new CsvTransition(current, Action.DELETE);
         }
@@ -51,8 +51,8 @@ public final class CsvStateMachine {
                 .orElseGet(() -> proceed(current, observed));
     }
 
-    private static boolean shouldBeReplaced(CsvState current, CsvObservation observed) {
-        ReplacementState chain = observed.replacement();
+    private static boolean shouldBeReplaced(CsvState current, CsvObservedState observed) {
+        CsvReplacementState chain = observed.replacement();
         if (chain.successor() == Successor.NONE) {
             return false;
         }
@@ -68,8 +68,8 @@ public final class CsvStateMachine {
     }
 
     /** The old release keeps running until its successor rolls out, so its objects are still reconciled. */
-    private static CsvTransition replacing(CsvState current, CsvObservation observed) {
-        ReplacementState chain = observed.replacement();
+    private static CsvTransition replacing(CsvState current, CsvObservedState observed) {
+        CsvReplacementState chain = observed.replacement();
         if (current.phase() == CsvPhase.Replacing && chain.oldest() && chain.successor() == Successor.SUCCEEDED) {
             return CsvTransition.to(new CsvState(
                     CsvPhase.Deleting, CsvReason.Replaced, "has been replaced by " + chain.successorName()));
@@ -94,7 +94,7 @@ public final class CsvStateMachine {
                         : stopIfRejected(observed));
     }
 
-    private static Action stopIfRejected(CsvObservation observed) {
+    private static Action stopIfRejected(CsvObservedState observed) {
         return observed.membership() instanceof OperatorGroupMembership.Rejected rejected
                         && rejected.deleteDeployments()
                 ? Action.STOP
@@ -102,8 +102,8 @@ public final class CsvStateMachine {
     }
 
     /** What blocks the install of an OperatorGroup member, in any phase. */
-    private static Optional<CsvState> blockedState(CsvState current, CsvObservation observed) {
-        ReplacementState chain = observed.replacement();
+    private static Optional<CsvState> blockedState(CsvState current, CsvObservedState observed) {
+        CsvReplacementState chain = observed.replacement();
         CsvPhase whenUnmet = current.phase() == CsvPhase.Succeeded ? CsvPhase.Failed : CsvPhase.Pending;
         Predicate<String> beforeRollout = message -> !chain.started();
         return chain.notUpgradeable()
@@ -119,7 +119,7 @@ public final class CsvStateMachine {
                         .map(message -> CsvState.pending(CsvReason.RequirementsNotMet, message)));
     }
 
-    private static CsvTransition proceed(CsvState current, CsvObservation observed) {
+    private static CsvTransition proceed(CsvState current, CsvObservedState observed) {
         return switch (current.phase()) {
             case InstallReady ->
                 observed.installed()

@@ -2,7 +2,7 @@ package dev.jolm.engine.diagnosis;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.jolm.api.Json;
-import dev.jolm.api.KubeTime;
+import dev.jolm.api.KubeTimeFormat;
 import dev.jolm.api.Resource;
 import java.time.Duration;
 import java.time.Instant;
@@ -109,6 +109,6 @@ record PodContainer(Resource pod, JsonNode spec, JsonNode status) {
     }
 
     private static Optional<Instant> time(JsonNode text) {
-        return KubeTime.parse(text.asText());
+        return KubeTimeFormat.parse(text.asText());
     }
 }

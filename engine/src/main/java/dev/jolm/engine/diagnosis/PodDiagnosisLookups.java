@@ -15,10 +15,10 @@ public interface PodDiagnosisLookups {
     String log(Resource pod, String container, boolean previous);
 
     /** Whether a SubjectAccessReview confirms that the request is still denied. */
-    boolean confirms(DeniedRequest denial);
+    boolean confirms(RbacDenial denial);
 
     /** Denials from earlier runs. A crashing operator may log a different subset each time. */
-    default List<DeniedRequest> earlierDenials() {
+    default List<RbacDenial> earlierDenials() {
         return List.of();
     }
 }

@@ -2,7 +2,7 @@ package dev.jolm.engine.diagnosis;
 
 import static java.util.Comparator.comparing;
 
-import dev.jolm.api.KubeTime;
+import dev.jolm.api.KubeTimeFormat;
 import dev.jolm.api.Resource;
 import java.time.Instant;
 import java.util.List;
@@ -24,7 +24,7 @@ record PodEvent(String reason, String message, String fieldPath, Instant time) {
 
     private static Instant lastSeen(Resource event) {
         return Stream.of("/series/lastObservedTime", "/lastTimestamp", "/eventTime")
-                .flatMap(field -> KubeTime.parse(event.text(field)).stream())
+                .flatMap(field -> KubeTimeFormat.parse(event.text(field)).stream())
                 .findFirst()
                 .orElse(Instant.EPOCH);
     }

@@ -19,7 +19,7 @@ public record PodFailure(
         PodFailureReason reason,
         String summary,
         String remedy,
-        List<DeniedRequest> denials,
+        List<RbacDenial> denials,
         Optional<FailedPull> failedPull,
         String pod,
         List<String> quotes) {

@@ -28,7 +28,7 @@ public record CopiedCsvTemplate(ObjectNode object, ObjectNode status, String spe
         ObjectNode labels = object.withObject("/metadata/labels");
         original.labels().forEach(labels::put);
         labels.put(Labels.COPIED_FROM, original.namespace())
-                .remove(ComponentLabel.on(original).keySet());
+                .remove(OperatorComponentLabel.on(original).keySet());
         ObjectNode annotations = object.withObject("/metadata/annotations");
         original.annotations().forEach((key, value) -> {
             if (!key.startsWith(Labels.JOLM_PREFIX) && (full || !key.equals("alm-examples"))) {

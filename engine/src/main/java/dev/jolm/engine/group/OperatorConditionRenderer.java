@@ -11,7 +11,7 @@ import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.v0.Condition;
 import dev.jolm.api.v0.CsvSpec;
 import dev.jolm.api.v0.OperatorCondition;
-import dev.jolm.engine.rbac.RbacObjects;
+import dev.jolm.engine.rbac.RbacObjectHelpers;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -46,22 +46,22 @@ public final class OperatorConditionRenderer {
                 "spec",
                 Json.tree(new OperatorCondition.Spec(
                         deployments, accounts.isEmpty() ? List.of("default") : accounts, List.of(), List.of())));
-        return ComponentLabel.inherit(csv, condition);
+        return OperatorComponentLabel.inherit(csv, condition);
     }
 
     /** The Role and its RoleBinding. */
     public static List<ObjectNode> rbac(OperatorCondition condition) {
 
-        CsvSpec.PolicyRule rule = RbacObjects.rule(
+        CsvSpec.PolicyRule rule = RbacObjectHelpers.rule(
                 List.of("get", "update", "patch"), GROUP, OperatorCondition.TYPE.plural(), condition.name());
         return List.of(
-                RbacObjects.withRules(owned(BuiltInTypes.ROLE, condition), List.of(rule)),
-                RbacObjects.bind(
+                RbacObjectHelpers.withRules(owned(BuiltInTypes.ROLE, condition), List.of(rule)),
+                RbacObjectHelpers.bind(
                         owned(BuiltInTypes.ROLE_BINDING, condition),
                         BuiltInTypes.ROLE,
                         condition.name(),
                         condition.spec().serviceAccounts().stream()
-                                .map(account -> RbacObjects.serviceAccount(null, account))
+                                .map(account -> RbacObjectHelpers.serviceAccount(null, account))
                                 .toList()));
     }
 

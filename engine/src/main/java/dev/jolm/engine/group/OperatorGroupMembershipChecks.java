@@ -1,8 +1,8 @@
 package dev.jolm.engine.group;
 
-import dev.jolm.api.DisplayText;
 import dev.jolm.api.Labels;
 import dev.jolm.api.RemovedApi;
+import dev.jolm.api.UntrustedTextFormatter;
 import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.v0.CsvPhase;
 import dev.jolm.api.v0.InstallMode;
@@ -21,8 +21,8 @@ public final class OperatorGroupMembershipChecks {
 
     /** Checks a CSV against all OperatorGroups in its namespace. */
     public static OperatorGroupMembership of(ClusterServiceVersion csv, List<OperatorGroup> groups) {
-        OperatorGroupChoice choice = OperatorGroupChoice.of(csv.namespace(), groups);
-        return choice instanceof OperatorGroupChoice.Unusable unusable && !keepsTargets(csv, groups)
+        OperatorGroupLookupResult choice = OperatorGroupLookupResult.of(csv.namespace(), groups);
+        return choice instanceof OperatorGroupLookupResult.Unusable unusable && !keepsTargets(csv, groups)
                 ? withoutUsableGroup(csv, groups, unusable)
                 : byInstallModes(csv, groups.get(0));
     }
@@ -33,13 +33,13 @@ public final class OperatorGroupMembershipChecks {
     private static boolean keepsTargets(ClusterServiceVersion csv, List<OperatorGroup> groups) {
         return groups.size() == 1
                 && csv.hasBeen(CsvPhase.Succeeded)
-                && TargetNamespaces.invalidSpecCondition(groups.get(0)).isPresent()
+                && TargetNamespaceCalculator.invalidSpecCondition(groups.get(0)).isPresent()
                 && !groups.get(0).status().namespaces().isEmpty()
                 && OperatorGroupStatusCalculator.isServiceAccountSynced(groups.get(0));
     }
 
     private static OperatorGroupMembership withoutUsableGroup(
-            ClusterServiceVersion csv, List<OperatorGroup> groups, OperatorGroupChoice.Unusable unusable) {
+            ClusterServiceVersion csv, List<OperatorGroup> groups, OperatorGroupLookupResult.Unusable unusable) {
         if (!OperatorGroupFailureReason.includes(unusable.reason())) {
             return new OperatorGroupMembership.Waiting(unusable.reason(), unusable.message());
         }
@@ -83,13 +83,13 @@ public final class OperatorGroupMembershipChecks {
             OperatorGroup group, Set<InstallMode> lacking, Set<InstallMode> supported) {
         String targets = group.isGlobal()
                 ? "all namespaces"
-                : DisplayText.list(new TreeSet<>(group.status().namespaces()), TARGETS_SHOWN);
+                : UntrustedTextFormatter.list(new TreeSet<>(group.status().namespaces()), TARGETS_SHOWN);
         String remedy = supported.isEmpty()
                 ? "the operator supports no install mode; its author must set spec.installModes. To assume OwnNamespace, "
                         + RemovedApi.HOW_TO_CONVERT
-                : "the operator supports " + DisplayText.list(supported, supported.size())
+                : "the operator supports " + UntrustedTextFormatter.list(supported, supported.size())
                         + "; change the OperatorGroup's target namespaces, or install the operator in a namespace with a compatible OperatorGroup";
-        return DisplayText.list(lacking, lacking.size()) + " InstallModeType not supported: " + group.describe()
-                + " targets " + targets + ", but " + remedy;
+        return UntrustedTextFormatter.list(lacking, lacking.size()) + " InstallModeType not supported: "
+                + group.describe() + " targets " + targets + ", but " + remedy;
     }
 }

@@ -1,9 +1,9 @@
 package dev.jolm.engine.group;
 
-import dev.jolm.api.DisplayText;
-import dev.jolm.api.KubeTime;
+import dev.jolm.api.KubeTimeFormat;
 import dev.jolm.api.ObjectKey;
 import dev.jolm.api.Resource;
+import dev.jolm.api.UntrustedTextFormatter;
 import dev.jolm.api.v0.Condition;
 import dev.jolm.api.v0.ObjectReference;
 import dev.jolm.api.v0.OperatorGroup;
@@ -39,11 +39,12 @@ public final class OperatorGroupStatusCalculator {
             Instant now) {
         OperatorGroup.Status last = group.status();
         List<Condition> conditions = new ArrayList<>();
-        TargetNamespaces.invalidSpecCondition(group).ifPresent(conditions::add);
+        TargetNamespaceCalculator.invalidSpecCondition(group).ifPresent(conditions::add);
         if (account.isEmpty() && !group.spec().serviceAccountName().isEmpty()) {
             conditions.add(accountMissing(group));
         }
-        List<String> targets = conditions.isEmpty() ? TargetNamespaces.of(group, namespaces) : last.namespaces();
+        List<String> targets =
+                conditions.isEmpty() ? TargetNamespaceCalculator.of(group, namespaces) : last.namespaces();
         if (siblings.size() > 1) {
             conditions.add(Condition.of(
                     OperatorGroupConditionType.MultipleOperatorGroup,
@@ -58,7 +59,7 @@ public final class OperatorGroupStatusCalculator {
                 && uid(reference).equals(uid(last.serviceAccountRef()))) {
             return new OperatorGroup.Status(last.namespaces(), last.serviceAccountRef(), stamped, last.lastUpdated());
         }
-        return new OperatorGroup.Status(targets, reference, stamped, KubeTime.format(now));
+        return new OperatorGroup.Status(targets, reference, stamped, KubeTimeFormat.format(now));
     }
 
     /** False if the status is known to be stale. Does not check whether a selector's matches are up to date. */
@@ -66,9 +67,9 @@ public final class OperatorGroupStatusCalculator {
         OperatorGroup.Status status = group.status();
         return !status.lastUpdated().isEmpty()
                 && isServiceAccountSynced(group)
-                && (TargetNamespaces.bySelector(group)
+                && (TargetNamespaceCalculator.bySelector(group)
                         ? !group.isGlobal()
-                        : sameNames(TargetNamespaces.of(group, List::of), status.namespaces()));
+                        : sameNames(TargetNamespaceCalculator.of(group, List::of), status.namespaces()));
     }
 
     /** Whether the spec and the status refer to the same ServiceAccount, or both to none. */
@@ -80,7 +81,8 @@ public final class OperatorGroupStatusCalculator {
     static String tooMany(List<OperatorGroup> groups) {
         return "more than one operator group(s) are managing this namespace count=" + groups.size()
                 + ": delete all but one of "
-                + DisplayText.list(groups.stream().map(Resource::name).sorted().toList(), GROUPS_SHOWN);
+                + UntrustedTextFormatter.list(
+                        groups.stream().map(Resource::name).sorted().toList(), GROUPS_SHOWN);
     }
 
     private static Condition accountMissing(OperatorGroup group) {

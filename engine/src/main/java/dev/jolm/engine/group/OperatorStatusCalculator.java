@@ -6,7 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.api.Json;
 import dev.jolm.api.Resource;
-import dev.jolm.api.upgrade.PinStatus;
+import dev.jolm.api.upgrade.VersionPinStatus;
 import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.v0.Operator;
 import dev.jolm.api.v0.SubscriptionConditionType;
@@ -24,7 +24,7 @@ public final class OperatorStatusCalculator {
 
     /** The messages of these conditions are JSON for the CLI, and do not describe a component's state. */
     private static final Set<String> DATA_CONDITIONS =
-            Set.of(SubscriptionConditionType.ReleaseHistory.name(), PinStatus.CONDITION);
+            Set.of(SubscriptionConditionType.ReleaseHistory.name(), VersionPinStatus.CONDITION);
 
     private OperatorStatusCalculator() {}
 

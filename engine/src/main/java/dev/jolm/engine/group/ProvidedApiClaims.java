@@ -2,10 +2,10 @@ package dev.jolm.engine.group;
 
 import static java.util.stream.Collectors.toSet;
 
-import dev.jolm.api.DisplayText;
 import dev.jolm.api.Gvk;
 import dev.jolm.api.Labels;
 import dev.jolm.api.ObjectKey;
+import dev.jolm.api.UntrustedTextFormatter;
 import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.v0.OperatorGroup;
 import java.time.Instant;
@@ -45,7 +45,7 @@ public record ProvidedApiClaims(OperatorGroup group, List<Install> installs) {
                         : OperatorGroupFailureReason.InterOperatorGroupOwnerConflict;
                 return reject(
                         reason,
-                        other.group.describe() + " provides " + DisplayText.list(lost, APIS_SHOWN)
+                        other.group.describe() + " provides " + UntrustedTextFormatter.list(lost, APIS_SHOWN)
                                 + " to some of the same namespaces; " + other.conflictRemedy()
                                 + ", or change the OperatorGroups so that their target namespaces and own namespaces do not overlap",
                         Optional.of(other.group.key()));

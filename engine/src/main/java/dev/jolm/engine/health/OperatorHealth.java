@@ -2,10 +2,10 @@ package dev.jolm.engine.health;
 
 import dev.jolm.api.Problem;
 import dev.jolm.api.Resource;
-import dev.jolm.api.upgrade.PinStatus;
-import dev.jolm.api.upgrade.PlanHold;
-import dev.jolm.api.upgrade.ReviewedFingerprints;
+import dev.jolm.api.upgrade.InstallPlanApprovalHold;
+import dev.jolm.api.upgrade.ReviewedPlanFingerprints;
 import dev.jolm.api.upgrade.UpgradeAnnotations;
+import dev.jolm.api.upgrade.VersionPinStatus;
 import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.v0.Condition;
 import dev.jolm.api.v0.CsvPhase;
@@ -18,8 +18,8 @@ import dev.jolm.api.v0.Subscription;
 import dev.jolm.api.v0.SubscriptionConditionType;
 import dev.jolm.api.v0.SubscriptionReason;
 import dev.jolm.engine.csv.CsvComponentHealth;
-import dev.jolm.engine.csv.DeploymentProblem;
-import dev.jolm.engine.plan.PlanSteps;
+import dev.jolm.engine.csv.DeploymentProblemAnnotation;
+import dev.jolm.engine.plan.InstallPlanStepConverter;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -33,7 +33,7 @@ import java.util.stream.Stream;
  *
  * @param state the reason and the message; for an operator that is not ready, the first problem that blocks it
  */
-public record OperatorHealth(HealthStatus status, Readiness readiness, Problem state) {
+public record OperatorHealth(OperatorHealthStatus status, Readiness readiness, Problem state) {
     private static final List<SubscriptionConditionType> UPSTREAM_FAILURES = List.of(
             SubscriptionConditionType.ResolutionFailed,
             SubscriptionConditionType.BundleUnpackFailed,
@@ -119,7 +119,7 @@ public record OperatorHealth(HealthStatus status, Readiness readiness, Problem s
         if (subscription.filter(Resource::isDeleting).isPresent()
                 || (ready.isEmpty() && !visible.isEmpty() && visible.get(0).isDeleting())) {
             return new OperatorHealth(
-                    HealthStatus.Removing,
+                    OperatorHealthStatus.Removing,
                     Readiness.IN_PROGRESS,
                     new Problem(CsvPhase.Deleting, "it is being removed"));
         }
@@ -129,7 +129,7 @@ public record OperatorHealth(HealthStatus status, Readiness readiness, Problem s
         return subscription
                 .flatMap(found -> found.trueCondition(SubscriptionConditionType.StorageMigrationBlocked))
                 .filter(any -> ready.get().holds())
-                .map(blocked -> new OperatorHealth(HealthStatus.Degraded, Readiness.READY, blocked.problem()))
+                .map(blocked -> new OperatorHealth(OperatorHealthStatus.Degraded, Readiness.READY, blocked.problem()))
                 .orElseGet(() -> ofReady(ready.get(), visible));
     }
 
@@ -139,7 +139,7 @@ public record OperatorHealth(HealthStatus status, Readiness readiness, Problem s
                 .condition(SubscriptionConditionType.Ready)
                 .filter(ready ->
                         ready.observedGeneration() == null || ready.observedGeneration() >= subscription.generation())
-                .filter(ready -> PinStatus.isCurrent(subscription))
+                .filter(ready -> VersionPinStatus.isCurrent(subscription))
                 .map(ready -> ofReady(ready, csvs))
                 .orElseGet(() -> notReady(new Problem(SubscriptionReason.Resolving, "waiting for the manager"), csvs));
     }
@@ -192,7 +192,7 @@ public record OperatorHealth(HealthStatus status, Readiness readiness, Problem s
         }
         if (csvs.isEmpty()) {
             return new OperatorHealth(
-                    HealthStatus.Unknown,
+                    OperatorHealthStatus.Unknown,
                     Readiness.IN_PROGRESS,
                     new Problem("Forbidden", "you do not have permission to read its ClusterServiceVersion", ""));
         }
@@ -209,7 +209,7 @@ public record OperatorHealth(HealthStatus status, Readiness readiness, Problem s
         return csvs.stream()
                 .limit(1)
                 .filter(csv -> !csv.status().reason().isEmpty()
-                        && DeploymentProblem.of(csv).isEmpty())
+                        && DeploymentProblemAnnotation.of(csv).isEmpty())
                 .map(csv -> new OperatorHealth(
                         health.status,
                         health.readiness,
@@ -237,31 +237,33 @@ public record OperatorHealth(HealthStatus status, Readiness readiness, Problem s
                                             .map(note -> "; " + note)
                                             .orElse("")));
         }
-        String reason = DeploymentProblem.of(csv)
+        String reason = DeploymentProblemAnnotation.of(csv)
                 .map(found -> found.problem().reason())
                 .orElse(csv.isIn(CsvPhase.Failed) ? csv.status().reason() : progress.name());
         return notReady(new Problem(reason, describe(csv), ""), csvs);
     }
 
     private static OperatorHealth healthy(Problem state) {
-        return new OperatorHealth(HealthStatus.Healthy, Readiness.READY, state);
+        return new OperatorHealth(OperatorHealthStatus.Healthy, Readiness.READY, state);
     }
 
     /** An unknown reason counts as a failure. */
     public static OperatorHealth notReady(Problem state, List<ClusterServiceVersion> csvs) {
         boolean running = !csvs.isEmpty() && csvs.get(0).isIn(CsvPhase.Succeeded);
         if (state.hasReason(SubscriptionReason.RequiresApproval)) {
-            return new OperatorHealth(HealthStatus.NeedsApproval, Readiness.NEEDS_APPROVAL, state);
+            return new OperatorHealth(OperatorHealthStatus.NeedsApproval, Readiness.NEEDS_APPROVAL, state);
         }
         if (IN_PROGRESS.contains(state.reason())) {
             boolean upgrading = (running && !state.hasReason(SubscriptionReason.Installing))
                     || csvs.size() > 1
                     || state.hasReason(SubscriptionReason.Upgrading);
             return new OperatorHealth(
-                    upgrading ? HealthStatus.Upgrading : HealthStatus.Installing, Readiness.IN_PROGRESS, state);
+                    upgrading ? OperatorHealthStatus.Upgrading : OperatorHealthStatus.Installing,
+                    Readiness.IN_PROGRESS,
+                    state);
         }
         return new OperatorHealth(
-                running ? HealthStatus.Degraded : HealthStatus.Failed,
+                running ? OperatorHealthStatus.Degraded : OperatorHealthStatus.Failed,
                 TRANSIENT.contains(state.reason()) ? Readiness.TRANSIENT_FAILURE : Readiness.FAILED,
                 state);
     }
@@ -279,7 +281,7 @@ public record OperatorHealth(HealthStatus status, Readiness readiness, Problem s
             return new Problem(reason, "InstallPlan " + plan.name() + " is blocked" + detail, "");
         }
         boolean upgrade = !csvs.isEmpty()
-                && PlanSteps.releases(plan.status()).stream()
+                && InstallPlanStepConverter.releases(plan.status()).stream()
                         .anyMatch(
                                 release -> release.replaces().equals(csvs.get(0).name()));
         return new Problem(
@@ -297,10 +299,10 @@ public record OperatorHealth(HealthStatus status, Readiness readiness, Problem s
 
     private static String awaitsApproval(InstallPlan plan) {
         return "the InstallPlan for " + String.join(", ", plan.spec().clusterServiceVersionNames()) + " awaits approval"
-                + PlanHold.of(plan)
+                + InstallPlanApprovalHold.of(plan)
                         .map(hold -> ". " + hold.message() + ". To approve it")
                         .orElse("") + ": " + approveCommand(plan)
-                + ReviewedFingerprints.holdMessage(plan)
+                + ReviewedPlanFingerprints.holdMessage(plan)
                         .map(why -> ". It is held because " + why)
                         .orElse("")
                 + (plan.status().message().isEmpty()

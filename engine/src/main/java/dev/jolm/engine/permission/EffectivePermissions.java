@@ -3,8 +3,8 @@ package dev.jolm.engine.permission;
 import dev.jolm.api.Resource;
 import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.v0.OperatorGroup;
-import dev.jolm.engine.group.TargetNamespaces;
-import dev.jolm.engine.rbac.PolicyRules;
+import dev.jolm.engine.group.TargetNamespaceCalculator;
+import dev.jolm.engine.rbac.PolicyRuleCoverage;
 import dev.jolm.engine.render.RenderedBundle;
 import java.util.HashSet;
 import java.util.List;
@@ -43,7 +43,7 @@ public final class EffectivePermissions {
      *
      * @throws InputException if the rules are malformed or too many
      */
-    public static EffectivePermissions of(RenderedBundle bundle, OperatorGroup group, ExistingRoles existing) {
+    public static EffectivePermissions of(RenderedBundle bundle, OperatorGroup group, ExistingRoleLookup existing) {
         return of(
                 bundle.csv(),
                 bundle.bundleObjects().stream()
@@ -55,11 +55,14 @@ public final class EffectivePermissions {
 
     /** The permissions granted by a CSV and the objects shipped with it, which must have their namespaces set. */
     public static EffectivePermissions of(
-            ClusterServiceVersion csv, List<? extends Resource> shipped, OperatorGroup group, ExistingRoles existing) {
+            ClusterServiceVersion csv,
+            List<? extends Resource> shipped,
+            OperatorGroup group,
+            ExistingRoleLookup existing) {
         List<String> listed = group.spec().targetNamespaces();
         List<String> targets = !group.status().namespaces().isEmpty()
                 ? group.status().namespaces()
-                : listed.isEmpty() ? List.of(TargetNamespaces.ALL) : listed;
+                : listed.isEmpty() ? List.of(TargetNamespaceCalculator.ALL) : listed;
         return new EffectivePermissions(PermissionCollector.of(csv, shipped, targets, existing));
     }
 
@@ -90,6 +93,6 @@ public final class EffectivePermissions {
 
     private static boolean covers(AtomicPermission held, AtomicPermission wanted) {
         return wanted.scope().andWider().anyMatch(held.scope()::equals)
-                && PolicyRules.covers(List.of(held.rule()), wanted.rule());
+                && PolicyRuleCoverage.covers(List.of(held.rule()), wanted.rule());
     }
 }

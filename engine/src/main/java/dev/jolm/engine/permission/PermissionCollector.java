@@ -11,9 +11,9 @@ import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.v0.CsvSpec;
 import dev.jolm.api.v0.CsvSpec.PolicyRule;
 import dev.jolm.catalog.BundleManifests;
-import dev.jolm.engine.group.TargetNamespaces;
+import dev.jolm.engine.group.TargetNamespaceCalculator;
 import dev.jolm.engine.rbac.CsvRoleWithBindings;
-import dev.jolm.engine.rbac.RbacObjects;
+import dev.jolm.engine.rbac.RbacObjectHelpers;
 import dev.jolm.engine.render.RenderedBundle;
 import java.util.HashSet;
 import java.util.List;
@@ -25,19 +25,22 @@ final class PermissionCollector {
     private static final int MAX_PERMISSIONS = 500_000;
 
     private final String operatorNamespace;
-    private final RoleResolver roles;
+    private final RoleRulesResolver roles;
     private final Set<AtomicPermission> permissions = new HashSet<>();
     private double counted;
 
-    private PermissionCollector(String home, RoleResolver roles) {
+    private PermissionCollector(String home, RoleRulesResolver roles) {
         this.operatorNamespace = home;
         this.roles = roles;
     }
 
     /** @param targets as in an OperatorGroup's status */
     static Set<AtomicPermission> of(
-            ClusterServiceVersion csv, List<? extends Resource> shipped, List<String> targets, ExistingRoles existing) {
-        var grants = new PermissionCollector(csv.namespace(), new RoleResolver(shipped, existing));
+            ClusterServiceVersion csv,
+            List<? extends Resource> shipped,
+            List<String> targets,
+            ExistingRoleLookup existing) {
+        var grants = new PermissionCollector(csv.namespace(), new RoleRulesResolver(shipped, existing));
         grants.addDeclared(csv.spec(), targets);
         grants.addDelegation(csv);
         for (Resource object : shipped) {
@@ -56,7 +59,7 @@ final class PermissionCollector {
 
     private void addDeclared(CsvSpec spec, List<String> targets) {
         spec.clusterPermissions().forEach(permission -> add(permission.rules(), operatorIn("")));
-        boolean everywhere = targets.contains(TargetNamespaces.ALL);
+        boolean everywhere = targets.contains(TargetNamespaceCalculator.ALL);
         List<String> namespaces = everywhere
                 ? List.of("")
                 : Stream.concat(Stream.of(operatorNamespace), targets.stream())
@@ -80,7 +83,7 @@ final class PermissionCollector {
     }
 
     private void addBinding(Resource binding) {
-        ObjectKey role = RbacObjects.roleOf(binding);
+        ObjectKey role = RbacObjectHelpers.roleOf(binding);
         Json.items(binding.json().path("subjects"))
                 .map(subject -> holder(subject, binding))
                 .distinct()

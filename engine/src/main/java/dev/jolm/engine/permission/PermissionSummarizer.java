@@ -50,7 +50,7 @@ final class PermissionSummarizer {
                 (line, namespaces) -> new PermissionSummaryLine(
                         line.holder(), namespaces, line.verbs(), line.resources(), line.names(), line.danger()));
         return lines.stream()
-                .sorted(comparing((PermissionSummaryLine line) -> DangerousPermissions.rank(line.danger()))
+                .sorted(comparing((PermissionSummaryLine line) -> DangerousPermissionClassifier.rank(line.danger()))
                         .thenComparing(line -> !line.namespaces().isEmpty())
                         .thenComparing(line -> line.resources().get(0))
                         .thenComparing(PermissionSummaryLine::describe))
@@ -73,7 +73,7 @@ final class PermissionSummarizer {
                         .toList(),
                 List.of(resource(first)),
                 first.name().isEmpty() ? List.of() : List.of(first.name()),
-                DangerousPermissions.of(permissions));
+                DangerousPermissionClassifier.of(permissions));
     }
 
     private static String resource(AtomicPermission permission) {

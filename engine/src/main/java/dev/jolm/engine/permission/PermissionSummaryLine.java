@@ -1,6 +1,6 @@
 package dev.jolm.engine.permission;
 
-import dev.jolm.api.DisplayText;
+import dev.jolm.api.UntrustedTextFormatter;
 import java.util.List;
 
 /**
@@ -33,10 +33,10 @@ public record PermissionSummaryLine(
         String where = namespaces.isEmpty()
                 ? " cluster-wide"
                 : (namespaces.size() == 1 ? " in namespace " : " in namespaces ")
-                        + DisplayText.list(namespaces, MAX_LISTED);
-        return DisplayText.oneLine((verbs.contains("*") ? "every verb" : String.join(", ", verbs))
+                        + UntrustedTextFormatter.list(namespaces, MAX_LISTED);
+        return UntrustedTextFormatter.oneLine((verbs.contains("*") ? "every verb" : String.join(", ", verbs))
                 + " on " + String.join(", ", resources)
-                + (names.isEmpty() ? "" : " named " + DisplayText.list(names, MAX_LISTED))
+                + (names.isEmpty() ? "" : " named " + UntrustedTextFormatter.list(names, MAX_LISTED))
                 + where
                 + (holder.equals(OPERATOR) ? "" : " for " + holder));
     }

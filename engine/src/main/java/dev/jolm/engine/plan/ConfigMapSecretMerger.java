@@ -29,7 +29,7 @@ public final class ConfigMapSecretMerger {
     private static final List<String> FIELDS = List.of("data", "binaryData");
     private static final String OUR_APPLY = Labels.MANAGER_NAME + "/Apply";
     private static final Set<String> LIFECYCLE_MANAGERS =
-            Set.of(OUR_APPLY, ObjectOwnership.UPSTREAM_FIELD_MANAGER + "/Update");
+            Set.of(OUR_APPLY, SharedOwnershipMetadata.UPSTREAM_FIELD_MANAGER + "/Update");
     private static final int HASH_LENGTH = 12;
 
     private record Value(String field, String text) {

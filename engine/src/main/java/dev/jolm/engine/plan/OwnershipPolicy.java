@@ -1,8 +1,8 @@
 package dev.jolm.engine.plan;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.jolm.api.DisplayText;
 import dev.jolm.api.Resource;
+import dev.jolm.api.UntrustedTextFormatter;
 import dev.jolm.engine.render.BundleObject;
 import java.util.List;
 import java.util.Optional;
@@ -27,13 +27,13 @@ public final class OwnershipPolicy {
         LEAVE
     }
 
-    public record Conflict(PlanFinding finding) implements Verdict {}
+    public record Conflict(InstallPlanProblem finding) implements Verdict {}
 
     private final BundleObject bundleObject;
-    private final ReleaseSharingObject install;
+    private final OwningRelease install;
     private final Resource live;
-    private final List<ReleaseSharingObject> users;
-    private final List<ReleaseSharingObject> others;
+    private final List<OwningRelease> users;
+    private final List<OwningRelease> others;
     private final Supplier<Resource> whole;
 
     /**
@@ -43,9 +43,9 @@ public final class OwnershipPolicy {
      */
     public OwnershipPolicy(
             BundleObject bundleObject,
-            ReleaseSharingObject install,
+            OwningRelease install,
             Resource live,
-            List<ReleaseSharingObject> users,
+            List<OwningRelease> users,
             Supplier<Resource> whole) {
         this.bundleObject = bundleObject;
         this.install = install;
@@ -58,7 +58,9 @@ public final class OwnershipPolicy {
     /** The decision when an InstallPlan runs. */
     public Verdict onInstall() {
         if (others.isEmpty()) {
-            if (bundleObject.generated() || bundleObject.bundleKind().holdsData() || ObjectOwnership.isManaged(live)) {
+            if (bundleObject.generated()
+                    || bundleObject.bundleKind().holdsData()
+                    || SharedOwnershipMetadata.isManaged(live)) {
                 return Action.WRITE;
             }
             return isEqual()
@@ -78,8 +80,8 @@ public final class OwnershipPolicy {
         return bundleObject.bundleKind().holdsData()
                 ? Action.WRITE
                 : conflict("has different content for "
-                        + DisplayText.list(
-                                others.stream().map(ReleaseSharingObject::csv).toList(), 3)
+                        + UntrustedTextFormatter.list(
+                                others.stream().map(OwningRelease::csv).toList(), 3)
                         + "; the two cannot be installed together until one of their authors renames it");
     }
 
@@ -91,8 +93,8 @@ public final class OwnershipPolicy {
         return isWriter(install) ? Action.WRITE : onInstall();
     }
 
-    private boolean isWriter(ReleaseSharingObject user) {
-        return ObjectOwnership.writer(live).equals(Optional.of(user.csv()));
+    private boolean isWriter(OwningRelease user) {
+        return SharedOwnershipMetadata.writer(live).equals(Optional.of(user.csv()));
     }
 
     /** Labels and annotations are ignored, because they differ between bundles that ship the same role. */
@@ -119,8 +121,8 @@ public final class OwnershipPolicy {
     }
 
     private Verdict conflict(String problem) {
-        return new Conflict(PlanFinding.about(
-                PlanFinding.Reason.ObjectConflict,
+        return new Conflict(InstallPlanProblem.about(
+                InstallPlanProblem.Reason.ObjectConflict,
                 bundleObject.kind() + " ",
                 bundleObject.key().toString(),
                 ", which " + install.csv().name() + " ships, " + problem));

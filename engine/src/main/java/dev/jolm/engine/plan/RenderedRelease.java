@@ -9,8 +9,8 @@ import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.v0.OperatorGroup;
 import dev.jolm.api.v0.Subscription;
 import dev.jolm.catalog.BundleManifests;
-import dev.jolm.engine.group.ComponentLabel;
-import dev.jolm.engine.group.TargetNamespaces;
+import dev.jolm.engine.group.OperatorComponentLabel;
+import dev.jolm.engine.group.TargetNamespaceCalculator;
 import dev.jolm.engine.render.BundleObject;
 import dev.jolm.engine.render.RenderConfig;
 import dev.jolm.engine.render.RenderedBundle;
@@ -29,7 +29,9 @@ public record RenderedRelease(ResolvedRelease release, ClusterServiceVersion csv
     public static RenderedRelease of(ResolvedRelease release, BundleManifests manifests, OperatorGroup group) {
         ClusterServiceVersion csv = ClusterServiceVersion.of(release.csv(manifests, group));
         return new RenderedRelease(
-                release, csv, RenderedBundle.of(manifests, TargetNamespaces.forCsv(csv, group), RenderConfig.DEFAULT));
+                release,
+                csv,
+                RenderedBundle.of(manifests, TargetNamespaceCalculator.forCsv(csv, group), RenderConfig.DEFAULT));
     }
 
     public static List<RenderedRelease> allOf(
@@ -45,7 +47,7 @@ public record RenderedRelease(ResolvedRelease release, ClusterServiceVersion csv
 
     /** The label that makes its objects components of their Operator. */
     public Map<String, String> componentLabels() {
-        return Map.of(ComponentLabel.of(release.bundle().packageName(), csv.namespace()), "");
+        return Map.of(OperatorComponentLabel.of(release.bundle().packageName(), csv.namespace()), "");
     }
 
     public List<BundleObject> crds() {
@@ -59,7 +61,7 @@ public record RenderedRelease(ResolvedRelease release, ClusterServiceVersion csv
     /** The Subscription to create, if the release is a dependency. */
     public Optional<KubeObject> subscription(ObjectKey plan) {
         return release.dependency()
-                ? Optional.of(new KubeObject(DependencySubscription.render(release, plan)))
+                ? Optional.of(new KubeObject(DependencySubscriptionRenderer.render(release, plan)))
                 : Optional.empty();
     }
 
@@ -74,16 +76,16 @@ public record RenderedRelease(ResolvedRelease release, ClusterServiceVersion csv
     }
 
     /** A finding for each manifest that cannot be installed. */
-    public List<PlanFinding> unsupported() {
+    public List<InstallPlanProblem> unsupported() {
         return bundle.unsupported().stream()
                 .map(
                         manifest -> RemovedApi.of(manifest.gvk()).isPresent()
-                                ? UnservedApiFindings.of(
+                                ? UnservedApiDiagnostics.of(
                                         manifest,
                                         manifest.annotation(RemovedApi.FILE).orElse(""),
                                         name())
-                                : PlanFinding.about(
-                                        PlanFinding.Reason.UnsupportedResource,
+                                : InstallPlanProblem.about(
+                                        InstallPlanProblem.Reason.UnsupportedResource,
                                         name() + " ships " + manifest.gvk() + " ",
                                         manifest.name(),
                                         ", but a bundle may not contain that kind; its author must remove it, or have the operator create it"))

@@ -11,8 +11,8 @@ import dev.jolm.api.v0.OperatorGroup;
 import dev.jolm.api.v0.Subscription;
 import dev.jolm.catalog.BundleManifests;
 import dev.jolm.catalog.BundleProperty;
-import dev.jolm.catalog.PropertiesAnnotation;
-import dev.jolm.engine.group.ComponentLabel;
+import dev.jolm.catalog.CsvPropertiesAnnotation;
+import dev.jolm.engine.group.OperatorComponentLabel;
 import dev.jolm.engine.group.OperatorGroupMembership;
 import dev.jolm.engine.render.BundleManifestPreparer;
 import java.util.Set;
@@ -46,7 +46,7 @@ public record ResolvedRelease(
     /** Empty if the properties cannot be parsed. */
     public Set<Gvk> providedApis() {
         try {
-            return PropertiesAnnotation.read(properties).stream()
+            return CsvPropertiesAnnotation.read(properties).stream()
                     .filter(property -> property.type().equals(BundleProperty.GVK))
                     .map(BundleProperty::gvk)
                     .collect(Collectors.toSet());
@@ -58,7 +58,8 @@ public record ResolvedRelease(
     /** The CSV to create. It already has its OperatorGroup annotations, which saves a write and a rollout. */
     public ObjectNode csv(BundleManifests manifests, OperatorGroup group) {
         ObjectNode object = BundleManifestPreparer.placeCsv(manifests.csv(), group.namespace());
-        object.withObject("/metadata/labels").put(ComponentLabel.of(bundle.packageName(), group.namespace()), "");
+        object.withObject("/metadata/labels")
+                .put(OperatorComponentLabel.of(bundle.packageName(), group.namespace()), "");
         ObjectNode annotations = object.withObject("/metadata/annotations");
         OperatorGroupMembership.annotations(group).forEach(annotations::put);
         annotations

@@ -3,7 +3,7 @@ package dev.jolm.engine.preview;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonInclude.Include;
 import dev.jolm.api.Problem;
-import dev.jolm.engine.permission.PermissionChange;
+import dev.jolm.engine.permission.PermissionDiff;
 import java.util.List;
 
 /**
@@ -23,12 +23,12 @@ import java.util.List;
 public record ChangePreview(
         String namespace,
         List<ReleasePreview> operators,
-        List<PlanPreview> plans,
+        List<InstallPlanPreview> plans,
         String fingerprint,
-        ImageChange images,
-        List<CrdChange> crds,
+        ImageChangePreview images,
+        List<CrdChangePreview> crds,
         List<ObjectChangePreview> objects,
-        PermissionChange permissions,
+        PermissionDiff permissions,
         List<Problem> problems,
         List<Problem> notes) {
     /** The reason for a transient problem, such as a bundle that is still being fetched. */
@@ -41,10 +41,10 @@ public record ChangePreview(
                 List.of(),
                 List.of(),
                 "",
-                ImageChange.NONE,
+                ImageChangePreview.NONE,
                 List.of(),
                 List.of(),
-                new PermissionChange(List.of(), List.of()),
+                new PermissionDiff(List.of(), List.of()),
                 problems,
                 notes);
     }

@@ -31,7 +31,8 @@ import java.util.stream.Stream;
  */
 public record CsvRoleWithBindings(ObjectKey owner, Resource role, List<Resource> bindings) {
     /** The extra rule for an operator that watches all namespaces. */
-    public static final CsvSpec.PolicyRule READ_NAMESPACES = RbacObjects.rule(RbacObjects.READ, "", "namespaces");
+    public static final CsvSpec.PolicyRule READ_NAMESPACES =
+            RbacObjectHelpers.rule(RbacObjectHelpers.READ, "", "namespaces");
 
     /** Set on the roles and bindings that are generated from a CSV's permissions. */
     public static final String HASH = "olm.permissions.hash";
@@ -53,7 +54,7 @@ public record CsvRoleWithBindings(ObjectKey owner, Resource role, List<Resource>
                         withDeclaredRules(role, csv),
                         bindings.stream()
                                 .filter(binding -> isSource(binding, owner)
-                                        && RbacObjects.roleOf(binding).equals(role.key()))
+                                        && RbacObjectHelpers.roleOf(binding).equals(role.key()))
                                 .map(binding -> withDeclaredAccounts(binding, csv))
                                 .toList()))
                 .toList();
@@ -117,11 +118,11 @@ public record CsvRoleWithBindings(ObjectKey owner, Resource role, List<Resource>
         }
         List<ObjectNode> objects = new ArrayList<>(List.of(derivedRole));
         for (Resource binding : bindings) {
-            objects.add(RbacObjects.bind(
+            objects.add(RbacObjectHelpers.bind(
                     derive(binding, bindingType, target, suffix),
                     roleType,
                     role.name() + suffix,
-                    RbacObjects.subjects(binding)));
+                    RbacObjectHelpers.subjects(binding)));
         }
         return objects;
     }
@@ -150,13 +151,15 @@ public record CsvRoleWithBindings(ObjectKey owner, Resource role, List<Resource>
                 .flatMap(permission -> permission.rules().stream())
                 .distinct()
                 .toList();
-        List<CsvSpec.PolicyRule> held = RbacObjects.rules(role);
-        if (held.stream().allMatch(rule -> PolicyRules.covers(declared, rule))) {
+        List<CsvSpec.PolicyRule> held = RbacObjectHelpers.rules(role);
+        if (held.stream().allMatch(rule -> PolicyRuleCoverage.covers(declared, rule))) {
             return role;
         }
-        return new KubeObject(RbacObjects.withRules(
+        return new KubeObject(RbacObjectHelpers.withRules(
                 role.json().deepCopy(),
-                declared.stream().filter(rule -> PolicyRules.covers(held, rule)).toList()));
+                declared.stream()
+                        .filter(rule -> PolicyRuleCoverage.covers(held, rule))
+                        .toList()));
     }
 
     /** A subject's namespace defaults to its binding's, so a binding in another namespace must set it explicitly. */
@@ -164,7 +167,7 @@ public record CsvRoleWithBindings(ObjectKey owner, Resource role, List<Resource>
         Set<String> accounts = csv.spec().permissions().stream()
                 .map(CsvSpec.Permission::serviceAccountName)
                 .collect(toSet());
-        List<Subject> declared = RbacObjects.subjects(binding).stream()
+        List<Subject> declared = RbacObjectHelpers.subjects(binding).stream()
                 .filter(subject -> BuiltInTypes.SERVICE_ACCOUNT.kind().equals(subject.getKind())
                         && accounts.contains(subject.getName())
                         && List.of("", csv.namespace()).contains(Objects.toString(subject.getNamespace(), "")))

@@ -51,7 +51,7 @@ public final class BundleManifestPreparer {
         if (kind == BundleObjectKind.SERVICE) {
             WebhookDeployment.of(csv).stream()
                     .filter(server -> server.service().name().equals(shipped.name()))
-                    .forEach(server -> WebhookDeploymentObjects.alignService(server, object));
+                    .forEach(server -> WebhookDeploymentObjectRenderer.alignService(server, object));
         }
         return new BundleObject(
                 object, kind, false, shipped.annotation(RemovedApi.FILE).orElse(""));

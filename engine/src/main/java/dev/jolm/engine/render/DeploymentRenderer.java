@@ -20,7 +20,7 @@ public final class DeploymentRenderer {
             String release,
             CsvSpec.Deployment entry,
             InstallTarget target,
-            Optional<CertificateMounts> certificate,
+            Optional<ServingCertificateMounts> certificate,
             DeploymentOverrides overrides) {
         ObjectNode spec = DeploymentShapeValidator.spec(entry).put("revisionHistoryLimit", 1);
         ObjectNode template = spec.withObjectProperty("template");

@@ -11,7 +11,7 @@ import dev.jolm.api.ObjectKey;
 import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.v0.CsvSpec;
 import dev.jolm.engine.rbac.CsvRoleWithBindings;
-import dev.jolm.engine.rbac.RbacObjects;
+import dev.jolm.engine.rbac.RbacObjectHelpers;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -53,13 +53,14 @@ final class PermissionRenderer {
 
     private static List<ObjectNode> grant(
             InstallTarget target, CsvSpec.Permission permission, String name, ApiType roleType, ApiType bindingType) {
-        ObjectNode role = RbacObjects.withRules(
+        ObjectNode role = RbacObjectHelpers.withRules(
                 target.addOwnerLabels(roleType.newObject(target.namespace(), name)), permission.rules());
         role.withObject("/metadata/labels")
                 .put(CsvRoleWithBindings.HASH, Hashes.sha224Base62(hashedText(role.path("rules"))));
 
         ObjectNode binding = target.addOwnerLabels(bindingType.newObject(target.namespace(), name));
-        RbacObjects.bind(binding, roleType, name, new ObjectKey(target.namespace(), permission.serviceAccountName()));
+        RbacObjectHelpers.bind(
+                binding, roleType, name, new ObjectKey(target.namespace(), permission.serviceAccountName()));
         ObjectNode bound = Json.object().set("RoleRef", binding.get("roleRef"));
         bound.set("Subjects", binding.get("subjects"));
         binding.withObject("/metadata/labels").put(CsvRoleWithBindings.HASH, Hashes.sha224Base62(hashedText(bound)));

@@ -12,8 +12,8 @@ import dev.jolm.api.Resource;
 import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.v0.CsvSpec;
 import dev.jolm.catalog.BundleManifests;
-import dev.jolm.engine.rbac.ApiRoles;
 import dev.jolm.engine.rbac.CsvRoleWithBindings;
+import dev.jolm.engine.rbac.ProvidedApiRoleRenderer;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -116,17 +116,21 @@ public final class RenderedBundle {
 
     public ObjectNode deployment(CsvSpec.Deployment entry) {
         return DeploymentRenderer.render(
-                csv.name(), entry, target, server(entry).map(WebhookDeploymentObjects::mounts), config.overrides());
+                csv.name(),
+                entry,
+                target,
+                server(entry).map(WebhookDeploymentObjectRenderer::mounts),
+                config.overrides());
     }
 
     /** The objects of each Deployment that serves webhooks or APIServices. */
-    public List<WebhookDeploymentObjects> servers() {
+    public List<WebhookDeploymentObjectRenderer> servers() {
         return WebhookDeployment.of(csv).stream()
-                .map(server -> new WebhookDeploymentObjects(server, target, config))
+                .map(server -> new WebhookDeploymentObjectRenderer(server, target, config))
                 .toList();
     }
 
-    public Optional<WebhookDeploymentObjects> server(CsvSpec.Deployment entry) {
+    public Optional<WebhookDeploymentObjectRenderer> server(CsvSpec.Deployment entry) {
         return servers().stream()
                 .filter(objects -> objects.server().deployment().name().equals(entry.name()))
                 .findFirst();
@@ -144,14 +148,14 @@ public final class RenderedBundle {
 
     /** The ClusterRoles that give users access to the operator's APIs. They are owned by the CRDs and APIServices. */
     public List<ObjectNode> apiRoles() {
-        Map<String, Map<ApiRoles.Api, Resource>> byStem = new TreeMap<>();
-        for (ApiRoles.Api api : ApiRoles.apis(csv)) {
+        Map<String, Map<ProvidedApiRoleRenderer.Api, Resource>> byStem = new TreeMap<>();
+        for (ProvidedApiRoleRenderer.Api api : ProvidedApiRoleRenderer.apis(csv)) {
             Resource definition = config.existing(api.definedBy(), ObjectKey.cluster(api.definition()))
                     .orElseGet(() -> new KubeObject(api.definedBy().newObject("", api.definition())));
             byStem.computeIfAbsent(api.stem(), stem -> new LinkedHashMap<>()).put(api, definition);
         }
         return byStem.entrySet().stream()
-                .flatMap(stem -> ApiRoles.of(stem.getKey(), stem.getValue()).stream())
+                .flatMap(stem -> ProvidedApiRoleRenderer.of(stem.getKey(), stem.getValue()).stream())
                 .toList();
     }
 

@@ -45,7 +45,7 @@ final class AvailableReleases {
     List<Channel> channels() {
         String named = requirement.channel();
         List<Channel> allowed = named.isEmpty()
-                ? CatalogIndex.channelsInOrder(found)
+                ? BundleConstraintIndex.channelsInOrder(found)
                 : found.channel(named).stream().toList();
         if (allowed.isEmpty()) {
             throw new InputException("there is no channel");
@@ -67,7 +67,7 @@ final class AvailableReleases {
 
     List<VisibleCatalogs.Offer> offered(Channel channel, List<ChannelNode> nodes) {
         return nodes.stream()
-                .flatMap(node -> CatalogIndex.Listing.of(found, channel, node.entry()).stream())
+                .flatMap(node -> BundleConstraintIndex.Listing.of(found, channel, node.entry()).stream())
                 .map(listing -> catalogs.offer(requirement.catalog(), listing))
                 .toList();
     }
@@ -104,8 +104,8 @@ final class AvailableReleases {
         return requirement.history().succeeded().stream();
     }
 
-    private static CatalogIndex.Listing listing(Channel channel, Bundle bundle) {
-        return new CatalogIndex.Listing(
+    private static BundleConstraintIndex.Listing listing(Channel channel, Bundle bundle) {
+        return new BundleConstraintIndex.Listing(
                 bundle, channel.name(), new Channel.Entry(bundle.name(), "", List.of(), ""), false);
     }
 }

@@ -25,8 +25,8 @@ final class CandidateFinder {
             RequirementCandidates.@Nullable Current installed,
             VisibleCatalogs catalogs,
             ResolutionRequest.Target target) {
-        Optional<ResolutionOutcome.Failed> missing =
-                requirement.rejection().or(() -> ResolutionNotFoundErrors.check(requirement, catalogs));
+        Optional<GroupResolutionOutcome.Failed> missing =
+                requirement.rejection().or(() -> ResolutionNotFoundDiagnostics.check(requirement, catalogs));
         if (missing.isPresent()) {
             return RequirementCandidates.failed(requirement, installed, missing.get());
         }
@@ -50,7 +50,7 @@ final class CandidateFinder {
                     "In package " + found.name() + " of catalog " + requirement.catalog() + ", " + e.getMessage() + ".";
             String remedy = "The catalog's author must fix this; until then, use another channel or catalog.";
             return RequirementCandidates.failed(
-                    requirement, installed, ResolutionOutcome.Failed.prevented(cause, remedy, List.of()));
+                    requirement, installed, GroupResolutionOutcome.Failed.prevented(cause, remedy, List.of()));
         }
     }
 
@@ -60,7 +60,7 @@ final class CandidateFinder {
             return RequirementCandidates.failed(
                     requirement,
                     null,
-                    ResolutionNotFoundErrors.startingCsv(requirement, available.found(), available.channels()));
+                    ResolutionNotFoundDiagnostics.startingCsv(requirement, available.found(), available.channels()));
         }
         Channel channel = available.channels().get(0);
         if (pin.isPresent()) {
@@ -87,8 +87,8 @@ final class CandidateFinder {
 
     private RequirementCandidates move(RequirementCandidates.Current installed, ResolutionRequest.Target target) {
         Channel channel = followedFrom(installed.operator());
-        var upgrades = new UpgradeFinder(available);
-        var rollbacks = new RollbackFinder(available, target.served());
+        var upgrades = new UpgradeCandidateFinder(available);
+        var rollbacks = new RollbackCandidateFinder(available, target.served());
         return pin.map(found ->
                         new PinnedCandidateFinder(available, found, channel).move(installed, upgrades, rollbacks))
                 .or(() -> rollbacks.fromUnfinished(installed, channel, pin))
@@ -102,7 +102,9 @@ final class CandidateFinder {
     private Channel followedFrom(InstalledRelease installed) {
         Channel first = available.channels().get(0);
         if (first.entry(installed.name()).isPresent()
-                || !new UpgradeEdges().successors(installed, first, available).isEmpty()) {
+                || !new UpgradeEdgeFinder()
+                        .successors(installed, first, available)
+                        .isEmpty()) {
             return first;
         }
         return available.channels().stream()

@@ -23,9 +23,9 @@ final class CandidateRelease {
      *
      * @param text completes a sentence that starts with the release's name
      */
-    record Disqualifier(HoldBackNote.Reason reason, String text) {
+    record Disqualifier(UpgradeHeldBackNote.Reason reason, String text) {
         static Disqualifier invalid(InputException problem) {
-            return new Disqualifier(HoldBackNote.Reason.InvalidRelease, "is invalid: " + problem.getMessage());
+            return new Disqualifier(UpgradeHeldBackNote.Reason.InvalidRelease, "is invalid: " + problem.getMessage());
         }
     }
 
@@ -62,8 +62,8 @@ final class CandidateRelease {
         }
         if (candidateProperties.properties().stream()
                 .anyMatch(property -> property.type().equals(BundleProperty.DEPRECATED))) {
-            disqualifiers.add(
-                    new Disqualifier(HoldBackNote.Reason.DeprecatedRelease, "is withdrawn (property olm.deprecated)"));
+            disqualifiers.add(new Disqualifier(
+                    UpgradeHeldBackNote.Reason.DeprecatedRelease, "is withdrawn (property olm.deprecated)"));
         }
         try {
             requirements.addAll(DependencyRequirement.among(candidateProperties.properties()));

@@ -2,9 +2,9 @@ package dev.jolm.engine.resolve;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.jolm.api.DisplayText;
 import dev.jolm.api.Labels;
 import dev.jolm.api.RemovedApi;
+import dev.jolm.api.UntrustedTextFormatter;
 import dev.jolm.engine.resolve.constraint.BundleConstraint;
 import java.util.ArrayDeque;
 import java.util.Collection;
@@ -29,7 +29,7 @@ final class ConflictExplanation {
     private final CandidateRelease subject;
 
     /** In the order in which they are reported. */
-    private final Set<SolverFact> facts = new LinkedHashSet<>();
+    private final Set<SolverConstraint> facts = new LinkedHashSet<>();
 
     /** The releases that the facts are about, the subject first. */
     private final Set<CandidateRelease> involved = new LinkedHashSet<>();
@@ -38,7 +38,7 @@ final class ConflictExplanation {
         this.problem = problem;
         this.subject = objection.release();
         follow(List.of(subject), objection.facts());
-        for (SolverFact fact : objection.facts()) {
+        for (SolverConstraint fact : objection.facts()) {
             List<CandidateRelease> held = forcedBy(fact);
             if (!held.isEmpty()) {
                 facts.add(fact);
@@ -49,12 +49,12 @@ final class ConflictExplanation {
     }
 
     /** Follows dependencies, so that each sentence is about a release that an earlier sentence has named. */
-    private void follow(Collection<CandidateRelease> start, List<SolverFact> cited) {
+    private void follow(Collection<CandidateRelease> start, List<SolverConstraint> cited) {
         Deque<CandidateRelease> queue = new ArrayDeque<>(start);
         while (!queue.isEmpty()) {
             CandidateRelease release = queue.remove();
             if (involved.add(release)) {
-                for (SolverFact fact : problem.factsAbout(release)) {
+                for (SolverConstraint fact : problem.factsAbout(release)) {
                     if (cited.contains(fact) && facts.add(fact)) {
                         found(fact).ifPresent(found -> queue.addAll(found.releases()));
                     }
@@ -64,18 +64,18 @@ final class ConflictExplanation {
     }
 
     /** The releases of which a fact forces at least one to be in the namespace. */
-    private List<CandidateRelease> forcedBy(SolverFact fact) {
-        if (fact instanceof SolverFact.Requested requested) {
+    private List<CandidateRelease> forcedBy(SolverConstraint fact) {
+        if (fact instanceof SolverConstraint.Requested requested) {
             return problem.candidatesOf(requested.requirement()).releases();
         }
-        if (fact instanceof SolverFact.Selected selected) {
+        if (fact instanceof SolverConstraint.Selected selected) {
             return List.of(selected.release());
         }
-        return fact instanceof SolverFact.Kept kept ? List.of(kept.release()) : List.of();
+        return fact instanceof SolverConstraint.Kept kept ? List.of(kept.release()) : List.of();
     }
 
-    private Optional<DependencyProviderFinder.Found> found(SolverFact fact) {
-        return fact instanceof SolverFact.Requires requires
+    private Optional<DependencyProviderFinder.Found> found(SolverConstraint fact) {
+        return fact instanceof SolverConstraint.Requires requires
                         && !requires.requirement().forbids()
                 ? Optional.of(problem.providers().of(requires.requirement().constraint()))
                 : Optional.empty();
@@ -92,7 +92,7 @@ final class ConflictExplanation {
     /** Whether an unavailable catalog might provide the missing dependency. */
     boolean dependsOnCatalogs() {
         return facts.stream()
-                .anyMatch(fact -> fact instanceof SolverFact.Requires requires
+                .anyMatch(fact -> fact instanceof SolverConstraint.Requires requires
                         && !requires.requirement().forbids()
                         && !isDecidedHere(requires.requirement().constraint()));
     }
@@ -112,12 +112,12 @@ final class ConflictExplanation {
                                 || candidates.failure().awaited().isEmpty());
     }
 
-    HoldBackNote.Reason reason() {
+    UpgradeHeldBackNote.Reason reason() {
         if (facts.stream().anyMatch(fact -> !forcedBy(fact).isEmpty())) {
-            return HoldBackNote.Reason.Conflict;
+            return UpgradeHeldBackNote.Reason.Conflict;
         }
-        for (SolverFact fact : facts) {
-            if (fact instanceof SolverFact.Unusable unusable) {
+        for (SolverConstraint fact : facts) {
+            if (fact instanceof SolverConstraint.Unusable unusable) {
                 return unusable.disqualifier().reason();
             }
         }
@@ -125,7 +125,7 @@ final class ConflictExplanation {
                 .flatMap(fact -> found(fact).stream())
                 .anyMatch(
                         found -> found.releases().isEmpty() && found.withheld().isEmpty());
-        return lacking ? HoldBackNote.Reason.RequirementNotMet : HoldBackNote.Reason.Conflict;
+        return lacking ? UpgradeHeldBackNote.Reason.RequirementNotMet : UpgradeHeldBackNote.Reason.Conflict;
     }
 
     /** One sentence for each fact. */
@@ -133,14 +133,14 @@ final class ConflictExplanation {
         if (solverGaveUp()) {
             return "The requirements of " + subject + " are too complex to solve within the resolver's limit.";
         }
-        List<SolverFact> reported = factsToReport();
+        List<SolverConstraint> reported = factsToReport();
         String text = reported.stream().map(this::sentence).collect(joining(" "));
         int omitted = facts.size() - reported.size();
         return omitted == 0 ? text : text + " (Further causes omitted: " + omitted + ".)";
     }
 
     /** Old releases of a package tend to add variants of the same cause, which must not crowd out other causes. */
-    private List<SolverFact> factsToReport() {
+    private List<SolverConstraint> factsToReport() {
         if (facts.size() <= MAX_SENTENCES) {
             return List.copyOf(facts);
         }
@@ -151,33 +151,33 @@ final class ConflictExplanation {
                 .toList();
     }
 
-    private static Object topic(SolverFact fact) {
-        if (fact instanceof SolverFact.Requires requires) {
+    private static Object topic(SolverConstraint fact) {
+        if (fact instanceof SolverConstraint.Requires requires) {
             return requires.holder();
         }
-        return fact instanceof SolverFact.Unusable unusable ? unusable.holder() : fact;
+        return fact instanceof SolverConstraint.Unusable unusable ? unusable.holder() : fact;
     }
 
-    private String sentence(SolverFact fact) {
-        if (fact instanceof SolverFact.Requires requires) {
+    private String sentence(SolverConstraint fact) {
+        if (fact instanceof SolverConstraint.Requires requires) {
             return holders(fact) + requirement(requires);
         }
-        if (fact instanceof SolverFact.Unusable unusable) {
+        if (fact instanceof SolverConstraint.Unusable unusable) {
             return withPeriod(holders(fact) + " " + unusable.disqualifier().text());
         }
-        if (fact instanceof SolverFact.Requested requested) {
+        if (fact instanceof SolverConstraint.Requested requested) {
             return describeRequirement(problem.candidatesOf(requested.requirement())) + ".";
         }
-        if (fact instanceof SolverFact.Selected selected) {
+        if (fact instanceof SolverConstraint.Selected selected) {
             return problem.candidatesOf(selected.requirement()).requirement().owner()
                     + ", which takes precedence, selects " + selected.release() + ".";
         }
-        return fact instanceof SolverFact.Kept kept
+        return fact instanceof SolverConstraint.Kept kept
                 ? describeKept(kept.release())
-                : describeClaim(((SolverFact.Unique) fact).claim());
+                : describeClaim(((SolverConstraint.Unique) fact).claim());
     }
 
-    private String holders(SolverFact fact) {
+    private String holders(SolverConstraint fact) {
         List<CandidateRelease> holders = involved.stream()
                 .filter(release -> problem.factsAbout(release).contains(fact))
                 .toList();
@@ -191,14 +191,14 @@ final class ConflictExplanation {
                 : first + ", like " + others + (others == 1 ? " other release," : " other releases,");
     }
 
-    private String requirement(SolverFact.Requires fact) {
+    private String requirement(SolverConstraint.Requires fact) {
         BundleConstraint constraint = fact.requirement().constraint();
         String authorMessages = fact.requirement().failureMessages().stream()
                 .limit(MAX_NAMES)
-                .map(message -> " Its author says: " + withPeriod(DisplayText.shorten(message, 300)))
+                .map(message -> " Its author says: " + withPeriod(UntrustedTextFormatter.shorten(message, 300)))
                 .collect(joining());
         if (constraint instanceof BundleConstraint.Not not) {
-            return " cannot be installed together with " + DisplayText.list(not.parts(), MAX_NAMES) + "."
+            return " cannot be installed together with " + UntrustedTextFormatter.list(not.parts(), MAX_NAMES) + "."
                     + authorMessages;
         }
         DependencyProviderFinder.Found found = problem.providers().of(constraint);
@@ -210,8 +210,8 @@ final class ConflictExplanation {
 
     private String describeProviders(BundleConstraint constraint, DependencyProviderFinder.Found found) {
         String withheld = found.withheld().stream()
-                .filter(candidates ->
-                        found.releases().isEmpty() || !facts.contains(new SolverFact.Requested(candidates.name())))
+                .filter(candidates -> found.releases().isEmpty()
+                        || !facts.contains(new SolverConstraint.Requested(candidates.name())))
                 .limit(MAX_NAMES)
                 .map(candidates -> ", but " + describeRequirement(candidates))
                 .collect(joining());
@@ -249,7 +249,7 @@ final class ConflictExplanation {
                         ? some.get(0).name()
                         : some.size() + " releases of " + packageOrName(some.get(0)))
                 .toList();
-        return DisplayText.list(names, MAX_NAMES);
+        return UntrustedTextFormatter.list(names, MAX_NAMES);
     }
 
     private static String packageOrName(CandidateRelease release) {
@@ -270,7 +270,8 @@ final class ConflictExplanation {
             return start
                     + (offered.isEmpty()
                             ? " stays at " + current
-                            : " is at " + current + " and can upgrade only to " + DisplayText.list(offered, MAX_NAMES));
+                            : " is at " + current + " and can upgrade only to "
+                                    + UntrustedTextFormatter.list(offered, MAX_NAMES));
         }
         return offered.isEmpty()
                 ? start + ", which controls package " + candidates.packageName() + ", cannot be resolved"
@@ -301,7 +302,7 @@ final class ConflictExplanation {
                 .forEach(release -> claimingReleases.putIfAbsent(packageOrName(release), release));
         return claim instanceof CandidateRelease.Claim.OnApi onApi
                 ? "API " + onApi.api() + " can have only one provider, but is provided by "
-                        + DisplayText.list(claimingReleases.values(), MAX_NAMES) + "."
+                        + UntrustedTextFormatter.list(claimingReleases.values(), MAX_NAMES) + "."
                 : "Only one CSV can be named " + ((CandidateRelease.Claim.OnName) claim).name() + ".";
     }
 
@@ -333,12 +334,12 @@ final class ConflictExplanation {
 
     private boolean isAboutSubject() {
         return problem.factsAbout(subject).stream()
-                .anyMatch(fact -> fact instanceof SolverFact.Unusable && facts.contains(fact));
+                .anyMatch(fact -> fact instanceof SolverConstraint.Unusable && facts.contains(fact));
     }
 
     private String conflictRemedy() {
-        for (SolverFact fact : facts) {
-            if (fact instanceof SolverFact.Kept kept && kept.release().is(CandidateRelease.Origin.SERVING)) {
+        for (SolverConstraint fact : facts) {
+            if (fact instanceof SolverConstraint.Kept kept && kept.release().is(CandidateRelease.Origin.SERVING)) {
                 String there = "namespace " + kept.release().home().namespace();
                 return kept.release().packageName().equals(subject.packageName())
                         ? "Use that operator and delete this Subscription, or change the OperatorGroup of " + there
@@ -346,14 +347,14 @@ final class ConflictExplanation {
                         : "Change or remove the operator in " + there
                                 + ", or change its OperatorGroup so that it does not target this namespace.";
             }
-            if (fact instanceof SolverFact.Kept kept
+            if (fact instanceof SolverConstraint.Kept kept
                     && problem.ownerOf(kept.release()).isEmpty()) {
                 return "Subscribe to the package of " + kept.release()
                         + " so that it can be upgraded, or delete that CSV.";
             }
         }
         Set<String> others = new TreeSet<>();
-        for (SolverFact fact : facts) {
+        for (SolverConstraint fact : facts) {
             forcedBy(fact)
                     .forEach(
                             release -> problem.ownerOf(release).ifPresent(candidates -> others.add(candidates.name())));
@@ -362,7 +363,7 @@ final class ConflictExplanation {
         problem.ownerOf(subject).ifPresent(own -> others.remove(own.name()));
         return others.isEmpty()
                 ? "Choose another channel, or add a catalog with compatible releases."
-                : "Change this Subscription or Subscription " + DisplayText.list(others, MAX_NAMES)
+                : "Change this Subscription or Subscription " + UntrustedTextFormatter.list(others, MAX_NAMES)
                         + " so that they are compatible, or remove one.";
     }
 

@@ -8,7 +8,7 @@ import dev.jolm.api.Version;
 import dev.jolm.api.VersionRange;
 import dev.jolm.catalog.Catalog;
 import dev.jolm.engine.resolve.constraint.BundleConstraint;
-import dev.jolm.engine.resolve.constraint.CelBudget;
+import dev.jolm.engine.resolve.constraint.CelCostBudget;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -85,7 +85,7 @@ final class DependencyProviderFinder {
     }
 
     private Found search(BundleConstraint constraint) {
-        CelBudget budget = new CelBudget();
+        CelCostBudget budget = new CelCostBudget();
         Predicate<CandidateRelease> passes = release -> constraint.test(release.properties(), budget);
         Set<CandidateRelease> releases =
                 new LinkedHashSet<>(installed.stream().filter(passes).toList());
@@ -101,9 +101,9 @@ final class DependencyProviderFinder {
         Set<String> withheld = new TreeSet<>();
         List<String> excluded = new ArrayList<>();
         for (VisibleCatalog catalog : catalogs.all()) {
-            CatalogIndex.Matches matches = matches(catalog, constraint);
+            BundleConstraintIndex.Matches matches = matches(catalog, constraint);
             excluded.addAll(matches.excluded());
-            for (CatalogIndex.Listing listing : matches.listings()) {
+            for (BundleConstraintIndex.Listing listing : matches.listings()) {
                 if (required.containsKey(listing.bundle().packageName())) {
                     withheld.add(listing.bundle().packageName());
                 } else {
@@ -118,12 +118,13 @@ final class DependencyProviderFinder {
         return new Found(releases, List.copyOf(required.values()), excluded);
     }
 
-    private static CatalogIndex.Matches matches(VisibleCatalog catalog, BundleConstraint constraint) {
+    private static BundleConstraintIndex.Matches matches(VisibleCatalog catalog, BundleConstraint constraint) {
         Catalog content = catalog.content();
         if (content == null) {
-            return new CatalogIndex.Matches(List.of(), List.of(), "");
+            return new BundleConstraintIndex.Matches(List.of(), List.of(), "");
         }
-        CatalogIndex.Matches matches = CatalogIndex.of(content).matching(constraint);
+        BundleConstraintIndex.Matches matches =
+                BundleConstraintIndex.of(content).matching(constraint);
         if (!matches.failure().isEmpty()) {
             throw new InputException(matches.failure());
         }

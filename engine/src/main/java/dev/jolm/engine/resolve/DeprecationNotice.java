@@ -1,6 +1,6 @@
 package dev.jolm.engine.resolve;
 
-import dev.jolm.api.DisplayText;
+import dev.jolm.api.UntrustedTextFormatter;
 import dev.jolm.catalog.Bundle;
 import dev.jolm.catalog.CatalogPackage;
 import dev.jolm.catalog.Channel;
@@ -55,6 +55,8 @@ public record DeprecationNotice(Type type, String message) {
         return text.isEmpty()
                 ? Optional.empty()
                 : Optional.of(new DeprecationNotice(
-                        type, DisplayText.shorten(DisplayText.printable(subject + ": " + text), MAX_LENGTH)));
+                        type,
+                        UntrustedTextFormatter.shorten(
+                                UntrustedTextFormatter.printable(subject + ": " + text), MAX_LENGTH)));
     }
 }

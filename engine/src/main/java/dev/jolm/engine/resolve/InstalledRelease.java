@@ -1,8 +1,8 @@
 package dev.jolm.engine.resolve;
 
-import dev.jolm.api.DisplayText;
 import dev.jolm.api.InputException;
 import dev.jolm.api.ObjectKey;
+import dev.jolm.api.UntrustedTextFormatter;
 import dev.jolm.api.Version;
 import dev.jolm.catalog.BundleProperty;
 import dev.jolm.engine.resolve.constraint.CandidateProperties;
@@ -69,7 +69,7 @@ public record InstalledRelease(
     }
 
     String describeReplaced() {
-        return DisplayText.list(progress.replacing, 3);
+        return UntrustedTextFormatter.list(progress.replacing, 3);
     }
 
     boolean canReturnTo(String release) {

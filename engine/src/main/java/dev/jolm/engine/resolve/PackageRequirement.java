@@ -27,7 +27,7 @@ public record PackageRequirement(
         String installed,
         History history,
         Set<Option> options,
-        Optional<ResolutionOutcome.Failed> rejection) {
+        Optional<GroupResolutionOutcome.Failed> rejection) {
     /**
      * The object that declares a requirement, as it is named in messages.
      *

@@ -1,7 +1,7 @@
 package dev.jolm.engine.resolve;
 
-import dev.jolm.api.DisplayText;
 import dev.jolm.api.InputException;
+import dev.jolm.api.UntrustedTextFormatter;
 import dev.jolm.api.Version;
 import dev.jolm.api.upgrade.VersionPin;
 import dev.jolm.catalog.CatalogPackage;
@@ -55,7 +55,9 @@ final class PinnedCandidateFinder {
     }
 
     RequirementCandidates move(
-            RequirementCandidates.Current installed, UpgradeFinder upgrades, RollbackFinder rollbacks) {
+            RequirementCandidates.Current installed,
+            UpgradeCandidateFinder upgrades,
+            RollbackCandidateFinder rollbacks) {
         InstalledRelease operator = installed.operator();
         String name = operator.name();
         Version version = operator.version();
@@ -69,11 +71,11 @@ final class PinnedCandidateFinder {
     }
 
     private RequirementCandidates forward(
-            RequirementCandidates.Current installed, List<ChannelNode> ahead, UpgradeFinder upgrades) {
+            RequirementCandidates.Current installed, List<ChannelNode> ahead, UpgradeCandidateFinder upgrades) {
         String name = installed.operator().name();
         Version version = installed.operator().version();
         List<ChannelNode> steps = pinned.steps(name, version);
-        List<HoldBackNote> notes = new ArrayList<>();
+        List<UpgradeHeldBackNote> notes = new ArrayList<>();
         Optional<ChannelNode> missed = ahead.stream()
                 .filter(node -> steps.isEmpty() && !available.abandoned().contains(node.name()))
                 .findFirst();
@@ -84,13 +86,13 @@ final class PinnedCandidateFinder {
             if (!pin.contains(version)) {
                 return RequirementCandidates.failed(requirement, installed, unsatisfiable(cause));
             }
-            notes.add(HoldBackNote.of(HoldBackNote.Reason.HeadUnreachable, cause));
+            notes.add(UpgradeHeldBackNote.of(UpgradeHeldBackNote.Reason.HeadUnreachable, cause));
         }
         notes.addAll(newerOutside(ahead.isEmpty() ? version : ahead.get(0).version()));
         return upgrades.to(installed, pinned.channel(), steps, notes);
     }
 
-    private RequirementCandidates back(RequirementCandidates.Current installed, RollbackFinder rollbacks) {
+    private RequirementCandidates back(RequirementCandidates.Current installed, RollbackCandidateFinder rollbacks) {
         List<VisibleCatalogs.Offer> inside = available.inside(pinned, pin).stream()
                 .filter(offer -> offer.version().compareTo(installed.operator().version()) <= 0)
                 .toList();
@@ -101,10 +103,10 @@ final class PinnedCandidateFinder {
                 : rollbacks.to(installed, pinned.channel(), older);
     }
 
-    private List<HoldBackNote> newerOutside(Version reached) {
+    private List<UpgradeHeldBackNote> newerOutside(Version reached) {
         return ChannelNode.in(available.found(), List.of(pinned.channel().head())).stream()
                 .filter(head -> !pin.contains(head.version()) && head.version().compareTo(reached) > 0)
-                .map(head -> HoldBackNote.outsidePin(head.name(), head.version(), pin))
+                .map(head -> UpgradeHeldBackNote.outsidePin(head.name(), head.version(), pin))
                 .toList();
     }
 
@@ -113,7 +115,7 @@ final class PinnedCandidateFinder {
                 .anyMatch(node -> pin.contains(node.version()));
     }
 
-    private ResolutionOutcome.Failed noMatch() {
+    private GroupResolutionOutcome.Failed noMatch() {
         List<String> elsewhere = available.found().channels().values().stream()
                 .filter(this::hasMatch)
                 .map(Channel::name)
@@ -130,29 +132,31 @@ final class PinnedCandidateFinder {
         return unsatisfiable("no release of " + available.found().name() + " in channel "
                 + pinned.channel().name()
                 + " of catalog " + requirement.catalog() + " matches " + pin.describe() + "."
-                + (elsewhere.isEmpty() ? "" : " Channel " + DisplayText.list(elsewhere, MAX_LISTED) + " has one.")
+                + (elsewhere.isEmpty()
+                        ? ""
+                        : " Channel " + UntrustedTextFormatter.list(elsewhere, MAX_LISTED) + " has one.")
                 + lost);
     }
 
-    private static ResolutionOutcome.Failed onlyAbandoned(VisibleCatalogs.Offer newest) {
-        return ResolutionOutcome.Failed.unsatisfiable(
-                        UpgradeFinder.abandonedMessage(newest.release().name()), "Or change the pin.")
-                .as(ResolutionOutcome.Failed.PIN_UNSATISFIABLE);
+    private static GroupResolutionOutcome.Failed onlyAbandoned(VisibleCatalogs.Offer newest) {
+        return GroupResolutionOutcome.Failed.unsatisfiable(
+                        UpgradeCandidateFinder.abandonedMessage(newest.release().name()), "Or change the pin.")
+                .as(GroupResolutionOutcome.Failed.PIN_UNSATISFIABLE);
     }
 
-    private ResolutionOutcome.Failed unsatisfiable(String cause) {
-        return ResolutionOutcome.Failed.unsatisfiable(
+    private GroupResolutionOutcome.Failed unsatisfiable(String cause) {
+        return GroupResolutionOutcome.Failed.unsatisfiable(
                         cause + " " + describeAvailable(available.found(), pinned.channel()),
                         "Change or remove the annotation, or choose another channel.")
-                .as(ResolutionOutcome.Failed.PIN_UNSATISFIABLE);
+                .as(GroupResolutionOutcome.Failed.PIN_UNSATISFIABLE);
     }
 
-    static ResolutionOutcome.Failed malformed(InputException problem, AvailableReleases available) {
+    static GroupResolutionOutcome.Failed malformed(InputException problem, AvailableReleases available) {
         String offered = available.found().channels().isEmpty()
                 ? ""
                 : describeAvailable(available.found(), available.channels().get(0));
-        return ResolutionOutcome.Failed.prevented(problem.getMessage() + ".", offered, List.of())
-                .as(ResolutionOutcome.Failed.INVALID_PIN);
+        return GroupResolutionOutcome.Failed.prevented(problem.getMessage() + ".", offered, List.of())
+                .as(GroupResolutionOutcome.Failed.INVALID_PIN);
     }
 
     private static String describeAvailable(CatalogPackage found, Channel channel) {
@@ -161,7 +165,7 @@ final class PinnedCandidateFinder {
                 .distinct()
                 .sorted(Comparator.reverseOrder())
                 .toList();
-        return "Available versions: " + DisplayText.list(versions, MAX_LISTED)
+        return "Available versions: " + UntrustedTextFormatter.list(versions, MAX_LISTED)
                 + (versions.size() > MAX_LISTED ? ", down to " + versions.get(versions.size() - 1) : "") + ".";
     }
 }

@@ -81,7 +81,7 @@ final class PinnedChannel {
      */
     List<ChannelNode> steps(String name, Version version) {
         List<ChannelNode> newer = newerThan(name, version);
-        var edges = new UpgradeEdges();
+        var edges = new UpgradeEdgeFinder();
         Map<ChannelNode, Reach> reaches = new LinkedHashMap<>();
         for (ChannelNode node : newer) {
             reach(node, newer.indexOf(node), reaches, edges).ifPresent(found -> reaches.put(node, found));
@@ -99,7 +99,7 @@ final class PinnedChannel {
      * {@code later} has the prospects of all newer nodes that can reach a match. An abandoned node is skipped, never
      * installed.
      */
-    private Optional<Reach> reach(ChannelNode node, int place, Map<ChannelNode, Reach> later, UpgradeEdges edges) {
+    private Optional<Reach> reach(ChannelNode node, int place, Map<ChannelNode, Reach> later, UpgradeEdgeFinder edges) {
         boolean passed = abandoned.contains(node.name());
         boolean goal = isInside(node) && !passed;
         Stream<Reach> onward = later.entrySet().stream()

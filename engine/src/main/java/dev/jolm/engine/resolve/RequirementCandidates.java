@@ -19,8 +19,8 @@ record RequirementCandidates(
         @Nullable Current installed,
         String channel,
         List<VisibleCatalogs.Offer> offers,
-        List<HoldBackNote> notes,
-        ResolutionOutcome.@Nullable Failed failure,
+        List<UpgradeHeldBackNote> notes,
+        GroupResolutionOutcome.@Nullable Failed failure,
         boolean needsRollback,
         VisibleCatalogs.@Nullable Offer upcoming) {
     /** A requirement's installed operator, and the candidate that represents it in the solver. */
@@ -31,13 +31,13 @@ record RequirementCandidates(
             @Nullable Current installed,
             String channel,
             List<VisibleCatalogs.Offer> offers,
-            List<HoldBackNote> notes,
-            ResolutionOutcome.@Nullable Failed failure) {
+            List<UpgradeHeldBackNote> notes,
+            GroupResolutionOutcome.@Nullable Failed failure) {
         this(requirement, installed, channel, offers, notes, failure, false, null);
     }
 
     static RequirementCandidates failed(
-            PackageRequirement requirement, @Nullable Current installed, ResolutionOutcome.Failed failure) {
+            PackageRequirement requirement, @Nullable Current installed, GroupResolutionOutcome.Failed failure) {
         return new RequirementCandidates(requirement, installed, "", List.of(), List.of(), failure);
     }
 
@@ -50,13 +50,14 @@ record RequirementCandidates(
     }
 
     /** A copy without upgrades, with a note that says why. */
-    RequirementCandidates withoutUpgrades(HoldBackNote why) {
-        List<HoldBackNote> all = Stream.concat(Stream.of(why), notes.stream()).toList();
+    RequirementCandidates withoutUpgrades(UpgradeHeldBackNote why) {
+        List<UpgradeHeldBackNote> all =
+                Stream.concat(Stream.of(why), notes.stream()).toList();
         return new RequirementCandidates(
                 requirement, installed, channel, List.of(), all, failure, needsRollback, upcoming);
     }
 
-    RequirementCandidates failing(ResolutionOutcome.Failed why) {
+    RequirementCandidates failing(GroupResolutionOutcome.Failed why) {
         return new RequirementCandidates(requirement, installed, "", List.of(), List.of(), why, needsRollback, null);
     }
 

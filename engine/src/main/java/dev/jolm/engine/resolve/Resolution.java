@@ -9,7 +9,7 @@ public record Resolution(List<Group> groups) {
      * One or more requirements that depend on each other, sorted by name. A failed requirement is alone in its group,
      * and the others are solved with its operator unchanged.
      */
-    public record Group(List<Member> members, ResolutionOutcome outcome) {}
+    public record Group(List<Member> members, GroupResolutionOutcome outcome) {}
 
     /**
      * The details of one requirement, regardless of its group's outcome.
@@ -23,11 +23,11 @@ public record Resolution(List<Group> groups) {
      */
     public record Member(
             PackageRequirement requirement,
-            List<HoldBackNote> notes,
+            List<UpgradeHeldBackNote> notes,
             List<DeprecationNotice> deprecations,
             boolean needsRollback,
             boolean lacksDependency,
-            @Nullable BundleChoice upcoming) {
+            @Nullable SelectedBundle upcoming) {
         public String name() {
             return requirement.name();
         }

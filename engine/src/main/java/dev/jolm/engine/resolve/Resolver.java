@@ -17,14 +17,14 @@ public final class Resolver {
     private final VisibleCatalogs catalogs;
     private final SatProblem problem;
     private final SatReleaseSelector releaseSelector;
-    private final ResolutionFailureAnalysis analysis;
+    private final ResolutionFailureAnalyzer analysis;
 
     private Resolver(
             List<RequirementCandidates> requirements, List<CandidateRelease> installed, VisibleCatalogs catalogs) {
         this.catalogs = catalogs;
         this.problem = new SatProblem(requirements, installed, catalogs);
         this.releaseSelector = new SatReleaseSelector(problem);
-        this.analysis = new ResolutionFailureAnalysis(problem, releaseSelector, catalogs);
+        this.analysis = new ResolutionFailureAnalyzer(problem, releaseSelector, catalogs);
     }
 
     public static Resolution resolve(ResolutionRequest request) {
@@ -52,7 +52,7 @@ public final class Resolver {
                         .thenComparing(RequirementCandidates::name))
                 .toList();
         return new Resolution(
-                MissingDependencyPlanner.groups(requirements, some -> solve(some, installed, catalogs)).stream()
+                MissingDependencyPrioritizer.groups(requirements, some -> solve(some, installed, catalogs)).stream()
                         .sorted(comparing(group -> group.members().get(0).name()))
                         .toList());
     }
@@ -72,7 +72,7 @@ public final class Resolver {
         boolean any = false;
         for (int i = 0; i < requirements.size(); i++) {
             RequirementCandidates candidates = requirements.get(i);
-            Optional<ResolutionOutcome.Failed> failure = analysis.undecided(candidates)
+            Optional<GroupResolutionOutcome.Failed> failure = analysis.undecided(candidates)
                     .or(() -> analysis.awaitingHigherPriorityCatalog(candidates))
                     .or(() -> analysis.impossibleRollback(candidates));
             if (failure.isPresent()) {
@@ -87,7 +87,7 @@ public final class Resolver {
         List<Resolution.Group> groups = new ArrayList<>();
         List<RequirementCandidates> admitted = new ArrayList<>();
         for (RequirementCandidates candidates : problem.requirements()) {
-            ResolutionOutcome.Failed failure =
+            GroupResolutionOutcome.Failed failure =
                     releaseSelector.isRejected(candidates) ? analysis.failure(candidates) : candidates.failure();
             if (failure == null) {
                 admitted.add(candidates);
@@ -102,7 +102,7 @@ public final class Resolver {
     }
 
     /** Installing takes precedence over waiting, because the upgrade in progress may itself need one of the choices. */
-    private static ResolutionOutcome outcome(SolutionSplitter.Part part) {
+    private static GroupResolutionOutcome outcome(SolutionSplitter.Part part) {
         String underWay = part.requirements().stream()
                 .flatMap(candidates -> Stream.ofNullable(candidates.installed()))
                 .map(RequirementCandidates.Current::operator)
@@ -111,11 +111,11 @@ public final class Resolver {
                 .distinct()
                 .collect(joining(" "));
         return part.choices().isEmpty() && !underWay.isEmpty()
-                ? new ResolutionOutcome.Waiting(underWay)
-                : new ResolutionOutcome.Solved(part.choices());
+                ? new GroupResolutionOutcome.Waiting(underWay)
+                : new GroupResolutionOutcome.Solved(part.choices());
     }
 
-    private Resolution.Group group(List<RequirementCandidates> requirements, ResolutionOutcome outcome) {
+    private Resolution.Group group(List<RequirementCandidates> requirements, GroupResolutionOutcome outcome) {
         return new Resolution.Group(
                 requirements.stream()
                         .map(this::member)
@@ -134,13 +134,13 @@ public final class Resolver {
                 upcoming(candidates));
     }
 
-    private static @Nullable BundleChoice upcoming(RequirementCandidates candidates) {
+    private static @Nullable SelectedBundle upcoming(RequirementCandidates candidates) {
         VisibleCatalogs.Offer next = candidates.upcoming();
         if (next == null) {
             return null;
         }
-        CatalogIndex.Listing listing = next.listing();
-        return new BundleChoice(
+        BundleConstraintIndex.Listing listing = next.listing();
+        return new SelectedBundle(
                 next.release().home(),
                 listing.channel(),
                 listing.entry(),

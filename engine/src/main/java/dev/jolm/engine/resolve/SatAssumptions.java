@@ -11,14 +11,14 @@ import java.util.stream.Stream;
 /** The facts and releases accepted so far, which always allow a complete solution. */
 final class SatAssumptions {
     private final SatProblem problem;
-    private final Set<SolverFact> facts = new LinkedHashSet<>();
+    private final Set<SolverConstraint> facts = new LinkedHashSet<>();
     private final Set<Integer> assumptions = new LinkedHashSet<>();
 
     /** A solution that satisfies all of them. It answers many queries without calling the solver. */
     private BitSet witness;
 
     /** @param baseline facts that hold if nothing changes */
-    SatAssumptions(SatProblem problem, List<SolverFact> baseline) {
+    SatAssumptions(SatProblem problem, List<SolverConstraint> baseline) {
         this.problem = problem;
         facts.addAll(baseline);
         assumptions.addAll(variables(baseline));
@@ -30,12 +30,12 @@ final class SatAssumptions {
         witness = model.trueVariables();
     }
 
-    boolean contains(SolverFact fact) {
+    boolean contains(SolverConstraint fact) {
         return facts.contains(fact);
     }
 
     /** Accepts all of these or, if that leaves no solution, none. */
-    boolean accept(List<SolverFact> more) {
+    boolean accept(List<SolverConstraint> more) {
         boolean possible = assume(variables(more));
         if (possible) {
             facts.addAll(more);
@@ -51,7 +51,7 @@ final class SatAssumptions {
      * Looks for a witness that satisfies as many of these facts as it cheaply can. This decides nothing, but saves one
      * solver call per requirement in the usual case where each can have its best candidate.
      */
-    void seedWitness(List<SolverFact> likely) {
+    void seedWitness(List<SolverConstraint> likely) {
         Set<Integer> preferred = new LinkedHashSet<>(variables(likely));
         boolean worthTrying = true;
         while (worthTrying) {
@@ -65,7 +65,7 @@ final class SatAssumptions {
         }
     }
 
-    boolean allow(SolverFact fact) {
+    boolean allow(SolverConstraint fact) {
         return allow(List.of(problem.variable(fact)));
     }
 
@@ -95,23 +95,24 @@ final class SatAssumptions {
      *
      * @return empty if the solver gave up
      */
-    Optional<List<SolverFact>> conflictFor(CandidateRelease release, List<SolverFact> extra) {
-        List<SolverFact> all = Stream.concat(facts.stream(), extra.stream()).toList();
-        List<SolverFact> lasting = all.stream()
-                .filter(fact -> !(fact instanceof SolverFact.Selected))
+    Optional<List<SolverConstraint>> conflictFor(CandidateRelease release, List<SolverConstraint> extra) {
+        List<SolverConstraint> all =
+                Stream.concat(facts.stream(), extra.stream()).toList();
+        List<SolverConstraint> lasting = all.stream()
+                .filter(fact -> !(fact instanceof SolverConstraint.Selected))
                 .toList();
         return conflict(release, lasting).or(() -> conflict(release, all)).map(found -> minimal(release, found));
     }
 
-    boolean rulesOut(List<SolverFact> some, CandidateRelease release) {
+    boolean rulesOut(List<SolverConstraint> some, CandidateRelease release) {
         return conflict(release, some).isPresent();
     }
 
-    private List<SolverFact> minimal(CandidateRelease release, List<SolverFact> conflict) {
-        List<SolverFact> kept = conflict;
-        for (SolverFact fact : conflict) {
+    private List<SolverConstraint> minimal(CandidateRelease release, List<SolverConstraint> conflict) {
+        List<SolverConstraint> kept = conflict;
+        for (SolverConstraint fact : conflict) {
             if (kept.contains(fact)) {
-                List<SolverFact> without = new ArrayList<>(kept);
+                List<SolverConstraint> without = new ArrayList<>(kept);
                 without.remove(fact);
                 kept = conflict(release, without).orElse(kept);
             }
@@ -119,7 +120,7 @@ final class SatAssumptions {
         return kept;
     }
 
-    private Optional<List<SolverFact>> conflict(CandidateRelease release, List<SolverFact> some) {
+    private Optional<List<SolverConstraint>> conflict(CandidateRelease release, List<SolverConstraint> some) {
         Set<Integer> all = new LinkedHashSet<>(variables(some));
         all.add(problem.variable(release));
         return problem.sat().solve(all) instanceof SatSolver.Conflict conflict
@@ -129,7 +130,7 @@ final class SatAssumptions {
                 : Optional.empty();
     }
 
-    private List<Integer> variables(List<SolverFact> some) {
+    private List<Integer> variables(List<SolverConstraint> some) {
         return some.stream().map(problem::variable).toList();
     }
 }

@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.jolm.api.InputException;
 import dev.jolm.engine.resolve.constraint.BundleConstraint;
-import dev.jolm.engine.resolve.constraint.CelBudget;
+import dev.jolm.engine.resolve.constraint.CelCostBudget;
 import dev.jolm.engine.resolve.constraint.DependencyRequirement;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -29,9 +29,9 @@ final class SatProblem {
     private final Set<CandidateRelease> fixed;
     private final DependencyProviderFinder providers;
     private final Map<CandidateRelease, Integer> releases = new LinkedHashMap<>();
-    private final Map<SolverFact, Integer> switches = new LinkedHashMap<>();
+    private final Map<SolverConstraint, Integer> switches = new LinkedHashMap<>();
     private final Map<BundleConstraint, Integer> met = new HashMap<>();
-    private final Map<CandidateRelease, List<SolverFact>> factsAbout = new HashMap<>();
+    private final Map<CandidateRelease, List<SolverConstraint>> factsAbout = new HashMap<>();
     private final Map<DependencyRequirement, List<CandidateRelease>> forbidden = new HashMap<>();
     private final Deque<CandidateRelease> unexplored = new ArrayDeque<>();
 
@@ -89,21 +89,21 @@ final class SatProblem {
         return providers;
     }
 
-    Set<SolverFact> facts() {
+    Set<SolverConstraint> facts() {
         return switches.keySet();
     }
 
     /** Its requirements, and what makes it unusable. */
-    List<SolverFact> factsAbout(CandidateRelease release) {
+    List<SolverConstraint> factsAbout(CandidateRelease release) {
         return factsAbout.getOrDefault(release, List.of());
     }
 
     /** Its dependencies on other releases, in the order of its properties. */
-    List<SolverFact.Requires> needsOf(CandidateRelease release) {
+    List<SolverConstraint.Requires> needsOf(CandidateRelease release) {
         return factsAbout(release).stream()
-                .filter(fact -> fact instanceof SolverFact.Requires requires
+                .filter(fact -> fact instanceof SolverConstraint.Requires requires
                         && !requires.requirement().forbids())
-                .map(SolverFact.Requires.class::cast)
+                .map(SolverConstraint.Requires.class::cast)
                 .toList();
     }
 
@@ -119,11 +119,11 @@ final class SatProblem {
         });
     }
 
-    int variable(SolverFact fact) {
-        if (fact instanceof SolverFact.Selected selected) {
+    int variable(SolverConstraint fact) {
+        if (fact instanceof SolverConstraint.Selected selected) {
             return variable(selected.release());
         }
-        if (fact instanceof SolverFact.Kept kept) {
+        if (fact instanceof SolverConstraint.Kept kept) {
             return variable(kept.release());
         }
         return switches.computeIfAbsent(fact, unused -> sat.variable());
@@ -134,7 +134,7 @@ final class SatProblem {
     }
 
     private void encodeRequirement(RequirementCandidates candidates) {
-        int requested = variable(new SolverFact.Requested(candidates.name()));
+        int requested = variable(new SolverConstraint.Requested(candidates.name()));
         sat.someOf(requested, variables(candidates.releases()));
         // Within one package the claims enforce this, but an upgrade edge may also come from another package.
         candidates
@@ -175,7 +175,7 @@ final class SatProblem {
 
     private void encodeDisqualifier(CandidateRelease release, CandidateRelease.Disqualifier disqualifier) {
         sat.clause(
-                -about(release, new SolverFact.Unusable(SolverFact.Holder.of(release), disqualifier)),
+                -about(release, new SolverConstraint.Unusable(SolverConstraint.Holder.of(release), disqualifier)),
                 -variable(release));
     }
 
@@ -198,17 +198,17 @@ final class SatProblem {
     }
 
     private List<CandidateRelease> failing(DependencyRequirement requirement) {
-        CelBudget budget = new CelBudget();
+        CelCostBudget budget = new CelCostBudget();
         return releases.keySet().stream()
                 .filter(release -> !requirement.constraint().test(release.properties(), budget))
                 .toList();
     }
 
     private int about(CandidateRelease release, DependencyRequirement requirement) {
-        return about(release, new SolverFact.Requires(SolverFact.Holder.of(release), requirement));
+        return about(release, new SolverConstraint.Requires(SolverConstraint.Holder.of(release), requirement));
     }
 
-    private int about(CandidateRelease release, SolverFact fact) {
+    private int about(CandidateRelease release, SolverConstraint fact) {
         factsAbout.computeIfAbsent(release, unused -> new ArrayList<>()).add(fact);
         return variable(fact);
     }
@@ -234,7 +234,7 @@ final class SatProblem {
 
     /** Existing conflicts between installed releases are ignored, because resolution cannot fix them. */
     private void encodeClaim(CandidateRelease.Claim claim, List<CandidateRelease> claimingReleases) {
-        int unique = variable(new SolverFact.Unique(claim));
+        int unique = variable(new SolverConstraint.Unique(claim));
         List<CandidateRelease> offered = claimingReleases.stream()
                 .filter(rival -> rival.is(CandidateRelease.Origin.CATALOG))
                 .toList();

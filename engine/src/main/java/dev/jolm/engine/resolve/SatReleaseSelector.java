@@ -39,7 +39,7 @@ final class SatReleaseSelector {
      *
      * @param facts empty if the solver gave up
      */
-    record Objection(CandidateRelease release, List<SolverFact> facts) {}
+    record Objection(CandidateRelease release, List<SolverConstraint> facts) {}
 
     SatReleaseSelector(SatProblem problem) {
         this.problem = problem;
@@ -84,40 +84,41 @@ final class SatReleaseSelector {
     }
 
     boolean lacksDependency(CandidateRelease installed) {
-        return violatedFacts(installed).stream().anyMatch(SolverFact.Requires.class::isInstance);
+        return violatedFacts(installed).stream().anyMatch(SolverConstraint.Requires.class::isInstance);
     }
 
-    private static Stream<SolverFact> bestCase(RequirementCandidates candidates) {
+    private static Stream<SolverConstraint> bestCase(RequirementCandidates candidates) {
         return Stream.of(
-                new SolverFact.Requested(candidates.name()),
-                new SolverFact.Selected(candidates.name(), candidates.releases().get(0)));
+                new SolverConstraint.Requested(candidates.name()),
+                new SolverConstraint.Selected(
+                        candidates.name(), candidates.releases().get(0)));
     }
 
-    private List<SolverFact> baselineFacts() {
-        Set<SolverFact> facts = new LinkedHashSet<>(problem.facts());
+    private List<SolverConstraint> baselineFacts() {
+        Set<SolverConstraint> facts = new LinkedHashSet<>(problem.facts());
         problem.installed().forEach(release -> violatedFacts(release).forEach(facts::remove));
         problem.requirements().stream()
                 .filter(candidates -> candidates.installed() == null)
-                .forEach(candidates -> facts.remove(new SolverFact.Requested(candidates.name())));
-        problem.fixed().forEach(release -> facts.add(new SolverFact.Kept(release)));
+                .forEach(candidates -> facts.remove(new SolverConstraint.Requested(candidates.name())));
+        problem.fixed().forEach(release -> facts.add(new SolverConstraint.Kept(release)));
         return List.copyOf(facts);
     }
 
     /** The facts about an installed release that are currently violated. */
-    private List<SolverFact> violatedFacts(CandidateRelease installed) {
-        Stream<SolverFact> unusable =
-                problem.factsAbout(installed).stream().filter(SolverFact.Unusable.class::isInstance);
-        Stream<SolverFact.Requires> unmet = problem.needsOf(installed).stream()
+    private List<SolverConstraint> violatedFacts(CandidateRelease installed) {
+        Stream<SolverConstraint> unusable =
+                problem.factsAbout(installed).stream().filter(SolverConstraint.Unusable.class::isInstance);
+        Stream<SolverConstraint.Requires> unmet = problem.needsOf(installed).stream()
                 .filter(need -> problem.providers().of(need.requirement().constraint()).releases().stream()
                         .allMatch(provider -> provider.is(CandidateRelease.Origin.CATALOG)));
         return Stream.concat(unusable, unmet).toList();
     }
 
     private void admit(RequirementCandidates candidates) {
-        List<SolverFact> asked = candidates
+        List<SolverConstraint> asked = candidates
                 .current()
                 .map(this::violatedFacts)
-                .orElseGet(() -> List.of(new SolverFact.Requested(candidates.name())));
+                .orElseGet(() -> List.of(new SolverConstraint.Requested(candidates.name())));
         if (!accepted.accept(asked)) {
             rejected.add(candidates.name());
             List<CandidateRelease> releases = new ArrayList<>(candidates.releases());
@@ -134,7 +135,7 @@ final class SatReleaseSelector {
                 isRejected(candidates) ? candidates.current().stream().toList() : candidates.releases();
         for (int i = 0; i < releases.size(); i++) {
             CandidateRelease candidate = releases.get(i);
-            SolverFact selected = new SolverFact.Selected(candidates.name(), candidate);
+            SolverConstraint selected = new SolverConstraint.Selected(candidates.name(), candidate);
             if (accepted.allow(selected)) {
                 if (i > 0) {
                     recordObjections(candidates, releases.subList(0, i), List.of());
@@ -148,12 +149,12 @@ final class SatReleaseSelector {
     }
 
     private void recordObjections(
-            RequirementCandidates candidates, List<CandidateRelease> releases, List<SolverFact> extra) {
+            RequirementCandidates candidates, List<CandidateRelease> releases, List<SolverConstraint> extra) {
         List<Objection> found = new ArrayList<>();
         for (CandidateRelease candidate : releases) {
             if (found.size() < MAX_OBJECTIONS
                     && found.stream().noneMatch(known -> accepted.rulesOut(known.facts(), candidate))) {
-                List<SolverFact> direct = directObjections(candidate);
+                List<SolverConstraint> direct = directObjections(candidate);
                 found.add(new Objection(
                         candidate,
                         direct.isEmpty()
@@ -165,10 +166,10 @@ final class SatReleaseSelector {
     }
 
     /** Every problem with the release itself, so that all can be fixed at once. */
-    private List<SolverFact> directObjections(CandidateRelease release) {
-        Stream<SolverFact> unusable =
-                problem.factsAbout(release).stream().filter(SolverFact.Unusable.class::isInstance);
-        Stream<SolverFact.Requires> unsatisfiable = problem.needsOf(release).stream()
+    private List<SolverConstraint> directObjections(CandidateRelease release) {
+        Stream<SolverConstraint> unusable =
+                problem.factsAbout(release).stream().filter(SolverConstraint.Unusable.class::isInstance);
+        Stream<SolverConstraint.Requires> unsatisfiable = problem.needsOf(release).stream()
                 .filter(need -> problem.providers()
                         .of(need.requirement().constraint())
                         .releases()
@@ -188,7 +189,7 @@ final class SatReleaseSelector {
                 continue;
             }
             List<CandidateRelease> providers = new ArrayList<>();
-            for (SolverFact.Requires need : problem.needsOf(release)) {
+            for (SolverConstraint.Requires need : problem.needsOf(release)) {
                 if (repair || accepted.contains(need)) {
                     provider(release, need.requirement().constraint()).ifPresent(providers::add);
                 }

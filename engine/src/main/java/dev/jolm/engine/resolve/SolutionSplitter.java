@@ -20,7 +20,7 @@ final class SolutionSplitter {
             GraphBuilder.undirected().allowsSelfLoops(true).build();
     private final Map<CandidateRelease, List<CandidateRelease>> prerequisites = new HashMap<>();
 
-    record Part(List<RequirementCandidates> requirements, List<BundleChoice> choices) {}
+    record Part(List<RequirementCandidates> requirements, List<SelectedBundle> choices) {}
 
     SolutionSplitter(SatProblem problem, SatReleaseSelector releaseSelector, List<RequirementCandidates> admitted) {
         this.problem = problem;
@@ -92,7 +92,7 @@ final class SolutionSplitter {
         List<CandidateRelease> roots = releaseSelector.dependencies().keySet().stream()
                 .filter(tied::contains)
                 .toList();
-        List<BundleChoice> choices = new ArrayList<>();
+        List<SelectedBundle> choices = new ArrayList<>();
         for (CandidateRelease release : Traverser.<CandidateRelease>forGraph(
                         node -> prerequisites.getOrDefault(node, List.of()))
                 .depthFirstPostOrder(roots)) {
@@ -103,11 +103,11 @@ final class SolutionSplitter {
         return new Part(members, List.copyOf(choices));
     }
 
-    private BundleChoice choice(CandidateRelease release, List<RequirementCandidates> members) {
+    private SelectedBundle choice(CandidateRelease release, List<RequirementCandidates> members) {
         List<RequirementCandidates> selectedBy = members.stream()
                 .filter(candidates -> releaseSelector.pickOf(candidates) == release)
                 .toList();
-        CatalogIndex.Listing listing = selectedBy.stream()
+        BundleConstraintIndex.Listing listing = selectedBy.stream()
                 .flatMap(candidates -> candidates.offers().stream())
                 .filter(offer -> offer.release() == release)
                 .findFirst()
@@ -118,7 +118,7 @@ final class SolutionSplitter {
                 .map(CandidateRelease::name)
                 .findFirst()
                 .orElse(listing.entry().replaces());
-        return new BundleChoice(
+        return new SelectedBundle(
                 release.home(),
                 listing.channel(),
                 listing.entry(),

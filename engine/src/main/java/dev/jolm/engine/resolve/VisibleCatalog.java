@@ -1,7 +1,7 @@
 package dev.jolm.engine.resolve;
 
-import dev.jolm.api.DisplayText;
 import dev.jolm.api.ObjectKey;
+import dev.jolm.api.UntrustedTextFormatter;
 import dev.jolm.catalog.Catalog;
 import dev.jolm.catalog.CatalogPackage;
 import java.util.Optional;
@@ -30,6 +30,6 @@ public record VisibleCatalog(
 
     String describeProblem() {
         return "Catalog " + key + " cannot be read: "
-                + ConflictExplanation.withPeriod(DisplayText.shorten(problem, 500));
+                + ConflictExplanation.withPeriod(UntrustedTextFormatter.shorten(problem, 500));
     }
 }

@@ -24,7 +24,7 @@ final class VisibleCatalogs {
     private final List<VisibleCatalog> catalogs;
     private final Map<BundleId, CandidateRelease> releases = new HashMap<>();
 
-    record Offer(CandidateRelease release, CatalogIndex.Listing listing) {
+    record Offer(CandidateRelease release, BundleConstraintIndex.Listing listing) {
         Version version() {
             return listing.bundle().version();
         }
@@ -62,7 +62,7 @@ final class VisibleCatalogs {
         return catalog(catalog).flatMap(visible -> visible.find(packageName));
     }
 
-    Offer offer(ObjectKey catalog, CatalogIndex.Listing listing) {
+    Offer offer(ObjectKey catalog, BundleConstraintIndex.Listing listing) {
         Bundle bundle = listing.bundle();
         CandidateRelease release = releases.computeIfAbsent(
                 new BundleId(catalog, bundle.packageName(), bundle.name()),
@@ -102,7 +102,7 @@ final class VisibleCatalogs {
             return Optional.empty();
         }
         return Optional.of(new CandidateRelease.Disqualifier(
-                HoldBackNote.Reason.KubernetesTooOld,
+                UpgradeHeldBackNote.Reason.KubernetesTooOld,
                 "needs Kubernetes " + needed + " or newer (minKubeVersion), and the cluster runs " + actual.core()));
     }
 
@@ -112,11 +112,11 @@ final class VisibleCatalogs {
         }
         if (supported.isEmpty()) {
             return Optional.of(new CandidateRelease.Disqualifier(
-                    HoldBackNote.Reason.NoInstallModes, "declares no install mode (spec.installModes)"));
+                    UpgradeHeldBackNote.Reason.NoInstallModes, "declares no install mode (spec.installModes)"));
         }
         String has = "supports only install mode " + modes(supported, " or ");
         return Optional.of(new CandidateRelease.Disqualifier(
-                HoldBackNote.Reason.UnsupportedInstallMode,
+                UpgradeHeldBackNote.Reason.UnsupportedInstallMode,
                 has + ", and the OperatorGroup needs " + modes(target.installModes(), " and ")));
     }
 

@@ -3,8 +3,8 @@ package dev.jolm.engine.subscription;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.api.Gvk;
 import dev.jolm.api.Json;
-import dev.jolm.api.upgrade.HistoryEntry;
 import dev.jolm.api.upgrade.ReleaseHistory;
+import dev.jolm.api.upgrade.ReleaseHistoryEntry;
 import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.v0.Subscription;
 import dev.jolm.catalog.Bundle;
@@ -29,8 +29,8 @@ public final class HistoryEntryConverter {
     private HistoryEntryConverter() {}
 
     /** @param image the CSV's bundle image by digest; empty if there is none */
-    public static HistoryEntry newEntry(ClusterServiceVersion csv, String image) {
-        InstalledRelease release = ReplacementChain.releaseOf(csv);
+    public static ReleaseHistoryEntry newEntry(ClusterServiceVersion csv, String image) {
+        InstalledRelease release = CsvReplacementChain.releaseOf(csv);
         Map<String, List<String>> apis = new TreeMap<>();
         List<ObjectNode> others = new ArrayList<>();
         for (BundleProperty property : release.properties()) {
@@ -43,10 +43,10 @@ public final class HistoryEntryConverter {
                 others.add(Json.tree(property, ObjectNode.class));
             }
         }
-        return new HistoryEntry(
+        return new ReleaseHistoryEntry(
                 csv.name(),
                 release.version().toString(),
-                HistoryEntry.Outcome.Installing,
+                ReleaseHistoryEntry.Outcome.Installing,
                 csv.text("/metadata/creationTimestamp"),
                 "",
                 "",
@@ -62,7 +62,7 @@ public final class HistoryEntryConverter {
         return new PackageRequirement.History(
                 subscription.status().installedCSV(),
                 ReleaseHistory.of(subscription).releases().stream()
-                        .filter(HistoryEntry::hasSucceeded)
+                        .filter(ReleaseHistoryEntry::hasSucceeded)
                         .map(entry -> bundle(entry, packageName))
                         .toList(),
                 ReleaseHistory.abandoned(subscription).stream()
@@ -70,7 +70,7 @@ public final class HistoryEntryConverter {
                         .toList());
     }
 
-    private static Bundle bundle(HistoryEntry historyEntry, String packageName) {
+    private static Bundle bundle(ReleaseHistoryEntry historyEntry, String packageName) {
         List<BundleProperty> properties =
                 new ArrayList<>(List.of(BundleProperty.ofPackage(packageName, historyEntry.version())));
         historyEntry

@@ -2,9 +2,9 @@ package dev.jolm.engine.subscription;
 
 import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.v0.Subscription;
-import dev.jolm.engine.resolve.BundleChoice;
 import dev.jolm.engine.resolve.DeprecationNotice;
-import dev.jolm.engine.resolve.HoldBackNote;
+import dev.jolm.engine.resolve.SelectedBundle;
+import dev.jolm.engine.resolve.UpgradeHeldBackNote;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -18,12 +18,12 @@ import org.jspecify.annotations.Nullable;
 public record ResolvedSubscription(
         Subscription subscription,
         @Nullable ClusterServiceVersion installed,
-        List<HoldBackNote> notes,
+        List<UpgradeHeldBackNote> notes,
         List<DeprecationNotice> deprecations,
         List<ClusterServiceVersion> replaced,
         boolean needsRollback,
         boolean lacksDependency,
-        @Nullable BundleChoice upcoming) {
+        @Nullable SelectedBundle upcoming) {
     /** For a Subscription that cannot be resolved at all. */
     public static ResolvedSubscription unresolved(
             Subscription subscription, @Nullable ClusterServiceVersion installed) {

@@ -1,15 +1,15 @@
 package dev.jolm.engine.subscription;
 
 import dev.jolm.api.v0.Subscription;
-import dev.jolm.catalog.PropertiesAnnotation;
+import dev.jolm.catalog.CsvPropertiesAnnotation;
 import dev.jolm.engine.plan.BundleRef;
 import dev.jolm.engine.plan.ResolvedRelease;
-import dev.jolm.engine.resolve.BundleChoice;
-import dev.jolm.engine.resolve.ResolutionOutcome;
+import dev.jolm.engine.resolve.GroupResolutionOutcome;
+import dev.jolm.engine.resolve.SelectedBundle;
 import java.util.List;
 
 /** One or more Subscriptions that depend on each other and so share an InstallPlan, sorted by name. */
-public record ResolvedSubscriptionGroup(List<ResolvedSubscription> members, ResolutionOutcome outcome) {
+public record ResolvedSubscriptionGroup(List<ResolvedSubscription> members, GroupResolutionOutcome outcome) {
     public List<Subscription> subscriptions() {
         return members.stream().map(ResolvedSubscription::subscription).toList();
     }
@@ -19,13 +19,13 @@ public record ResolvedSubscriptionGroup(List<ResolvedSubscription> members, Reso
     }
 
     /** One of its choices as an InstallPlan records it. */
-    public ResolvedRelease release(BundleChoice choice, BundleRef bundle) {
+    public ResolvedRelease release(SelectedBundle choice, BundleRef bundle) {
         return new ResolvedRelease(
                 bundle.converting(
                         Subscription.converts(subscriptions(), choice.bundle().packageName())),
                 choice.channel(),
                 choice.replaces(),
-                PropertiesAnnotation.write(choice.bundle().properties()),
+                CsvPropertiesAnnotation.write(choice.bundle().properties()),
                 choice.requirements().isEmpty(),
                 choice.rollback());
     }

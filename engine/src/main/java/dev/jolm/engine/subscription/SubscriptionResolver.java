@@ -3,10 +3,10 @@ package dev.jolm.engine.subscription;
 import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNull;
 
-import dev.jolm.api.KubeTime;
+import dev.jolm.api.KubeTimeFormat;
 import dev.jolm.api.Labels;
 import dev.jolm.api.Resource;
-import dev.jolm.api.upgrade.DuplicateSubscriptions;
+import dev.jolm.api.upgrade.DuplicateSubscriptionPolicy;
 import dev.jolm.api.upgrade.UpgradeAnnotations;
 import dev.jolm.api.upgrade.VersionPin;
 import dev.jolm.api.v0.ClusterServiceVersion;
@@ -32,19 +32,19 @@ import java.util.Set;
 public final class SubscriptionResolver {
     private final NamespaceResolutionInputs scope;
     private final List<Subscription> subscriptions;
-    private final List<ReplacementChain> operators;
-    private final Map<String, ReplacementChain> operatorOf = new HashMap<>();
+    private final List<CsvReplacementChain> operators;
+    private final Map<String, CsvReplacementChain> operatorOf = new HashMap<>();
 
     /** @param csvs the CSVs in the namespace; copied CSVs are ignored */
     public SubscriptionResolver(
             NamespaceResolutionInputs scope, List<Subscription> subscriptions, List<ClusterServiceVersion> csvs) {
         this.scope = scope;
         this.subscriptions = subscriptions;
-        this.operators = ReplacementChain.among(csvs);
+        this.operators = CsvReplacementChain.among(csvs);
         for (Subscription subscription : subscriptions) {
-            Optional<CatalogPackage> listed = SubscriptionValidator.catalogOf(subscription, scope.catalogs())
+            Optional<CatalogPackage> listed = SubscriptionAmbiguityValidator.catalogOf(subscription, scope.catalogs())
                     .flatMap(catalog -> catalog.find(subscription.spec().name()));
-            ReplacementChain.of(
+            CsvReplacementChain.of(
                             subscription,
                             operators,
                             csv -> listed.flatMap(found -> found.bundle(csv)).isPresent())
@@ -63,7 +63,7 @@ public final class SubscriptionResolver {
         List<ResolvedSubscriptionGroup> groups = new ArrayList<>();
         Map<String, Subscription> inEffect = new HashMap<>();
         for (Subscription subscription : subscriptions) {
-            DuplicateSubscriptions.successor(subscription, subscriptions)
+            DuplicateSubscriptionPolicy.successor(subscription, subscriptions)
                     .ifPresentOrElse(
                             successor -> groups.add(superseded(subscription, successor)),
                             () -> inEffect.put(subscription.name(), subscription));
@@ -90,7 +90,7 @@ public final class SubscriptionResolver {
                 new PackageRequirement.Owner(
                         Subscription.TYPE.kind(),
                         subscription.name(),
-                        KubeTime.parse(subscription.text("/metadata/creationTimestamp"))
+                        KubeTimeFormat.parse(subscription.text("/metadata/creationTimestamp"))
                                 .orElse(Instant.MIN)),
                 subscription.catalog(),
                 subscription.spec().name(),
@@ -100,7 +100,8 @@ public final class SubscriptionResolver {
                 installed.map(Resource::name).orElse(""),
                 HistoryEntryConverter.of(subscription),
                 options(subscription),
-                new SubscriptionValidator(subscriptions, scope.catalogs()).check(subscription, installed.isPresent()));
+                new SubscriptionAmbiguityValidator(subscriptions, scope.catalogs())
+                        .check(subscription, installed.isPresent()));
     }
 
     private static Set<PackageRequirement.Option> options(Subscription subscription) {
@@ -119,9 +120,9 @@ public final class SubscriptionResolver {
 
     /** An operator that declares no package is assumed to belong to the package that its Subscriptions agree on. */
     private List<InstalledRelease> installed() {
-        Map<ReplacementChain, String> packages = new HashMap<>();
+        Map<CsvReplacementChain, String> packages = new HashMap<>();
         for (Subscription subscription : subscriptions) {
-            ReplacementChain operator = operatorOf.get(subscription.name());
+            CsvReplacementChain operator = operatorOf.get(subscription.name());
             if (operator != null) {
                 packages.merge(operator, subscription.spec().name(), (one, other) -> one.equals(other) ? one : "");
             }
@@ -139,12 +140,14 @@ public final class SubscriptionResolver {
                 scope.installModes(),
                 packageName -> Subscription.converts(subscriptions, packageName),
                 pulled,
-                scope.serving().stream().map(ReplacementChain::releaseOf).toList(),
-                () -> scope.served().stream().map(ReplacementChain::releaseOf).toList());
+                scope.serving().stream().map(CsvReplacementChain::releaseOf).toList(),
+                () -> scope.served().stream()
+                        .map(CsvReplacementChain::releaseOf)
+                        .toList());
     }
 
     private ResolvedSubscription resolved(Subscription subscription, Resolution.Member member) {
-        ReplacementChain operator = operatorOf.get(subscription.name());
+        CsvReplacementChain operator = operatorOf.get(subscription.name());
         return new ResolvedSubscription(
                 subscription,
                 operator == null ? null : operator.reported(scope.stuckBefore()),
@@ -160,10 +163,10 @@ public final class SubscriptionResolver {
         return new ResolvedSubscriptionGroup(
                 List.of(ResolvedSubscription.unresolved(
                         generated, newestCsv(generated).orElse(null))),
-                SubscriptionValidator.superseded(generated, successor));
+                SubscriptionAmbiguityValidator.superseded(generated, successor));
     }
 
     private Optional<ClusterServiceVersion> newestCsv(Subscription subscription) {
-        return Optional.ofNullable(operatorOf.get(subscription.name())).map(ReplacementChain::newest);
+        return Optional.ofNullable(operatorOf.get(subscription.name())).map(CsvReplacementChain::newest);
     }
 }

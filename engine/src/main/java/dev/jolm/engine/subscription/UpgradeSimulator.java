@@ -7,11 +7,11 @@ import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.v0.CsvPhase;
 import dev.jolm.api.v0.Subscription;
 import dev.jolm.catalog.Bundle;
-import dev.jolm.catalog.PropertiesAnnotation;
+import dev.jolm.catalog.CsvPropertiesAnnotation;
 import dev.jolm.engine.plan.BundleRef;
-import dev.jolm.engine.plan.DependencySubscription;
+import dev.jolm.engine.plan.DependencySubscriptionRenderer;
 import dev.jolm.engine.plan.ResolvedRelease;
-import dev.jolm.engine.resolve.BundleChoice;
+import dev.jolm.engine.resolve.SelectedBundle;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -47,7 +47,7 @@ public final class UpgradeSimulator {
                     .toList();
         }
 
-        default ObjectNode csv(BundleChoice choice, ResolvedRelease release) {
+        default ObjectNode csv(SelectedBundle choice, ResolvedRelease release) {
             return csvOf(choice.bundle());
         }
     }
@@ -87,7 +87,8 @@ public final class UpgradeSimulator {
     /** A CSV for a running bundle, with only the fields that resolution reads. */
     public static ObjectNode csvOf(Bundle bundle) {
         ObjectNode csv = ClusterServiceVersion.TYPE.newObject("", bundle.name());
-        csv.withObject("/metadata/annotations").put(Labels.PROPERTIES, PropertiesAnnotation.write(bundle.properties()));
+        csv.withObject("/metadata/annotations")
+                .put(Labels.PROPERTIES, CsvPropertiesAnnotation.write(bundle.properties()));
         csv.putObject("spec").put("version", bundle.version().toString());
         csv.putObject("status").put("phase", CsvPhase.Succeeded.name());
         return csv;
@@ -114,7 +115,7 @@ public final class UpgradeSimulator {
     private void install(ResolvedSubscriptionGroup group) {
         List<ResolvedRelease> releases = bundles.releases(group);
         for (int i = 0; i < releases.size(); i++) {
-            BundleChoice choice = group.outcome().choices().get(i);
+            SelectedBundle choice = group.outcome().choices().get(i);
             ResolvedRelease release = releases.get(i);
             for (ResolvedSubscription member : group.members()) {
                 if (choice.requirements().contains(member.name())) {
@@ -138,7 +139,7 @@ public final class UpgradeSimulator {
     }
 
     private ObjectNode generatedSubscription(ResolvedRelease release, ObjectKey catalog) {
-        ObjectNode subscription = DependencySubscription.render(release, new ObjectKey(scope.namespace(), ""));
+        ObjectNode subscription = DependencySubscriptionRenderer.render(release, new ObjectKey(scope.namespace(), ""));
         if (catalog.namespace().isEmpty()) {
             // A local catalog is named by its path, which is not valid in a Subscription name or a bundle reference.
             subscription.withObject("/metadata").put("name", release.bundle().packageName());

@@ -9,12 +9,12 @@ import dev.jolm.api.Json;
 import dev.jolm.api.ObjectKey;
 import dev.jolm.api.Resource;
 import dev.jolm.api.memory.MemoryAccount;
-import dev.jolm.api.memory.ParseScope;
-import dev.jolm.api.yaml.ParseMemoryLimit;
+import dev.jolm.api.memory.ParseMemoryScope;
+import dev.jolm.api.yaml.ParseMemoryLimiter;
 import dev.jolm.api.yaml.Yaml;
 import dev.jolm.api.yaml.YamlDocument;
 import dev.jolm.catalog.BundleManifests;
-import dev.jolm.catalog.bundle.ManifestReader;
+import dev.jolm.catalog.bundle.BundleManifestReader;
 import dev.jolm.catalog.files.DocumentField;
 import dev.jolm.engine.plan.BundleRef;
 import java.io.ByteArrayInputStream;
@@ -62,24 +62,24 @@ public final class UpstreamBundleConfigMap {
 
     /** @throws InputException if the ConfigMap does not contain a bundle */
     public static BundleManifests read(Resource configMap) {
-        try (ParseScope scope = ParseScope.join()) {
+        try (ParseMemoryScope scope = ParseMemoryScope.join()) {
             return parse(configMap);
         }
     }
 
     private static BundleManifests parse(Resource configMap) {
         List<DocumentField> documents = new ArrayList<>();
-        var budget = new ParseMemoryLimit("a bundle");
+        var budget = new ParseMemoryLimiter("a bundle");
         files(configMap)
                 .forEach((name, content) -> documents(content, configMap.describe() + ", key " + name, budget).stream()
                         .map(DocumentField::of)
-                        .flatMap(ManifestReader::flatten)
-                        .filter(ManifestReader::isManifest)
+                        .flatMap(BundleManifestReader::flatten)
+                        .filter(BundleManifestReader::isManifest)
                         .forEach(documents::add));
-        return ManifestReader.manifests(documents, configMap.describe());
+        return BundleManifestReader.manifests(documents, configMap.describe());
     }
 
-    private static List<YamlDocument> documents(byte[] content, String name, ParseMemoryLimit budget) {
+    private static List<YamlDocument> documents(byte[] content, String name, ParseMemoryLimiter budget) {
         try {
             return Yaml.read(content, name, budget);
         } catch (InputException e) {

@@ -7,7 +7,7 @@ import dev.jolm.api.v0.CsvPhase;
 import dev.jolm.api.v0.CsvReason;
 import dev.jolm.api.v0.OperatorGroup;
 import dev.jolm.engine.csv.CsvComponentHealth.Finding;
-import dev.jolm.engine.csv.ReplacementState.Successor;
+import dev.jolm.engine.csv.CsvReplacementState.Successor;
 import dev.jolm.engine.group.OperatorGroupFailureReason;
 import dev.jolm.engine.group.OperatorGroupMembership;
 import java.util.ArrayList;
@@ -185,7 +185,7 @@ class CsvStateMachineTest {
                     FLAGS.stream().filter(flag -> random.nextInt(7) == 0).toList());
             words.add(FINDINGS.get(random.nextInt(FINDINGS.size())));
             words.add(SUCCESSORS.get(random.nextBoolean() ? 0 : random.nextInt(SUCCESSORS.size())));
-            CsvObservation csvObservation = facts(words);
+            CsvObservedState csvObservation = facts(words);
             List<CsvState> way = new ArrayList<>(List.of(state(rows.get(random.nextInt(rows.size())).to)));
             for (CsvState next =
                             CsvStateMachine.next(way.get(0), csvObservation).state();
@@ -203,7 +203,7 @@ class CsvStateMachineTest {
                 : new CsvState(CsvPhase.valueOf(text.split("/", 2)[0]), text.split("/", 2)[1], "as it was");
     }
 
-    private static CsvObservation facts(List<String> words) {
+    private static CsvObservedState facts(List<String> words) {
         Function<String, Optional<String>> said = word -> Optional.of(word).filter(words::contains);
         BiFunction<String, CsvReason, Optional<CsvState>> failure =
                 (word, reason) -> said.apply(word).map(message -> CsvState.failed(reason, message));
@@ -213,9 +213,9 @@ class CsvStateMachineTest {
                 "found");
         Successor successor = Successor.valueOf(
                 SUCCESSORS.stream().filter(words::contains).findFirst().orElse("NONE"));
-        return new CsvObservation(
+        return new CsvObservedState(
                 membership(words),
-                new ReplacementState(
+                new CsvReplacementState(
                         successor,
                         "next",
                         words.contains("started"),

@@ -18,8 +18,8 @@ final class Csvs {
                         .formatted(name, name, spec, status)));
     }
 
-    static CsvReplacementView lineage(ClusterServiceVersion csv, ClusterServiceVersion... others) {
-        return new CsvReplacementView(
+    static CsvReplacementRelations lineage(ClusterServiceVersion csv, ClusterServiceVersion... others) {
+        return new CsvReplacementRelations(
                 csv, Stream.concat(Stream.of(csv), Stream.of(others)).toList(), any -> false);
     }
 }

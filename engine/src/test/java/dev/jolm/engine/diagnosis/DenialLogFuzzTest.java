@@ -28,7 +28,7 @@ class DenialLogFuzzTest {
                             + SENTENCE.replace("\"", "\\\"").replace("get", "list") + "\"}",
                     "Failure executing: GET at: https://api.invalid/apis/apps/v1/namespaces/team/deployments?watch=true. Message: Forbidden"),
             log -> {
-                Set<DeniedRequest> found = DeniedRequestParser.read(log, POD).keySet();
+                Set<RbacDenial> found = RbacDenialLogParser.read(log, POD).keySet();
                 assertThat(found).allSatisfy(denial -> {
                     assertThat(denial.account()).isEqualTo(new ObjectKey("team", "app"));
                     assertThat(denial.verb() + denial.group() + denial.resource() + denial.name() + denial.namespace())

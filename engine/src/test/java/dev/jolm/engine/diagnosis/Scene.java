@@ -37,8 +37,8 @@ final class Scene implements PodDiagnosisLookups {
     final List<KubeObject> events = new ArrayList<>();
     Instant now = Instant.parse("2026-01-01T12:00:00Z");
     String log = "";
-    Predicate<DeniedRequest> denied = denial -> true;
-    List<DeniedRequest> earlier = List.of();
+    Predicate<RbacDenial> denied = denial -> true;
+    List<RbacDenial> earlier = List.of();
 
     static Scene crashing(String log) {
         var scene = new Scene().container(CRASHED.formatted("{exitCode: 1, " + RUN + "}"));
@@ -73,8 +73,8 @@ final class Scene implements PodDiagnosisLookups {
         return this;
     }
 
-    DeploymentPods workload() {
-        return DeploymentPods.of(new KubeObject(deployment), List.of(), List.of(new KubeObject(pod)));
+    DeploymentPodDiagnostics workload() {
+        return DeploymentPodDiagnostics.of(new KubeObject(deployment), List.of(), List.of(new KubeObject(pod)));
     }
 
     Optional<PodFailure> cause() {
@@ -103,12 +103,12 @@ final class Scene implements PodDiagnosisLookups {
     }
 
     @Override
-    public boolean confirms(DeniedRequest denial) {
+    public boolean confirms(RbacDenial denial) {
         return denied.test(denial);
     }
 
     @Override
-    public List<DeniedRequest> earlierDenials() {
+    public List<RbacDenial> earlierDenials() {
         return earlier;
     }
 }

@@ -90,12 +90,12 @@ class CopiedCsvTemplateTest {
                 "home",
                 "{metadata: {annotations: {olm.operatorNamespace: home, olm.targetNamespaces: '%s'}}, status: {phase: Any, reason: %s}}"
                         .formatted(targets, reason));
-        var rules = new CopiedCsvRules(disabled, Set.of("safe"));
+        var rules = new CopiedCsvPlacementPolicy(disabled, Set.of("safe"));
 
         assertThat(Stream.of("a", "b", "home", "safe")
                         .filter(namespace -> rules.belongsIn(namespace, csv))
                         .collect(joining(" ")))
                 .isEqualTo(expected);
-        assertThat(CopiedCsvRules.shouldCreateCopies(csv)).isEqualTo(spreads);
+        assertThat(CopiedCsvPlacementPolicy.shouldCreateCopies(csv)).isEqualTo(spreads);
     }
 }

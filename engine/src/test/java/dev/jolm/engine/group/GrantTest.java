@@ -36,7 +36,7 @@ class GrantTest {
         String metadata =
                 "labels: {" + OWNED + ", olm.managed: 'true'}, annotations: {jolm.dev/derived-for: home/a.v1}";
 
-        assertThat(grant.in(TargetNamespaces.ALL, RenderConfig.DEFAULT.existing()))
+        assertThat(grant.in(TargetNamespaceCalculator.ALL, RenderConfig.DEFAULT.existing()))
                 .containsExactly(Yaml.object("""
                 apiVersion: rbac.authorization.k8s.io/v1
                 kind: ClusterRole

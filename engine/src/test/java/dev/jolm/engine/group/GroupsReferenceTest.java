@@ -11,8 +11,8 @@ import dev.jolm.api.Resource;
 import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.v0.OperatorCondition;
 import dev.jolm.api.v0.OperatorGroup;
-import dev.jolm.engine.rbac.ApiRoles;
 import dev.jolm.engine.rbac.CsvRoleWithBindings;
+import dev.jolm.engine.rbac.ProvidedApiRoleRenderer;
 import dev.jolm.engine.render.RenderConfig;
 import dev.jolm.testkit.UpstreamClusterFixture;
 import java.util.ArrayList;
@@ -37,8 +37,8 @@ class GroupsReferenceTest {
                     csv,
                     UpstreamClusterFixture.all(BuiltInTypes.ROLE),
                     UpstreamClusterFixture.all(BuiltInTypes.ROLE_BINDING))) {
-                rendered.addAll(grant.in(TargetNamespaces.ALL, RenderConfig.DEFAULT.existing()));
-                assertThat(grant.in(TargetNamespaces.ALL, RenderConfig.DEFAULT.existing()))
+                rendered.addAll(grant.in(TargetNamespaceCalculator.ALL, RenderConfig.DEFAULT.existing()));
+                assertThat(grant.in(TargetNamespaceCalculator.ALL, RenderConfig.DEFAULT.existing()))
                         .allMatch(object -> grant.wasPromotedTo(upstream(object)));
             }
         }
@@ -52,8 +52,8 @@ class GroupsReferenceTest {
     @Test
     void rolesForEachApi() {
         List<ObjectNode> rendered = OPERATORS.stream()
-                .flatMap(csv -> ApiRoles.apis(csv).stream())
-                .flatMap(api -> ApiRoles.of(
+                .flatMap(csv -> ProvidedApiRoleRenderer.apis(csv).stream())
+                .flatMap(api -> ProvidedApiRoleRenderer.of(
                         api.stem(),
                         Map.of(
                                 api,
@@ -73,7 +73,8 @@ class GroupsReferenceTest {
     @Test
     void rolesForEachGroup() {
         List<ObjectNode> rendered = UpstreamClusterFixture.all(OperatorGroup.TYPE).stream()
-                .flatMap(group -> OperatorGroupRoles.of(OperatorGroup.of(group.json()), in(group.namespace())).stream())
+                .flatMap(group ->
+                        OperatorGroupRoleRenderer.of(OperatorGroup.of(group.json()), in(group.namespace())).stream())
                 .toList();
 
         assertThat(names(rendered))

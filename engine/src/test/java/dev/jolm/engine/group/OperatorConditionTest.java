@@ -24,7 +24,7 @@ class OperatorConditionTest {
             Unknown, '',      true
             """)
     void anOverrideDecidesAlone(String override, String own, boolean blocked) {
-        Optional<String> obstacle = UpgradeableCondition.blockingReason(
+        Optional<String> obstacle = UpgradeableConditionEvaluator.blockingReason(
                 condition("spec: {overrides: [%s], conditions: [%s]}".formatted(entry(override), entry(own))));
 
         assertThat(obstacle.isPresent()).isEqualTo(blocked);
@@ -37,7 +37,7 @@ class OperatorConditionTest {
                 "{metadata: {generation: 3}, spec: {conditions: [{type: Other, status: 'True'}]}, status: {conditions: ["
                         + entry("False") + "]}}");
 
-        assertThat(UpgradeableCondition.blockingReason(condition)).isEmpty();
+        assertThat(UpgradeableConditionEvaluator.blockingReason(condition)).isEmpty();
         assertThat(OperatorConditionRenderer.status(condition).conditions())
                 .containsExactly(new Condition("Other", "True", "", "", "", 3L));
     }

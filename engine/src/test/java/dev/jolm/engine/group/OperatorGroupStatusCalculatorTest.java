@@ -63,8 +63,8 @@ class OperatorGroupStatusCalculatorTest {
             assertThat(condition.reason()).isEqualTo(reason);
             assertThat(condition.message()).contains(words);
         });
-        assertThat(OperatorGroupChoice.of("a", List.of(Fixtures.settled(edited))))
-                .isEqualTo(new OperatorGroupChoice.Unusable(
+        assertThat(OperatorGroupLookupResult.of("a", List.of(Fixtures.settled(edited))))
+                .isEqualTo(new OperatorGroupLookupResult.Unusable(
                         reason, status.conditions().get(0).message()));
     }
 

@@ -33,15 +33,18 @@ class OperatorStatusCalculatorTest {
 
     @Test
     void aLongNameIsCutAndLosesItsTrailingPunctuation() {
-        assertThat(ComponentLabel.of("etcd", "team")).isEqualTo("operators.coreos.com/etcd.team");
-        assertThat(ComponentLabel.of("p".repeat(62), "team")).isEqualTo("operators.coreos.com/" + "p".repeat(62));
+        assertThat(OperatorComponentLabel.of("etcd", "team")).isEqualTo("operators.coreos.com/etcd.team");
+        assertThat(OperatorComponentLabel.of("p".repeat(62), "team"))
+                .isEqualTo("operators.coreos.com/" + "p".repeat(62));
     }
 
     @Test
     void oddPackageNamesMakeNoLabelOrNoOperator() {
-        assertThat(ComponentLabel.isValid(ComponentLabel.of("two words", "a"))).isFalse();
-        assertThat(ComponentLabel.isValid(ComponentLabel.of("Snake_Case", "a"))).isTrue();
-        assertThat(ComponentLabel.operator(ComponentLabel.of("Snake_Case", "a")))
+        assertThat(OperatorComponentLabel.isValid(OperatorComponentLabel.of("two words", "a")))
+                .isFalse();
+        assertThat(OperatorComponentLabel.isValid(OperatorComponentLabel.of("Snake_Case", "a")))
+                .isTrue();
+        assertThat(OperatorComponentLabel.operator(OperatorComponentLabel.of("Snake_Case", "a")))
                 .isEmpty();
     }
 }

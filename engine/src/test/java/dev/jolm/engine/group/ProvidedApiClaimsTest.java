@@ -138,10 +138,13 @@ class ProvidedApiClaimsTest {
     void groupsOverlapInTheirOwnNamespacesToo() {
         OperatorGroup empty = Fixtures.settled(group("e", Yaml.object("selector: {matchLabels: {a: b}}")));
 
-        assertThat(TargetNamespaces.overlap(group("a", "x"), group("b", "a"))).isTrue();
-        assertThat(TargetNamespaces.overlap(group("a", "x"), group("b"))).isTrue();
-        assertThat(TargetNamespaces.overlap(group("a", "x"), group("b", "y"))).isFalse();
-        assertThat(TargetNamespaces.overlap(empty, group("b"))).isFalse();
+        assertThat(TargetNamespaceCalculator.overlap(group("a", "x"), group("b", "a")))
+                .isTrue();
+        assertThat(TargetNamespaceCalculator.overlap(group("a", "x"), group("b")))
+                .isTrue();
+        assertThat(TargetNamespaceCalculator.overlap(group("a", "x"), group("b", "y")))
+                .isFalse();
+        assertThat(TargetNamespaceCalculator.overlap(empty, group("b"))).isFalse();
     }
 
     private static ProvidedApiClaims claimant(

@@ -9,7 +9,7 @@ import dev.jolm.api.Resource;
 import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.v0.OperatorGroup;
 import dev.jolm.api.yaml.Yaml;
-import dev.jolm.engine.rbac.ApiRoles;
+import dev.jolm.engine.rbac.ProvidedApiRoleRenderer;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -23,9 +23,9 @@ class UserRolesTest {
         ClusterServiceVersion csv = Fixtures.csv(
                 "olm",
                 "spec: {apiservicedefinitions: {owned: [{name: packagemanifests, group: packages.operators.coreos.com, version: v1, kind: PackageManifest}]}}");
-        ApiRoles.Api api = ApiRoles.apis(csv).get(0);
+        ProvidedApiRoleRenderer.Api api = ProvidedApiRoleRenderer.apis(csv).get(0);
 
-        List<ObjectNode> roles = ApiRoles.of(api.stem(), Map.of(api, DEFINITION));
+        List<ObjectNode> roles = ProvidedApiRoleRenderer.of(api.stem(), Map.of(api, DEFINITION));
 
         assertThat(api.definition()).isEqualTo(DEFINITION.name());
         assertThat(roles).hasSize(3).last().isEqualTo(Yaml.object("""
@@ -45,9 +45,10 @@ class UserRolesTest {
 
     @Test
     void aCrdHasAFourthForItsDefinition() {
-        ApiRoles.Api api = ApiRoles.apis(Fixtures.owning("a", "Widget.v1")).get(0);
+        ProvidedApiRoleRenderer.Api api =
+                ProvidedApiRoleRenderer.apis(Fixtures.owning("a", "Widget.v1")).get(0);
 
-        List<KubeObject> roles = ApiRoles.of(api.stem(), Map.of(api, DEFINITION)).stream()
+        List<KubeObject> roles = ProvidedApiRoleRenderer.of(api.stem(), Map.of(api, DEFINITION)).stream()
                 .map(KubeObject::new)
                 .toList();
 
@@ -55,7 +56,9 @@ class UserRolesTest {
                 .extracting(Resource::name)
                 .map(name -> name.replace("widgets.example.com-v1-", ""))
                 .containsExactly("admin", "edit", "view", "crdview");
-        assertThat(roles).extracting(role -> ApiRoles.stem(role.name())).containsOnly(api.stem());
+        assertThat(roles)
+                .extracting(role -> ProvidedApiRoleRenderer.stem(role.name()))
+                .containsOnly(api.stem());
         assertThat(roles.get(3).text("/rules/0/resourceNames/0")).isEqualTo("widgets.example.com");
     }
 
@@ -64,8 +67,9 @@ class UserRolesTest {
         OperatorGroup group =
                 Fixtures.listing(named("global-operators"), "PackageManifest.v1.packages.operators.coreos.com");
 
-        var admin = new KubeObject(OperatorGroupRoles.of(group, List.of(Fixtures.owning("operators", "Widget.v1")))
-                .get(0));
+        var admin =
+                new KubeObject(OperatorGroupRoleRenderer.of(group, List.of(Fixtures.owning("operators", "Widget.v1")))
+                        .get(0));
 
         assertThat(admin.name()).isEqualTo("olm.og.global-operators.admin-5UD4U2IfBGbw51Qy2Jaefk1uawvkj2OJILlc3w");
         assertThat(admin.json().at("/aggregationRule/clusterRoleSelectors"))
@@ -76,10 +80,11 @@ class UserRolesTest {
 
     @Test
     void aLongGroupNameIsCut() {
-        assertThat(OperatorGroupRoles.of(named("g".repeat(253)), List.of())).allSatisfy(role -> {
-            assertThat(new KubeObject(role).name()).hasSize(253);
-            assertThat(role.has("aggregationRule")).isFalse();
-        });
+        assertThat(OperatorGroupRoleRenderer.of(named("g".repeat(253)), List.of()))
+                .allSatisfy(role -> {
+                    assertThat(new KubeObject(role).name()).hasSize(253);
+                    assertThat(role.has("aggregationRule")).isFalse();
+                });
     }
 
     private static OperatorGroup named(String name) {

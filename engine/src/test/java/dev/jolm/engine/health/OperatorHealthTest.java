@@ -5,14 +5,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.api.Json;
 import dev.jolm.api.Problem;
-import dev.jolm.api.upgrade.PinStatus;
 import dev.jolm.api.upgrade.UpgradeAnnotations;
+import dev.jolm.api.upgrade.VersionPinStatus;
 import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.v0.InstallPlan;
 import dev.jolm.api.v0.PodFailureReason;
 import dev.jolm.api.v0.Subscription;
 import dev.jolm.api.yaml.Yaml;
-import dev.jolm.engine.csv.DeploymentProblem;
+import dev.jolm.engine.csv.DeploymentProblemAnnotation;
 import dev.jolm.engine.health.OperatorHealth.Readiness;
 import java.util.List;
 import java.util.Optional;
@@ -54,7 +54,7 @@ class OperatorHealthTest {
             @Nullable String blocker,
             @Nullable String planPhase,
             @Nullable String phases,
-            HealthStatus status,
+            OperatorHealthStatus status,
             Readiness readiness,
             String reason) {
         List<ClusterServiceVersion> csvs = csvs(phases);
@@ -89,7 +89,8 @@ class OperatorHealthTest {
             {type: Other, status: 'True'}                                        | Installing/InstallWaiting  | Installing    | InstallWaiting
             {type: Other, status: 'True'}                                        | Installing Replacing       | Upgrading     | Upgrading
             """)
-    void upstreamsStatusGivesHealthToo(String condition, @Nullable String phases, HealthStatus status, String reason) {
+    void upstreamsStatusGivesHealthToo(
+            String condition, @Nullable String phases, OperatorHealthStatus status, String reason) {
         OperatorHealth health = OperatorHealth.of(Optional.of(subscription(condition)), Optional.of(csvs(phases)));
 
         assertThat(List.<Object>of(health.status(), health.state().reason())).containsExactly(status, reason);
@@ -111,7 +112,7 @@ class OperatorHealthTest {
                 .json();
         json.withObject("/metadata/annotations").put(UpgradeAnnotations.VERSION, pin);
         if (observed != null) {
-            json.withArray("/status/conditions").add(Json.tree(new PinStatus(observed, "").condition()));
+            json.withArray("/status/conditions").add(Json.tree(new VersionPinStatus(observed, "").condition()));
         }
 
         assertThat(OperatorHealth.afterChange(Subscription.of(json), List.of()).isReady())
@@ -120,9 +121,9 @@ class OperatorHealthTest {
 
     @Test
     void aPodProblemCountsExactlyWhileTheStatusReportsIt() {
-        var first = new DeploymentProblem("app", NO_IMAGE);
-        var second =
-                new DeploymentProblem("app", new Problem(PodFailureReason.OutOfMemory, "killed", "raise the limit"));
+        var first = new DeploymentProblemAnnotation("app", NO_IMAGE);
+        var second = new DeploymentProblemAnnotation(
+                "app", new Problem(PodFailureReason.OutOfMemory, "killed", "raise the limit"));
         String one = first.annotationFor(installing("waiting", "{}"), "first").orElseThrow();
         String both = second.annotationFor(installing("first", one), "second").orElseThrow();
 
@@ -145,7 +146,7 @@ class OperatorHealthTest {
                         "Installing",
                         "Installing",
                         "Installing");
-        assertThat(DeploymentProblem.of(installing("first", one))).contains(first);
+        assertThat(DeploymentProblemAnnotation.of(installing("first", one))).contains(first);
         assertThat(second.annotationFor(installing("second", both), "second")).isEmpty();
     }
 
@@ -155,7 +156,7 @@ class OperatorHealthTest {
         deleted.json().withObject("/metadata").put("deletionTimestamp", "2026-01-01T00:00:00Z");
 
         assertThat(OperatorHealth.of(Optional.of(deleted), Optional.empty()).status())
-                .isEqualTo(HealthStatus.Removing);
+                .isEqualTo(OperatorHealthStatus.Removing);
     }
 
     private static Subscription subscription(String conditions) {
@@ -172,7 +173,7 @@ class OperatorHealthTest {
 
     private static ClusterServiceVersion installing(String message, String annotation) {
         ObjectNode csv = Yaml.object("status: {phase: Installing, message: %s}".formatted(message));
-        csv.withObject("/metadata/annotations").put(DeploymentProblem.ANNOTATION, annotation);
+        csv.withObject("/metadata/annotations").put(DeploymentProblemAnnotation.ANNOTATION, annotation);
         return ClusterServiceVersion.of(csv);
     }
 }

@@ -75,11 +75,11 @@ class RandomPermissionsTest {
 
             var change = Releases.change(
                     EffectivePermissions.of(
-                            Releases.csv("old", whole, List.of()), List.of(), group, ExistingRoles.NONE),
+                            Releases.csv("old", whole, List.of()), List.of(), group, ExistingRoleLookup.NONE),
                     EffectivePermissions.of(
-                            Releases.csv("new", split, List.of()), List.of(), group, ExistingRoles.NONE));
+                            Releases.csv("new", split, List.of()), List.of(), group, ExistingRoleLookup.NONE));
 
-            assertThat(change).as("seed %d", seed).isEqualTo(new PermissionChange(List.of(), List.of()));
+            assertThat(change).as("seed %d", seed).isEqualTo(new PermissionDiff(List.of(), List.of()));
         }
     }
 

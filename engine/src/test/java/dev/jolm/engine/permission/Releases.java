@@ -46,7 +46,7 @@ final class Releases {
     }
 
     static EffectivePermissions clusterWide(List<PolicyRule> rules) {
-        return EffectivePermissions.of(csv("op", List.of(), rules), List.of(), group(), ExistingRoles.NONE);
+        return EffectivePermissions.of(csv("op", List.of(), rules), List.of(), group(), ExistingRoleLookup.NONE);
     }
 
     static List<PolicyRule> rules(String text) {
@@ -55,7 +55,7 @@ final class Releases {
                 : Stream.of(text.split(" & ")).map(Releases::rule).toList();
     }
 
-    static PermissionChange change(EffectivePermissions before, EffectivePermissions after) {
-        return new PermissionChange(after.minus(before), before.minus(after));
+    static PermissionDiff change(EffectivePermissions before, EffectivePermissions after) {
+        return new PermissionDiff(after.minus(before), before.minus(after));
     }
 }

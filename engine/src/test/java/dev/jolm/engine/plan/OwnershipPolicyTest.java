@@ -36,12 +36,12 @@ class OwnershipPolicyTest {
             String users,
             String onInstall,
             String onDriftRepair) {
-        List<ReleaseSharingObject> installs = users == null
+        List<OwningRelease> installs = users == null
                 ? List.of()
                 : Stream.of(users.split(" ")).map(OwnershipPolicyTest::install).toList();
         BundleObject theirs = bundleObject(kind, equal ? "get" : "list");
         var live = new KubeObject(
-                installs.isEmpty() ? theirs.json() : ObjectOwnership.claim(theirs, installs.get(0), null));
+                installs.isEmpty() ? theirs.json() : SharedOwnershipMetadata.claim(theirs, installs.get(0), null));
 
         var policy = new OwnershipPolicy(bundleObject(kind, "get"), install("a:p:2"), live, installs, () -> live);
 
@@ -55,9 +55,9 @@ class OwnershipPolicyTest {
         return new BundleObject(object, kind, false);
     }
 
-    private static ReleaseSharingObject install(String text) {
+    private static OwningRelease install(String text) {
         String[] bundleObjects = text.split(":", -1);
-        return new ReleaseSharingObject(
+        return new OwningRelease(
                 new ObjectKey(bundleObjects[0], bundleObjects[1] + ".v" + bundleObjects[2]),
                 bundleObjects[1],
                 Version.parseTolerant(bundleObjects[2]),

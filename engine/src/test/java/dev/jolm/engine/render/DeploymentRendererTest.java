@@ -129,7 +129,8 @@ class DeploymentRendererTest {
     private static ObjectNode render(ObjectNode spec, DeploymentOverrides overrides) {
         var owner = OwnerReference.plain(new KubeObject(ClusterServiceVersion.TYPE.newObject("team", "app")));
         var target = new InstallTarget("team", List.of("team"), null, owner, Map.of());
-        Optional<CertificateMounts> certificate = Optional.of(new CertificateMounts("secret", "hash", Set.of()))
+        Optional<ServingCertificateMounts> certificate = Optional.of(
+                        new ServingCertificateMounts("secret", "hash", Set.of()))
                 .filter(any -> overrides.config().size() > 1);
         return DeploymentRenderer.render(
                 "app", new CsvSpec.Deployment("app", Map.of(), spec), target, certificate, overrides);

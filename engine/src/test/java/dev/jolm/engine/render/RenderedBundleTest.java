@@ -12,8 +12,8 @@ import dev.jolm.api.v0.OperatorGroup;
 import dev.jolm.api.yaml.Yaml;
 import dev.jolm.catalog.BundleManifests;
 import dev.jolm.engine.plan.BundleRef;
-import dev.jolm.engine.plan.PlanFinding;
-import dev.jolm.engine.plan.PlanSteps;
+import dev.jolm.engine.plan.InstallPlanProblem;
+import dev.jolm.engine.plan.InstallPlanStepConverter;
 import dev.jolm.engine.plan.RenderedRelease;
 import dev.jolm.engine.plan.ResolvedRelease;
 import java.util.List;
@@ -72,8 +72,8 @@ class RenderedBundleTest {
                 .containsExactly("Role.v1.a.example sample");
         assertThat(planned.unsupported())
                 .singleElement()
-                .extracting(PlanFinding::reason)
-                .isEqualTo(PlanFinding.Reason.UnsupportedResource);
+                .extracting(InstallPlanProblem::reason)
+                .isEqualTo(InstallPlanProblem.Reason.UnsupportedResource);
     }
 
     @Test
@@ -108,7 +108,7 @@ class RenderedBundleTest {
 
     @Test
     void aPlansStepsGiveItsReleasesBack() {
-        List<InstallPlan.Step> steps = PlanSteps.of(release, bundle);
+        List<InstallPlan.Step> steps = InstallPlanStepConverter.of(release, bundle);
 
         assertThat(steps)
                 .extracting(step -> step.resource().kind())
@@ -122,7 +122,8 @@ class RenderedBundleTest {
                         "Role",
                         "RoleBinding");
         assertThat(steps.get(1).resource().name()).matches("a-stable-1-hub-olm-[0-9a-f]{8}");
-        assertThat(PlanSteps.releases(new InstallPlan.Status("", "", List.of(), steps, List.of(), List.of(), null, "")))
+        assertThat(InstallPlanStepConverter.releases(
+                        new InstallPlan.Status("", "", List.of(), steps, List.of(), List.of(), null, "")))
                 .containsExactly(release);
     }
 }

@@ -14,7 +14,7 @@ import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.v0.CsvSpec;
 import dev.jolm.api.v0.Subscription;
 import dev.jolm.catalog.BundleManifests;
-import dev.jolm.engine.group.TargetNamespaces;
+import dev.jolm.engine.group.TargetNamespaceCalculator;
 import dev.jolm.testkit.UpstreamClusterFixture;
 import java.util.ArrayList;
 import java.util.List;
@@ -105,7 +105,7 @@ class UpstreamRenderingTest {
         var certificate = new RenderConfig.TlsData(Map.of("tls.crt", "", "tls.key", "", "olmCAKey", ""), "", caHash);
         RenderedBundle bundle = RenderedBundle.of(
                 new BundleManifests(csv, List.of()),
-                TargetNamespaces.forCsv(csv, UpstreamClusterFixture.group(csv.namespace())),
+                TargetNamespaceCalculator.forCsv(csv, UpstreamClusterFixture.group(csv.namespace())),
                 new RenderConfig(
                         new DeploymentOverrides(config, Json.object()),
                         Map.of(entry.name(), certificate),

@@ -10,7 +10,7 @@ import dev.jolm.api.v0.OperatorGroup;
 import dev.jolm.api.yaml.Yaml;
 import dev.jolm.api.yaml.YamlWriter;
 import dev.jolm.catalog.BundleManifests;
-import dev.jolm.engine.group.TargetNamespaces;
+import dev.jolm.engine.group.TargetNamespaceCalculator;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -35,10 +35,10 @@ class WebhookRenderingTest {
         var certificate = new RenderConfig.TlsData(Map.of("tls.crt", "Y2VydA=="), "CA", "hash");
         RenderedBundle bundle = RenderedBundle.of(
                 new BundleManifests(csv, List.of()),
-                TargetNamespaces.forCsv(csv, OperatorGroup.of(input.get(1))),
+                TargetNamespaceCalculator.forCsv(csv, OperatorGroup.of(input.get(1))),
                 RenderConfig.of(overrides)
                         .withCertificates(Map.of(csv.spec().deployments().get(0).name(), certificate)));
-        WebhookDeploymentObjects server = bundle.servers().get(0);
+        WebhookDeploymentObjectRenderer server = bundle.servers().get(0);
 
         String rendered = Stream.of(
                         List.of(bundle.deployment(server.server().deployment())),

@@ -54,11 +54,11 @@ class ResolverTest {
     void itSaysWhyThereIsNoChoice() {
         assertThat(resolve("picky", List.of()))
                 .isInstanceOfSatisfying(
-                        ResolutionOutcome.Failed.class,
+                        GroupResolutionOutcome.Failed.class,
                         failed -> assertThat(failed.message()).contains("picky.v1 requires", "available: 1.0.0"));
     }
 
-    private ResolutionOutcome resolve(String packageName, List<InstalledRelease> installed) {
+    private GroupResolutionOutcome resolve(String packageName, List<InstalledRelease> installed) {
         var requirement = PackageRequirement.newest(
                 new PackageRequirement.Owner("Example", packageName, Instant.EPOCH), CATALOG, packageName);
         return Resolver.resolve(new ResolutionRequest(

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jolm.api.Json;
 import dev.jolm.catalog.BundleProperty;
-import dev.jolm.engine.resolve.HoldBackNote;
+import dev.jolm.engine.resolve.UpgradeHeldBackNote;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -137,7 +137,7 @@ class BundleConstraintTest {
 
         scene.offer(release("a1"), release("a2").replaces("a1").constraint(constraint));
         assertThat(scene.installs("a")).containsExactly("a1");
-        assertThat(scene.note("a", HoldBackNote.Reason.InvalidRelease)).contains(complaint);
+        assertThat(scene.note("a", UpgradeHeldBackNote.Reason.InvalidRelease)).contains(complaint);
     }
 
     @Test

@@ -8,10 +8,10 @@ import dev.jolm.catalog.BundleProperty;
 import dev.jolm.catalog.Catalog;
 import dev.jolm.catalog.CatalogPackage;
 import dev.jolm.catalog.Channel;
-import dev.jolm.engine.resolve.BundleChoice;
 import dev.jolm.engine.resolve.BundleId;
 import dev.jolm.engine.resolve.DeprecationNotice;
-import dev.jolm.engine.resolve.HoldBackNote;
+import dev.jolm.engine.resolve.SelectedBundle;
+import dev.jolm.engine.resolve.UpgradeHeldBackNote;
 import dev.jolm.engine.resolve.VisibleCatalog;
 import java.util.List;
 import java.util.Map;
@@ -91,7 +91,7 @@ class ChannelTest {
     void aHeadBehindASkippedReleaseIsReportedAsUnreachable() {
         scene.offer(a1, release("a2").skips("a1"), release("a3").skips("a2")).running(a1);
         assertThat(scene.installs("a")).isEmpty();
-        assertThat(scene.note("a", HoldBackNote.Reason.HeadUnreachable))
+        assertThat(scene.note("a", UpgradeHeldBackNote.Reason.HeadUnreachable))
                 .startsWith(
                         "a3, the head of channel stable, cannot be reached from a1: a2 could replace it, but is skipped by a3.");
     }
@@ -100,7 +100,7 @@ class ChannelTest {
     void afterAChangeOfChannelWithNoEdgeItStays() {
         scene.offer(a1, release("a5").in("fast").skipRange("~1")).running(a1, "spec/channel", "fast");
         assertThat(scene.installs("a")).isEmpty();
-        assertThat(scene.note("a", HoldBackNote.Reason.HeadUnreachable))
+        assertThat(scene.note("a", UpgradeHeldBackNote.Reason.HeadUnreachable))
                 .contains("no entry replaces or skips it", "skipRange is ignored");
     }
 
@@ -130,14 +130,15 @@ class ChannelTest {
     @Test
     void anEdgeMayComeFromARenamedPackage() {
         scene.offer(release("b2").replaces("a1")).running(a1, "spec/name", "b");
-        assertThat(scene.choices("a")).extracting(BundleChoice::replaces).containsExactly("a1");
+        assertThat(scene.choices("a")).extracting(SelectedBundle::replaces).containsExactly("a1");
     }
 
     @Test
     void aWithdrawnReleaseIsNeitherTakenNorKept() {
         a2.with(BundleProperty.DEPRECATED, "{}");
         assertThat(scene.offer(a1, a2).subscribe("a").installs("a")).containsExactly("a1");
-        assertThat(scene.note("a", HoldBackNote.Reason.DeprecatedRelease)).contains("a2 is withdrawn");
+        assertThat(scene.note("a", UpgradeHeldBackNote.Reason.DeprecatedRelease))
+                .contains("a2 is withdrawn");
         assertThat(scene.running(a2).unsatisfiable("a")).contains("The installed a2 is withdrawn");
         assertThat(scene.offer(a1, a2, a3).installs("a")).containsExactly("a3");
     }

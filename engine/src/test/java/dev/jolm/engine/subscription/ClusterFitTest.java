@@ -7,7 +7,7 @@ import dev.jolm.api.Version;
 import dev.jolm.api.v0.InstallMode;
 import dev.jolm.catalog.BundleClusterRequirements;
 import dev.jolm.engine.resolve.BundleId;
-import dev.jolm.engine.resolve.HoldBackNote;
+import dev.jolm.engine.resolve.UpgradeHeldBackNote;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -25,9 +25,9 @@ class ClusterFitTest {
         String why =
                 "a2 is held back. a2 needs Kubernetes 1.33.0 or newer (minKubeVersion), and the cluster runs 1.30.2.";
         assertThat(scene.installs("a")).containsExactly("a1");
-        assertThat(scene.note("a", HoldBackNote.Reason.KubernetesTooOld)).isEqualTo(why);
+        assertThat(scene.note("a", UpgradeHeldBackNote.Reason.KubernetesTooOld)).isEqualTo(why);
         assertThat(scene.running(a1).installs("a")).isEmpty();
-        assertThat(scene.note("a", HoldBackNote.Reason.KubernetesTooOld)).isEqualTo(why);
+        assertThat(scene.note("a", UpgradeHeldBackNote.Reason.KubernetesTooOld)).isEqualTo(why);
     }
 
     @ParameterizedTest
@@ -73,8 +73,9 @@ class ClusterFitTest {
                 release("a4").replaces("a3").minKubeVersion("1.32"));
         assertThat(scene.subscribe("a").installs("a")).containsExactly("a1");
         assertThat(scene.notes("a"))
-                .extracting(HoldBackNote::reason)
-                .containsExactly(HoldBackNote.Reason.KubernetesTooOld, HoldBackNote.Reason.UnsupportedInstallMode);
+                .extracting(UpgradeHeldBackNote::reason)
+                .containsExactly(
+                        UpgradeHeldBackNote.Reason.KubernetesTooOld, UpgradeHeldBackNote.Reason.UnsupportedInstallMode);
     }
 
     @Test

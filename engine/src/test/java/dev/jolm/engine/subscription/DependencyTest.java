@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jolm.api.ObjectKey;
 import dev.jolm.api.v0.CsvPhase;
-import dev.jolm.engine.resolve.BundleChoice;
-import dev.jolm.engine.resolve.HoldBackNote;
+import dev.jolm.engine.resolve.SelectedBundle;
+import dev.jolm.engine.resolve.UpgradeHeldBackNote;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -22,7 +22,7 @@ class DependencyTest {
         scene.offer(release("a1"), release("a2").replaces("a1").requiresApi("G"))
                 .subscribe("a");
         assertThat(scene.installs("a")).containsExactly("a1");
-        assertThat(scene.note("a", HoldBackNote.Reason.RequirementNotMet))
+        assertThat(scene.note("a", UpgradeHeldBackNote.Reason.RequirementNotMet))
                 .isEqualTo("a2 is held back. a2 requires API G.v1.example.com, which no catalog provides.");
     }
 
@@ -36,7 +36,7 @@ class DependencyTest {
         assertThat(scene.installs("a")).containsExactly("c1", "a1");
 
         assertThat(scene.offer(X, 0, a1).installs("a")).containsExactly("b1", "a1");
-        BundleChoice dependency = scene.choices("a").get(0);
+        SelectedBundle dependency = scene.choices("a").get(0);
         assertThat(dependency.catalog()).isEqualTo(Y);
         assertThat(dependency.channel()).isEqualTo("stable");
         assertThat(dependency.requirements()).isEmpty();
@@ -73,7 +73,7 @@ class DependencyTest {
         Spec b1 = release("b1").requires("a", "<2.0.0");
         scene.offer(a1, a2, b1).running(a1).running(b1);
         assertThat(scene.installs("a")).isEmpty();
-        assertThat(scene.note("a", HoldBackNote.Reason.Conflict))
+        assertThat(scene.note("a", UpgradeHeldBackNote.Reason.Conflict))
                 .isEqualTo("a2 is held back. Subscription b stays at b1. The installed b1 requires package a <2.0.0."
                         + " Only one release of package a can serve a namespace.");
 
@@ -89,7 +89,7 @@ class DependencyTest {
         Spec b41 = release("b41").version("4.1.0").in("next").replaces("b40").requires("a", "1.1.x");
         scene.offer(release("a11").version("1.1.0"), a12, b40, b41).running(a12).running(b40, "spec/channel", "next");
         assertThat(scene.installs("b")).isEmpty();
-        assertThat(scene.note("b", HoldBackNote.Reason.Conflict))
+        assertThat(scene.note("b", UpgradeHeldBackNote.Reason.Conflict))
                 .isEqualTo("b41 is held back. b41 requires package a 1.1.x, but Subscription a stays at a12.");
         assertThat(scene.notes("a")).isEmpty();
     }
@@ -108,7 +108,7 @@ class DependencyTest {
                 .running(a1)
                 .csv(release("b1").requiresApi("G"));
         assertThat(scene.installs("a")).isEmpty();
-        assertThat(scene.note("a", HoldBackNote.Reason.Conflict))
+        assertThat(scene.note("a", UpgradeHeldBackNote.Reason.Conflict))
                 .contains("b1 is installed without a Subscription", "which is provided by a1 and not by a2");
     }
 
@@ -160,7 +160,7 @@ class DependencyTest {
         scene.subscribe("b").subscribe("a");
         assertThat(scene.installs("a")).containsExactly("a2");
         assertThat(scene.installs("b")).containsExactly("b1");
-        assertThat(scene.note("b", HoldBackNote.Reason.Conflict))
+        assertThat(scene.note("b", UpgradeHeldBackNote.Reason.Conflict))
                 .contains("Subscription a, which takes precedence, selects a2");
     }
 
@@ -209,7 +209,7 @@ class DependencyTest {
         scene.offer(release("a1")).subscribe("a").subscribe("again", "spec/name", "a");
         assertThat(scene.choices("a"))
                 .singleElement()
-                .extracting(BundleChoice::requirements)
+                .extracting(SelectedBundle::requirements)
                 .isEqualTo(List.of("a", "again"));
     }
 }

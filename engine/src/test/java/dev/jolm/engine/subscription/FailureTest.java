@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jolm.api.Labels;
 import dev.jolm.api.ObjectKey;
-import dev.jolm.engine.resolve.HoldBackNote;
-import dev.jolm.engine.resolve.ResolutionOutcome;
+import dev.jolm.engine.resolve.GroupResolutionOutcome;
+import dev.jolm.engine.resolve.UpgradeHeldBackNote;
 import dev.jolm.engine.resolve.VisibleCatalog;
 import java.util.ArrayList;
 import java.util.List;
@@ -53,7 +53,7 @@ class FailureTest {
         assertThat(scene.unsatisfiable("etcd")).contains("olm/other does not exist");
         assertThat(scene.installedCsv("etcd")).isEqualTo("etcd1");
         assertThat(scene.installs("b")).containsExactly("b1");
-        assertThat(scene.offer(OTHER, 0, etcd1).outcome("etcd")).isInstanceOf(ResolutionOutcome.Solved.class);
+        assertThat(scene.offer(OTHER, 0, etcd1).outcome("etcd")).isInstanceOf(GroupResolutionOutcome.Solved.class);
     }
 
     @Test
@@ -216,7 +216,8 @@ class FailureTest {
             assertThat(scene.prevented(waiting).awaited()).containsExactly(OTHER);
         }
         assertThat(scene.installs("d")).isEmpty();
-        assertThat(scene.note("d", HoldBackNote.Reason.RequirementNotMet)).contains("olm/other cannot be read");
+        assertThat(scene.note("d", UpgradeHeldBackNote.Reason.RequirementNotMet))
+                .contains("olm/other cannot be read");
     }
 
     /** Twelve pigeons in eleven holes, which takes a SAT solver exponential time to refute. */
@@ -234,8 +235,10 @@ class FailureTest {
         }
         List<ResolvedSubscriptionGroup> resolution =
                 scene.offer(releases.toArray(Spec[]::new)).subscribe("a").resolve();
-        assertThat(((ResolutionOutcome.Failed) Scene.groupOf(resolution, "a").outcome()).message())
+        assertThat(((GroupResolutionOutcome.Failed)
+                                Scene.groupOf(resolution, "a").outcome())
+                        .message())
                 .contains("too complex");
-        assertThat(Scene.groupOf(resolution, "b").outcome()).isInstanceOf(ResolutionOutcome.Solved.class);
+        assertThat(Scene.groupOf(resolution, "b").outcome()).isInstanceOf(GroupResolutionOutcome.Solved.class);
     }
 }

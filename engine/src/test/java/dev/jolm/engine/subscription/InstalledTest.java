@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.api.v0.CsvPhase;
-import dev.jolm.engine.resolve.BundleChoice;
-import dev.jolm.engine.resolve.HoldBackNote;
-import dev.jolm.engine.resolve.ResolutionOutcome;
+import dev.jolm.engine.resolve.GroupResolutionOutcome;
+import dev.jolm.engine.resolve.SelectedBundle;
+import dev.jolm.engine.resolve.UpgradeHeldBackNote;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -23,7 +23,7 @@ class InstalledTest {
     void aSubscriptionWithNoStatusAdoptsTheCsvOfItsPackage() {
         scene.csv(a1).subscribe("a");
         assertThat(scene.installedCsv("a")).isEqualTo("a1");
-        assertThat(scene.choices("a")).extracting(BundleChoice::replaces).containsExactly("a1");
+        assertThat(scene.choices("a")).extracting(SelectedBundle::replaces).containsExactly("a1");
     }
 
     @Test
@@ -100,7 +100,7 @@ class InstalledTest {
     @ValueSource(strings = {"Pending", "Installing", "Succeeded", "Failed"})
     void whileOldAndNewExistTheGroupWaits(CsvPhase phaseOfNew) {
         scene.running(a1).phase("a1", CsvPhase.Replacing).csv(a2).phase("a2", phaseOfNew);
-        assertThat(scene.outcome("a")).isEqualTo(new ResolutionOutcome.Waiting("a2 is replacing a1."));
+        assertThat(scene.outcome("a")).isEqualTo(new GroupResolutionOutcome.Waiting("a2 is replacing a1."));
         assertThat(scene.installedCsv("a")).isEqualTo("a2");
     }
 
@@ -120,7 +120,7 @@ class InstalledTest {
     @ValueSource(strings = {"Pending", "InstallReady", "Installing", "Failed"})
     void aCsvIsReplacedOnlyOnceItHasSucceeded(CsvPhase phase) {
         assertThat(scene.running(a1).phase("a1", phase).installs("a")).isEmpty();
-        assertThat(scene.note("a", HoldBackNote.Reason.AwaitingInstalledRelease))
+        assertThat(scene.note("a", UpgradeHeldBackNote.Reason.AwaitingInstalledRelease))
                 .startsWith("a2 waits until a1 has succeeded.");
         assertThat(scene.resolved("a").upcoming().bundle().name()).isEqualTo("a2");
     }
@@ -141,8 +141,8 @@ class InstalledTest {
     void aFailedUpgradeIsNotLeftBehindWithoutFailForward() {
         scene.csv(a1).phase("a1", CsvPhase.Replacing).running(a2).phase("a2", CsvPhase.Failed);
         scene.csvs.get("a2").withObject("/status").remove("conditions");
-        assertThat(scene.outcome("a")).isInstanceOf(ResolutionOutcome.Waiting.class);
-        assertThat(scene.note("a", HoldBackNote.Reason.AwaitingInstalledRelease))
+        assertThat(scene.outcome("a")).isInstanceOf(GroupResolutionOutcome.Waiting.class);
+        assertThat(scene.note("a", UpgradeHeldBackNote.Reason.AwaitingInstalledRelease))
                 .contains("TechPreviewUnsafeFailForward");
     }
 
@@ -161,13 +161,14 @@ class InstalledTest {
         scene.csv(a1).phase("a1", CsvPhase.Replacing).running(a2).phase("a2", CsvPhase.Failed);
         assertThat(scene.installs("a")).containsExactly("a3");
         assertThat(scene.choices("a").get(0).replaces()).isEqualTo("a2");
-        assertThat(scene.phase("a2", CsvPhase.Installing).outcome("a")).isInstanceOf(ResolutionOutcome.Waiting.class);
+        assertThat(scene.phase("a2", CsvPhase.Installing).outcome("a"))
+                .isInstanceOf(GroupResolutionOutcome.Waiting.class);
     }
 
     @Test
     void csvsThatReplaceEachOtherDoNotHangIt() {
         scene.csv(a1, "spec/replaces", "a2").running(a2);
-        assertThat(scene.outcome("a")).isInstanceOf(ResolutionOutcome.Waiting.class);
+        assertThat(scene.outcome("a")).isInstanceOf(GroupResolutionOutcome.Waiting.class);
     }
 
     @Test

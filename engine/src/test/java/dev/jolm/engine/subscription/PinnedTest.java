@@ -4,7 +4,7 @@ import static dev.jolm.engine.subscription.Spec.release;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jolm.api.Version;
-import dev.jolm.engine.resolve.HoldBackNote;
+import dev.jolm.engine.resolve.UpgradeHeldBackNote;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
@@ -27,7 +27,7 @@ class PinnedTest {
         scene.offer(line()).subscribe("a").pin("a", "<4");
 
         assertThat(scene.installs("a")).containsExactly("a3");
-        assertThat(scene.note("a", HoldBackNote.Reason.Pinned))
+        assertThat(scene.note("a", UpgradeHeldBackNote.Reason.Pinned))
                 .startsWith("a4 (version 4.0.0) is available, but does not match jolm.dev/version \"<4\"");
     }
 
@@ -60,7 +60,7 @@ class PinnedTest {
         scene.offer(line()).running(release("a1")).pin("a", "!=2");
 
         assertThat(scene.installs("a")).isEmpty();
-        assertThat(scene.note("a", HoldBackNote.Reason.HeadUnreachable))
+        assertThat(scene.note("a", UpgradeHeldBackNote.Reason.HeadUnreachable))
                 .contains("a4 matches", "without leaving the pinned range");
     }
 

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jolm.api.ObjectKey;
 import dev.jolm.api.Version;
-import dev.jolm.engine.resolve.BundleChoice;
-import dev.jolm.engine.resolve.ResolutionOutcome;
+import dev.jolm.engine.resolve.GroupResolutionOutcome;
+import dev.jolm.engine.resolve.SelectedBundle;
 import dev.jolm.engine.resolve.VisibleCatalog;
 import dev.jolm.engine.subscription.BruteForce.Item;
 import dev.jolm.engine.subscription.BruteForce.Wish;
@@ -155,14 +155,14 @@ class RandomCatalogTest {
 
     private static List<String> failed(List<ResolvedSubscriptionGroup> resolution) {
         return resolution.stream()
-                .filter(group -> group.outcome() instanceof ResolutionOutcome.Failed)
+                .filter(group -> group.outcome() instanceof GroupResolutionOutcome.Failed)
                 .map(group -> group.members().get(0).name())
                 .toList();
     }
 
-    private static Stream<BundleChoice> choices(List<ResolvedSubscriptionGroup> resolution) {
+    private static Stream<SelectedBundle> choices(List<ResolvedSubscriptionGroup> resolution) {
         return resolution.stream()
-                .flatMap(group -> group.outcome() instanceof ResolutionOutcome.Solved solved
+                .flatMap(group -> group.outcome() instanceof GroupResolutionOutcome.Solved solved
                         ? solved.choices().stream()
                         : Stream.empty());
     }

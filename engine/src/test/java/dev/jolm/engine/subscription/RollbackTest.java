@@ -3,13 +3,13 @@ package dev.jolm.engine.subscription;
 import static dev.jolm.engine.subscription.Spec.release;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.jolm.api.upgrade.HistoryEntry;
+import dev.jolm.api.upgrade.ReleaseHistoryEntry;
 import dev.jolm.api.upgrade.UpgradeAnnotations;
 import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.v0.CsvPhase;
-import dev.jolm.engine.resolve.BundleChoice;
-import dev.jolm.engine.resolve.HoldBackNote;
-import dev.jolm.engine.resolve.ResolutionOutcome;
+import dev.jolm.engine.resolve.GroupResolutionOutcome;
+import dev.jolm.engine.resolve.SelectedBundle;
+import dev.jolm.engine.resolve.UpgradeHeldBackNote;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -23,7 +23,7 @@ class RollbackTest {
     @ParameterizedTest
     @ValueSource(strings = {"Succeeded", "Failed", "Pending", "Installing"})
     void aPinBelowGoesBackFromAnyPhase(String phase) {
-        BundleChoice choice = scene.running(a2)
+        SelectedBundle choice = scene.running(a2)
                 .phase("a2", CsvPhase.valueOf(phase))
                 .pin("a", "<2")
                 .choices("a")
@@ -79,7 +79,7 @@ class RollbackTest {
                 .running(a2)
                 .neverSucceeded("a2")
                 .history("a", abandoned(a2), ran(a1, ""));
-        assertThat(scene.outcome("a")).isInstanceOf(ResolutionOutcome.Waiting.class);
+        assertThat(scene.outcome("a")).isInstanceOf(GroupResolutionOutcome.Waiting.class);
 
         assertThat(scene.annotate("a", UpgradeAnnotations.ON_FAILURE, "rollback")
                         .installs("a"))
@@ -92,7 +92,7 @@ class RollbackTest {
     void anAbandonedReleaseIsPassedOverUntilARetry(String pin) {
         scene.running(a1).pin("a", pin).history("a", ran(a1, ""), abandoned(a2));
         assertThat(scene.installs("a")).isEmpty();
-        assertThat(scene.note("a", HoldBackNote.Reason.ReleaseAbandoned))
+        assertThat(scene.note("a", UpgradeHeldBackNote.Reason.ReleaseAbandoned))
                 .contains("a2 did not succeed", "jolm.dev/retry");
 
         assertThat(scene.offer(a1, a2, release("a3").replaces("a2")).installs("a"))
@@ -112,16 +112,16 @@ class RollbackTest {
                 .csv(a1, "spec/replaces", "a2", "metadata/annotations/jolm.dev~1rolled-back-from", "a2")
                 .neverSucceeded("a1");
 
-        assertThat(scene.pin("a", "1").outcome("a")).isInstanceOf(ResolutionOutcome.Waiting.class);
+        assertThat(scene.pin("a", "1").outcome("a")).isInstanceOf(GroupResolutionOutcome.Waiting.class);
         assertThat(scene.pin("a", "").installs("a")).containsExactly("a2");
     }
 
-    private static HistoryEntry ran(Spec release, String image) {
+    private static ReleaseHistoryEntry ran(Spec release, String image) {
         return HistoryEntryConverter.newEntry(ClusterServiceVersion.of(release.csv(Scene.NAMESPACE)), image)
                 .succeededAt("2026-01-01T00:00:00Z");
     }
 
-    private static HistoryEntry abandoned(Spec release) {
+    private static ReleaseHistoryEntry abandoned(Spec release) {
         return HistoryEntryConverter.newEntry(ClusterServiceVersion.of(release.csv(Scene.NAMESPACE)), "")
                 .abandonedAt("2026-01-02T00:00:00Z", "", "Failed");
     }

@@ -7,18 +7,18 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.api.Json;
 import dev.jolm.api.ObjectKey;
 import dev.jolm.api.Version;
-import dev.jolm.api.upgrade.HistoryEntry;
 import dev.jolm.api.upgrade.ReleaseHistory;
+import dev.jolm.api.upgrade.ReleaseHistoryEntry;
 import dev.jolm.api.upgrade.UpgradeAnnotations;
 import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.v0.CsvPhase;
 import dev.jolm.api.v0.InstallMode;
 import dev.jolm.api.v0.Subscription;
 import dev.jolm.catalog.BundleClusterRequirements;
-import dev.jolm.engine.resolve.BundleChoice;
 import dev.jolm.engine.resolve.BundleId;
-import dev.jolm.engine.resolve.HoldBackNote;
-import dev.jolm.engine.resolve.ResolutionOutcome;
+import dev.jolm.engine.resolve.GroupResolutionOutcome;
+import dev.jolm.engine.resolve.SelectedBundle;
+import dev.jolm.engine.resolve.UpgradeHeldBackNote;
 import dev.jolm.engine.resolve.VisibleCatalog;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -102,7 +102,7 @@ final class Scene {
         return this;
     }
 
-    Scene history(String subscription, HistoryEntry... newestFirst) {
+    Scene history(String subscription, ReleaseHistoryEntry... newestFirst) {
         subscriptions
                 .get(subscription)
                 .withObject("/status")
@@ -172,14 +172,14 @@ final class Scene {
         return resolved(resolve(), subscription);
     }
 
-    ResolutionOutcome outcome(String subscription) {
+    GroupResolutionOutcome outcome(String subscription) {
         return groupOf(resolve(), subscription).outcome();
     }
 
-    List<BundleChoice> choices(String subscription) {
-        ResolutionOutcome outcome = outcome(subscription);
-        assertThat(outcome).isInstanceOf(ResolutionOutcome.Solved.class);
-        return ((ResolutionOutcome.Solved) outcome).choices();
+    List<SelectedBundle> choices(String subscription) {
+        GroupResolutionOutcome outcome = outcome(subscription);
+        assertThat(outcome).isInstanceOf(GroupResolutionOutcome.Solved.class);
+        return ((GroupResolutionOutcome.Solved) outcome).choices();
     }
 
     /** What the group of this Subscription installs, in order. */
@@ -190,31 +190,34 @@ final class Scene {
     }
 
     String unsatisfiable(String subscription) {
-        return failure(subscription, ResolutionOutcome.Reason.ConstraintsNotSatisfiable)
+        return failure(subscription, GroupResolutionOutcome.Reason.ConstraintsNotSatisfiable)
                 .message();
     }
 
-    ResolutionOutcome.Failed prevented(String subscription) {
-        return failure(subscription, ResolutionOutcome.Reason.ErrorPreventedResolution);
+    GroupResolutionOutcome.Failed prevented(String subscription) {
+        return failure(subscription, GroupResolutionOutcome.Reason.ErrorPreventedResolution);
     }
 
-    private ResolutionOutcome.Failed failure(String subscription, ResolutionOutcome.Reason reason) {
-        ResolutionOutcome outcome = outcome(subscription);
-        assertThat(outcome).isInstanceOf(ResolutionOutcome.Failed.class);
-        assertThat(((ResolutionOutcome.Failed) outcome).reason())
+    private GroupResolutionOutcome.Failed failure(String subscription, GroupResolutionOutcome.Reason reason) {
+        GroupResolutionOutcome outcome = outcome(subscription);
+        assertThat(outcome).isInstanceOf(GroupResolutionOutcome.Failed.class);
+        assertThat(((GroupResolutionOutcome.Failed) outcome).reason())
                 .as("%s", outcome)
                 .isEqualTo(reason);
-        return (ResolutionOutcome.Failed) outcome;
+        return (GroupResolutionOutcome.Failed) outcome;
     }
 
-    List<HoldBackNote> notes(String subscription) {
+    List<UpgradeHeldBackNote> notes(String subscription) {
         return resolved(subscription).notes();
     }
 
     /** The message of the only note. */
-    String note(String subscription, HoldBackNote.Reason reason) {
-        List<HoldBackNote> notes = notes(subscription);
-        assertThat(notes).extracting(HoldBackNote::reason).as("%s", notes).containsExactly(reason);
+    String note(String subscription, UpgradeHeldBackNote.Reason reason) {
+        List<UpgradeHeldBackNote> notes = notes(subscription);
+        assertThat(notes)
+                .extracting(UpgradeHeldBackNote::reason)
+                .as("%s", notes)
+                .containsExactly(reason);
         return notes.get(0).message();
     }
 

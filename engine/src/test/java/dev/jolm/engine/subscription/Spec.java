@@ -12,7 +12,7 @@ import dev.jolm.catalog.BundleProperty;
 import dev.jolm.catalog.Catalog;
 import dev.jolm.catalog.CatalogPackage;
 import dev.jolm.catalog.Channel;
-import dev.jolm.catalog.PropertiesAnnotation;
+import dev.jolm.catalog.CsvPropertiesAnnotation;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.HashMap;
@@ -121,7 +121,7 @@ final class Spec {
         ObjectNode csv = Json.object();
         csv.withObject("/metadata").put("name", name).put("namespace", namespace);
         csv.withObject("/metadata/annotations")
-                .put(Labels.PROPERTIES, PropertiesAnnotation.write(bundle().properties()));
+                .put(Labels.PROPERTIES, CsvPropertiesAnnotation.write(bundle().properties()));
         csv.withObject("/spec").put("version", version.toString()).put("replaces", replaces);
         csv.withObject("/status")
                 .put("phase", "Succeeded")

@@ -8,7 +8,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.api.Labels;
 import dev.jolm.api.v0.CsvPhase;
 import dev.jolm.engine.plan.ResolvedRelease;
-import dev.jolm.engine.resolve.BundleChoice;
+import dev.jolm.engine.resolve.SelectedBundle;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -31,7 +31,7 @@ class UpgradeSimulatorTest {
     void aCsvThatWasExportedFromAClusterCountsAsInstalled() {
         var exported = new UpgradeSimulator.Bundles() {
             @Override
-            public ObjectNode csv(BundleChoice choice, ResolvedRelease release) {
+            public ObjectNode csv(SelectedBundle choice, ResolvedRelease release) {
                 ObjectNode csv = UpgradeSimulator.csvOf(choice.bundle());
                 csv.withObject("/metadata/labels").put(Labels.COPIED_FROM, "elsewhere");
                 csv.withObject("/metadata/annotations").put(Labels.OPERATOR_NAMESPACE, "elsewhere");

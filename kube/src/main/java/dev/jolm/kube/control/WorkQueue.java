@@ -3,10 +3,10 @@ package dev.jolm.kube.control;
 import static java.util.Objects.requireNonNull;
 
 import dev.jolm.api.Backoff;
-import dev.jolm.api.DisplayText;
 import dev.jolm.api.InputException;
 import dev.jolm.api.ObjectKey;
 import dev.jolm.api.Problem;
+import dev.jolm.api.UntrustedTextFormatter;
 import dev.jolm.kube.ApiException;
 import dev.jolm.kube.election.Leadership;
 import java.time.Duration;
@@ -42,7 +42,7 @@ public final class WorkQueue implements AutoCloseable {
 
     private final Reconciler reconciler;
     private final Observer observer;
-    private final ReconcileDelays delays;
+    private final ReconcileDelayTracker delays;
     private final FairExecutor workers;
 
     // All guarded by this.
@@ -58,7 +58,7 @@ public final class WorkQueue implements AutoCloseable {
     private volatile boolean closed;
 
     /** Collects keys from now on, and holds them until {@link #start}. */
-    public WorkQueue(Reconciler reconciler, Observer observer, ReconcileDelays delays) {
+    public WorkQueue(Reconciler reconciler, Observer observer, ReconcileDelayTracker delays) {
         this.reconciler = reconciler;
         this.observer = observer;
         this.delays = delays;
@@ -210,9 +210,10 @@ public final class WorkQueue implements AutoCloseable {
     }
 
     private static Problem retrying(Throwable failure) {
-        String message = DisplayText.oneLine(Objects.toString(failure.getMessage(), failure.toString()));
+        String message = UntrustedTextFormatter.oneLine(Objects.toString(failure.getMessage(), failure.toString()));
         return new Problem(
-                ReconcileDelays.RETRYING, "it keeps failing: " + DisplayText.shorten(message, MAX_MESSAGE_LENGTH));
+                ReconcileDelayTracker.RETRYING,
+                "it keeps failing: " + UntrustedTextFormatter.shorten(message, MAX_MESSAGE_LENGTH));
     }
 
     private boolean isFailureLasting(ObjectKey key) {

@@ -20,7 +20,7 @@ import org.slf4j.LoggerFactory;
 
 /**
  * Runs fabric8's leader election until closed. A leader that cannot renew becomes a standby and competes again. The
- * elector's callbacks are late when a request hangs, so a {@link WriteFence} decides whether this replica is the
+ * elector's callbacks are late when a request hangs, so a {@link LeaderWriteFence} decides whether this replica is the
  * leader.
  */
 public final class LeaderElection implements Leadership, AutoCloseable {
@@ -30,7 +30,7 @@ public final class LeaderElection implements Leadership, AutoCloseable {
     private record RunningElector(LeaderElector elector, CompletableFuture<?> ended) {}
 
     private final LeaderCandidate candidate;
-    private final WriteFence fence;
+    private final LeaderWriteFence fence;
     private final LeaseLock lock;
 
     // One thread renews, one may wait for the caches, and one detects a renewal that hangs.
@@ -42,7 +42,7 @@ public final class LeaderElection implements Leadership, AutoCloseable {
     /** {@code kube} must not be behind the write fence. */
     public LeaderElection(KubeClient kube, ObjectKey lease, LeaderCandidate candidate) {
         this.candidate = candidate;
-        this.fence = new WriteFence(candidate.renewDeadline(), System::nanoTime);
+        this.fence = new LeaderWriteFence(candidate.renewDeadline(), System::nanoTime);
         this.lock = new LeaseLock(
                 kube.withTotalTimeout(candidate.requestTimeout()), lease, candidate.identity(), new LeaseObserver());
     }

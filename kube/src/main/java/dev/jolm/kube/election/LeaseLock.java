@@ -6,7 +6,7 @@ import dev.jolm.api.BuiltInTypes;
 import dev.jolm.api.DaemonThreads;
 import dev.jolm.api.Json;
 import dev.jolm.api.KubeObject;
-import dev.jolm.api.KubeTime;
+import dev.jolm.api.KubeTimeFormat;
 import dev.jolm.api.ObjectKey;
 import dev.jolm.kube.ApiException;
 import dev.jolm.kube.KubeClient;
@@ -80,7 +80,7 @@ final class LeaseLock implements Lock {
         return Optional.of(new LeaderElectionRecord(
                 holder(),
                 Duration.ofSeconds(seen.path("leaseDurationSeconds").asLong()),
-                KubeTime.parse(seen.path("acquireTime").asText())
+                KubeTimeFormat.parse(seen.path("acquireTime").asText())
                         .orElse(Instant.EPOCH)
                         .atZone(ZoneOffset.UTC),
                 renewed,

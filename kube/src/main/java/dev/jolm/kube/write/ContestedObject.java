@@ -1,13 +1,13 @@
 package dev.jolm.kube.write;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.jolm.api.DisplayText;
 import dev.jolm.api.Json;
 import dev.jolm.api.ObjectKey;
 import dev.jolm.api.Resource;
+import dev.jolm.api.UntrustedTextFormatter;
 import dev.jolm.kube.KubeClient;
-import dev.jolm.kube.write.WriteAttempt.Verb;
-import dev.jolm.kube.write.WriteHistory.Repetition;
+import dev.jolm.kube.write.ObjectWriteHistory.Repetition;
+import dev.jolm.kube.write.WriteFingerprint.Verb;
 import java.util.List;
 import java.util.Optional;
 
@@ -33,7 +33,7 @@ public record ContestedObject(String kind, ObjectKey key, Cause cause, List<Stri
 
     /** @param live the whole object as the API server has it now */
     static ContestedObject of(
-            WriteAttempt write,
+            WriteFingerprint write,
             Repetition repetition,
             String lastVersion,
             Optional<? extends Resource> live,
@@ -57,7 +57,7 @@ public record ContestedObject(String kind, ObjectKey key, Cause cause, List<Stri
     }
 
     private static Cause causeOf(
-            WriteAttempt write,
+            WriteFingerprint write,
             Repetition repetition,
             String lastVersion,
             Optional<? extends Resource> live,
@@ -80,7 +80,7 @@ public record ContestedObject(String kind, ObjectKey key, Cause cause, List<Stri
     private static String explain(Cause cause, List<String> managers) {
         String client = managers.isEmpty()
                 ? "another client"
-                : "another client (field manager " + DisplayText.oneLine(String.join(", ", managers)) + ")";
+                : "another client (field manager " + UntrustedTextFormatter.oneLine(String.join(", ", managers)) + ")";
         String remedy = managers.isEmpty()
                 ? "find that client in the API server's audit log, and make it leave the object alone"
                 : "make that client leave the object alone";

@@ -2,10 +2,10 @@ package dev.jolm.kube.write;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.api.BuiltInTypes;
-import dev.jolm.api.DisplayText;
 import dev.jolm.api.Hashes;
-import dev.jolm.api.KubeTime;
+import dev.jolm.api.KubeTimeFormat;
 import dev.jolm.api.Resource;
+import dev.jolm.api.UntrustedTextFormatter;
 import dev.jolm.kube.ApiException;
 import dev.jolm.kube.KubeClient;
 import dev.jolm.kube.control.FairExecutor;
@@ -52,7 +52,7 @@ public final class EventRecorder implements AutoCloseable {
     }
 
     private void record(Resource about, String fieldPath, String type, String reason, String message) {
-        LOG.info("{} {}: {}: {}", about.kind(), about.key(), reason, DisplayText.oneLine(message));
+        LOG.info("{} {}: {}: {}", about.kind(), about.key(), reason, UntrustedTextFormatter.oneLine(message));
         Instant now = clock.instant();
         long number = lastNumber.updateAndGet(last -> Math.max(last + 1, ChronoUnit.NANOS.between(Instant.EPOCH, now)));
         String prefix = about.name().length() > MAX_NAME_PREFIX_LENGTH ? Hashes.fnv1a(about.name()) : about.name();
@@ -62,10 +62,10 @@ public final class EventRecorder implements AutoCloseable {
                         prefix + "." + Long.toHexString(number))
                 .put("type", type)
                 .put("reason", reason)
-                .put("message", DisplayText.shorten(message, MAX_MESSAGE_LENGTH))
+                .put("message", UntrustedTextFormatter.shorten(message, MAX_MESSAGE_LENGTH))
                 .put("count", 1)
-                .put("firstTimestamp", KubeTime.format(now))
-                .put("lastTimestamp", KubeTime.format(now))
+                .put("firstTimestamp", KubeTimeFormat.format(now))
+                .put("lastTimestamp", KubeTimeFormat.format(now))
                 .put("reportingComponent", component);
         event.putObject("involvedObject")
                 .put("apiVersion", about.gvk().apiVersion())

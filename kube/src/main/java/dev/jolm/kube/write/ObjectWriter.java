@@ -142,7 +142,7 @@ public final class ObjectWriter {
 
     public KubeObject create(ObjectNode object) {
         var wanted = new KubeObject(object);
-        return write("Created", WriteAttempt.create(wanted), () -> kube.create(type(wanted), object));
+        return write("Created", WriteFingerprint.create(wanted), () -> kube.create(type(wanted), object));
     }
 
     /**
@@ -152,7 +152,8 @@ public final class ObjectWriter {
      */
     public KubeObject create(ObjectNode object, String identity) {
         var wanted = new KubeObject(object);
-        return write("Created", WriteAttempt.replacement(wanted, identity), () -> kube.create(type(wanted), object));
+        return write(
+                "Created", WriteFingerprint.replacement(wanted, identity), () -> kube.create(type(wanted), object));
     }
 
     /** Creates an object whose cache holds only metadata, and sets its status. */
@@ -161,7 +162,7 @@ public final class ObjectWriter {
         ApiType type = type(wanted);
         KubeObject made = write(
                 "Created",
-                WriteAttempt.create(wanted),
+                WriteFingerprint.create(wanted),
                 () -> kube.metadataResponses().create(type, object));
         return send("Wrote the status of", () -> kube.metadataResponses().updateStatus(type, made, status));
     }
@@ -169,7 +170,8 @@ public final class ObjectWriter {
     /** A JSON merge patch that fails if the object was recreated with the same name. */
     public KubeObject patch(Resource object, ObjectNode patch) {
         patch.withObject("/metadata").put("uid", object.uid());
-        return write("Patched", WriteAttempt.patch(object, patch), () -> kube.patch(type(object), object.key(), patch));
+        return write(
+                "Patched", WriteFingerprint.patch(object, patch), () -> kube.patch(type(object), object.key(), patch));
     }
 
     /** Sets and removes labels, leaving the others alone. */
@@ -210,7 +212,7 @@ public final class ObjectWriter {
                     .orElse(object);
             return write(
                     "Wrote the status of",
-                    WriteAttempt.status(object, wanted),
+                    WriteFingerprint.status(object, wanted),
                     () -> kube.replaceStatus(type(object), base, wanted));
         }
         return object;
@@ -220,14 +222,14 @@ public final class ObjectWriter {
     public KubeObject updateStatus(Resource object, JsonNode status) {
         return write(
                 "Wrote the status of",
-                WriteAttempt.status(object, status),
+                WriteFingerprint.status(object, status),
                 () -> kube.updateStatus(type(object), object, status));
     }
 
     /** The object stays in its cache until the watch reports it gone. */
     public void delete(Resource object) {
         if (!object.isDeleting()) {
-            WriteAttempt attempt = WriteAttempt.delete(object);
+            WriteFingerprint attempt = WriteFingerprint.delete(object);
             shared.guard.check(attempt, this::report);
             long sentAtNanos = System.nanoTime();
             kube.delete(type(object), object).ifPresent(reply -> shared.caches.recordWrite(reply, sentAtNanos));
@@ -278,12 +280,14 @@ public final class ObjectWriter {
         }
     }
 
-    private WriteAttempt applying(ObjectNode desired) {
+    private WriteFingerprint applying(ObjectNode desired) {
         var wanted = new KubeObject(desired);
-        return cached(desired).isPresent() ? WriteAttempt.apply(wanted, fieldManager) : WriteAttempt.create(wanted);
+        return cached(desired).isPresent()
+                ? WriteFingerprint.apply(wanted, fieldManager)
+                : WriteFingerprint.create(wanted);
     }
 
-    private KubeObject write(String verb, WriteAttempt attempt, Supplier<KubeObject> request) {
+    private KubeObject write(String verb, WriteFingerprint attempt, Supplier<KubeObject> request) {
         shared.guard.check(attempt, this::report);
         return send(verb, () -> {
             KubeObject reply = request.get();
@@ -293,7 +297,8 @@ public final class ObjectWriter {
     }
 
     /** The caches drop other clients' managed fields, so the object is read from the API server. */
-    private ContestedObject report(WriteAttempt attempt, WriteHistory.Repetition repetition, String lastVersion) {
+    private ContestedObject report(
+            WriteFingerprint attempt, ObjectWriteHistory.Repetition repetition, String lastVersion) {
         Optional<Resource> live = readLive(attempt.object()).map(Resource.class::cast);
         ContestedObject contested = ContestedObject.of(attempt, repetition, lastVersion, live, fieldManager);
         LOG.warn("{}", contested.message());

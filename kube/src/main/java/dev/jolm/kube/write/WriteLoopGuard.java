@@ -19,23 +19,23 @@ final class WriteLoopGuard {
     /** Finds out and announces who else writes an object. Called once each time that a backoff begins. */
     interface Reporter {
         /** @param lastVersion the resource version that the previous write resulted in */
-        ContestedObject report(WriteAttempt write, WriteHistory.Repetition repetition, String lastVersion);
+        ContestedObject report(WriteFingerprint write, ObjectWriteHistory.Repetition repetition, String lastVersion);
     }
 
     private final InstantSource clock;
 
     /** Least recently used first. Guarded by this, as the histories are. */
-    private final Map<Long, List<WriteHistory>> byObject = new LinkedHashMap<>(16, 0.75f, true);
+    private final Map<Long, List<ObjectWriteHistory>> byObject = new LinkedHashMap<>(16, 0.75f, true);
 
     WriteLoopGuard(InstantSource clock) {
         this.clock = clock;
     }
 
     /** @throws ApiException that {@linkplain ApiException#isContested is contested}, if the write must wait */
-    void check(WriteAttempt write, Reporter reporter) {
+    void check(WriteFingerprint write, Reporter reporter) {
         long id = id(write);
-        WriteHistory history;
-        WriteHistory.Repetition repetition;
+        ObjectWriteHistory history;
+        ObjectWriteHistory.Repetition repetition;
         String lastVersion;
         Duration remaining;
         ContestedObject report;
@@ -61,16 +61,16 @@ final class WriteLoopGuard {
     }
 
     /** Only writes that succeeded count. A failed one changes nothing, so it cannot cause the next. */
-    void record(WriteAttempt write, Resource reply) {
+    void record(WriteFingerprint write, Resource reply) {
         long id = id(write);
         synchronized (this) {
             long now = clock.millis();
             forgetExpired(now);
-            List<WriteHistory> histories = byObject.computeIfAbsent(id, unused -> new ArrayList<>(1));
+            List<ObjectWriteHistory> histories = byObject.computeIfAbsent(id, unused -> new ArrayList<>(1));
             histories.removeIf(history -> history.isExpired(now));
-            WriteHistory history = find(histories, write);
+            ObjectWriteHistory history = find(histories, write);
             if (history == null) {
-                history = new WriteHistory(write, now);
+                history = new ObjectWriteHistory(write, now);
                 histories.add(history);
             }
             if (history.record(write, reply, now)) {
@@ -96,20 +96,20 @@ final class WriteLoopGuard {
     }
 
     private void forgetExpired(long now) {
-        Iterator<List<WriteHistory>> oldest = byObject.values().iterator();
+        Iterator<List<ObjectWriteHistory>> oldest = byObject.values().iterator();
         while (oldest.hasNext() && oldest.next().stream().allMatch(history -> history.isExpired(now))) {
             oldest.remove();
         }
     }
 
-    private static @Nullable WriteHistory find(List<WriteHistory> histories, WriteAttempt write) {
+    private static @Nullable ObjectWriteHistory find(List<ObjectWriteHistory> histories, WriteFingerprint write) {
         return histories.stream()
                 .filter(history -> history.covers(write))
                 .findFirst()
                 .orElse(null);
     }
 
-    private static long id(WriteAttempt write) {
+    private static long id(WriteFingerprint write) {
         Resource object = write.object();
         String identity =
                 String.join("/", object.gvk().group(), object.kind(), object.namespace(), write.trackedName());

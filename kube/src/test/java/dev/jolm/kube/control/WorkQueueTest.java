@@ -20,7 +20,7 @@ import org.slf4j.MDC;
 class WorkQueueTest {
     private static final ObjectKey KEY = ObjectKey.cluster("a");
 
-    private final ReconcileDelays delays = new ReconcileDelays();
+    private final ReconcileDelayTracker delays = new ReconcileDelayTracker();
     private final List<String> runs = new CopyOnWriteArrayList<>();
 
     @Test

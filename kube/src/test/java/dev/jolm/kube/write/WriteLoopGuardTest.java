@@ -69,7 +69,7 @@ class WriteLoopGuardTest {
 
     @Test
     void twoPartsOfAnObjectThatAreUndoneTogetherBothBackOff() {
-        WriteAttempt label = WriteAttempt.patch(object("a", 1), Yaml.object("metadata: {labels: {a: b}}"));
+        WriteFingerprint label = WriteFingerprint.patch(object("a", 1), Yaml.object("metadata: {labels: {a: b}}"));
 
         assertThat(passing(100, round -> round % 2 == 0 ? apply("a", 1) : write(label, label.object())))
                 .isLessThan(26);
@@ -88,7 +88,7 @@ class WriteLoopGuardTest {
                     now = now.plusSeconds(1);
                     Resource next = object("a", (round + 1) % 2);
                     return write(
-                            WriteAttempt.status(
+                            WriteFingerprint.status(
                                     object("a", round % 2), next.json().get("status")),
                             next);
                 }))
@@ -98,15 +98,15 @@ class WriteLoopGuardTest {
     @Test
     void repeatingWhatTheControllerItselfUndidIsNoConflict() {
         Resource object = object("a", 1);
-        WriteAttempt label = WriteAttempt.patch(object, Yaml.object("metadata: {labels: {a: b}}"));
+        WriteFingerprint label = WriteFingerprint.patch(object, Yaml.object("metadata: {labels: {a: b}}"));
 
         assertThat(passing(100, upgrade -> apply("a", upgrade) && write(label, object)))
                 .isEqualTo(100);
         assertThat(passing(100, round -> {
                     KubeObject created = object("b", 1);
-                    WriteAttempt create = WriteAttempt.create(created);
+                    WriteFingerprint create = WriteFingerprint.create(created);
                     created.json().withObject("/metadata").put("uid", "uid" + round);
-                    return write(create, created) && write(WriteAttempt.delete(created), created);
+                    return write(create, created) && write(WriteFingerprint.delete(created), created);
                 }))
                 .isEqualTo(100);
     }
@@ -126,7 +126,7 @@ class WriteLoopGuardTest {
         List<String> written = new ArrayList<>();
         ApiException contested = ApiException.contested("a", Duration.ofSeconds(1));
 
-        assertThatThrownBy(() -> IndependentWrites.run(
+        assertThatThrownBy(() -> IndependentWriteRunner.run(
                         () -> {
                             throw contested;
                         },
@@ -148,10 +148,10 @@ class WriteLoopGuardTest {
     }
 
     private boolean apply(String name, int value) {
-        return write(WriteAttempt.apply(object(name, value), "test"), object(name, value));
+        return write(WriteFingerprint.apply(object(name, value), "test"), object(name, value));
     }
 
-    private boolean write(WriteAttempt attempt, Resource reply) {
+    private boolean write(WriteFingerprint attempt, Resource reply) {
         try {
             guard.check(attempt, (write, repetition, version) -> {
                 reports++;

@@ -2,7 +2,7 @@ package dev.jolm.manager.certificate;
 
 import dev.jolm.api.Hashes;
 import dev.jolm.api.InputException;
-import dev.jolm.net.tls.CertifiedKey;
+import dev.jolm.net.tls.CertificateKeyPair;
 import dev.jolm.net.tls.Pem;
 import java.io.IOException;
 import java.security.GeneralSecurityException;
@@ -30,7 +30,7 @@ public record ServingCertificate(Map<String, String> data, Instant validFrom, In
 
     private static final Duration RENEWAL_MARGIN = Duration.ofDays(30);
 
-    static ServingCertificate of(CertifiedKey issued, CertifiedKey ca) {
+    static ServingCertificate of(CertificateKeyPair issued, CertificateKeyPair ca) {
         return new ServingCertificate(
                 Map.of(
                         CA, CaBundles.encode(ca.certificatePem()),
@@ -56,7 +56,8 @@ public record ServingCertificate(Map<String, String> data, Instant validFrom, In
         if (!parse(
                 data,
                 KEY,
-                text -> new CertifiedKey(CertifiedKey.parseKey(text), List.of(leaf)).keyMatchesCertificate())) {
+                text -> new CertificateKeyPair(CertificateKeyPair.parseKey(text), List.of(leaf))
+                        .keyMatchesCertificate())) {
             throw new InputException(KEY + " does not match " + CERTIFICATE);
         }
         return new ServingCertificate(
@@ -73,8 +74,9 @@ public record ServingCertificate(Map<String, String> data, Instant validFrom, In
     }
 
     /** The key and the certificate, for a server in this process. */
-    public CertifiedKey certifiedKey() {
-        return new CertifiedKey(parse(data, KEY, CertifiedKey::parseKey), parse(data, CERTIFICATE, Pem::certificates));
+    public CertificateKeyPair certifiedKey() {
+        return new CertificateKeyPair(
+                parse(data, KEY, CertificateKeyPair::parseKey), parse(data, CERTIFICATE, Pem::certificates));
     }
 
     public String caHash() {

@@ -1,6 +1,6 @@
 package dev.jolm.manager.certificate;
 
-import dev.jolm.net.tls.CertifiedKey;
+import dev.jolm.net.tls.CertificateKeyPair;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -12,19 +12,20 @@ public final class ServingCertificateIssuer {
     private static final int MAX_COMMON_NAME_LENGTH = 64;
 
     private final Instant now;
-    private final CertifiedKey ca;
+    private final CertificateKeyPair ca;
 
     public ServingCertificateIssuer(Instant now) {
         this.now = now;
         String name = "CN=olm-selfsigned-"
                 + Long.toHexString(ThreadLocalRandom.current().nextLong());
-        this.ca = CertifiedKey.selfSigned(new CertifiedKey.Template(name, List.of(), now, LIFETIME));
+        this.ca = CertificateKeyPair.selfSigned(new CertificateKeyPair.Template(name, List.of(), now, LIFETIME));
     }
 
     /** The first host is also the common name. */
     public ServingCertificate issue(List<String> hosts) {
         String name = "CN=" + hosts.get(0).substring(0, Math.min(hosts.get(0).length(), MAX_COMMON_NAME_LENGTH));
         return ServingCertificate.of(
-                ca.issue(new CertifiedKey.Template(name, hosts, now, LIFETIME), CertifiedKey.Usage.SERVER), ca);
+                ca.issue(new CertificateKeyPair.Template(name, hosts, now, LIFETIME), CertificateKeyPair.Usage.SERVER),
+                ca);
     }
 }

@@ -6,7 +6,7 @@ import dev.jolm.api.KubeObject;
 import dev.jolm.api.ObjectKey;
 import dev.jolm.api.Resource;
 import dev.jolm.api.v0.CsvSpec;
-import dev.jolm.engine.rbac.RbacObjects;
+import dev.jolm.engine.rbac.RbacObjectHelpers;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -25,8 +25,8 @@ public final class RoleBindingIndex {
         this.rbac = rbac;
         this.localByAccount = rbac.roleBindings.index(RoleBindingIndex::accounts);
         this.globalByAccount = rbac.clusterRoleBindings.index(RoleBindingIndex::accounts);
-        this.localByRole = rbac.roleBindings.index(binding -> List.of(RbacObjects.roleOf(binding)));
-        this.globalByRole = rbac.clusterRoleBindings.index(binding -> List.of(RbacObjects.roleOf(binding)));
+        this.localByRole = rbac.roleBindings.index(binding -> List.of(RbacObjectHelpers.roleOf(binding)));
+        this.globalByRole = rbac.clusterRoleBindings.index(binding -> List.of(RbacObjectHelpers.roleOf(binding)));
     }
 
     public List<CsvSpec.PolicyRule> granted(ObjectKey account, String namespace) {
@@ -40,10 +40,10 @@ public final class RoleBindingIndex {
                         localByAccount.apply(account).stream()
                                 .filter(binding -> binding.namespace().equals(namespace)))
                 .filter(counts)
-                .map(RbacObjects::roleOf)
+                .map(RbacObjectHelpers::roleOf)
                 .distinct()
                 .flatMap(role -> (role.namespace().isEmpty() ? rbac.clusterRoles : rbac.roles).get(role).stream())
-                .flatMap(role -> RbacObjects.rules(role).stream())
+                .flatMap(role -> RbacObjectHelpers.rules(role).stream())
                 .toList();
     }
 

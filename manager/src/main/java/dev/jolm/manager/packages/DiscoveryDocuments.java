@@ -35,7 +35,7 @@ final class DiscoveryDocuments {
 
     Optional<Document> at(String path, String accept) {
         String plain = path.replaceFirst("/$", "");
-        Optional<AcceptHeaderFormat> aggregated = AcceptHeaderFormat.jsonFormats(accept)
+        Optional<AcceptedResponseFormat> aggregated = AcceptedResponseFormat.jsonFormats(accept)
                 .filter(form -> form.kind().equals(AGGREGATED)
                         && form.apiVersion().matches("apidiscovery\\.k8s\\.io/v2(beta1)?"))
                 .findFirst();

@@ -6,17 +6,17 @@ import dev.jolm.kube.KubeClient;
 import dev.jolm.kube.control.Reconciler;
 import dev.jolm.kube.election.Leadership;
 import dev.jolm.kube.write.ObjectWriter;
-import dev.jolm.manager.cluster.BuiltInCaches;
+import dev.jolm.manager.cluster.KubernetesKindCaches;
 import dev.jolm.manager.cluster.OlmCaches;
 import dev.jolm.manager.packages.auth.DelegatingAuthenticator;
 import dev.jolm.manager.packages.auth.DelegatingAuthorizer;
 import dev.jolm.manager.packages.cache.PackageManifestCache;
-import dev.jolm.manager.packages.cache.PackageReleasesReader;
-import dev.jolm.manager.source.BudgetedLoader;
+import dev.jolm.manager.packages.cache.ReleasesSubresourceBuilder;
 import dev.jolm.manager.source.CatalogStore;
+import dev.jolm.manager.source.MemoryBudgetedLoader;
 import dev.jolm.manager.source.bundle.BundleStore;
-import dev.jolm.net.http.EmbeddedServer;
-import dev.jolm.net.tls.TlsContexts;
+import dev.jolm.net.http.EmbeddedHttpServer;
+import dev.jolm.net.tls.TlsContextFactory;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
@@ -42,8 +42,8 @@ public final class PackageApi implements AutoCloseable {
     private final DelegatingAuthenticator authenticator;
     private final PackageManifestCache cache;
 
-    private final EmbeddedServer server;
-    private final PackageApiServiceReconciler apiService;
+    private final EmbeddedHttpServer server;
+    private final PackageApiCertificateReconciler apiService;
     private final long started = System.nanoTime();
     private volatile boolean caughtUp;
 
@@ -54,7 +54,7 @@ public final class PackageApi implements AutoCloseable {
      */
     public PackageApi(
             OlmCaches olm,
-            BuiltInCaches builtIn,
+            KubernetesKindCaches builtIn,
             KubeClient kube,
             ObjectWriter writer,
             Leadership leadership,
@@ -64,24 +64,24 @@ public final class PackageApi implements AutoCloseable {
             Path scratch,
             CatalogStore catalogStore,
             BundleStore store,
-            BudgetedLoader loader,
-            List<PostSubresource> subresources) {
+            MemoryBudgetedLoader loader,
+            List<PostSubresourceHandler> subresources) {
 
         authenticator = new DelegatingAuthenticator(kube);
         cache = new PackageManifestCache(olm, catalogStore, namespace, scratch, loader);
 
         try {
             // Handshakes fail until the reconciler has loaded a certificate.
-            server = EmbeddedServer.named("packages")
+            server = EmbeddedHttpServer.named("packages")
                     .maxThreads(MAX_THREADS)
                     .maxHeaderBytes(MAX_HEADER_BYTES)
-                    .tls(TlsContexts.create(null, TlsContexts.TRUST_ALL))
+                    .tls(TlsContextFactory.create(null, TlsContextFactory.TRUST_ALL))
                     .gzip()
                     .bind(settings.address())
                     .start(new PackageApiHandler(
                             authenticator,
                             new DelegatingAuthorizer(kube),
-                            new PackageManifestEndpoint(cache, new PackageReleasesReader(store), clock::instant),
+                            new PackageManifestEndpoint(cache, new ReleasesSubresourceBuilder(store), clock::instant),
                             subresources));
         } catch (IOException e) {
             throw new InputException(
@@ -89,7 +89,7 @@ public final class PackageApi implements AutoCloseable {
                             + "; choose another with --package-api-port",
                     e);
         }
-        apiService = new PackageApiServiceReconciler(
+        apiService = new PackageApiCertificateReconciler(
                 builtIn, kube, writer, leadership, clock, server, namespace, settings.besideApiServer());
     }
 

@@ -2,17 +2,17 @@ package dev.jolm.manager.packages;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.jolm.api.DisplayText;
 import dev.jolm.api.InputException;
 import dev.jolm.api.Json;
 import dev.jolm.api.ObjectKey;
+import dev.jolm.api.UntrustedTextFormatter;
 import dev.jolm.api.packages.PackageManifest;
 import dev.jolm.kube.ApiException;
 import dev.jolm.manager.packages.auth.DelegatingAuthenticator;
 import dev.jolm.manager.packages.auth.DelegatingAuthorizer;
 import dev.jolm.manager.packages.auth.ResourceAttributes;
 import dev.jolm.manager.packages.auth.UserInfo;
-import dev.jolm.net.http.EmbeddedServer;
+import dev.jolm.net.http.EmbeddedHttpServer;
 import dev.jolm.net.http.HttpServerExchange;
 import dev.jolm.net.http.HttpStatusException;
 import java.io.IOException;
@@ -30,7 +30,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Authenticates, authorizes and routes package API requests, and limits their concurrency. */
-final class PackageApiHandler implements EmbeddedServer.RequestHandler {
+final class PackageApiHandler implements EmbeddedHttpServer.RequestHandler {
     private static final String GROUP = PackageManifest.TYPE.gvk().group();
     private static final String PLURAL = PackageManifest.TYPE.plural();
 
@@ -61,22 +61,23 @@ final class PackageApiHandler implements EmbeddedServer.RequestHandler {
     private final DelegatingAuthenticator authenticator;
     private final DelegatingAuthorizer authorizer;
     private final PackageManifestEndpoint packages;
-    private final Map<String, PostSubresource> subresources;
+    private final Map<String, PostSubresourceHandler> subresources;
     private final DiscoveryDocuments discovery;
-    private final RequestLimiter reads = new RequestLimiter(MAX_READS_IN_FLIGHT, QUEUE_TIMEOUT);
-    private final RequestLimiter posts = new RequestLimiter(MAX_POSTS_IN_FLIGHT, QUEUE_TIMEOUT);
+    private final ConcurrentRequestLimiter reads = new ConcurrentRequestLimiter(MAX_READS_IN_FLIGHT, QUEUE_TIMEOUT);
+    private final ConcurrentRequestLimiter posts = new ConcurrentRequestLimiter(MAX_POSTS_IN_FLIGHT, QUEUE_TIMEOUT);
 
     PackageApiHandler(
             DelegatingAuthenticator authenticator,
             DelegatingAuthorizer authorizer,
             PackageManifestEndpoint packages,
-            List<PostSubresource> subresources) {
+            List<PostSubresourceHandler> subresources) {
         this.authenticator = authenticator;
         this.authorizer = authorizer;
         this.packages = packages;
-        this.subresources = subresources.stream().collect(Collectors.toMap(PostSubresource::name, Function.identity()));
+        this.subresources =
+                subresources.stream().collect(Collectors.toMap(PostSubresourceHandler::name, Function.identity()));
         this.discovery = new DiscoveryDocuments(
-                subresources.stream().map(PostSubresource::name).toList());
+                subresources.stream().map(PostSubresourceHandler::name).toList());
     }
 
     @Override
@@ -87,7 +88,7 @@ final class PackageApiHandler implements EmbeddedServer.RequestHandler {
         } catch (InputException e) {
             throw new HttpStatusException(400, String.valueOf(e.getMessage()));
         } catch (ApiException | UncheckedIOException e) {
-            LOG.debug("Cannot serve {} right now", DisplayText.oneLine(exchange.path()), e);
+            LOG.debug("Cannot serve {} right now", UntrustedTextFormatter.oneLine(exchange.path()), e);
             throw new HttpStatusException(503, "the package API is temporarily unavailable: " + e.getMessage());
         }
     }
@@ -130,7 +131,7 @@ final class PackageApiHandler implements EmbeddedServer.RequestHandler {
         }
         var key = new ObjectKey(Objects.toString(path.group(1), ""), Objects.toString(path.group(2), ""));
         String subresource = Objects.toString(path.group(3), "");
-        PostSubresource posted = subresources.get(subresource);
+        PostSubresourceHandler posted = subresources.get(subresource);
         boolean exists =
                 subresource.isEmpty() || PackageManifestEndpoint.SUBRESOURCES.contains(subresource) || posted != null;
         if (!exists || (key.namespace().isEmpty() && !key.name().isEmpty())) {
@@ -165,7 +166,7 @@ final class PackageApiHandler implements EmbeddedServer.RequestHandler {
                         "list",
                         PackageManifest.TYPE,
                         new ObjectKey(
-                                key.namespace(), QuerySelectors.selectedName(exchange.parameter("fieldSelector"))))
+                                key.namespace(), SelectorQueryParser.selectedName(exchange.parameter("fieldSelector"))))
                 : new ResourceAttributes(
                         "get", GROUP, subresource.isEmpty() ? PLURAL : PLURAL + "/" + subresource, key);
         if (!authorizer.allows(user, action)) {
@@ -180,10 +181,11 @@ final class PackageApiHandler implements EmbeddedServer.RequestHandler {
                         : admitted -> packages.get(admitted, key, subresource));
     }
 
-    private void post(HttpServerExchange exchange, UserInfo user, ObjectKey key, PostSubresource posted)
+    private void post(HttpServerExchange exchange, UserInfo user, ObjectKey key, PostSubresourceHandler posted)
             throws IOException, InterruptedException {
         requireMethod(exchange, "POST");
-        var call = new PostSubresource.Call(user, key, jsonBody(exchange), action -> authorizer.allows(user, action));
+        var call = new PostSubresourceHandler.Call(
+                user, key, jsonBody(exchange), action -> authorizer.allows(user, action));
         posted.authorize(call);
         limited(posts, key.namespace(), exchange, admitted -> admitted.replyJson(200, posted.post(call)));
     }
@@ -201,7 +203,10 @@ final class PackageApiHandler implements EmbeddedServer.RequestHandler {
     }
 
     private static void limited(
-            RequestLimiter limiter, String namespace, HttpServerExchange exchange, EmbeddedServer.RequestHandler work)
+            ConcurrentRequestLimiter limiter,
+            String namespace,
+            HttpServerExchange exchange,
+            EmbeddedHttpServer.RequestHandler work)
             throws IOException, InterruptedException {
         limiter.acquire(namespace);
         try {

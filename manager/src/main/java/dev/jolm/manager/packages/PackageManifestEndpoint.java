@@ -4,16 +4,16 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.jolm.api.DisplayText;
 import dev.jolm.api.Json;
-import dev.jolm.api.KubeTime;
+import dev.jolm.api.KubeTimeFormat;
 import dev.jolm.api.ObjectKey;
+import dev.jolm.api.UntrustedTextFormatter;
 import dev.jolm.api.packages.IconImage;
 import dev.jolm.api.packages.PackageManifest;
-import dev.jolm.api.packages.PackageReleases;
-import dev.jolm.manager.packages.cache.OfferedPackage;
+import dev.jolm.api.packages.PackageReleasesResponse;
+import dev.jolm.manager.packages.cache.CachedPackageManifest;
 import dev.jolm.manager.packages.cache.PackageManifestCache;
-import dev.jolm.manager.packages.cache.PackageReleasesReader;
+import dev.jolm.manager.packages.cache.ReleasesSubresourceBuilder;
 import dev.jolm.net.http.HttpServerExchange;
 import dev.jolm.net.http.HttpStatusException;
 import java.io.IOException;
@@ -28,7 +28,7 @@ import java.util.stream.Stream;
 final class PackageManifestEndpoint {
     static final String RESOURCE =
             PackageManifest.TYPE.plural() + "." + PackageManifest.TYPE.gvk().group();
-    static final List<String> SUBRESOURCES = List.of(PackageManifest.ICON, PackageReleases.SUBRESOURCE);
+    static final List<String> SUBRESOURCES = List.of(PackageManifest.ICON, PackageReleasesResponse.SUBRESOURCE);
 
     private static final int MAX_WARNINGS = 10;
     private static final IconImage PLACEHOLDER =
@@ -38,18 +38,18 @@ final class PackageManifestEndpoint {
             """.getBytes(UTF_8)).orElseThrow();
 
     private final PackageManifestCache cache;
-    private final PackageReleasesReader reader;
+    private final ReleasesSubresourceBuilder reader;
     private final Supplier<Instant> now;
 
-    PackageManifestEndpoint(PackageManifestCache cache, PackageReleasesReader reader, Supplier<Instant> now) {
+    PackageManifestEndpoint(PackageManifestCache cache, ReleasesSubresourceBuilder reader, Supplier<Instant> now) {
         this.cache = cache;
         this.reader = reader;
         this.now = now;
     }
 
     void list(HttpServerExchange exchange, String namespace) throws IOException, InterruptedException {
-        Predicate<Map<String, String>> labels = QuerySelectors.labels(exchange.parameter("labelSelector"));
-        Predicate<ObjectKey> fields = QuerySelectors.fields(exchange.parameter("fieldSelector"));
+        Predicate<Map<String, String>> labels = SelectorQueryParser.labels(exchange.parameter("labelSelector"));
+        Predicate<ObjectKey> fields = SelectorQueryParser.fields(exchange.parameter("fieldSelector"));
         var writer = new ResponseWriter(exchange, now.get());
         try (PackageManifestCache.Snapshot snapshot = open(exchange, namespace)) {
             writer.all(snapshot.packages().stream()
@@ -60,13 +60,13 @@ final class PackageManifestEndpoint {
 
     void get(HttpServerExchange exchange, ObjectKey key, String subresource) throws IOException, InterruptedException {
         try (PackageManifestCache.Snapshot snapshot = open(exchange, key.namespace())) {
-            OfferedPackage found = snapshot.packages().stream()
+            CachedPackageManifest found = snapshot.packages().stream()
                     .filter(one -> one.key().equals(key))
                     .findFirst()
                     .orElseThrow(() -> new HttpStatusException(404, RESOURCE + " \"" + key.name() + "\" not found"));
             switch (subresource) {
                 case PackageManifest.ICON -> icon(exchange, found);
-                case PackageReleases.SUBRESOURCE -> releases(exchange, found);
+                case PackageReleasesResponse.SUBRESOURCE -> releases(exchange, found);
                 default -> new ResponseWriter(exchange, now.get()).one(found);
             }
         }
@@ -85,17 +85,17 @@ final class PackageManifestEndpoint {
         return snapshot;
     }
 
-    private void releases(HttpServerExchange exchange, OfferedPackage found) throws IOException {
-        String release = exchange.parameter(PackageReleases.RELEASE);
-        PackageReleases.Contents contents = release.isEmpty()
+    private void releases(HttpServerExchange exchange, CachedPackageManifest found) throws IOException {
+        String release = exchange.parameter(PackageReleasesResponse.RELEASE);
+        PackageReleasesResponse.Contents contents = release.isEmpty()
                 ? null
                 : reader.read(found, release)
                         .orElseThrow(() -> new HttpStatusException(
                                 404, "package " + found.key().name() + " has no release " + release));
-        exchange.replyJson(200, Json.tree(PackageReleasesReader.releases(found, contents)));
+        exchange.replyJson(200, Json.tree(ReleasesSubresourceBuilder.releases(found, contents)));
     }
 
-    private static void icon(HttpServerExchange exchange, OfferedPackage found) throws IOException {
+    private static void icon(HttpServerExchange exchange, CachedPackageManifest found) throws IOException {
 
         String tag = '"' + found.iconVersion().replaceAll("[^!#-~]|,", "_") + '"';
         boolean known = Stream.of(exchange.header("If-None-Match").split(","))
@@ -110,19 +110,19 @@ final class PackageManifestEndpoint {
     private static final class ResponseWriter {
         private final HttpServerExchange exchange;
         private final Instant now;
-        private final AcceptHeaderFormat format;
+        private final AcceptedResponseFormat format;
         private final boolean summary;
         private final String includeObject;
 
         ResponseWriter(HttpServerExchange exchange, Instant now) {
             this.exchange = exchange;
             this.now = now;
-            this.format = AcceptHeaderFormat.accepted(exchange.header("Accept"));
+            this.format = AcceptedResponseFormat.accepted(exchange.header("Accept"));
             this.summary = exchange.parameter(PackageManifest.VIEW).equals(PackageManifest.SUMMARY);
             this.includeObject = exchange.parameter("includeObject");
         }
 
-        void one(OfferedPackage found) throws IOException, InterruptedException {
+        void one(CachedPackageManifest found) throws IOException, InterruptedException {
             if (format.isTable()) {
                 all(List.of(found));
             } else {
@@ -130,7 +130,7 @@ final class PackageManifestEndpoint {
             }
         }
 
-        void all(List<OfferedPackage> found) throws IOException, InterruptedException {
+        void all(List<CachedPackageManifest> found) throws IOException, InterruptedException {
             exchange.responseHeaders().put("Content-Type", HttpServerExchange.JSON);
             exchange.stream(body -> {
                 JsonGenerator out = Json.MAPPER.createGenerator(body);
@@ -148,7 +148,7 @@ final class PackageManifestEndpoint {
                     columns(out);
                 }
                 out.writeArrayFieldStart(format.isTable() ? "rows" : "items");
-                for (OfferedPackage one : found) {
+                for (CachedPackageManifest one : found) {
                     out.writeTree(format.isTable() ? row(one) : item(one));
                 }
                 out.writeEndArray();
@@ -157,18 +157,18 @@ final class PackageManifestEndpoint {
             });
         }
 
-        private ObjectNode item(OfferedPackage found) {
+        private ObjectNode item(CachedPackageManifest found) {
             return format.isFullObject()
                     ? found.manifest(summary)
                     : found.identity().put("kind", "PartialObjectMetadata").put("apiVersion", format.apiVersion());
         }
 
-        private ObjectNode row(OfferedPackage found) {
+        private ObjectNode row(CachedPackageManifest found) {
             ObjectNode row = Json.object();
             row.putArray("cells")
-                    .add(DisplayText.oneLine(found.key().name()))
-                    .add(DisplayText.oneLine(found.source().spec().displayName()))
-                    .add(KubeTime.age(found.source().text("/metadata/creationTimestamp"), now));
+                    .add(UntrustedTextFormatter.oneLine(found.key().name()))
+                    .add(UntrustedTextFormatter.oneLine(found.source().spec().displayName()))
+                    .add(KubeTimeFormat.age(found.source().text("/metadata/creationTimestamp"), now));
             return includeObject.equals("None")
                     ? row
                     : row.set("object", includeObject.equals("Object") ? found.manifest(summary) : item(found));

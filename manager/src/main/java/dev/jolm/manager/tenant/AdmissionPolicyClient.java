@@ -6,11 +6,11 @@ import dev.jolm.api.Json;
 import dev.jolm.api.KubeObject;
 import dev.jolm.api.Labels;
 import dev.jolm.api.ObjectKey;
-import dev.jolm.engine.group.ConditionOverridePolicy;
-import dev.jolm.engine.group.TrustedInstallerPolicy;
+import dev.jolm.engine.group.ConditionOverrideAdmissionPolicy;
+import dev.jolm.engine.group.TrustedInstallerAdmissionPolicies;
 import dev.jolm.kube.ApiException;
 import dev.jolm.kube.KubeClient;
-import dev.jolm.kube.write.IndependentWrites;
+import dev.jolm.kube.write.IndependentWriteRunner;
 import dev.jolm.kube.write.ObjectWriter;
 import java.util.List;
 import java.util.Optional;
@@ -20,18 +20,19 @@ import java.util.Optional;
  * added.
  */
 record AdmissionPolicyClient(KubeClient kube, ObjectWriter writer) {
-    static final List<ApiType> KINDS = List.of(ConditionOverridePolicy.POLICY, ConditionOverridePolicy.BINDING);
+    static final List<ApiType> KINDS =
+            List.of(ConditionOverrideAdmissionPolicy.POLICY, ConditionOverrideAdmissionPolicy.BINDING);
 
     /** Whether the policy and its binding exist and exactly match the desired state. */
     boolean isCurrent(ObjectNode policy) {
-        return isCurrent(ConditionOverridePolicy.POLICY, policy)
-                && isCurrent(ConditionOverridePolicy.BINDING, binding(policy));
+        return isCurrent(ConditionOverrideAdmissionPolicy.POLICY, policy)
+                && isCurrent(ConditionOverrideAdmissionPolicy.BINDING, binding(policy));
     }
 
     void write(ObjectNode policy) {
-        IndependentWrites.run(
-                () -> write(ConditionOverridePolicy.POLICY, policy),
-                () -> write(ConditionOverridePolicy.BINDING, binding(policy)));
+        IndependentWriteRunner.run(
+                () -> write(ConditionOverrideAdmissionPolicy.POLICY, policy),
+                () -> write(ConditionOverrideAdmissionPolicy.BINDING, binding(policy)));
     }
 
     void delete(String name) {
@@ -44,7 +45,7 @@ record AdmissionPolicyClient(KubeClient kube, ObjectWriter writer) {
             kube.dryRun().create(type, probe);
             return false;
         } catch (ApiException e) {
-            if (e.code() == TrustedInstallerPolicy.PROBE_REJECTED || e.isConflict()) {
+            if (e.code() == TrustedInstallerAdmissionPolicies.PROBE_REJECTED || e.isConflict()) {
                 return !e.isConflict();
             }
             throw e;
@@ -77,6 +78,6 @@ record AdmissionPolicyClient(KubeClient kube, ObjectWriter writer) {
     }
 
     private static ObjectNode binding(ObjectNode policy) {
-        return TrustedInstallerPolicy.binding(new KubeObject(policy).name());
+        return TrustedInstallerAdmissionPolicies.binding(new KubeObject(policy).name());
     }
 }

@@ -4,7 +4,7 @@ import dev.jolm.engine.plan.BundleRef;
 import dev.jolm.engine.upstream.UpstreamBundleConfigMap;
 import dev.jolm.kube.ApiException;
 import dev.jolm.kube.control.FairExecutor;
-import dev.jolm.manager.source.CatalogRegistryClient;
+import dev.jolm.manager.source.CatalogSourceImageClient;
 import dev.jolm.registry.RegistryException;
 import dev.jolm.registry.oci.ImageReference;
 import java.time.Duration;
@@ -25,7 +25,7 @@ final class ImageDigestVerifier {
 
     private record Claim(String image, String digest) {}
 
-    private final CatalogRegistryClient imageAccess;
+    private final CatalogSourceImageClient imageAccess;
     private final FairExecutor lookups = new FairExecutor("digest-lookup", FairExecutor.Limits.of(4));
     private final Set<Claim> confirmed = ConcurrentHashMap.newKeySet();
     private final Set<String> asking = ConcurrentHashMap.newKeySet();
@@ -33,7 +33,7 @@ final class ImageDigestVerifier {
     /** By image, so that the digests that a tenant makes up cause no more lookups than the catalog has images. */
     private final Map<String, Long> answeredAtNanos = new ConcurrentHashMap<>();
 
-    ImageDigestVerifier(CatalogRegistryClient imageAccess) {
+    ImageDigestVerifier(CatalogSourceImageClient imageAccess) {
         this.imageAccess = imageAccess;
     }
 

@@ -4,8 +4,8 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.api.InputException;
 import dev.jolm.api.ObjectKey;
 import dev.jolm.api.v0.CatalogSource;
-import dev.jolm.engine.group.ConditionOverridePolicy;
-import dev.jolm.engine.group.TrustedInstallerPolicy;
+import dev.jolm.engine.group.ConditionOverrideAdmissionPolicy;
+import dev.jolm.engine.group.TrustedInstallerAdmissionPolicies;
 import dev.jolm.kube.ApiException;
 import dev.jolm.kube.KubeClient;
 import dev.jolm.kube.cache.CacheRegistry;
@@ -21,11 +21,11 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Reconciles the admission policy {@link TrustedInstallerPolicy#NAME}, and opens the {@link TrustedInstallerPolicyGate} while it is enforced.
+ * Reconciles the admission policy {@link TrustedInstallerAdmissionPolicies#NAME}, and opens the {@link TrustedInstallerPolicyGate} while it is enforced.
  */
 public final class TrustedInstallerPolicyReconciler implements Reconciler {
     private static final Logger LOG = LoggerFactory.getLogger(TrustedInstallerPolicyReconciler.class);
-    private static final ObjectKey KEY = ObjectKey.cluster(TrustedInstallerPolicy.NAME);
+    private static final ObjectKey KEY = ObjectKey.cluster(TrustedInstallerAdmissionPolicies.NAME);
     private static final Duration PROBE_AGAIN = Duration.ofMillis(100);
     private static final int QUICK_PROBES = 100;
 
@@ -51,7 +51,7 @@ public final class TrustedInstallerPolicyReconciler implements Reconciler {
         this.policies = new AdmissionPolicyClient(ungated, writer.using(ungated));
         this.globalNamespace = globalNamespace;
         this.mode = mode;
-        this.policy = TrustedInstallerPolicy.policy(globalNamespace, mode == TenantCatalogMode.scoped);
+        this.policy = TrustedInstallerAdmissionPolicies.policy(globalNamespace, mode == TenantCatalogMode.scoped);
     }
 
     @Override
@@ -83,21 +83,24 @@ public final class TrustedInstallerPolicyReconciler implements Reconciler {
 
     @Override
     public Requeue reconcile(ObjectKey key) {
-        if (cacheRegistry.apis().find(ConditionOverridePolicy.POLICY.gvk()).isEmpty()) {
+        if (cacheRegistry
+                .apis()
+                .find(ConditionOverrideAdmissionPolicy.POLICY.gvk())
+                .isEmpty()) {
             return withoutPolicies();
         }
         if (mode == TenantCatalogMode.trusted) {
             gate.open();
             if (gate.isLeading()) {
-                policies.delete(TrustedInstallerPolicy.NAME);
+                policies.delete(TrustedInstallerAdmissionPolicies.NAME);
             }
             return Requeue.ON_CHANGE;
         }
         try {
             return ensurePolicy();
         } catch (ApiException | InputException e) {
-            return blockWrites(
-                    "the admission policy " + TrustedInstallerPolicy.NAME + " cannot be reconciled: " + e.getMessage());
+            return blockWrites("the admission policy " + TrustedInstallerAdmissionPolicies.NAME
+                    + " cannot be reconciled: " + e.getMessage());
         }
     }
 
@@ -115,20 +118,22 @@ public final class TrustedInstallerPolicyReconciler implements Reconciler {
             policies.write(policy);
         }
         if (gate.isOpen()
-                || policies.rejects(CatalogSource.TYPE, TrustedInstallerPolicy.probe(policy, globalNamespace))) {
+                || policies.rejects(
+                        CatalogSource.TYPE, TrustedInstallerAdmissionPolicies.probe(policy, globalNamespace))) {
             probes = 0;
             gate.open();
             return Requeue.ON_CHANGE;
         }
         return ++probes < QUICK_PROBES
                 ? Requeue.after(PROBE_AGAIN)
-                : blockWrites("the API server does not enforce the admission policy " + TrustedInstallerPolicy.NAME
-                        + "; enable its admission plugin ValidatingAdmissionPolicy");
+                : blockWrites(
+                        "the API server does not enforce the admission policy " + TrustedInstallerAdmissionPolicies.NAME
+                                + "; enable its admission plugin ValidatingAdmissionPolicy");
     }
 
     private Requeue withoutPolicies() {
         if (mode == TenantCatalogMode.authorized) {
-            return blockWrites(TrustedInstallerPolicy.NOT_SERVED);
+            return blockWrites(TrustedInstallerAdmissionPolicies.NOT_SERVED);
         }
         if (mode == TenantCatalogMode.scoped && !gate.isOpen()) {
             LOG.warn(

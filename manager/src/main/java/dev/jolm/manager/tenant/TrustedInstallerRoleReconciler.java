@@ -1,7 +1,7 @@
 package dev.jolm.manager.tenant;
 
 import dev.jolm.api.ObjectKey;
-import dev.jolm.engine.group.TrustedInstallerPolicy;
+import dev.jolm.engine.group.TrustedInstallerAdmissionPolicies;
 import dev.jolm.kube.control.ReconcileTriggers;
 import dev.jolm.kube.control.Reconciler;
 import dev.jolm.kube.control.Requeue;
@@ -11,7 +11,7 @@ import java.util.List;
 
 /** Reconciles the ClusterRole that the policies' denial messages refer to, however the manager was deployed. */
 public record TrustedInstallerRoleReconciler(RbacCaches rbac, ObjectWriter writer) implements Reconciler {
-    private static final ObjectKey KEY = ObjectKey.cluster(TrustedInstallerPolicy.ROLE);
+    private static final ObjectKey KEY = ObjectKey.cluster(TrustedInstallerAdmissionPolicies.ROLE);
 
     @Override
     public String name() {
@@ -26,7 +26,7 @@ public record TrustedInstallerRoleReconciler(RbacCaches rbac, ObjectWriter write
 
     @Override
     public Requeue reconcile(ObjectKey key) {
-        writer.apply(TrustedInstallerPolicy.role());
+        writer.apply(TrustedInstallerAdmissionPolicies.role());
         return Requeue.ON_CHANGE;
     }
 }

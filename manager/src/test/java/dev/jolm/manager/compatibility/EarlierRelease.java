@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jolm.api.UserCacheDirectory;
 import dev.jolm.sandbox.process.ChildProcess;
-import dev.jolm.testkit.TempDirectories;
+import dev.jolm.testkit.TempDirectoryCleaner;
 import java.io.IOException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
@@ -66,7 +66,7 @@ final class EarlierRelease {
                 throw e;
             }
         } finally {
-            TempDirectories.delete(partial);
+            TempDirectoryCleaner.delete(partial);
         }
     }
 

@@ -20,7 +20,7 @@ import dev.jolm.manager.testing.Tenant;
 import dev.jolm.manager.testing.TestBundle;
 import dev.jolm.manager.testing.TestCatalog;
 import dev.jolm.sandbox.PodFault;
-import dev.jolm.testkit.TcpRelay;
+import dev.jolm.testkit.FaultInjectingTcpRelay;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.HttpURLConnection;
@@ -52,7 +52,7 @@ class ElectionIT {
                 .set("/spec/install/spec/deployments/0/name", "next");
         TestBundle third = tenant.bundle("app", "3.0.0").owns("App").replaces(second);
         ManagerExtension.stop();
-        try (var link = new TcpRelay(ManagerExtension.sandbox().managerKubeconfig());
+        try (var link = new FaultInjectingTcpRelay(ManagerExtension.sandbox().managerKubeconfig());
                 KubeClient linked = KubeClient.connect(link.writeKubeconfig(temp));
                 Manager a = replica(linked, "a")) {
             await().until(a::isLeading);
@@ -90,7 +90,7 @@ class ElectionIT {
     void aLeaderWhoseConnectionsGoSilentKeepsTheLeaseAndCarriesOn(Tenant tenant, @TempDir Path temp) throws Exception {
         TestBundle app = tenant.bundle("app", "1.0.0");
         ManagerExtension.stop();
-        try (var link = new TcpRelay(ManagerExtension.sandbox().managerKubeconfig());
+        try (var link = new FaultInjectingTcpRelay(ManagerExtension.sandbox().managerKubeconfig());
                 KubeClient linked = KubeClient.connect(link.writeKubeconfig(temp));
                 Manager leader = replica(linked.withTimeout(Duration.ofSeconds(5)), "a")) {
             await().until(leader::isLeading);

@@ -13,10 +13,10 @@ import dev.jolm.manager.testing.ManagerExtension;
 import dev.jolm.manager.testing.Tenant;
 import dev.jolm.manager.testing.TestBundle;
 import dev.jolm.manager.testing.TestCatalog;
-import dev.jolm.sandbox.AuditLog;
 import dev.jolm.sandbox.EtcdSnapshot;
+import dev.jolm.sandbox.ManagerAuditLog;
 import dev.jolm.sandbox.Sandbox;
-import dev.jolm.testkit.ApiProxy;
+import dev.jolm.testkit.ApiServerTestProxy;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -38,7 +38,7 @@ class EtcdRestoreIT {
             throws Exception {
         TestBundle restored = tenant.bundle("restored", "1.0.0").owns("Restored");
         TestBundle lost = tenant.bundle("lost", "1.0.0").owns("Lost");
-        try (var proxy = new ApiProxy(sandbox.managerKubeconfig(), this::holdBackSomeLists, () -> {})) {
+        try (var proxy = new ApiServerTestProxy(sandbox.managerKubeconfig(), this::holdBackSomeLists, () -> {})) {
             ManagerExtension.restart(ManagerExtension.settings(), proxy.writeKubeconfig(temp));
             TestCatalog catalog = TestCatalog.of(tenant.ownNamespaceGroup(), restored, lost);
             catalog.subscribe(restored);
@@ -54,7 +54,7 @@ class EtcdRestoreIT {
                 restoring.set(true);
                 sandbox.restoreEtcd(snapshot);
             }
-            AuditLog audit = sandbox.audit();
+            ManagerAuditLog audit = sandbox.audit();
 
             await().until(csvsListed::get);
             await().during(Duration.ofSeconds(1)).until(() -> audit.writes().isEmpty());
@@ -81,12 +81,12 @@ class EtcdRestoreIT {
     }
 
     /** The manager sees the restored CSV while it still believes that its Deployment and ServiceAccount are gone. */
-    private ApiProxy.Reply holdBackSomeLists(ApiProxy.Call call, ApiProxy proxy)
+    private ApiServerTestProxy.Reply holdBackSomeLists(ApiServerTestProxy.Call call, ApiServerTestProxy proxy)
             throws IOException, InterruptedException {
         if (restoring.get() && call.target().matches(".*/v1/(deployments|serviceaccounts)\\?.*")) {
             released.join();
         }
-        ApiProxy.Reply reply = proxy.forward(call);
+        ApiServerTestProxy.Reply reply = proxy.forward(call);
         if (restoring.get() && reply.body().contains("\"kind\":\"ClusterServiceVersionList\"")) {
             csvsListed.set(true);
         }

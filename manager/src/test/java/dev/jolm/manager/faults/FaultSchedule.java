@@ -1,6 +1,6 @@
 package dev.jolm.manager.faults;
 
-import dev.jolm.testkit.ApiProxy.Call;
+import dev.jolm.testkit.ApiServerTestProxy.Call;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.EnumSet;

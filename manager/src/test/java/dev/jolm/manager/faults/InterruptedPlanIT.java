@@ -14,8 +14,8 @@ import dev.jolm.manager.testing.SubscriptionSteps;
 import dev.jolm.manager.testing.Tenant;
 import dev.jolm.manager.testing.TestBundle;
 import dev.jolm.manager.testing.TestCatalog;
-import dev.jolm.testkit.ApiProxy;
-import dev.jolm.testkit.ApiProxy.Reply;
+import dev.jolm.testkit.ApiServerTestProxy;
+import dev.jolm.testkit.ApiServerTestProxy.Reply;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -29,7 +29,7 @@ class InterruptedPlanIT {
     void aPlanThatKeepsFailingIsReplacedByTheNextUpgrade(Tenant tenant, @TempDir Path directory) throws Exception {
         TestBundle v1 = tenant.bundle("app", "1.0.0");
         TestBundle v2 = tenant.bundle("app", "2.0.0").replaces(v1);
-        try (var proxy = new ApiProxy(
+        try (var proxy = new ApiServerTestProxy(
                 ManagerExtension.sandbox().managerKubeconfig(),
                 (call, route) -> call.target().contains("/installplans/")
                                 && call.body().contains("\"Complete\"")
@@ -55,7 +55,7 @@ class InterruptedPlanIT {
             throws Exception {
         TestBundle v1 = tenant.bundle("app", "1.0.0");
         var failing = new AtomicBoolean(true);
-        try (var proxy = new ApiProxy(
+        try (var proxy = new ApiServerTestProxy(
                 ManagerExtension.sandbox().managerKubeconfig(),
                 (call, route) -> failing.get() && call.target().matches(".*/installplans/.*/status.*")
                         ? Reply.failure(500, "InternalError")
@@ -81,7 +81,7 @@ class InterruptedPlanIT {
         TestBundle v1 = tenant.bundle("app", "1.0.0");
         TestBundle v2 = tenant.bundle("app", "2.0.0").replaces(v1);
         var failing = new AtomicBoolean(true);
-        try (var proxy = new ApiProxy(
+        try (var proxy = new ApiServerTestProxy(
                 ManagerExtension.sandbox().managerKubeconfig(),
                 (call, route) -> failing.get()
                                 && call.target().contains("/installplans/")

@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.jolm.manager.faults.ReplicaMain.ReplicaState;
 import dev.jolm.sandbox.process.ChildProcess;
-import dev.jolm.testkit.ApiProxy;
-import dev.jolm.testkit.ApiProxy.Call;
-import dev.jolm.testkit.ApiProxy.Reply;
+import dev.jolm.testkit.ApiServerTestProxy;
+import dev.jolm.testkit.ApiServerTestProxy.Call;
+import dev.jolm.testkit.ApiServerTestProxy.Reply;
 import java.io.File;
 import java.io.IOException;
 import java.io.RandomAccessFile;
@@ -29,7 +29,7 @@ final class ReplicaProcess implements AutoCloseable {
 
     private final Path directory;
     private final Path logs;
-    private final ApiProxy proxy;
+    private final ApiServerTestProxy proxy;
     private ChildProcess process;
     private int starts;
     private boolean closed;
@@ -39,12 +39,12 @@ final class ReplicaProcess implements AutoCloseable {
             throws IOException, GeneralSecurityException {
         this.directory = Files.createDirectories(directory);
         this.logs = logs;
-        this.proxy = new ApiProxy(kubeconfig, (call, unused) -> handler.answer(call, this), onWatchExpiry);
+        this.proxy = new ApiServerTestProxy(kubeconfig, (call, unused) -> handler.answer(call, this), onWatchExpiry);
         proxy.writeKubeconfig(directory);
         start();
     }
 
-    ApiProxy proxy() {
+    ApiServerTestProxy proxy() {
         return proxy;
     }
 

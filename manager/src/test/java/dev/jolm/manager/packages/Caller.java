@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.jolm.api.Json;
-import dev.jolm.net.tls.CertifiedKey;
+import dev.jolm.net.tls.CertificateKeyPair;
 import dev.jolm.net.tls.Pem;
-import dev.jolm.net.tls.TlsContexts;
+import dev.jolm.net.tls.TlsContextFactory;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.Proxy;
@@ -46,10 +46,10 @@ public final class Caller {
     }
 
     /** {@code caBundle} is in base 64; {@code identity} may be null. */
-    public static Caller of(int port, String caBundle, CertifiedKey identity) throws GeneralSecurityException {
-        SSLContext context = TlsContexts.create(
+    public static Caller of(int port, String caBundle, CertificateKeyPair identity) throws GeneralSecurityException {
+        SSLContext context = TlsContextFactory.create(
                 identity,
-                TlsContexts.trustManager(
+                TlsContextFactory.trustManager(
                         Pem.certificates(new String(Base64.getDecoder().decode(caBundle), UTF_8))));
         return new Caller(port, context.getSocketFactory(), Map.of());
     }

@@ -1,6 +1,6 @@
 package dev.jolm.manager.packages;
 
-import dev.jolm.net.tls.CertifiedKey;
+import dev.jolm.net.tls.CertificateKeyPair;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -9,21 +9,21 @@ import java.util.List;
 public final class ClientCa {
     private static final Duration DAY = Duration.ofDays(1);
 
-    private final CertifiedKey ca = CertifiedKey.selfSigned(template("CN=test-ca", DAY));
+    private final CertificateKeyPair ca = CertificateKeyPair.selfSigned(template("CN=test-ca", DAY));
 
     public String pem() {
         return ca.certificatePem();
     }
 
-    public CertifiedKey issue(String subject) {
-        return issue(subject, DAY, CertifiedKey.Usage.CLIENT);
+    public CertificateKeyPair issue(String subject) {
+        return issue(subject, DAY, CertificateKeyPair.Usage.CLIENT);
     }
 
-    public CertifiedKey issue(String subject, Duration left, CertifiedKey.Usage usage) {
+    public CertificateKeyPair issue(String subject, Duration left, CertificateKeyPair.Usage usage) {
         return ca.issue(template(subject, left), usage);
     }
 
-    private static CertifiedKey.Template template(String subject, Duration left) {
-        return new CertifiedKey.Template(subject, List.of(), Instant.now().minus(DAY), DAY.plus(left));
+    private static CertificateKeyPair.Template template(String subject, Duration left) {
+        return new CertificateKeyPair.Template(subject, List.of(), Instant.now().minus(DAY), DAY.plus(left));
     }
 }

@@ -11,7 +11,7 @@ import dev.jolm.api.ObjectKey;
 import dev.jolm.api.Resource;
 import dev.jolm.api.Version;
 import dev.jolm.api.packages.PackageManifest;
-import dev.jolm.api.packages.PackageReleases;
+import dev.jolm.api.packages.PackageReleasesResponse;
 import dev.jolm.api.v0.CatalogSource;
 import dev.jolm.api.v0.Icon;
 import dev.jolm.api.yaml.Yaml;
@@ -217,10 +217,10 @@ class PackageApiIT {
                     .isEqualTo(SVG);
             await().untilAsserted(() ->
                     assertThat(releases(key, second).contents().permissions()).hasSize(1));
-            PackageReleases releases = releases(key, first);
+            PackageReleasesResponse releases = releases(key, first);
             assertThat(releases.contents().problem()).contains(first.name());
             assertThat(releases.channels().get(0).entries())
-                    .contains(new PackageReleases.Node(second.name(), first.name(), List.of(), ""));
+                    .contains(new PackageReleasesResponse.Node(second.name(), first.name(), List.of(), ""));
             assertThat(releases.releases().get(0).dependencies())
                     .extracting(one -> one.api().kind())
                     .containsExactly("Database");
@@ -265,10 +265,10 @@ class PackageApiIT {
                 () -> details);
     }
 
-    private static PackageReleases releases(ObjectKey key, TestBundle release) {
+    private static PackageReleasesResponse releases(ObjectKey key, TestBundle release) {
         byte[] reply = ManagerExtension.kube()
                 .download(PackageManifest.TYPE, key, "releases", Map.of("release", release.name()));
-        return Json.bind(Json.parse(new String(reply, UTF_8)), PackageReleases.class, "releases");
+        return Json.bind(Json.parse(new String(reply, UTF_8)), PackageReleasesResponse.class, "releases");
     }
 
     private static String head(Tenant tenant, TestBundle bundle) {

@@ -34,7 +34,7 @@ class PackageReplicasIT {
 
     @AfterEach
     void unregister() {
-        ManagerExtension.kube().delete(BuiltInTypes.API_SERVICE, PackageApiServiceReconciler.API_SERVICE);
+        ManagerExtension.kube().delete(BuiltInTypes.API_SERVICE, PackageApiCertificateReconciler.API_SERVICE);
         ManagerExtension.kube().delete(BuiltInTypes.LEASE, new ObjectKey(ManagerExtension.GLOBAL_NAMESPACE, "jolm"));
     }
 

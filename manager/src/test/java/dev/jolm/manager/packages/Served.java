@@ -8,7 +8,7 @@ import dev.jolm.api.ObjectKey;
 import dev.jolm.api.yaml.Yaml;
 import dev.jolm.manager.testing.ManagerExtension;
 import dev.jolm.manager.testing.Tenant;
-import dev.jolm.net.tls.CertifiedKey;
+import dev.jolm.net.tls.CertificateKeyPair;
 
 /** Ways to reach the package API of the tests' manager. */
 final class Served {
@@ -20,12 +20,12 @@ final class Served {
 
     static String caBundle() {
         return ManagerExtension.kube()
-                .get(BuiltInTypes.API_SERVICE, PackageApiServiceReconciler.API_SERVICE)
+                .get(BuiltInTypes.API_SERVICE, PackageApiCertificateReconciler.API_SERVICE)
                 .orElseThrow()
                 .text("/spec/caBundle");
     }
 
-    static Caller direct(CertifiedKey identity) throws Exception {
+    static Caller direct(CertificateKeyPair identity) throws Exception {
         return Caller.of(
                 ManagerExtension.manager().packageApiAddress().orElseThrow().getPort(), caBundle(), identity);
     }

@@ -19,7 +19,7 @@ import dev.jolm.api.v0.CsvPhase;
 import dev.jolm.api.v0.OperatorGroup;
 import dev.jolm.engine.plan.BundleRef;
 import dev.jolm.kube.ListOptions;
-import dev.jolm.manager.source.CatalogPolicy;
+import dev.jolm.manager.source.CatalogSourceRestrictions;
 import dev.jolm.manager.source.TenantCatalogMode;
 import dev.jolm.manager.testing.ImageCatalogs;
 import dev.jolm.manager.testing.ManagerExtension;
@@ -35,8 +35,8 @@ import org.junit.jupiter.api.extension.ExtendWith;
 
 @ExtendWith(ManagerExtension.class)
 class TenantsIT {
-    private static final CatalogPolicy SCOPED =
-            new CatalogPolicy(TenantCatalogMode.scoped, AllowedRegistries.ANY, false, "");
+    private static final CatalogSourceRestrictions SCOPED =
+            new CatalogSourceRestrictions(TenantCatalogMode.scoped, AllowedRegistries.ANY, false, "");
 
     /** The account administers its namespace, and nothing else. */
     private static final String ACCOUNT = """
@@ -208,7 +208,7 @@ class TenantsIT {
     void imagesComeOnlyFromAllowedRegistries(Tenant tenant) {
         try (LocalRegistry registry = LocalRegistry.start()) {
             String allowed = registry.address() + "/" + tenant.namespace();
-            run(new CatalogPolicy(
+            run(new CatalogSourceRestrictions(
                     TenantCatalogMode.authorized,
                     AllowedRegistries.parse(List.of(allowed)),
                     false,
@@ -226,7 +226,8 @@ class TenantsIT {
 
     @Test
     void inAClusterOnlyAGlobalCatalogMayBeOnLoopback(Tenant tenant) {
-        run(new CatalogPolicy(TenantCatalogMode.authorized, AllowedRegistries.ANY, true, "registry.invalid/jolm"));
+        run(new CatalogSourceRestrictions(
+                TenantCatalogMode.authorized, AllowedRegistries.ANY, true, "registry.invalid/jolm"));
         new TestCatalog(tenant, ManagerExtension.GLOBAL_NAMESPACE, tenant.namespace())
                 .publish(tenant.bundle("app", "1.0.0"));
         String address = ManagerExtension.kube()
@@ -243,7 +244,7 @@ class TenantsIT {
         tenant.delete(CatalogSource.TYPE, "image");
     }
 
-    private static void run(CatalogPolicy policy) {
+    private static void run(CatalogSourceRestrictions policy) {
         ManagerExtension.restart(ManagerExtension.settings().withCatalogPolicy(policy));
     }
 

@@ -14,8 +14,8 @@ import dev.jolm.api.Json;
 import dev.jolm.api.KubeObject;
 import dev.jolm.api.Labels;
 import dev.jolm.api.ObjectKey;
-import dev.jolm.api.upgrade.HistoryEntry;
 import dev.jolm.api.upgrade.ReleaseHistory;
+import dev.jolm.api.upgrade.ReleaseHistoryEntry;
 import dev.jolm.api.v0.CatalogSource;
 import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.v0.InstallPlan;
@@ -23,12 +23,12 @@ import dev.jolm.api.v0.InstallPlanPhase;
 import dev.jolm.api.v0.OperatorGroup;
 import dev.jolm.api.v0.Subscription;
 import dev.jolm.api.yaml.Yaml;
-import dev.jolm.engine.group.ConditionOverridePolicy;
+import dev.jolm.engine.group.ConditionOverrideAdmissionPolicy;
 import dev.jolm.kube.ApiException;
 import dev.jolm.kube.KubeClient;
 import dev.jolm.kube.ListOptions;
 import dev.jolm.manager.Manager;
-import dev.jolm.manager.source.CatalogPolicy;
+import dev.jolm.manager.source.CatalogSourceRestrictions;
 import dev.jolm.manager.source.TenantCatalogMode;
 import dev.jolm.manager.testing.ImageCatalogs;
 import dev.jolm.manager.testing.ManagerExtension;
@@ -186,7 +186,7 @@ class TrustIT {
             tenant.patch(OperatorGroup.TYPE, "group", "spec: {serviceAccountName: owner}");
             // A rollback would install this image as one of whichever catalog the Subscription names by then.
             assertThat(ReleaseHistory.of(awaitReady(tenant, v1)).releases())
-                    .map(HistoryEntry::image)
+                    .map(ReleaseHistoryEntry::image)
                     .containsExactly("");
             // The manager wrote the CSV as this very ServiceAccount, which still may not do so itself.
             assertDenied(() -> owner.patch(
@@ -215,20 +215,20 @@ class TrustIT {
     @Test
     void thePolicyComesBackAndIsThenLeftAlone(Tenant tenant) {
         KubeClient owner = owner(tenant);
-        KubeObject policy = tenant.get(ConditionOverridePolicy.POLICY, POLICY.name());
-        KubeObject binding = tenant.get(ConditionOverridePolicy.BINDING, POLICY.name());
+        KubeObject policy = tenant.get(ConditionOverrideAdmissionPolicy.POLICY, POLICY.name());
+        KubeObject binding = tenant.get(ConditionOverrideAdmissionPolicy.BINDING, POLICY.name());
 
         tenant.patch(
-                ConditionOverridePolicy.POLICY,
+                ConditionOverrideAdmissionPolicy.POLICY,
                 POLICY.name(),
                 "spec: {matchConditions: [{name: never, expression: 'false'}]}");
         tenant.patch(
-                ConditionOverridePolicy.BINDING,
+                ConditionOverrideAdmissionPolicy.BINDING,
                 POLICY.name(),
                 "spec: {matchResources: {objectSelector: {matchLabels: {a: b}}}}");
         awaitRestored(tenant, policy, binding);
-        tenant.delete(ConditionOverridePolicy.POLICY, POLICY.name());
-        tenant.delete(ConditionOverridePolicy.BINDING, POLICY.name());
+        tenant.delete(ConditionOverrideAdmissionPolicy.POLICY, POLICY.name());
+        tenant.delete(ConditionOverrideAdmissionPolicy.BINDING, POLICY.name());
         tenant.delete(BuiltInTypes.CLUSTER_ROLE, ROLE);
         awaitRestored(tenant, policy, binding);
         tenant.get(BuiltInTypes.CLUSTER_ROLE, ROLE);
@@ -278,7 +278,7 @@ class TrustIT {
                 """;
         ManagerExtension.stop();
         tenant.apply(permissions.formatted("operators.coreos.com, jolm.dev"));
-        tenant.delete(ConditionOverridePolicy.BINDING, POLICY.name());
+        tenant.delete(ConditionOverrideAdmissionPolicy.BINDING, POLICY.name());
         tenant.ownNamespaceGroup();
 
         try (Manager manager = Manager.start(
@@ -310,17 +310,17 @@ class TrustIT {
 
     private static void run(TenantCatalogMode mode) {
         ManagerExtension.restart(ManagerExtension.settings()
-                .withCatalogPolicy(new CatalogPolicy(mode, AllowedRegistries.ANY, false, "")));
+                .withCatalogPolicy(new CatalogSourceRestrictions(mode, AllowedRegistries.ANY, false, "")));
     }
 
     private static void awaitRestored(Tenant tenant, KubeObject policy, KubeObject binding) {
         tenant.eventually(
-                ConditionOverridePolicy.POLICY,
+                ConditionOverrideAdmissionPolicy.POLICY,
                 POLICY.name(),
                 live -> assertThat(live.json().get("spec"))
                         .isEqualTo(policy.json().get("spec")));
         tenant.eventually(
-                ConditionOverridePolicy.BINDING,
+                ConditionOverrideAdmissionPolicy.BINDING,
                 POLICY.name(),
                 live -> assertThat(live.json().get("spec"))
                         .isEqualTo(binding.json().get("spec")));

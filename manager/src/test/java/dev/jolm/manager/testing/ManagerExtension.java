@@ -112,7 +112,7 @@ public final class ManagerExtension implements BeforeEachCallback, AfterEachCall
         restart(settings, sandbox().managerKubeconfig());
     }
 
-    /** @param kubeconfig the manager's route to the API server, such as an {@code ApiProxy} */
+    /** @param kubeconfig the manager's route to the API server, such as an {@code ApiServerTestProxy} */
     public static void restart(ManagerSettings settings, Path kubeconfig) {
         stop();
         customised = true;

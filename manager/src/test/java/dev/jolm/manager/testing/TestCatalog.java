@@ -16,7 +16,7 @@ import dev.jolm.catalog.BundleManifests;
 import dev.jolm.catalog.Catalog;
 import dev.jolm.catalog.CatalogPackage;
 import dev.jolm.catalog.Channel;
-import dev.jolm.registry.grpc.CatalogServer;
+import dev.jolm.registry.grpc.GrpcCatalogServer;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.ArrayList;
@@ -31,7 +31,7 @@ import java.util.stream.Stream;
 public final class TestCatalog {
     private final Tenant tenant;
     private final ObjectKey key;
-    private CatalogServer server;
+    private GrpcCatalogServer server;
     private Catalog content;
 
     public TestCatalog(Tenant tenant, String namespace, String name) {
@@ -54,9 +54,9 @@ public final class TestCatalog {
 
     /** Serves new content, and waits until the manager has read it. */
     public TestCatalog publish(Catalog next) {
-        CatalogServer earlier = server;
+        GrpcCatalogServer earlier = server;
         content = next;
-        server = CatalogServer.start(next, new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
+        server = GrpcCatalogServer.start(next, new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
         register();
         if (earlier != null) {
             earlier.close();
@@ -87,7 +87,7 @@ public final class TestCatalog {
         int port = server.port();
         stop();
         content = content(bundles);
-        server = CatalogServer.start(content, new InetSocketAddress(InetAddress.getLoopbackAddress(), port));
+        server = GrpcCatalogServer.start(content, new InetSocketAddress(InetAddress.getLoopbackAddress(), port));
     }
 
     /** Subscribes the catalog's tenant, under the package's name. */

@@ -7,13 +7,13 @@ import dev.jolm.api.KubeObject;
 import dev.jolm.api.Version;
 import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.v0.CsvSpec;
-import dev.jolm.api.yaml.ParseMemoryLimit;
+import dev.jolm.api.yaml.ParseMemoryLimiter;
 import dev.jolm.api.yaml.Yaml;
 import dev.jolm.catalog.Bundle;
 import dev.jolm.catalog.BundleClusterRequirements;
 import dev.jolm.catalog.BundleProperty;
 import dev.jolm.catalog.DiskSpool;
-import dev.jolm.catalog.fbc.CatalogMemoryLimit;
+import dev.jolm.catalog.fbc.CatalogMemoryLimiter;
 import dev.jolm.catalog.fbc.CsvMetadata;
 import dev.jolm.registry.grpc.wire.Wire;
 import java.util.ArrayList;
@@ -26,9 +26,9 @@ final class BundleMessageReader {
     private BundleMessageReader() {}
 
     /** @throws InputException if it is malformed, or has nothing to install */
-    static Bundle read(Wire.Bundle listed, DiskSpool spool, CatalogMemoryLimit memory) {
+    static Bundle read(Wire.Bundle listed, DiskSpool spool, CatalogMemoryLimiter memory) {
         Version version = Version.parseTolerant(listed.getVersion());
-        List<BundleProperty> properties = BundleMessageProperties.of(listed, version).stream()
+        List<BundleProperty> properties = BundleMessagePropertyReader.of(listed, version).stream()
                 .map(memory::share)
                 .toList();
         List<ObjectNode> objects = listed.getBundlePath().isEmpty() ? manifests(listed) : csvAlone(listed);
@@ -49,7 +49,7 @@ final class BundleMessageReader {
     }
 
     private static List<ObjectNode> manifests(Wire.Bundle listed) {
-        var budget = new ParseMemoryLimit("a bundle");
+        var budget = new ParseMemoryLimiter("a bundle");
         List<ObjectNode> objects = new ArrayList<>(csvAlone(listed, budget));
         boolean hasCsv = !objects.isEmpty();
         listed.getObjectList().stream()
@@ -64,17 +64,17 @@ final class BundleMessageReader {
     }
 
     static List<ObjectNode> csvAlone(Wire.Bundle listed) {
-        return csvAlone(listed, new ParseMemoryLimit("a bundle"));
+        return csvAlone(listed, new ParseMemoryLimiter("a bundle"));
     }
 
-    private static List<ObjectNode> csvAlone(Wire.Bundle listed, ParseMemoryLimit budget) {
+    private static List<ObjectNode> csvAlone(Wire.Bundle listed, ParseMemoryLimiter budget) {
         return listed.getCsvJson().isEmpty()
                 ? List.of()
                 : List.of(object(listed.getCsvJson(), "its ClusterServiceVersion", budget)
                         .put("kind", ClusterServiceVersion.TYPE.kind()));
     }
 
-    private static ObjectNode object(String json, String what, ParseMemoryLimit budget) {
+    private static ObjectNode object(String json, String what, ParseMemoryLimiter budget) {
         if (Yaml.json(json, what, budget) instanceof ObjectNode object) {
             return object;
         }

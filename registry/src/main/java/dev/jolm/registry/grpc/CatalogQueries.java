@@ -1,7 +1,7 @@
 package dev.jolm.registry.grpc;
 
-import dev.jolm.api.DisplayText;
 import dev.jolm.api.Gvk;
+import dev.jolm.api.UntrustedTextFormatter;
 import dev.jolm.catalog.Catalog;
 import dev.jolm.catalog.CatalogPackage;
 import dev.jolm.catalog.Channel;
@@ -88,7 +88,7 @@ final class CatalogQueries {
     private static Channel channel(CatalogPackage owner, String name) {
         return owner.channel(name)
                 .orElseThrow(() -> notFound("package " + owner.name() + " has no channel \"" + name + "\"; it has "
-                        + DisplayText.list(owner.channels().keySet(), 10)));
+                        + UntrustedTextFormatter.list(owner.channels().keySet(), 10)));
     }
 
     private static BundleChannelEntry head(CatalogPackage owner, Channel channel) {
@@ -108,6 +108,8 @@ final class CatalogQueries {
     }
 
     private static StatusRuntimeException notFound(String what) {
-        return Status.NOT_FOUND.withDescription(DisplayText.shorten(what, 1000)).asRuntimeException();
+        return Status.NOT_FOUND
+                .withDescription(UntrustedTextFormatter.shorten(what, 1000))
+                .asRuntimeException();
     }
 }

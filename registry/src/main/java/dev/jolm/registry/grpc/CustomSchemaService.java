@@ -6,7 +6,7 @@ import com.google.protobuf.NullValue;
 import com.google.protobuf.Struct;
 import com.google.protobuf.Value;
 import dev.jolm.api.Json;
-import dev.jolm.catalog.LoadedCatalog.CustomBlob;
+import dev.jolm.catalog.CatalogLoadResult.CustomBlob;
 import dev.jolm.registry.grpc.wire.ExperimentalRegistryGrpc;
 import dev.jolm.registry.grpc.wire.Wire;
 import io.grpc.Context;
@@ -47,7 +47,7 @@ final class CustomSchemaService extends ExperimentalRegistryGrpc.ExperimentalReg
     @Override
     public void experimentalListPackageCustomSchemas(
             Wire.ExperimentalListPackageCustomSchemasRequest request, StreamObserver<Struct> caller) {
-        GrpcResponses.each(
+        GrpcResponseSender.each(
                 caller,
                 () -> ACKNOWLEDGED.get() ? select(request.getSchema(), request.getPackageName()) : List.of(),
                 blob -> struct(blob.content().get()));

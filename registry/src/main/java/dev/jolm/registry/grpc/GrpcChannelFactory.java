@@ -1,8 +1,8 @@
 package dev.jolm.registry.grpc;
 
 import com.google.common.net.HostAndPort;
-import dev.jolm.api.DisplayText;
-import dev.jolm.registry.AddressFilter;
+import dev.jolm.api.UntrustedTextFormatter;
+import dev.jolm.registry.EgressAddressFilter;
 import dev.jolm.registry.EgressPolicy;
 import dev.jolm.registry.ProxyConfig;
 import dev.jolm.registry.RegistryException;
@@ -47,7 +47,7 @@ final class GrpcChannelFactory {
     static ManagedChannel open(String address, Map<String, String> environment, EgressPolicy egressPolicy) {
         HostAndPort server = parse(address);
         String host = server.getHost();
-        AddressFilter.literal(host).ifPresent(literal -> egressPolicy.require(host, literal));
+        EgressAddressFilter.literal(host).ifPresent(literal -> egressPolicy.require(host, literal));
         Optional<ProxyConfig> proxy = ProxyConfig.forHost(host, server.getPort(), "GRPC_PROXY", environment);
         // With a proxy, the proxy resolves the name.
         NettyChannelBuilder builder = proxy.isPresent()
@@ -75,7 +75,7 @@ final class GrpcChannelFactory {
             return HostAndPort.fromString(parts.matches() ? parts.group(1) : ":invalid");
         } catch (IllegalArgumentException e) {
             throw new RegistryException(
-                    "\"" + DisplayText.oneLine(address) + "\" is not the address of a catalog server;"
+                    "\"" + UntrustedTextFormatter.oneLine(address) + "\" is not the address of a catalog server;"
                             + " use HOST:PORT, such as my-catalog.olm.svc:50051",
                     e);
         }

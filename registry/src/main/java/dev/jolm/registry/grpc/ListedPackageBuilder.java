@@ -9,7 +9,7 @@ import dev.jolm.api.Json;
 import dev.jolm.api.SourceLocation;
 import dev.jolm.api.VersionRange;
 import dev.jolm.api.memory.MemoryAccount;
-import dev.jolm.api.memory.ParseScope;
+import dev.jolm.api.memory.ParseMemoryScope;
 import dev.jolm.api.v0.Icon;
 import dev.jolm.catalog.Bundle;
 import dev.jolm.catalog.CatalogPackage;
@@ -17,7 +17,7 @@ import dev.jolm.catalog.CatalogProblem;
 import dev.jolm.catalog.Channel;
 import dev.jolm.catalog.DiskSpool;
 import dev.jolm.catalog.fbc.CatalogFragment;
-import dev.jolm.catalog.fbc.CatalogMemoryLimit;
+import dev.jolm.catalog.fbc.CatalogMemoryLimiter;
 import dev.jolm.catalog.fbc.CsvMetadata;
 import dev.jolm.registry.grpc.wire.Wire;
 import java.util.Collection;
@@ -47,7 +47,7 @@ final class ListedPackageBuilder {
     private final SortedMap<String, Bundle> bundles = new TreeMap<>();
     private final SortedMap<String, Map<String, Channel.Entry>> entries = new TreeMap<>();
     private final Set<String> unusable = new HashSet<>();
-    private final CatalogMemoryLimit memory = new CatalogMemoryLimit();
+    private final CatalogMemoryLimiter memory = new CatalogMemoryLimiter();
 
     ListedPackageBuilder(String name, SourceLocation location, DiskSpool spool, Consumer<CatalogProblem> problems) {
         this.name = name;
@@ -64,7 +64,7 @@ final class ListedPackageBuilder {
         if (unusable.contains(listed.getCsvName())) {
             return;
         }
-        try (ParseScope scope = ParseScope.open()) {
+        try (ParseMemoryScope scope = ParseMemoryScope.open()) {
             // A bundle is sent once per channel, possibly with its manifests only the first time.
             bundles.computeIfAbsent(listed.getCsvName(), unused -> {
                 Bundle bundle = BundleMessageReader.read(listed, spool, memory);
@@ -149,7 +149,7 @@ final class ListedPackageBuilder {
     private Optional<ObjectNode> describeHead(Channel channel, Function<String, Optional<Wire.Bundle>> heads) {
         Bundle head = requireNonNull(bundles.get(channel.head().name()));
         Optional<Wire.Bundle> described = heads.apply(channel.name());
-        try (ParseScope scope = ParseScope.open()) {
+        try (ParseMemoryScope scope = ParseMemoryScope.open()) {
             Optional<ObjectNode> csv = described
                     .filter(reply -> reply.getCsvName().equals(head.name()))
                     .flatMap(reply ->

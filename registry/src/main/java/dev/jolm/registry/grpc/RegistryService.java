@@ -21,7 +21,7 @@ final class RegistryService extends RegistryGrpc.RegistryImplBase {
 
     @Override
     public void listPackages(Wire.ListPackageRequest request, StreamObserver<Wire.PackageName> caller) {
-        GrpcResponses.each(
+        GrpcResponseSender.each(
                 caller,
                 queries::packageNames,
                 name -> Wire.PackageName.newBuilder().setName(name).build());
@@ -29,16 +29,16 @@ final class RegistryService extends RegistryGrpc.RegistryImplBase {
 
     @Override
     public void getPackage(Wire.GetPackageRequest request, StreamObserver<Wire.Package> caller) {
-        GrpcResponses.one(caller, () -> GrpcMessages.of(queries.find(request.getName())));
+        GrpcResponseSender.one(caller, () -> GrpcMessageConverter.of(queries.find(request.getName())));
     }
 
     @Override
     public void listBundles(Wire.ListBundlesRequest request, StreamObserver<Wire.Bundle> caller) {
-        Predicate<BundleChannelEntry> withManifests = ManifestDeduplicator.due();
-        GrpcResponses.each(
+        Predicate<BundleChannelEntry> withManifests = ManifestDeduplicationInterceptor.due();
+        GrpcResponseSender.each(
                 caller,
                 queries::all,
-                channelEntry -> GrpcMessages.listed(channelEntry, withManifests.test(channelEntry)));
+                channelEntry -> GrpcMessageConverter.listed(channelEntry, withManifests.test(channelEntry)));
     }
 
     @Override
@@ -87,7 +87,7 @@ final class RegistryService extends RegistryGrpc.RegistryImplBase {
     }
 
     private static void bundle(StreamObserver<Wire.Bundle> caller, Supplier<BundleChannelEntry> query) {
-        GrpcResponses.one(caller, () -> GrpcMessages.single(query.get()));
+        GrpcResponseSender.one(caller, () -> GrpcMessageConverter.single(query.get()));
     }
 
     private static void edges(
@@ -96,8 +96,8 @@ final class RegistryService extends RegistryGrpc.RegistryImplBase {
             BiPredicate<BundleChannelEntry, String> showsSkip) {
         Supplier<List<Wire.ChannelEntry>> rows = () -> query.get().stream()
                 .flatMap(channelEntry ->
-                        GrpcMessages.edges(channelEntry, skipped -> showsSkip.test(channelEntry, skipped)))
+                        GrpcMessageConverter.edges(channelEntry, skipped -> showsSkip.test(channelEntry, skipped)))
                 .toList();
-        GrpcResponses.each(caller, rows, Function.identity());
+        GrpcResponseSender.each(caller, rows, Function.identity());
     }
 }

@@ -1,7 +1,7 @@
 package dev.jolm.registry.oci;
 
-import dev.jolm.api.DisplayText;
 import dev.jolm.api.InputException;
+import dev.jolm.api.UntrustedTextFormatter;
 import dev.jolm.registry.RegistryException;
 import java.util.List;
 
@@ -29,7 +29,7 @@ public record AllowedRegistries(List<String> prefixes) {
     public void require(ImageReference image) {
         if (!prefixes.isEmpty() && prefixes.stream().noneMatch(image::isBelow)) {
             throw new RegistryException("image " + image + " is not from an allowed registry ("
-                    + DisplayText.list(prefixes, 10) + "); copy it to one, or ask an administrator to add "
+                    + UntrustedTextFormatter.list(prefixes, 10) + "); copy it to one, or ask an administrator to add "
                     + image.registry() + " to jolm's --allowed-registries");
         }
     }
@@ -47,7 +47,7 @@ public record AllowedRegistries(List<String> prefixes) {
     }
 
     private static InputException malformed(String value) {
-        return new InputException("--allowed-registries: \"" + DisplayText.oneLine(value)
+        return new InputException("--allowed-registries: \"" + UntrustedTextFormatter.oneLine(value)
                 + "\" is not an image prefix; use HOST[:PORT][/PATH], such as registry.example/team,"
                 + " with no scheme, tag or wildcard");
     }

@@ -6,7 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Suppliers;
 import dev.jolm.api.InputException;
 import dev.jolm.api.Json;
-import dev.jolm.api.yaml.ParseMemoryLimit;
+import dev.jolm.api.yaml.ParseMemoryLimiter;
 import dev.jolm.api.yaml.Yaml;
 import dev.jolm.registry.RegistryException;
 import java.io.IOException;
@@ -76,18 +76,18 @@ final class CachedImage implements AutoCloseable {
 
     Map<String, String> labels() throws IOException {
         OciDescriptor config = manifest.get().config();
-        if (config.size() > ImageLimits.DOCUMENT_BYTES) {
-            throw ImageLimits.exceeded("its config has", ImageLimits.DOCUMENT_BYTES);
+        if (config.size() > ImageSizeLimits.DOCUMENT_BYTES) {
+            throw ImageSizeLimits.exceeded("its config has", ImageSizeLimits.DOCUMENT_BYTES);
         }
         byte[] content =
                 Channels.newInputStream(blob(config).content().position(0)).readAllBytes();
         return Json.textMap(parse(content, "config").path("config").path("Labels"));
     }
 
-    ImageExtractor extract(List<String> expectedDirectories, ImageLimits limits) throws IOException {
+    ImageExtractor extract(List<String> expectedDirectories, ImageSizeLimits limits) throws IOException {
         List<OciDescriptor> descriptors = manifest.get().layers();
         if (descriptors.stream().mapToDouble(OciDescriptor::size).sum() > limits.downloadBytes()) {
-            throw ImageLimits.exceeded("its layers have", limits.downloadBytes());
+            throw ImageSizeLimits.exceeded("its layers have", limits.downloadBytes());
         }
         List<ImageExtractor.Blob> layers = new ArrayList<>();
         for (OciDescriptor layer : descriptors) {
@@ -141,7 +141,7 @@ final class CachedImage implements AutoCloseable {
 
     private static JsonNode parse(byte[] content, String what) {
         try {
-            return Yaml.json(new String(content, UTF_8), what, new ParseMemoryLimit("a document"));
+            return Yaml.json(new String(content, UTF_8), what, new ParseMemoryLimiter("a document"));
         } catch (InputException e) {
             throw new RegistryException(
                     "its " + what + " is not JSON; check that this is an image in an image registry", e);

@@ -5,7 +5,7 @@ import static java.util.Comparator.comparing;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import dev.jolm.api.Hashes;
-import dev.jolm.api.memory.ParseScope;
+import dev.jolm.api.memory.ParseMemoryScope;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
@@ -68,7 +68,7 @@ final class DiskCache {
     /** The content that {@link #write} stored, unless it is missing or corrupt. */
     Optional<byte[]> read(String key) {
         try {
-            ParseScope.charge(2 * Files.size(file(key)));
+            ParseMemoryScope.charge(2 * Files.size(file(key)));
             byte[] stored = Files.readAllBytes(file(key));
             if (stored.length < Long.BYTES) {
                 return Optional.empty();

@@ -6,11 +6,11 @@ import static java.util.Comparator.comparing;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
-import dev.jolm.api.DisplayText;
 import dev.jolm.api.InputException;
 import dev.jolm.api.Json;
-import dev.jolm.api.TextFiles;
-import dev.jolm.api.Wildcards;
+import dev.jolm.api.TextFileReader;
+import dev.jolm.api.UntrustedTextFormatter;
+import dev.jolm.api.WildcardMatcher;
 import dev.jolm.registry.RegistryException;
 import java.util.Base64;
 import java.util.List;
@@ -31,7 +31,7 @@ final class DockerConfig {
     }
 
     static DockerConfig parse(byte[] content, String name) {
-        JsonNode json = tree(TextFiles.decode(content), name);
+        JsonNode json = tree(TextFileReader.decode(content), name);
         JsonNode auths = json.has("auths") ? json.get("auths") : json;
         // As in the kubelet, a longer path comes before its prefix and a name before a wildcard.
         List<Entry> entries = auths.propertyStream()
@@ -84,8 +84,8 @@ final class DockerConfig {
         if (!encoded.isEmpty()) {
             List<String> account = decode(encoded);
             if (account.size() != 2) {
-                throw new RegistryException(
-                        name + ": \"auth\" of " + DisplayText.oneLine(registry) + " must be USER:PASSWORD in base64");
+                throw new RegistryException(name + ": \"auth\" of " + UntrustedTextFormatter.oneLine(registry)
+                        + " must be USER:PASSWORD in base64");
             }
             user = account.get(0);
             password = account.get(1);
@@ -120,6 +120,7 @@ final class DockerConfig {
 
     private static boolean matchesHost(String pattern, String host) {
         // With the same separators on both sides, no wildcard can stand for one.
-        return SEPARATORS.retainFrom(pattern).equals(SEPARATORS.retainFrom(host)) && Wildcards.matches(pattern, host);
+        return SEPARATORS.retainFrom(pattern).equals(SEPARATORS.retainFrom(host))
+                && WildcardMatcher.matches(pattern, host);
     }
 }

@@ -1,7 +1,7 @@
 package dev.jolm.registry.oci;
 
-import dev.jolm.catalog.bundle.BundleMetadata;
-import dev.jolm.catalog.bundle.ManifestReader;
+import dev.jolm.catalog.bundle.BundleManifestReader;
+import dev.jolm.catalog.bundle.BundleMetadataDirectory;
 import dev.jolm.catalog.fbc.FileBasedCatalogReader;
 import dev.jolm.catalog.files.PathWithDisplayName;
 import java.nio.file.Path;
@@ -25,7 +25,7 @@ public record ImageBuildInput(SortedMap<String, String> labels, SortedMap<String
         for (PathWithDisplayName file : FileBasedCatalogReader.files(new PathWithDisplayName(catalog, CONFIGS))) {
             files.put(file.name().equals(CONFIGS) ? CONFIGS + "/" + file.fileName() : file.name(), file.path());
         }
-        return new ImageBuildInput(new TreeMap<>(Map.of(ImageContentLocator.CONFIGS_LABEL, "/" + CONFIGS)), files);
+        return new ImageBuildInput(new TreeMap<>(Map.of(ImageContentReader.CONFIGS_LABEL, "/" + CONFIGS)), files);
     }
 
     /**
@@ -35,14 +35,14 @@ public record ImageBuildInput(SortedMap<String, String> labels, SortedMap<String
      */
     public static ImageBuildInput ofBundle(Path bundle) {
         PathWithDisplayName root = PathWithDisplayName.of(bundle);
-        BundleMetadata metadata = BundleMetadata.read(root);
+        BundleMetadataDirectory metadata = BundleMetadataDirectory.read(root);
         metadata.packageName();
-        ManifestReader.read(bundle, root.name());
-        String manifests = ImageContentLocator.namedManifestsDirectory(root)
+        BundleManifestReader.read(bundle, root.name());
+        String manifests = ImageContentReader.namedManifestsDirectory(root)
                 .filter(named -> root.resolve(named).isDirectory())
-                .orElse(ImageContentLocator.MANIFESTS);
+                .orElse(ImageContentReader.MANIFESTS);
         SortedMap<String, Path> files = new TreeMap<>();
-        for (String directory : List.of(manifests, ImageContentLocator.METADATA, SCORECARD)) {
+        for (String directory : List.of(manifests, ImageContentReader.METADATA, SCORECARD)) {
             if (root.resolve(directory).isDirectory()) {
                 root.resolve(directory)
                         .visibleFiles()

@@ -4,13 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.api.InputException;
-import dev.jolm.api.Interrupts;
+import dev.jolm.api.InterruptChecks;
 import dev.jolm.api.Json;
-import dev.jolm.api.memory.ParseScope;
+import dev.jolm.api.memory.ParseMemoryScope;
 import dev.jolm.catalog.BundleManifests;
+import dev.jolm.catalog.CatalogLoadResult;
 import dev.jolm.catalog.DiskSpool;
-import dev.jolm.catalog.LoadedCatalog;
-import dev.jolm.catalog.bundle.ManifestReader;
+import dev.jolm.catalog.bundle.BundleManifestReader;
 import dev.jolm.catalog.fbc.FileBasedCatalogReader;
 import dev.jolm.catalog.source.LocalCatalogInput;
 import dev.jolm.registry.EgressPolicy;
@@ -94,12 +94,12 @@ public final class ImageClient {
      * @param catalogDir the catalog directory if the image has no label for it; may be empty
      * @throws NoCatalogException if the image contains no file-based catalog
      */
-    public LoadedCatalog catalog(
+    public CatalogLoadResult catalog(
             ImageReference image, RegistryCredentials credentials, String catalogDir, DiskSpool spool) {
         return pull(
                 image,
                 credentials,
-                pulled -> ImageContentLocator.catalog(
+                pulled -> ImageContentReader.catalog(
                         pulled,
                         catalogDir,
                         pulled.scratch().resolve("catalog"),
@@ -109,7 +109,7 @@ public final class ImageClient {
     /** Whether an image is neither a file-based catalog nor a bundle, so it must be run to get a catalog. */
     public boolean needsServer(ImageReference image, RegistryCredentials credentials, String catalogDir) {
         return catalogDir.isEmpty()
-                && pull(image, credentials, pulled -> ImageContentLocator.needsServer(pulled.labels()));
+                && pull(image, credentials, pulled -> ImageContentReader.needsServer(pulled.labels()));
     }
 
     /** Caches a bundle that was obtained another way. Only the given owner can read it back. */
@@ -147,10 +147,10 @@ public final class ImageClient {
         return pull(
                 image,
                 credentials,
-                pulled -> ImageContentLocator.isCatalog(pulled.labels())
-                        ? ImageContentLocator.catalog(
+                pulled -> ImageContentReader.isCatalog(pulled.labels())
+                        ? ImageContentReader.catalog(
                                 pulled, "", target, root -> LocalCatalogInput.unpacked(image.toString(), target, true))
-                        : ImageContentLocator.bundle(
+                        : ImageContentReader.bundle(
                                 pulled, target, root -> LocalCatalogInput.unpacked(image.toString(), target, false)));
     }
 
@@ -185,8 +185,8 @@ public final class ImageClient {
         if (cached.isPresent()) {
             return cached.get();
         }
-        BundleManifests manifests = ImageContentLocator.bundle(
-                image, image.scratch().resolve("bundle"), root -> ManifestReader.read(root.path(), root.name()));
+        BundleManifests manifests = ImageContentReader.bundle(
+                image, image.scratch().resolve("bundle"), root -> BundleManifestReader.read(root.path(), root.name()));
         return store(key, manifests);
     }
 
@@ -195,7 +195,7 @@ public final class ImageClient {
     }
 
     private Optional<BundleManifests> stored(String key) throws IOException {
-        try (ParseScope scope = ParseScope.join()) {
+        try (ParseMemoryScope scope = ParseMemoryScope.join()) {
             Optional<byte[]> cached = cache.read(key);
             if (cached.isEmpty()) {
                 return Optional.empty();
@@ -255,7 +255,7 @@ public final class ImageClient {
         try {
             return work.run();
         } catch (IOException | RuntimeException e) {
-            Interrupts.check();
+            InterruptChecks.check();
             throw e;
         }
     }

@@ -2,8 +2,8 @@ package dev.jolm.registry.oci;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.jolm.api.DisplayText;
-import dev.jolm.api.Interrupts;
+import dev.jolm.api.InterruptChecks;
+import dev.jolm.api.UntrustedTextFormatter;
 import dev.jolm.registry.RegistryException;
 import dev.jolm.registry.oci.ImageFileTree.Content;
 import java.io.IOException;
@@ -33,7 +33,7 @@ final class ImageExtractor {
 
     private final List<Blob> layers;
     private final Path staging;
-    private final ImageLimits limits;
+    private final ImageSizeLimits limits;
     private final ImageFileTree tree;
     private final Map<Content, Path> onDisk = new HashMap<>();
     private final List<Path> exported = new ArrayList<>();
@@ -46,7 +46,7 @@ final class ImageExtractor {
      *
      * @param staging an empty directory
      */
-    ImageExtractor(List<Blob> layers, List<String> expectedDirectories, Path staging, ImageLimits limits)
+    ImageExtractor(List<Blob> layers, List<String> expectedDirectories, Path staging, ImageSizeLimits limits)
             throws IOException {
         this.layers = layers;
         this.staging = staging;
@@ -73,12 +73,12 @@ final class ImageExtractor {
         Map<List<String>, Content> files = tree.files(ImageFileTree.path(directory));
         exportedBytes += files.values().stream().mapToLong(Content::size).sum();
         if (exportedBytes > limits.extractedBytes()) {
-            throw ImageLimits.exceeded("its directory " + directory + " contains", limits.extractedBytes());
+            throw ImageSizeLimits.exceeded("its directory " + directory + " contains", limits.extractedBytes());
         }
         stageMissing(files.values());
         Files.createDirectories(target);
         for (Map.Entry<List<String>, Content> file : files.entrySet()) {
-            Interrupts.check();
+            InterruptChecks.check();
             place(file.getValue(), resolve(target, file.getKey()));
         }
     }
@@ -96,7 +96,7 @@ final class ImageExtractor {
                 long size = Math.max(entry.getSize(), entry.getRealSize());
                 unpackedBytes += Math.min(size, limits.unpackedBytes()) + ENTRY_OVERHEAD;
                 if (unpackedBytes > limits.unpackedBytes()) {
-                    throw ImageLimits.exceeded("its layers unpack to", limits.unpackedBytes());
+                    throw ImageSizeLimits.exceeded("its layers unpack to", limits.unpackedBytes());
                 }
                 List<String> path = ImageFileTree.path(entry.getName());
                 var content = new Content(number, index, size);
@@ -175,7 +175,7 @@ final class ImageExtractor {
             throw new InvalidPathException(name, "it points outside its directory");
         } catch (InvalidPathException e) {
             throw new RegistryException(
-                    "the file name \"" + DisplayText.shorten(DisplayText.oneLine(name), 200)
+                    "the file name \"" + UntrustedTextFormatter.shorten(UntrustedTextFormatter.oneLine(name), 200)
                             + "\" cannot be used on this machine; rename it, or run jolm with a UTF-8 locale",
                     e);
         }

@@ -1,7 +1,7 @@
 package dev.jolm.registry.oci;
 
 import com.google.common.base.Splitter;
-import dev.jolm.api.DisplayText;
+import dev.jolm.api.UntrustedTextFormatter;
 import dev.jolm.api.memory.MemoryAccount;
 import dev.jolm.registry.RegistryException;
 import java.util.ArrayDeque;
@@ -107,7 +107,7 @@ final class ImageFileTree {
         add(
                 path,
                 original == null
-                        ? new Node(layer, null, "/" + DisplayText.shorten(target, MAX_NAME_CHARS))
+                        ? new Node(layer, null, "/" + UntrustedTextFormatter.shorten(target, MAX_NAME_CHARS))
                         : new Node(layer, original.content, null));
     }
 
@@ -248,7 +248,8 @@ final class ImageFileTree {
     }
 
     private static RegistryException malformed(String name, String problem) {
-        return new RegistryException("a layer has the path \"" + DisplayText.shorten(DisplayText.oneLine(name), 200)
-                + "\", which " + problem + "; rebuild the image without it");
+        return new RegistryException(
+                "a layer has the path \"" + UntrustedTextFormatter.shorten(UntrustedTextFormatter.oneLine(name), 200)
+                        + "\", which " + problem + "; rebuild the image without it");
     }
 }

@@ -37,8 +37,9 @@ record ImageManifest(OciDescriptor config, List<OciDescriptor> layers) {
         if (!json.path("layers").isArray() || json.has("manifests")) {
             throw new RegistryException("its manifest is not that of an OCI or Docker image; check the image's name");
         }
-        if (json.path("layers").size() > ImageLimits.LAYERS) {
-            throw new RegistryException("it has more than the limit of " + ImageLimits.LAYERS + " layers; squash them");
+        if (json.path("layers").size() > ImageSizeLimits.LAYERS) {
+            throw new RegistryException(
+                    "it has more than the limit of " + ImageSizeLimits.LAYERS + " layers; squash them");
         }
         return new ImageManifest(
                 OciDescriptor.read(json.path("config")),

@@ -1,6 +1,6 @@
 package dev.jolm.registry.oci;
 
-import dev.jolm.api.DisplayText;
+import dev.jolm.api.UntrustedTextFormatter;
 import dev.jolm.registry.RegistryException;
 import java.util.Locale;
 import java.util.Objects;
@@ -118,7 +118,7 @@ public record ImageReference(String registry, String repository, String tag, Str
 
     private static void require(boolean holds, String text, String remedy) {
         if (!holds) {
-            throw new RegistryException("\"" + DisplayText.shorten(DisplayText.oneLine(text), 200)
+            throw new RegistryException("\"" + UntrustedTextFormatter.shorten(UntrustedTextFormatter.oneLine(text), 200)
                     + "\" is not an image reference: " + remedy);
         }
     }

@@ -3,8 +3,8 @@ package dev.jolm.registry.oci;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
-import dev.jolm.api.DisplayText;
-import dev.jolm.api.Interrupts;
+import dev.jolm.api.InterruptChecks;
+import dev.jolm.api.UntrustedTextFormatter;
 import dev.jolm.registry.RegistryException;
 import java.io.BufferedInputStream;
 import java.io.FilterInputStream;
@@ -81,7 +81,7 @@ final class LayerReader implements AutoCloseable {
     }
 
     private int read() {
-        Interrupts.check();
+        InterruptChecks.check();
         try {
             return archive.read(buffer);
         } catch (IOException e) {
@@ -105,8 +105,9 @@ final class LayerReader implements AutoCloseable {
     private RegistryException damaged(Exception cause) {
         return new RegistryException(
                 "layer " + digest + " is not a valid tar archive (uncompressed, gzip or zstd): "
-                        + DisplayText.shorten(
-                                DisplayText.oneLine(Objects.toString(cause.getMessage(), "it is truncated")), 200)
+                        + UntrustedTextFormatter.shorten(
+                                UntrustedTextFormatter.oneLine(Objects.toString(cause.getMessage(), "it is truncated")),
+                                200)
                         + "; rebuild the image",
                 cause);
     }

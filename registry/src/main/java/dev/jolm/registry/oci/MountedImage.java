@@ -2,12 +2,12 @@ package dev.jolm.registry.oci;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.jolm.api.DisplayText;
 import dev.jolm.api.InputException;
+import dev.jolm.api.UntrustedTextFormatter;
 import dev.jolm.catalog.BundleManifests;
+import dev.jolm.catalog.CatalogLoadResult;
 import dev.jolm.catalog.DiskSpool;
-import dev.jolm.catalog.LoadedCatalog;
-import dev.jolm.catalog.bundle.ManifestReader;
+import dev.jolm.catalog.bundle.BundleManifestReader;
 import dev.jolm.catalog.fbc.FileBasedCatalogReader;
 import dev.jolm.catalog.files.PathWithDisplayName;
 import java.io.IOException;
@@ -43,27 +43,27 @@ public final class MountedImage {
     /** @throws InputException or {@link RegistryException} if it is not a bundle */
     public BundleManifests bundle() {
         var bundle = new PathWithDisplayName(scratch, "bundle");
-        export(ImageContentLocator.METADATA, scratch.resolve(ImageContentLocator.METADATA), ImageLimits.BUNDLE);
-        String directory = ImageContentLocator.namedManifestsDirectory(bundle)
+        export(ImageContentReader.METADATA, scratch.resolve(ImageContentReader.METADATA), ImageSizeLimits.BUNDLE);
+        String directory = ImageContentReader.namedManifestsDirectory(bundle)
                 .filter(named -> Files.isDirectory(locate(named)))
-                .orElse(ImageContentLocator.MANIFESTS);
-        if (!export(directory, scratch.resolve(directory), ImageLimits.BUNDLE)) {
-            throw new InputException(ImageContentLocator.NO_BUNDLE);
+                .orElse(ImageContentReader.MANIFESTS);
+        if (!export(directory, scratch.resolve(directory), ImageSizeLimits.BUNDLE)) {
+            throw new InputException(ImageContentReader.NO_BUNDLE);
         }
-        return ManifestReader.read(bundle.path(), bundle.name());
+        return BundleManifestReader.read(bundle.path(), bundle.name());
     }
 
     /** @throws InputException or {@link RegistryException} if the directory cannot be read */
-    public LoadedCatalog catalog(String directory, DiskSpool spool) {
-        if (!export(directory, scratch, ImageLimits.CATALOG)) {
-            throw new InputException("the image has no directory " + DisplayText.oneLine(directory)
+    public CatalogLoadResult catalog(String directory, DiskSpool spool) {
+        if (!export(directory, scratch, ImageSizeLimits.CATALOG)) {
+            throw new InputException("the image has no directory " + UntrustedTextFormatter.oneLine(directory)
                     + "; set the catalog directory in spec.grpcPodConfig.extractContent.catalogDir");
         }
         return FileBasedCatalogReader.read(scratch, directory, spool);
     }
 
     /** Returns false if the directory does not exist. */
-    private boolean export(String directory, Path target, ImageLimits limits) {
+    private boolean export(String directory, Path target, ImageSizeLimits limits) {
         if (!Files.isDirectory(locate(directory))) {
             return false;
         }
@@ -71,7 +71,7 @@ public final class MountedImage {
         return true;
     }
 
-    private void copy(String name, Path target, ImageLimits limits, int depth) {
+    private void copy(String name, Path target, ImageSizeLimits limits, int depth) {
         Path source = locate(name);
         if (++files > limits.files() || depth > MAX_DEPTH) {
             throw new InputException("the image has too many files, or links that form a loop; make it smaller");
@@ -85,15 +85,17 @@ public final class MountedImage {
             } else if (Files.isRegularFile(source)) {
                 bytes += Files.size(source);
                 if (bytes > limits.extractedBytes()) {
-                    throw ImageLimits.exceeded("its files have", limits.extractedBytes());
+                    throw ImageSizeLimits.exceeded("its files have", limits.extractedBytes());
                 }
                 Files.copy(source, target, StandardCopyOption.REPLACE_EXISTING);
             } else if (!Files.exists(source)) {
-                throw new InputException(DisplayText.oneLine(name) + " in the image is a dangling symlink; remove it");
+                throw new InputException(
+                        UntrustedTextFormatter.oneLine(name) + " in the image is a dangling symlink; remove it");
             }
         } catch (AccessDeniedException e) {
             throw new InputException(
-                    DisplayText.oneLine(name) + " in the image is not world-readable; change its mode, or set"
+                    UntrustedTextFormatter.oneLine(name)
+                            + " in the image is not world-readable; change its mode, or set"
                             + " spec.grpcPodConfig.securityContextConfig to legacy",
                     e);
         } catch (IOException e) {
@@ -131,7 +133,8 @@ public final class MountedImage {
 
     private static String linkTarget(Path link, String name, int count) {
         if (count > MAX_LINKS) {
-            throw new InputException(DisplayText.oneLine(name) + " in the image is a symlink loop; remove it");
+            throw new InputException(
+                    UntrustedTextFormatter.oneLine(name) + " in the image is a symlink loop; remove it");
         }
         try {
             return Files.readSymbolicLink(link).toString();

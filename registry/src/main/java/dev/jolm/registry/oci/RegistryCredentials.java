@@ -29,7 +29,7 @@ public final class RegistryCredentials {
 
     /** The credentials saved by {@code podman login} and {@code docker login}, read only when an image is requested. */
     public static RegistryCredentials ofUser(Map<String, String> environment) {
-        return new RegistryCredentials(List.of(new UserAuthFiles(environment)::find));
+        return new RegistryCredentials(List.of(new UserAuthFileReader(environment)::find));
     }
 
     /** All of them, tried in this order. */

@@ -2,15 +2,15 @@ package dev.jolm.registry.oci;
 
 import com.google.common.base.Suppliers;
 import dev.jolm.api.DaemonThreads;
-import dev.jolm.api.Interrupts;
+import dev.jolm.api.InterruptChecks;
 import dev.jolm.api.memory.MemoryAccount;
-import dev.jolm.net.tls.TlsContexts;
-import dev.jolm.registry.AddressFilter;
+import dev.jolm.net.tls.TlsContextFactory;
+import dev.jolm.registry.EgressAddressFilter;
 import dev.jolm.registry.EgressPolicy;
-import dev.jolm.registry.MeteredResponse;
+import dev.jolm.registry.MinimumRateHttpResponse;
 import dev.jolm.registry.ProxyConfig;
 import dev.jolm.registry.RegistryException;
-import dev.jolm.registry.TransferMeter;
+import dev.jolm.registry.TransferRateEnforcer;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -52,8 +52,8 @@ final class RegistryHttpClient {
         this.egressPolicy = egressPolicy;
         this.settings = settings;
         this.timeouts = timeouts;
-        List<X509Certificate> authorities = RegistryTrust.read(settings.caFiles());
-        this.trust = Suppliers.memoize(() -> RegistryTrust.systemAnd(authorities));
+        List<X509Certificate> authorities = RegistryTrustStore.read(settings.caFiles());
+        this.trust = Suppliers.memoize(() -> RegistryTrustStore.systemAnd(authorities));
     }
 
     /** Whether the administrator marked this host as insecure. A host without a port matches every port. */
@@ -78,15 +78,16 @@ final class RegistryHttpClient {
         EgressPolicy allowed = isMirror(uri) ? EgressPolicy.ANYWHERE : egressPolicy;
         addresses(uri).forEach(address -> allowed.require(uri.getHost(), address));
         HttpClient client = clients.computeIfAbsent(new Route(proxy, isInsecure(uri)), this::client);
-        boolean uploading = request.body().contentLength() > ImageLimits.DOCUMENT_BYTES;
-        var meter = new TransferMeter(timeouts.rate().times(uploading ? UPLOAD_WINDOWS : 1));
-        try (var response = MeteredResponse.send(client, build(request, proxy, meter), meter)) {
+        boolean uploading = request.body().contentLength() > ImageSizeLimits.DOCUMENT_BYTES;
+        var meter = new TransferRateEnforcer(timeouts.rate().times(uploading ? UPLOAD_WINDOWS : 1));
+        try (var response = MinimumRateHttpResponse.send(client, build(request, proxy, meter), meter)) {
             return new RegistryResponse(
                     uri, response.status(), response.headers(), receive(response, request.target()));
         }
     }
 
-    private static byte[] receive(MeteredResponse response, @Nullable BlobDownload target) throws IOException {
+    private static byte[] receive(MinimumRateHttpResponse response, @Nullable BlobDownloadFile target)
+            throws IOException {
         if (response.status() / 100 != 2) {
             return response.body().readNBytes(ERROR_BYTES);
         }
@@ -94,9 +95,9 @@ final class RegistryHttpClient {
             target.receive(response.status(), response.body());
             return new byte[0];
         }
-        byte[] document = MemoryAccount.readUpTo(response.body(), ImageLimits.DOCUMENT_BYTES + 1);
-        if (document.length > ImageLimits.DOCUMENT_BYTES) {
-            throw ImageLimits.oversizedResponse(ImageLimits.DOCUMENT_BYTES);
+        byte[] document = MemoryAccount.readUpTo(response.body(), ImageSizeLimits.DOCUMENT_BYTES + 1);
+        if (document.length > ImageSizeLimits.DOCUMENT_BYTES) {
+            throw ImageSizeLimits.oversizedResponse(ImageSizeLimits.DOCUMENT_BYTES);
         }
         return document;
     }
@@ -113,7 +114,7 @@ final class RegistryHttpClient {
     /** Decided by the resolved addresses, not by the host name. */
     boolean isLocalHost(URI uri) {
         try {
-            return addresses(uri).stream().anyMatch(AddressFilter::isLocalHost);
+            return addresses(uri).stream().anyMatch(EgressAddressFilter::isLocalHost);
         } catch (UnknownHostException leftToTheExchange) {
             return false;
         }
@@ -124,7 +125,7 @@ final class RegistryHttpClient {
      * its own lookup.
      */
     private List<InetAddress> addresses(URI uri) throws UnknownHostException {
-        Optional<InetAddress> literal = AddressFilter.literal(uri.getHost());
+        Optional<InetAddress> literal = EgressAddressFilter.literal(uri.getHost());
         return literal.isPresent() || proxy(uri).isPresent() ? literal.stream().toList() : lookUp(uri.getHost());
     }
 
@@ -133,7 +134,7 @@ final class RegistryHttpClient {
         try {
             return LOOKUPS.submit(() -> List.of(InetAddress.getAllByName(host))).get();
         } catch (InterruptedException e) {
-            throw Interrupts.cancellation(e);
+            throw InterruptChecks.cancellation(e);
         } catch (ExecutionException e) {
             if (e.getCause() instanceof UnknownHostException unknown) {
                 throw unknown;
@@ -151,18 +152,18 @@ final class RegistryHttpClient {
         return HttpClient.newBuilder()
                 .version(HttpClient.Version.HTTP_1_1)
                 .connectTimeout(timeouts.connect())
-                .sslContext(route.insecure ? TlsContexts.create(null, TlsContexts.TRUST_ALL) : trust.get())
+                .sslContext(route.insecure ? TlsContextFactory.create(null, TlsContextFactory.TRUST_ALL) : trust.get())
                 .proxy(route.proxy
                         .map(proxy -> ProxySelector.of(InetSocketAddress.createUnresolved(proxy.host(), proxy.port())))
                         .orElse(HttpClient.Builder.NO_PROXY))
                 .build();
     }
 
-    private static HttpRequest build(RegistryRequest request, Optional<ProxyConfig> proxy, TransferMeter meter) {
-        BlobDownload target = request.target();
+    private static HttpRequest build(RegistryRequest request, Optional<ProxyConfig> proxy, TransferRateEnforcer meter) {
+        BlobDownloadFile target = request.target();
         try {
             HttpRequest.Builder builder = HttpRequest.newBuilder(request.uri())
-                    .method(request.method(), new MeteredBodyPublisher(request.body(), meter))
+                    .method(request.method(), new ProgressReportingBodyPublisher(request.body(), meter))
                     .header("User-Agent", "jolm");
             request.with("Range", target == null ? "" : target.nextRange())
                     .headers()

@@ -1,6 +1,6 @@
 package dev.jolm.registry.oci;
 
-import dev.jolm.api.DisplayText;
+import dev.jolm.api.UntrustedTextFormatter;
 import dev.jolm.registry.RegistryException;
 import java.util.List;
 import java.util.stream.Stream;
@@ -23,8 +23,9 @@ public record RegistryMirror(String prefix, String location) {
                 .map(side -> side.strip().replaceFirst("/+$", ""))
                 .toList();
         if (sides.size() != 2 || !sides.stream().allMatch(side -> ImageReference.namesRegistry(side + "/"))) {
-            throw new RegistryException("\"" + DisplayText.oneLine(text) + "\" is not a mirror; use PREFIX=LOCATION,"
-                    + " such as registry.example/operators=mirror.example:5000/operators");
+            throw new RegistryException(
+                    "\"" + UntrustedTextFormatter.oneLine(text) + "\" is not a mirror; use PREFIX=LOCATION,"
+                            + " such as registry.example/operators=mirror.example:5000/operators");
         }
         return new RegistryMirror(
                 ImageReference.canonicalPrefix(sides.get(0)), ImageReference.canonicalPrefix(sides.get(1)));

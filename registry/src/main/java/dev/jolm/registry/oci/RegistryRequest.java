@@ -17,7 +17,7 @@ record RegistryRequest(
         URI uri,
         Map<String, String> headers,
         BodyPublisher body,
-        @Nullable BlobDownload target) {
+        @Nullable BlobDownloadFile target) {
     static final String AUTHORIZATION = "Authorization";
 
     static RegistryRequest of(String method, URI uri) {
@@ -36,7 +36,7 @@ record RegistryRequest(
         return new RegistryRequest(method, uri, headers, content, target).with("Content-Type", contentType);
     }
 
-    RegistryRequest into(BlobDownload download) {
+    RegistryRequest into(BlobDownloadFile download) {
         return new RegistryRequest(method, uri, headers, body, download);
     }
 

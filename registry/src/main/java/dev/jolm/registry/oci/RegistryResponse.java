@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.jolm.api.InputException;
 import dev.jolm.api.Json;
-import dev.jolm.api.yaml.ParseMemoryLimit;
+import dev.jolm.api.yaml.ParseMemoryLimiter;
 import dev.jolm.api.yaml.Yaml;
 import dev.jolm.registry.RegistryException;
 import java.net.URI;
@@ -50,7 +50,7 @@ final class RegistryResponse {
     /** The body as JSON; a missing node if it is anything else. */
     JsonNode json() {
         try {
-            return Yaml.json(new String(body, UTF_8), "the response", new ParseMemoryLimit("a document"));
+            return Yaml.json(new String(body, UTF_8), "the response", new ParseMemoryLimiter("a document"));
         } catch (InputException notJson) {
             return Json.MAPPER.missingNode();
         }

@@ -1,6 +1,6 @@
 package dev.jolm.registry.oci;
 
-import dev.jolm.api.DisplayText;
+import dev.jolm.api.UntrustedTextFormatter;
 import dev.jolm.registry.RegistryException;
 import java.nio.file.Path;
 import java.util.List;
@@ -30,7 +30,7 @@ public record RegistrySettings(
     public RegistrySettings {
         for (String host : insecureRegistries) {
             if (!ImageReference.isRegistry(host)) {
-                throw new RegistryException("the insecure registry \"" + DisplayText.oneLine(host)
+                throw new RegistryException("the insecure registry \"" + UntrustedTextFormatter.oneLine(host)
                         + "\" must be HOST or HOST:PORT, with no scheme or path");
             }
         }

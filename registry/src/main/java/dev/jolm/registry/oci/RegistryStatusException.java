@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.jolm.api.DisplayText;
 import dev.jolm.api.Json;
+import dev.jolm.api.UntrustedTextFormatter;
 import dev.jolm.registry.RegistryException;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -84,9 +84,9 @@ final class RegistryStatusException extends RegistryException {
                     .orElse("");
         }
         String steady = VOLATILE_TEXT
-                .matcher(DisplayText.oneLine(DisplayText.shorten(text, 2000)))
+                .matcher(UntrustedTextFormatter.oneLine(UntrustedTextFormatter.shorten(text, 2000)))
                 .replaceAll("...");
-        return steady.isBlank() ? "" : " (" + DisplayText.shorten(steady, 400) + ")";
+        return steady.isBlank() ? "" : " (" + UntrustedTextFormatter.shorten(steady, 400) + ")";
     }
 
     private static String remedy(int status, RegistryLogin login) {

@@ -62,7 +62,7 @@ final class RepositoryClient {
 
     /** Completes a file that may hold the start of the blob. If resuming fails, the whole blob is requested once. */
     void blob(OciDescriptor blob, Path target) throws IOException {
-        try (var download = new BlobDownload(blob, target)) {
+        try (var download = new BlobDownloadFile(blob, target)) {
             RegistryRequest request =
                     RegistryRequest.of("GET", uri("blobs/" + blob.digest())).into(download);
             try {

@@ -2,8 +2,8 @@ package dev.jolm.registry.oci;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.jolm.api.Interrupts;
-import dev.jolm.registry.AddressFilter;
+import dev.jolm.api.InterruptChecks;
+import dev.jolm.registry.EgressAddressFilter;
 import dev.jolm.registry.EgressPolicy;
 import dev.jolm.registry.RegistryException;
 import java.io.IOException;
@@ -40,7 +40,7 @@ final class RepositoryLoginFinder {
     List<RepositoryClient> toPull(ImageReference image, RegistryCredentials credentials) {
         List<ImageReference> places = RegistryMirror.locate(image, mirrors);
         String host = image.registry().replaceFirst(":[0-9]+$", "");
-        if (places.contains(image) && AddressFilter.isLoopback(host)) {
+        if (places.contains(image) && EgressAddressFilter.isLoopback(host)) {
             // Otherwise the cache could serve the image, bypassing the check made on connect.
             egressPolicy.require(host, InetAddress.getLoopbackAddress());
         }
@@ -67,7 +67,7 @@ final class RepositoryLoginFinder {
             } catch (NoCatalogException e) {
                 throw e;
             } catch (RegistryException e) {
-                Interrupts.check();
+                InterruptChecks.check();
                 if (e instanceof RegistryStatusException rejection && rejection.isAccessError()) {
                     failures.merge(place, e, (first, later) -> rejection.isNotFound() ? later : first);
                 } else {

@@ -2,9 +2,9 @@ package dev.jolm.registry.oci;
 
 import com.google.common.base.Throwables;
 import dev.jolm.api.Backoff;
-import dev.jolm.api.Interrupts;
-import dev.jolm.registry.AddressFilter;
-import dev.jolm.registry.ConnectionErrors;
+import dev.jolm.api.InterruptChecks;
+import dev.jolm.registry.ConnectionErrorFormatter;
+import dev.jolm.registry.EgressAddressFilter;
 import dev.jolm.registry.EgressPolicy;
 import dev.jolm.registry.RegistryException;
 import dev.jolm.registry.SlowTransferException;
@@ -44,7 +44,7 @@ final class RetryingTransport {
     URI origin(String registry) {
         String authority = registry.equals(ImageReference.DOCKER_HUB) ? "registry-1.docker.io" : registry;
         URI secure = uri("https", authority);
-        if (!AddressFilter.isLoopback(secure.getHost()) && !httpClient.isInsecure(secure)) {
+        if (!EgressAddressFilter.isLoopback(secure.getHost()) && !httpClient.isInsecure(secure)) {
             return secure;
         }
         URI known = origins.get(registry);
@@ -101,7 +101,7 @@ final class RetryingTransport {
 
     /** Probes without credentials. A loopback registry usually uses plain HTTP, so that is tried first. */
     private URI probe(URI secure, URI plain) {
-        boolean loopback = AddressFilter.isLoopback(secure.getHost());
+        boolean loopback = EgressAddressFilter.isLoopback(secure.getHost());
         URI first = loopback ? plain : secure;
         URI second = loopback ? secure : plain;
         try {
@@ -168,7 +168,7 @@ final class RetryingTransport {
             try {
                 Thread.sleep(pause.toMillis());
             } catch (InterruptedException e) {
-                throw Interrupts.cancellation(e);
+                throw InterruptChecks.cancellation(e);
             }
         }
     }
@@ -201,7 +201,7 @@ final class RetryingTransport {
 
     private RegistryException unreachable(URI uri, IOException failure) {
         String host = uri.getHost() + (uri.getPort() < 0 ? "" : ":" + uri.getPort());
-        String cause = ConnectionErrors.describe(failure);
+        String cause = ConnectionErrorFormatter.describe(failure);
         String message;
         if (Throwables.getCausalChain(failure).stream().anyMatch(CertificateException.class::isInstance)) {
             message = "the certificate of " + host + " is not trusted: " + cause

@@ -3,17 +3,17 @@ package dev.jolm.registry.source;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.jolm.api.ApiType;
 import dev.jolm.api.BuiltInTypes;
-import dev.jolm.api.DisplayText;
 import dev.jolm.api.InputException;
 import dev.jolm.api.Json;
 import dev.jolm.api.KubeObject;
 import dev.jolm.api.ObjectKey;
+import dev.jolm.api.UntrustedTextFormatter;
 import dev.jolm.api.v0.CatalogSource;
+import dev.jolm.catalog.CatalogLoadResult;
 import dev.jolm.catalog.DiskSpool;
-import dev.jolm.catalog.LoadedCatalog;
 import dev.jolm.catalog.source.ConfigMapCatalogReader;
 import dev.jolm.registry.RegistryException;
-import dev.jolm.registry.grpc.CatalogClient;
+import dev.jolm.registry.grpc.GrpcCatalogClient;
 import dev.jolm.registry.oci.ImageClient;
 import dev.jolm.registry.oci.ImageReference;
 import dev.jolm.registry.oci.RegistryCredentials;
@@ -44,7 +44,7 @@ public final class CatalogLoader {
     }
 
     /** Reads the catalog once, from any origin. To follow changes, use the origin-specific methods. */
-    public LoadedCatalog load(CatalogSource source, ImageClient imageClient, DiskSpool spool)
+    public CatalogLoadResult load(CatalogSource source, ImageClient imageClient, DiskSpool spool)
             throws InterruptedException {
         CatalogOrigin origin = CatalogOrigin.of(source);
         if (origin instanceof CatalogOrigin.Image image) {
@@ -61,14 +61,14 @@ public final class CatalogLoader {
     }
 
     /** An empty catalog is valid, but one in which every package is broken is not. */
-    public static LoadedCatalog requireUsable(LoadedCatalog loaded) {
+    public static CatalogLoadResult requireUsable(CatalogLoadResult loaded) {
         if (loaded.catalog().packages().isEmpty() && !loaded.errors().isEmpty()) {
-            throw new InputException(DisplayText.list(loaded.errors(), 3));
+            throw new InputException(UntrustedTextFormatter.list(loaded.errors(), 3));
         }
         return loaded;
     }
 
-    public LoadedCatalog fromImage(
+    public CatalogLoadResult fromImage(
             CatalogSource source, ImageReference image, String catalogDir, ImageClient imageClient, DiskSpool spool) {
         return withCredentials(source, credentials -> imageClient.catalog(image, credentials, catalogDir, spool));
     }
@@ -79,14 +79,14 @@ public final class CatalogLoader {
                         new InputException("ConfigMap " + key + " does not exist; create it, or fix spec.configMap"));
     }
 
-    public static LoadedCatalog fromConfigMap(KubeObject configMap, DiskSpool spool) {
+    public static CatalogLoadResult fromConfigMap(KubeObject configMap, DiskSpool spool) {
         return ConfigMapCatalogReader.read(Json.textMap(configMap.json().path("data")), configMap.describe(), spool);
     }
 
-    private static LoadedCatalog fromAddress(String address, DiskSpool spool) throws InterruptedException {
+    private static CatalogLoadResult fromAddress(String address, DiskSpool spool) throws InterruptedException {
         var changes = new Semaphore(0);
-        try (CatalogClient client = CatalogClient.connect(address, changes::release)) {
-            for (CatalogClient.State state = client.state(); !state.ready(); state = client.state()) {
+        try (GrpcCatalogClient client = GrpcCatalogClient.connect(address, changes::release)) {
+            for (GrpcCatalogClient.State state = client.state(); !state.ready(); state = client.state()) {
                 if (!state.error().isEmpty()) {
                     throw new RegistryException(state.error());
                 }

@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.jolm.api.InputException;
 import dev.jolm.api.Version;
+import dev.jolm.catalog.CsvPropertiesAnnotation;
 import dev.jolm.catalog.DiskSpool;
-import dev.jolm.catalog.PropertiesAnnotation;
-import dev.jolm.catalog.fbc.CatalogMemoryLimit;
+import dev.jolm.catalog.fbc.CatalogMemoryLimiter;
 import dev.jolm.registry.grpc.wire.Wire;
 import org.junit.jupiter.api.Test;
 
@@ -37,13 +37,14 @@ class BundleMessageReaderTest {
         listed.addProperties(
                 Wire.Property.newBuilder().setType("olm.maxOpenShiftVersion").setValue("4.10"));
 
-        assertThat(PropertiesAnnotation.write(BundleMessageProperties.of(listed.build(), Version.parse("1.0.0"))))
+        assertThat(CsvPropertiesAnnotation.write(
+                        BundleMessagePropertyReader.of(listed.build(), Version.parse("1.0.0"))))
                 .contains("4.10");
     }
 
     private static void assertRefused(Wire.Bundle.Builder bundle, String message) {
         try (DiskSpool spool = DiskSpool.temporary()) {
-            assertThatThrownBy(() -> BundleMessageReader.read(bundle.build(), spool, new CatalogMemoryLimit()))
+            assertThatThrownBy(() -> BundleMessageReader.read(bundle.build(), spool, new CatalogMemoryLimiter()))
                     .isInstanceOf(InputException.class)
                     .hasMessageContaining(message);
         }

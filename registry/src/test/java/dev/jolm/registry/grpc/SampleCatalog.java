@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.jolm.catalog.CatalogLoadResult;
 import dev.jolm.catalog.DiskSpool;
-import dev.jolm.catalog.LoadedCatalog;
 import dev.jolm.catalog.fbc.FileBasedCatalogReader;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -23,7 +23,7 @@ final class SampleCatalog {
 
     private SampleCatalog() {}
 
-    static LoadedCatalog load(Path folder, DiskSpool spool) throws IOException {
+    static CatalogLoadResult load(Path folder, DiskSpool spool) throws IOException {
         String yaml = """
                 schema: olm.package
                 name: db
@@ -79,7 +79,7 @@ final class SampleCatalog {
                 - type: olm.csv.metadata
                   value: {displayName: Db, annotations: {a: b}, crdDescriptions: {owned: [{name: dbs.example.com}]}}
                 """.replace("#", "" + n)).collect(joining());
-        LoadedCatalog loaded =
+        CatalogLoadResult loaded =
                 FileBasedCatalogReader.read(Files.writeString(folder.resolve("catalog.yaml"), yaml + bundles), spool);
         assertThat(loaded.errors()).isEmpty();
         return loaded;

@@ -8,7 +8,7 @@ import dev.jolm.catalog.DiskSpool;
 import dev.jolm.registry.RegistryException;
 import dev.jolm.testkit.FaultInjectingRegistryProxy;
 import dev.jolm.testkit.LocalRegistry;
-import dev.jolm.testkit.TempDirectories;
+import dev.jolm.testkit.TempDirectoryCleaner;
 import dev.jolm.testkit.TestImage;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -77,7 +77,7 @@ class ImageCacheIT {
         }
         assertThat(csvName(imageClient, bundles.get(0))).isEqualTo("v0");
 
-        TempDirectories.delete(cache);
+        TempDirectoryCleaner.delete(cache);
         assertThat(csvName(imageClient, bundles.get(0))).isEqualTo("v0");
     }
 
@@ -87,7 +87,7 @@ class ImageCacheIT {
             var wiped = new AtomicBoolean();
             front.behave(call -> {
                 if (call.path().contains("/blobs/") && !wiped.getAndSet(true)) {
-                    TempDirectories.delete(cache);
+                    TempDirectoryCleaner.delete(cache);
                 }
                 call.forward();
             });

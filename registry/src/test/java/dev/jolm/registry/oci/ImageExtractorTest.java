@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.jolm.testkit.TestLayer;
+import dev.jolm.testkit.TestImageLayerBuilder;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -25,28 +25,28 @@ class ImageExtractorTest {
     @TempDir
     Path folder;
 
-    ImageLimits limits = ImageLimits.BUNDLE;
+    ImageSizeLimits limits = ImageSizeLimits.BUNDLE;
 
     @Test
     void takesOnlyTheWantedFolderWithHigherLayersWinning() throws IOException {
         assertThat(extract(
-                        new TestLayer()
+                        new TestImageLayerBuilder()
                                 .file("./data/a", "old")
                                 .file("/data/sub/b", "b")
                                 .file("bin/tool", "no"),
-                        new TestLayer().folder("data").file("data/a", "new")))
+                        new TestImageLayerBuilder().folder("data").file("data/a", "new")))
                 .isEqualTo(Map.of("a", "new", "sub/b", "b"));
     }
 
     @Test
     void letsWhiteoutsHideLowerLayersOnly() throws IOException {
-        var lower = new TestLayer()
+        var lower = new TestImageLayerBuilder()
                 .file("data/gone", "x")
                 .file("data/dir/gone", "x")
                 .file("data/opaque/gone", "x")
                 .file("data/opaque/sub/gone", "x")
                 .file("data/kept", "kept");
-        var upper = new TestLayer()
+        var upper = new TestImageLayerBuilder()
                 .file("data/.wh.gone", "")
                 .file("data/.wh.dir", "")
                 .file("data/opaque/sub/early", "early")
@@ -60,19 +60,19 @@ class ImageExtractorTest {
     @Test
     void letsFilesAndFoldersReplaceEachOther() throws IOException {
         assertThat(extract(
-                        new TestLayer().file("data/a/b", "x").file("data/c", "x"),
-                        new TestLayer().file("data/a", "file").file("data/c/d", "nested")))
+                        new TestImageLayerBuilder().file("data/a/b", "x").file("data/c", "x"),
+                        new TestImageLayerBuilder().file("data/a", "file").file("data/c/d", "nested")))
                 .isEqualTo(Map.of("a", "file", "c/d", "nested"));
     }
 
     @Test
     void followsLinksWithinTheImage() throws IOException {
-        var lower = new TestLayer()
+        var lower = new TestImageLayerBuilder()
                 .file("store/one", "1")
                 .folder("real")
                 .symbolicLink("data", "/real")
                 .hardLink("real/hard", "store/one");
-        var upper = new TestLayer()
+        var upper = new TestImageLayerBuilder()
                 .file("store/one", "2")
                 .file("data/through", "3")
                 .symbolicLink("data/up", "../../../store/one")
@@ -83,12 +83,12 @@ class ImageExtractorTest {
     @Test
     void neverReadsOrWritesThisMachinesFilesThroughALink(@TempDir Path outside) throws IOException {
         String secret = Files.writeString(outside.resolve("secret"), "mine").toString();
-        assertThatThrownBy(() -> extract(new TestLayer().symbolicLink("data/a", secret)))
+        assertThatThrownBy(() -> extract(new TestImageLayerBuilder().symbolicLink("data/a", secret)))
                 .hasMessageContaining("is a link to something that is not in the image");
-        assertThatThrownBy(() -> extract(new TestLayer().hardLink("data/a", secret)))
+        assertThatThrownBy(() -> extract(new TestImageLayerBuilder().hardLink("data/a", secret)))
                 .hasMessageContaining("is a link to something that is not in the image");
 
-        assertThat(extract(new TestLayer()
+        assertThat(extract(new TestImageLayerBuilder()
                         .symbolicLink("data/out", outside.toString())
                         .file("data/out/secret", "theirs")))
                 .isEqualTo(Map.of("out/secret", "theirs"));
@@ -97,30 +97,31 @@ class ImageExtractorTest {
 
     @Test
     void refusesDotDotAnywhere() {
-        assertThatThrownBy(() -> extract(new TestLayer().file("../a", "")))
+        assertThatThrownBy(() -> extract(new TestImageLayerBuilder().file("../a", "")))
                 .hasMessageContaining("points outside the image");
-        assertThatThrownBy(() -> extract(new TestLayer().hardLink("data/a", "../a")))
+        assertThatThrownBy(() -> extract(new TestImageLayerBuilder().hardLink("data/a", "../a")))
                 .hasMessageContaining("points outside the image");
     }
 
     @Test
     void refusesLoopsOfLinks() {
-        assertThatThrownBy(() ->
-                        extract(new TestLayer().symbolicLink("data/a", "b").symbolicLink("data/b", "a")))
+        assertThatThrownBy(() -> extract(
+                        new TestImageLayerBuilder().symbolicLink("data/a", "b").symbolicLink("data/b", "a")))
                 .hasMessageContaining("symlink loop");
-        assertThatThrownBy(() -> extract(new TestLayer().symbolicLink("data/self", ".")))
+        assertThatThrownBy(() -> extract(new TestImageLayerBuilder().symbolicLink("data/self", ".")))
                 .hasMessageContaining("symlink loop");
     }
 
     @Test
     void boundsSizesAndCounts() {
-        limits = new ImageLimits(Long.MAX_VALUE, 10_000, 1000, 5);
-        assertThatThrownBy(() -> extract(new TestLayer().file("unwanted", new byte[10_000])))
+        limits = new ImageSizeLimits(Long.MAX_VALUE, 10_000, 1000, 5);
+        assertThatThrownBy(() -> extract(new TestImageLayerBuilder().file("unwanted", new byte[10_000])))
                 .hasMessageContaining("its layers unpack to more than");
-        assertThatThrownBy(() ->
-                        extract(new TestLayer().file("data/a", new byte[600]).hardLink("data/b", "data/a")))
+        assertThatThrownBy(() -> extract(new TestImageLayerBuilder()
+                        .file("data/a", new byte[600])
+                        .hardLink("data/b", "data/a")))
                 .hasMessageContaining("its directory data contains more than");
-        assertThatThrownBy(() -> extract(new TestLayer().file("a/b/c/d/e/f", "")))
+        assertThatThrownBy(() -> extract(new TestImageLayerBuilder().file("a/b/c/d/e/f", "")))
                 .hasMessageContaining("limit of 5 files");
     }
 
@@ -138,21 +139,21 @@ class ImageExtractorTest {
 
     @Test
     void stopsWhenInterrupted() {
-        var layer = new TestLayer().file("data/a", "a");
+        var layer = new TestImageLayerBuilder().file("data/a", "a");
         Thread.currentThread().interrupt();
         assertThatThrownBy(() -> extract(layer)).isInstanceOf(CancellationException.class);
         assertThat(Thread.interrupted()).isTrue();
     }
 
-    private Map<String, String> extract(TestLayer... layers) throws IOException {
-        return extract(Stream.of(layers).map(TestLayer::bytes).toList());
+    private Map<String, String> extract(TestImageLayerBuilder... layers) throws IOException {
+        return extract(Stream.of(layers).map(TestImageLayerBuilder::bytes).toList());
     }
 
     private Map<String, String> extract(List<byte[]> layers) throws IOException {
         return extract(layers, folder, limits);
     }
 
-    static Map<String, String> extract(List<byte[]> layers, Path folder, ImageLimits limits) throws IOException {
+    static Map<String, String> extract(List<byte[]> layers, Path folder, ImageSizeLimits limits) throws IOException {
         List<ImageExtractor.Blob> blobs = layers.stream()
                 .map(bytes -> new ImageExtractor.Blob(Digests.of(bytes), new SeekableInMemoryByteChannel(bytes)))
                 .toList();

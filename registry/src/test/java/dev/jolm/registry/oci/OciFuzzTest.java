@@ -5,13 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.jolm.api.Json;
-import dev.jolm.registry.ConnectionErrors;
+import dev.jolm.registry.ConnectionErrorFormatter;
 import dev.jolm.registry.RegistryException;
 import dev.jolm.testkit.FuzzTarget;
 import dev.jolm.testkit.Fuzzer;
-import dev.jolm.testkit.TempDirectories;
+import dev.jolm.testkit.TempDirectoryCleaner;
 import dev.jolm.testkit.TestImage;
-import dev.jolm.testkit.TestLayer;
+import dev.jolm.testkit.TestImageLayerBuilder;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpHeaders;
@@ -24,7 +24,7 @@ import org.junit.jupiter.api.Test;
 
 /** What a registry or a pull secret can contain. No target makes a connection. */
 class OciFuzzTest {
-    private static final ImageLimits SMALL = new ImageLimits(1 << 20, 16 << 20, 1 << 20, 1000);
+    private static final ImageSizeLimits SMALL = new ImageSizeLimits(1 << 20, 16 << 20, 1 << 20, 1000);
     private static final String LONG_HOST = "a".repeat(63) + ".invalid";
     private static final List<ImageReference> IMAGES = Stream.of(
                     "busybox", "eu.registry.invalid:5000/team/app", LONG_HOST + "/app")
@@ -33,8 +33,8 @@ class OciFuzzTest {
 
     static final FuzzTarget<byte[]> LAYERS = FuzzTarget.bytes(
             RegistryException.class,
-            Stream.of(TestLayer.Compression.values())
-                    .map(compression -> new TestLayer()
+            Stream.of(TestImageLayerBuilder.Compression.values())
+                    .map(compression -> new TestImageLayerBuilder()
                             .file("data/" + "n".repeat(120), "text")
                             .symbolicLink("data/b", "c")
                             .file("data/c", "c")
@@ -48,7 +48,7 @@ class OciFuzzTest {
                 try {
                     ImageExtractorTest.extract(List.of(layer), folder, SMALL);
                 } finally {
-                    TempDirectories.delete(folder);
+                    TempDirectoryCleaner.delete(folder);
                 }
             });
 
@@ -106,7 +106,7 @@ class OciFuzzTest {
                         text.getBytes(UTF_8));
                 assertThat(List.of(
                                 new RegistryStatusException("it", response, RegistryLogin.ANONYMOUS).getMessage(),
-                                ConnectionErrors.describe(new IOException(text))))
+                                ConnectionErrorFormatter.describe(new IOException(text))))
                         .allMatch(message ->
                                 message.length() < 600 && message.chars().noneMatch(Character::isISOControl));
             });

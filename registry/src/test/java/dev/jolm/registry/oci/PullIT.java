@@ -9,8 +9,8 @@ import dev.jolm.registry.RegistryException;
 import dev.jolm.testkit.FaultInjectingRegistryProxy;
 import dev.jolm.testkit.LocalRegistry;
 import dev.jolm.testkit.TestImage;
-import dev.jolm.testkit.TestLayer;
-import dev.jolm.testkit.TestLayer.Compression;
+import dev.jolm.testkit.TestImageLayerBuilder;
+import dev.jolm.testkit.TestImageLayerBuilder.Compression;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -110,7 +110,7 @@ class PullIT {
 
     @Test
     void takesTheCatalogFromItsLabelElseFromTheGivenFolder() {
-        var layer = new TestLayer()
+        var layer = new TestImageLayerBuilder()
                 .file("configs/a.yaml", Samples.catalog("labelled"))
                 .file("other/b.yaml", Samples.catalog("given"));
         assertThat(packages(registry.push("where:label", TestImage.of(TestImage.CATALOG_LABELS, layer)), "/other"))
@@ -127,11 +127,11 @@ class PullIT {
 
     @Test
     void takesManifestsFromTheFolderThatTheAnnotationsName() {
-        var layer = new TestLayer()
+        var layer = new TestImageLayerBuilder()
                 .file("deploy/csv.yaml", Samples.csv("moved"))
                 .file(
                         "metadata/annotations.yaml",
-                        "annotations: {" + ImageContentLocator.MANIFESTS_LABEL + ": deploy/}");
+                        "annotations: {" + ImageContentReader.MANIFESTS_LABEL + ": deploy/}");
         assertThat(csvName(images, registry.push("moved:1", TestImage.of(Map.of(), layer))))
                 .isEqualTo("moved");
     }
@@ -142,7 +142,7 @@ class PullIT {
                 "kind:sqlite",
                 TestImage.of(
                         Map.of("operators.operatorframework.io.index.database.v1", "/index.db"),
-                        new TestLayer().file("index.db", "")));
+                        new TestImageLayerBuilder().file("index.db", "")));
         assertThatThrownBy(() -> packages(sqlite, ""))
                 .isInstanceOf(NoCatalogException.class)
                 .hasMessageContaining("is an SQLite index");

@@ -2,17 +2,17 @@ package dev.jolm.registry.oci;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.jolm.registry.MinimumRate;
+import dev.jolm.registry.MinimumTransferRate;
 import dev.jolm.testkit.LocalRegistry;
 import dev.jolm.testkit.TestImage;
-import dev.jolm.testkit.TestLayer;
+import dev.jolm.testkit.TestImageLayerBuilder;
 import java.time.Duration;
 import java.util.Map;
 
 /** Small catalogs and bundles. */
 final class Samples {
     static final RegistryTimeouts QUICK = new RegistryTimeouts(
-            Duration.ofSeconds(10), MinimumRate.DEFAULT, Duration.ofMillis(1), Duration.ofSeconds(5));
+            Duration.ofSeconds(10), MinimumTransferRate.DEFAULT, Duration.ofMillis(1), Duration.ofSeconds(5));
 
     private Samples() {}
 
@@ -21,8 +21,8 @@ final class Samples {
                 + "}}";
     }
 
-    static TestLayer bundleLayer(String csvName) {
-        return new TestLayer().file("manifests/csv.yaml", csv(csvName));
+    static TestImageLayerBuilder bundleLayer(String csvName) {
+        return new TestImageLayerBuilder().file("manifests/csv.yaml", csv(csvName));
     }
 
     static TestImage bundle(String csvName) {

@@ -8,7 +8,7 @@ import static org.awaitility.Awaitility.await;
 import dev.jolm.api.Hashes;
 import dev.jolm.catalog.DiskSpool;
 import dev.jolm.registry.BackgroundTask;
-import dev.jolm.registry.MinimumRate;
+import dev.jolm.registry.MinimumTransferRate;
 import dev.jolm.registry.RegistryException;
 import dev.jolm.registry.TricklingServer;
 import dev.jolm.testkit.FaultInjectingRegistryProxy;
@@ -16,7 +16,7 @@ import dev.jolm.testkit.FaultInjectingRegistryProxy.Behaviour;
 import dev.jolm.testkit.FaultInjectingRegistryProxy.Call;
 import dev.jolm.testkit.LocalRegistry;
 import dev.jolm.testkit.TestImage;
-import dev.jolm.testkit.TestLayer;
+import dev.jolm.testkit.TestImageLayerBuilder;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -42,8 +42,11 @@ import org.junit.jupiter.params.provider.ValueSource;
 class SlowRegistryIT {
     static final Duration OFTEN = Duration.ofMillis(50);
     static final RegistryTimeouts IMPATIENT = new RegistryTimeouts(
-            Duration.ofSeconds(10), new MinimumRate(1024, Duration.ofSeconds(2)), Duration.ZERO, Duration.ofSeconds(1));
-    static final TestLayer LAYER = Samples.bundleLayer("a.v1").file("filler", noise(256 << 10));
+            Duration.ofSeconds(10),
+            new MinimumTransferRate(1024, Duration.ofSeconds(2)),
+            Duration.ZERO,
+            Duration.ofSeconds(1));
+    static final TestImageLayerBuilder LAYER = Samples.bundleLayer("a.v1").file("filler", noise(256 << 10));
     static final byte[] BLOB = LAYER.bytes();
     static final String BLOB_HASH = Hashes.sha256(BLOB);
 

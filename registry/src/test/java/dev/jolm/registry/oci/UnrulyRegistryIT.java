@@ -9,14 +9,14 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.jolm.api.Hashes;
 import dev.jolm.registry.EgressPolicy;
-import dev.jolm.registry.MinimumRate;
+import dev.jolm.registry.MinimumTransferRate;
 import dev.jolm.registry.RegistryException;
 import dev.jolm.testkit.FaultInjectingRegistryProxy;
 import dev.jolm.testkit.FaultInjectingRegistryProxy.Behaviour;
 import dev.jolm.testkit.FaultInjectingRegistryProxy.Call;
 import dev.jolm.testkit.LocalRegistry;
 import dev.jolm.testkit.TestImage;
-import dev.jolm.testkit.TestLayer;
+import dev.jolm.testkit.TestImageLayerBuilder;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -38,7 +38,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** What a plain registry cannot show: tokens, redirects, overload and lies. */
 class UnrulyRegistryIT {
-    static final TestLayer LAYER = Samples.bundleLayer("a.v1");
+    static final TestImageLayerBuilder LAYER = Samples.bundleLayer("a.v1");
     static final String BASIC = RegistryLogin.basicAuthorization(LocalRegistry.USER, LocalRegistry.PASSWORD);
 
     static LocalRegistry registry;
@@ -276,7 +276,7 @@ class UnrulyRegistryIT {
                 RegistrySettings.of(cache),
                 new RegistryTimeouts(
                         Duration.ofSeconds(10),
-                        new MinimumRate(1024, Duration.ofSeconds(2)),
+                        new MinimumTransferRate(1024, Duration.ofSeconds(2)),
                         Duration.ZERO,
                         Duration.ZERO));
         assertThatThrownBy(() -> csvName(impatient, image)).hasMessageContaining("it sent less than 1 KiB in 2 s");

@@ -24,11 +24,11 @@ public record ControlPlaneBinaries(Path etcd, Path apiServer, Path controllerMan
 
     /** Finds them where the environment points, or else installs them once into the user's cache. */
     public static ControlPlaneBinaries locate(Map<String, String> environment, Consumer<String> progress) {
-        return locate(environment, ReleaseDownloader.official(), progress);
+        return locate(environment, ControlPlaneBinaryDownloader.official(), progress);
     }
 
     static ControlPlaneBinaries locate(
-            Map<String, String> environment, BinaryInstaller withoutConda, Consumer<String> progress) {
+            Map<String, String> environment, ControlPlaneBinaryInstaller withoutConda, Consumer<String> progress) {
         List<Path> chosen = directories(environment, "JOLM_KUBE_BIN");
         if (!chosen.isEmpty()) {
             return in(chosen)
@@ -40,12 +40,12 @@ public record ControlPlaneBinaries(Path etcd, Path apiServer, Path controllerMan
         List<Path> usual = Stream.concat(directories(environment, "KUBEBUILDER_ASSETS").stream(), path.stream())
                 .toList();
         return in(usual).orElseGet(() -> {
-            BinaryInstaller installer = Stream.of("micromamba", "mamba", "conda")
+            ControlPlaneBinaryInstaller installer = Stream.of("micromamba", "mamba", "conda")
                     .flatMap(tool -> find(tool, path).stream())
-                    .<BinaryInstaller>map(tool -> new CondaInstaller(tool, environment))
+                    .<ControlPlaneBinaryInstaller>map(tool -> new CondaBinaryInstaller(tool, environment))
                     .findFirst()
                     .orElse(withoutConda);
-            return BinaryCache.of(environment).getOrInstall(installer, progress);
+            return ControlPlaneBinaryCache.of(environment).getOrInstall(installer, progress);
         });
     }
 

@@ -3,7 +3,7 @@ package dev.jolm.sandbox.process;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
-import dev.jolm.api.DisplayText;
+import dev.jolm.api.UntrustedTextFormatter;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.file.Path;
@@ -31,9 +31,9 @@ public final class ChildProcess implements AutoCloseable {
 
     private final String name;
     private final Path log;
-    private final ShellWatchdog shellWatchdog;
+    private final JvmExitWatchdog shellWatchdog;
 
-    private ChildProcess(String name, Path log, ShellWatchdog shellWatchdog) {
+    private ChildProcess(String name, Path log, JvmExitWatchdog shellWatchdog) {
         this.name = name;
         this.log = log;
         this.shellWatchdog = shellWatchdog;
@@ -41,12 +41,12 @@ public final class ChildProcess implements AutoCloseable {
 
     /** Starts a command in a directory, with exactly the given environment. */
     public static ChildProcess start(List<String> command, Path directory, Map<String, String> environment, Path log) {
-        ProcessBuilder shell = ShellWatchdog.shell(SUPERVISE, command)
+        ProcessBuilder shell = JvmExitWatchdog.shell(SUPERVISE, command)
                 .directory(directory.toFile())
                 .redirectOutput(log.toFile());
         shell.environment().clear();
         shell.environment().putAll(environment);
-        return new ChildProcess(Path.of(command.get(0)).getFileName().toString(), log, new ShellWatchdog(shell));
+        return new ChildProcess(Path.of(command.get(0)).getFileName().toString(), log, new JvmExitWatchdog(shell));
     }
 
     public String name() {
@@ -66,7 +66,8 @@ public final class ChildProcess implements AutoCloseable {
         }
         return lines.stream()
                 .skip(Math.max(0, lines.size() - TAIL_LINES))
-                .map(line -> "\n  " + DisplayText.shorten(DisplayText.oneLine(line), TAIL_LINE_LENGTH))
+                .map(line ->
+                        "\n  " + UntrustedTextFormatter.shorten(UntrustedTextFormatter.oneLine(line), TAIL_LINE_LENGTH))
                 .collect(joining("", name + " " + event + "; its log ends:", ""));
     }
 

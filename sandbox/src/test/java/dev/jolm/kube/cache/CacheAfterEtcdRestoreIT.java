@@ -14,7 +14,7 @@ import dev.jolm.sandbox.EtcdSnapshot;
 import dev.jolm.sandbox.Fixtures;
 import dev.jolm.sandbox.Sandbox;
 import dev.jolm.sandbox.junit.SandboxExtension;
-import dev.jolm.testkit.TcpRelay;
+import dev.jolm.testkit.FaultInjectingTcpRelay;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
@@ -46,7 +46,7 @@ class CacheAfterEtcdRestoreIT {
         put("late", "snapshot");
         KubeObject deleted = put("deleted", "snapshot");
         try (EtcdSnapshot snapshot = sandbox.snapshotEtcd();
-                var relay = new TcpRelay(sandbox.kubeconfig());
+                var relay = new FaultInjectingTcpRelay(sandbox.kubeconfig());
                 KubeClient relayed = KubeClient.connect(relay.writeKubeconfig(folder));
                 CacheRegistry registry = registry(relayed)) {
             ObjectCache<KubeObject> cache = registry.add(BuiltInTypes.CONFIG_MAP, scope);

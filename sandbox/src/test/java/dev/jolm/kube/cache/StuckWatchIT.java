@@ -9,7 +9,7 @@ import dev.jolm.kube.KubeClient;
 import dev.jolm.kube.ListWatcher;
 import dev.jolm.sandbox.Fixtures;
 import dev.jolm.sandbox.junit.SandboxExtension;
-import dev.jolm.testkit.TcpRelay;
+import dev.jolm.testkit.FaultInjectingTcpRelay;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -27,7 +27,7 @@ class StuckWatchIT {
     private final KubeClient kube = SandboxExtension.sandbox().kube();
     private final String namespace = Fixtures.namespace(kube);
     private final CacheScope scope = CacheScope.withLabel("test", namespace);
-    private TcpRelay relay;
+    private FaultInjectingTcpRelay relay;
     private KubeClient client;
     private CacheRegistry registry;
     private ObjectCache<?> configMaps;
@@ -41,7 +41,7 @@ class StuckWatchIT {
                 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: %s}
                 subjects: [{kind: ServiceAccount, namespace: %s, name: watcher}]
                 """.formatted(namespace, namespace)));
-        relay = new TcpRelay(SandboxExtension.sandbox().kubeconfig());
+        relay = new FaultInjectingTcpRelay(SandboxExtension.sandbox().kubeconfig());
         client = KubeClient.connect(relay.writeKubeconfig(folder))
                 .as(new ObjectKey(namespace, "watcher"))
                 .withTimeout(Duration.ofSeconds(1));

@@ -11,8 +11,8 @@ import dev.jolm.api.ObjectKey;
 import dev.jolm.kube.KubeClient;
 import dev.jolm.sandbox.Fixtures;
 import dev.jolm.sandbox.junit.SandboxExtension;
-import dev.jolm.testkit.ApiProxy;
-import dev.jolm.testkit.TcpRelay;
+import dev.jolm.testkit.ApiServerTestProxy;
+import dev.jolm.testkit.FaultInjectingTcpRelay;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -121,7 +121,7 @@ class LeaseElectionIT {
     /** The client's own timeout would outlast this test's patience. */
     @Test
     void aRenewalIsNotHeldUpByASilentConnection(@TempDir Path folder) throws Exception {
-        try (var relay = new TcpRelay(SandboxExtension.sandbox().managerKubeconfig());
+        try (var relay = new FaultInjectingTcpRelay(SandboxExtension.sandbox().managerKubeconfig());
                 KubeClient relayed = KubeClient.connect(relay.writeKubeconfig(folder));
                 LeaderElection election = candidate(relayed.withTimeout(Duration.ofHours(1)))) {
             election.start(() -> true);
@@ -137,9 +137,10 @@ class LeaseElectionIT {
     @Test
     void aLeaderThatCannotRenewStandsByAndLeadsAgainLater(@TempDir Path folder) throws Exception {
         var failing = new AtomicBoolean();
-        try (var proxy = new ApiProxy(
+        try (var proxy = new ApiServerTestProxy(
                         SandboxExtension.sandbox().managerKubeconfig(),
-                        (call, way) -> failing.get() ? ApiProxy.Reply.failure(403, "Forbidden") : way.forward(call),
+                        (call, way) ->
+                                failing.get() ? ApiServerTestProxy.Reply.failure(403, "Forbidden") : way.forward(call),
                         () -> {});
                 KubeClient proxied = KubeClient.connect(proxy.writeKubeconfig(folder));
                 LeaderElection election = candidate(proxied)) {

@@ -20,8 +20,8 @@ import dev.jolm.kube.cache.CacheRegistry;
 import dev.jolm.kube.cache.CacheScope;
 import dev.jolm.kube.cache.ObjectCache;
 import dev.jolm.kube.write.ContestedObject.Cause;
-import dev.jolm.net.tls.CertifiedKey;
-import dev.jolm.net.tls.TlsContexts;
+import dev.jolm.net.tls.CertificateKeyPair;
+import dev.jolm.net.tls.TlsContextFactory;
 import dev.jolm.sandbox.Fixtures;
 import dev.jolm.sandbox.junit.SandboxExtension;
 import java.io.IOException;
@@ -134,7 +134,7 @@ class WriteLoopIT {
 
     @Test
     void aMutatingWebhookThatUndoesTheWrite() throws IOException {
-        CertifiedKey identity = CertifiedKey.forLoopback("test");
+        CertificateKeyPair identity = CertificateKeyPair.forLoopback("test");
         HttpsServer server = labelRemover(identity);
         String name = key.namespace() + ".jolm.dev";
         try {
@@ -220,9 +220,10 @@ class WriteLoopIT {
         throw new AssertionError("the writer did not back off");
     }
 
-    private static HttpsServer labelRemover(CertifiedKey identity) throws IOException {
+    private static HttpsServer labelRemover(CertificateKeyPair identity) throws IOException {
         HttpsServer server = HttpsServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
-        server.setHttpsConfigurator(new HttpsConfigurator(TlsContexts.create(identity, TlsContexts.TRUST_ALL)));
+        server.setHttpsConfigurator(
+                new HttpsConfigurator(TlsContextFactory.create(identity, TlsContextFactory.TRUST_ALL)));
         server.createContext("/", exchange -> {
             try (exchange) {
                 var review = (ObjectNode) Json.MAPPER.readTree(exchange.getRequestBody());

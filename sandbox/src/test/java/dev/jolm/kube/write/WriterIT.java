@@ -19,7 +19,7 @@ import dev.jolm.kube.cache.CacheScope;
 import dev.jolm.kube.cache.ObjectCache;
 import dev.jolm.sandbox.Sandbox;
 import dev.jolm.sandbox.junit.SandboxExtension;
-import dev.jolm.testkit.ApiProxy;
+import dev.jolm.testkit.ApiServerTestProxy;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.ArrayList;
@@ -69,14 +69,14 @@ class WriterIT {
     /** The response has a version that the server has not reached, like one from before an etcd restore. */
     @Test
     void aWriteInFlightDuringARelistDoesNotHideLaterChanges(Sandbox sandbox, @TempDir Path folder) throws Exception {
-        ApiProxy.Interceptor relistBeforeReplying = (call, proxy) -> {
-            ApiProxy.Reply reply = proxy.forward(call);
+        ApiServerTestProxy.Interceptor relistBeforeReplying = (call, proxy) -> {
+            ApiServerTestProxy.Reply reply = proxy.forward(call);
             kube.watches().forEach(watch -> watch.relist().join());
             var written = (ObjectNode) Json.parse(reply.body());
             written.withObject("/metadata").put("resourceVersion", "999999999");
-            return new ApiProxy.Reply(reply.code(), written.toString());
+            return new ApiServerTestProxy.Reply(reply.code(), written.toString());
         };
-        try (var proxy = new ApiProxy(sandbox.kubeconfig(), relistBeforeReplying, () -> {});
+        try (var proxy = new ApiServerTestProxy(sandbox.kubeconfig(), relistBeforeReplying, () -> {});
                 KubeClient proxied = KubeClient.connect(proxy.writeKubeconfig(folder))) {
             writer.using(proxied).apply(desired);
         }

@@ -160,7 +160,9 @@ class ControlPlaneBinariesTest {
     private ControlPlaneBinaries locate() {
         String base = "http://127.0.0.1:" + server.getAddress().getPort();
         return ControlPlaneBinaries.locate(
-                environment, new ReleaseDownloader(base + "/k8s", base + "/etcd", "Linux", "aarch64"), progress::add);
+                environment,
+                new ControlPlaneBinaryDownloader(base + "/k8s", base + "/etcd", "Linux", "aarch64"),
+                progress::add);
     }
 
     private Path folder(String variable, String script, String... programs) throws IOException {

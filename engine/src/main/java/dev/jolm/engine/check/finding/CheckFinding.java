@@ -2,9 +2,9 @@ package dev.jolm.engine.check.finding;
 
 import static java.util.Comparator.comparing;
 
-import dev.jolm.api.DisplayText;
 import dev.jolm.api.MessageWithRemedy;
 import dev.jolm.api.SourceLocation;
+import dev.jolm.api.UntrustedTextFormatter;
 import java.util.Comparator;
 
 /** One problem, with its location and remedy. Its strings may contain untrusted text from a bundle. */
@@ -20,8 +20,8 @@ public record CheckFinding(
     private static final int MAX_TEXT = 1000;
 
     public CheckFinding {
-        cause = DisplayText.shorten(cause, MAX_TEXT);
-        fix = DisplayText.shorten(fix, MAX_TEXT);
+        cause = UntrustedTextFormatter.shorten(cause, MAX_TEXT);
+        fix = UntrustedTextFormatter.shorten(fix, MAX_TEXT);
     }
 
     public static CheckFinding of(

@@ -4,8 +4,8 @@ import static dev.jolm.engine.check.finding.FindingSeverity.ERROR;
 import static dev.jolm.engine.check.finding.FindingSeverity.NOTE;
 import static dev.jolm.engine.check.finding.FindingSeverity.WARNING;
 
-import dev.jolm.api.DisplayText;
 import dev.jolm.api.InputException;
+import dev.jolm.api.UntrustedTextFormatter;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
@@ -86,7 +86,7 @@ public enum CheckRule {
         if (!ids.contains(id)) {
             throw new InputException(
                     "\"" + id + "\" is not the id of a check",
-                    DisplayText.nearest(id, ids)
+                    UntrustedTextFormatter.nearest(id, ids)
                             .map(suggested -> "use " + suggested)
                             .orElse("use one from a finding or from docs/reference/check.md"));
         }

@@ -21,10 +21,10 @@ final class BuiltInKindValidator {
     private static final Map<JavaType, Map<String, JavaType>> FIELDS = new ConcurrentHashMap<>();
 
     private final CheckRule rejection;
-    private final BundleFindings bundleFindings;
+    private final BundleFindingReporter bundleFindings;
 
     /** @param rejection the rule to report for values that the API server rejects */
-    BuiltInKindValidator(CheckRule rejection, BundleFindings bundleFindings) {
+    BuiltInKindValidator(CheckRule rejection, BundleFindingReporter bundleFindings) {
         this.rejection = rejection;
         this.bundleFindings = bundleFindings;
     }
@@ -72,7 +72,7 @@ final class BuiltInKindValidator {
                         CheckRule.UNKNOWN_FIELD,
                         unknown,
                         unknown + " is not a field of " + type.getRawClass().getSimpleName() + ", and is dropped",
-                        OpenApiValidation.fix(unknown, known.keySet()));
+                        OpenApiValidationHelpers.fix(unknown, known.keySet()));
             } else {
                 check(manifestField.get(key), child, field);
             }

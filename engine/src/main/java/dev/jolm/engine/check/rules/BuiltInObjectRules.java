@@ -9,7 +9,7 @@ import java.util.List;
 final class BuiltInObjectRules {
     private BuiltInObjectRules() {}
 
-    static void check(BundleUnderCheck.Manifest object, BundleObjectKind kind, BundleFindings bundleFindings) {
+    static void check(BundleUnderCheck.Manifest object, BundleObjectKind kind, BundleFindingReporter bundleFindings) {
         ManifestField source = object.source();
         switch (kind) {
             case SERVICE -> service(object, bundleFindings);
@@ -27,7 +27,7 @@ final class BuiltInObjectRules {
         }
     }
 
-    private static void service(BundleUnderCheck.Manifest service, BundleFindings bundleFindings) {
+    private static void service(BundleUnderCheck.Manifest service, BundleFindingReporter bundleFindings) {
         ManifestField spec = service.source().get("spec");
         List<ManifestField> ports = spec.get("ports").items();
         if (ports.isEmpty()
@@ -54,7 +54,7 @@ final class BuiltInObjectRules {
         }
     }
 
-    private static void secretValue(ManifestField value, BundleFindings bundleFindings) {
+    private static void secretValue(ManifestField value, BundleFindingReporter bundleFindings) {
         try {
             Base64.getDecoder().decode(value.text().replaceAll("[\r\n]", ""));
         } catch (IllegalArgumentException e) {
@@ -63,14 +63,15 @@ final class BuiltInObjectRules {
         }
     }
 
-    private static void rule(ManifestField rule, boolean namespaced, BundleFindings bundleFindings) {
+    private static void rule(ManifestField rule, boolean namespaced, BundleFindingReporter bundleFindings) {
         if (rule.get("verbs").json().isEmpty()) {
             bundleFindings.add(CheckRule.OBJECT_INVALID, rule, rule + " has no verbs", "add some, or remove the rule");
         }
         PermissionRules.rule(rule, namespaced, CheckRule.OBJECT_INVALID, bundleFindings);
     }
 
-    private static void binding(BundleUnderCheck.Manifest binding, boolean clusterWide, BundleFindings bundleFindings) {
+    private static void binding(
+            BundleUnderCheck.Manifest binding, boolean clusterWide, BundleFindingReporter bundleFindings) {
         ManifestField role = binding.source().get("roleRef");
         List<String> kinds = clusterWide ? List.of("ClusterRole") : List.of("Role", "ClusterRole");
         if (!kinds.contains(role.text("/kind")) || role.text("/name").isEmpty()) {
@@ -94,7 +95,7 @@ final class BuiltInObjectRules {
         }
     }
 
-    private static void budget(BundleUnderCheck.Manifest budget, BundleFindings bundleFindings) {
+    private static void budget(BundleUnderCheck.Manifest budget, BundleFindingReporter bundleFindings) {
         ManifestField most = budget.source().at("/spec/maxUnavailable");
         ManifestField least = budget.source().at("/spec/minAvailable");
         if (most.isPresent() && least.isPresent()) {
@@ -112,7 +113,7 @@ final class BuiltInObjectRules {
         }
     }
 
-    private static void priority(BundleUnderCheck.Manifest priority, BundleFindings bundleFindings) {
+    private static void priority(BundleUnderCheck.Manifest priority, BundleFindingReporter bundleFindings) {
         ManifestField global = priority.source().get("globalDefault");
         if (global.json().asBoolean()) {
             bundleFindings.add(

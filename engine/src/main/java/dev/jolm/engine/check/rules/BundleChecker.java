@@ -6,9 +6,9 @@ import dev.jolm.api.SourceLocation;
 import dev.jolm.api.Version;
 import dev.jolm.catalog.Bundle;
 import dev.jolm.catalog.BundleManifests;
-import dev.jolm.catalog.bundle.BundleProperties;
+import dev.jolm.catalog.bundle.BundleManifestReader;
+import dev.jolm.catalog.bundle.BundlePropertyExtractor;
 import dev.jolm.catalog.bundle.BundleReadListener;
-import dev.jolm.catalog.bundle.ManifestReader;
 import dev.jolm.catalog.files.DocumentField;
 import dev.jolm.engine.check.finding.CheckFinding;
 import dev.jolm.engine.check.finding.CheckRule;
@@ -56,7 +56,7 @@ public final class BundleChecker {
             List<DocumentField> documents,
             Optional<BundleReadListener.BundleDirectory> bundleDirectory) {
         List<CheckFinding> findings = new ArrayList<>();
-        var bundleFindings = new BundleFindings(packageName, findings::add);
+        var bundleFindings = new BundleFindingReporter(packageName, findings::add);
         Set<CheckRule> silenced = EnumSet.noneOf(CheckRule.class);
         bundleDirectory.ifPresent(found -> {
             BundleLayoutRules.check(found, documents, bundleFindings);
@@ -65,7 +65,7 @@ public final class BundleChecker {
                     ManifestField.of(found.metadata().annotationsField()).get(IGNORE), bundleFindings));
         });
         List<DocumentField> csvs =
-                documents.stream().filter(ManifestReader::isCsv).toList();
+                documents.stream().filter(BundleManifestReader::isCsv).toList();
         if (csvs.size() != 1) {
             return new Result(Optional.empty(), findings, silenced, Map.of());
         }
@@ -87,38 +87,38 @@ public final class BundleChecker {
         List<CheckFinding> findings = new ArrayList<>();
         bundle.properties()
                 .forEach(property -> DependencyRules.check(
-                        property, location, new BundleFindings(bundle.packageName(), findings::add)));
+                        property, location, new BundleFindingReporter(bundle.packageName(), findings::add)));
         return findings;
     }
 
     private static Optional<BundleUnderCheck> subject(
-            DocumentField csv, List<DocumentField> documents, BundleFindings bundleFindings) {
+            DocumentField csv, List<DocumentField> documents, BundleFindingReporter bundleFindings) {
         BundleManifests manifests;
         try {
-            manifests = ManifestReader.manifests(documents, "the bundle");
+            manifests = BundleManifestReader.manifests(documents, "the bundle");
         } catch (InputException misshapen) {
             CsvSchemaRules.explain(ManifestField.of(csv), misshapen, bundleFindings);
             return Optional.empty();
         }
-        BundleProperties.missingCrds(manifests, csv)
+        BundlePropertyExtractor.missingCrds(manifests, csv)
                 .forEach(absent -> bundleFindings.add(CheckRule.OWNED_CRD_MISSING, csv.location(), absent));
         return Optional.of(BundleUnderCheck.of(csv, documents, manifests));
     }
 
-    private void check(BundleUnderCheck bundle, BundleFindings bundleFindings) {
+    private void check(BundleUnderCheck bundle, BundleFindingReporter bundleFindings) {
         CsvSchemaRules.check(bundle, bundleFindings);
         CsvRules.check(bundle, bundleFindings);
         KubeVersionRules.check(bundle, kubeVersion, bundleFindings);
         DeploymentRules.check(bundle, bundleFindings);
         WebhookRules.check(bundle, bundleFindings);
         PermissionRules.check(bundle, bundleFindings);
-        ManifestRules.check(bundle, bundleFindings);
+        NonCsvManifestRules.check(bundle, bundleFindings);
         CrdRules.check(bundle, bundleFindings);
-        ExampleRules.check(bundle, bundleFindings);
+        AlmExamplesRules.check(bundle, bundleFindings);
         OperatorHubRules.check(bundle, bundleFindings);
     }
 
-    private static Set<CheckRule> silenced(ManifestField annotation, BundleFindings bundleFindings) {
+    private static Set<CheckRule> silenced(ManifestField annotation, BundleFindingReporter bundleFindings) {
         Set<CheckRule> rules = EnumSet.noneOf(CheckRule.class);
         Pattern.compile("[,\\s]+")
                 .splitAsStream(annotation.text())

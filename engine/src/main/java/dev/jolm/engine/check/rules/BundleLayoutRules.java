@@ -1,9 +1,9 @@
 package dev.jolm.engine.check.rules;
 
-import dev.jolm.api.DisplayText;
 import dev.jolm.api.InputException;
 import dev.jolm.api.Json;
-import dev.jolm.catalog.bundle.BundleMetadata;
+import dev.jolm.api.UntrustedTextFormatter;
+import dev.jolm.catalog.bundle.BundleMetadataDirectory;
 import dev.jolm.catalog.bundle.BundleReadListener;
 import dev.jolm.catalog.files.DocumentField;
 import dev.jolm.catalog.files.PathWithDisplayName;
@@ -28,7 +28,7 @@ final class BundleLayoutRules {
     static void check(
             BundleReadListener.BundleDirectory bundleDirectory,
             List<DocumentField> documents,
-            BundleFindings bundleFindings) {
+            BundleFindingReporter bundleFindings) {
         annotations(bundleDirectory, bundleFindings);
         channels(bundleDirectory.metadata(), bundleFindings);
         Map<String, List<DocumentField>> byFile = documents.stream()
@@ -40,7 +40,8 @@ final class BundleLayoutRules {
         size(bundleDirectory.manifests(), bundleFindings);
     }
 
-    private static void annotations(BundleReadListener.BundleDirectory bundleDirectory, BundleFindings bundleFindings) {
+    private static void annotations(
+            BundleReadListener.BundleDirectory bundleDirectory, BundleFindingReporter bundleFindings) {
         USUAL_VALUES.forEach((suffix, usual) -> {
             DocumentField annotation = bundleDirectory.metadata().annotation(suffix);
             if (Json.text(annotation.json()).isEmpty()) {
@@ -52,7 +53,7 @@ final class BundleLayoutRules {
             }
         });
         DocumentField named = bundleDirectory.metadata().annotation("manifests.v1");
-        String given = BundleMetadata.trimSlashes(named.text());
+        String given = BundleMetadataDirectory.trimSlashes(named.text());
         if (!given.isEmpty()
                 && !bundleDirectory.manifests().equals(bundleDirectory.root().resolve(given))) {
             bundleFindings.add(
@@ -70,7 +71,7 @@ final class BundleLayoutRules {
         }
     }
 
-    private static void channels(BundleMetadata metadata, BundleFindings bundleFindings) {
+    private static void channels(BundleMetadataDirectory metadata, BundleFindingReporter bundleFindings) {
         DocumentField channels = metadata.annotation("channels.v1");
         List<String> names = List.of(channels.rawText().split(",", -1));
         if (channels.rawText().isBlank()) {
@@ -94,7 +95,7 @@ final class BundleLayoutRules {
             bundleFindings.add(
                     CheckRule.NAMING,
                     channels.location(),
-                    "the stability level is not clear from the channel name " + DisplayText.list(unusual, 3),
+                    "the stability level is not clear from the channel name " + UntrustedTextFormatter.list(unusual, 3),
                     "start names with candidate, fast or stable");
         }
         DocumentField preferred = metadata.annotation("channel.default.v1");
@@ -107,7 +108,8 @@ final class BundleLayoutRules {
         }
     }
 
-    private static void file(PathWithDisplayName file, List<DocumentField> manifests, BundleFindings bundleFindings) {
+    private static void file(
+            PathWithDisplayName file, List<DocumentField> manifests, BundleFindingReporter bundleFindings) {
         if (file.isDirectory()) {
             bundleFindings.add(
                     CheckRule.UPSTREAM_LAYOUT,
@@ -130,7 +132,7 @@ final class BundleLayoutRules {
     }
 
     /** Upstream unpacks a bundle into one ConfigMap, each file compressed and then encoded. */
-    private static void size(PathWithDisplayName manifests, BundleFindings bundleFindings) {
+    private static void size(PathWithDisplayName manifests, BundleFindingReporter bundleFindings) {
         List<PathWithDisplayName> files = manifests.visibleFiles().stream()
                 .filter(PathWithDisplayName::isFile)
                 .toList();

@@ -5,7 +5,7 @@ import dev.jolm.api.Resource;
 import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.v0.CsvSpec;
 import dev.jolm.catalog.BundleManifests;
-import dev.jolm.catalog.bundle.ManifestReader;
+import dev.jolm.catalog.bundle.BundleManifestReader;
 import dev.jolm.catalog.files.DocumentField;
 import dev.jolm.engine.render.BundleManifestPreparer;
 import dev.jolm.engine.render.BundleObjectKind;
@@ -44,7 +44,7 @@ record BundleUnderCheck(ManifestField source, ClusterServiceVersion csv, List<Ma
 
     static BundleUnderCheck of(DocumentField csv, List<DocumentField> documents, BundleManifests manifests) {
         List<Manifest> others = documents.stream()
-                .filter(document -> !ManifestReader.isCsv(document))
+                .filter(document -> !BundleManifestReader.isCsv(document))
                 .map(document -> new Manifest(ManifestField.of(document)))
                 .toList();
         return new BundleUnderCheck(

@@ -2,7 +2,7 @@ package dev.jolm.engine.check.rules;
 
 import dev.jolm.api.Crd;
 import dev.jolm.api.v0.CsvSpec;
-import dev.jolm.catalog.bundle.BundleProperties;
+import dev.jolm.catalog.bundle.BundlePropertyExtractor;
 import dev.jolm.engine.check.finding.CheckRule;
 import dev.jolm.engine.render.BundleObjectKind;
 import dev.jolm.engine.render.ConversionWebhookRenderer;
@@ -20,7 +20,7 @@ final class CrdRules {
 
     private CrdRules() {}
 
-    static void check(BundleUnderCheck bundle, BundleFindings bundleFindings) {
+    static void check(BundleUnderCheck bundle, BundleFindingReporter bundleFindings) {
         for (BundleUnderCheck.Manifest crd : bundle.all(BundleObjectKind.CRD)) {
             names(crd, bundleFindings);
             ownership(bundle, crd, bundleFindings);
@@ -31,7 +31,7 @@ final class CrdRules {
         }
     }
 
-    private static void names(BundleUnderCheck.Manifest crd, BundleFindings bundleFindings) {
+    private static void names(BundleUnderCheck.Manifest crd, BundleFindingReporter bundleFindings) {
         ManifestField spec = crd.source().get("spec");
         String expected = spec.text("/names/plural") + "." + spec.text("/group");
         if (!crd.name().equals(expected)) {
@@ -61,7 +61,7 @@ final class CrdRules {
         }
     }
 
-    private static void versions(BundleUnderCheck.Manifest crd, BundleFindings bundleFindings) {
+    private static void versions(BundleUnderCheck.Manifest crd, BundleFindingReporter bundleFindings) {
         ManifestField versions = crd.source().at("/spec/versions");
         long stored = versions.items().stream()
                 .filter(version -> version.get("storage").json().asBoolean())
@@ -88,7 +88,7 @@ final class CrdRules {
     }
 
     private static void settings(
-            BundleUnderCheck bundle, BundleUnderCheck.Manifest crd, BundleFindings bundleFindings) {
+            BundleUnderCheck bundle, BundleUnderCheck.Manifest crd, BundleFindingReporter bundleFindings) {
         ManifestField spec = crd.source().get("spec");
         if (!List.of("Namespaced", "Cluster").contains(spec.text("/scope"))) {
             bundleFindings.add(
@@ -123,7 +123,7 @@ final class CrdRules {
     }
 
     private static void ownership(
-            BundleUnderCheck bundle, BundleUnderCheck.Manifest crd, BundleFindings bundleFindings) {
+            BundleUnderCheck bundle, BundleUnderCheck.Manifest crd, BundleFindingReporter bundleFindings) {
         List<CsvSpec.CrdDescription> owned = bundle.spec().ownedCrds();
         // If several entries name the same CRD, an install waits for the last one.
         int last = owned.stream().map(CsvSpec.CrdDescription::name).toList().lastIndexOf(crd.name());
@@ -138,7 +138,7 @@ final class CrdRules {
         CsvSpec.CrdDescription entry = owned.get(last);
         ManifestField field = bundle.source().at("/spec/customresourcedefinitions/owned/" + last);
         if (crd.isCurrent(BundleObjectKind.CRD)
-                && BundleProperties.crdApis(crd.json()).contains(entry.gvk())
+                && BundlePropertyExtractor.crdApis(crd.json()).contains(entry.gvk())
                 && !Crd.of(crd).serves(entry.version())) {
             bundleFindings.add(
                     CheckRule.OWNED_CRD_MISSING,

@@ -1,10 +1,10 @@
 package dev.jolm.engine.check.rules;
 
-import dev.jolm.api.DisplayText;
 import dev.jolm.api.Labels;
+import dev.jolm.api.UntrustedTextFormatter;
 import dev.jolm.api.Version;
 import dev.jolm.api.v0.InstallMode;
-import dev.jolm.catalog.fbc.ImageReferenceSyntax;
+import dev.jolm.catalog.fbc.ImageReferenceValidator;
 import dev.jolm.engine.check.finding.CheckRule;
 import dev.jolm.engine.csv.CsvValidator;
 import java.util.HashSet;
@@ -23,7 +23,7 @@ final class CsvRules {
 
     private CsvRules() {}
 
-    static void check(BundleUnderCheck bundle, BundleFindings bundleFindings) {
+    static void check(BundleUnderCheck bundle, BundleFindingReporter bundleFindings) {
         ManifestField csv = bundle.source();
         CsvValidator.ofStrategy(bundle.csv())
                 .forEach(defect -> bundleFindings.add(
@@ -33,16 +33,16 @@ final class CsvRules {
         annotations(bundle, bundleFindings);
         installModes(bundle, bundleFindings);
         for (ManifestField related : csv.at("/spec/relatedImages").items()) {
-            if (!ImageReferenceSyntax.isWellFormed(related.text("/image"))) {
+            if (!ImageReferenceValidator.isWellFormed(related.text("/image"))) {
                 bundleFindings.add(
                         CheckRule.RELATED_IMAGE,
                         related.get("image").location(),
-                        ImageReferenceSyntax.errorMessage(related.text("/image")));
+                        ImageReferenceValidator.errorMessage(related.text("/image")));
             }
         }
     }
 
-    private static void names(BundleUnderCheck bundle, BundleFindings bundleFindings) {
+    private static void names(BundleUnderCheck bundle, BundleFindingReporter bundleFindings) {
         ManifestField name = bundle.source().at("/metadata/name");
         ManifestField replaces = bundle.source().at("/spec/replaces");
         ObjectMetaRules.check(bundle.source(), KubernetesNameFormat.SUBDOMAIN, CheckRule.CSV_SCHEMA, bundleFindings);
@@ -75,7 +75,7 @@ final class CsvRules {
         }
     }
 
-    private static void essentials(BundleUnderCheck bundle, BundleFindings bundleFindings) {
+    private static void essentials(BundleUnderCheck bundle, BundleFindingReporter bundleFindings) {
         for (String field : List.of("/apiVersion", "/spec/displayName")) {
             ManifestField manifestField = bundle.source().at(field);
             if (manifestField.text().isEmpty()) {
@@ -92,7 +92,7 @@ final class CsvRules {
         }
     }
 
-    private static void annotations(BundleUnderCheck bundle, BundleFindings bundleFindings) {
+    private static void annotations(BundleUnderCheck bundle, BundleFindingReporter bundleFindings) {
         for (String key : bundle.source().at("/metadata/annotations").keys()) {
             CASED_ANNOTATIONS.stream()
                     .filter(known -> known.equalsIgnoreCase(key) && !known.equals(key))
@@ -120,7 +120,7 @@ final class CsvRules {
         }
     }
 
-    private static void installModes(BundleUnderCheck bundle, BundleFindings bundleFindings) {
+    private static void installModes(BundleUnderCheck bundle, BundleFindingReporter bundleFindings) {
         ManifestField modes = bundle.source().at("/spec/installModes");
         if (bundle.spec().installModes().isEmpty()) {
             bundleFindings.add(
@@ -133,7 +133,7 @@ final class CsvRules {
                     CheckRule.INSTALL_MODES,
                     modes,
                     "spec.installModes enables no mode, so the CSV supports no OperatorGroup",
-                    "set supported: true for one of " + DisplayText.list(List.of(InstallMode.values()), 4));
+                    "set supported: true for one of " + UntrustedTextFormatter.list(List.of(InstallMode.values()), 4));
         }
         Set<String> seen = new HashSet<>();
         for (ManifestField mode : modes.items()) {

@@ -27,7 +27,7 @@ final class CsvSchemaRules {
     private CsvSchemaRules() {}
 
     /** Locates each value that makes a CSV unreadable. */
-    static void explain(ManifestField csv, InputException failure, BundleFindings bundleFindings) {
+    static void explain(ManifestField csv, InputException failure, BundleFindingReporter bundleFindings) {
         List<CrdSchemaValidator.Violation> misshapen = wrongTypes(csv);
         misshapen.forEach(violation -> reject(csv, violation, bundleFindings));
         if (misshapen.isEmpty()) {
@@ -35,7 +35,7 @@ final class CsvSchemaRules {
         }
     }
 
-    static void check(BundleUnderCheck bundle, BundleFindings bundleFindings) {
+    static void check(BundleUnderCheck bundle, BundleFindingReporter bundleFindings) {
         ManifestField csv = bundle.source();
         List<CrdSchemaValidator.Violation> rejected =
                 SCHEMA.get().check(bundle.csv().json());
@@ -45,9 +45,9 @@ final class CsvSchemaRules {
                 .forEach(violation -> bundleFindings.add(
                         CheckRule.UPSTREAM_FIELD,
                         csv.at(violation.pointer()),
-                        OpenApiValidation.cause(csv, violation) + ", which upstream OLM rejects",
+                        OpenApiValidationHelpers.cause(csv, violation) + ", which upstream OLM rejects",
                         "quote strings, and do not quote other values"));
-        OpenApiValidation.unknownFields(csv, OPEN_API, (field, known) -> unknown(field, known, bundleFindings));
+        OpenApiValidationHelpers.unknownFields(csv, OPEN_API, (field, known) -> unknown(field, known, bundleFindings));
         Stream.of("customresourcedefinitions", "apiservicedefinitions")
                 .flatMap(apis -> Stream.of("/owned", "/required").map(csv.at("/spec/" + apis)::at))
                 .flatMap(list -> list.items().stream())
@@ -63,18 +63,18 @@ final class CsvSchemaRules {
     }
 
     private static void reject(
-            ManifestField csv, CrdSchemaValidator.Violation violation, BundleFindings bundleFindings) {
+            ManifestField csv, CrdSchemaValidator.Violation violation, BundleFindingReporter bundleFindings) {
         bundleFindings.add(
                 CheckRule.CSV_SCHEMA,
                 csv.at(violation.pointer()),
-                OpenApiValidation.cause(csv, violation),
+                OpenApiValidationHelpers.cause(csv, violation),
                 "fix it; 'kubectl explain csv.spec' describes the fields");
     }
 
     /** Published CSVs have many fields that OLM never read, so only a likely typo gets a warning. */
-    private static void unknown(ManifestField field, List<String> known, BundleFindings bundleFindings) {
+    private static void unknown(ManifestField field, List<String> known, BundleFindingReporter bundleFindings) {
         if (!field.pointer().startsWith("/status")) {
-            boolean matters = OpenApiValidation.suggestion(field, known).isPresent()
+            boolean matters = OpenApiValidationHelpers.suggestion(field, known).isPresent()
                     && !field.pointer().contains("Descriptors/");
             bundleFindings
                     .as(matters ? FindingSeverity.WARNING : FindingSeverity.NOTE)
@@ -82,12 +82,12 @@ final class CsvSchemaRules {
                             CheckRule.UNKNOWN_FIELD,
                             field,
                             field + " is not a field of a CSV, and is dropped",
-                            OpenApiValidation.fix(field, known));
+                            OpenApiValidationHelpers.fix(field, known));
         }
     }
 
     /** Upstream's CRD declares this field as bytes, so its API server accepts only a base64 string. */
-    private static void descriptorValue(ManifestField value, BundleFindings bundleFindings) {
+    private static void descriptorValue(ManifestField value, BundleFindingReporter bundleFindings) {
         boolean bytes = value.json().isTextual()
                 && value.text().length() % 4 == 0
                 && BASE64.matcher(value.text()).matches();

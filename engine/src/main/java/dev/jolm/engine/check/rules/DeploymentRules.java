@@ -4,12 +4,12 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.jolm.api.Json;
 import dev.jolm.api.v0.CsvSpec;
-import dev.jolm.catalog.fbc.ImageReferenceSyntax;
+import dev.jolm.catalog.fbc.ImageReferenceValidator;
 import dev.jolm.engine.check.finding.CheckRule;
 import dev.jolm.engine.group.LabelSelector;
-import dev.jolm.engine.render.CertificateMounts;
 import dev.jolm.engine.render.DeploymentRenderer;
 import dev.jolm.engine.render.DeploymentShapeValidator;
+import dev.jolm.engine.render.ServingCertificateMounts;
 import io.fabric8.kubernetes.api.model.apps.DeploymentSpec;
 import java.util.HashSet;
 import java.util.List;
@@ -24,7 +24,7 @@ final class DeploymentRules {
 
     private DeploymentRules() {}
 
-    static void check(BundleUnderCheck bundle, BundleFindings bundleFindings) {
+    static void check(BundleUnderCheck bundle, BundleFindingReporter bundleFindings) {
         List<CsvSpec.Deployment> deployments = bundle.spec().deployments();
         for (int i = 0; i < deployments.size(); i++) {
             // A malformed Deployment is reported with the install strategy.
@@ -35,7 +35,10 @@ final class DeploymentRules {
     }
 
     private static void check(
-            BundleUnderCheck bundle, CsvSpec.Deployment deployment, ManifestField spec, BundleFindings bundleFindings) {
+            BundleUnderCheck bundle,
+            CsvSpec.Deployment deployment,
+            ManifestField spec,
+            BundleFindingReporter bundleFindings) {
         new BuiltInKindValidator(CheckRule.OBJECT_INVALID, bundleFindings).check(spec, DeploymentSpec.class, Set.of());
         ObjectMetaRules.labelsAndAnnotations(spec.at("/template/metadata"), CheckRule.OBJECT_INVALID, bundleFindings);
         ManifestField selector = spec.get("selector");
@@ -71,11 +74,11 @@ final class DeploymentRules {
                 .anyMatch(deployment.name()::equals);
     }
 
-    private static void container(ManifestField container, BundleFindings bundleFindings) {
+    private static void container(ManifestField container, BundleFindingReporter bundleFindings) {
         ManifestField image = container.get("image");
-        if (!ImageReferenceSyntax.isWellFormed(image.text())) {
+        if (!ImageReferenceValidator.isWellFormed(image.text())) {
             bundleFindings.add(
-                    CheckRule.IMAGE_INVALID, image.location(), ImageReferenceSyntax.errorMessage(image.text()));
+                    CheckRule.IMAGE_INVALID, image.location(), ImageReferenceValidator.errorMessage(image.text()));
         }
         for (ManifestField port : container.get("ports").items()) {
             if (!port.text("/name").isEmpty()) {
@@ -92,12 +95,13 @@ final class DeploymentRules {
     }
 
     private static void mounts(
-            ManifestField container, ManifestField pod, boolean serves, BundleFindings bundleFindings) {
+            ManifestField container, ManifestField pod, boolean serves, BundleFindingReporter bundleFindings) {
         Set<String> volumes = pod.get("volumes").items().stream()
                 .map(volume -> volume.text("/name"))
                 .collect(toSet());
         for (ManifestField mount : container.get("volumeMounts").items()) {
-            if (!volumes.contains(mount.text("/name")) && !(serves && CertificateMounts.supplies(mount.json()))) {
+            if (!volumes.contains(mount.text("/name"))
+                    && !(serves && ServingCertificateMounts.supplies(mount.json()))) {
                 bundleFindings.add(
                         CheckRule.OBJECT_INVALID,
                         mount,
@@ -108,7 +112,7 @@ final class DeploymentRules {
         }
     }
 
-    private static void platforms(BundleUnderCheck bundle, ManifestField pod, BundleFindings bundleFindings) {
+    private static void platforms(BundleUnderCheck bundle, ManifestField pod, BundleFindingReporter bundleFindings) {
         Set<String> claimed = new TreeSet<>();
         bundle.csv().labels().forEach((key, value) -> {
             if (key.startsWith(ARCH_LABEL) && value.equals("supported")) {

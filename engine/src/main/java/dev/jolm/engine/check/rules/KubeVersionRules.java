@@ -8,12 +8,12 @@ import java.util.Optional;
 final class KubeVersionRules {
     private KubeVersionRules() {}
 
-    static void check(BundleUnderCheck bundle, Optional<Version> target, BundleFindings bundleFindings) {
+    static void check(BundleUnderCheck bundle, Optional<Version> target, BundleFindingReporter bundleFindings) {
         new RemovedApiRules(target, minimum(bundle, target, bundleFindings), bundleFindings).check(bundle);
     }
 
     private static Optional<Version> minimum(
-            BundleUnderCheck bundle, Optional<Version> target, BundleFindings bundleFindings) {
+            BundleUnderCheck bundle, Optional<Version> target, BundleFindingReporter bundleFindings) {
         ManifestField field = bundle.source().at("/spec/minKubeVersion");
         String text = bundle.spec().minKubeVersion();
         if (text.isEmpty()) {

@@ -37,7 +37,7 @@ enum KubernetesNameFormat {
     }
 
     /** Reports a value that does not have this form. */
-    void check(ManifestField name, CheckRule rule, BundleFindings bundleFindings) {
+    void check(ManifestField name, CheckRule rule, BundleFindingReporter bundleFindings) {
         if (!allows(name.text())) {
             bundleFindings.add(
                     rule,

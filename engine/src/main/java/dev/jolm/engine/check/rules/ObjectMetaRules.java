@@ -13,12 +13,16 @@ final class ObjectMetaRules {
 
     /** @param rejection the rule to report for values that the API server rejects */
     static void check(
-            ManifestField object, KubernetesNameFormat form, CheckRule rejection, BundleFindings bundleFindings) {
+            ManifestField object,
+            KubernetesNameFormat form,
+            CheckRule rejection,
+            BundleFindingReporter bundleFindings) {
         form.check(object.at("/metadata/name"), rejection, bundleFindings);
         labelsAndAnnotations(object.get("metadata"), rejection, bundleFindings);
     }
 
-    static void labelsAndAnnotations(ManifestField metadata, CheckRule rejection, BundleFindings bundleFindings) {
+    static void labelsAndAnnotations(
+            ManifestField metadata, CheckRule rejection, BundleFindingReporter bundleFindings) {
         ManifestField labels = metadata.get("labels");
         for (String key : labels.keys()) {
             entry(labels.get(key), key, rejection, bundleFindings);
@@ -39,7 +43,8 @@ final class ObjectMetaRules {
         }
     }
 
-    private static void entry(ManifestField value, String key, CheckRule rejection, BundleFindings bundleFindings) {
+    private static void entry(
+            ManifestField value, String key, CheckRule rejection, BundleFindingReporter bundleFindings) {
         if (!KubernetesNameFormat.KEY.allows(key)) {
             bundleFindings.add(
                     rejection, value, "the key of " + value + " is not valid", KubernetesNameFormat.KEY.advice());

@@ -29,7 +29,7 @@ final class OperatorHubRules {
 
     private OperatorHubRules() {}
 
-    static void check(BundleUnderCheck bundle, BundleFindings bundleFindings) {
+    static void check(BundleUnderCheck bundle, BundleFindingReporter bundleFindings) {
         ManifestField spec = bundle.source().get("spec");
         require(spec.at("/provider/name"), ".+", "the name of the operator's publisher", bundleFindings);
         for (ManifestField maintainer : spec.get("maintainers").items()) {
@@ -52,7 +52,7 @@ final class OperatorHubRules {
                 .forEach(name -> choose(categories, name, CATEGORIES, bundleFindings));
     }
 
-    private static void icons(ManifestField icons, BundleFindings bundleFindings) {
+    private static void icons(ManifestField icons, BundleFindingReporter bundleFindings) {
         if (icons.items().size() != 1) {
             bundleFindings.add(
                     CheckRule.LISTING,
@@ -66,13 +66,15 @@ final class OperatorHubRules {
         }
     }
 
-    private static void require(ManifestField value, String form, String expected, BundleFindings bundleFindings) {
+    private static void require(
+            ManifestField value, String form, String expected, BundleFindingReporter bundleFindings) {
         if (!value.text().strip().matches(form)) {
             bundleFindings.add(CheckRule.LISTING, value, value + " is missing or malformed", "provide " + expected);
         }
     }
 
-    private static void choose(ManifestField field, String value, List<String> known, BundleFindings bundleFindings) {
+    private static void choose(
+            ManifestField field, String value, List<String> known, BundleFindingReporter bundleFindings) {
         if (!known.contains(value)) {
             bundleFindings.add(
                     CheckRule.LISTING,

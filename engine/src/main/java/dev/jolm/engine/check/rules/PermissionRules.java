@@ -1,13 +1,13 @@
 package dev.jolm.engine.check.rules;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.jolm.api.DisplayText;
 import dev.jolm.api.Json;
+import dev.jolm.api.UntrustedTextFormatter;
 import dev.jolm.api.v0.CsvSpec;
 import dev.jolm.api.v0.CsvSpec.PolicyRule;
 import dev.jolm.engine.check.finding.CheckRule;
-import dev.jolm.engine.csv.CsvRequirements;
-import dev.jolm.engine.rbac.PolicyRules;
+import dev.jolm.engine.csv.CsvRequirementChecker;
+import dev.jolm.engine.rbac.PolicyRuleCoverage;
 import dev.jolm.engine.render.BundleObjectKind;
 import dev.jolm.engine.render.DeploymentRenderer;
 import java.util.List;
@@ -28,7 +28,7 @@ final class PermissionRules {
 
     private PermissionRules() {}
 
-    static void check(BundleUnderCheck bundle, BundleFindings bundleFindings) {
+    static void check(BundleUnderCheck bundle, BundleFindingReporter bundleFindings) {
         serviceAccounts(bundle, bundleFindings);
         for (String list : List.of("permissions", "clusterPermissions")) {
             bundle.source().at("/spec/install/spec/" + list).items().forEach(permission -> {
@@ -47,7 +47,8 @@ final class PermissionRules {
     }
 
     /** Validates one RBAC rule as the API server does. */
-    static void rule(ManifestField rule, boolean namespaced, CheckRule rejection, BundleFindings bundleFindings) {
+    static void rule(
+            ManifestField rule, boolean namespaced, CheckRule rejection, BundleFindingReporter bundleFindings) {
         if (!rule.get("nonResourceURLs").json().isEmpty()) {
             if (namespaced) {
                 bundleFindings.add(
@@ -65,7 +66,7 @@ final class PermissionRules {
             PolicyRule granted = read(rule.json());
             if (granted.resources().contains(resource)
                     && WRITING.stream()
-                            .anyMatch(verb -> PolicyRules.covers(
+                            .anyMatch(verb -> PolicyRuleCoverage.covers(
                                     List.of(granted),
                                     wanted(List.of(verb), group, resource, granted.resourceNames())))) {
                 bundleFindings.add(
@@ -77,9 +78,9 @@ final class PermissionRules {
         });
     }
 
-    private static void serviceAccounts(BundleUnderCheck bundle, BundleFindings bundleFindings) {
+    private static void serviceAccounts(BundleUnderCheck bundle, BundleFindingReporter bundleFindings) {
         List<BundleUnderCheck.Manifest> shipped = bundle.all(BundleObjectKind.SERVICE_ACCOUNT);
-        SortedSet<String> granted = CsvRequirements.accounts(bundle.csv());
+        SortedSet<String> granted = CsvRequirementChecker.accounts(bundle.csv());
         List<ManifestField> pods = bundle.pods();
         for (int i = 0; i < pods.size(); i++) {
             CsvSpec.Deployment deployment = bundle.spec().deployments().get(i);
@@ -99,14 +100,15 @@ final class PermissionRules {
                         pods.get(i).get("serviceAccountName"),
                         "Deployment " + deployment.name() + " runs as " + account
                                 + ", which the bundle does not create, so no pod starts until that ServiceAccount exists",
-                        DisplayText.nearest(account, granted)
+                        UntrustedTextFormatter.nearest(account, granted)
                                         .map(suggested -> "use " + suggested + ", or ")
-                                        .orElse("") + "name it in the CSV's permissions");
+                                        .orElse("")
+                                + "name it in the CSV's permissions");
             }
         }
     }
 
-    private static void watching(BundleUnderCheck bundle, BundleFindings bundleFindings) {
+    private static void watching(BundleUnderCheck bundle, BundleFindingReporter bundleFindings) {
         List<PolicyRule> granted = Stream.concat(
                         Stream.concat(bundle.spec().permissions().stream(), bundle.spec().clusterPermissions().stream())
                                 .flatMap(permission -> permission.rules().stream()),
@@ -117,8 +119,8 @@ final class PermissionRules {
                 .toList();
         bundle.spec().ownedCrds().stream()
                 .filter(crd -> crd.name().contains("."))
-                .filter(crd ->
-                        !PolicyRules.covers(granted, wanted(WATCHING, crd.gvk().group(), plural(crd), List.of())))
+                .filter(crd -> !PolicyRuleCoverage.covers(
+                        granted, wanted(WATCHING, crd.gvk().group(), plural(crd), List.of())))
                 .collect(Collectors.groupingBy(crd -> crd.gvk().group()))
                 .forEach((group, crds) -> {
                     List<String> resources = crds.stream()
@@ -130,7 +132,7 @@ final class PermissionRules {
                             bundle.source()
                                     .at("/spec/customresourcedefinitions/owned/"
                                             + bundle.spec().ownedCrds().indexOf(crds.get(0))),
-                            "the operator owns " + DisplayText.list(resources, 3) + " of " + group
+                            "the operator owns " + UntrustedTextFormatter.list(resources, 3) + " of " + group
                                     + ", and no rule lets it list and watch them",
                             "if it reconciles them, add to its permissions: {apiGroups: [" + group + "], resources: "
                                     + resources + ", verbs: [get, list, watch]}");

@@ -45,10 +45,10 @@ final class RemovedApiRules {
 
     private final Optional<Version> target;
     private final Optional<Version> minimum;
-    private final BundleFindings bundleFindings;
+    private final BundleFindingReporter bundleFindings;
 
     /** @param minimum the bundle's minKubeVersion, used if the target is unknown */
-    RemovedApiRules(Optional<Version> target, Optional<Version> minimum, BundleFindings bundleFindings) {
+    RemovedApiRules(Optional<Version> target, Optional<Version> minimum, BundleFindingReporter bundleFindings) {
         this.target = target;
         this.minimum = minimum;
         this.bundleFindings = bundleFindings;

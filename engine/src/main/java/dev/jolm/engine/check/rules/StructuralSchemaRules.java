@@ -18,14 +18,14 @@ final class StructuralSchemaRules {
             List.of("$ref", "definitions", "dependencies", "patternProperties", "additionalItems", "id");
     private static final String OPEN = "x-kubernetes-preserve-unknown-fields";
 
-    private final BundleFindings bundleFindings;
+    private final BundleFindingReporter bundleFindings;
     private final Set<String> patterns = new HashSet<>();
 
-    private StructuralSchemaRules(BundleFindings bundleFindings) {
+    private StructuralSchemaRules(BundleFindingReporter bundleFindings) {
         this.bundleFindings = bundleFindings;
     }
 
-    static void check(ManifestField schema, BundleFindings bundleFindings) {
+    static void check(ManifestField schema, BundleFindingReporter bundleFindings) {
         if (schema.json().isObject()) {
             new StructuralSchemaRules(bundleFindings).node(schema, schema.json());
         } else {

@@ -4,13 +4,13 @@ import static java.util.Comparator.comparing;
 
 import dev.jolm.api.BuiltInTypes;
 import dev.jolm.api.Crd;
-import dev.jolm.api.DisplayText;
 import dev.jolm.api.SourceLocation;
+import dev.jolm.api.UntrustedTextFormatter;
 import dev.jolm.catalog.Bundle;
 import dev.jolm.catalog.CatalogPackage;
 import dev.jolm.engine.check.finding.CheckFinding;
 import dev.jolm.engine.check.finding.CheckRule;
-import dev.jolm.engine.crd.SchemaDiff;
+import dev.jolm.engine.crd.CrdSchemaDiff;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -114,9 +114,9 @@ public final class UpgradeRules {
         before.servedVersions().forEach(version -> {
             // The operator rewrites the status.
             List<String> changes = after.serves(version)
-                    ? SchemaDiff.between(before.schema(version), after.schema(version)).stream()
+                    ? CrdSchemaDiff.between(before.schema(version), after.schema(version)).stream()
                             .filter(change -> change.isBreaking() && !change.isInStatus())
-                            .map(SchemaDiff.Change::toString)
+                            .map(CrdSchemaDiff.Change::toString)
                             .toList()
                     : List.of("it is no longer served");
             if (!changes.isEmpty() && !lost.contains(version)) {
@@ -124,7 +124,7 @@ public final class UpgradeRules {
                         step,
                         CheckRule.CRD_SCHEMA_NARROWED,
                         place,
-                        subject + " narrows " + version + ": " + DisplayText.list(changes, SHOWN),
+                        subject + " narrows " + version + ": " + UntrustedTextFormatter.list(changes, SHOWN),
                         "keep accepting what users have stored, and make such changes in a new version of the API");
             }
         });

@@ -14,7 +14,7 @@ final class WebhookRules {
 
     private WebhookRules() {}
 
-    static void check(BundleUnderCheck bundle, BundleFindings bundleFindings) {
+    static void check(BundleUnderCheck bundle, BundleFindingReporter bundleFindings) {
         List<CsvSpec.Webhook> webhooks = bundle.spec().webhookdefinitions();
         for (int i = 0; i < webhooks.size(); i++) {
             CsvSpec.Webhook webhook = webhooks.get(i);
@@ -37,7 +37,7 @@ final class WebhookRules {
         apiServices(bundle, bundleFindings);
     }
 
-    private static void admission(CsvSpec.Webhook webhook, ManifestField field, BundleFindings bundleFindings) {
+    private static void admission(CsvSpec.Webhook webhook, ManifestField field, BundleFindingReporter bundleFindings) {
         if (!KubernetesNameFormat.SUBDOMAIN.allows(webhook.generateName())
                 || webhook.generateName().split("\\.", -1).length < 3) {
             reject(
@@ -75,7 +75,10 @@ final class WebhookRules {
     }
 
     private static void port(
-            BundleUnderCheck bundle, CsvSpec.Webhook webhook, ManifestField port, BundleFindings bundleFindings) {
+            BundleUnderCheck bundle,
+            CsvSpec.Webhook webhook,
+            ManifestField port,
+            BundleFindingReporter bundleFindings) {
         bundle.spec().deployments().stream()
                 .filter(deployment -> deployment.name().equals(webhook.deploymentName())
                         && !DeploymentRenderer.portNumber(deployment, port.text())
@@ -88,7 +91,7 @@ final class WebhookRules {
                         bundleFindings));
     }
 
-    private static void apiServices(BundleUnderCheck bundle, BundleFindings bundleFindings) {
+    private static void apiServices(BundleUnderCheck bundle, BundleFindingReporter bundleFindings) {
         List<String> deployments = bundle.spec().deployments().stream()
                 .map(CsvSpec.Deployment::name)
                 .toList();
@@ -106,7 +109,11 @@ final class WebhookRules {
     }
 
     private static void reject(
-            CsvSpec.Webhook webhook, ManifestField field, String problem, String fix, BundleFindings bundleFindings) {
+            CsvSpec.Webhook webhook,
+            ManifestField field,
+            String problem,
+            String fix,
+            BundleFindingReporter bundleFindings) {
         bundleFindings.add(CheckRule.WEBHOOK_INVALID, field, "webhook " + webhook.generateName() + " " + problem, fix);
     }
 }

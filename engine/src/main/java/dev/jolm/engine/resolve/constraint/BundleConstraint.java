@@ -1,7 +1,7 @@
 package dev.jolm.engine.resolve.constraint;
 
-import dev.jolm.api.DisplayText;
 import dev.jolm.api.Gvk;
+import dev.jolm.api.UntrustedTextFormatter;
 import dev.jolm.api.VersionRange;
 import dev.jolm.catalog.BundleProperty;
 import java.util.List;
@@ -14,11 +14,11 @@ public sealed interface BundleConstraint {
      *
      * @throws InputException if the budget is exhausted
      */
-    boolean test(CandidateProperties release, CelBudget budget);
+    boolean test(CandidateProperties release, CelCostBudget budget);
 
     record Api(Gvk api) implements BundleConstraint {
         @Override
-        public boolean test(CandidateProperties release, CelBudget budget) {
+        public boolean test(CandidateProperties release, CelCostBudget budget) {
             return release.apis().contains(api);
         }
 
@@ -30,7 +30,7 @@ public sealed interface BundleConstraint {
 
     record InPackage(String name, VersionRange range) implements BundleConstraint {
         @Override
-        public boolean test(CandidateProperties release, CelBudget budget) {
+        public boolean test(CandidateProperties release, CelCostBudget budget) {
             return release.packageName().equals(name) && range.contains(release.version());
         }
 
@@ -42,7 +42,7 @@ public sealed interface BundleConstraint {
 
     record Label(String label) implements BundleConstraint {
         @Override
-        public boolean test(CandidateProperties release, CelBudget budget) {
+        public boolean test(CandidateProperties release, CelCostBudget budget) {
             return release.properties().stream()
                     .anyMatch(property -> property.type().equals(BundleProperty.LABEL)
                             && property.text("label").equals(label));
@@ -56,49 +56,49 @@ public sealed interface BundleConstraint {
 
     record Cel(String rule) implements BundleConstraint {
         @Override
-        public boolean test(CandidateProperties release, CelBudget budget) {
+        public boolean test(CandidateProperties release, CelCostBudget budget) {
             return CelEvaluator.test(rule, release.properties(), budget);
         }
 
         @Override
         public String toString() {
-            return "properties that pass the rule `" + DisplayText.shorten(rule, 200) + "`";
+            return "properties that pass the rule `" + UntrustedTextFormatter.shorten(rule, 200) + "`";
         }
     }
 
     record All(List<BundleConstraint> parts) implements BundleConstraint {
         @Override
-        public boolean test(CandidateProperties release, CelBudget budget) {
+        public boolean test(CandidateProperties release, CelCostBudget budget) {
             return parts.stream().allMatch(part -> part.test(release, budget));
         }
 
         @Override
         public String toString() {
-            return "all of (" + DisplayText.list(parts, 5) + ")";
+            return "all of (" + UntrustedTextFormatter.list(parts, 5) + ")";
         }
     }
 
     record Any(List<BundleConstraint> parts) implements BundleConstraint {
         @Override
-        public boolean test(CandidateProperties release, CelBudget budget) {
+        public boolean test(CandidateProperties release, CelCostBudget budget) {
             return parts.stream().anyMatch(part -> part.test(release, budget));
         }
 
         @Override
         public String toString() {
-            return "one of (" + DisplayText.list(parts, 5) + ")";
+            return "one of (" + UntrustedTextFormatter.list(parts, 5) + ")";
         }
     }
 
     record Not(List<BundleConstraint> parts) implements BundleConstraint {
         @Override
-        public boolean test(CandidateProperties release, CelBudget budget) {
+        public boolean test(CandidateProperties release, CelCostBudget budget) {
             return parts.stream().noneMatch(part -> part.test(release, budget));
         }
 
         @Override
         public String toString() {
-            return "none of (" + DisplayText.list(parts, 5) + ")";
+            return "none of (" + UntrustedTextFormatter.list(parts, 5) + ")";
         }
     }
 }

@@ -58,7 +58,7 @@ final class CelEvaluator {
         program(rule);
     }
 
-    static boolean test(String rule, List<BundleProperty> properties, CelBudget budget) {
+    static boolean test(String rule, List<BundleProperty> properties, CelCostBudget budget) {
         List<Map<String, Object>> values = properties.stream()
                 .map(property -> Map.of("type", property.type(), "value", value(property.value())))
                 .toList();

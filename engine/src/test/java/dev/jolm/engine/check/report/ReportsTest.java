@@ -31,7 +31,7 @@ class ReportsTest {
 
     @Test
     void textShowsARepeatedFindingOnceAndErrorsLast() {
-        assertThat(TextReport.lines(REPORT))
+        assertThat(TextReportFormatter.lines(REPORT))
                 .containsExactly(
                         "/a/2/x.yaml:4: warning: no channel [channels]",
                         "    fix: add one",
@@ -43,7 +43,7 @@ class ReportsTest {
 
     @Test
     void jsonHasEveryFinding() {
-        JsonNode json = JsonReport.of(REPORT);
+        JsonNode json = JsonReportFormatter.of(REPORT);
 
         assertThat(json.path("findings")).hasSize(3);
         assertThat(json.at("/findings/1"))
@@ -55,7 +55,7 @@ class ReportsTest {
 
     @Test
     void sarifHasUrisRegionsOnlyForLinesAndNoLinks() {
-        JsonNode run = SarifReport.of(REPORT, "1.0").at("/runs/0");
+        JsonNode run = SarifReportFormatter.of(REPORT, "1.0").at("/runs/0");
 
         assertThat(run.findValuesAsText("uri"))
                 .containsExactly("my%20bundles/a%3A1", "a/1/x.yaml", "file:///a/2/x.yaml");

@@ -32,8 +32,8 @@ class ConstraintFuzzTest {
                         .orElseThrow()
                         .constraint();
                 assertThat(constraint.toString()).isNotBlank();
-                assertThat(new BundleConstraint.Not(List.of(constraint)).test(RELEASE, new CelBudget()))
-                        .isNotEqualTo(constraint.test(RELEASE, new CelBudget()));
+                assertThat(new BundleConstraint.Not(List.of(constraint)).test(RELEASE, new CelCostBudget()))
+                        .isNotEqualTo(constraint.test(RELEASE, new CelCostBudget()));
             });
 
     @Test

@@ -7,7 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.jolm.api.InputException;
 import dev.jolm.api.Json;
 import dev.jolm.net.tls.Pem;
-import dev.jolm.net.tls.TlsContexts;
+import dev.jolm.net.tls.TlsContextFactory;
 import java.net.URLDecoder;
 import java.security.cert.CertificateException;
 import java.security.cert.X509Certificate;
@@ -146,7 +146,7 @@ final class ClientCertificateAuthenticator {
     private static @Nullable X509TrustManager trustManager(Map<String, String> data, String key) {
         String bundle = data.getOrDefault(key, "");
         try {
-            return bundle.isBlank() ? null : TlsContexts.trustManager(Pem.certificates(bundle));
+            return bundle.isBlank() ? null : TlsContextFactory.trustManager(Pem.certificates(bundle));
         } catch (CertificateException e) {
             LOG.warn(
                     "Cannot read the API server's {}, so certificates from its CAs are rejected: {}",

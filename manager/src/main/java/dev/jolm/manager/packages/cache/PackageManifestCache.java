@@ -14,8 +14,8 @@ import dev.jolm.kube.control.ReconcileTriggers;
 import dev.jolm.kube.control.Reconciler;
 import dev.jolm.kube.control.Requeue;
 import dev.jolm.manager.cluster.OlmCaches;
-import dev.jolm.manager.source.BudgetedLoader;
 import dev.jolm.manager.source.CatalogStore;
+import dev.jolm.manager.source.MemoryBudgetedLoader;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -32,7 +32,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Keeps a {@link CatalogPackageManifests} for each catalog's current content. It is rendered when the content changes, or by an
+ * Keeps a {@link RenderedPackageManifests} for each catalog's current content. It is rendered when the content changes, or by an
  * earlier request.
  */
 public final class PackageManifestCache implements Reconciler {
@@ -44,13 +44,17 @@ public final class PackageManifestCache implements Reconciler {
     private final CatalogStore catalogStore;
     private final String globalNamespace;
     private final Path scratch;
-    private final BudgetedLoader loader;
+    private final MemoryBudgetedLoader loader;
     private final Map<ObjectKey, Slot> slots = new ConcurrentHashMap<>();
     private final Object changes = new Object();
     private Consumer<ObjectKey> wake = key -> {};
 
     public PackageManifestCache(
-            OlmCaches olm, CatalogStore catalogStore, String globalNamespace, Path scratch, BudgetedLoader loader) {
+            OlmCaches olm,
+            CatalogStore catalogStore,
+            String globalNamespace,
+            Path scratch,
+            MemoryBudgetedLoader loader) {
         this.olm = olm;
         this.catalogStore = catalogStore;
         this.globalNamespace = globalNamespace;
@@ -121,7 +125,7 @@ public final class PackageManifestCache implements Reconciler {
     @Override
     public Requeue reconcile(ObjectKey key) {
         try {
-            acquire(key).ifPresent(CatalogPackageManifests::release);
+            acquire(key).ifPresent(RenderedPackageManifests::release);
         } catch (MemoryBudgetException e) {
             LOG.warn("The package API omits this catalog: {}", e.getMessage());
         }
@@ -161,7 +165,7 @@ public final class PackageManifestCache implements Reconciler {
         }
     }
 
-    private Optional<CatalogPackageManifests> acquire(ObjectKey key) {
+    private Optional<RenderedPackageManifests> acquire(ObjectKey key) {
         while (true) {
             Slot slot = slots.computeIfAbsent(key, Slot::new);
             synchronized (slot) {
@@ -183,14 +187,14 @@ public final class PackageManifestCache implements Reconciler {
     /** A lock per catalog, so that rendering one does not block the others. */
     private final class Slot {
         private final ObjectKey key;
-        private @Nullable CatalogPackageManifests rendered;
+        private @Nullable RenderedPackageManifests rendered;
         private @Nullable Refusal refusal;
 
         Slot(ObjectKey key) {
             this.key = key;
         }
 
-        synchronized Optional<CatalogPackageManifests> acquire() {
+        synchronized Optional<RenderedPackageManifests> acquire() {
             Catalog content = catalogStore.of(key).content();
             if (content == null) {
                 clear();
@@ -209,7 +213,7 @@ public final class PackageManifestCache implements Reconciler {
             if (rendered == null || !rendered.isOf(content)) {
                 clear();
                 try {
-                    rendered = CatalogPackageManifests.render(key, content, scratch, loader, () -> wake.accept(key));
+                    rendered = RenderedPackageManifests.render(key, content, scratch, loader, () -> wake.accept(key));
                 } catch (MemoryBudgetException e) {
                     refusal = new Refusal(content, e, System.nanoTime());
                     throw e;
@@ -229,14 +233,14 @@ public final class PackageManifestCache implements Reconciler {
 
     /** A consistent view for one request. It stays readable until it is closed, even if the catalogs change. */
     public static final class Snapshot implements AutoCloseable {
-        private final List<CatalogPackageManifests> held = new ArrayList<>();
-        private final List<OfferedPackage> packages = new ArrayList<>();
+        private final List<RenderedPackageManifests> held = new ArrayList<>();
+        private final List<CachedPackageManifest> packages = new ArrayList<>();
         private final List<String> warnings = new ArrayList<>();
 
         Snapshot() {}
 
         /** Ordered by catalog priority, then by name. */
-        public List<OfferedPackage> packages() {
+        public List<CachedPackageManifest> packages() {
             return packages;
         }
 
@@ -245,10 +249,10 @@ public final class PackageManifestCache implements Reconciler {
             return warnings;
         }
 
-        void add(String namespace, CatalogSource source, CatalogPackageManifests rendered, MemoryBudget budget) {
+        void add(String namespace, CatalogSource source, RenderedPackageManifests rendered, MemoryBudget budget) {
             held.add(rendered);
             rendered.items()
-                    .forEach(item -> packages.add(new OfferedPackage(
+                    .forEach(item -> packages.add(new CachedPackageManifest(
                             namespace.isEmpty() ? source.namespace() : namespace, source, item, budget)));
         }
 
@@ -259,7 +263,7 @@ public final class PackageManifestCache implements Reconciler {
 
         @Override
         public void close() {
-            held.forEach(CatalogPackageManifests::release);
+            held.forEach(RenderedPackageManifests::release);
         }
     }
 }

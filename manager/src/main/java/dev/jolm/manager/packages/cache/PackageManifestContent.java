@@ -6,11 +6,11 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Suppliers;
-import dev.jolm.api.DisplayText;
 import dev.jolm.api.InputException;
 import dev.jolm.api.Json;
-import dev.jolm.api.memory.MemoryEstimates;
-import dev.jolm.api.memory.ParseScope;
+import dev.jolm.api.UntrustedTextFormatter;
+import dev.jolm.api.memory.HeapSizeEstimator;
+import dev.jolm.api.memory.ParseMemoryScope;
 import dev.jolm.api.packages.IconImage;
 import dev.jolm.api.packages.PackageManifest;
 import dev.jolm.api.packages.PackageManifest.Deprecation;
@@ -48,17 +48,17 @@ record PackageManifestContent(PackageManifest.Status status, Map<String, String>
     /** Empty if no channel has a head. */
     static Optional<PackageManifestContent> of(CatalogPackage found) {
         Supplier<CatalogPackage.Display> display = Suppliers.memoize(found.display()::get);
-        Map<String, ReleaseMetadata> heads = new HashMap<>();
+        Map<String, ReleaseDisplayMetadata> heads = new HashMap<>();
         Map<String, Long> sizes = new HashMap<>();
         List<PackageManifest.Channel> channels = new ArrayList<>();
         for (Channel channel : found.channels().values()) {
             head(found, channel).ifPresent(head -> {
-                ReleaseMetadata shown = heads.computeIfAbsent(head.name(), name -> metadata(head, display));
+                ReleaseDisplayMetadata shown = heads.computeIfAbsent(head.name(), name -> metadata(head, display));
                 // Each channel gets its own copy of the description, as a tree and as text.
-                ParseScope.charge(2
+                ParseMemoryScope.charge(2
                                 * sizes.computeIfAbsent(
                                         head.name(),
-                                        name -> MemoryEstimates.of(Json.tree(List.of(
+                                        name -> HeapSizeEstimator.of(Json.tree(List.of(
                                                 shown.description(),
                                                 shown.labels(),
                                                 shown.icon().stream().toList()))))
@@ -74,7 +74,7 @@ record PackageManifestContent(PackageManifest.Status status, Map<String, String>
         return channels.stream()
                 .min(comparing(channel -> !channel.name().equals(found.defaultChannel())))
                 .map(main -> {
-                    ReleaseMetadata shown = requireNonNull(heads.get(main.currentCSV()));
+                    ReleaseDisplayMetadata shown = requireNonNull(heads.get(main.currentCSV()));
                     var status = new PackageManifest.Status(
                             "",
                             "",
@@ -96,9 +96,9 @@ record PackageManifestContent(PackageManifest.Status status, Map<String, String>
     }
 
     /** The head's manifests are discarded before the next head is read. */
-    private static ReleaseMetadata metadata(Bundle head, Supplier<CatalogPackage.Display> display) {
-        try (ParseScope scope = ParseScope.open()) {
-            return ReleaseMetadata.of(
+    private static ReleaseDisplayMetadata metadata(Bundle head, Supplier<CatalogPackage.Display> display) {
+        try (ParseMemoryScope scope = ParseMemoryScope.open()) {
+            return ReleaseDisplayMetadata.of(
                     head, head.details().get(), () -> display.get().description());
         }
     }
@@ -131,7 +131,7 @@ record PackageManifestContent(PackageManifest.Status status, Map<String, String>
                 head.withObjectProperty("annotations").retain(SUMMARY_ANNOTATIONS);
                 head.put(
                         "description",
-                        DisplayText.shorten(head.path("description").asText(), SUMMARY_LENGTH));
+                        UntrustedTextFormatter.shorten(head.path("description").asText(), SUMMARY_LENGTH));
                 head.findValues("owned")
                         .forEach(apis ->
                                 apis.forEach(api -> ((ObjectNode) api).remove(List.of("displayName", "description"))));
@@ -157,11 +157,11 @@ record PackageManifestContent(PackageManifest.Status status, Map<String, String>
     }
 
     /** Labels are kept in memory, so their size is limited. */
-    private static Map<String, String> labels(ReleaseMetadata shown) {
+    private static Map<String, String> labels(ReleaseDisplayMetadata shown) {
         CsvSpec.Link provider = requireNonNull(shown.description().provider());
         Map<String, String> labels = new HashMap<>();
-        labels.put("provider", DisplayText.shorten(provider.name(), MAX_LABEL_LENGTH));
-        labels.put("provider-url", DisplayText.shorten(provider.url(), MAX_LABEL_LENGTH));
+        labels.put("provider", UntrustedTextFormatter.shorten(provider.name(), MAX_LABEL_LENGTH));
+        labels.put("provider-url", UntrustedTextFormatter.shorten(provider.url(), MAX_LABEL_LENGTH));
         shown.labels().entrySet().stream()
                 .filter(label -> label.getKey().length() + label.getValue().length() <= MAX_LABEL_LENGTH)
                 .limit(MAX_LABELS)

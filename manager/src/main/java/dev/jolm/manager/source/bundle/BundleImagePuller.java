@@ -3,9 +3,9 @@ package dev.jolm.manager.source.bundle;
 import dev.jolm.api.ObjectKey;
 import dev.jolm.api.v0.CatalogSource;
 import dev.jolm.manager.cluster.OlmCaches;
-import dev.jolm.manager.source.CatalogRegistryClient;
-import dev.jolm.manager.source.pod.BundleJobs;
-import dev.jolm.manager.source.pod.NodePullSupport;
+import dev.jolm.manager.source.CatalogSourceImageClient;
+import dev.jolm.manager.source.pod.BundleUnpackJobRunner;
+import dev.jolm.manager.source.pod.NodeImagePullSupport;
 import dev.jolm.registry.RegistryException;
 import dev.jolm.registry.oci.ImageReference;
 import dev.jolm.registry.oci.PulledBundle;
@@ -15,11 +15,11 @@ import java.util.Optional;
 /** Pulls bundle images directly if possible, and otherwise through a node. */
 public final class BundleImagePuller {
     private final OlmCaches olm;
-    private final CatalogRegistryClient imageAccess;
-    private final NodePullSupport pullSupport;
-    private final BundleJobs jobs;
+    private final CatalogSourceImageClient imageAccess;
+    private final NodeImagePullSupport pullSupport;
+    private final BundleUnpackJobRunner jobs;
 
-    public BundleImagePuller(OlmCaches olm, CatalogRegistryClient imageAccess, NodePullSupport pullSupport) {
+    public BundleImagePuller(OlmCaches olm, CatalogSourceImageClient imageAccess, NodeImagePullSupport pullSupport) {
         this.olm = olm;
         this.imageAccess = imageAccess;
         this.pullSupport = pullSupport;
@@ -73,7 +73,7 @@ public final class BundleImagePuller {
             imageAccess.images(source.key()).keep(owner(source), image, pulled);
             return pulled;
         } catch (RegistryException e) {
-            throw NodePullSupport.bothFailed(Objects.toString(direct.getMessage()), e);
+            throw NodeImagePullSupport.bothFailed(Objects.toString(direct.getMessage()), e);
         }
     }
 

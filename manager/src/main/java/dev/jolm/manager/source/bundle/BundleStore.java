@@ -17,9 +17,9 @@ import dev.jolm.engine.upstream.UpstreamBundleConfigMap;
 import dev.jolm.kube.KubeClient;
 import dev.jolm.kube.control.FairExecutor;
 import dev.jolm.manager.cluster.OlmCaches;
-import dev.jolm.manager.source.BudgetedLoader;
 import dev.jolm.manager.source.CatalogStore;
-import dev.jolm.manager.tenant.TenantAuthorizer;
+import dev.jolm.manager.source.MemoryBudgetedLoader;
+import dev.jolm.manager.tenant.TenantCatalogAuthorizer;
 import dev.jolm.registry.RegistryException;
 import dev.jolm.registry.oci.PulledBundle;
 import java.io.UncheckedIOException;
@@ -39,7 +39,7 @@ import java.util.function.Supplier;
 
 /**
  * Holds the manifests of bundles: in memory, in the disk cache, or in a catalog that inlines them. They are read
- * through a {@link BundleReader}.
+ * through a {@link NonBlockingBundleReader}.
  */
 public final class BundleStore implements AutoCloseable {
     private static final int KEPT_IN_MEMORY = 4;
@@ -51,9 +51,9 @@ public final class BundleStore implements AutoCloseable {
     private final OlmCaches olm;
     private final KubeClient kube;
     private final CatalogStore catalogStore;
-    private final TenantAuthorizer tenantAuthorizer;
+    private final TenantCatalogAuthorizer tenantAuthorizer;
     private final BundleImagePuller images;
-    private final BudgetedLoader loader;
+    private final MemoryBudgetedLoader loader;
     private final Clock clock;
     private final BundlePullQueue pulls;
     private final Set<BundlePullQueue.Requester> awaitingRoom = ConcurrentHashMap.newKeySet();
@@ -65,9 +65,9 @@ public final class BundleStore implements AutoCloseable {
             OlmCaches olm,
             KubeClient kube,
             CatalogStore catalogStore,
-            TenantAuthorizer tenantAuthorizer,
+            TenantCatalogAuthorizer tenantAuthorizer,
             BundleImagePuller images,
-            BudgetedLoader loader,
+            MemoryBudgetedLoader loader,
             Clock clock) {
         this.olm = olm;
         this.kube = kube;
@@ -90,16 +90,16 @@ public final class BundleStore implements AutoCloseable {
      *
      * @param wake reconciles the key again
      */
-    public BundleReader readerFor(String reconciler, ObjectKey key, Runnable wake) {
+    public NonBlockingBundleReader readerFor(String reconciler, ObjectKey key, Runnable wake) {
         var requester = new BundlePullQueue.Requester(
                 key.namespace().isEmpty() ? key.name() : key.namespace(), List.of(reconciler, key));
-        return new BundleReader(this, pulls, requester, wake, Duration.ZERO);
+        return new NonBlockingBundleReader(this, pulls, requester, wake, Duration.ZERO);
     }
 
     /** For a user's request, which waits for pulls until the timeout. They take turns apart from the installs'. */
-    public BundleReader readerForRequest(String namespace, Duration timeout) {
+    public NonBlockingBundleReader readerForRequest(String namespace, Duration timeout) {
         var requester = new BundlePullQueue.Requester("requests in " + namespace, new Object());
-        return new BundleReader(this, pulls, requester, () -> {}, timeout);
+        return new NonBlockingBundleReader(this, pulls, requester, () -> {}, timeout);
     }
 
     public boolean isIdle() {
@@ -228,7 +228,7 @@ public final class BundleStore implements AutoCloseable {
             throw new InputException("its ClusterServiceVersion is named "
                     + manifests.csv().name() + "; the catalog must list it under that name");
         }
-        return new Fetched(BundleReader.withDigest(ref, digest), manifests);
+        return new Fetched(NonBlockingBundleReader.withDigest(ref, digest), manifests);
     }
 
     private Fetched loadOne(BundleRef ref, Supplier<Fetched> read) {

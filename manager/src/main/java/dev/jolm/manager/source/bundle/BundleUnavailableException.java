@@ -2,7 +2,7 @@ package dev.jolm.manager.source.bundle;
 
 import dev.jolm.api.InputException;
 import dev.jolm.engine.plan.BundleRef;
-import dev.jolm.engine.plan.PlanFinding;
+import dev.jolm.engine.plan.InstallPlanProblem;
 import java.time.Instant;
 import java.util.Objects;
 import java.util.Optional;
@@ -36,7 +36,7 @@ public final class BundleUnavailableException extends InputException {
         return Optional.of(retryAt).filter(Instant.MAX::isAfter);
     }
 
-    public PlanFinding finding() {
-        return new PlanFinding(PlanFinding.Reason.BundleUnavailable, Objects.toString(getMessage()));
+    public InstallPlanProblem finding() {
+        return new InstallPlanProblem(InstallPlanProblem.Reason.BundleUnavailable, Objects.toString(getMessage()));
     }
 }

@@ -5,13 +5,13 @@ import static java.util.Objects.requireNonNull;
 import dev.jolm.api.Backoff;
 import dev.jolm.api.InputException;
 import dev.jolm.api.v0.CatalogSource;
+import dev.jolm.catalog.CatalogLoadResult;
 import dev.jolm.catalog.DiskSpool;
-import dev.jolm.catalog.LoadedCatalog;
-import dev.jolm.manager.source.CatalogRegistryClient;
-import dev.jolm.manager.source.pod.CatalogPodSpecs;
-import dev.jolm.manager.source.pod.CatalogPods;
-import dev.jolm.manager.source.pod.NodePullSupport;
-import dev.jolm.manager.source.pod.PodStartingException;
+import dev.jolm.manager.source.CatalogSourceImageClient;
+import dev.jolm.manager.source.pod.CatalogPodManager;
+import dev.jolm.manager.source.pod.CatalogPodRenderer;
+import dev.jolm.manager.source.pod.CatalogPodStartingException;
+import dev.jolm.manager.source.pod.NodeImagePullSupport;
 import dev.jolm.registry.RegistryException;
 import dev.jolm.registry.oci.ImageReference;
 import dev.jolm.registry.source.CatalogOrigin;
@@ -32,12 +32,12 @@ final class CatalogImagePuller {
     private static final Backoff RETRY_WHILE_SERVED = new Backoff(Duration.ofSeconds(2), Duration.ofMinutes(15));
 
     private final Clock clock;
-    private final CatalogRegistryClient imageAccess;
-    private final NodePullSupport pullSupport;
-    private final CatalogPods pods;
+    private final CatalogSourceImageClient imageAccess;
+    private final NodeImagePullSupport pullSupport;
+    private final CatalogPodManager pods;
     private final ImageReference image;
     private final CatalogOrigin.Image origin;
-    private @Nullable CatalogPodRequirement podRequirement;
+    private @Nullable RunAsPodReason podRequirement;
     private String secrets = "";
     private boolean pollDue;
 
@@ -53,7 +53,10 @@ final class CatalogImagePuller {
     private record Unusable(String revision, RegistryException rejection) {}
 
     CatalogImagePuller(
-            CatalogOrigin.Image origin, Clock clock, CatalogRegistryClient imageAccess, NodePullSupport pullSupport) {
+            CatalogOrigin.Image origin,
+            Clock clock,
+            CatalogSourceImageClient imageAccess,
+            NodeImagePullSupport pullSupport) {
         this.clock = clock;
         this.imageAccess = imageAccess;
         this.pullSupport = pullSupport;
@@ -61,10 +64,8 @@ final class CatalogImagePuller {
         this.origin = origin;
         this.image = imageAccess.allowed(origin.image());
         if (origin.asPod()) {
-            podRequirement = new CatalogPodRequirement(
-                    CatalogPodRequirement.Reason.Requested,
-                    "the catalog has the annotation jolm.dev/run-as-pod",
-                    image);
+            podRequirement = new RunAsPodReason(
+                    RunAsPodReason.Reason.Requested, "the catalog has the annotation jolm.dev/run-as-pod", image);
         }
     }
 
@@ -94,15 +95,15 @@ final class CatalogImagePuller {
         return serve(source, podRequirement);
     }
 
-    LoadedCatalog load(CatalogSource source, String revision, DiskSpool spool) {
-        CatalogPodRequirement present = podRequirement;
+    CatalogLoadResult load(CatalogSource source, String revision, DiskSpool spool) {
+        RunAsPodReason present = podRequirement;
         if (present != null || digest.isEmpty()) {
-            Optional<LoadedCatalog> served = withPodReason(present, () -> pods.read(source, revision, spool));
+            Optional<CatalogLoadResult> served = withPodReason(present, () -> pods.read(source, revision, spool));
             if (served.isPresent()) {
                 return served.get();
             }
             if (present != null && !present.isFallback()) {
-                throw new PodStartingException();
+                throw new CatalogPodStartingException();
             }
         }
         return pull(source, revision, spool);
@@ -132,7 +133,7 @@ final class CatalogImagePuller {
     void describe(CatalogSource source, String loaded, CatalogSourceStatusBuilder status) {
         if (podRequirement != null) {
             status.add(List.of(podRequirement.condition(loaded)));
-            pods.service(source).ifPresent(service -> status.service(service, CatalogPodSpecs.PORT));
+            pods.service(source).ifPresent(service -> status.service(service, CatalogPodRenderer.PORT));
         }
     }
 
@@ -153,13 +154,13 @@ final class CatalogImagePuller {
         }
     }
 
-    private @Nullable CatalogPodRequirement inspect(CatalogSource source, ImageReference pinned) {
+    private @Nullable RunAsPodReason inspect(CatalogSource source, ImageReference pinned) {
         if (imageAccess.withClient(
                 source.key(),
                 (imageClient, credentials) -> imageClient.needsServer(pinned, credentials, origin.catalogDir()))) {
             pullSupport.pulledDirectly(image);
-            return new CatalogPodRequirement(
-                    CatalogPodRequirement.Reason.NoFileBasedCatalog,
+            return new RunAsPodReason(
+                    RunAsPodReason.Reason.NoFileBasedCatalog,
                     "the image is an SQLite index, or has no label for a file-based catalog and no"
                             + " spec.grpcPodConfig.extractContent.catalogDir",
                     pinned);
@@ -169,12 +170,12 @@ final class CatalogImagePuller {
     }
 
     /** Layers may be on a different host than the manifest, so this too can fail where a node would succeed. */
-    private LoadedCatalog pull(CatalogSource source, String revision, DiskSpool spool) {
+    private CatalogLoadResult pull(CatalogSource source, String revision, DiskSpool spool) {
         if (unusable != null && unusable.revision.equals(revision)) {
             throw unusable.rejection;
         }
         try {
-            LoadedCatalog loaded = imageAccess.catalog(source, image.pinned(revision), origin.catalogDir(), spool);
+            CatalogLoadResult loaded = imageAccess.catalog(source, image.pinned(revision), origin.catalogDir(), spool);
             if (revision.equals(digest)) {
                 pullSupport.pulledDirectly(image);
                 failures = 0;
@@ -189,7 +190,7 @@ final class CatalogImagePuller {
             }
             serve(source, requireNonNull(podRequirement));
             return withPodReason(podRequirement, () -> pods.read(source, revision, spool))
-                    .orElseThrow(PodStartingException::new);
+                    .orElseThrow(CatalogPodStartingException::new);
         }
     }
 
@@ -198,8 +199,8 @@ final class CatalogImagePuller {
         boolean falling = podRequirement != null && podRequirement.isFallback();
         if (pullSupport.shouldTryNode(source, image, failure)
                 || (falling && served(source).isPresent())) {
-            podRequirement = new CatalogPodRequirement(
-                    CatalogPodRequirement.Reason.DirectPullFailed, Objects.toString(failure.getMessage()), image);
+            podRequirement = new RunAsPodReason(
+                    RunAsPodReason.Reason.DirectPullFailed, Objects.toString(failure.getMessage()), image);
             failures++;
             lastFailure = clock.instant();
             return true;
@@ -221,8 +222,8 @@ final class CatalogImagePuller {
         }
     }
 
-    private String serve(CatalogSource source, CatalogPodRequirement present) {
-        var podRequest = new CatalogPods.PodRequest(present.image(), origin.catalogDir(), secrets);
+    private String serve(CatalogSource source, RunAsPodReason present) {
+        var podRequest = new CatalogPodManager.PodRequest(present.image(), origin.catalogDir(), secrets);
         return withPodReason(present, () -> {
             if (pollDue) {
                 pods.poll(source, podRequest);
@@ -232,7 +233,7 @@ final class CatalogImagePuller {
         });
     }
 
-    private static <T> T withPodReason(@Nullable CatalogPodRequirement present, Supplier<T> work) {
+    private static <T> T withPodReason(@Nullable RunAsPodReason present, Supplier<T> work) {
         try {
             return work.get();
         } catch (RegistryException e) {

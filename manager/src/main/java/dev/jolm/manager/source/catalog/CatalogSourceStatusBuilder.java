@@ -1,9 +1,9 @@
 package dev.jolm.manager.source.catalog;
 
-import dev.jolm.api.DisplayText;
-import dev.jolm.api.KubeTime;
+import dev.jolm.api.KubeTimeFormat;
 import dev.jolm.api.ObjectKey;
 import dev.jolm.api.Resource;
+import dev.jolm.api.UntrustedTextFormatter;
 import dev.jolm.api.v0.CatalogConnectionState;
 import dev.jolm.api.v0.CatalogSource;
 import dev.jolm.api.v0.CatalogSourceConditionType;
@@ -51,7 +51,7 @@ final class CatalogSourceStatusBuilder {
     void setReasonIfAbsent(CatalogSourceReason remarkReason, String remarkMessage) {
         if (reason.isEmpty()) {
             reason = remarkReason.name();
-            message = DisplayText.shorten(DisplayText.oneLine(remarkMessage), MAX_MESSAGE_LENGTH);
+            message = UntrustedTextFormatter.shorten(UntrustedTextFormatter.oneLine(remarkMessage), MAX_MESSAGE_LENGTH);
         }
     }
 
@@ -84,14 +84,14 @@ final class CatalogSourceStatusBuilder {
                     CatalogSourceConditionType.ContentProblems,
                     true,
                     level,
-                    DisplayText.oneLine(DisplayText.list(problems, PROBLEMS_SHOWN))));
+                    UntrustedTextFormatter.oneLine(UntrustedTextFormatter.list(problems, PROBLEMS_SHOWN))));
         }
     }
 
     CatalogSource.Status build(CatalogSource source, List<Condition> moreConditions, Instant now) {
         CatalogSource.ConnectionState connection = source.status().connectionState();
         if (connection == null || !source.isIn(state) || !connection.address().equals(address)) {
-            connection = new CatalogSource.ConnectionState(address, KubeTime.format(now), state.name());
+            connection = new CatalogSource.ConnectionState(address, KubeTimeFormat.format(now), state.name());
         }
         return new CatalogSource.Status(
                 reason,
@@ -124,7 +124,7 @@ final class CatalogSourceStatusBuilder {
 
     private CatalogSource.@Nullable RegistryService registryService(CatalogSource source, Instant now) {
         String earlier = source.text("/status/registryService/createdAt");
-        String created = earlier.isEmpty() ? KubeTime.format(now) : earlier;
+        String created = earlier.isEmpty() ? KubeTimeFormat.format(now) : earlier;
         if (!source.spec().address().isEmpty()) {
             return new CatalogSource.RegistryService("grpc", "", "", "", created);
         }
@@ -146,6 +146,6 @@ final class CatalogSourceStatusBuilder {
                         configMap.namespace(),
                         configMap.uid(),
                         configMap.resourceVersion(),
-                        KubeTime.format(now));
+                        KubeTimeFormat.format(now));
     }
 }

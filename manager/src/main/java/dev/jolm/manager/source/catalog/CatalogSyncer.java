@@ -6,9 +6,9 @@ import dev.jolm.api.InputException;
 import dev.jolm.api.memory.MemoryBudgetException;
 import dev.jolm.api.v0.CatalogSource;
 import dev.jolm.api.v0.CatalogSourceReason;
-import dev.jolm.manager.source.BudgetedLoader;
 import dev.jolm.manager.source.CatalogStore;
-import dev.jolm.manager.source.pod.PodStartingException;
+import dev.jolm.manager.source.MemoryBudgetedLoader;
+import dev.jolm.manager.source.pod.CatalogPodStartingException;
 import dev.jolm.registry.RegistryException;
 import dev.jolm.registry.source.CatalogOrigin;
 import java.io.UncheckedIOException;
@@ -26,13 +26,13 @@ final class CatalogSyncer implements AutoCloseable {
 
     private final String uid;
     private final Path scratch;
-    private final Function<CatalogOrigin, OriginReader> readers;
-    private final BudgetedLoader loader;
+    private final Function<CatalogOrigin, CatalogOriginReader> readers;
+    private final MemoryBudgetedLoader loader;
     private final Runnable onMemoryWait;
     private final Consumer<String> onEviction;
     private final LastGoodCatalog content = new LastGoodCatalog();
     private @Nullable CatalogOrigin origin;
-    private @Nullable OriginReader reader;
+    private @Nullable CatalogOriginReader reader;
     private String loaded = "";
     private Optional<Invalid> invalid = Optional.empty();
     private Optional<Refused> refused = Optional.empty();
@@ -51,8 +51,8 @@ final class CatalogSyncer implements AutoCloseable {
     CatalogSyncer(
             String uid,
             Path scratch,
-            Function<CatalogOrigin, OriginReader> readers,
-            BudgetedLoader loader,
+            Function<CatalogOrigin, CatalogOriginReader> readers,
+            MemoryBudgetedLoader loader,
             Runnable onMemoryWait,
             Consumer<String> onEviction) {
         this.uid = uid;
@@ -97,7 +97,7 @@ final class CatalogSyncer implements AutoCloseable {
             if (reader == null) {
                 reader = readers.apply(requireNonNull(origin));
             }
-            OriginReader from = reader;
+            CatalogOriginReader from = reader;
             Optional<String> revision =
                     loader.read(source.namespace(), "the revision of " + origin, () -> from.revision(source));
             if (revision.isEmpty()) {
@@ -121,7 +121,7 @@ final class CatalogSyncer implements AutoCloseable {
             return false;
         } catch (RegistryException | InputException | UncheckedIOException e) {
             problem = Objects.toString(e.getMessage());
-            starting = e instanceof PodStartingException;
+            starting = e instanceof CatalogPodStartingException;
             retrying = reader != null && !starting && !(e instanceof InputException);
             return content.catalog() == null && loadRemembered(source);
         }
@@ -165,7 +165,7 @@ final class CatalogSyncer implements AutoCloseable {
         return retrying;
     }
 
-    private void load(CatalogSource source, OriginReader from, String revision) {
+    private void load(CatalogSource source, CatalogOriginReader from, String revision) {
         try {
             replaceContent(source, from, revision);
         } catch (InputException invalidContent) {
@@ -175,7 +175,7 @@ final class CatalogSyncer implements AutoCloseable {
     }
 
     private boolean loadRemembered(CatalogSource source) {
-        OriginReader from = reader;
+        CatalogOriginReader from = reader;
         Optional<String> revision = from == null ? Optional.empty() : from.remembered(source);
         if (from == null || revision.isEmpty()) {
             return false;
@@ -188,13 +188,13 @@ final class CatalogSyncer implements AutoCloseable {
         }
     }
 
-    private void replaceContent(CatalogSource source, OriginReader from, String revision) {
+    private void replaceContent(CatalogSource source, CatalogOriginReader from, String revision) {
         Optional<MemoryBudgetException> earlier =
                 refused.filter(last -> last.revision.equals(revision)).map(Refused::cause);
         if (earlier.isPresent() && earlier.get().isPermanent()) {
             throw earlier.get();
         }
-        var request = new BudgetedLoader.Request(
+        var request = new MemoryBudgetedLoader.Request(
                 source.namespace(),
                 "revision " + revision + " of " + origin,
                 earlier.map(MemoryBudgetException::needed).orElse(0L),

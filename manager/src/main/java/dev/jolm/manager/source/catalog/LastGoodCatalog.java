@@ -6,11 +6,11 @@ import static java.util.stream.Collectors.toSet;
 import dev.jolm.api.memory.MemoryAccount;
 import dev.jolm.api.memory.MemoryBudgetException;
 import dev.jolm.catalog.Catalog;
+import dev.jolm.catalog.CatalogLoadResult;
 import dev.jolm.catalog.CatalogPackage;
 import dev.jolm.catalog.CatalogProblem;
 import dev.jolm.catalog.DiskSpool;
-import dev.jolm.catalog.LoadedCatalog;
-import dev.jolm.manager.source.BudgetedLoader;
+import dev.jolm.manager.source.MemoryBudgetedLoader;
 import dev.jolm.registry.source.CatalogLoader;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -50,9 +50,9 @@ final class LastGoodCatalog implements AutoCloseable {
     }
 
     /** Loads new content. An invalid package keeps its last good state. If all are invalid, nothing changes. */
-    void replace(Path scratch, Function<DiskSpool, BudgetedLoader.Loaded<LoadedCatalog>> load) {
+    void replace(Path scratch, Function<DiskSpool, MemoryBudgetedLoader.Loaded<CatalogLoadResult>> load) {
         DiskSpool spool = DiskSpool.in(scratch);
-        BudgetedLoader.Loaded<LoadedCatalog> loaded;
+        MemoryBudgetedLoader.Loaded<CatalogLoadResult> loaded;
         try {
             loaded = load.apply(spool);
         } catch (RuntimeException | StackOverflowError e) {
@@ -87,7 +87,7 @@ final class LastGoodCatalog implements AutoCloseable {
         return taken;
     }
 
-    private synchronized void adopt(LoadedCatalog loaded, Storage storage) {
+    private synchronized void adopt(CatalogLoadResult loaded, Storage storage) {
         storage.account.refusal().ifPresent(evicted -> {
             throw evicted;
         });

@@ -3,15 +3,15 @@ package dev.jolm.manager.source.pod;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.jolm.api.ApiType;
 import dev.jolm.api.BuiltInTypes;
-import dev.jolm.api.DisplayText;
 import dev.jolm.api.KubeObject;
 import dev.jolm.api.Labels;
 import dev.jolm.api.Resource;
+import dev.jolm.api.UntrustedTextFormatter;
 import dev.jolm.api.v0.CatalogSource;
-import dev.jolm.engine.diagnosis.DeniedRequest;
-import dev.jolm.engine.diagnosis.DeploymentPods;
+import dev.jolm.engine.diagnosis.DeploymentPodDiagnostics;
 import dev.jolm.engine.diagnosis.PodDiagnosisLookups;
 import dev.jolm.engine.diagnosis.PodFailure;
+import dev.jolm.engine.diagnosis.RbacDenial;
 import dev.jolm.kube.ApiException;
 import dev.jolm.kube.KubeClient;
 import dev.jolm.kube.ListOptions;
@@ -39,24 +39,24 @@ final class CatalogPodDiagnostics implements PodDiagnosisLookups {
     }
 
     /** Empty if the pod may still be starting. */
-    Optional<String> of(ImagePullPod pod) {
+    Optional<String> of(CatalogOrUnpackPod pod) {
         if (pod.isTerminated()) {
-            return Optional.of("the pod has terminated (" + DisplayText.oneLine(pod.text("/status/reason"))
+            return Optional.of("the pod has terminated (" + UntrustedTextFormatter.oneLine(pod.text("/status/reason"))
                     + ") and will be replaced; if this persists, check its events and its node");
         }
         return helperError(pod)
-                .or(() -> DeploymentPods.cause(pod, this)
+                .or(() -> DeploymentPodDiagnostics.cause(pod, this)
                         .map(podFailure -> "the pod is not running. " + explain(podFailure, pod)))
                 .or(() -> pod.rawCondition("PodScheduled").isMissingNode() ? noNode() : Optional.empty())
                 .or(() -> Optional.of("the pod is still not ready after " + SLOW.toMinutes()
                                 + " minutes; check its events and logs, and that the image serves gRPC on port "
-                                + CatalogPodSpecs.PORT)
+                                + CatalogPodRenderer.PORT)
                         .filter(slow -> pod.created().plus(SLOW).isBefore(now())));
     }
 
     /** Explains why the API server rejected a pod or its Job. */
     static RegistryException rejection(CatalogSource source, ApiException rejection) {
-        PodFailure podFailure = DeploymentPods.admissionFailure(source.namespace(), rejection.getMessage());
+        PodFailure podFailure = DeploymentPodDiagnostics.admissionFailure(source.namespace(), rejection.getMessage());
         String remedy = switch (podFailure.reason()) {
             case QuotaExceeded ->
                 "raise the quota, lower " + CONFIG + ".memoryTarget, or give the namespace a LimitRange with defaults";
@@ -72,8 +72,8 @@ final class CatalogPodDiagnostics implements PodDiagnosisLookups {
                 rejection);
     }
 
-    private String explain(PodFailure podFailure, ImagePullPod pod) {
-        String log = "check its logs: kubectl -n " + pod.namespace() + " logs -c " + CatalogPodSpecs.SERVER + " -l "
+    private String explain(PodFailure podFailure, CatalogOrUnpackPod pod) {
+        String log = "check its logs: kubectl -n " + pod.namespace() + " logs -c " + CatalogPodRenderer.SERVER + " -l "
                 + Labels.CATALOG + "=" + pod.label(Labels.CATALOG).orElse("");
         String remedy = switch (podFailure.reason()) {
             case Unschedulable ->
@@ -91,7 +91,7 @@ final class CatalogPodDiagnostics implements PodDiagnosisLookups {
         return podFailure.problem().withRemedy(remedy).describe();
     }
 
-    private static String pullRemedy(PodFailure podFailure, ImagePullPod pod) {
+    private static String pullRemedy(PodFailure podFailure, CatalogOrUnpackPod pod) {
         PodFailure.FailedPull pull = podFailure.failedPull().orElseThrow();
         if (!pull.image().equals(pod.text("/spec/containers/0/image"))) {
             return "this is jolm's helper image; add a pull secret for it to spec.secrets, or fix --helper-image";
@@ -102,12 +102,14 @@ final class CatalogPodDiagnostics implements PodDiagnosisLookups {
     }
 
     /** The helper runs jolm, so its termination message says what is wrong with the image. */
-    private static Optional<String> helperError(ImagePullPod pod) {
-        JsonNode status = pod.status(CatalogPodSpecs.SERVER);
+    private static Optional<String> helperError(CatalogOrUnpackPod pod) {
+        JsonNode status = pod.status(CatalogPodRenderer.SERVER);
         return Stream.of(status.at("/state/terminated"), status.at("/lastState/terminated"))
                 .filter(run -> pod.usesHelper() && run.path("exitCode").asInt() == UNUSABLE_INPUT)
-                .map(run -> DisplayText.shorten(
-                        DisplayText.oneLine(run.path("message").asText().strip()), 900))
+                .map(run -> UntrustedTextFormatter.shorten(
+                        UntrustedTextFormatter.oneLine(
+                                run.path("message").asText().strip()),
+                        900))
                 .map(message -> "the pod cannot read the image: " + message)
                 .findFirst();
     }
@@ -136,7 +138,7 @@ final class CatalogPodDiagnostics implements PodDiagnosisLookups {
     }
 
     @Override
-    public boolean confirms(DeniedRequest denial) {
+    public boolean confirms(RbacDenial denial) {
         return false;
     }
 }

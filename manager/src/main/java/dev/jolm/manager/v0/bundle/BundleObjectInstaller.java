@@ -6,29 +6,29 @@ import dev.jolm.api.KubeObject;
 import dev.jolm.api.ObjectKey;
 import dev.jolm.api.Resource;
 import dev.jolm.api.v0.ClusterServiceVersion;
-import dev.jolm.engine.group.ComponentLabel;
+import dev.jolm.engine.group.OperatorComponentLabel;
 import dev.jolm.engine.plan.BundleRef;
 import dev.jolm.engine.plan.ConfigMapSecretMerger;
-import dev.jolm.engine.plan.ObjectOwnership;
+import dev.jolm.engine.plan.InstallPlanProblem;
 import dev.jolm.engine.plan.OwnershipPolicy;
-import dev.jolm.engine.plan.PlanFinding;
-import dev.jolm.engine.plan.ReleaseSharingObject;
+import dev.jolm.engine.plan.OwningRelease;
+import dev.jolm.engine.plan.SharedOwnershipMetadata;
 import dev.jolm.engine.render.BundleObject;
 import dev.jolm.engine.render.BundleObjectKind;
-import dev.jolm.engine.render.WebhookDeploymentObjects;
+import dev.jolm.engine.render.WebhookDeploymentObjectRenderer;
 import dev.jolm.kube.ApiException;
 import dev.jolm.kube.KubeClient;
 import dev.jolm.kube.cache.CacheRegistry;
 import dev.jolm.kube.cache.ObjectCache;
 import dev.jolm.kube.control.KeyedLocks;
 import dev.jolm.kube.write.ObjectWriter;
-import dev.jolm.manager.cluster.BuiltInCaches;
+import dev.jolm.manager.cluster.KubernetesKindCaches;
 import dev.jolm.manager.cluster.OlmCaches;
-import dev.jolm.manager.tenant.TenantAuthorizer;
-import dev.jolm.manager.v0.crd.CrdGate;
+import dev.jolm.manager.tenant.TenantCatalogAuthorizer;
+import dev.jolm.manager.v0.crd.GuardedCrdWriter;
+import dev.jolm.manager.v0.install.CsvOwnedObjectIndex;
 import dev.jolm.manager.v0.install.ObjectApplier;
-import dev.jolm.manager.v0.install.OwnedObjectIndex;
-import dev.jolm.manager.v0.install.UpstreamObjectAdoption;
+import dev.jolm.manager.v0.install.UpstreamObjectAdopter;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -39,17 +39,17 @@ import java.util.stream.Stream;
 
 /**
  * Applies and removes the objects that bundles ship. Installs in different namespaces can share an object, so each
- * object has a lock. CRDs go through the {@link CrdGate}.
+ * object has a lock. CRDs go through the {@link GuardedCrdWriter}.
  */
 public final class BundleObjectInstaller {
 
     private final OlmCaches olm;
-    private final BuiltInCaches builtIn;
+    private final KubernetesKindCaches builtIn;
     private final CacheRegistry cacheRegistry;
     private final KubeClient kube;
     private final ObjectWriter writer;
-    private final TenantAuthorizer tenantAuthorizer;
-    private final CrdGate crds;
+    private final TenantCatalogAuthorizer tenantAuthorizer;
+    private final GuardedCrdWriter crds;
 
     // To avoid deadlock, always take the CSV lock before the object lock.
     private final KeyedLocks<ObjectKey> csvLocks = new KeyedLocks<>();
@@ -57,25 +57,25 @@ public final class BundleObjectInstaller {
 
     public BundleObjectInstaller(
             OlmCaches olm,
-            BuiltInCaches builtIn,
+            KubernetesKindCaches builtIn,
             CacheRegistry cacheRegistry,
             KubeClient kube,
             ObjectWriter writer,
-            TenantAuthorizer tenantAuthorizer) {
+            TenantCatalogAuthorizer tenantAuthorizer) {
         this.olm = olm;
         this.builtIn = builtIn;
         this.cacheRegistry = cacheRegistry;
         this.kube = kube;
         this.writer = writer;
         this.tenantAuthorizer = tenantAuthorizer;
-        this.crds = new CrdGate(olm, builtIn, kube);
+        this.crds = new GuardedCrdWriter(olm, builtIn, kube);
     }
 
-    public CrdGate crds() {
+    public GuardedCrdWriter crds() {
         return crds;
     }
 
-    public TenantAuthorizer tenancy() {
+    public TenantCatalogAuthorizer tenancy() {
         return tenantAuthorizer;
     }
 
@@ -101,12 +101,12 @@ public final class BundleObjectInstaller {
     }
 
     /** Decides what installing an object would do, without writing. The CSV need not exist yet. */
-    public BundleObjectDecision decideInstall(BundleObject bundleObject, ClusterServiceVersion csv) {
+    public BundleObjectApplyDecision decideInstall(BundleObject bundleObject, ClusterServiceVersion csv) {
         return decide(bundleObject, csv, OwnershipPolicy::onInstall);
     }
 
     /** Installs an object with the given component labels, unless there is a conflict. */
-    public BundleObjectDecision install(
+    public BundleObjectApplyDecision install(
             ObjectWriter scopedWriter,
             BundleObject bundleObject,
             ClusterServiceVersion csv,
@@ -119,17 +119,21 @@ public final class BundleObjectInstaller {
      *
      * @return why the object cannot be restored
      */
-    List<PlanFinding> restore(
+    List<InstallPlanProblem> restore(
             ObjectWriter scopedWriter, BundleObject bundleObject, ClusterServiceVersion csv, boolean superseded) {
         if (bundleObject.isCrd()) {
             return crds.restore(
-                    writerFor(scopedWriter, bundleObject, csv), bundleObject, csv, ComponentLabel.on(csv), superseded);
+                    writerFor(scopedWriter, bundleObject, csv),
+                    bundleObject,
+                    csv,
+                    OperatorComponentLabel.on(csv),
+                    superseded);
         }
-        BundleObjectDecision decision = write(
+        BundleObjectApplyDecision decision = write(
                 scopedWriter,
                 bundleObject,
                 csv,
-                ComponentLabel.on(csv),
+                OperatorComponentLabel.on(csv),
                 () -> decide(
                         bundleObject,
                         csv,
@@ -146,8 +150,8 @@ public final class BundleObjectInstaller {
             if (olm.csvs.get(csv).stream().allMatch(found -> BundleRef.of(found).isPresent())) {
                 clusterScopedCaches()
                         .forEach(cache -> cache.all().stream()
-                                .filter(object -> ObjectOwnership.isFromBundle(object)
-                                        && ObjectOwnership.users(object).contains(csv))
+                                .filter(object -> SharedOwnershipMetadata.isFromBundle(object)
+                                        && SharedOwnershipMetadata.users(object).contains(csv))
                                 .forEach(object -> objectLocks.with(
                                         object.describe(),
                                         () -> cache.get(object.key()).map(live -> release(live, csv)))));
@@ -165,7 +169,7 @@ public final class BundleObjectInstaller {
         return BundleObjectKind.of(cached.gvk())
                 .filter(ConfigMapSecretMerger::isOfKind)
                 .flatMap(kind -> kube.get(kind.type(), cached.key()))
-                .filter(full -> ObjectOwnership.wasShipped(full) && new ConfigMapSecretMerger(full).isEdited());
+                .filter(full -> SharedOwnershipMetadata.wasShipped(full) && new ConfigMapSecretMerger(full).isEdited());
     }
 
     /**
@@ -173,12 +177,12 @@ public final class BundleObjectInstaller {
      * reinstalled.
      */
     private void keepEditedObjects(ClusterServiceVersion deletedCsv) {
-        ReleaseSharingObject deletedInstall = ReleaseSharingObject.of(deletedCsv);
+        OwningRelease deletedInstall = OwningRelease.of(deletedCsv);
         List<ClusterServiceVersion> staying = olm.originals(deletedCsv.namespace()).stream()
                 .filter(other -> !other.isDeleting())
                 .toList();
         Optional<ClusterServiceVersion> successor = staying.stream()
-                .filter(other -> ReleaseSharingObject.of(other).supersedes(deletedInstall))
+                .filter(other -> OwningRelease.of(other).supersedes(deletedInstall))
                 .findFirst();
         boolean subscribed = olm.subscriptions.in(deletedCsv.namespace()).stream()
                 .anyMatch(subscription ->
@@ -189,11 +193,13 @@ public final class BundleObjectInstaller {
         Stream.of(builtIn.configMaps, builtIn.secrets)
                 .flatMap(cache -> cache.in(deletedCsv.namespace()).stream())
                 .filter(object -> isOwnedBy(object, deletedCsv)
-                        && object.annotation(WebhookDeploymentObjects.SERVES).isEmpty()
+                        && object.annotation(WebhookDeploymentObjectRenderer.SERVES)
+                                .isEmpty()
                         && staying.stream().noneMatch(other -> isOwnedBy(object, other)))
                 .flatMap(object -> readIfEdited(object).stream())
                 .forEach(edited -> writer.patch(
-                        edited, ObjectOwnership.transferToSuccessor(edited, deletedCsv.key(), successor.orElse(null))));
+                        edited,
+                        SharedOwnershipMetadata.transferToSuccessor(edited, deletedCsv.key(), successor.orElse(null))));
     }
 
     /** Compares UIDs, as the garbage collector does. Annotations can refer to an earlier CSV with the same name. */
@@ -202,12 +208,12 @@ public final class BundleObjectInstaller {
     }
 
     private Resource release(Resource live, ObjectKey deletedCsv) {
-        List<ReleaseSharingObject> remaining = OwnedObjectIndex.installs(olm, live, deletedCsv);
+        List<OwningRelease> remaining = CsvOwnedObjectIndex.installs(olm, live, deletedCsv);
         if (remaining.isEmpty()) {
             writer.delete(live);
             return live;
         }
-        return writer.patch(live, ObjectOwnership.transferToUser(live, deletedCsv, remaining.get(0)));
+        return writer.patch(live, SharedOwnershipMetadata.transferToUser(live, deletedCsv, remaining.get(0)));
     }
 
     private Stream<ObjectCache<?>> clusterScopedCaches() {
@@ -222,12 +228,12 @@ public final class BundleObjectInstaller {
                 .map(cacheRegistry::watching);
     }
 
-    private BundleObjectDecision write(
+    private BundleObjectApplyDecision write(
             ObjectWriter scopedWriter,
             BundleObject bundleObject,
             ClusterServiceVersion csv,
             Map<String, String> labels,
-            Supplier<BundleObjectDecision> decider) {
+            Supplier<BundleObjectApplyDecision> decider) {
         return csvLocks.with(
                 csv.key(),
                 () -> objectLocks.with(bundleObject.describe(), () -> {
@@ -238,27 +244,27 @@ public final class BundleObjectInstaller {
                                     .isEmpty()) {
                         throw ApiException.conflict(csv.describe() + " is being deleted");
                     }
-                    BundleObjectDecision decision = decider.get();
+                    BundleObjectApplyDecision decision = decider.get();
                     Resource live = decision.live();
                     if (decision.writes()) {
                         apply(scopedWriter, decision, labels);
                     } else if (decision.verdict() == OwnershipPolicy.Action.JOIN && live != null) {
-                        ObjectOwnership.join(bundleObject, decision.install(), live, true)
+                        SharedOwnershipMetadata.join(bundleObject, decision.install(), live, true)
                                 .ifPresent(patch -> scopedWriter.patch(live, patch));
                     }
                     return decision;
                 }));
     }
 
-    private void apply(ObjectWriter scopedWriter, BundleObjectDecision decision, Map<String, String> labels) {
+    private void apply(ObjectWriter scopedWriter, BundleObjectApplyDecision decision, Map<String, String> labels) {
         Resource live = decision.live();
-        Optional<Resource> adopted = UpstreamObjectAdoption.takeBundleFields(
+        Optional<Resource> adopted = UpstreamObjectAdopter.takeBundleFields(
                 kube, scopedWriter, decision.bundleObject().type(), live);
         Consumer<ObjectNode> extras = object -> {
             labels.forEach(object.withObject("/metadata/labels")::put);
             if (live != null) {
-                ObjectOwnership.keepUsers(object, live, decision.users());
-                if (BundleObjectDecision.mergesContent(decision.bundleObject())) {
+                SharedOwnershipMetadata.keepUsers(object, live, decision.users());
+                if (BundleObjectApplyDecision.mergesContent(decision.bundleObject())) {
                     // Fail with a conflict if the object has changed since its content was merged.
                     object.withObject("/metadata")
                             .put("resourceVersion", adopted.orElse(live).resourceVersion());
@@ -269,26 +275,27 @@ public final class BundleObjectInstaller {
                 .apply(adopted.map(decision::over).orElse(decision).desired(), extras);
     }
 
-    private BundleObjectDecision decide(
+    private BundleObjectApplyDecision decide(
             BundleObject bundleObject,
             ClusterServiceVersion csv,
             Function<OwnershipPolicy, OwnershipPolicy.Verdict> decider) {
-        ReleaseSharingObject install = ReleaseSharingObject.of(csv);
+        OwningRelease install = OwningRelease.of(csv);
         ObjectCache<?> cache = cacheRegistry.watching(bundleObject.type());
         Optional<Resource> cached = cache.get(bundleObject.key()).map(Resource.class::cast);
         Resource live = cached.or(
                         () -> cache.holdsAll() ? Optional.empty() : kube.get(bundleObject.type(), bundleObject.key()))
                 .orElse(null);
         if (live == null) {
-            return new BundleObjectDecision(bundleObject, install, null, List.of(), OwnershipPolicy.Action.WRITE);
+            return new BundleObjectApplyDecision(bundleObject, install, null, List.of(), OwnershipPolicy.Action.WRITE);
         }
-        List<ReleaseSharingObject> users = OwnedObjectIndex.installs(olm, live, csv.key());
+        List<OwningRelease> users = CsvOwnedObjectIndex.installs(olm, live, csv.key());
         Supplier<Resource> full = () -> cached.isEmpty()
                 ? live
                 : kube.get(bundleObject.type(), bundleObject.key())
                         .orElseThrow(() -> ApiException.conflict(bundleObject.describe() + " was just deleted"));
         OwnershipPolicy.Verdict verdict = decider.apply(new OwnershipPolicy(bundleObject, install, live, users, full));
-        boolean merges = verdict == OwnershipPolicy.Action.WRITE && BundleObjectDecision.mergesContent(bundleObject);
-        return new BundleObjectDecision(bundleObject, install, merges ? full.get() : live, users, verdict);
+        boolean merges =
+                verdict == OwnershipPolicy.Action.WRITE && BundleObjectApplyDecision.mergesContent(bundleObject);
+        return new BundleObjectApplyDecision(bundleObject, install, merges ? full.get() : live, users, verdict);
     }
 }

@@ -7,13 +7,13 @@ import dev.jolm.api.Resource;
 import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.v0.OperatorGroup;
 import dev.jolm.engine.convert.ConvertedBundle;
-import dev.jolm.engine.crd.StorageMigration;
-import dev.jolm.engine.group.OperatorGroupChoice;
+import dev.jolm.engine.crd.StorageMigrationProgress;
+import dev.jolm.engine.group.OperatorGroupLookupResult;
 import dev.jolm.engine.plan.BundleRef;
-import dev.jolm.engine.plan.ObjectOwnership;
-import dev.jolm.engine.plan.PlanFinding;
-import dev.jolm.engine.plan.PlanSteps;
-import dev.jolm.engine.plan.UnservedApiFindings;
+import dev.jolm.engine.plan.InstallPlanProblem;
+import dev.jolm.engine.plan.InstallPlanStepConverter;
+import dev.jolm.engine.plan.SharedOwnershipMetadata;
+import dev.jolm.engine.plan.UnservedApiDiagnostics;
 import dev.jolm.engine.render.BundleObject;
 import dev.jolm.engine.render.BundleObjectKind;
 import dev.jolm.engine.render.RenderedBundle;
@@ -25,14 +25,14 @@ import dev.jolm.kube.control.ReconcileTriggers;
 import dev.jolm.kube.control.Reconciler;
 import dev.jolm.kube.control.Requeue;
 import dev.jolm.kube.write.ObjectWriter;
-import dev.jolm.manager.cluster.BuiltInCaches;
+import dev.jolm.manager.cluster.KubernetesKindCaches;
 import dev.jolm.manager.cluster.OlmCaches;
 import dev.jolm.manager.cluster.RbacCaches;
 import dev.jolm.manager.source.bundle.BundlePendingException;
-import dev.jolm.manager.source.bundle.BundleReader;
 import dev.jolm.manager.source.bundle.BundleStore;
 import dev.jolm.manager.source.bundle.BundleUnavailableException;
-import dev.jolm.manager.v0.install.ApiRejection;
+import dev.jolm.manager.source.bundle.NonBlockingBundleReader;
+import dev.jolm.manager.v0.install.RejectedWriteExplanation;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -43,24 +43,24 @@ import java.util.stream.Stream;
 public final class DriftRepairReconciler implements Reconciler {
     private final OlmCaches olm;
     private final RbacCaches rbac;
-    private final BuiltInCaches builtIn;
+    private final KubernetesKindCaches builtIn;
     private final CacheRegistry cacheRegistry;
     private final ObjectWriter writer;
 
     private final BundleStore store;
     private final BundleObjectInstaller objects;
-    private final DriftRepairResults reports;
+    private final DriftRepairResultStore reports;
     private Consumer<ObjectKey> wake = key -> {};
 
     public DriftRepairReconciler(
             OlmCaches olm,
             RbacCaches rbac,
-            BuiltInCaches builtIn,
+            KubernetesKindCaches builtIn,
             CacheRegistry cacheRegistry,
             ObjectWriter writer,
             BundleStore store,
             BundleObjectInstaller objects,
-            DriftRepairResults reports) {
+            DriftRepairResultStore reports) {
         this.olm = olm;
         this.rbac = rbac;
         this.builtIn = builtIn;
@@ -133,19 +133,19 @@ public final class DriftRepairReconciler implements Reconciler {
                         .anyMatch(field -> !before.metadata()
                                 .path(field)
                                 .equals(after.metadata().path(field))),
-                ObjectOwnership::listedUsers);
+                SharedOwnershipMetadata::listedUsers);
     }
 
     @Override
     public Requeue reconcile(ObjectKey key) {
-        try (BundleReader bundles = store.readerFor(name(), key, () -> wake.accept(key))) {
+        try (NonBlockingBundleReader bundles = store.readerFor(name(), key, () -> wake.accept(key))) {
             return repair(key, bundles);
         } catch (BundlePendingException e) {
             return Requeue.PENDING;
         }
     }
 
-    private Requeue repair(ObjectKey key, BundleReader bundles) {
+    private Requeue repair(ObjectKey key, NonBlockingBundleReader bundles) {
         Optional<ClusterServiceVersion> csv = olm.csvs.get(key).filter(found -> !found.isCopy() && !found.isDeleting());
         Optional<BundleRef> ref = csv.flatMap(BundleRef::of);
         if (ref.isEmpty()) {
@@ -153,11 +153,11 @@ public final class DriftRepairReconciler implements Reconciler {
             return Requeue.ON_CHANGE;
         }
         if (isLeftToOthers(key, ref.get())
-                || !(OperatorGroupChoice.of(key.namespace(), olm.groups.in(key.namespace()))
-                        instanceof OperatorGroupChoice.Usable usable)) {
+                || !(OperatorGroupLookupResult.of(key.namespace(), olm.groups.in(key.namespace()))
+                        instanceof OperatorGroupLookupResult.Usable usable)) {
             return Requeue.ON_CHANGE;
         }
-        DriftRepairResults.Report report;
+        DriftRepairResultStore.Report report;
         try {
             report = objects.tenancy()
                     .rejection(ref.get(), usable.group())
@@ -170,19 +170,19 @@ public final class DriftRepairReconciler implements Reconciler {
         return report.obstacles().isEmpty() ? Requeue.ON_CHANGE : Requeue.BACK_OFF;
     }
 
-    private DriftRepairResults.Report obstructed(ObjectKey csv, PlanFinding finding) {
-        Optional<DriftRepairResults.Report> last = reports.of(csv);
-        return new DriftRepairResults.Report(
+    private DriftRepairResultStore.Report obstructed(ObjectKey csv, InstallPlanProblem finding) {
+        Optional<DriftRepairResultStore.Report> last = reports.of(csv);
+        return new DriftRepairResultStore.Report(
                 List.of(finding),
-                last.map(DriftRepairResults.Report::storage).orElse(List.of()),
-                last.map(DriftRepairResults.Report::skippedAddOns).orElse(List.of()),
-                last.map(DriftRepairResults.Report::converted).orElse(List.of()));
+                last.map(DriftRepairResultStore.Report::storage).orElse(List.of()),
+                last.map(DriftRepairResultStore.Report::skippedAddOns).orElse(List.of()),
+                last.map(DriftRepairResultStore.Report::converted).orElse(List.of()));
     }
 
     private boolean isLeftToOthers(ObjectKey csv, BundleRef ref) {
         boolean planned = olm.plans.in(csv.namespace()).stream()
                 .anyMatch(plan -> !plan.isComplete()
-                        && PlanSteps.releases(plan.status()).stream()
+                        && InstallPlanStepConverter.releases(plan.status()).stream()
                                 .anyMatch(release -> release.name().equals(csv.name())));
         return planned
                 || store.isCatalogLoading(ref)
@@ -192,12 +192,13 @@ public final class DriftRepairReconciler implements Reconciler {
                         .isPresent();
     }
 
-    private DriftRepairResults.Report restore(ClusterServiceVersion csv, ConvertedBundle bundle, OperatorGroup group) {
+    private DriftRepairResultStore.Report restore(
+            ClusterServiceVersion csv, ConvertedBundle bundle, OperatorGroup group) {
         boolean superseded = olm.originals(csv.namespace()).stream()
                 .anyMatch(other -> !other.isDeleting()
                         && !other.name().equals(csv.name())
                         && other.spec().replaces().equals(csv.name()));
-        List<PlanFinding> obstacles = new ArrayList<>();
+        List<InstallPlanProblem> obstacles = new ArrayList<>();
         List<String> skipped = new ArrayList<>();
         for (BundleObject object :
                 RenderedBundle.of(bundle.manifests(), csv.namespace()).bundleObjects()) {
@@ -208,25 +209,25 @@ public final class DriftRepairReconciler implements Reconciler {
                 } else if (object.bundleKind().isAddOn()) {
                     skipped.add(object.kind() + " " + object.name());
                 } else {
-                    obstacles.add(UnservedApiFindings.of(object, csv.name()));
+                    obstacles.add(UnservedApiDiagnostics.of(object, csv.name()));
                 }
             } catch (ApiException e) {
                 if (e.isConflict() || e.code() == 0) {
                     throw e;
                 }
-                obstacles.add(ApiRejection.finding(e, object, csv.name(), group));
+                obstacles.add(RejectedWriteExplanation.finding(e, object, csv.name(), group));
             }
         }
-        return new DriftRepairResults.Report(
-                PlanFinding.merged(obstacles), storageProblems(csv), skipped, bundle.changes());
+        return new DriftRepairResultStore.Report(
+                InstallPlanProblem.merged(obstacles), storageProblems(csv), skipped, bundle.changes());
     }
 
-    private List<PlanFinding> storageProblems(ClusterServiceVersion csv) {
+    private List<InstallPlanProblem> storageProblems(ClusterServiceVersion csv) {
         return csv.spec().ownedCrds().stream()
                 .map(owned -> ObjectKey.cluster(owned.name()))
                 .distinct()
                 .flatMap(name -> builtIn.crds.get(name).stream())
-                .flatMap(crd -> StorageMigration.problemOf(crd).stream())
+                .flatMap(crd -> StorageMigrationProgress.problemOf(crd).stream())
                 .toList();
     }
 

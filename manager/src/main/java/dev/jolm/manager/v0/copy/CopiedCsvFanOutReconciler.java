@@ -10,7 +10,7 @@ import java.util.List;
 
 /** Handles changes that affect many copies at once, in a separate queue so that they do not delay other work. */
 record CopiedCsvFanOutReconciler(
-        OlmCaches olm, CopiedCsvIndex copies, CopiedCsvTemplateReconciler templates, CopiedCsvWriter keeper)
+        OlmCaches olm, CopiedCsvIndex copies, CopiedCsvPropagationReconciler templates, CopiedCsvWriter keeper)
         implements Reconciler {
     private static final int MANY = 20;
 

@@ -6,13 +6,13 @@ import dev.jolm.api.ObjectKey;
 import dev.jolm.api.Resource;
 import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.v0.OlmConfig;
-import dev.jolm.engine.group.CopiedCsvRules;
-import dev.jolm.engine.group.TargetNamespaces;
+import dev.jolm.engine.group.CopiedCsvPlacementPolicy;
+import dev.jolm.engine.group.TargetNamespaceCalculator;
 import dev.jolm.kube.KubeClient;
 import dev.jolm.kube.control.Reconciler;
 import dev.jolm.kube.write.EventRecorder;
 import dev.jolm.kube.write.ObjectWriter;
-import dev.jolm.manager.cluster.BuiltInCaches;
+import dev.jolm.manager.cluster.KubernetesKindCaches;
 import dev.jolm.manager.cluster.OlmCaches;
 import java.time.Clock;
 import java.util.List;
@@ -25,22 +25,22 @@ public final class CopiedCsvIndex {
     static final ObjectKey CONFIG = ObjectKey.cluster("cluster");
 
     private final OlmCaches olm;
-    private final BuiltInCaches builtIn;
+    private final KubernetesKindCaches builtIn;
     private final Set<String> protectedNamespaces;
     private final Function<String, List<ClusterServiceVersion>> originalsTargeting;
     private final Function<ObjectKey, List<KubeObject>> copiesOf;
 
-    private CopiedCsvIndex(OlmCaches olm, BuiltInCaches builtIn, Set<String> protectedNamespaces) {
+    private CopiedCsvIndex(OlmCaches olm, KubernetesKindCaches builtIn, Set<String> protectedNamespaces) {
         this.olm = olm;
         this.builtIn = builtIn;
         this.protectedNamespaces = protectedNamespaces;
-        this.originalsTargeting = olm.csvs.index(CopiedCsvRules::targets);
+        this.originalsTargeting = olm.csvs.index(CopiedCsvPlacementPolicy::targets);
         this.copiesOf = olm.copies.index(copy -> List.of(originalOf(copy)));
     }
 
     public static List<Reconciler> reconcilers(
             OlmCaches olm,
-            BuiltInCaches builtIn,
+            KubernetesKindCaches builtIn,
             KubeClient kube,
             ObjectWriter writer,
             EventRecorder eventRecorder,
@@ -48,13 +48,13 @@ public final class CopiedCsvIndex {
             boolean full,
             Set<String> protectedNamespaces) {
         var csvIndex = new CopiedCsvIndex(olm, builtIn, protectedNamespaces);
-        var templates = new CopiedCsvTemplateReconciler(olm, csvIndex, full);
+        var templates = new CopiedCsvPropagationReconciler(olm, csvIndex, full);
         var keeper = new CopiedCsvWriter(olm, builtIn, kube, writer, csvIndex, templates);
         return List.of(
                 templates,
                 new CopiedCsvReconciler(olm, builtIn, csvIndex, templates, keeper),
                 new CopiedCsvFanOutReconciler(olm, csvIndex, templates, keeper),
-                new OlmConfigReconciler(olm, builtIn, kube, writer, eventRecorder, clock, csvIndex));
+                new OlmConfigStatusReconciler(olm, builtIn, kube, writer, eventRecorder, clock, csvIndex));
     }
 
     static ObjectKey originalOf(Resource copy) {
@@ -65,12 +65,12 @@ public final class CopiedCsvIndex {
                 copy.name());
     }
 
-    CopiedCsvRules rules() {
+    CopiedCsvPlacementPolicy rules() {
         return rules(olm, protectedNamespaces);
     }
 
-    public static CopiedCsvRules rules(OlmCaches olm, Set<String> protectedNamespaces) {
-        return new CopiedCsvRules(
+    public static CopiedCsvPlacementPolicy rules(OlmCaches olm, Set<String> protectedNamespaces) {
+        return new CopiedCsvPlacementPolicy(
                 olm.olmConfigs
                         .get(CONFIG)
                         .map(config -> config.spec().features())
@@ -80,7 +80,7 @@ public final class CopiedCsvIndex {
     }
 
     List<ClusterServiceVersion> global() {
-        return originalsTargeting.apply(TargetNamespaces.ALL);
+        return originalsTargeting.apply(TargetNamespaceCalculator.ALL);
     }
 
     /** The original CSVs that target a namespace. */
@@ -94,9 +94,9 @@ public final class CopiedCsvIndex {
 
     /** The keys of its desired copies. */
     List<ObjectKey> desiredKeys(ClusterServiceVersion original) {
-        List<String> targets = CopiedCsvRules.targets(original);
-        CopiedCsvRules rules = rules();
-        return (targets.contains(TargetNamespaces.ALL)
+        List<String> targets = CopiedCsvPlacementPolicy.targets(original);
+        CopiedCsvPlacementPolicy rules = rules();
+        return (targets.contains(TargetNamespaceCalculator.ALL)
                         ? builtIn.namespaces.keys().stream().map(ObjectKey::name)
                         : targets.stream())
                 .filter(namespace -> rules.belongsIn(namespace, original) && builtIn.isActive(namespace))

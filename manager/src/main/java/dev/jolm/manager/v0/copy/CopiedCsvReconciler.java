@@ -4,16 +4,16 @@ import dev.jolm.api.ObjectKey;
 import dev.jolm.kube.control.ReconcileTriggers;
 import dev.jolm.kube.control.Reconciler;
 import dev.jolm.kube.control.Requeue;
-import dev.jolm.manager.cluster.BuiltInCaches;
+import dev.jolm.manager.cluster.KubernetesKindCaches;
 import dev.jolm.manager.cluster.OlmCaches;
 import java.util.List;
 
 /** Reconciles single copies, and the copies of CSVs that have only a few. Each key is one copy. */
 record CopiedCsvReconciler(
         OlmCaches olm,
-        BuiltInCaches builtIn,
+        KubernetesKindCaches builtIn,
         CopiedCsvIndex copies,
-        CopiedCsvTemplateReconciler templates,
+        CopiedCsvPropagationReconciler templates,
         CopiedCsvWriter keeper)
         implements Reconciler {
     @Override

@@ -7,13 +7,13 @@ import dev.jolm.api.ObjectKey;
 import dev.jolm.api.Resource;
 import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.v0.CsvReason;
-import dev.jolm.engine.group.CopiedCsvRules;
+import dev.jolm.engine.group.CopiedCsvPlacementPolicy;
 import dev.jolm.engine.group.CopiedCsvTemplate;
 import dev.jolm.engine.group.OperatorGroupFailureReason;
 import dev.jolm.kube.KubeClient;
 import dev.jolm.kube.control.KeyedLocks;
 import dev.jolm.kube.write.ObjectWriter;
-import dev.jolm.manager.cluster.BuiltInCaches;
+import dev.jolm.manager.cluster.KubernetesKindCaches;
 import dev.jolm.manager.cluster.OlmCaches;
 import java.util.Optional;
 
@@ -21,26 +21,26 @@ import java.util.Optional;
 final class CopiedCsvWriter {
 
     private final OlmCaches olm;
-    private final BuiltInCaches builtIn;
+    private final KubernetesKindCaches builtIn;
     private final ObjectWriter writer;
     private final CopiedCsvIndex csvIndex;
-    private final CopiedCsvTemplateReconciler templates;
-    private final CopiedCsvContentCache contents;
+    private final CopiedCsvPropagationReconciler templates;
+    private final CopiedCsvHashCache contents;
     private final KeyedLocks<ObjectKey> locks = new KeyedLocks<>();
 
     CopiedCsvWriter(
             OlmCaches olm,
-            BuiltInCaches builtIn,
+            KubernetesKindCaches builtIn,
             KubeClient kube,
             ObjectWriter writer,
             CopiedCsvIndex csvIndex,
-            CopiedCsvTemplateReconciler templates) {
+            CopiedCsvPropagationReconciler templates) {
         this.olm = olm;
         this.builtIn = builtIn;
         this.writer = writer;
         this.csvIndex = csvIndex;
         this.templates = templates;
-        this.contents = new CopiedCsvContentCache(kube, olm.copies);
+        this.contents = new CopiedCsvHashCache(kube, olm.copies);
     }
 
     void sync(ObjectKey key) {
@@ -63,10 +63,10 @@ final class CopiedCsvWriter {
     }
 
     private void create(ObjectKey key) {
-        CopiedCsvRules rules = csvIndex.rules();
+        CopiedCsvPlacementPolicy rules = csvIndex.rules();
         csvIndex.serving(key.namespace())
                 .filter(csv -> csv.name().equals(key.name())
-                        && CopiedCsvRules.shouldCreateCopies(csv)
+                        && CopiedCsvPlacementPolicy.shouldCreateCopies(csv)
                         && rules.belongsIn(key.namespace(), csv)
                         && builtIn.isActive(key.namespace()))
                 .flatMap(csv -> templates.of(csv.key()).stream())
@@ -97,7 +97,7 @@ final class CopiedCsvWriter {
                 && !OperatorGroupFailureReason.includes(csv.status().reason());
     }
 
-    private void restore(Resource copy, CopiedCsvContentCache.Content content, CopiedCsvTemplate template) {
+    private void restore(Resource copy, CopiedCsvHashCache.Content content, CopiedCsvTemplate template) {
         String version = content.resourceVersion();
         ObjectNode patch = template.metadataPatch(copy);
         if (!content.specHash().equals(template.specHash())) {

@@ -5,9 +5,9 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.api.BuiltInTypes;
 import dev.jolm.api.Crd;
 import dev.jolm.api.Resource;
-import dev.jolm.engine.crd.CrdConversionWebhook;
-import dev.jolm.engine.crd.StorageMigration;
-import dev.jolm.engine.plan.ObjectOwnership;
+import dev.jolm.engine.crd.CrdConversionWebhookEditor;
+import dev.jolm.engine.crd.StorageMigrationProgress;
+import dev.jolm.engine.plan.SharedOwnershipMetadata;
 import dev.jolm.kube.ApiException;
 import dev.jolm.kube.KubeClient;
 import dev.jolm.kube.write.ObjectWriter;
@@ -31,7 +31,7 @@ public record ConversionWebhookPatcher(OlmCaches olm, KubeClient kube, ObjectWri
 
     public void set(Resource cached, JsonNode conversion) {
         Crd live = read(cached);
-        CrdPatches.send(writer, live, CrdConversionWebhook.withWebhook(live, conversion));
+        CrdVersionPatcher.send(writer, live, CrdConversionWebhookEditor.withWebhook(live, conversion));
     }
 
     /** Replaces the CAs that the API server trusts for the webhook. */
@@ -39,27 +39,27 @@ public record ConversionWebhookPatcher(OlmCaches olm, KubeClient kube, ObjectWri
         Crd live = read(cached);
         ObjectNode conversion = live.conversion().deepCopy();
         conversion.withObject("/webhook/clientConfig").put("caBundle", caBundle);
-        CrdPatches.send(writer, live, live.withConversion(conversion));
+        CrdVersionPatcher.send(writer, live, live.withConversion(conversion));
     }
 
     /** Removes the webhook once no stored object needs it, starting a migration first if necessary. */
     public Removal remove(Resource cached) {
-        if (StorageMigration.of(cached).isPresent()) {
+        if (StorageMigrationProgress.of(cached).isPresent()) {
             return cached.annotation(Crd.STORAGE_PROBLEM).isPresent() ? Removal.BLOCKED : Removal.MIGRATING;
         }
         Crd live = read(cached);
-        if (!CrdConversionWebhook.needsWebhookToRead(live, live.storageVersion())) {
-            CrdPatches.send(writer, live, CrdConversionWebhook.withoutWebhook(live));
+        if (!CrdConversionWebhookEditor.needsWebhookToRead(live, live.storageVersion())) {
+            CrdVersionPatcher.send(writer, live, CrdConversionWebhookEditor.withoutWebhook(live));
             return Removal.DONE;
         }
         if (!StorageMigrator.isAllowed(olm, live)) {
-            if (!StorageMigration.isDisabledBy(live)) {
+            if (!StorageMigrationProgress.isDisabledBy(live)) {
                 // Recorded on the CRD, because the CSV with this setting is about to be deleted.
-                CrdPatches.send(writer, live, live.withAnnotation(Crd.MIGRATION_SKIPPED, "true"));
+                CrdVersionPatcher.send(writer, live, live.withAnnotation(Crd.MIGRATION_SKIPPED, "true"));
             }
             return Removal.MIGRATION_DISABLED;
         }
-        CrdPatches.send(writer, live, StorageMigration.start(live));
+        CrdVersionPatcher.send(writer, live, StorageMigrationProgress.start(live));
         return Removal.MIGRATING;
     }
 
@@ -67,7 +67,7 @@ public record ConversionWebhookPatcher(OlmCaches olm, KubeClient kube, ObjectWri
     private Crd read(Resource cached) {
         return kube.get(BuiltInTypes.CRD, cached.key())
                 .map(Crd::of)
-                .filter(live -> ObjectOwnership.writer(live).equals(ObjectOwnership.writer(cached))
+                .filter(live -> SharedOwnershipMetadata.writer(live).equals(SharedOwnershipMetadata.writer(cached))
                         && live.conversion().equals(Crd.of(cached).conversion()))
                 .orElseThrow(() -> ApiException.conflict(cached.describe() + " has just changed"));
     }

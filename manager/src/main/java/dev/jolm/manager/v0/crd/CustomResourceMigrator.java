@@ -2,14 +2,14 @@ package dev.jolm.manager.v0.crd;
 
 import dev.jolm.api.ApiType;
 import dev.jolm.api.Crd;
-import dev.jolm.api.DisplayText;
 import dev.jolm.api.InputException;
 import dev.jolm.api.Json;
 import dev.jolm.api.KubeObject;
 import dev.jolm.api.ObjectKey;
+import dev.jolm.api.UntrustedTextFormatter;
+import dev.jolm.engine.crd.CrdSchemaDiff;
 import dev.jolm.engine.crd.PrunedFieldFinder;
-import dev.jolm.engine.crd.SchemaDiff;
-import dev.jolm.engine.crd.StorageMigration;
+import dev.jolm.engine.crd.StorageMigrationProgress;
 import dev.jolm.kube.ApiException;
 import dev.jolm.kube.KubeClient;
 import java.util.List;
@@ -21,11 +21,11 @@ final class CustomResourceMigrator {
 
     private final KubeClient kube;
     private final Crd crd;
-    private final StorageMigration migration;
+    private final StorageMigrationProgress migration;
     private final ApiType target;
     private final List<String> versionsAtRisk;
 
-    CustomResourceMigrator(KubeClient kube, Crd crd, StorageMigration migration) {
+    CustomResourceMigrator(KubeClient kube, Crd crd, StorageMigrationProgress migration) {
         this.kube = kube;
         this.crd = crd;
         this.migration = migration;
@@ -33,7 +33,7 @@ final class CustomResourceMigrator {
         this.versionsAtRisk = crd.storedVersions().stream()
                 .filter(version -> !version.equals(migration.to()) && crd.serves(version))
                 .filter(version -> crd.hasWebhook()
-                        || !SchemaDiff.lostFields(crd.pruningSchema(version), crd.pruningSchema(migration.to()))
+                        || !CrdSchemaDiff.lostFields(crd.pruningSchema(version), crd.pruningSchema(migration.to()))
                                 .isEmpty())
                 .toList();
     }
@@ -46,7 +46,7 @@ final class CustomResourceMigrator {
                 List<String> lost = lostValues(key, version);
                 if (!lost.isEmpty()) {
                     throw new InputException(migration.to() + " would drop values of " + object + " ("
-                            + DisplayText.oneLine(DisplayText.list(lost, VALUES_NAMED))
+                            + UntrustedTextFormatter.oneLine(UntrustedTextFormatter.list(lost, VALUES_NAMED))
                             + "); remove or move those values");
                 }
             }

@@ -4,12 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.api.Crd;
-import dev.jolm.api.DisplayText;
 import dev.jolm.api.Json;
 import dev.jolm.api.KubeObject;
 import dev.jolm.api.ObjectKey;
+import dev.jolm.api.UntrustedTextFormatter;
 import dev.jolm.engine.crd.ConversionLossCheck;
-import dev.jolm.engine.crd.StoredCustomResources;
+import dev.jolm.engine.crd.CustomResourceSource;
 import dev.jolm.kube.ApiException;
 import dev.jolm.kube.KubeClient;
 import dev.jolm.kube.ListOptions;
@@ -19,7 +19,7 @@ import java.util.Optional;
 import java.util.function.Consumer;
 
 /** Lists a CRD's objects from the API server, one page at a time. */
-final class CustomResourceReader implements StoredCustomResources {
+final class CustomResourceReader implements CustomResourceSource {
     private static final int MAX_ERROR_LENGTH = 500;
     private static final int SAMPLE = 50;
 
@@ -92,6 +92,6 @@ final class CustomResourceReader implements StoredCustomResources {
     }
 
     static String describe(ApiException error) {
-        return DisplayText.shorten(DisplayText.oneLine(error.getMessage()), MAX_ERROR_LENGTH);
+        return UntrustedTextFormatter.shorten(UntrustedTextFormatter.oneLine(error.getMessage()), MAX_ERROR_LENGTH);
     }
 }

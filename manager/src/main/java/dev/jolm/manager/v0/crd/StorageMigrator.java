@@ -4,20 +4,20 @@ import dev.jolm.api.BuiltInTypes;
 import dev.jolm.api.Crd;
 import dev.jolm.api.InputException;
 import dev.jolm.api.Json;
-import dev.jolm.api.KubeTime;
+import dev.jolm.api.KubeTimeFormat;
 import dev.jolm.api.ObjectKey;
 import dev.jolm.api.Resource;
 import dev.jolm.api.v0.ClusterServiceVersion;
-import dev.jolm.engine.crd.StorageMigration;
-import dev.jolm.engine.plan.ObjectOwnership;
+import dev.jolm.engine.crd.StorageMigrationProgress;
+import dev.jolm.engine.plan.SharedOwnershipMetadata;
 import dev.jolm.kube.ApiException;
 import dev.jolm.kube.KubeClient;
 import dev.jolm.kube.ListOptions;
-import dev.jolm.kube.control.ParallelRequests;
+import dev.jolm.kube.control.ParallelRequestRunner;
 import dev.jolm.kube.control.Requeue;
 import dev.jolm.kube.write.EventRecorder;
 import dev.jolm.kube.write.ObjectWriter;
-import dev.jolm.manager.cluster.BuiltInCaches;
+import dev.jolm.manager.cluster.KubernetesKindCaches;
 import dev.jolm.manager.cluster.OlmCaches;
 import java.time.Clock;
 import java.time.Duration;
@@ -29,7 +29,7 @@ import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 
-/** Runs the {@link StorageMigration} in a CRD's annotation, in batches. */
+/** Runs the {@link StorageMigrationProgress} in a CRD's annotation, in batches. */
 final class StorageMigrator {
     /**
      * An API server stores objects in the old version until it sees the CRD change. Kubernetes allows the same delay.
@@ -41,7 +41,7 @@ final class StorageMigrator {
     private record Backlog(String since, NavigableSet<ObjectKey> objects) {}
 
     private final OlmCaches olm;
-    private final BuiltInCaches builtIn;
+    private final KubernetesKindCaches builtIn;
     private final KubeClient kube;
     private final ObjectWriter writer;
     private final EventRecorder eventRecorder;
@@ -50,7 +50,7 @@ final class StorageMigrator {
 
     StorageMigrator(
             OlmCaches olm,
-            BuiltInCaches builtIn,
+            KubernetesKindCaches builtIn,
             KubeClient kube,
             ObjectWriter writer,
             EventRecorder eventRecorder,
@@ -75,11 +75,12 @@ final class StorageMigrator {
 
     /** Whether the CRD or one of its users disables migration. A CSV records its Subscription's setting. */
     static boolean isDisabled(OlmCaches olm, Resource crd) {
-        return StorageMigration.isDisabledBy(crd) || users(olm, crd).anyMatch(StorageMigration::isDisabledBy);
+        return StorageMigrationProgress.isDisabledBy(crd)
+                || users(olm, crd).anyMatch(StorageMigrationProgress::isDisabledBy);
     }
 
     private static Stream<ClusterServiceVersion> users(OlmCaches olm, Resource crd) {
-        return ObjectOwnership.listedUsers(crd).stream().flatMap(user -> olm.csvs.get(user).stream());
+        return SharedOwnershipMetadata.listedUsers(crd).stream().flatMap(user -> olm.csvs.get(user).stream());
     }
 
     void forget(ObjectKey crd) {
@@ -91,37 +92,38 @@ final class StorageMigrator {
      *
      * @throws InputException if an object cannot be migrated, with the cause and the remedy
      */
-    Requeue advance(Crd crd, StorageMigration migration) {
+    Requeue advance(Crd crd, StorageMigrationProgress migration) {
         if (!crd.storageVersion().equals(migration.to()) || isDisabled(olm, crd)) {
             return end(crd);
         }
         if (migration.generation() != crd.generation()) {
             // The storage version may have changed in between. Timestamps have a resolution of one second.
-            String now = KubeTime.format(clock.instant().plusSeconds(1));
-            CrdPatches.send(
+            String now = KubeTimeFormat.format(clock.instant().plusSeconds(1));
+            CrdVersionPatcher.send(
                     writer, crd, migration.restart(crd.generation(), now).recordOn(crd));
             return Requeue.after(PROPAGATION);
         }
-        Instant due = KubeTime.parse(migration.since()).orElse(Instant.EPOCH).plus(PROPAGATION);
+        Instant due =
+                KubeTimeFormat.parse(migration.since()).orElse(Instant.EPOCH).plus(PROPAGATION);
         if (clock.instant().isBefore(due)) {
             return Requeue.after(Duration.between(clock.instant(), due));
         }
         NavigableSet<ObjectKey> left = backlog(crd, migration).tailSet(ObjectKey.parse(migration.after()), false);
         List<ObjectKey> batch = left.stream().limit(BATCH).toList();
         var rewriter = new CustomResourceMigrator(kube, crd, migration);
-        ParallelRequests.forEach(batch, rewriter::rewrite);
+        ParallelRequestRunner.forEach(batch, rewriter::rewrite);
         Crd latest = unchanged(crd);
         if (batch.size() == left.size()) {
             return finish(latest, migration, migration.done() + batch.size());
         }
-        StorageMigration further =
+        StorageMigrationProgress further =
                 migration.advance(batch.get(batch.size() - 1).toString(), batch.size(), left.size() - batch.size());
-        CrdPatches.send(writer, latest, further.recordOn(latest));
+        CrdVersionPatcher.send(writer, latest, further.recordOn(latest));
         return Requeue.after(Duration.ZERO);
     }
 
     /** An object that is created after this list is stored in the new version. */
-    private NavigableSet<ObjectKey> backlog(Crd crd, StorageMigration migration) {
+    private NavigableSet<ObjectKey> backlog(Crd crd, StorageMigrationProgress migration) {
         Backlog known = backlogs.get(crd.key());
         if (known != null && known.since.equals(migration.since())) {
             return known.objects;
@@ -150,12 +152,12 @@ final class StorageMigrator {
                 .or(() -> kube.get(BuiltInTypes.CRD, crd.key()).map(Crd::of))
                 .filter(latest -> latest.uid().equals(crd.uid())
                         && latest.generation() == crd.generation()
-                        && StorageMigration.of(latest).equals(StorageMigration.of(crd)))
+                        && StorageMigrationProgress.of(latest).equals(StorageMigrationProgress.of(crd)))
                 .orElseThrow(() -> ApiException.conflict(crd.describe() + " changed during its migration"));
     }
 
     /** The resource version precondition ensures that the storage version is still the migration's target. */
-    private Requeue finish(Crd crd, StorageMigration migration, int count) {
+    private Requeue finish(Crd crd, StorageMigrationProgress migration, int count) {
         Crd trimmed = Crd.of(writer.updateStatus(
                 crd,
                 crd.json().withObject("/status").deepCopy().set("storedVersions", Json.tree(List.of(migration.to())))));
@@ -166,7 +168,7 @@ final class StorageMigrator {
 
     private Requeue end(Crd crd) {
         forget(crd.key());
-        CrdPatches.send(
+        CrdVersionPatcher.send(
                 writer, crd, crd.withAnnotation(Crd.STORAGE_MIGRATION, null).withAnnotation(Crd.STORAGE_PROBLEM, null));
         // A cleanup or a storage version change may be pending.
         return Requeue.after(Duration.ZERO);

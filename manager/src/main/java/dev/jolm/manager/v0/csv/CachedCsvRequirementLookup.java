@@ -9,12 +9,12 @@ import dev.jolm.api.Version;
 import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.v0.CsvPhase;
 import dev.jolm.api.v0.CsvSpec;
+import dev.jolm.engine.csv.CsvRequirementChecker;
 import dev.jolm.engine.csv.CsvRequirementLookup;
-import dev.jolm.engine.csv.CsvRequirements;
 import dev.jolm.engine.render.ApiServiceRenderer;
 import dev.jolm.kube.ApiException;
 import dev.jolm.kube.cache.CacheRegistry;
-import dev.jolm.manager.cluster.BuiltInCaches;
+import dev.jolm.manager.cluster.KubernetesKindCaches;
 import dev.jolm.manager.cluster.RbacCaches;
 import dev.jolm.manager.cluster.RoleBindingIndex;
 import java.util.List;
@@ -26,7 +26,7 @@ import java.util.function.Function;
  */
 final class CachedCsvRequirementLookup implements CsvRequirementLookup {
     private final RbacCaches rbac;
-    private final BuiltInCaches builtIn;
+    private final KubernetesKindCaches builtIn;
     private final CacheRegistry cacheRegistry;
     private final RoleBindingIndex bindingIndex;
     private final Function<String, List<KubeObject>> crdsOfGroup;
@@ -35,7 +35,7 @@ final class CachedCsvRequirementLookup implements CsvRequirementLookup {
 
     CachedCsvRequirementLookup(
             RbacCaches rbac,
-            BuiltInCaches builtIn,
+            KubernetesKindCaches builtIn,
             CacheRegistry cacheRegistry,
             RoleBindingIndex bindingIndex,
             Function<String, List<KubeObject>> crdsOfGroup,
@@ -108,7 +108,7 @@ final class CachedCsvRequirementLookup implements CsvRequirementLookup {
     private boolean wasMet(Gvk api) {
         return csv.status().requirementStatus().stream()
                 .anyMatch(entry -> entry.name().equals(ApiServiceRenderer.name(api))
-                        && CsvRequirements.isMet(entry)
+                        && CsvRequirementChecker.isMet(entry)
                         && (entry.kind().equals(api.kind()) || entry.kind().equals(BuiltInTypes.API_SERVICE.kind())));
     }
 }

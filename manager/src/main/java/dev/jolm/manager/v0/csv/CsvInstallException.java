@@ -5,7 +5,7 @@ import dev.jolm.api.v0.CsvReason;
 import dev.jolm.api.v0.OperatorGroup;
 import dev.jolm.engine.csv.CsvState;
 import dev.jolm.kube.ApiException;
-import dev.jolm.manager.v0.install.ApiRejection;
+import dev.jolm.manager.v0.install.RejectedWriteExplanation;
 import org.jspecify.annotations.Nullable;
 
 /** A failed install, with the reason to report on the CSV. */
@@ -22,7 +22,8 @@ final class CsvInstallException extends RuntimeException {
 
     /** @param write the failed operation, such as {@code write Service a/b} */
     static CsvInstallException of(String write, ApiException cause, OperatorGroup group) {
-        ApiRejection rejection = ApiRejection.of(cause, group, "fix the CSV or the Subscription's spec.config");
+        RejectedWriteExplanation rejection =
+                RejectedWriteExplanation.of(cause, group, "fix the CSV or the Subscription's spec.config");
         CsvReason reason = switch (rejection.kind()) {
             case TRANSIENT, NOT_FOUND -> null;
             case PERMISSION_MISSING, FORBIDDEN -> CsvReason.InstallComponentFailedNoRetry;

@@ -14,24 +14,24 @@ import dev.jolm.catalog.BundleManifests;
 import dev.jolm.engine.csv.CsvComponentHealth;
 import dev.jolm.engine.csv.CsvComponentHealth.Finding;
 import dev.jolm.engine.csv.CsvPhaseHistory;
-import dev.jolm.engine.csv.CsvReplacementView;
-import dev.jolm.engine.csv.RolloutStatus;
-import dev.jolm.engine.group.TargetNamespaces;
+import dev.jolm.engine.csv.CsvReplacementRelations;
+import dev.jolm.engine.csv.DeploymentRolloutChecker;
+import dev.jolm.engine.group.TargetNamespaceCalculator;
 import dev.jolm.engine.render.ApiServiceRenderer;
 import dev.jolm.engine.render.DeploymentOverrides;
 import dev.jolm.engine.render.RenderConfig;
 import dev.jolm.engine.render.RenderedBundle;
-import dev.jolm.engine.render.WebhookDeploymentObjects;
+import dev.jolm.engine.render.WebhookDeploymentObjectRenderer;
 import dev.jolm.kube.ApiException;
 import dev.jolm.manager.v0.diagnosis.PodFailureCache;
+import dev.jolm.manager.v0.install.CsvObjectWriteCollector;
+import dev.jolm.manager.v0.install.CsvObjectWriteCollector.Write;
+import dev.jolm.manager.v0.install.CsvOwnedObjectIndex;
 import dev.jolm.manager.v0.install.CsvReconcileContext;
-import dev.jolm.manager.v0.install.OwnedObjectIndex;
-import dev.jolm.manager.v0.install.PendingCsvWrites;
-import dev.jolm.manager.v0.install.PendingCsvWrites.Write;
-import dev.jolm.manager.v0.install.UpstreamObjectAdoption;
-import dev.jolm.manager.v0.webhook.ConversionWebhooks;
-import dev.jolm.manager.v0.webhook.CsvCertificates;
-import dev.jolm.manager.v0.webhook.OwnedApiServices;
+import dev.jolm.manager.v0.install.UpstreamObjectAdopter;
+import dev.jolm.manager.v0.webhook.ConversionWebhookInstaller;
+import dev.jolm.manager.v0.webhook.CsvServingCertificateProvider;
+import dev.jolm.manager.v0.webhook.OwnedApiServiceChecker;
 import dev.jolm.manager.v0.webhook.WebhookInstaller;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -52,7 +52,7 @@ final class CsvInstaller {
     private final OperatorGroup group;
     private final DeploymentOverrides overrides;
     private final RenderedBundle bundle;
-    private final CsvCertificates certificates;
+    private final CsvServingCertificateProvider certificates;
     private final PodFailureCache failureCache;
     private final Set<String> completed = new HashSet<>();
 
@@ -71,11 +71,13 @@ final class CsvInstaller {
         this.overrides = overrides;
         // The InstallPlan applies the bundle's other manifests, and a manually applied CSV has none.
         this.bundle = RenderedBundle.of(
-                new BundleManifests(csv, List.of()), TargetNamespaces.forCsv(csv, group), RenderConfig.DEFAULT);
-        this.certificates = new CsvCertificates(this.context);
+                new BundleManifests(csv, List.of()),
+                TargetNamespaceCalculator.forCsv(csv, group),
+                RenderConfig.DEFAULT);
+        this.certificates = new CsvServingCertificateProvider(this.context);
     }
 
-    CsvCertificates certificates() {
+    CsvServingCertificateProvider certificates() {
         return certificates;
     }
 
@@ -91,7 +93,7 @@ final class CsvInstaller {
         CsvComponentHealth worst = CsvComponentHealth.worst(
                 Stream.concat(writes(completed).stream().map(Write::health), rollouts.stream()));
         CsvComponentHealth health = worst.equals(CsvComponentHealth.GOOD)
-                ? new OwnedApiServices(context).health(csv.isIn(CsvPhase.Succeeded) && completed.isEmpty())
+                ? new OwnedApiServiceChecker(context).health(csv.isIn(CsvPhase.Succeeded) && completed.isEmpty())
                 : worst;
         return contested.isEmpty()
                 ? health
@@ -103,9 +105,9 @@ final class CsvInstaller {
         boolean wantsPods =
                 entry.spec() == null || entry.spec().path("replicas").asInt(1) > 0;
         boolean scaledAway = wantsPods
-                && contested.containsKey(PendingCsvWrites.idOf(deployment))
+                && contested.containsKey(CsvObjectWriteCollector.idOf(deployment))
                 && deployment.json().at("/spec/replicas").asInt(1) == 0;
-        return scaledAway ? RolloutStatus.unavailable(deployment) : failureCache.health(csv, deployment);
+        return scaledAway ? DeploymentRolloutChecker.unavailable(deployment) : failureCache.health(csv, deployment);
     }
 
     boolean hasContestedWrites() {
@@ -124,7 +126,7 @@ final class CsvInstaller {
      * @throws CsvInstallException if a write fails
      */
     void install() {
-        ConversionWebhooks.validate(context).ifPresent(message -> {
+        ConversionWebhookInstaller.validate(context).ifPresent(message -> {
             throw new CsvInstallException(CsvReason.InstallComponentFailed, message);
         });
         csv.spec()
@@ -166,7 +168,7 @@ final class CsvInstaller {
                 .or(() -> context.kube().get(BuiltInTypes.DEPLOYMENT, new ObjectKey(csv.namespace(), entry.name())))
                 .filter(found -> !context.lineage().mayAdopt(found))
                 .ifPresent(found -> {
-                    String conflict = CsvReplacementView.owners(found).stream()
+                    String conflict = CsvReplacementRelations.owners(found).stream()
                             .findFirst()
                             .map(owner -> " belongs to CSV " + owner
                                     + "; delete one of the two CSVs, or set spec.replaces to that CSV")
@@ -177,8 +179,8 @@ final class CsvInstaller {
     }
 
     private List<Write> writes(Set<String> except) {
-        var writes = new PendingCsvWrites(context, except);
-        List<WebhookDeploymentObjects> servers = bundle.servers();
+        var writes = new CsvObjectWriteCollector(context, except);
+        List<WebhookDeploymentObjectRenderer> servers = bundle.servers();
         Map<String, RenderConfig.TlsData> issued = new HashMap<>();
         servers.forEach(objects -> certificates
                 .of(objects, writes)
@@ -202,7 +204,7 @@ final class CsvInstaller {
      * added.
      */
     private Runnable deploy(
-            CsvSpec.Deployment entry, RenderedBundle rendered, RenderedBundle asNew, PendingCsvWrites writes) {
+            CsvSpec.Deployment entry, RenderedBundle rendered, RenderedBundle asNew, CsvObjectWriteCollector writes) {
         Optional<WebhookInstaller> webhooks =
                 rendered.server(entry).map(objects -> new WebhookInstaller(context, objects, writes));
         webhooks.ifPresent(WebhookInstaller::prepare);
@@ -210,13 +212,13 @@ final class CsvInstaller {
                 webhooks.map(one -> one.finding(Finding.DEPLOYMENT_MISSING)).orElse(Finding.DEPLOYMENT_MISSING);
         var key = new ObjectKey(csv.namespace(), entry.name());
         boolean current =
-                UpstreamObjectAdoption.adoptUnchanged(context, key, () -> asNew.deployment(entry), overrides, writes)
+                UpstreamObjectAdopter.adoptUnchanged(context, key, () -> asNew.deployment(entry), overrides, writes)
                         || writes.put(rendered.deployment(entry), ifMissing, Finding.OUTDATED);
-        return () -> webhooks.ifPresent(one ->
-                one.wire(current && live(entry).map(RolloutStatus::of).equals(Optional.of(CsvComponentHealth.GOOD))));
+        return () -> webhooks.ifPresent(one -> one.wire(
+                current && live(entry).map(DeploymentRolloutChecker::of).equals(Optional.of(CsvComponentHealth.GOOD))));
     }
 
-    private void removeLeftovers(PendingCsvWrites writes) {
+    private void removeLeftovers(CsvObjectWriteCollector writes) {
 
         Stream.of(
                         context.webhooksAndApiServices().stream(),
@@ -233,10 +235,10 @@ final class CsvInstaller {
                                 .filter(CsvInstaller::servesOnly),
                         context.owned(List.of(context.builtIn().services)).stream()
                                 .filter(service -> servesOnly(service)
-                                        && OwnedObjectIndex.shippedFields(service)
+                                        && CsvOwnedObjectIndex.shippedFields(service)
                                                 .isMissingNode()),
                         ApiServiceRenderer.owned(csv).stream()
-                                .flatMap(name -> WebhookDeploymentObjects.legacy(csv.namespace(), name).stream())
+                                .flatMap(name -> WebhookDeploymentObjectRenderer.legacy(csv.namespace(), name).stream())
                                 .flatMap(old -> context.cacheRegistry().find(old.gvk(), old.key()).stream())
                                 .filter(old -> Labels.owner(old, ClusterServiceVersion.TYPE)
                                         .equals(Optional.of(Labels.ownerKey(csv.key())))))
@@ -244,7 +246,7 @@ final class CsvInstaller {
     }
 
     private static boolean servesOnly(Resource object) {
-        return object.annotation(WebhookDeploymentObjects.SERVES).isPresent();
+        return object.annotation(WebhookDeploymentObjectRenderer.SERVES).isPresent();
     }
 
     private Optional<KubeObject> live(CsvSpec.Deployment entry) {

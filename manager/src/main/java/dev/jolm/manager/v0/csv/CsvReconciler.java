@@ -10,7 +10,7 @@ import dev.jolm.api.upgrade.RollbackAnnotations;
 import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.v0.CsvPhase;
 import dev.jolm.api.v0.CsvReason;
-import dev.jolm.engine.csv.CsvReplacementView;
+import dev.jolm.engine.csv.CsvReplacementRelations;
 import dev.jolm.engine.group.OperatorGroupMembership;
 import dev.jolm.engine.render.DeploymentOverrides;
 import dev.jolm.kube.ApiException;
@@ -22,14 +22,14 @@ import dev.jolm.kube.control.Reconciler;
 import dev.jolm.kube.control.Requeue;
 import dev.jolm.kube.write.EventRecorder;
 import dev.jolm.kube.write.ObjectWriter;
-import dev.jolm.manager.cluster.BuiltInCaches;
+import dev.jolm.manager.cluster.KubernetesKindCaches;
 import dev.jolm.manager.cluster.OlmCaches;
 import dev.jolm.manager.cluster.RbacCaches;
 import dev.jolm.manager.v0.diagnosis.PodFailureCache;
 import dev.jolm.manager.v0.group.OperatorGroupMembershipResolver;
+import dev.jolm.manager.v0.install.CsvOwnedObjectIndex;
 import dev.jolm.manager.v0.install.CsvReconcileContext;
-import dev.jolm.manager.v0.install.OwnedObjectIndex;
-import dev.jolm.manager.v0.install.UpstreamObjectAdoption;
+import dev.jolm.manager.v0.install.UpstreamObjectAdopter;
 import java.time.Clock;
 import java.util.List;
 import java.util.Map;
@@ -43,25 +43,25 @@ public final class CsvReconciler implements Reconciler {
 
     private final OlmCaches olm;
     private final RbacCaches rbac;
-    private final BuiltInCaches builtIn;
+    private final KubernetesKindCaches builtIn;
     private final CacheRegistry cacheRegistry;
     private final KubeClient kube;
     private final ObjectWriter writer;
     private final EventRecorder eventRecorder;
     private final Clock clock;
     private final OperatorGroupMembershipResolver members;
-    private final CsvCleanup cleanup;
+    private final CsvResourceCleaner cleanup;
     private final PodFailureCache failureCache;
-    private final OwnedObjectIndex ownedObjects;
+    private final CsvOwnedObjectIndex ownedObjects;
 
-    private final ClusterProxySettings proxy;
+    private final OpenShiftProxyWatcher proxy;
     private final Function<String, List<KubeObject>> crdsOfGroup;
 
     /** @param releaseBundleObjects transfers a deleted CSV's shared objects to the CSVs that still use them */
     public CsvReconciler(
             OlmCaches olm,
             RbacCaches rbac,
-            BuiltInCaches builtIn,
+            KubernetesKindCaches builtIn,
             CacheRegistry cacheRegistry,
             KubeClient kube,
             ObjectWriter writer,
@@ -81,10 +81,10 @@ public final class CsvReconciler implements Reconciler {
         this.clock = clock;
         this.members = members;
 
-        this.ownedObjects = new OwnedObjectIndex(rbac, builtIn);
-        this.cleanup =
-                new CsvCleanup(rbac, builtIn, kube, writer, eventRecorder, clock, ownedObjects, releaseBundleObjects);
-        this.proxy = new ClusterProxySettings(builtIn, kube);
+        this.ownedObjects = new CsvOwnedObjectIndex(rbac, builtIn);
+        this.cleanup = new CsvResourceCleaner(
+                rbac, builtIn, kube, writer, eventRecorder, clock, ownedObjects, releaseBundleObjects);
+        this.proxy = new OpenShiftProxyWatcher(builtIn, kube);
         this.crdsOfGroup = builtIn.crds.index(crd -> List.of(Crd.of(crd).group()));
     }
 
@@ -101,7 +101,7 @@ public final class CsvReconciler implements Reconciler {
 
     @Override
     public void watch(ReconcileTriggers triggers) {
-        var csvTriggers = new CsvTriggers(olm, rbac, builtIn);
+        var csvTriggers = new CsvWatchEventMapper(olm, rbac, builtIn);
         csvTriggers.watchCsvs(triggers);
         csvTriggers.watchObjects(triggers, ownedObjects, proxy);
         csvTriggers.watchRbac(triggers, rbac.bindings);
@@ -119,7 +119,7 @@ public final class CsvReconciler implements Reconciler {
             return finalizeDeletion(csv);
         } else if (!csv.hasReason(CsvReason.Copied)
                 && !isTerminating(csv.namespace())
-                && !UpstreamObjectAdoption.isSuperseded(builtIn, csv)) {
+                && !UpstreamObjectAdopter.isSuperseded(builtIn, csv)) {
             return RollbackAnnotations.withdrawnFor(csv, olm.originals(csv.namespace()))
                     .map(kept -> withdraw(csv, kept))
                     .orElseGet(() -> advance(csv));
@@ -151,11 +151,11 @@ public final class CsvReconciler implements Reconciler {
         OperatorGroupMembership membership = members.check(found);
         ClusterServiceVersion csv;
         try {
-            csv = CsvMetadataSync.update(olm, writer, found, membership);
+            csv = CsvObjectMetaUpdater.update(olm, writer, found, membership);
         } catch (ApiException e) {
             if (e.isContested()) {
                 // The operator is still repaired while another client keeps changing its CSV's metadata.
-                sync(CsvMetadataSync.withAnnotations(olm, found, membership), membership);
+                sync(CsvObjectMetaUpdater.withAnnotations(olm, found, membership), membership);
             }
             throw e;
         }
@@ -164,8 +164,8 @@ public final class CsvReconciler implements Reconciler {
     }
 
     private Requeue sync(ClusterServiceVersion csv, OperatorGroupMembership membership) {
-        var overrides = new DeploymentOverrides(CsvMetadataSync.config(csv), proxy.status());
-        return new CsvSync(
+        var overrides = new DeploymentOverrides(CsvObjectMetaUpdater.config(csv), proxy.status());
+        return new CsvStateMachineRunner(
                         contextOf(csv),
                         membership,
                         members,
@@ -183,7 +183,7 @@ public final class CsvReconciler implements Reconciler {
     }
 
     private CsvReconcileContext contextOf(ClusterServiceVersion csv) {
-        var lineage = new CsvReplacementView(
+        var lineage = new CsvReplacementRelations(
                 csv,
                 olm.originals(csv.namespace()),
                 one -> ownedObjects.of(one.key(), List.of(builtIn.deployments)).stream()

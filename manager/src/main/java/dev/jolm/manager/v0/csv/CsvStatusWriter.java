@@ -2,16 +2,16 @@ package dev.jolm.manager.v0.csv;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.api.Json;
-import dev.jolm.api.KubeTime;
+import dev.jolm.api.KubeTimeFormat;
 import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.v0.CsvPhase;
 import dev.jolm.api.v0.CsvReason;
 import dev.jolm.api.v0.CsvStatus;
 import dev.jolm.engine.csv.CsvPhaseHistory;
 import dev.jolm.engine.csv.CsvState;
-import dev.jolm.engine.csv.DeploymentProblem;
+import dev.jolm.engine.csv.DeploymentProblemAnnotation;
 import dev.jolm.kube.write.EventRecorder;
-import dev.jolm.kube.write.IndependentWrites;
+import dev.jolm.kube.write.IndependentWriteRunner;
 import dev.jolm.kube.write.ObjectWriter;
 import dev.jolm.manager.certificate.ServingCertificate;
 import java.time.Clock;
@@ -68,20 +68,20 @@ final class CsvStatusWriter {
             Clock clock,
             List<CsvStatus.Requirement> requirements,
             Optional<ServingCertificate> issued) {
-        String now = KubeTime.format(clock.instant());
+        String now = KubeTimeFormat.format(clock.instant());
         ObjectNode status = Json.tree(CsvPhaseHistory.after(csv.status(), states, clock.instant()), ObjectNode.class);
         if (!requirements.equals(csv.status().requirementStatus())) {
             status.put("lastUpdateTime", now).set("requirementStatus", Json.tree(requirements));
         }
         issued.ifPresent(certificate ->
-                status.put("certsLastUpdated", now).put("certsRotateAt", KubeTime.format(certificate.renewAt())));
+                status.put("certsLastUpdated", now).put("certsRotateAt", KubeTimeFormat.format(certificate.renewAt())));
         // Binding to the record drops empty fields, so that the result compares equal whoever wrote the status.
         CsvStatus wanted = Json.bind(status, CsvStatus.class, "status");
-        Optional<DeploymentProblem> problem = now().problem();
-        IndependentWrites.run(
+        Optional<DeploymentProblemAnnotation> problem = now().problem();
+        IndependentWriteRunner.run(
                 () -> problem.flatMap(found -> found.annotationFor(csv, wanted.message()))
-                        .ifPresent(
-                                value -> writer.annotate(csv, Map.of(DeploymentProblem.ANNOTATION, value), List.of())),
+                        .ifPresent(value ->
+                                writer.annotate(csv, Map.of(DeploymentProblemAnnotation.ANNOTATION, value), List.of())),
                 () -> {
                     if (!wanted.equals(csv.status())) {
                         writer.status(csv, wanted);
@@ -89,7 +89,7 @@ final class CsvStatusWriter {
                     }
                 });
         if (problem.isEmpty()) {
-            writer.annotate(csv, Map.of(), List.of(DeploymentProblem.ANNOTATION));
+            writer.annotate(csv, Map.of(), List.of(DeploymentProblemAnnotation.ANNOTATION));
         }
     }
 

@@ -7,9 +7,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.jolm.api.BuiltInTypes;
 import dev.jolm.api.KubeObject;
 import dev.jolm.api.Resource;
-import dev.jolm.engine.diagnosis.DeniedRequest;
-import dev.jolm.engine.diagnosis.DeploymentPods;
+import dev.jolm.engine.diagnosis.DeploymentPodDiagnostics;
 import dev.jolm.engine.diagnosis.PodDiagnosisLookups;
+import dev.jolm.engine.diagnosis.RbacDenial;
 import dev.jolm.kube.ApiException;
 import dev.jolm.kube.KubeClient;
 import dev.jolm.kube.ListOptions;
@@ -43,7 +43,8 @@ final class DeploymentPodWatcher implements AutoCloseable {
         this.kube = kube;
         this.uid = deployment.uid();
         this.onChange = onChange;
-        ListOptions listOptions = ListOptions.in(deployment.namespace()).labelled(DeploymentPods.selector(deployment));
+        ListOptions listOptions =
+                ListOptions.in(deployment.namespace()).labelled(DeploymentPodDiagnostics.selector(deployment));
         this.replicaSets = new TemporaryWatch(kube, BuiltInTypes.REPLICA_SET, listOptions.onlyMetadata(), onChange);
         this.pods = new TemporaryWatch(kube, BuiltInTypes.POD, listOptions, onChange);
     }
@@ -52,8 +53,9 @@ final class DeploymentPodWatcher implements AutoCloseable {
         return uid.equals(deployment.uid());
     }
 
-    DeploymentPods workload(Resource deployment) {
-        DeploymentPods deploymentPods = DeploymentPods.of(deployment, replicaSets.objects(), pods.objects());
+    DeploymentPodDiagnostics workload(Resource deployment) {
+        DeploymentPodDiagnostics deploymentPods =
+                DeploymentPodDiagnostics.of(deployment, replicaSets.objects(), pods.objects());
         Set<String> current = deploymentPods.pods().stream().map(Resource::uid).collect(toSet());
         tails.keySet().removeIf(source -> !current.contains(source.podUid));
         List.copyOf(eventsByPod.keySet()).stream()
@@ -62,7 +64,7 @@ final class DeploymentPodWatcher implements AutoCloseable {
         return deploymentPods;
     }
 
-    PodDiagnosisLookups evidence(Instant now, List<DeniedRequest> earlier) {
+    PodDiagnosisLookups evidence(Instant now, List<RbacDenial> earlier) {
         return new PodDiagnosisLookups() {
             @Override
             public Instant now() {
@@ -85,12 +87,12 @@ final class DeploymentPodWatcher implements AutoCloseable {
             }
 
             @Override
-            public boolean confirms(DeniedRequest denial) {
+            public boolean confirms(RbacDenial denial) {
                 return denial.isStillDenied(BuiltInTypes.ACCESS_REVIEW, kube::create);
             }
 
             @Override
-            public List<DeniedRequest> earlierDenials() {
+            public List<RbacDenial> earlierDenials() {
                 return earlier;
             }
         };

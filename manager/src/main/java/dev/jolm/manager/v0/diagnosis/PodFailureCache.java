@@ -4,9 +4,9 @@ import dev.jolm.api.ObjectKey;
 import dev.jolm.api.Resource;
 import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.engine.csv.CsvComponentHealth;
-import dev.jolm.engine.csv.DeploymentProblem;
-import dev.jolm.engine.csv.RolloutStatus;
-import dev.jolm.engine.diagnosis.DeploymentPods;
+import dev.jolm.engine.csv.DeploymentProblemAnnotation;
+import dev.jolm.engine.csv.DeploymentRolloutChecker;
+import dev.jolm.engine.diagnosis.DeploymentPodDiagnostics;
 import dev.jolm.engine.diagnosis.PodFailure;
 import java.util.List;
 import java.util.Map;
@@ -33,21 +33,21 @@ public final class PodFailureCache {
 
     /** The rollout status of one of a CSV's Deployments, and what blocks it. */
     public CsvComponentHealth health(ClusterServiceVersion csv, Resource deployment) {
-        CsvComponentHealth rollout = RolloutStatus.of(deployment);
+        CsvComponentHealth rollout = DeploymentRolloutChecker.of(deployment);
         boolean good = rollout.equals(CsvComponentHealth.GOOD);
         if (rollout.finding() == CsvComponentHealth.Finding.UNSETTLED || deployment.isDeleting()) {
             return rollout;
         }
-        Optional<DeploymentProblem> problem = DeploymentPods.admissionFailure(deployment)
+        Optional<DeploymentProblemAnnotation> problem = DeploymentPodDiagnostics.admissionFailure(deployment)
                 .filter(refused -> !good)
                 .or(() -> cause(deployment))
-                .map(podFailure -> new DeploymentProblem(deployment.name(), podFailure.problem()))
+                .map(podFailure -> new DeploymentProblemAnnotation(deployment.name(), podFailure.problem()))
                 // After a restart, keep the problem in the CSV's status until the pods have been diagnosed again.
-                .or(() -> DeploymentProblem.of(csv)
+                .or(() -> DeploymentProblemAnnotation.of(csv)
                         .filter(reported -> !good
                                 && !diagnoses.containsKey(deployment.key())
                                 && reported.deployment().equals(deployment.name())));
-        return problem.map((good ? RolloutStatus.unavailable(deployment) : rollout)::causedBy)
+        return problem.map((good ? DeploymentRolloutChecker.unavailable(deployment) : rollout)::causedBy)
                 .orElse(rollout);
     }
 

@@ -8,10 +8,10 @@ import dev.jolm.engine.group.OperatorGroupMembership;
 import dev.jolm.kube.cache.CacheRegistry;
 import dev.jolm.kube.control.ReconcileTriggers;
 import dev.jolm.kube.write.ObjectWriter;
-import dev.jolm.manager.cluster.BuiltInCaches;
+import dev.jolm.manager.cluster.KubernetesKindCaches;
 import dev.jolm.manager.cluster.OlmCaches;
 import dev.jolm.manager.cluster.RbacCaches;
-import dev.jolm.manager.tenant.TenantAuthorizer;
+import dev.jolm.manager.tenant.TenantCatalogAuthorizer;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
@@ -19,21 +19,21 @@ import java.util.function.UnaryOperator;
 /** Determines a CSV's OperatorGroup membership. All reconcilers share one instance. */
 public final class OperatorGroupMembershipResolver {
     private final OlmCaches olm;
-    private final TenantAuthorizer tenantAuthorizer;
+    private final TenantCatalogAuthorizer tenantAuthorizer;
     private final ProvidedApiTracker apiTracker;
-    private final TargetNamespaceRbac namespaceRbac;
+    private final TargetNamespaceRbacCalculator namespaceRbac;
 
     public OperatorGroupMembershipResolver(
             OlmCaches olm,
             RbacCaches rbac,
-            BuiltInCaches builtIn,
+            KubernetesKindCaches builtIn,
             CacheRegistry cacheRegistry,
             ObjectWriter writer,
-            TenantAuthorizer tenantAuthorizer) {
+            TenantCatalogAuthorizer tenantAuthorizer) {
         this.tenantAuthorizer = tenantAuthorizer;
         this.olm = olm;
         this.apiTracker = new ProvidedApiTracker(olm, writer);
-        this.namespaceRbac = new TargetNamespaceRbac(olm, rbac, builtIn, cacheRegistry);
+        this.namespaceRbac = new TargetNamespaceRbacCalculator(olm, rbac, builtIn, cacheRegistry);
     }
 
     /**
@@ -82,7 +82,7 @@ public final class OperatorGroupMembershipResolver {
                 group -> apiTracker.competingCsvs(group).stream().map(keyForCsv).toList());
     }
 
-    public TargetNamespaceRbac rbac() {
+    public TargetNamespaceRbacCalculator rbac() {
         return namespaceRbac;
     }
 

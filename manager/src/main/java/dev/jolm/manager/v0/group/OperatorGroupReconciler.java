@@ -6,13 +6,13 @@ import dev.jolm.api.ObjectKey;
 import dev.jolm.api.Resource;
 import dev.jolm.api.v0.OperatorGroup;
 import dev.jolm.engine.group.OperatorGroupStatusCalculator;
-import dev.jolm.engine.group.TargetNamespaces;
+import dev.jolm.engine.group.TargetNamespaceCalculator;
 import dev.jolm.kube.control.ReconcileTriggers;
 import dev.jolm.kube.control.Reconciler;
 import dev.jolm.kube.control.Requeue;
-import dev.jolm.kube.write.IndependentWrites;
+import dev.jolm.kube.write.IndependentWriteRunner;
 import dev.jolm.kube.write.ObjectWriter;
-import dev.jolm.manager.cluster.BuiltInCaches;
+import dev.jolm.manager.cluster.KubernetesKindCaches;
 import dev.jolm.manager.cluster.OlmCaches;
 import dev.jolm.manager.cluster.RbacCaches;
 import java.time.Clock;
@@ -25,7 +25,7 @@ import java.util.function.Function;
 public final class OperatorGroupReconciler implements Reconciler {
     private final OlmCaches olm;
     private final RbacCaches rbac;
-    private final BuiltInCaches builtIn;
+    private final KubernetesKindCaches builtIn;
     private final ObjectWriter writer;
     private final Clock clock;
     private final ProvidedApiTracker apiTracker;
@@ -34,7 +34,7 @@ public final class OperatorGroupReconciler implements Reconciler {
     public OperatorGroupReconciler(
             OlmCaches olm,
             RbacCaches rbac,
-            BuiltInCaches builtIn,
+            KubernetesKindCaches builtIn,
             ObjectWriter writer,
             Clock clock,
             OperatorGroupMembershipResolver members) {
@@ -44,7 +44,7 @@ public final class OperatorGroupReconciler implements Reconciler {
         this.writer = writer;
         this.clock = clock;
         this.apiTracker = members.claims();
-        this.groupsBySelectorUse = olm.groups.index(group -> List.of(TargetNamespaces.bySelector(group)));
+        this.groupsBySelectorUse = olm.groups.index(group -> List.of(TargetNamespaceCalculator.bySelector(group)));
     }
 
     @Override
@@ -69,7 +69,7 @@ public final class OperatorGroupReconciler implements Reconciler {
                 builtIn.namespaces,
                 (before, after) -> !before.labels().equals(after.labels()),
                 namespace -> groupsBySelectorUse.apply(true).stream()
-                        .filter(group -> TargetNamespaces.selects(group, namespace))
+                        .filter(group -> TargetNamespaceCalculator.selects(group, namespace))
                         .map(Resource::key)
                         .toList());
     }
@@ -79,7 +79,7 @@ public final class OperatorGroupReconciler implements Reconciler {
         olm.groups.get(key).ifPresent(group -> {
             Optional<KubeObject> account =
                     rbac.serviceAccounts.get(key.namespace(), group.spec().serviceAccountName());
-            IndependentWrites.run(
+            IndependentWriteRunner.run(
                     () -> writer.status(
                             group,
                             OperatorGroupStatusCalculator.of(

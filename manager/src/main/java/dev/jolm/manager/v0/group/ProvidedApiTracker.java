@@ -3,7 +3,7 @@ package dev.jolm.manager.v0.group;
 import static java.util.stream.Collectors.toSet;
 
 import dev.jolm.api.Gvk;
-import dev.jolm.api.KubeTime;
+import dev.jolm.api.KubeTimeFormat;
 import dev.jolm.api.Labels;
 import dev.jolm.api.ObjectKey;
 import dev.jolm.api.Resource;
@@ -15,7 +15,7 @@ import dev.jolm.engine.group.OperatorGroupMembership;
 import dev.jolm.engine.group.OperatorGroupMembershipChecks;
 import dev.jolm.engine.group.ProvidedApiClaims;
 import dev.jolm.engine.group.ProvidedApisAnnotation;
-import dev.jolm.engine.group.TargetNamespaces;
+import dev.jolm.engine.group.TargetNamespaceCalculator;
 import dev.jolm.kube.ApiException;
 import dev.jolm.kube.control.KeyedLocks;
 import dev.jolm.kube.write.ObjectWriter;
@@ -45,7 +45,7 @@ final class ProvidedApiTracker {
 
     private record Claim(OperatorGroup group, Set<Gvk> apis) {
         boolean competesWith(Claim other) {
-            return TargetNamespaces.overlap(group, other.group)
+            return TargetNamespaceCalculator.overlap(group, other.group)
                     && !Collections.disjoint(
                             ProvidedApisAnnotation.kinds(apis), ProvidedApisAnnotation.kinds(other.apis));
         }
@@ -54,7 +54,7 @@ final class ProvidedApiTracker {
     ProvidedApiTracker(OlmCaches olm, ObjectWriter writer) {
         this.olm = olm;
         this.writer = writer;
-        this.groupsReaching = olm.groups.index(TargetNamespaces::withOwnNamespace);
+        this.groupsReaching = olm.groups.index(TargetNamespaceCalculator::withOwnNamespace);
         this.groupsListing = olm.groups.index(ProvidedApiTracker::listedKinds);
         this.csvsProviding = olm.csvs.index(ProvidedApiTracker::kinds);
     }
@@ -166,15 +166,17 @@ final class ProvidedApiTracker {
                 .filter(other -> !other.namespace().equals(group.namespace()))
                 .forEach(other -> others.put(other.key(), other));
         return others.values().stream()
-                .filter(other ->
-                        TargetNamespaces.overlap(group, other) && !Collections.disjoint(listedKinds(other), kinds))
+                .filter(other -> TargetNamespaceCalculator.overlap(group, other)
+                        && !Collections.disjoint(listedKinds(other), kinds))
                 .map(this::claimsOf)
                 .toList();
     }
 
     /** The OperatorGroups that are global or share a namespace with this one. */
     private Stream<OperatorGroup> overlapping(OperatorGroup group) {
-        return Stream.concat(Stream.of(TargetNamespaces.ALL), TargetNamespaces.withOwnNamespace(group).stream())
+        return Stream.concat(
+                        Stream.of(TargetNamespaceCalculator.ALL),
+                        TargetNamespaceCalculator.withOwnNamespace(group).stream())
                 .flatMap(namespace -> groupsReaching.apply(namespace).stream());
     }
 
@@ -200,7 +202,7 @@ final class ProvidedApiTracker {
                                 .filter(subscription -> subscription
                                         .text("/status/installedCSV")
                                         .equals(csv.name())))
-                .flatMap(object -> KubeTime.parse(object.text("/metadata/creationTimestamp")).stream())
+                .flatMap(object -> KubeTimeFormat.parse(object.text("/metadata/creationTimestamp")).stream())
                 .min(Comparator.naturalOrder())
                 .orElse(Instant.MAX);
     }

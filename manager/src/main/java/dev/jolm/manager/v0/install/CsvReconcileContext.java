@@ -3,12 +3,12 @@ package dev.jolm.manager.v0.install;
 import dev.jolm.api.KubeObject;
 import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.v0.OperatorGroup;
-import dev.jolm.engine.csv.CsvReplacementView;
+import dev.jolm.engine.csv.CsvReplacementRelations;
 import dev.jolm.kube.KubeClient;
 import dev.jolm.kube.cache.CacheRegistry;
 import dev.jolm.kube.cache.ObjectCache;
 import dev.jolm.kube.write.ObjectWriter;
-import dev.jolm.manager.cluster.BuiltInCaches;
+import dev.jolm.manager.cluster.KubernetesKindCaches;
 import dev.jolm.manager.cluster.OlmCaches;
 import dev.jolm.manager.cluster.RbacCaches;
 import java.time.Clock;
@@ -19,13 +19,13 @@ import java.util.stream.Stream;
 public record CsvReconcileContext(
         OlmCaches olm,
         RbacCaches rbac,
-        BuiltInCaches builtIn,
+        KubernetesKindCaches builtIn,
         CacheRegistry cacheRegistry,
         KubeClient kube,
         Clock clock,
-        OwnedObjectIndex ownedObjects,
+        CsvOwnedObjectIndex ownedObjects,
         ClusterServiceVersion csv,
-        CsvReplacementView lineage,
+        CsvReplacementRelations lineage,
         ObjectWriter writer) {
 
     /** A context that writes as the OperatorGroup's ServiceAccount, if it has one. */
@@ -60,7 +60,7 @@ public record CsvReconcileContext(
     }
 
     /** The kinds, other than CRDs, that make the API server call an operator. */
-    public static List<ObjectCache<KubeObject>> webhookAndApiServiceCaches(BuiltInCaches builtIn) {
+    public static List<ObjectCache<KubeObject>> webhookAndApiServiceCaches(KubernetesKindCaches builtIn) {
         return List.of(builtIn.validatingWebhooks, builtIn.mutatingWebhooks, builtIn.apiServices);
     }
 }

@@ -5,7 +5,7 @@ import dev.jolm.api.Hashes;
 import dev.jolm.api.KubeObject;
 import dev.jolm.api.Resource;
 import dev.jolm.engine.render.BundleObjectKind;
-import dev.jolm.engine.render.WebhookDeploymentObjects;
+import dev.jolm.engine.render.WebhookDeploymentObjectRenderer;
 import dev.jolm.kube.ApiException;
 import dev.jolm.kube.write.ObjectWriter;
 import java.util.List;
@@ -14,7 +14,7 @@ import java.util.function.Consumer;
 
 /**
  * Applies an operator's objects, both shipped and generated. If an immutable field such as a selector or roleRef
- * changes, the object is recreated, unless it can hold user data. {@link ApiRejection} explains the exceptions. CRDs go
+ * changes, the object is recreated, unless it can hold user data. {@link RejectedWriteExplanation} explains the exceptions. CRDs go
  * through the CRD gate instead.
  */
 public record ObjectApplier(ObjectWriter writer) {
@@ -69,7 +69,7 @@ public record ObjectApplier(ObjectWriter writer) {
         return BundleObjectKind.of(desired.gvk())
                         .filter(BundleObjectKind::holdsData)
                         .isPresent()
-                && desired.annotation(WebhookDeploymentObjects.SERVES).isEmpty();
+                && desired.annotation(WebhookDeploymentObjectRenderer.SERVES).isEmpty();
     }
 
     private boolean isValidAsNew(Resource desired) {

@@ -3,32 +3,33 @@ package dev.jolm.manager.v0.operator;
 import dev.jolm.api.ApiType;
 import dev.jolm.api.ObjectKey;
 import dev.jolm.api.v0.OperatorCondition;
-import dev.jolm.engine.group.ConditionOverridePolicy;
+import dev.jolm.engine.group.ConditionOverrideAdmissionPolicy;
 import dev.jolm.kube.cache.CacheRegistry;
 import dev.jolm.kube.control.FairExecutor;
 import dev.jolm.kube.control.ReconcileTriggers;
 import dev.jolm.kube.control.Reconciler;
 import dev.jolm.kube.control.Requeue;
-import dev.jolm.kube.write.IndependentWrites;
+import dev.jolm.kube.write.IndependentWriteRunner;
 import dev.jolm.kube.write.ObjectWriter;
-import dev.jolm.manager.cluster.BuiltInCaches;
+import dev.jolm.manager.cluster.KubernetesKindCaches;
 import dev.jolm.manager.cluster.OlmCaches;
 import java.util.List;
 
-/** Reconciles {@link ConditionOverridePolicy} once an OperatorCondition exists, if the cluster supports admission policies. */
+/** Reconciles {@link ConditionOverrideAdmissionPolicy} once an OperatorCondition exists, if the cluster supports admission policies. */
 public final class ConditionOverridePolicyReconciler implements Reconciler {
-    private static final ObjectKey KEY = ObjectKey.cluster(ConditionOverridePolicy.NAME);
+    private static final ObjectKey KEY = ObjectKey.cluster(ConditionOverrideAdmissionPolicy.NAME);
     private static final ObjectKey CRD = ObjectKey.cluster(
             OperatorCondition.TYPE.plural() + "." + OperatorCondition.TYPE.gvk().group());
-    private static final List<ApiType> KINDS = List.of(ConditionOverridePolicy.POLICY, ConditionOverridePolicy.BINDING);
+    private static final List<ApiType> KINDS =
+            List.of(ConditionOverrideAdmissionPolicy.POLICY, ConditionOverrideAdmissionPolicy.BINDING);
 
     private final OlmCaches olm;
-    private final BuiltInCaches builtIn;
+    private final KubernetesKindCaches builtIn;
     private final CacheRegistry cacheRegistry;
     private final ObjectWriter writer;
 
     public ConditionOverridePolicyReconciler(
-            OlmCaches olm, BuiltInCaches builtIn, CacheRegistry cacheRegistry, ObjectWriter writer) {
+            OlmCaches olm, KubernetesKindCaches builtIn, CacheRegistry cacheRegistry, ObjectWriter writer) {
         this.olm = olm;
         this.builtIn = builtIn;
         this.cacheRegistry = cacheRegistry;
@@ -57,12 +58,16 @@ public final class ConditionOverridePolicyReconciler implements Reconciler {
 
     @Override
     public Requeue reconcile(ObjectKey key) {
-        if (cacheRegistry.apis().find(ConditionOverridePolicy.POLICY.gvk()).isPresent()) {
+        if (cacheRegistry
+                .apis()
+                .find(ConditionOverrideAdmissionPolicy.POLICY.gvk())
+                .isPresent()) {
             KINDS.forEach(cacheRegistry::watching);
             builtIn.crds
                     .get(CRD)
                     .filter(crd -> !crd.isDeleting())
-                    .ifPresent(crd -> IndependentWrites.forEach(ConditionOverridePolicy.objects(crd), writer::apply));
+                    .ifPresent(crd -> IndependentWriteRunner.forEach(
+                            ConditionOverrideAdmissionPolicy.objects(crd), writer::apply));
         }
         return Requeue.ON_CHANGE;
     }

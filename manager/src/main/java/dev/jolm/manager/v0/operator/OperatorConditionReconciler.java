@@ -14,9 +14,9 @@ import dev.jolm.kube.control.ReconcileTriggers;
 import dev.jolm.kube.control.Reconciler;
 import dev.jolm.kube.control.Requeue;
 import dev.jolm.kube.write.EventRecorder;
-import dev.jolm.kube.write.IndependentWrites;
+import dev.jolm.kube.write.IndependentWriteRunner;
 import dev.jolm.kube.write.ObjectWriter;
-import dev.jolm.manager.cluster.BuiltInCaches;
+import dev.jolm.manager.cluster.KubernetesKindCaches;
 import dev.jolm.manager.cluster.OlmCaches;
 import dev.jolm.manager.cluster.RbacCaches;
 import dev.jolm.manager.v0.install.ObjectApplier;
@@ -27,7 +27,7 @@ import java.util.Optional;
 public final class OperatorConditionReconciler implements Reconciler {
     private final OlmCaches olm;
     private final RbacCaches rbac;
-    private final BuiltInCaches builtIn;
+    private final KubernetesKindCaches builtIn;
     private final CacheRegistry cacheRegistry;
     private final ObjectWriter writer;
     private final EventRecorder eventRecorder;
@@ -35,7 +35,7 @@ public final class OperatorConditionReconciler implements Reconciler {
     public OperatorConditionReconciler(
             OlmCaches olm,
             RbacCaches rbac,
-            BuiltInCaches builtIn,
+            KubernetesKindCaches builtIn,
             CacheRegistry cacheRegistry,
             ObjectWriter writer,
             EventRecorder eventRecorder) {
@@ -76,13 +76,13 @@ public final class OperatorConditionReconciler implements Reconciler {
                     : Requeue.ON_CHANGE;
         }
         Optional<ClusterServiceVersion> csv = olm.csvs.get(key).filter(found -> !found.isCopy() && !found.isDeleting());
-        IndependentWrites.run(
+        IndependentWriteRunner.run(
                 () -> csv.ifPresent(found -> writer.apply(OperatorConditionRenderer.condition(found))),
                 () -> olm.operatorConditions
                         .get(key)
                         .filter(condition -> !condition.isDeleting()
                                 && (csv.isPresent() || condition.owners().isEmpty()))
-                        .ifPresent(condition -> IndependentWrites.run(
+                        .ifPresent(condition -> IndependentWriteRunner.run(
                                 () -> writer.status(condition, OperatorConditionRenderer.status(condition)),
                                 () -> grantAccess(condition))));
         return Requeue.ON_CHANGE;
@@ -100,7 +100,7 @@ public final class OperatorConditionReconciler implements Reconciler {
                                 "NameTaken",
                                 "the operator cannot write its conditions because " + foreign.describe()
                                         + " belongs to something else; rename that object"),
-                        () -> IndependentWrites.forEach(access, new ObjectApplier(writer)::apply));
+                        () -> IndependentWriteRunner.forEach(access, new ObjectApplier(writer)::apply));
     }
 
     private static boolean isForeign(Resource object) {

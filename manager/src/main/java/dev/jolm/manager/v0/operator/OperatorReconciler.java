@@ -6,7 +6,7 @@ import dev.jolm.api.Labels;
 import dev.jolm.api.ObjectKey;
 import dev.jolm.api.Resource;
 import dev.jolm.api.v0.Operator;
-import dev.jolm.engine.group.ComponentLabel;
+import dev.jolm.engine.group.OperatorComponentLabel;
 import dev.jolm.engine.group.OperatorStatusCalculator;
 import dev.jolm.kube.KubeClient;
 import dev.jolm.kube.cache.CacheRegistry;
@@ -14,7 +14,7 @@ import dev.jolm.kube.control.ReconcileTriggers;
 import dev.jolm.kube.control.Reconciler;
 import dev.jolm.kube.control.Requeue;
 import dev.jolm.kube.write.ObjectWriter;
-import dev.jolm.manager.cluster.BuiltInCaches;
+import dev.jolm.manager.cluster.KubernetesKindCaches;
 import dev.jolm.manager.cluster.OlmCaches;
 import dev.jolm.manager.cluster.RbacCaches;
 import java.time.Duration;
@@ -33,14 +33,14 @@ public final class OperatorReconciler implements Reconciler {
     private final CacheRegistry cacheRegistry;
     private final KubeClient kube;
     private final ObjectWriter writer;
-    private final OperatorComponents components;
+    private final OperatorComponentIndex components;
     private final Function<String, List<Resource>> labelled;
     private final Function<String, List<Operator>> operatorsSelecting;
 
     public OperatorReconciler(
             OlmCaches olm,
             RbacCaches rbac,
-            BuiltInCaches builtIn,
+            KubernetesKindCaches builtIn,
             CacheRegistry cacheRegistry,
             KubeClient kube,
             ObjectWriter writer) {
@@ -48,9 +48,11 @@ public final class OperatorReconciler implements Reconciler {
         this.cacheRegistry = cacheRegistry;
         this.kube = kube;
         this.writer = writer;
-        this.components = new OperatorComponents(olm, rbac, builtIn);
-        this.labelled = components.index(object -> ComponentLabel.on(object).keySet());
-        this.operatorsSelecting = olm.operators.index(operator -> List.of(ComponentLabel.forOperator(operator.name())));
+        this.components = new OperatorComponentIndex(olm, rbac, builtIn);
+        this.labelled =
+                components.index(object -> OperatorComponentLabel.on(object).keySet());
+        this.operatorsSelecting =
+                olm.operators.index(operator -> List.of(OperatorComponentLabel.forOperator(operator.name())));
     }
 
     @Override
@@ -68,19 +70,19 @@ public final class OperatorReconciler implements Reconciler {
         triggers.on(olm.operators);
         components.watch(
                 triggers,
-                object -> ComponentLabel.on(object).keySet().stream()
+                object -> OperatorComponentLabel.on(object).keySet().stream()
                         .flatMap(this::operators)
                         .toList());
     }
 
     @Override
     public Requeue reconcile(ObjectKey key) {
-        String label = ComponentLabel.forOperator(key.name());
+        String label = OperatorComponentLabel.forOperator(key.name());
         List<Resource> parts = labelled.apply(label);
-        var lifetime = new OperatorObjectRetention(cacheRegistry, kube, label, parts);
+        var lifetime = new OperatorObjectRetentionPolicy(cacheRegistry, kube, label, parts);
         Resource operator = olm.operators.get(key).orElse(null);
         if (operator == null) {
-            if (!ComponentLabel.operator(label).equals(Optional.of(key.name())) || !lifetime.shouldCreate()) {
+            if (!OperatorComponentLabel.operator(label).equals(Optional.of(key.name())) || !lifetime.shouldCreate()) {
                 return Requeue.ON_CHANGE;
             }
             ObjectNode made = Operator.TYPE.newObject("", key.name()).set("spec", Json.object());
@@ -99,7 +101,7 @@ public final class OperatorReconciler implements Reconciler {
     /** Users may create Operators whose names are longer than their label. */
     private Stream<ObjectKey> operators(String label) {
         return Stream.concat(
-                        ComponentLabel.operator(label).stream(),
+                        OperatorComponentLabel.operator(label).stream(),
                         operatorsSelecting.apply(label).stream().map(Resource::name))
                 .distinct()
                 .map(ObjectKey::cluster);

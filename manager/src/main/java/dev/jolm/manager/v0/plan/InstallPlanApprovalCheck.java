@@ -3,11 +3,11 @@ package dev.jolm.manager.v0.plan;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.api.Json;
 import dev.jolm.api.Resource;
-import dev.jolm.api.upgrade.RemovedFields;
+import dev.jolm.api.upgrade.RemovedCrdFields;
 import dev.jolm.api.v0.InstallPlan;
 import dev.jolm.api.v0.Subscription;
-import dev.jolm.engine.plan.ApprovalTerms;
-import dev.jolm.engine.plan.PlanSteps;
+import dev.jolm.engine.plan.InstallPlanStalenessCheck;
+import dev.jolm.engine.plan.InstallPlanStepConverter;
 import dev.jolm.kube.write.ObjectWriter;
 import dev.jolm.manager.cluster.OlmCaches;
 import java.util.List;
@@ -29,7 +29,7 @@ record InstallPlanApprovalCheck(OlmCaches olm, ObjectWriter writer, InstallPlan 
 
     /** Whether the pins, holds and reviews are unchanged since the plan's approval was evaluated. */
     boolean approvalTermsUnchanged() {
-        return ApprovalTerms.areCurrent(plan, olm.subscriptions.in(plan.namespace()));
+        return InstallPlanStalenessCheck.areCurrent(plan, olm.subscriptions.in(plan.namespace()));
     }
 
     /** Whether the plan has not started and its Subscriptions no longer request what it installs. */
@@ -37,7 +37,7 @@ record InstallPlanApprovalCheck(OlmCaches olm, ObjectWriter writer, InstallPlan 
         List<Subscription> all = olm.subscriptions.in(plan.namespace());
         return plan.status().startTime().isEmpty()
                 && (subscriptions().stream().allMatch(Resource::isDeleting)
-                        || PlanSteps.releases(plan.status()).stream()
+                        || InstallPlanStepConverter.releases(plan.status()).stream()
                                 .anyMatch(release ->
                                         !release.dependency() && all.stream().noneMatch(release::isFor)));
     }
@@ -47,12 +47,12 @@ record InstallPlanApprovalCheck(OlmCaches olm, ObjectWriter writer, InstallPlan 
         boolean turnedManual = !plan.spec().approval().equals(InstallPlan.MANUAL)
                 && subscriptions().stream().anyMatch(Subscription::needsApproval);
         boolean started = !plan.status().startTime().isEmpty()
-                && RemovedFields.listedOn(plan).isEmpty();
+                && RemovedCrdFields.listedOn(plan).isEmpty();
         return started || (plan.spec().approved() && !turnedManual);
     }
 
     /** Whether the removal of these CRD fields is approved. */
-    boolean approves(RemovedFields removed) {
+    boolean approves(RemovedCrdFields removed) {
         return plan.spec().approved() && removed.areListedOn(plan);
     }
 
@@ -61,8 +61,8 @@ record InstallPlanApprovalCheck(OlmCaches olm, ObjectWriter writer, InstallPlan 
      *
      * @return the updated plan
      */
-    InstallPlan listRemovedFields(Optional<RemovedFields> removed) {
-        if (removed.equals(RemovedFields.listedOn(plan))
+    InstallPlan listRemovedFields(Optional<RemovedCrdFields> removed) {
+        if (removed.equals(RemovedCrdFields.listedOn(plan))
                 || (plan.spec().approved() && removed.stream().allMatch(found -> found.areListedOn(plan)))) {
             return plan;
         }
@@ -75,8 +75,8 @@ record InstallPlanApprovalCheck(OlmCaches olm, ObjectWriter writer, InstallPlan 
                 },
                 // The Subscriptions' approval settings then apply again.
                 () -> patch.withObject("/metadata/annotations")
-                        .putNull(RemovedFields.FIELDS_ANNOTATION)
-                        .putNull(RemovedFields.MESSAGE_ANNOTATION));
+                        .putNull(RemovedCrdFields.FIELDS_ANNOTATION)
+                        .putNull(RemovedCrdFields.MESSAGE_ANNOTATION));
         return InstallPlan.of(writer.patch(plan, patch).json());
     }
 }

@@ -7,23 +7,23 @@ import dev.jolm.api.Crd;
 import dev.jolm.api.Json;
 import dev.jolm.api.Labels;
 import dev.jolm.api.Resource;
-import dev.jolm.api.upgrade.RemovedFields;
+import dev.jolm.api.upgrade.RemovedCrdFields;
 import dev.jolm.api.upgrade.RollbackAnnotations;
 import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.v0.StepStatus;
-import dev.jolm.engine.csv.CsvReplacementView;
-import dev.jolm.engine.plan.PlanFinding;
+import dev.jolm.engine.csv.CsvReplacementRelations;
+import dev.jolm.engine.plan.InstallPlanProblem;
 import dev.jolm.engine.plan.RenderedRelease;
 import dev.jolm.engine.plan.ResolvedRelease;
-import dev.jolm.engine.plan.UnservedApiFindings;
+import dev.jolm.engine.plan.UnservedApiDiagnostics;
 import dev.jolm.engine.render.BundleObject;
 import dev.jolm.kube.ApiException;
-import dev.jolm.kube.control.ParallelRequests;
+import dev.jolm.kube.control.ParallelRequestRunner;
 import dev.jolm.kube.write.EventRecorder;
 import dev.jolm.kube.write.ObjectWriter;
 import dev.jolm.manager.metrics.ManagerMetrics;
-import dev.jolm.manager.v0.bundle.BundleObjectDecision;
-import dev.jolm.manager.v0.crd.CrdGateResult;
+import dev.jolm.manager.v0.bundle.BundleObjectApplyDecision;
+import dev.jolm.manager.v0.crd.CrdWriteCheckResult;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -33,15 +33,18 @@ import java.util.function.Predicate;
 
 /** Runs the pending steps of an InstallPlan: all CRDs first, then each release's CSV and the objects that it owns. */
 final class InstallPlanExecutor {
-    private final PlanAttemptContext context;
+    private final InstallPlanExecutionContext context;
     private final EventRecorder eventRecorder;
-    private final StepProgress progress;
-    private final List<CrdGateResult> crds;
+    private final InstallPlanStepTracker progress;
+    private final List<CrdWriteCheckResult> crds;
     private final ManagerMetrics metrics;
 
     /** @param crds the preflight results for the CRDs */
     InstallPlanExecutor(
-            PlanAttemptContext context, EventRecorder eventRecorder, List<CrdGateResult> crds, ManagerMetrics metrics) {
+            InstallPlanExecutionContext context,
+            EventRecorder eventRecorder,
+            List<CrdWriteCheckResult> crds,
+            ManagerMetrics metrics) {
         this.crds = crds;
         this.context = context;
         this.eventRecorder = eventRecorder;
@@ -56,23 +59,23 @@ final class InstallPlanExecutor {
      * @return whether there are any migrations
      */
     boolean startMigrations() {
-        List<CrdGateResult> migrating =
+        List<CrdWriteCheckResult> migrating =
                 crds.stream().filter(crd -> crd.migration().isPresent()).toList();
-        for (CrdGateResult crd : migrating) {
+        for (CrdWriteCheckResult crd : migrating) {
             try {
                 applyCrd(context.writer(), crd, Map.of());
             } catch (ApiException e) {
-                throw new PlanStoppedException(
+                throw new InstallPlanStoppedException(
                         context.rejected(e, crd.bundleObject(), crd.csv().name()));
             }
         }
         return !migrating.isEmpty();
     }
 
-    /** Throws {@link PlanStoppedException} or a transient {@link ApiException} if a step fails. */
+    /** Throws {@link InstallPlanStoppedException} or a transient {@link ApiException} if a step fails. */
     void run() {
         context.releases()
-                .forEach(planned -> ParallelRequests.forEach(planned.crds(), crd -> installCrd(planned, crd)));
+                .forEach(planned -> ParallelRequestRunner.forEach(planned.crds(), crd -> installCrd(planned, crd)));
         context.releases().forEach(this::install);
         context.releases().forEach(planned -> planned.crds().forEach(crd -> observe(planned, crd)));
     }
@@ -83,7 +86,7 @@ final class InstallPlanExecutor {
             progress.mark(planned, crd, StepStatus.Unknown);
         }
         step(planned, crd, writer -> {
-            CrdGateResult checked = crds.stream()
+            CrdWriteCheckResult checked = crds.stream()
                     .filter(change ->
                             change.bundleObject().equals(crd) && change.csv().equals(planned.csv()))
                     .findFirst()
@@ -94,10 +97,10 @@ final class InstallPlanExecutor {
         });
     }
 
-    private CrdGateResult applyCrd(ObjectWriter writer, CrdGateResult checked, Map<String, String> labels) {
-        Predicate<RemovedFields> approved =
+    private CrdWriteCheckResult applyCrd(ObjectWriter writer, CrdWriteCheckResult checked, Map<String, String> labels) {
+        Predicate<RemovedCrdFields> approved =
                 new InstallPlanApprovalCheck(context.olm(), context.managerWriter(), context.plan())::approves;
-        CrdGateResult done = context.objects()
+        CrdWriteCheckResult done = context.objects()
                 .crds()
                 .install(
                         context.objects().writerFor(writer, checked.bundleObject(), checked.csv()),
@@ -105,7 +108,7 @@ final class InstallPlanExecutor {
                         labels,
                         approved);
         if (!done.findings().isEmpty()) {
-            throw new PlanStoppedException(done.findings().get(0));
+            throw new InstallPlanStoppedException(done.findings().get(0));
         }
         if (!done.blockingFindings().isEmpty()
                 || !done.removedFields().stream().allMatch(approved)
@@ -180,8 +183,8 @@ final class InstallPlanExecutor {
      */
     private void withdrawSuccessors(ClusterServiceVersion csv) {
         List<ClusterServiceVersion> present = context.olm().originals(csv.namespace());
-        Function<ClusterServiceVersion, CsvReplacementView> lineage =
-                one -> new CsvReplacementView(one, present, other -> false);
+        Function<ClusterServiceVersion, CsvReplacementRelations> lineage =
+                one -> new CsvReplacementRelations(one, present, other -> false);
         // Newest first, so that the replacement chain never has a gap.
         lineage.apply(csv).later().stream()
                 .sorted(comparing(later -> -lineage.apply(later).earlier().size()))
@@ -206,16 +209,17 @@ final class InstallPlanExecutor {
 
     private StepStatus installObject(
             ObjectWriter writer, RenderedRelease planned, BundleObject bundleObject, ClusterServiceVersion csv) {
-        BundleObjectDecision decision = context.objects().install(writer, bundleObject, csv, planned.componentLabels());
+        BundleObjectApplyDecision decision =
+                context.objects().install(writer, bundleObject, csv, planned.componentLabels());
         decision.conflict().ifPresent(finding -> {
-            throw new PlanStoppedException(finding);
+            throw new InstallPlanStoppedException(finding);
         });
         return decision.live() == null ? StepStatus.Created : StepStatus.Present;
     }
 
     private StepStatus skip(RenderedRelease planned, BundleObject bundleObject) {
         if (!bundleObject.bundleKind().isAddOn()) {
-            throw new PlanStoppedException(UnservedApiFindings.of(bundleObject, planned.name()));
+            throw new InstallPlanStoppedException(UnservedApiDiagnostics.of(bundleObject, planned.name()));
         }
         eventRecorder.normal(
                 context.plan(),
@@ -229,12 +233,13 @@ final class InstallPlanExecutor {
             context.builtIn().crds.get(crd.key()).ifPresent(live -> {
                 JsonNode names = live.rawCondition("NamesAccepted");
                 if (names.path("status").asText().equals("False")) {
-                    throw new PlanStoppedException(new PlanFinding(
-                                    PlanFinding.Reason.ObjectConflict,
+                    throw new InstallPlanStoppedException(new InstallPlanProblem(
+                                    InstallPlanProblem.Reason.ObjectConflict,
                                     "the API server does not serve CRD " + crd.name() + " of " + planned.name() + ": "
                                             + names.path("message").asText()
                                             + "; delete the CRD that already uses that name")
-                            .awaiting(PlanFinding.Awaited.apiGroup(Crd.of(crd).group())));
+                            .awaiting(InstallPlanProblem.Awaited.apiGroup(
+                                    Crd.of(crd).group())));
                 }
                 if (live.isTrue("Established")) {
                     progress.mark(planned, crd, StepStatus.Created);
@@ -251,7 +256,7 @@ final class InstallPlanExecutor {
         try {
             progress.mark(planned, object, action.apply(context.writer().warningsTo(warnings::add)));
         } catch (ApiException e) {
-            throw new PlanStoppedException(context.rejected(e, object, planned.name()));
+            throw new InstallPlanStoppedException(context.rejected(e, object, planned.name()));
         }
         if (!warnings.isEmpty()) {
             metrics.planWarning();

@@ -3,7 +3,7 @@ package dev.jolm.manager.v0.plan;
 import dev.jolm.api.Backoff;
 import dev.jolm.api.BuiltInTypes;
 import dev.jolm.api.Crd;
-import dev.jolm.api.KubeTime;
+import dev.jolm.api.KubeTimeFormat;
 import dev.jolm.api.ObjectKey;
 import dev.jolm.api.v0.Condition;
 import dev.jolm.api.v0.InstallPlan;
@@ -11,10 +11,10 @@ import dev.jolm.api.v0.InstallPlanConditionType;
 import dev.jolm.api.v0.InstallPlanPhase;
 import dev.jolm.api.v0.OperatorGroup;
 import dev.jolm.api.v0.StepStatus;
-import dev.jolm.engine.crd.StorageMigration;
-import dev.jolm.engine.group.OperatorGroupChoice;
-import dev.jolm.engine.plan.PlanFinding;
-import dev.jolm.engine.plan.PlanSteps;
+import dev.jolm.engine.crd.StorageMigrationProgress;
+import dev.jolm.engine.group.OperatorGroupLookupResult;
+import dev.jolm.engine.plan.InstallPlanProblem;
+import dev.jolm.engine.plan.InstallPlanStepConverter;
 import dev.jolm.engine.plan.RenderedRelease;
 import dev.jolm.engine.plan.ResolvedRelease;
 import dev.jolm.kube.ApiException;
@@ -24,14 +24,14 @@ import dev.jolm.kube.control.Reconciler;
 import dev.jolm.kube.control.Requeue;
 import dev.jolm.kube.write.EventRecorder;
 import dev.jolm.kube.write.ObjectWriter;
-import dev.jolm.manager.cluster.BuiltInCaches;
+import dev.jolm.manager.cluster.KubernetesKindCaches;
 import dev.jolm.manager.cluster.OlmCaches;
 import dev.jolm.manager.cluster.RbacCaches;
 import dev.jolm.manager.metrics.ManagerMetrics;
 import dev.jolm.manager.source.bundle.BundlePendingException;
-import dev.jolm.manager.source.bundle.BundleReader;
 import dev.jolm.manager.source.bundle.BundleStore;
 import dev.jolm.manager.source.bundle.BundleUnavailableException;
+import dev.jolm.manager.source.bundle.NonBlockingBundleReader;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -44,26 +44,26 @@ public final class InstallPlanReconciler implements Reconciler {
     private static final Backoff RETRY = new Backoff(Duration.ofSeconds(2), Duration.ofMinutes(2));
 
     private final OlmCaches olm;
-    private final BuiltInCaches builtIn;
+    private final KubernetesKindCaches builtIn;
     private final ObjectWriter writer;
     private final EventRecorder eventRecorder;
     private final Clock clock;
     private final BundleStore store;
 
-    private final Preflight preflight;
+    private final InstallPlanPreflightChecker preflight;
     private final ManagerMetrics metrics;
-    private final PlanTriggers planTriggers;
+    private final InstallPlanWatchEventMapper planTriggers;
     private Consumer<ObjectKey> wake = key -> {};
 
     public InstallPlanReconciler(
             OlmCaches olm,
             RbacCaches rbac,
-            BuiltInCaches builtIn,
+            KubernetesKindCaches builtIn,
             ObjectWriter writer,
             EventRecorder eventRecorder,
             Clock clock,
             BundleStore store,
-            Preflight preflight,
+            InstallPlanPreflightChecker preflight,
             ManagerMetrics metrics) {
         this.olm = olm;
         this.builtIn = builtIn;
@@ -74,7 +74,7 @@ public final class InstallPlanReconciler implements Reconciler {
 
         this.preflight = preflight;
         this.metrics = metrics;
-        this.planTriggers = new PlanTriggers(olm, rbac, builtIn, store);
+        this.planTriggers = new InstallPlanWatchEventMapper(olm, rbac, builtIn, store);
     }
 
     @Override
@@ -96,7 +96,7 @@ public final class InstallPlanReconciler implements Reconciler {
     @Override
     public Requeue reconcile(ObjectKey key) {
         planTriggers.forgetUnlessStalled(key);
-        try (BundleReader bundles = store.readerFor(name(), key, () -> wake.accept(key))) {
+        try (NonBlockingBundleReader bundles = store.readerFor(name(), key, () -> wake.accept(key))) {
             return olm.plans
                     .get(key)
                     .filter(plan -> !plan.isDeleting() && !plan.isComplete() && isRunnable(plan))
@@ -106,17 +106,18 @@ public final class InstallPlanReconciler implements Reconciler {
     }
 
     private boolean isRunnable(InstallPlan plan) {
-        List<ResolvedRelease> releases = PlanSteps.releases(plan.status());
+        List<ResolvedRelease> releases = InstallPlanStepConverter.releases(plan.status());
         return !releases.isEmpty()
                 && preconditions(plan).approvalTermsUnchanged()
                 && releases.stream().noneMatch(release -> store.isCatalogLoading(release.bundle()));
     }
 
-    private Requeue advance(InstallPlan plan, BundleReader bundles) {
-        var progress = new StepProgress(plan);
-        OperatorGroupChoice choice = OperatorGroupChoice.of(plan.namespace(), olm.groups.in(plan.namespace()));
-        if (choice instanceof OperatorGroupChoice.Unusable unusable) {
-            return unusable.reason().equals(OperatorGroupChoice.NOT_READY)
+    private Requeue advance(InstallPlan plan, NonBlockingBundleReader bundles) {
+        var progress = new InstallPlanStepTracker(plan);
+        OperatorGroupLookupResult choice =
+                OperatorGroupLookupResult.of(plan.namespace(), olm.groups.in(plan.namespace()));
+        if (choice instanceof OperatorGroupLookupResult.Unusable unusable) {
+            return unusable.reason().equals(OperatorGroupLookupResult.NOT_READY)
                     ? Requeue.ON_CHANGE
                     : report(
                             plan,
@@ -126,7 +127,7 @@ public final class InstallPlanReconciler implements Reconciler {
                                             preconditions(plan).isApproved(),
                                             false));
         }
-        OperatorGroup group = ((OperatorGroupChoice.Usable) choice).group();
+        OperatorGroup group = ((OperatorGroupLookupResult.Usable) choice).group();
         var statuses =
                 new InstallPlanStatusBuilder(plan, progress, group.status().serviceAccountRef(), clock.instant());
         if (preconditions(plan).isUnwanted()) {
@@ -138,7 +139,7 @@ public final class InstallPlanReconciler implements Reconciler {
         }
         try {
             List<RenderedRelease> releases =
-                    RenderedRelease.allOf(PlanSteps.releases(plan.status()), bundles::read, group);
+                    RenderedRelease.allOf(InstallPlanStepConverter.releases(plan.status()), bundles::read, group);
             return attempt(
                     preflight.contextOf(
                             plan,
@@ -146,7 +147,7 @@ public final class InstallPlanReconciler implements Reconciler {
                             preconditions(plan).subscriptions(),
                             releases,
                             progress,
-                            new PlanAttemptContext.EarlierSteps()),
+                            new InstallPlanExecutionContext.EarlierSteps()),
                     statuses);
         } catch (BundlePendingException e) {
             // A failed InstallPlan keeps its cause until the next attempt has a result.
@@ -181,12 +182,12 @@ public final class InstallPlanReconciler implements Reconciler {
                 .flatMap(step ->
                         builtIn.crds.get(ObjectKey.cluster(step.resource().name())).stream())
                 .filter(crd -> crd.annotation(Crd.STORAGE_PROBLEM).isEmpty() && !crd.isDeleting())
-                .flatMap(crd -> StorageMigration.of(crd).map(migration -> migration.describe(crd)).stream())
+                .flatMap(crd -> StorageMigrationProgress.of(crd).map(migration -> migration.describe(crd)).stream())
                 .distinct()
                 .reduce((one, other) -> one + "; " + other);
     }
 
-    private Requeue attempt(PlanAttemptContext context, InstallPlanStatusBuilder statuses) {
+    private Requeue attempt(InstallPlanExecutionContext context, InstallPlanStatusBuilder statuses) {
         PreflightResult checked = preflight.run(context);
         // Check again, because preflight can take a long time.
         InstallPlanApprovalCheck preconditions = preconditions(context.plan());
@@ -205,14 +206,14 @@ public final class InstallPlanReconciler implements Reconciler {
             // Custom resources are not watched, and a user can clear the affected fields at any time, so poll.
             return checked.removedFields().isEmpty()
                     ? requeue
-                    : retryAfter(KubeTime.parse(plan.text("/metadata/creationTimestamp")));
+                    : retryAfter(KubeTimeFormat.parse(plan.text("/metadata/creationTimestamp")));
         }
         if (!checked.objections().isEmpty()) {
             return reportFindings(plan, statuses, checked.objections());
         }
         try {
             return execute(plan, new InstallPlanExecutor(context, eventRecorder, checked.crds(), metrics), statuses);
-        } catch (PlanStoppedException e) {
+        } catch (InstallPlanStoppedException e) {
             planTriggers.stalledBy(plan.key(), List.of(e.finding()));
             return report(
                     plan,
@@ -245,7 +246,8 @@ public final class InstallPlanReconciler implements Reconciler {
                         false));
     }
 
-    private Requeue reportFindings(InstallPlan plan, InstallPlanStatusBuilder statuses, List<PlanFinding> findings) {
+    private Requeue reportFindings(
+            InstallPlan plan, InstallPlanStatusBuilder statuses, List<InstallPlanProblem> findings) {
         planTriggers.stalledBy(plan.key(), findings);
         return report(
                 plan,
@@ -267,7 +269,7 @@ public final class InstallPlanReconciler implements Reconciler {
         if (!status.message().equals(plan.status().message())) {
             eventRecorder.warning(plan, obstructed.get().reason(), status.message());
         }
-        return retryAfter(KubeTime.parse(obstructed.get().lastTransitionTime()));
+        return retryAfter(KubeTimeFormat.parse(obstructed.get().lastTransitionTime()));
     }
 
     private Requeue retryAfter(Optional<Instant> waitingSince) {

@@ -2,26 +2,29 @@ package dev.jolm.manager.v0.plan;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.jolm.api.KubeTime;
+import dev.jolm.api.KubeTimeFormat;
 import dev.jolm.api.v0.Condition;
 import dev.jolm.api.v0.InstallPlan;
 import dev.jolm.api.v0.InstallPlanConditionType;
 import dev.jolm.api.v0.InstallPlanPhase;
 import dev.jolm.api.v0.InstallPlanReason;
 import dev.jolm.api.v0.ObjectReference;
-import dev.jolm.engine.plan.PlanFinding;
+import dev.jolm.engine.plan.InstallPlanProblem;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Builds the next status of an InstallPlan. */
 record InstallPlanStatusBuilder(
-        InstallPlan plan, StepProgress progress, @Nullable ObjectReference account, Instant now) {
+        InstallPlan plan,
+        InstallPlanStepTracker progress,
+        @Nullable ObjectReference account,
+        Instant now) {
 
     private static final int FINDINGS_SHOWN = 8;
 
     /** Only a plan that has not started needs approval. */
-    InstallPlan.Status awaitingApproval(List<PlanFinding> findings) {
+    InstallPlan.Status awaitingApproval(List<InstallPlanProblem> findings) {
         return findings.isEmpty()
                 ? of(InstallPlanPhase.RequiresApproval, false, List.of())
                 : obstructed(InstallPlanPhase.RequiresApproval, false, InstallPlanReason.InstallCheckFailed, findings);
@@ -49,7 +52,7 @@ record InstallPlanStatusBuilder(
                 List.of(Condition.of(InstallPlanConditionType.Installed, true, "", "")));
     }
 
-    InstallPlan.Status failed(List<PlanFinding> findings, boolean started) {
+    InstallPlan.Status failed(List<InstallPlanProblem> findings, boolean started) {
         return obstructed(InstallPlanPhase.Failed, started, InstallPlanReason.InstallComponentFailed, findings);
     }
 
@@ -62,9 +65,9 @@ record InstallPlanStatusBuilder(
     }
 
     private InstallPlan.Status obstructed(
-            InstallPlanPhase phase, boolean started, InstallPlanReason reason, List<PlanFinding> findings) {
+            InstallPlanPhase phase, boolean started, InstallPlanReason reason, List<InstallPlanProblem> findings) {
         String message = findings.stream()
-                        .map(PlanFinding::message)
+                        .map(InstallPlanProblem::message)
                         .limit(FINDINGS_SHOWN)
                         .collect(joining(". Also: "))
                 + (findings.size() > FINDINGS_SHOWN ? ". And " + (findings.size() - FINDINGS_SHOWN) + " more" : "");
@@ -90,7 +93,7 @@ record InstallPlanStatusBuilder(
 
     private InstallPlan.Status of(String phase, boolean started, List<Condition> conditions) {
         InstallPlan.Status earlier = plan.status();
-        String startTime = started && earlier.startTime().isEmpty() ? KubeTime.format(now) : earlier.startTime();
+        String startTime = started && earlier.startTime().isEmpty() ? KubeTimeFormat.format(now) : earlier.startTime();
         String message = conditions.stream().map(Condition::message).findFirst().orElse("");
         return new InstallPlan.Status(
                 phase,

@@ -11,7 +11,7 @@ import dev.jolm.api.Problem;
 import dev.jolm.api.v0.InstallPlan;
 import dev.jolm.api.v0.OperatorGroup;
 import dev.jolm.api.v0.Subscription;
-import dev.jolm.engine.group.OperatorGroupChoice;
+import dev.jolm.engine.group.OperatorGroupLookupResult;
 import dev.jolm.engine.group.OperatorGroupStatusCalculator;
 import dev.jolm.engine.plan.RenderedRelease;
 import dev.jolm.engine.preview.ChangePreview;
@@ -19,21 +19,21 @@ import dev.jolm.engine.preview.PreviewRequest;
 import dev.jolm.kube.KubeClient;
 import dev.jolm.kube.cache.CacheRegistry;
 import dev.jolm.kube.write.ObjectWriter;
-import dev.jolm.manager.cluster.BuiltInCaches;
+import dev.jolm.manager.cluster.KubernetesKindCaches;
 import dev.jolm.manager.cluster.OlmCaches;
 import dev.jolm.manager.cluster.RbacCaches;
-import dev.jolm.manager.source.bundle.BundleReader;
 import dev.jolm.manager.source.bundle.BundleStore;
 import dev.jolm.manager.source.bundle.BundleUnavailableException;
+import dev.jolm.manager.source.bundle.NonBlockingBundleReader;
 import dev.jolm.manager.v0.bundle.BundleObjectInstaller;
 import dev.jolm.manager.v0.copy.CopiedCsvIndex;
-import dev.jolm.manager.v0.crd.CrdGateResult;
-import dev.jolm.manager.v0.csv.ClusterProxySettings;
-import dev.jolm.manager.v0.group.TargetNamespaceRbac;
-import dev.jolm.manager.v0.plan.Preflight;
+import dev.jolm.manager.v0.crd.CrdWriteCheckResult;
+import dev.jolm.manager.v0.csv.OpenShiftProxyWatcher;
+import dev.jolm.manager.v0.group.TargetNamespaceRbacCalculator;
+import dev.jolm.manager.v0.plan.InstallPlanPreflightChecker;
 import dev.jolm.manager.v0.plan.PreflightResult;
-import dev.jolm.manager.v0.subscription.PlanPreviewer;
-import dev.jolm.manager.v0.subscription.PreviewedPlans;
+import dev.jolm.manager.v0.subscription.InstallPlanPreviewer;
+import dev.jolm.manager.v0.subscription.PreviewedInstallPlans;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -49,31 +49,31 @@ public final class PreviewService {
 
     private final OlmCaches olm;
     private final RbacCaches rbac;
-    private final BuiltInCaches builtIn;
+    private final KubernetesKindCaches builtIn;
     private final CacheRegistry cacheRegistry;
     private final KubeClient kube;
     private final ObjectWriter writer;
     private final Clock clock;
     private final BundleStore store;
     private final BundleObjectInstaller objects;
-    private final PlanPreviewer planPreviewer;
-    private final Preflight preflight;
-    private final TargetNamespaceRbac namespaceRbac;
+    private final InstallPlanPreviewer planPreviewer;
+    private final InstallPlanPreflightChecker preflight;
+    private final TargetNamespaceRbacCalculator namespaceRbac;
     private final Set<String> protectedCopyNamespaces;
 
     public PreviewService(
             OlmCaches olm,
             RbacCaches rbac,
-            BuiltInCaches builtIn,
+            KubernetesKindCaches builtIn,
             CacheRegistry cacheRegistry,
             KubeClient kube,
             ObjectWriter writer,
             Clock clock,
             BundleStore store,
             BundleObjectInstaller objects,
-            PlanPreviewer planPreviewer,
-            Preflight preflight,
-            TargetNamespaceRbac namespaceRbac,
+            InstallPlanPreviewer planPreviewer,
+            InstallPlanPreflightChecker preflight,
+            TargetNamespaceRbacCalculator namespaceRbac,
             Set<String> protectedCopyNamespaces) {
         this.olm = olm;
         this.rbac = rbac;
@@ -96,15 +96,16 @@ public final class PreviewService {
         if ((subscription == null) == request.installPlan().isEmpty()) {
             throw new InputException("a preview request must set exactly one of subscription and installPlan");
         }
-        OperatorGroupChoice choice = OperatorGroupChoice.of(namespace, groups(namespace, request.operatorGroup()));
-        if (choice instanceof OperatorGroupChoice.Unusable unusable) {
-            String reason = unusable.reason().equals(OperatorGroupChoice.NOT_READY)
+        OperatorGroupLookupResult choice =
+                OperatorGroupLookupResult.of(namespace, groups(namespace, request.operatorGroup()));
+        if (choice instanceof OperatorGroupLookupResult.Unusable unusable) {
+            String reason = unusable.reason().equals(OperatorGroupLookupResult.NOT_READY)
                     ? ChangePreview.IN_PROGRESS
                     : unusable.reason();
             return failed(namespace, reason, unusable.message());
         }
-        OperatorGroup group = ((OperatorGroupChoice.Usable) choice).group();
-        try (BundleReader bundles = store.readerForRequest(namespace, PULL_TIMEOUT)) {
+        OperatorGroup group = ((OperatorGroupLookupResult.Usable) choice).group();
+        try (NonBlockingBundleReader bundles = store.readerForRequest(namespace, PULL_TIMEOUT)) {
             return preview(
                     subscription == null
                             ? previewPlan(new ObjectKey(namespace, request.installPlan()))
@@ -120,7 +121,7 @@ public final class PreviewService {
         }
     }
 
-    private PreviewedPlans previewPlan(ObjectKey key) {
+    private PreviewedInstallPlans previewPlan(ObjectKey key) {
         InstallPlan plan = kube.get(InstallPlan.TYPE, key)
                 .map(found -> InstallPlan.of(found.json()))
                 .orElseThrow(() -> new InputException(
@@ -129,7 +130,7 @@ public final class PreviewService {
     }
 
     private ChangePreview preview(
-            PreviewedPlans previewedPlans, OperatorGroup group, Viewer viewer, BundleReader bundles) {
+            PreviewedInstallPlans previewedPlans, OperatorGroup group, Viewer viewer, NonBlockingBundleReader bundles) {
         List<Problem> problems = new ArrayList<>(previewedPlans.problems());
         List<Problem> notes = new ArrayList<>(previewedPlans.notes());
         // Do not reveal a bundle that the namespace is not allowed to install.
@@ -142,8 +143,8 @@ public final class PreviewService {
                 || problems.size() > previewedPlans.problems().size()) {
             return ChangePreview.unchanged(group.namespace(), problems, notes);
         }
-        List<Preflight.RenderedPlan> plans = previewedPlans.steps().stream()
-                .map(step -> new Preflight.RenderedPlan(
+        List<InstallPlanPreflightChecker.RenderedPlan> plans = previewedPlans.steps().stream()
+                .map(step -> new InstallPlanPreflightChecker.RenderedPlan(
                         step.plan(), RenderedRelease.allOf(step.releases(), bundles::read, group)))
                 .toList();
         List<PreflightResult> checked = preflight.run(plans, group, previewedPlans.subscriptions());
@@ -151,10 +152,10 @@ public final class PreviewService {
         problems.addAll(
                 0,
                 checked.get(checked.size() - 1).findings().stream()
-                        .map(finding -> PreviewedPlans.atStep(
+                        .map(finding -> PreviewedInstallPlans.atStep(
                                 checked.size(), new Problem(finding.reason().name(), finding.message())))
                         .toList());
-        List<CrdGateResult> crds =
+        List<CrdWriteCheckResult> crds =
                 checked.stream().flatMap(step -> step.crds().stream()).toList();
         crds.stream()
                 .flatMap(crd -> crd.migration().stream())
@@ -178,7 +179,7 @@ public final class PreviewService {
                     "This takes " + previewedPlans.steps().size()
                             + " InstallPlans. Each is checked again before it runs."));
         }
-        JsonNode proxy = ClusterProxySettings.read(builtIn, kube);
+        JsonNode proxy = OpenShiftProxyWatcher.read(builtIn, kube);
         if (!proxy.isEmpty()) {
             notes.add(
                     new Problem(
@@ -187,7 +188,7 @@ public final class PreviewService {
         }
         return new ReleasePreviewBuilder(olm, rbac, bundles, group, previewedPlans.steps(), plans, checked)
                 .preview(
-                        new ObjectChangeCollector(
+                        new ObjectChangePreviewBuilder(
                                 olm,
                                 builtIn,
                                 cacheRegistry,

@@ -4,28 +4,28 @@ import static java.util.Comparator.comparing;
 
 import dev.jolm.api.Problem;
 import dev.jolm.api.Resource;
-import dev.jolm.api.upgrade.PlanHold;
-import dev.jolm.api.upgrade.RemovedFields;
-import dev.jolm.api.upgrade.ReviewedFingerprints;
+import dev.jolm.api.upgrade.InstallPlanApprovalHold;
+import dev.jolm.api.upgrade.RemovedCrdFields;
+import dev.jolm.api.upgrade.ReviewedPlanFingerprints;
 import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.v0.OperatorGroup;
 import dev.jolm.api.v0.Subscription;
 import dev.jolm.engine.permission.EffectivePermissions;
-import dev.jolm.engine.permission.PermissionChange;
+import dev.jolm.engine.permission.PermissionDiff;
 import dev.jolm.engine.permission.PermissionSummaryLine;
-import dev.jolm.engine.plan.PlanFingerprint;
+import dev.jolm.engine.plan.InstallPlanFingerprint;
 import dev.jolm.engine.plan.RenderedRelease;
 import dev.jolm.engine.plan.ResolvedRelease;
 import dev.jolm.engine.preview.ChangePreview;
-import dev.jolm.engine.preview.ImageChange;
-import dev.jolm.engine.preview.PlanPreview;
+import dev.jolm.engine.preview.ImageChangePreview;
+import dev.jolm.engine.preview.InstallPlanPreview;
 import dev.jolm.engine.preview.ReleasePreview;
 import dev.jolm.manager.cluster.OlmCaches;
 import dev.jolm.manager.cluster.RbacCaches;
-import dev.jolm.manager.source.bundle.BundleReader;
-import dev.jolm.manager.v0.plan.Preflight;
+import dev.jolm.manager.source.bundle.NonBlockingBundleReader;
+import dev.jolm.manager.v0.plan.InstallPlanPreflightChecker;
 import dev.jolm.manager.v0.plan.PreflightResult;
-import dev.jolm.manager.v0.subscription.PreviewedPlans;
+import dev.jolm.manager.v0.subscription.PreviewedInstallPlans;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -38,10 +38,10 @@ import java.util.stream.Stream;
 final class ReleasePreviewBuilder {
     private final OlmCaches olm;
     private final RbacCaches rbac;
-    private final BundleReader bundles;
+    private final NonBlockingBundleReader bundles;
     private final OperatorGroup group;
     private final List<ReleasePreview> operators = new ArrayList<>();
-    private final List<PlanPreview> plans = new ArrayList<>();
+    private final List<InstallPlanPreview> plans = new ArrayList<>();
     private final Map<String, PackageChange> byPackage = new LinkedHashMap<>();
 
     /** @param held the combined permissions of all the package's new releases */
@@ -56,10 +56,10 @@ final class ReleasePreviewBuilder {
     ReleasePreviewBuilder(
             OlmCaches olm,
             RbacCaches rbac,
-            BundleReader bundles,
+            NonBlockingBundleReader bundles,
             OperatorGroup group,
-            List<PreviewedPlans.Step> steps,
-            List<Preflight.RenderedPlan> rendered,
+            List<PreviewedInstallPlans.Step> steps,
+            List<InstallPlanPreflightChecker.RenderedPlan> rendered,
             List<PreflightResult> checked) {
         this.olm = olm;
         this.rbac = rbac;
@@ -77,20 +77,23 @@ final class ReleasePreviewBuilder {
         }
     }
 
-    private PlanPreview plan(
-            int number, PreviewedPlans.Step step, List<RenderedRelease> releases, Optional<RemovedFields> removed) {
-        return new PlanPreview(
+    private InstallPlanPreview plan(
+            int number,
+            PreviewedInstallPlans.Step step,
+            List<RenderedRelease> releases,
+            Optional<RemovedCrdFields> removed) {
+        return new InstallPlanPreview(
                 number,
-                PlanFingerprint.of(releases, group),
-                PlanPreview.digestsOf(step.releases()),
-                PlanFingerprint.targets(group),
+                InstallPlanFingerprint.of(releases, group),
+                InstallPlanPreview.digestsOf(step.releases()),
+                InstallPlanFingerprint.targets(group),
                 removed.map(fields -> fields.message()
                                 + step.hold()
                                         .map(any -> ". Also, " + step.approvalReason())
                                         .orElse(""))
                         .orElse(step.approvalReason()),
-                step.hold().map(PlanHold::permissions).orElse(""),
-                removed.map(RemovedFields::fields).orElse(List.of()));
+                step.hold().map(InstallPlanApprovalHold::permissions).orElse(""),
+                removed.map(RemovedCrdFields::fields).orElse(List.of()));
     }
 
     private void add(int step, RenderedRelease planned) {
@@ -130,7 +133,7 @@ final class ReleasePreviewBuilder {
     }
 
     ChangePreview preview(
-            ObjectChangeCollector writes,
+            ObjectChangePreviewBuilder writes,
             List<Subscription> subscriptions,
             List<Problem> problems,
             List<Problem> notes) {
@@ -153,12 +156,13 @@ final class ReleasePreviewBuilder {
                 group.namespace(),
                 operators,
                 plans,
-                new ReviewedFingerprints(
-                                plans.stream().map(PlanPreview::fingerprint).toList())
+                new ReviewedPlanFingerprints(plans.stream()
+                                .map(InstallPlanPreview::fingerprint)
+                                .toList())
                         .toString(),
-                new ImageChange(
-                        ImageChange.between(before, all).added(),
-                        ImageChange.between(before, last).removed()),
+                new ImageChangePreview(
+                        ImageChangePreview.between(before, all).added(),
+                        ImageChangePreview.between(before, last).removed()),
                 writes.crds(),
                 writes.objects(),
                 permissions(),
@@ -172,7 +176,7 @@ final class ReleasePreviewBuilder {
     }
 
     /** Compares each operator separately, because a permission that one already has is still new for another. */
-    private PermissionChange permissions() {
+    private PermissionDiff permissions() {
         List<PermissionSummaryLine> gained = new ArrayList<>();
         List<PermissionSummaryLine> lost = new ArrayList<>();
         byPackage.forEach((name, change) -> {
@@ -184,7 +188,7 @@ final class ReleasePreviewBuilder {
         Comparator<PermissionSummaryLine> dangerousFirst = comparing(line -> !line.isDangerous());
         gained.sort(dangerousFirst);
         lost.sort(dangerousFirst);
-        return new PermissionChange(gained, lost);
+        return new PermissionDiff(gained, lost);
     }
 
     private PermissionSummaryLine attributed(PermissionSummaryLine line, String packageName) {

@@ -8,16 +8,16 @@ import dev.jolm.api.v0.OperatorGroup;
 import dev.jolm.catalog.BundleManifests;
 import dev.jolm.engine.csv.CsvValidator;
 import dev.jolm.engine.group.OperatorConditionRenderer;
-import dev.jolm.engine.group.TargetNamespaces;
+import dev.jolm.engine.group.TargetNamespaceCalculator;
 import dev.jolm.engine.permission.EffectivePermissions;
-import dev.jolm.engine.permission.ExistingRoles;
+import dev.jolm.engine.permission.ExistingRoleLookup;
 import dev.jolm.engine.plan.BundleRef;
 import dev.jolm.engine.render.BundleObject;
 import dev.jolm.engine.render.RenderConfig;
 import dev.jolm.engine.render.RenderedBundle;
-import dev.jolm.engine.render.WebhookDeploymentObjects;
-import dev.jolm.manager.source.bundle.BundleReader;
+import dev.jolm.engine.render.WebhookDeploymentObjectRenderer;
 import dev.jolm.manager.source.bundle.BundleUnavailableException;
+import dev.jolm.manager.source.bundle.NonBlockingBundleReader;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -28,7 +28,7 @@ import java.util.stream.Stream;
  * @param bundleAvailable false if the bundle could not be pulled, so that only the CSV is known
  */
 record RunningRelease(ClusterServiceVersion csv, List<BundleObject> bundleObjects, boolean bundleAvailable) {
-    static RunningRelease of(ClusterServiceVersion csv, BundleReader bundles) {
+    static RunningRelease of(ClusterServiceVersion csv, NonBlockingBundleReader bundles) {
         Optional<BundleManifests> manifests;
         try {
             manifests = BundleRef.of(csv).map(bundles::read);
@@ -51,16 +51,19 @@ record RunningRelease(ClusterServiceVersion csv, List<BundleObject> bundleObject
 
     /** The OperatorCondition, and the objects for webhooks and APIServices. Some may not exist. */
     Stream<KubeObject> generated(OperatorGroup group, RenderConfig config) {
-        List<WebhookDeploymentObjects> servers = CsvValidator.of(csv).isPresent()
+        List<WebhookDeploymentObjectRenderer> servers = CsvValidator.of(csv).isPresent()
                 ? List.of()
-                : RenderedBundle.of(new BundleManifests(csv, List.of()), TargetNamespaces.forCsv(csv, group), config)
+                : RenderedBundle.of(
+                                new BundleManifests(csv, List.of()),
+                                TargetNamespaceCalculator.forCsv(csv, group),
+                                config)
                         .servers();
         return Stream.concat(
                 OperatorConditionRenderer.all(csv).stream(),
                 servers.stream().flatMap(server -> server.all().stream()).map(KubeObject::new));
     }
 
-    EffectivePermissions permissions(OperatorGroup group, ExistingRoles roles) {
+    EffectivePermissions permissions(OperatorGroup group, ExistingRoleLookup roles) {
         return EffectivePermissions.of(
                 csv,
                 bundleObjects.stream().filter(object -> !object.generated()).toList(),

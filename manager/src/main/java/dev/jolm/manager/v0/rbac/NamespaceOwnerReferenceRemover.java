@@ -7,14 +7,14 @@ import dev.jolm.api.Labels;
 import dev.jolm.api.ObjectKey;
 import dev.jolm.api.Resource;
 import dev.jolm.api.v0.ClusterServiceVersion;
-import dev.jolm.engine.plan.ObjectOwnership;
+import dev.jolm.engine.plan.SharedOwnershipMetadata;
 import dev.jolm.kube.KubeClient;
 import dev.jolm.kube.cache.ObjectCache;
 import dev.jolm.kube.control.ReconcileTriggers;
 import dev.jolm.kube.control.Reconciler;
 import dev.jolm.kube.control.Requeue;
 import dev.jolm.kube.write.ObjectWriter;
-import dev.jolm.manager.cluster.BuiltInCaches;
+import dev.jolm.manager.cluster.KubernetesKindCaches;
 import dev.jolm.manager.cluster.OlmCaches;
 import dev.jolm.manager.cluster.RbacCaches;
 import java.util.List;
@@ -31,7 +31,7 @@ public final class NamespaceOwnerReferenceRemover implements Reconciler {
     private final List<ObjectCache<KubeObject>> caches;
 
     public NamespaceOwnerReferenceRemover(
-            OlmCaches olm, RbacCaches rbac, BuiltInCaches builtIn, KubeClient kube, ObjectWriter writer) {
+            OlmCaches olm, RbacCaches rbac, KubernetesKindCaches builtIn, KubeClient kube, ObjectWriter writer) {
         this.olm = olm;
         this.kube = kube;
         this.writer = writer;
@@ -83,7 +83,7 @@ public final class NamespaceOwnerReferenceRemover implements Reconciler {
 
     /** Nothing else would remove an object whose CSV was deleted while no manager was running. */
     private boolean hasOperator(Resource object) {
-        return ObjectOwnership.users(object).stream()
+        return SharedOwnershipMetadata.users(object).stream()
                 .anyMatch(user -> olm.originals(user.namespace()).stream()
                         .anyMatch(csv -> Labels.ownerKey(csv.key()).equals(Labels.ownerKey(user))));
     }

@@ -7,11 +7,11 @@ import dev.jolm.api.Labels;
 import dev.jolm.api.ObjectKey;
 import dev.jolm.api.Resource;
 import dev.jolm.api.v0.OperatorGroup;
-import dev.jolm.engine.group.OperatorGroupRoles;
+import dev.jolm.engine.group.OperatorGroupRoleRenderer;
 import dev.jolm.kube.control.ReconcileTriggers;
 import dev.jolm.kube.control.Reconciler;
 import dev.jolm.kube.control.Requeue;
-import dev.jolm.kube.write.IndependentWrites;
+import dev.jolm.kube.write.IndependentWriteRunner;
 import dev.jolm.kube.write.ObjectWriter;
 import dev.jolm.manager.cluster.OlmCaches;
 import dev.jolm.manager.cluster.RbacCaches;
@@ -64,9 +64,9 @@ public final class OperatorGroupRolesReconciler implements Reconciler {
                 .filter(group -> Labels.ownerKey(group.key()).equals(owner))
                 .findFirst()
                 .ifPresentOrElse(
-                        group -> IndependentWrites.forEach(
-                                OperatorGroupRoles.of(group, olm.originals(group.namespace())), this::write),
-                        () -> IndependentWrites.forEach(rolesOf.apply(owner), writer::delete));
+                        group -> IndependentWriteRunner.forEach(
+                                OperatorGroupRoleRenderer.of(group, olm.originals(group.namespace())), this::write),
+                        () -> IndependentWriteRunner.forEach(rolesOf.apply(owner), writer::delete));
         return Requeue.ON_CHANGE;
     }
 

@@ -14,9 +14,9 @@ import dev.jolm.api.v0.InstallPlanPhase;
 import dev.jolm.api.v0.ObjectReference;
 import dev.jolm.api.v0.Subscription;
 import dev.jolm.catalog.BundleManifests;
-import dev.jolm.engine.group.ComponentLabel;
+import dev.jolm.engine.group.OperatorComponentLabel;
 import dev.jolm.engine.plan.BundleRef;
-import dev.jolm.engine.plan.PlanSteps;
+import dev.jolm.engine.plan.InstallPlanStepConverter;
 import dev.jolm.engine.plan.ResolvedRelease;
 import dev.jolm.engine.render.RenderedBundle;
 import java.util.List;
@@ -37,13 +37,13 @@ final class InstallPlanBuilder {
         return "install-" + Hashes.sha256(identity).substring(0, NAME_HASH_LENGTH);
     }
 
-    static ObjectNode plan(PlanApproval approval, List<ResolvedRelease> releases, long generation) {
+    static ObjectNode plan(ManualApprovalDecision approval, List<ResolvedRelease> releases, long generation) {
         List<Subscription> members = approval.subscriptions();
         ObjectNode plan = InstallPlan.TYPE.newObject(members.get(0).namespace(), name(members, releases, generation));
         members.forEach(member -> OwnerReference.plain(member).addTo(plan));
         releases.forEach(release -> plan.withObject("/metadata/labels")
                 .put(
-                        ComponentLabel.of(
+                        OperatorComponentLabel.of(
                                 release.bundle().packageName(), members.get(0).namespace()),
                         ""));
         // kubectl shows only the first name, so dependencies come last.
@@ -66,7 +66,8 @@ final class InstallPlanBuilder {
             Function<ObjectKey, Optional<CatalogSource>> sources) {
         List<InstallPlan.Step> steps = releases.stream()
                 .flatMap(release ->
-                        PlanSteps.of(release, RenderedBundle.of(manifests.apply(release.bundle()), plan.namespace()))
+                        InstallPlanStepConverter.of(
+                                release, RenderedBundle.of(manifests.apply(release.bundle()), plan.namespace()))
                                 .stream())
                 .toList();
         List<InstallPlan.BundleLookup> lookups = releases.stream()

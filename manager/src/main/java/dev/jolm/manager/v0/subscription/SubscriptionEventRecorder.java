@@ -1,20 +1,21 @@
 package dev.jolm.manager.v0.subscription;
 
 import dev.jolm.api.ObjectKey;
-import dev.jolm.api.upgrade.HistoryEntry;
-import dev.jolm.api.upgrade.PlanHold;
+import dev.jolm.api.upgrade.InstallPlanApprovalHold;
 import dev.jolm.api.upgrade.ReleaseHistory;
+import dev.jolm.api.upgrade.ReleaseHistoryEntry;
 import dev.jolm.api.v0.Condition;
 import dev.jolm.api.v0.Subscription;
 import dev.jolm.api.v0.SubscriptionConditionType;
 import dev.jolm.kube.write.EventRecorder;
-import dev.jolm.manager.cluster.BuiltInCaches;
+import dev.jolm.manager.cluster.KubernetesKindCaches;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Records Events for changes in a Subscription's status. */
-record SubscriptionEventRecorder(BuiltInCaches builtIn, EventRecorder events, Subscription before, Subscription after) {
+record SubscriptionEventRecorder(
+        KubernetesKindCaches builtIn, EventRecorder events, Subscription before, Subscription after) {
     void recordChanges() {
         changed(SubscriptionConditionType.ResolutionFailed)
                 .ifPresent(failure -> builtIn.namespaces
@@ -28,12 +29,13 @@ record SubscriptionEventRecorder(BuiltInCaches builtIn, EventRecorder events, Su
                 .flatMap(type -> changed(type).stream())
                 .forEach(condition -> warn(condition.type(), condition.message()));
         changed(SubscriptionConditionType.UpgradeHeldBack)
-                .filter(held -> PlanHold.REASONS.contains(held.reason()))
+                .filter(held -> InstallPlanApprovalHold.REASONS.contains(held.reason()))
                 .ifPresent(held -> warn(held.reason(), held.message()));
-        List<HistoryEntry> known = ReleaseHistory.abandoned(before);
+        List<ReleaseHistoryEntry> known = ReleaseHistory.abandoned(before);
         ReleaseHistory.abandoned(after).stream()
                 .filter(historyEntry -> !known.contains(historyEntry))
-                .forEach(historyEntry -> warn("UpgradeAbandoned", PinAndRollbackConditions.abandonment(historyEntry)));
+                .forEach(historyEntry ->
+                        warn("UpgradeAbandoned", PinAndRollbackConditionBuilder.abandonment(historyEntry)));
         changed(SubscriptionConditionType.RolledBack)
                 .filter(Condition::holds)
                 .ifPresent(done -> events.normal(before, done.type(), done.message()));

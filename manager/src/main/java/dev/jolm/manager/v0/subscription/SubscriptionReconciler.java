@@ -8,27 +8,27 @@ import dev.jolm.api.upgrade.ReleaseHistory;
 import dev.jolm.api.v0.CatalogConnectionState;
 import dev.jolm.api.v0.CatalogSource;
 import dev.jolm.api.v0.Subscription;
-import dev.jolm.engine.resolve.HoldBackNote;
+import dev.jolm.engine.resolve.UpgradeHeldBackNote;
 import dev.jolm.engine.subscription.NamespaceResolutionInputs;
 import dev.jolm.kube.cache.CacheRegistry;
 import dev.jolm.kube.control.FairExecutor;
-import dev.jolm.kube.control.ReconcileDelays;
+import dev.jolm.kube.control.ReconcileDelayTracker;
 import dev.jolm.kube.control.ReconcileTriggers;
 import dev.jolm.kube.control.Reconciler;
 import dev.jolm.kube.control.Requeue;
 import dev.jolm.kube.write.EventRecorder;
-import dev.jolm.kube.write.IndependentWrites;
+import dev.jolm.kube.write.IndependentWriteRunner;
 import dev.jolm.kube.write.ObjectWriter;
-import dev.jolm.manager.cluster.BuiltInCaches;
+import dev.jolm.manager.cluster.KubernetesKindCaches;
 import dev.jolm.manager.cluster.OlmCaches;
 import dev.jolm.manager.cluster.RbacCaches;
 import dev.jolm.manager.metrics.ManagerMetrics;
 import dev.jolm.manager.source.CatalogStore;
 import dev.jolm.manager.source.bundle.BundlePendingException;
-import dev.jolm.manager.source.bundle.BundleReader;
 import dev.jolm.manager.source.bundle.BundleStore;
-import dev.jolm.manager.v0.bundle.DriftRepairResults;
-import dev.jolm.manager.v0.upstream.PlanAdoption;
+import dev.jolm.manager.source.bundle.NonBlockingBundleReader;
+import dev.jolm.manager.v0.bundle.DriftRepairResultStore;
+import dev.jolm.manager.v0.upstream.UpstreamInstallPlanAdopter;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -59,33 +59,33 @@ public final class SubscriptionReconciler implements Reconciler {
 
     private final OlmCaches olm;
     private final RbacCaches rbac;
-    private final BuiltInCaches builtIn;
+    private final KubernetesKindCaches builtIn;
     private final ObjectWriter writer;
     private final EventRecorder eventRecorder;
     private final Clock clock;
     private final CatalogStore catalogStore;
 
     private final BundleStore store;
-    private final PlanAdoption adoption;
-    private final UserRoleGate userRoles;
-    private final NamespaceSync.Context context;
+    private final UpstreamInstallPlanAdopter adoption;
+    private final UserRolesReadinessGate userRoles;
+    private final NamespaceSubscriptionSyncer.Context context;
     private final AtomicReference<Instant> started = new AtomicReference<>();
     private Consumer<ObjectKey> wake = key -> {};
 
     public SubscriptionReconciler(
             OlmCaches olm,
             RbacCaches rbac,
-            BuiltInCaches builtIn,
+            KubernetesKindCaches builtIn,
             CacheRegistry cacheRegistry,
             ObjectWriter writer,
             EventRecorder eventRecorder,
             Clock clock,
             CatalogStore catalogStore,
             BundleStore store,
-            DriftRepairResults driftReports,
-            ReconcileDelays delays,
-            PlanAdoption adoption,
-            UserRoleGate userRoles,
+            DriftRepairResultStore driftReports,
+            ReconcileDelayTracker delays,
+            UpstreamInstallPlanAdopter adoption,
+            UserRolesReadinessGate userRoles,
             ManagerMetrics metrics,
             String globalNamespace) {
         this.olm = olm;
@@ -99,20 +99,20 @@ public final class SubscriptionReconciler implements Reconciler {
         this.store = store;
         this.adoption = adoption;
         this.userRoles = userRoles;
-        this.context = new NamespaceSync.Context(
+        this.context = new NamespaceSubscriptionSyncer.Context(
                 olm,
                 rbac,
                 clock,
                 new NamespaceResolutionInputsBuilder(olm, cacheRegistry, clock, catalogStore, globalNamespace),
-                new BundleUnpacker(clock::instant),
+                new UnpackedBundleCache(clock::instant),
                 driftReports,
                 delays,
                 metrics);
     }
 
     /** A previewer that shares this reconciler's fetched bundles. */
-    public PlanPreviewer previewer() {
-        return new PlanPreviewer(context);
+    public InstallPlanPreviewer previewer() {
+        return new InstallPlanPreviewer(context);
     }
 
     @Override
@@ -161,14 +161,14 @@ public final class SubscriptionReconciler implements Reconciler {
 
     @Override
     public Requeue reconcile(ObjectKey key) {
-        try (BundleReader bundles = store.readerFor(name(), key, () -> wake.accept(key))) {
+        try (NonBlockingBundleReader bundles = store.readerFor(name(), key, () -> wake.accept(key))) {
             return sync(key.name(), bundles);
         } catch (BundlePendingException e) {
             return Requeue.PENDING;
         }
     }
 
-    private Requeue sync(String namespace, BundleReader bundles) {
+    private Requeue sync(String namespace, NonBlockingBundleReader bundles) {
         List<Subscription> subscriptions = activeSubscriptions(namespace);
         if (subscriptions.isEmpty()) {
             return Requeue.ON_CHANGE;
@@ -182,14 +182,14 @@ public final class SubscriptionReconciler implements Reconciler {
             return Requeue.after(grace.get());
         }
 
-        var plans = new NamespaceInstallPlans(olm, rbac, writer, bundles, subscriptions, clock.instant());
-        var sync = new NamespaceSync(context, plans, subscriptions, bundles);
-        List<SubscriptionSyncResult> syncResults = sync.resolveAndPlan(sources);
-        Map<ObjectKey, UserRoleGate.Result> roles = new HashMap<>();
+        var plans = new NamespaceInstallPlanManager(olm, rbac, writer, bundles, subscriptions, clock.instant());
+        var sync = new NamespaceSubscriptionSyncer(context, plans, subscriptions, bundles);
+        List<SubscriptionStatusInputs> syncResults = sync.resolveAndPlan(sources);
+        Map<ObjectKey, UserRolesReadinessGate.Result> roles = new HashMap<>();
         syncResults.forEach(result -> roles.put(
                 result.subscription().key(),
                 userRoles.check(result.subscription(), result.installed(), SubscriptionStatusBuilder.health(result))));
-        IndependentWrites.run(
+        IndependentWriteRunner.run(
                 () -> writeStatuses(subscriptions, syncResults, roles, plans, sources),
                 plans::removeFinishedReviews,
                 plans::publish,
@@ -213,13 +213,13 @@ public final class SubscriptionReconciler implements Reconciler {
     /** Deletes a generated Subscription that has been replaced, instead of writing its status. */
     private void writeStatuses(
             List<Subscription> subscriptions,
-            List<SubscriptionSyncResult> syncResults,
-            Map<ObjectKey, UserRoleGate.Result> roles,
-            NamespaceInstallPlans plans,
+            List<SubscriptionStatusInputs> syncResults,
+            Map<ObjectKey, UserRolesReadinessGate.Result> roles,
+            NamespaceInstallPlanManager plans,
             List<CatalogSource> sources) {
-        var generated = new GeneratedSubscriptionHandover(olm, writer, eventRecorder, subscriptions);
+        var generated = new GeneratedSubscriptionReplacer(olm, writer, eventRecorder, subscriptions);
         List<Subscription> obsolete = new ArrayList<>();
-        IndependentWrites.forEach(syncResults, syncResult -> {
+        IndependentWriteRunner.forEach(syncResults, syncResult -> {
             Subscription subscription = syncResult.subscription();
             if (generated.isObsolete(syncResult, syncResults)) {
                 obsolete.add(subscription);
@@ -241,7 +241,8 @@ public final class SubscriptionReconciler implements Reconciler {
         obsolete.forEach(generated::delete);
     }
 
-    private Requeue nextCheck(List<SubscriptionSyncResult> syncResults, Collection<UserRoleGate.Result> roles) {
+    private Requeue nextCheck(
+            List<SubscriptionStatusInputs> syncResults, Collection<UserRolesReadinessGate.Result> roles) {
         Stream<Instant> deadlines = Stream.concat(
                 syncResults.stream().flatMap(syncResult -> historyRecorder(syncResult).deadline().stream()),
                 roles.stream().flatMap(result -> result.recheck().stream()));
@@ -271,21 +272,23 @@ public final class SubscriptionReconciler implements Reconciler {
         new SubscriptionEventRecorder(builtIn, eventRecorder, subscription, reported).recordChanges();
     }
 
-    private HistoryRecorder historyRecorder(SubscriptionSyncResult syncResult) {
-        return new HistoryRecorder(syncResult.resolved(), requireNonNull(started.get()));
+    private SubscriptionHistoryRecorder historyRecorder(SubscriptionStatusInputs syncResult) {
+        return new SubscriptionHistoryRecorder(syncResult.resolved(), requireNonNull(started.get()));
     }
 
     private Duration until(Instant due) {
         return Collections.max(List.of(Duration.between(clock.instant(), due), SOONEST_RETRY));
     }
 
-    private Optional<Duration> recheck(SubscriptionSyncResult syncResult) {
-        Optional<Instant> replaceable =
-                syncResult.plan().flatMap(NamespaceInstallPlans::retryDeadline).filter(clock.instant()::isBefore);
+    private Optional<Duration> recheck(SubscriptionStatusInputs syncResult) {
+        Optional<Instant> replaceable = syncResult
+                .plan()
+                .flatMap(NamespaceInstallPlanManager::retryDeadline)
+                .filter(clock.instant()::isBefore);
         if (replaceable.isPresent()) {
             return Optional.of(Collections.min(List.of(until(replaceable.get()), ROLLBACK_RETRY)));
         }
-        if (syncResult.blocker().orElse(null) instanceof InstallPlanBlocker.UnpackFailed failed) {
+        if (syncResult.blocker().orElse(null) instanceof MissingInstallPlanCause.UnpackFailed failed) {
             return Optional.of(until(failed.retryAt()));
         }
         if (syncResult.resolved().needsRollback() && syncResult.blocker().isPresent()) {
@@ -293,7 +296,7 @@ public final class SubscriptionReconciler implements Reconciler {
         }
         return syncResult.blocker().isPresent()
                         || syncResult.resolved().notes().stream()
-                                .anyMatch(note -> note.reason() != HoldBackNote.Reason.Pinned)
+                                .anyMatch(note -> note.reason() != UpgradeHeldBackNote.Reason.Pinned)
                 ? Optional.of(CLUSTER_VERSION_CHECK)
                 : Optional.empty();
     }

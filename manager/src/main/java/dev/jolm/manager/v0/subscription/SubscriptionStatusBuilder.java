@@ -1,6 +1,6 @@
 package dev.jolm.manager.v0.subscription;
 
-import dev.jolm.api.KubeTime;
+import dev.jolm.api.KubeTimeFormat;
 import dev.jolm.api.Problem;
 import dev.jolm.api.Resource;
 import dev.jolm.api.upgrade.ReleaseHistory;
@@ -14,7 +14,7 @@ import dev.jolm.api.v0.SubscriptionConditionType;
 import dev.jolm.api.v0.SubscriptionReason;
 import dev.jolm.api.v0.SubscriptionState;
 import dev.jolm.engine.health.OperatorHealth;
-import dev.jolm.kube.control.ReconcileDelays;
+import dev.jolm.kube.control.ReconcileDelayTracker;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,10 +28,10 @@ final class SubscriptionStatusBuilder {
     private SubscriptionStatusBuilder() {}
 
     static Subscription.Status of(
-            SubscriptionSyncResult syncResult,
-            UserRoleGate.Result roles,
+            SubscriptionStatusInputs syncResult,
+            UserRolesReadinessGate.Result roles,
             ReleaseHistory history,
-            NamespaceInstallPlans plans,
+            NamespaceInstallPlanManager plans,
             List<CatalogSource> sources,
             Instant now) {
         Subscription subscription = syncResult.subscription();
@@ -45,14 +45,14 @@ final class SubscriptionStatusBuilder {
         // A running operator's routine checks may wait for their turn unnoticed.
         Optional<Problem> delay = syncResult
                 .delay()
-                .filter(found -> !health.isReady() || found.reason().equals(ReconcileDelays.RETRYING));
+                .filter(found -> !health.isReady() || found.reason().equals(ReconcileDelayTracker.RETRYING));
         List<Condition> conditions = new ArrayList<>(List.of(
-                CatalogHealthStatus.condition(subscription, sources),
+                CatalogHealthStatusBuilder.condition(subscription, sources),
                 delay.map(health::delayedBy).orElse(health).readyCondition().observedAt(subscription.generation())));
         delay.ifPresent(found -> conditions.add(
                 Condition.of(SubscriptionConditionType.ReconcileDelayed, true, found.reason(), found.message())));
         roles.overdue().ifPresent(conditions::add);
-        conditions.addAll(SubscriptionConditions.of(syncResult));
+        conditions.addAll(SubscriptionConditionBuilder.of(syncResult));
         if (reference != null && !plans.exists(reference.name())) {
             conditions.add(Condition.of(
                     SubscriptionConditionType.InstallPlanMissing,
@@ -60,7 +60,7 @@ final class SubscriptionStatusBuilder {
                     SubscriptionReason.ReferencedInstallPlanNotFound,
                     "InstallPlan " + reference.name() + " was deleted; no action is needed"));
         }
-        conditions.addAll(new PinAndRollbackConditions(syncResult, history).all());
+        conditions.addAll(new PinAndRollbackConditionBuilder(syncResult, history).all());
         Function<String, Subscription.Status> updatedAt = time -> new Subscription.Status(
                 current,
                 syncResult.installed().map(Resource::name).orElse(earlier.installedCSV()),
@@ -72,30 +72,32 @@ final class SubscriptionStatusBuilder {
                         : new Subscription.PlanReference(
                                 reference.apiVersion(), reference.kind(), reference.name(), reference.uid()),
                 plan.isPresent() ? Long.valueOf(plan.get().spec().generation()) : earlier.installPlanGeneration(),
-                CatalogHealthStatus.list(subscription, sources, now),
+                CatalogHealthStatusBuilder.list(subscription, sources, now),
                 Condition.stamp(conditions, earlier.conditions(), now),
                 time);
-        return updatedAt.apply(earlier.lastUpdated()).equals(earlier) ? earlier : updatedAt.apply(KubeTime.format(now));
+        return updatedAt.apply(earlier.lastUpdated()).equals(earlier)
+                ? earlier
+                : updatedAt.apply(KubeTimeFormat.format(now));
     }
 
-    static OperatorHealth health(SubscriptionSyncResult syncResult) {
+    static OperatorHealth health(SubscriptionStatusInputs syncResult) {
         Subscription subscription = syncResult.subscription();
         boolean onlyUpgrades = syncResult.installed().isPresent()
                 && !syncResult.resolved().lacksDependency()
                 && syncResult
                         .plan()
-                        .flatMap(plan -> SubscriptionSyncResult.releaseFor(subscription, plan))
+                        .flatMap(plan -> SubscriptionStatusInputs.releaseFor(subscription, plan))
                         .isPresent();
         return OperatorHealth.assess(
                 subscription,
                 Stream.concat(syncResult.installed().stream(), syncResult.resolved().replaced().stream())
                         .toList(),
-                syncResult.blocker().map(InstallPlanBlocker::problem),
+                syncResult.blocker().map(MissingInstallPlanCause::problem),
                 syncResult.plan(),
                 onlyUpgrades);
     }
 
-    private static SubscriptionState state(SubscriptionSyncResult syncResult, String current) {
+    private static SubscriptionState state(SubscriptionStatusInputs syncResult, String current) {
         if (syncResult.installed().filter(csv -> csv.name().equals(current)).isPresent()) {
             return SubscriptionState.AtLatestKnown;
         }

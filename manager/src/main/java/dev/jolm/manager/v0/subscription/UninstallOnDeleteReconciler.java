@@ -4,14 +4,14 @@ import dev.jolm.api.Labels;
 import dev.jolm.api.ObjectKey;
 import dev.jolm.api.OwnerReference;
 import dev.jolm.api.Resource;
-import dev.jolm.api.upgrade.DuplicateSubscriptions;
+import dev.jolm.api.upgrade.DuplicateSubscriptionPolicy;
 import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.v0.Subscription;
 import dev.jolm.kube.control.ReconcileTriggers;
 import dev.jolm.kube.control.Reconciler;
 import dev.jolm.kube.control.Requeue;
 import dev.jolm.kube.write.EventRecorder;
-import dev.jolm.kube.write.IndependentWrites;
+import dev.jolm.kube.write.IndependentWriteRunner;
 import dev.jolm.kube.write.ObjectWriter;
 import dev.jolm.manager.cluster.OlmCaches;
 import java.util.ArrayList;
@@ -59,7 +59,7 @@ public final class UninstallOnDeleteReconciler implements Reconciler {
         warned.keySet()
                 .removeIf(one -> one.namespace().equals(namespace)
                         && olm.subscriptions.get(one).isEmpty());
-        IndependentWrites.forEach(
+        IndependentWriteRunner.forEach(
                 subscriptions.stream().filter(one -> !one.isDeleting()).toList(), this::syncOwnerReferences);
         return Requeue.ON_CHANGE;
     }
@@ -77,7 +77,7 @@ public final class UninstallOnDeleteReconciler implements Reconciler {
         }
         // All Subscriptions for the package must agree. Otherwise deleting one would uninstall the other's operator.
         boolean wanted = uninstallsOnDelete(subscription)
-                && DuplicateSubscriptions.inEffect(subscription, olm.subscriptions.in(subscription.namespace()))
+                && DuplicateSubscriptionPolicy.inEffect(subscription, olm.subscriptions.in(subscription.namespace()))
                         .stream()
                         .allMatch(UninstallOnDeleteReconciler::uninstallsOnDelete);
         olm.originals(subscription.namespace()).stream()

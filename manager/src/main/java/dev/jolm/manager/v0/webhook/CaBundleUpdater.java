@@ -32,7 +32,8 @@ final class CaBundleUpdater {
 
     /** The webhook configurations, APIServices and CRDs that do not trust this CA yet. */
     List<KubeObject> missingCa(String ca) {
-        return Stream.concat(context.webhooksAndApiServices().stream(), ConversionWebhooks.wired(context).stream())
+        return Stream.concat(
+                        context.webhooksAndApiServices().stream(), ConversionWebhookInstaller.wired(context).stream())
                 .filter(caller -> !patch(caller, ca).isEmpty())
                 .toList();
     }

@@ -5,11 +5,11 @@ import dev.jolm.api.KubeObject;
 import dev.jolm.api.ObjectKey;
 import dev.jolm.engine.csv.CsvComponentHealth;
 import dev.jolm.engine.csv.CsvComponentHealth.Finding;
-import dev.jolm.engine.csv.CsvReplacementView;
+import dev.jolm.engine.csv.CsvReplacementRelations;
 import dev.jolm.engine.render.WebhookDeployment;
-import dev.jolm.engine.render.WebhookDeploymentObjects;
+import dev.jolm.engine.render.WebhookDeploymentObjectRenderer;
+import dev.jolm.manager.v0.install.CsvObjectWriteCollector;
 import dev.jolm.manager.v0.install.CsvReconcileContext;
-import dev.jolm.manager.v0.install.PendingCsvWrites;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -20,10 +20,11 @@ import java.util.stream.Stream;
 public final class WebhookInstaller {
     private final CsvReconcileContext context;
     private final WebhookDeployment server;
-    private final WebhookDeploymentObjects objects;
-    private final PendingCsvWrites writes;
+    private final WebhookDeploymentObjectRenderer objects;
+    private final CsvObjectWriteCollector writes;
 
-    public WebhookInstaller(CsvReconcileContext context, WebhookDeploymentObjects objects, PendingCsvWrites writes) {
+    public WebhookInstaller(
+            CsvReconcileContext context, WebhookDeploymentObjectRenderer objects, CsvObjectWriteCollector writes) {
         this.context = context;
         this.server = objects.server();
         this.objects = objects;
@@ -52,7 +53,7 @@ public final class WebhookInstaller {
                 .services
                 .get(server.service())
                 .filter(live ->
-                        context.lineage().earlier().stream().anyMatch(old -> CsvReplacementView.owns(old, live)))
+                        context.lineage().earlier().stream().anyMatch(old -> CsvReplacementRelations.owns(old, live)))
                 .isEmpty()) {
             writes.put(objects.service(), finding, finding);
         }
@@ -88,6 +89,6 @@ public final class WebhookInstaller {
                 .forEach((name, conversion) -> context.builtIn()
                         .crds
                         .get(ObjectKey.cluster(name))
-                        .ifPresent(crd -> ConversionWebhooks.wire(context, writes, crd, conversion, ready)));
+                        .ifPresent(crd -> ConversionWebhookInstaller.wire(context, writes, crd, conversion, ready)));
     }
 }

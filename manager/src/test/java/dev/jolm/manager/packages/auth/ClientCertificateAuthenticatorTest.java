@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.jolm.manager.packages.ClientCa;
-import dev.jolm.net.tls.CertifiedKey;
+import dev.jolm.net.tls.CertificateKeyPair;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -61,9 +61,9 @@ class ClientCertificateAuthenticatorTest {
 
     @Test
     void anExpiredCertificateOrAServersIsNobody() throws Exception {
-        assertThat(identify(proxies.issue("CN=front-proxy", Duration.ofHours(-1), CertifiedKey.Usage.CLIENT)))
+        assertThat(identify(proxies.issue("CN=front-proxy", Duration.ofHours(-1), CertificateKeyPair.Usage.CLIENT)))
                 .isEmpty();
-        assertThat(identify(clients.issue("CN=carol", Duration.ofHours(1), CertifiedKey.Usage.SERVER)))
+        assertThat(identify(clients.issue("CN=carol", Duration.ofHours(1), CertificateKeyPair.Usage.SERVER)))
                 .isEmpty();
     }
 
@@ -82,7 +82,7 @@ class ClientCertificateAuthenticatorTest {
         assertThatThrownBy(() -> new ClientCertificateAuthenticator(data)).hasMessageContaining("must be a JSON list");
     }
 
-    private Optional<UserInfo> identify(CertifiedKey identity) {
+    private Optional<UserInfo> identify(CertificateKeyPair identity) {
         return new ClientCertificateAuthenticator(data).identify(identity.chain(), headers);
     }
 }

@@ -26,7 +26,7 @@ import dev.jolm.manager.testing.TestBundle;
 import dev.jolm.testkit.FaultInjectingRegistryProxy;
 import dev.jolm.testkit.LocalRegistry;
 import dev.jolm.testkit.TestImage;
-import dev.jolm.testkit.TestLayer;
+import dev.jolm.testkit.TestImageLayerBuilder;
 import java.util.Base64;
 import java.util.Locale;
 import java.util.Random;
@@ -145,7 +145,7 @@ class ImageCatalogIT {
                                     "escape:latest",
                                     TestImage.of(
                                             TestImage.CATALOG_LABELS,
-                                            new TestLayer().file("configs/../../out.yaml", "a: b")))
+                                            new TestImageLayerBuilder().file("configs/../../out.yaml", "a: b")))
                             + "'}");
             TestBundle app = tenant.bundle("app", "1.0.0");
 

@@ -8,11 +8,11 @@ import dev.jolm.api.SourceLocation;
 import dev.jolm.api.memory.MemoryAccount;
 import dev.jolm.api.memory.MemoryBudget;
 import dev.jolm.catalog.Catalog;
+import dev.jolm.catalog.CatalogLoadResult;
 import dev.jolm.catalog.CatalogPackage;
 import dev.jolm.catalog.CatalogProblem;
 import dev.jolm.catalog.DiskSpool;
-import dev.jolm.catalog.LoadedCatalog;
-import dev.jolm.manager.source.BudgetedLoader;
+import dev.jolm.manager.source.MemoryBudgetedLoader;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -72,11 +72,11 @@ class LastGoodCatalogTest {
         return CatalogProblem.error(new SourceLocation("catalog.yaml", 3), packageName, new MessageWithRemedy("wrong"));
     }
 
-    private BudgetedLoader.Loaded<LoadedCatalog> loaded(
+    private MemoryBudgetedLoader.Loaded<CatalogLoadResult> loaded(
             DiskSpool spool, String description, List<CatalogProblem> problems, String... packages) {
         MemoryAccount account = budget.open("team", new MemoryAccount.Listener() {});
         account.reserve(1000);
-        var loaded = new LoadedCatalog(
+        var loaded = new CatalogLoadResult(
                 Catalog.of(Stream.of(packages)
                         .map(name -> new CatalogPackage(
                                 name,
@@ -87,6 +87,6 @@ class LastGoodCatalogTest {
                                 spool.put(new CatalogPackage.Display(description, null))))
                         .toList()),
                 problems);
-        return new BudgetedLoader.Loaded<>(loaded, account);
+        return new MemoryBudgetedLoader.Loaded<>(loaded, account);
     }
 }

@@ -25,7 +25,7 @@ import dev.jolm.manager.testing.TestBundle;
 import dev.jolm.manager.testing.TestCatalog;
 import dev.jolm.testkit.LocalRegistry;
 import dev.jolm.testkit.TestImage;
-import dev.jolm.testkit.TestLayer;
+import dev.jolm.testkit.TestImageLayerBuilder;
 import java.net.URI;
 import java.time.Duration;
 import java.util.List;
@@ -115,7 +115,7 @@ class CatalogPodIT {
             TestBundle app = tenant.bundle("app", "1.0.0");
             TestImage index = TestImage.of(
                     Map.of("operators.operatorframework.io.index.database.v1", "/index.db"),
-                    new TestLayer().file("index.db", "SQLite"));
+                    new TestImageLayerBuilder().file("index.db", "SQLite"));
             registry.push(tenant.namespace() + ":latest", index);
             String name = registry.address() + "/" + tenant.namespace();
             source(tenant, "catalog", "{image: '" + name + ":latest'}");
@@ -134,7 +134,7 @@ class CatalogPodIT {
             tenant.patch(CatalogSource.TYPE, "catalog", "metadata: {annotations: {refreshed: now}}");
             await().until(() -> kubelet.pods().isEmpty());
             tenant.awaitGone(BuiltInTypes.SERVICE, "catalog");
-            assertThat(tenant.list(NodePullSupport.NETWORK_POLICY)).isEmpty();
+            assertThat(tenant.list(NodeImagePullSupport.NETWORK_POLICY)).isEmpty();
             assertThat(tenant.get(CatalogSource.TYPE, "catalog")
                             .json()
                             .path("status")

@@ -15,8 +15,8 @@ import dev.jolm.manager.testing.ManagerExtension;
 import dev.jolm.manager.testing.Tenant;
 import dev.jolm.manager.testing.TestBundle;
 import dev.jolm.manager.testing.TestCatalog;
-import dev.jolm.registry.grpc.CatalogServer;
-import dev.jolm.registry.node.BundleTransfer;
+import dev.jolm.registry.grpc.GrpcCatalogServer;
+import dev.jolm.registry.node.BundleHttpTransfer;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.util.HashSet;
@@ -52,7 +52,7 @@ final class Kubelet {
 
     KubeObject serve(KubeObject pod, String digest, TestBundle... bundles) {
         InetSocketAddress address = newAddress();
-        tenant.afterwards(CatalogServer.start(TestCatalog.content(bundles), address)::close);
+        tenant.afterwards(GrpcCatalogServer.start(TestCatalog.content(bundles), address)::close);
         return ready(pod, address, digest);
     }
 
@@ -68,8 +68,8 @@ final class Kubelet {
 
     void handOver(KubeObject pod, String digest, TestBundle bundle) throws IOException {
         InetSocketAddress address = newAddress();
-        tenant.afterwards(
-                BundleTransfer.serve(bundle::manifests, pod.text("/spec/containers/1/env/0/value"), address)::close);
+        tenant.afterwards(BundleHttpTransfer.serve(
+                bundle::manifests, pod.text("/spec/containers/1/env/0/value"), address)::close);
         ready(pod, address, digest);
     }
 
@@ -113,6 +113,6 @@ final class Kubelet {
                 .ints(3, 1, 255)
                 .mapToObj(Integer::toString)
                 .collect(joining(".", "127.", ""));
-        return new InetSocketAddress(host, CatalogPodSpecs.PORT);
+        return new InetSocketAddress(host, CatalogPodRenderer.PORT);
     }
 }

@@ -14,7 +14,7 @@ import dev.jolm.api.BuiltInTypes;
 import dev.jolm.api.KubeObject;
 import dev.jolm.api.v0.CatalogSource;
 import dev.jolm.api.v0.Subscription;
-import dev.jolm.manager.source.CatalogPolicy;
+import dev.jolm.manager.source.CatalogSourceRestrictions;
 import dev.jolm.manager.source.TenantCatalogMode;
 import dev.jolm.manager.testing.ImageCatalogs;
 import dev.jolm.manager.testing.ManagerExtension;
@@ -56,8 +56,8 @@ class NodePullIT {
     @BeforeEach
     void giveTheManagerAHelper() {
         ManagerExtension.restart(ManagerExtension.settings()
-                .withCatalogPolicy(
-                        new CatalogPolicy(TenantCatalogMode.authorized, AllowedRegistries.ANY, false, HELPER)));
+                .withCatalogPolicy(new CatalogSourceRestrictions(
+                        TenantCatalogMode.authorized, AllowedRegistries.ANY, false, HELPER)));
     }
 
     @Test
@@ -98,7 +98,7 @@ class NodePullIT {
         kubelet.handOver(kubelet.awaitNewJobsPod(), digest(7), app);
         awaitReady(tenant, app);
         await().until(() -> tenant.list(Kubelet.JOB).isEmpty()
-                && tenant.list(NodePullSupport.NETWORK_POLICY).isEmpty());
+                && tenant.list(NodeImagePullSupport.NETWORK_POLICY).isEmpty());
 
         giveTheManagerAHelper();
         tenant.delete(BuiltInTypes.SERVICE_ACCOUNT, app.packageName());

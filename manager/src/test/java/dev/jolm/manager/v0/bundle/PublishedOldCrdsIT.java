@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.api.BuiltInTypes;
-import dev.jolm.api.DisplayText;
 import dev.jolm.api.Hashes;
 import dev.jolm.api.Json;
 import dev.jolm.api.KubeObject;
+import dev.jolm.api.UntrustedTextFormatter;
 import dev.jolm.api.yaml.YamlDocument;
 import dev.jolm.catalog.files.PathWithDisplayName;
 import dev.jolm.engine.convert.ConvertedObject;
@@ -71,7 +71,7 @@ class PublishedOldCrdsIT {
         } catch (ApiException e) {
             return e.isConflict()
                     ? Optional.empty()
-                    : Optional.of(crd.location() + ": " + DisplayText.shorten(e.getMessage(), 500) + "\n");
+                    : Optional.of(crd.location() + ": " + UntrustedTextFormatter.shorten(e.getMessage(), 500) + "\n");
         }
     }
 }

@@ -27,7 +27,7 @@ import dev.jolm.manager.testing.ManagerExtension;
 import dev.jolm.manager.testing.Tenant;
 import dev.jolm.manager.testing.TestBundle;
 import dev.jolm.manager.testing.TestCatalog;
-import dev.jolm.sandbox.AuditLog;
+import dev.jolm.sandbox.ManagerAuditLog;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -167,7 +167,7 @@ class RemovedApisIT {
 
     @Test
     void jolmsOwnRequestsDrawNoWarning(Tenant tenant) {
-        AuditLog audit = ManagerExtension.sandbox().audit();
+        ManagerAuditLog audit = ManagerExtension.sandbox().audit();
         ManagerExtension.restart();
         TestBundle app = tenant.bundle("app", "1.0.0").owns("App");
         TestCatalog.of(tenant.ownNamespaceGroup(), app).subscribe(app);
@@ -178,7 +178,7 @@ class RemovedApisIT {
 
         assertThat(tenant.eventReasons(plan.name())).doesNotContain("AppliedWithWarnings");
         assertThat(audit.requests())
-                .extracting(AuditLog.Request::uri)
+                .extracting(ManagerAuditLog.Request::uri)
                 .isNotEmpty()
                 .noneMatch(uri -> uri.matches("/apis/(?!operators\\.coreos\\.com)[^/]+/v\\d+(alpha|beta).*"));
         List<String> warnings = new ArrayList<>();

@@ -16,7 +16,7 @@ import dev.jolm.manager.ManagerSettings;
 import dev.jolm.manager.testing.ManagerExtension;
 import dev.jolm.manager.testing.Tenant;
 import dev.jolm.manager.testing.TestBundle;
-import dev.jolm.sandbox.AuditLog;
+import dev.jolm.sandbox.ManagerAuditLog;
 import java.time.Clock;
 import java.util.List;
 import java.util.Set;
@@ -29,17 +29,17 @@ class CopiesIT {
     @Test
     void aCopyCostsTwoWritesAndARestartNone(Tenant home, Tenant other) {
         TestBundle bundle = home.bundle("a", "1.0.0").owns("Widget").set("/spec/description", "Long");
-        AuditLog install = ManagerExtension.sandbox().audit();
+        ManagerAuditLog install = ManagerExtension.sandbox().audit();
         home.group().applyByHand(bundle);
 
         assertThat(awaitCopy(other, bundle).spec().description()).isEmpty();
         awaitCopy(ManagerExtension.newTenant(), bundle);
         ManagerExtension.settle();
         assertThat(install.writesIn(other.namespace()))
-                .extracting(AuditLog.Request::resource)
+                .extracting(ManagerAuditLog.Request::resource)
                 .containsExactly("clusterserviceversions", "clusterserviceversions/status");
 
-        AuditLog restart = ManagerExtension.sandbox().audit();
+        ManagerAuditLog restart = ManagerExtension.sandbox().audit();
         ManagerExtension.restart();
         ManagerExtension.settle();
         assertThat(restart.writes()).isEmpty();
@@ -53,7 +53,7 @@ class CopiesIT {
         List<Tenant> targets =
                 Stream.generate(ManagerExtension::newTenant).limit(20).toList();
         TestBundle bundle = home.bundle("a", "1.0.0");
-        AuditLog audit = ManagerExtension.sandbox().audit();
+        ManagerAuditLog audit = ManagerExtension.sandbox().audit();
 
         home.group().applyByHand(bundle);
 

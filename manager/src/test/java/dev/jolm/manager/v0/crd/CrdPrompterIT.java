@@ -34,7 +34,7 @@ class CrdPrompterIT {
 
     private static boolean isPrompted(Tenant tenant, String crd) {
         return tenant.get(BuiltInTypes.CRD, crd)
-                .annotation(CrdEstablishReconciler.PROMPTED)
+                .annotation(UnestablishedCrdReconciler.PROMPTED)
                 .isPresent();
     }
 

@@ -18,7 +18,7 @@ import dev.jolm.kube.ListOptions;
 import dev.jolm.manager.testing.ManagerExtension;
 import dev.jolm.manager.testing.Tenant;
 import dev.jolm.manager.testing.TestBundle;
-import dev.jolm.sandbox.AuditLog;
+import dev.jolm.sandbox.ManagerAuditLog;
 import dev.jolm.sandbox.PodFault;
 import java.util.List;
 import java.util.Map;
@@ -38,7 +38,7 @@ class CsvLifecycleIT {
     @Test
     void installsAndRecordsEveryPhase(Tenant tenant) {
         TestBundle bundle = tenant.ownNamespaceGroup().bundle("app", "1.0.0").owns("Widget");
-        AuditLog audit = ManagerExtension.sandbox().audit();
+        ManagerAuditLog audit = ManagerExtension.sandbox().audit();
 
         tenant.applyByHand(bundle);
 
@@ -150,14 +150,14 @@ class CsvLifecycleIT {
                 .contains(cause));
         ManagerExtension.settle();
         ManagerExtension.stop();
-        AuditLog audit = ManagerExtension.sandbox().audit();
+        ManagerAuditLog audit = ManagerExtension.sandbox().audit();
         ManagerExtension.restart();
         await().until(() -> audit.writesIn(tenant.namespace()).stream()
                         .filter(write -> write.name().endsWith("selector"))
                         .count()
                 >= 3);
         assertThat(audit.writesIn(tenant.namespace()))
-                .extracting(AuditLog.Request::resource)
+                .extracting(ManagerAuditLog.Request::resource)
                 .containsOnly("deployments");
 
         TestBundle mended = tenant.bundle("selector", "1.0.0");

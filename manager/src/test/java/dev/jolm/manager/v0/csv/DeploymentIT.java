@@ -12,7 +12,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.api.BuiltInTypes;
 import dev.jolm.api.Json;
 import dev.jolm.api.KubeObject;
-import dev.jolm.api.KubeTime;
+import dev.jolm.api.KubeTimeFormat;
 import dev.jolm.api.Labels;
 import dev.jolm.api.ObjectKey;
 import dev.jolm.api.Resource;
@@ -23,7 +23,7 @@ import dev.jolm.api.v0.Subscription;
 import dev.jolm.manager.testing.ManagerExtension;
 import dev.jolm.manager.testing.Tenant;
 import dev.jolm.manager.testing.TestBundle;
-import dev.jolm.sandbox.AuditLog;
+import dev.jolm.sandbox.ManagerAuditLog;
 import dev.jolm.sandbox.PodFault;
 import java.time.Instant;
 import java.util.List;
@@ -172,7 +172,7 @@ class DeploymentIT {
                 .isEqualTo("8080");
 
         ManagerExtension.settle();
-        AuditLog audit = ManagerExtension.sandbox().audit();
+        ManagerAuditLog audit = ManagerExtension.sandbox().audit();
         ManagerExtension.restart();
         ManagerExtension.settle();
 
@@ -194,7 +194,7 @@ class DeploymentIT {
                         Json.object()
                                 .put("currentCSV", bundle.name())
                                 .put("installedCSV", bundle.name())
-                                .put("lastUpdated", KubeTime.format(Instant.now())));
+                                .put("lastUpdated", KubeTimeFormat.format(Instant.now())));
         tenant.applyByHand(
                 bundle.set(
                         "/metadata/annotations",
@@ -220,7 +220,7 @@ class DeploymentIT {
     @Test
     void followsOpenShiftsProxy(Tenant tenant) {
         install(tenant, tenant.bundle("app", "1.0.0"));
-        tenant.afterwards(() -> tenant.delete(BuiltInTypes.CRD, ClusterProxySettings.CRD));
+        tenant.afterwards(() -> tenant.delete(BuiltInTypes.CRD, OpenShiftProxyWatcher.CRD));
         tenant.apply("""
                 apiVersion: apiextensions.k8s.io/v1
                 kind: CustomResourceDefinition

@@ -9,10 +9,10 @@ import dev.jolm.api.Json;
 import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.v0.OperatorGroup;
 import dev.jolm.catalog.BundleManifests;
-import dev.jolm.catalog.bundle.ManifestReader;
+import dev.jolm.catalog.bundle.BundleManifestReader;
 import dev.jolm.engine.csv.CsvValidator;
-import dev.jolm.engine.group.TargetNamespaces;
-import dev.jolm.engine.group.TrustedInstallerPolicy;
+import dev.jolm.engine.group.TargetNamespaceCalculator;
+import dev.jolm.engine.group.TrustedInstallerAdmissionPolicies;
 import dev.jolm.engine.render.BundleManifestPreparer;
 import dev.jolm.engine.render.RenderConfig;
 import dev.jolm.engine.render.RenderedBundle;
@@ -21,7 +21,7 @@ import dev.jolm.kube.KubeClient;
 import dev.jolm.kube.cache.CacheRegistry;
 import dev.jolm.kube.write.EventRecorder;
 import dev.jolm.kube.write.ObjectWriter;
-import dev.jolm.manager.cluster.BuiltInCaches;
+import dev.jolm.manager.cluster.KubernetesKindCaches;
 import dev.jolm.manager.testing.ManagerExtension;
 import dev.jolm.manager.testing.Tenant;
 import java.io.IOException;
@@ -48,16 +48,16 @@ class PublishedCsvsIT {
         List<Path> bundles = bundles();
         List<String> problems = new ArrayList<>();
         KubeClient kube = ManagerExtension.kube();
-        try (var caches = new CacheRegistry(kube, Clock.systemUTC(), manager -> false, BuiltInCaches.MANAGED)) {
+        try (var caches = new CacheRegistry(kube, Clock.systemUTC(), manager -> false, KubernetesKindCaches.MANAGED)) {
             var writer = new ObjectWriter(
                     kube,
                     caches,
                     new EventRecorder(kube, Clock.systemUTC(), "test"),
                     Clock.systemUTC(),
-                    TrustedInstallerPolicy.VIA_MANAGER);
+                    TrustedInstallerAdmissionPolicies.VIA_MANAGER);
             for (Path bundle : bundles) {
                 ClusterServiceVersion csv = ClusterServiceVersion.of(BundleManifestPreparer.placeCsv(
-                        ManifestReader.read(bundle, bundle.toString()).csv(), tenant.namespace()));
+                        BundleManifestReader.read(bundle, bundle.toString()).csv(), tenant.namespace()));
                 csv.json().withObjectProperty("metadata").put("uid", "any");
                 try {
                     CsvValidator.of(csv)
@@ -75,7 +75,9 @@ class PublishedCsvsIT {
 
     private static Stream<ObjectNode> objects(ClusterServiceVersion csv, OperatorGroup group) {
         RenderedBundle bundle = RenderedBundle.of(
-                new BundleManifests(csv, List.of()), TargetNamespaces.forCsv(csv, group), RenderConfig.DEFAULT);
+                new BundleManifests(csv, List.of()),
+                TargetNamespaceCalculator.forCsv(csv, group),
+                RenderConfig.DEFAULT);
         return Stream.concat(
                 bundle.deployments().stream(),
                 bundle.servers().stream()

@@ -9,21 +9,21 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.api.BuiltInTypes;
 import dev.jolm.api.Json;
 import dev.jolm.api.KubeObject;
-import dev.jolm.api.KubeTime;
+import dev.jolm.api.KubeTimeFormat;
 import dev.jolm.api.ObjectKey;
 import dev.jolm.api.OwnerReference;
 import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.v0.ObjectReference;
 import dev.jolm.api.yaml.Yaml;
-import dev.jolm.engine.csv.DeploymentProblem;
-import dev.jolm.engine.diagnosis.DeniedRequest;
-import dev.jolm.engine.diagnosis.MissingPermissions;
+import dev.jolm.engine.csv.DeploymentProblemAnnotation;
+import dev.jolm.engine.diagnosis.MissingPermissionDiagnostics;
+import dev.jolm.engine.diagnosis.RbacDenial;
 import dev.jolm.manager.testing.ManagerExtension;
 import dev.jolm.manager.testing.SubscriptionSteps;
 import dev.jolm.manager.testing.Tenant;
 import dev.jolm.manager.testing.TestBundle;
 import dev.jolm.manager.testing.TestCatalog;
-import dev.jolm.sandbox.AuditLog;
+import dev.jolm.sandbox.ManagerAuditLog;
 import dev.jolm.sandbox.PodFault;
 import java.time.Instant;
 import java.util.List;
@@ -73,7 +73,7 @@ class DiagnosisIT {
         report(
                 pod,
                 "restartCount: 3, ready: true, state: {running: {startedAt: '%s'}}, lastState: {terminated: %s}"
-                        .formatted(KubeTime.format(Instant.now()), run));
+                        .formatted(KubeTimeFormat.format(Instant.now()), run));
         ManagerExtension.sandbox().node().release(tenant.namespace(), bundle.packageName());
         ManagerExtension.settle();
         ManagerExtension.sandbox().node().hold(tenant.namespace(), bundle.packageName(), PodFault.UNREADY);
@@ -84,7 +84,7 @@ class DiagnosisIT {
         assertThat(tenant.get(ClusterServiceVersion.TYPE, bundle.name()).json().path("status"))
                 .isEqualTo(said.json().path("status"));
 
-        MissingPermissions.grants(List.of(new DeniedRequest(
+        MissingPermissionDiagnostics.grants(List.of(new RbacDenial(
                         new ObjectKey(tenant.namespace(), bundle.packageName()),
                         "watch",
                         "example.com",
@@ -97,7 +97,7 @@ class DiagnosisIT {
         report(
                 pod,
                 "restartCount: 4, ready: true, state: {running: {startedAt: '%s'}}, lastState: {terminated: %s}"
-                        .formatted(KubeTime.format(Instant.now()), run));
+                        .formatted(KubeTimeFormat.format(Instant.now()), run));
         ManagerExtension.sandbox().node().release(tenant.namespace(), bundle.packageName());
         SubscriptionSteps.awaitReady(tenant, bundle);
     }
@@ -118,7 +118,7 @@ class DiagnosisIT {
 
     @Test
     void aCrashAfterSuccessIsExplainedAndClears(Tenant tenant) {
-        AuditLog audit = ManagerExtension.sandbox().audit();
+        ManagerAuditLog audit = ManagerExtension.sandbox().audit();
         TestBundle bundle = tenant.ownNamespaceGroup().bundle("a", "1.0.0");
         TestCatalog.of(tenant, bundle).subscribe(bundle);
         SubscriptionSteps.awaitReady(tenant, bundle);
@@ -134,7 +134,7 @@ class DiagnosisIT {
                 .anyMatch(request ->
                         request.namespace().equals(tenant.namespace()) && DIAGNOSTIC.contains(request.resource()));
 
-        assertThat(DeploymentProblem.of(ClusterServiceVersion.of(
+        assertThat(DeploymentProblemAnnotation.of(ClusterServiceVersion.of(
                         tenant.get(ClusterServiceVersion.TYPE, bundle.name()).json())))
                 .map(found -> found.problem().remedy())
                 .hasValueSatisfying(remedy -> assertThat(remedy).contains("jolm why"));
@@ -143,7 +143,7 @@ class DiagnosisIT {
         SubscriptionSteps.awaitReady(tenant, bundle);
         await().untilAsserted(() -> assertThat(
                         tenant.get(ClusterServiceVersion.TYPE, bundle.name()).annotations())
-                .doesNotContainKey(DeploymentProblem.ANNOTATION));
+                .doesNotContainKey(DeploymentProblemAnnotation.ANNOTATION));
     }
 
     private static TestBundle install(Tenant tenant, PodFault fault) {

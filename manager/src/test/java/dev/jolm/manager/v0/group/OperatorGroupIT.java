@@ -10,7 +10,7 @@ import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.v0.CsvPhase;
 import dev.jolm.api.v0.InstallMode;
 import dev.jolm.api.v0.OperatorGroup;
-import dev.jolm.engine.group.TargetNamespaces;
+import dev.jolm.engine.group.TargetNamespaceCalculator;
 import dev.jolm.kube.ListOptions;
 import dev.jolm.manager.testing.ManagerExtension;
 import dev.jolm.manager.testing.Tenant;
@@ -23,7 +23,7 @@ import org.junit.jupiter.api.extension.ExtendWith;
 class OperatorGroupIT {
     @Test
     void aSelectorFollowsNamespacesAndLabelsThem(Tenant home, Tenant first) {
-        String label = TargetNamespaces.LABEL_PREFIX + selecting(home).uid();
+        String label = TargetNamespaceCalculator.LABEL_PREFIX + selecting(home).uid();
         home.eventually(
                 OperatorGroup.TYPE,
                 "group",

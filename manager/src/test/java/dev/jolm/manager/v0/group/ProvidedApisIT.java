@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.jolm.api.BuiltInTypes;
-import dev.jolm.api.KubeTime;
+import dev.jolm.api.KubeTimeFormat;
 import dev.jolm.api.Labels;
 import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.v0.CsvPhase;
@@ -12,7 +12,7 @@ import dev.jolm.api.v0.OperatorGroup;
 import dev.jolm.manager.testing.ManagerExtension;
 import dev.jolm.manager.testing.Tenant;
 import dev.jolm.manager.testing.TestBundle;
-import dev.jolm.sandbox.AuditLog;
+import dev.jolm.sandbox.ManagerAuditLog;
 import java.time.Instant;
 import java.util.List;
 import java.util.stream.Stream;
@@ -69,7 +69,7 @@ class ProvidedApisIT {
                 Stream.generate(ManagerExtension::newTenant).limit(4).toList();
         ManagerExtension.stop();
         tenants.forEach(tenant -> tenant.group(shared.namespace()).applyByHand(bundle));
-        AuditLog audit = ManagerExtension.sandbox().audit();
+        ManagerAuditLog audit = ManagerExtension.sandbox().audit();
 
         ManagerExtension.restart();
 
@@ -79,7 +79,7 @@ class ProvidedApisIT {
                 .containsExactlyInAnyOrder("InstallSucceeded", CONFLICT, CONFLICT, CONFLICT));
         assertThat(audit.writes().stream()
                         .filter(write -> write.resource().equals("deployments"))
-                        .map(AuditLog.Request::namespace)
+                        .map(ManagerAuditLog.Request::namespace)
                         .distinct())
                 .hasSize(1);
     }
@@ -120,8 +120,8 @@ class ProvidedApisIT {
 
     /** Kubernetes keeps times to the second. */
     private static void awaitNextSecond() {
-        String now = KubeTime.format(Instant.now());
-        await().until(() -> KubeTime.format(Instant.now()).compareTo(now) > 0);
+        String now = KubeTimeFormat.format(Instant.now());
+        await().until(() -> KubeTimeFormat.format(Instant.now()).compareTo(now) > 0);
     }
 
     private static void staticGroup(Tenant tenant, String target, String apis) {

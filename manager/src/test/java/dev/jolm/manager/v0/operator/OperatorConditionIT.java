@@ -11,7 +11,7 @@ import dev.jolm.api.ObjectKey;
 import dev.jolm.api.OwnerReference;
 import dev.jolm.api.v0.CsvPhase;
 import dev.jolm.api.yaml.Yaml;
-import dev.jolm.engine.group.ConditionOverridePolicy;
+import dev.jolm.engine.group.ConditionOverrideAdmissionPolicy;
 import dev.jolm.kube.ApiException;
 import dev.jolm.manager.testing.ManagerExtension;
 import dev.jolm.manager.testing.Tenant;
@@ -68,8 +68,8 @@ class OperatorConditionIT {
         assertThat(patchAsOperator(home, bundle, HOLD).json().at("/spec/conditions"))
                 .hasSize(1);
 
-        home.delete(ConditionOverridePolicy.BINDING, ConditionOverridePolicy.NAME);
-        home.get(ConditionOverridePolicy.BINDING, ConditionOverridePolicy.NAME);
+        home.delete(ConditionOverrideAdmissionPolicy.BINDING, ConditionOverrideAdmissionPolicy.NAME);
+        home.get(ConditionOverrideAdmissionPolicy.BINDING, ConditionOverrideAdmissionPolicy.NAME);
     }
 
     @Test

@@ -11,13 +11,13 @@ import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.v0.CsvPhase;
 import dev.jolm.api.v0.Operator;
 import dev.jolm.api.v0.Subscription;
-import dev.jolm.engine.group.ComponentLabel;
-import dev.jolm.engine.group.TrustedInstallerPolicy;
+import dev.jolm.engine.group.OperatorComponentLabel;
+import dev.jolm.engine.group.TrustedInstallerAdmissionPolicies;
 import dev.jolm.kube.KubeClient;
 import dev.jolm.kube.cache.CacheRegistry;
 import dev.jolm.kube.write.EventRecorder;
 import dev.jolm.kube.write.ObjectWriter;
-import dev.jolm.manager.cluster.BuiltInCaches;
+import dev.jolm.manager.cluster.KubernetesKindCaches;
 import dev.jolm.manager.cluster.OlmCaches;
 import dev.jolm.manager.cluster.RbacCaches;
 import dev.jolm.manager.testing.ManagerExtension;
@@ -75,7 +75,7 @@ class OperatorIT {
     @Test
     void aUsersOwnOperatorListsWhatTheyLabel(Tenant home) {
         String name = home.namespace() + "-" + "x".repeat(70);
-        String label = ComponentLabel.forOperator(name);
+        String label = OperatorComponentLabel.forOperator(name);
         home.apply(Operator.TYPE.newObject("", name));
         home.eventually(
                 Operator.TYPE,
@@ -146,7 +146,7 @@ class OperatorIT {
         home.eventually(
                 BuiltInTypes.CONFIG_MAP,
                 "shared",
-                found -> assertThat(found.labels()).containsKey(ComponentLabel.forOperator(name)));
+                found -> assertThat(found.labels()).containsKey(OperatorComponentLabel.forOperator(name)));
         home.get(Operator.TYPE, name);
 
         SubscriptionSteps.uninstall(home, leaving);
@@ -179,10 +179,10 @@ class OperatorIT {
         home.apply(
                 "{apiVersion: operators.coreos.com/v1alpha1, kind: Subscription, metadata: {name: sub, labels: {operators.coreos.com/absent.$NS: ''}}, spec: {name: absent, source: none, sourceNamespace: $NS}}");
         KubeClient kube = ManagerExtension.kube();
-        var caches = new CacheRegistry(kube, Clock.systemUTC(), manager -> false, BuiltInCaches.MANAGED);
+        var caches = new CacheRegistry(kube, Clock.systemUTC(), manager -> false, KubernetesKindCaches.MANAGED);
         var olm = new OlmCaches(caches);
         var rbac = new RbacCaches(caches);
-        var builtIn = new BuiltInCaches(caches);
+        var builtIn = new KubernetesKindCaches(caches);
         try (caches) {
             await().until(caches.start()::isDone);
         }
@@ -199,7 +199,7 @@ class OperatorIT {
                                 caches,
                                 new EventRecorder(kube, Clock.systemUTC(), "test"),
                                 Clock.systemUTC(),
-                                TrustedInstallerPolicy.VIA_MANAGER))
+                                TrustedInstallerAdmissionPolicies.VIA_MANAGER))
                 .reconcile(ObjectKey.cluster(name));
 
         assertThat(olm.subscriptions.in(home.namespace())).hasSize(1);

@@ -20,9 +20,9 @@ import dev.jolm.api.v0.InstallPlanPhase;
 import dev.jolm.api.yaml.Yaml;
 import dev.jolm.engine.permission.PermissionSummaryLine;
 import dev.jolm.engine.preview.ChangePreview;
-import dev.jolm.engine.preview.CrdChange;
+import dev.jolm.engine.preview.CrdChangePreview;
+import dev.jolm.engine.preview.InstallPlanPreview;
 import dev.jolm.engine.preview.ObjectChangePreview;
-import dev.jolm.engine.preview.PlanPreview;
 import dev.jolm.engine.preview.PreviewRequest;
 import dev.jolm.engine.preview.ReleasePreview;
 import dev.jolm.kube.ApiException;
@@ -76,7 +76,7 @@ class PreviewIT {
         assertThat(preview.images().added())
                 .contains("example.invalid/" + app.packageName() + ":2.0.0")
                 .hasSize(2);
-        assertThat(preview.crds()).extracting(CrdChange::name).containsExactly(store.crdName("Shelf"));
+        assertThat(preview.crds()).extracting(CrdChangePreview::name).containsExactly(store.crdName("Shelf"));
         assertThat(changes(preview))
                 .contains("Create Deployment " + app.packageName(), "Create ServiceAccount " + store.packageName());
         assertThat(preview.permissions().gained().get(0).toString())
@@ -103,7 +103,7 @@ class PreviewIT {
         ChangePreview preview = ask(tenant, subscription(catalogOf(tenant), db1, "3.0.0"));
 
         assertThat(preview.plans())
-                .extracting(PlanPreview::approvalReason)
+                .extracting(InstallPlanPreview::approvalReason)
                 .containsExactly("it differs from an earlier preview that was confirmed", "");
         annotate(tenant, db1, "jolm.dev/version", "3.0.0");
         approve(tenant, awaitPlan(tenant, db2, InstallPlanPhase.RequiresApproval));

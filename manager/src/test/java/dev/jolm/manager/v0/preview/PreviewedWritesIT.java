@@ -20,7 +20,7 @@ import dev.jolm.manager.testing.Tenant;
 import dev.jolm.manager.testing.TestBundle;
 import dev.jolm.manager.testing.TestCatalog;
 import dev.jolm.manager.v0.webhook.OperatorWebhookServer;
-import dev.jolm.sandbox.AuditLog;
+import dev.jolm.sandbox.ManagerAuditLog;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
@@ -103,7 +103,7 @@ class PreviewedWritesIT {
         ManagerExtension.settle();
         ChangePreview preview = PreviewIT.ask(tenant, subscription);
         assertThat(preview.problems()).isEmpty();
-        AuditLog audit = ManagerExtension.sandbox().audit();
+        ManagerAuditLog audit = ManagerExtension.sandbox().audit();
 
         tenant.apply(subscription);
         startOperator.run();
@@ -147,12 +147,13 @@ class PreviewedWritesIT {
     }
 
     /** InstallPlans and the operators' own CSVs have their own parts of a preview. */
-    private static Set<String> written(AuditLog audit, Tenant tenant, Predicate<AuditLog.Request> counts) {
+    private static Set<String> written(
+            ManagerAuditLog audit, Tenant tenant, Predicate<ManagerAuditLog.Request> counts) {
         String own = tenant.namespace();
         boolean global =
                 OperatorGroup.of(tenant.get(OperatorGroup.TYPE, "group").json()).isGlobal();
         Set<String> written = new TreeSet<>();
-        for (AuditLog.Request write : audit.writes()) {
+        for (ManagerAuditLog.Request write : audit.writes()) {
             boolean csv = write.resource().equals(ClusterServiceVersion.TYPE.plural());
             // The objects of earlier tests are still being removed.
             boolean ours = !write.verb().equals("delete")

@@ -12,13 +12,13 @@ import dev.jolm.api.OwnerReference;
 import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.v0.CsvPhase;
 import dev.jolm.api.v0.InstallMode;
-import dev.jolm.engine.group.ConditionOverridePolicy;
+import dev.jolm.engine.group.ConditionOverrideAdmissionPolicy;
 import dev.jolm.engine.render.RenderedBundle;
 import dev.jolm.kube.ApiException;
 import dev.jolm.manager.testing.ManagerExtension;
 import dev.jolm.manager.testing.Tenant;
 import dev.jolm.manager.testing.TestBundle;
-import dev.jolm.sandbox.AuditLog;
+import dev.jolm.sandbox.ManagerAuditLog;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -40,7 +40,7 @@ class TargetRbacIT {
                         .map(position -> tenants.get(Integer.parseInt(position)))
                         .toList();
         TestBundle bundle = home.bundle("a", "1.0.0").modes(mode);
-        AuditLog audit = ManagerExtension.sandbox().audit();
+        ManagerAuditLog audit = ManagerExtension.sandbox().audit();
 
         home.group(listed.stream().map(Tenant::namespace).toArray(String[]::new))
                 .applyByHand(bundle);
@@ -59,7 +59,7 @@ class TargetRbacIT {
         List<String> beforeRollout = audit.writes().stream()
                 .takeWhile(write -> !write.resource().equals("deployments"))
                 .filter(write -> write.name().equals(roleName(bundle)))
-                .map(AuditLog.Request::resource)
+                .map(ManagerAuditLog.Request::resource)
                 .toList();
         assertThat(beforeRollout)
                 .filteredOn(resource -> resource.endsWith("bindings"))
@@ -201,7 +201,7 @@ class TargetRbacIT {
                 bundle.name(),
                 csv -> assertThat(csv.text("/status/message")).contains("no roles here"));
         assertThat(home.find(BuiltInTypes.DEPLOYMENT, bundle.packageName())).isEmpty();
-        target.delete(ConditionOverridePolicy.BINDING, "$NS");
+        target.delete(ConditionOverrideAdmissionPolicy.BINDING, "$NS");
         home.awaitCsv(bundle.name(), CsvPhase.Succeeded);
         await().untilAsserted(() -> assertThat(home.eventReasons(bundle.name())).contains("TargetRBACFailed"));
     }

@@ -8,7 +8,7 @@ import dev.jolm.api.Json;
 import dev.jolm.api.OwnerReference;
 import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.v0.OperatorGroup;
-import dev.jolm.engine.group.TargetNamespaces;
+import dev.jolm.engine.group.TargetNamespaceCalculator;
 import dev.jolm.manager.testing.ManagerExtension;
 import dev.jolm.manager.testing.Tenant;
 import dev.jolm.manager.testing.TestBundle;
@@ -52,7 +52,7 @@ class UserRolesIT {
     @Test
     void aGroupDeletedWhileTheManagerIsDownLeavesNothingBehind(Tenant home, Tenant target) {
         String role = groupRole(home.group(target.namespace()));
-        Predicate<String> groupLabel = label -> label.startsWith(TargetNamespaces.LABEL_PREFIX);
+        Predicate<String> groupLabel = label -> label.startsWith(TargetNamespaceCalculator.LABEL_PREFIX);
         target.eventually(
                 BuiltInTypes.NAMESPACE,
                 "$NS",

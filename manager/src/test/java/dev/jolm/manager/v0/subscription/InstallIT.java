@@ -22,7 +22,7 @@ import dev.jolm.manager.testing.SubscriptionSteps;
 import dev.jolm.manager.testing.Tenant;
 import dev.jolm.manager.testing.TestBundle;
 import dev.jolm.manager.testing.TestCatalog;
-import dev.jolm.sandbox.AuditLog;
+import dev.jolm.sandbox.ManagerAuditLog;
 import dev.jolm.sandbox.PodFault;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -268,7 +268,7 @@ class InstallIT {
         target.awaitCsv(store.name(), CsvPhase.Succeeded);
         ManagerExtension.settle();
 
-        AuditLog audit = ManagerExtension.sandbox().audit();
+        ManagerAuditLog audit = ManagerExtension.sandbox().audit();
         ManagerExtension.restart();
         await().until(() ->
                 audit.requests().stream().anyMatch(request -> request.uri().contains("dryRun")));

@@ -12,9 +12,9 @@ import dev.jolm.api.BuiltInTypes;
 import dev.jolm.api.Json;
 import dev.jolm.api.Labels;
 import dev.jolm.api.Resource;
-import dev.jolm.api.upgrade.PinStatus;
 import dev.jolm.api.upgrade.ReleaseHistory;
 import dev.jolm.api.upgrade.UpgradeAnnotations;
+import dev.jolm.api.upgrade.VersionPinStatus;
 import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.v0.CsvPhase;
 import dev.jolm.api.v0.CsvSpec;
@@ -46,8 +46,8 @@ class PinAndRollbackIT {
         annotate(tenant, v1, UpgradeAnnotations.VERSION, "1.x");
         tenant.ownNamespaceGroup();
         Subscription pinned = awaitReady(tenant, v1);
-        assertThat(PinStatus.of(pinned)).map(PinStatus::newer).contains("3.0.0");
-        assertThat(PinStatus.isCurrent(pinned)).isTrue();
+        assertThat(VersionPinStatus.of(pinned)).map(VersionPinStatus::newer).contains("3.0.0");
+        assertThat(VersionPinStatus.isCurrent(pinned)).isTrue();
 
         annotate(tenant, v1, UpgradeAnnotations.VERSION, "latest");
         awaitCondition(tenant, v1, "Ready", "False/InvalidPin", "Available versions: 3.0.0, 2.0.0, 1.0.0");

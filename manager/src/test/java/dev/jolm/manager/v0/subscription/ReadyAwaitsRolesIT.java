@@ -15,8 +15,8 @@ import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.v0.CsvPhase;
 import dev.jolm.api.v0.Subscription;
 import dev.jolm.api.yaml.Yaml;
-import dev.jolm.engine.health.HealthStatus;
 import dev.jolm.engine.health.OperatorHealth;
+import dev.jolm.engine.health.OperatorHealthStatus;
 import dev.jolm.kube.ListOptions;
 import dev.jolm.kube.ListWatcher;
 import dev.jolm.manager.ManagerSettings;
@@ -90,7 +90,7 @@ class ReadyAwaitsRolesIT {
         ClusterServiceVersion csv = home.awaitCsv(bundle.name(), CsvPhase.Succeeded);
         assertThat(OperatorHealth.of(Optional.of(waiting), Optional.of(List.of(csv)))
                         .status())
-                .isEqualTo(HealthStatus.Installing);
+                .isEqualTo(OperatorHealthStatus.Installing);
 
         clockOffset = Duration.ofMinutes(1);
         annotate(home, bundle, "example.com/wake", "1");

@@ -7,12 +7,12 @@ import static dev.jolm.manager.testing.SubscriptionSteps.awaitReady;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jolm.api.upgrade.ReleaseHistory;
-import dev.jolm.api.upgrade.ReviewedFingerprints;
+import dev.jolm.api.upgrade.ReviewedPlanFingerprints;
 import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.v0.InstallPlan;
 import dev.jolm.api.v0.InstallPlanPhase;
 import dev.jolm.api.v0.Subscription;
-import dev.jolm.engine.plan.PlanFingerprint;
+import dev.jolm.engine.plan.InstallPlanFingerprint;
 import dev.jolm.manager.testing.ManagerExtension;
 import dev.jolm.manager.testing.Tenant;
 import dev.jolm.manager.testing.TestBundle;
@@ -38,9 +38,9 @@ class RepublishedBundleIT {
         InstallPlan first = awaitPlan(tenant, v1, InstallPlanPhase.RequiresApproval);
         approve(tenant, first);
         String fingerprint = awaitPlan(tenant, v2, InstallPlanPhase.RequiresApproval)
-                .annotation(PlanFingerprint.ANNOTATION)
+                .annotation(InstallPlanFingerprint.ANNOTATION)
                 .orElseThrow();
-        String before = first.annotation(PlanFingerprint.ANNOTATION).orElseThrow();
+        String before = first.annotation(InstallPlanFingerprint.ANNOTATION).orElseThrow();
         String review = (listsTheFirstRelease ? before + "," : "") + fingerprint + ",later";
 
         tenant.patch(Subscription.TYPE, v1.packageName(), """
@@ -60,20 +60,20 @@ class RepublishedBundleIT {
         TestBundle v3 = tenant.bundle("app", "3.0.0").replaces(v2);
         catalog.restartWith(v1, v2, v3);
         InstallPlan held = awaitPlan(tenant, v3, InstallPlanPhase.RequiresApproval);
-        assertThat(held.annotation(ReviewedFingerprints.DIFFERS)).contains(review);
+        assertThat(held.annotation(ReviewedPlanFingerprints.DIFFERS)).contains(review);
 
         approve(tenant, held);
         tenant.eventually(
                 Subscription.TYPE,
                 v1.packageName(),
-                found -> assertThat(found.annotation(ReviewedFingerprints.ANNOTATION))
+                found -> assertThat(found.annotation(ReviewedPlanFingerprints.ANNOTATION))
                         .isEmpty());
 
         // The same review again is a new one, which the plans before it do not end.
         ManagerExtension.settle();
-        annotate(tenant, v1, ReviewedFingerprints.ANNOTATION, review);
+        annotate(tenant, v1, ReviewedPlanFingerprints.ANNOTATION, review);
         ManagerExtension.settle();
-        assertThat(awaitReady(tenant, v3).annotation(ReviewedFingerprints.ANNOTATION))
+        assertThat(awaitReady(tenant, v3).annotation(ReviewedPlanFingerprints.ANNOTATION))
                 .isPresent();
     }
 

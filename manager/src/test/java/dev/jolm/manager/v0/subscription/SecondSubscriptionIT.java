@@ -10,9 +10,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.jolm.api.BuiltInTypes;
 import dev.jolm.api.Labels;
 import dev.jolm.api.OwnerReference;
-import dev.jolm.api.upgrade.HistoryEntry;
-import dev.jolm.api.upgrade.PlanHold;
+import dev.jolm.api.upgrade.InstallPlanApprovalHold;
 import dev.jolm.api.upgrade.ReleaseHistory;
+import dev.jolm.api.upgrade.ReleaseHistoryEntry;
 import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.v0.CsvPhase;
 import dev.jolm.api.v0.InstallPlan;
@@ -23,7 +23,7 @@ import dev.jolm.manager.testing.ManagerExtension;
 import dev.jolm.manager.testing.Tenant;
 import dev.jolm.manager.testing.TestBundle;
 import dev.jolm.manager.testing.TestCatalog;
-import dev.jolm.sandbox.AuditLog;
+import dev.jolm.sandbox.ManagerAuditLog;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
@@ -52,7 +52,7 @@ class SecondSubscriptionIT {
         tenant.awaitGone(Subscription.TYPE, GENERATED);
         assertThat(ReleaseHistory.of(awaitReason(tenant, "zz-own", "Succeeded", db2.name()))
                         .releases())
-                .extracting(HistoryEntry::name)
+                .extracting(ReleaseHistoryEntry::name)
                 .containsExactly(db2.name(), db1.name());
         assertThat(tenant.get(ClusterServiceVersion.TYPE, db2.name()).uid()).isEqualTo(csv);
     }
@@ -82,7 +82,8 @@ class SecondSubscriptionIT {
 
         tenant.eventually(InstallPlan.TYPE, plan.name(), found -> {
             assertThat(found.owners()).extracting(OwnerReference::name).contains("own", app.packageName());
-            assertThat(found.annotation(PlanHold.ANNOTATION).orElse("")).contains("secrets");
+            assertThat(found.annotation(InstallPlanApprovalHold.ANNOTATION).orElse(""))
+                    .contains("secrets");
         });
         ManagerExtension.settle();
         assertThat(tenant.find(ClusterServiceVersion.TYPE, db2.name())).isEmpty();
@@ -139,7 +140,7 @@ class SecondSubscriptionIT {
         subscribe(tenant, "another", app, ON_DELETE, "source: catalog");
         awaitReason(tenant, "another", "Succeeded");
         ManagerExtension.settle();
-        AuditLog audit = ManagerExtension.sandbox().audit();
+        ManagerAuditLog audit = ManagerExtension.sandbox().audit();
         ManagerExtension.settle();
         assertThat(audit.writesIn(tenant.namespace())).isEmpty();
         assertThat(tenant.get(ClusterServiceVersion.TYPE, app.name()).owners()).isEmpty();

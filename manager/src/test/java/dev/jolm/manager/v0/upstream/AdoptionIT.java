@@ -12,7 +12,7 @@ import dev.jolm.api.v0.CsvPhase;
 import dev.jolm.api.v0.InstallPlan;
 import dev.jolm.api.v0.InstallPlanPhase;
 import dev.jolm.api.v0.Subscription;
-import dev.jolm.engine.upstream.AdoptedDeployment;
+import dev.jolm.engine.upstream.DeploymentAdoptionPolicy;
 import dev.jolm.manager.testing.ManagerExtension;
 import dev.jolm.manager.testing.SubscriptionSteps;
 import dev.jolm.manager.testing.Tenant;
@@ -44,7 +44,7 @@ class AdoptionIT {
             tenant.eventually(
                     BuiltInTypes.DEPLOYMENT,
                     APP,
-                    adopted -> assertThat(adopted.annotations()).containsKey(AdoptedDeployment.ANNOTATION));
+                    adopted -> assertThat(adopted.annotations()).containsKey(DeploymentAdoptionPolicy.ANNOTATION));
             ManagerExtension.settle();
             assertThat(tenant.get(BuiltInTypes.DEPLOYMENT, APP).json().get("spec"))
                     .isEqualTo(found);
@@ -55,7 +55,7 @@ class AdoptionIT {
             assertThat(changed.json().at(CONTAINER).toString())
                     .contains("LEVEL")
                     .doesNotContain("hot-fix");
-            assertThat(changed.annotations()).doesNotContainKey(AdoptedDeployment.ANNOTATION);
+            assertThat(changed.annotations()).doesNotContainKey(DeploymentAdoptionPolicy.ANNOTATION);
         });
         ManagerExtension.settle();
         assertThat(tenant.awaitCsv(app.name(), CsvPhase.Succeeded)

@@ -26,8 +26,8 @@ import dev.jolm.catalog.Bundle;
 import dev.jolm.catalog.BundleManifests;
 import dev.jolm.catalog.Catalog;
 import dev.jolm.catalog.CatalogPackage;
-import dev.jolm.catalog.PropertiesAnnotation;
-import dev.jolm.engine.group.TargetNamespaces;
+import dev.jolm.catalog.CsvPropertiesAnnotation;
+import dev.jolm.engine.group.TargetNamespaceCalculator;
 import dev.jolm.engine.render.BundleManifestPreparer;
 import dev.jolm.engine.render.BundleObject;
 import dev.jolm.engine.render.BundleObjectKind;
@@ -71,7 +71,7 @@ final class UpstreamInstall {
         ObjectNode source = Labels.managed(
                 BundleManifestPreparer.placeCsv(bundle.manifests().csv(), tenant.namespace()));
         source.withObject("/metadata/annotations")
-                .put(Labels.PROPERTIES, PropertiesAnnotation.write(bundle.properties()))
+                .put(Labels.PROPERTIES, CsvPropertiesAnnotation.write(bundle.properties()))
                 .put(Labels.OPERATOR_GROUP, "group")
                 .put(Labels.OPERATOR_NAMESPACE, tenant.namespace())
                 .put(Labels.TARGET_NAMESPACES, tenant.namespace());
@@ -87,7 +87,7 @@ final class UpstreamInstall {
         }
         ObjectNode deployment = RenderedBundle.of(
                         bundle.manifests(),
-                        TargetNamespaces.forCsv(
+                        TargetNamespaceCalculator.forCsv(
                                 csv,
                                 OperatorGroup.of(
                                         tenant.get(OperatorGroup.TYPE, "group").json())),
@@ -194,7 +194,7 @@ final class UpstreamInstall {
                 bundle.name(),
                 manifests.csv().spec().replaces(),
                 new ObjectReference("", "", catalog.namespace(), catalog.name(), "", "", ""),
-                PropertiesAnnotation.write(bundle.properties()),
+                CsvPropertiesAnnotation.write(bundle.properties()),
                 List.of());
     }
 

@@ -24,7 +24,7 @@ import dev.jolm.kube.ListOptions;
 import dev.jolm.manager.testing.ManagerExtension;
 import dev.jolm.manager.testing.Tenant;
 import dev.jolm.manager.testing.TestBundle;
-import dev.jolm.sandbox.AuditLog;
+import dev.jolm.sandbox.ManagerAuditLog;
 import dev.jolm.sandbox.PodFault;
 import java.io.IOException;
 import java.util.List;
@@ -154,7 +154,7 @@ class AdmissionIT {
 
         ClusterServiceVersion failed = tenant.awaitCsv(bundle.name(), Failed, "InstallComponentFailed");
         assertThat(failed.status().message()).contains("at least three segments");
-        AuditLog audit = ManagerExtension.sandbox().audit();
+        ManagerAuditLog audit = ManagerExtension.sandbox().audit();
         ManagerExtension.restart();
         await().until(() ->
                 audit.writes().stream().filter(write -> write.code() == 422).count() >= 3);
@@ -217,7 +217,7 @@ class AdmissionIT {
 
         ManagerExtension.settle();
         ClusterServiceVersion healthy = tenant.awaitCsv(bundle.name(), Succeeded);
-        AuditLog audit = ManagerExtension.sandbox().audit();
+        ManagerAuditLog audit = ManagerExtension.sandbox().audit();
         ManagerExtension.restart();
         ManagerExtension.settle();
         assertThat(audit.requests())

@@ -13,7 +13,7 @@ import dev.jolm.api.yaml.Yaml;
 import dev.jolm.manager.certificate.ServingCertificate;
 import dev.jolm.manager.certificate.ServingCertificateIssuer;
 import dev.jolm.manager.testing.Tenant;
-import dev.jolm.net.tls.TlsContexts;
+import dev.jolm.net.tls.TlsContextFactory;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -98,7 +98,8 @@ public final class OperatorWebhookServer implements AutoCloseable {
     }
 
     private static SSLContext context(Map<String, String> secret) {
-        return TlsContexts.create(ServingCertificate.read(secret, List.of()).certifiedKey(), TlsContexts.TRUST_ALL);
+        return TlsContextFactory.create(
+                ServingCertificate.read(secret, List.of()).certifiedKey(), TlsContextFactory.TRUST_ALL);
     }
 
     private void handle(HttpExchange exchange) throws IOException {

@@ -14,7 +14,7 @@ import dev.jolm.manager.testing.ManagerExtension;
 import dev.jolm.manager.testing.Tenant;
 import dev.jolm.manager.testing.TestBundle;
 import dev.jolm.manager.testing.TestCatalog;
-import dev.jolm.sandbox.AuditLog;
+import dev.jolm.sandbox.ManagerAuditLog;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -44,11 +44,11 @@ class PlannedWebhookIT {
         assertThat(tenant.get(BuiltInTypes.CRD, v1.crdName("Widget"))
                         .text("/spec/conversion/webhook/clientConfig/service/name"))
                 .isEqualTo(service.name());
-        AuditLog audit = ManagerExtension.sandbox().audit();
+        ManagerAuditLog audit = ManagerExtension.sandbox().audit();
         ManagerExtension.restart();
         ManagerExtension.settle();
         assertThat(audit.writes())
-                .extracting(AuditLog.Request::name)
+                .extracting(ManagerAuditLog.Request::name)
                 .doesNotContain(service.name(), v1.crdName("Widget"), v1.name());
 
         catalog.publish(v1, v2);

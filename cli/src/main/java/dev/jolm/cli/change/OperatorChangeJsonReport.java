@@ -1,0 +1,80 @@
+package dev.jolm.cli.change;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.api.Problem;
+import dev.jolm.client.install.OperatorChangeResult;
+import dev.jolm.client.install.PreparedOperatorChange;
+import dev.jolm.client.troubleshoot.TroubleshootingReport;
+import dev.jolm.engine.preview.ChangePreview;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The {@code -o json} output of install, upgrade, approve and rollback.
+ *
+ * @param result {@code DryRun}, {@code Unchanged}, {@code Refused}, {@code Declined}, or how the change ended
+ */
+record OperatorChangeJsonReport(
+        @JsonProperty("package") String packageName,
+        String namespace,
+        String subscription,
+        String result,
+        String reason,
+        String message,
+        List<String> edits,
+        List<String> approvals,
+        List<ObjectNode> manifests,
+        @Nullable ChangePreview preview,
+        List<OperatorChangeResult.Installed> operators,
+        List<TroubleshootingReport> why) {
+
+    static final String UNCHANGED = "Unchanged";
+    static final String DRY_RUN = "DryRun";
+    static final String DECLINED = "Declined";
+
+    /** For a change that was not executed. */
+    static OperatorChangeJsonReport of(PreparedOperatorChange change, String result) {
+        Optional<Problem> problem = change.preview().problems().stream().findFirst();
+        return of(
+                change,
+                result,
+                problem.map(Problem::reason).orElse(""),
+                problem.map(Problem::message).orElse(""),
+                List.of(),
+                List.of());
+    }
+
+    static OperatorChangeJsonReport of(PreparedOperatorChange change, OperatorChangeResult result) {
+        return of(change, result.ending().name(), result.reason(), result.message(), result.operators(), result.why());
+    }
+
+    /** For a result without a preview. */
+    static OperatorChangeJsonReport bare(String namespace, String result, String message, List<String> edits) {
+        return new OperatorChangeJsonReport(
+                "", namespace, "", result, "", message, edits, List.of(), List.of(), null, List.of(), List.of());
+    }
+
+    private static OperatorChangeJsonReport of(
+            PreparedOperatorChange change,
+            String result,
+            String reason,
+            String message,
+            List<OperatorChangeResult.Installed> operators,
+            List<TroubleshootingReport> why) {
+        return new OperatorChangeJsonReport(
+                change.packageName(),
+                change.subscription().namespace(),
+                change.subscription().name(),
+                result,
+                reason,
+                message,
+                change.edits(),
+                change.approvals(),
+                change.manifests(),
+                change.preview(),
+                operators,
+                why);
+    }
+}

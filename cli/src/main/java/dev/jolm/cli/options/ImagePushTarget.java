@@ -1,0 +1,42 @@
+package dev.jolm.cli.options;
+
+import dev.jolm.api.InputException;
+import dev.jolm.cli.terminal.ProgressIndicator;
+import dev.jolm.cli.terminal.Terminal;
+import dev.jolm.registry.oci.ImageBuildInput;
+import dev.jolm.registry.oci.ImageClient;
+import dev.jolm.registry.oci.ImageReference;
+
+/** The image that a command pushes to. The constructor validates it, before any slow work. */
+public final class ImagePushTarget {
+    /** The help text for an IMAGE parameter. */
+    public static final String DESCRIPTION =
+            "IMAGE is REGISTRY/REPOSITORY:TAG. Uses your docker and podman credentials.";
+
+    private final ImageReference image;
+    private final ImageClient imageClient;
+
+    /** The registry is required, so that a forgotten argument does not publish anything to Docker Hub. */
+    public ImagePushTarget(String name, RegistryOptions registries) {
+        if (!ImageReference.namesRegistry(name)) {
+            throw new InputException("'" + name
+                    + "' does not include a registry; give the image to push last, as REGISTRY/REPOSITORY:TAG");
+        }
+        this.image = RegistryOptions.reference(name);
+        if (image.isPinned()) {
+            throw new InputException(
+                    "'" + name + "' has a digest, but the digest depends on what is pushed; use a tag instead");
+        }
+        this.imageClient = registries.images();
+    }
+
+    /** Prints only the image's digest reference on stdout. */
+    public void push(ImageBuildInput content, String what, Terminal terminal) {
+        ImageReference pinned;
+        try (ProgressIndicator unused = terminal.progress("Pushing " + image)) {
+            pinned = imageClient.push(image, RegistryOptions.userCredentials(), content);
+        }
+        terminal.note("Pushed " + what + " to " + image);
+        terminal.print(pinned.toString());
+    }
+}

@@ -1,0 +1,69 @@
+package dev.jolm.cli.terminal;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.json.JsonWriteFeature;
+import com.fasterxml.jackson.core.util.DefaultIndenter;
+import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
+import com.fasterxml.jackson.core.util.Separators;
+import dev.jolm.api.Json;
+import dev.jolm.api.yaml.YamlWriter;
+import java.io.UncheckedIOException;
+import picocli.CommandLine.Option;
+
+/** The mixin for {@code -o json|yaml}. */
+public final class OutputFormatOption {
+    @Option(
+            names = {"-o", "--output"},
+            paramLabel = "FORMAT",
+            description = "Print the result as text (the default), json or yaml.")
+    Format format = Format.text;
+
+    enum Format {
+        text,
+        json,
+        yaml
+    }
+
+    public boolean isText() {
+        return format == Format.text;
+    }
+
+    public boolean isYaml() {
+        return format == Format.yaml;
+    }
+
+    /**
+     * Prints a result in the selected format.
+     *
+     * @param value a record, list, map or tree
+     * @param asText prints it in the text format
+     */
+    public void print(Terminal terminal, Object value, Runnable asText) {
+        switch (format) {
+            case text -> asText.run();
+            case json -> printJson(terminal, value);
+            case yaml -> terminal.out().print(YamlWriter.write(Json.tree(value)));
+        }
+    }
+
+    /** Prints a record, list, map or tree as JSON, for a command with its own format option. */
+    public static void printJson(Terminal terminal, Object value) {
+        terminal.out().println(indented(value));
+    }
+
+    private static String indented(Object value) {
+        var layout = new DefaultPrettyPrinter(Separators.createDefaultInstance()
+                        .withObjectFieldValueSpacing(Separators.Spacing.AFTER)
+                        .withArrayEmptySeparator("")
+                        .withObjectEmptySeparator(""))
+                .withArrayIndenter(DefaultIndenter.SYSTEM_LINEFEED_INSTANCE);
+        try {
+            return Json.MAPPER
+                    .writer(layout)
+                    .with(JsonWriteFeature.ESCAPE_NON_ASCII)
+                    .writeValueAsString(value);
+        } catch (JsonProcessingException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

@@ -1,0 +1,351 @@
+package dev.jolm.cli.takeover;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.api.ApiType;
+import dev.jolm.api.BuiltInTypes;
+import dev.jolm.api.Json;
+import dev.jolm.api.KubeObject;
+import dev.jolm.api.ObjectKey;
+import dev.jolm.api.OwnerReference;
+import dev.jolm.api.Resource;
+import dev.jolm.api.v0.CatalogSource;
+import dev.jolm.api.v0.ClusterServiceVersion;
+import dev.jolm.api.v0.OperatorGroup;
+import dev.jolm.api.v0.Subscription;
+import dev.jolm.cli.CommandResult;
+import dev.jolm.engine.group.ConditionOverrideAdmissionPolicy;
+import dev.jolm.engine.upstream.UpstreamOlmDetector;
+import dev.jolm.kube.ListOptions;
+import dev.jolm.manager.Manager;
+import dev.jolm.sandbox.PodFault;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import org.awaitility.Awaitility;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestMethodOrder;
+import org.junit.jupiter.api.io.TempDir;
+
+/** One cluster's way from upstream to jolm and back, in order. */
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
+class UpstreamOlmTakeOverIT {
+    private static final String PACKAGE_SERVER = "olm/packageserver";
+    private static final String SERVER_SPEC =
+            "{selector: {matchLabels: {app: packageserver}}, template: {metadata: {labels: {app: packageserver}},"
+                    + " spec: {containers: [{name: server, image: example.invalid/olm}]}}}";
+
+    private static UpstreamCluster cluster;
+    private static Manager manager;
+
+    @BeforeAll
+    static void installUpstream(@TempDir Path cache) {
+        Awaitility.setDefaultTimeout(Duration.ofSeconds(60));
+        cluster = new UpstreamCluster(cache);
+        cluster.write(BuiltInTypes.NAMESPACE, "kubectl", "metadata: {name: olm}");
+        cluster.addControllers();
+        cluster.write(
+                OperatorGroup.TYPE,
+                "kubectl",
+                "{metadata: {name: olm-operators, namespace: olm}, spec: {targetNamespaces: [olm]},"
+                        + " status: {namespaces: [olm], lastUpdated: '2026-01-01T00:00:00Z'}}");
+        addPackageServer();
+        addCatalog();
+        manager = cluster.startManager();
+    }
+
+    private static void addPackageServer() {
+        KubeObject csv = cluster.write(ClusterServiceVersion.TYPE, "kubectl", """
+                metadata: {name: packageserver, namespace: olm, finalizers: [operators.coreos.com/csv-cleanup]}
+                spec:
+                  displayName: Package Server
+                  installModes: [{type: OwnNamespace, supported: true}]
+                  install: {strategy: deployment, spec: {deployments: [{name: packageserver, spec: %s}]}}
+                  apiservicedefinitions:
+                    owned:
+                      - {group: packages.operators.coreos.com, version: v1, kind: PackageManifest, name: packagemanifests,
+                         deploymentName: packageserver, containerPort: 5443}
+                """.formatted(SERVER_SPEC));
+        String labels =
+                "{olm.managed: 'true', olm.owner: packageserver, olm.owner.kind: ClusterServiceVersion, olm.owner.namespace: olm}";
+        cluster.write(
+                BuiltInTypes.DEPLOYMENT,
+                "olm",
+                "{metadata: {name: packageserver, namespace: olm, labels: %s, ownerReferences: [%s]}, spec: %s}"
+                        .formatted(labels, Json.tree(OwnerReference.plain(csv)), SERVER_SPEC));
+        cluster.write(BuiltInTypes.API_SERVICE, "olm", """
+                metadata: {name: v1.packages.operators.coreos.com, labels: %s}
+                spec:
+                  {group: packages.operators.coreos.com, version: v1, groupPriorityMinimum: 2000, versionPriority: 15,
+                   service: {name: packageserver-service, namespace: olm, port: 5443}}
+                """.formatted(labels));
+    }
+
+    private static void addCatalog() {
+        KubeObject catalog = cluster.write(
+                CatalogSource.TYPE,
+                "kubectl",
+                "{metadata: {name: apps, namespace: olm}, spec: {sourceType: configmap, configMap: apps}}");
+        String metadata = "metadata: {name: %s, namespace: olm, ownerReferences: ["
+                + Json.tree(OwnerReference.plain(catalog)) + "]}";
+        cluster.write(BuiltInTypes.SERVICE_ACCOUNT, "catalog", metadata.formatted("apps-configmap-server"));
+        cluster.write(BuiltInTypes.SERVICE_ACCOUNT, "kubectl", metadata.formatted("someone-elses"));
+        cluster.write(BuiltInTypes.SERVICE, "catalog", metadata.formatted("apps") + "\nspec: {ports: [{port: 50051}]}");
+        cluster.write(
+                BuiltInTypes.POD,
+                "catalog",
+                metadata.formatted("apps-x7k2p")
+                        + "\nspec: {serviceAccountName: apps-configmap-server, containers: [{name: server, image: example.invalid/opm}]}");
+        cluster.write(
+                Subscription.TYPE,
+                "kubectl",
+                "{metadata: {name: app, namespace: olm}, spec: {name: app, source: apps, sourceNamespace: olm}}");
+    }
+
+    @AfterAll
+    static void close() {
+        cluster.close();
+    }
+
+    @Test
+    @Order(1)
+    void neitherSetupNorTheManagerRunsBesideUpstream() {
+        cluster.setup().assertRefused("upstream OLM is running as Deployment olm/", "add --take-over");
+        cluster.setup("--take-over", "--print").assertRefused("omit --print");
+
+        assertThat(manager.ready()).isNotDone();
+    }
+
+    @Test
+    @Order(2)
+    void everyObstacleIsToldBeforeAnythingChanges() {
+        cluster.patch(
+                BuiltInTypes.DEPLOYMENT,
+                "olm/olm-operator",
+                "metadata: {labels: {kustomize.toolkit.fluxcd.io/name: base}}");
+
+        CommandResult result = cluster.setup("--take-over", "--yes", "--namespace=default");
+
+        assertThat(result.exit()).isEqualTo(2);
+        assertThat(result.err())
+                .contains(
+                        "would start Deployment olm/olm-operator again",
+                        "add --namespace olm",
+                        "CatalogSource olm/apps cannot be read: ConfigMap olm/apps does not exist");
+        assertNothingChanged();
+    }
+
+    @Test
+    @Order(3)
+    void aDryRunShowsWhatWouldChange() {
+        cluster.patch(
+                BuiltInTypes.DEPLOYMENT,
+                "olm/olm-operator",
+                "metadata: {labels: {kustomize.toolkit.fluxcd.io/name: null}}");
+        cluster.write(BuiltInTypes.CONFIG_MAP, "kubectl", """
+                metadata: {name: apps, namespace: olm}
+                data:
+                  packages: "[{packageName: app, defaultChannel: stable, channels: [{name: stable, currentCSV: app.v1.0.0}]}]"
+                  customResourceDefinitions: "[]"
+                  clusterServiceVersions: |
+                    - apiVersion: operators.coreos.com/v1alpha1
+                      kind: ClusterServiceVersion
+                      metadata: {name: app.v1.0.0}
+                      spec:
+                        displayName: App
+                        version: 1.0.0
+                        installModes: [{type: OwnNamespace, supported: true}]
+                        install: {strategy: deployment, spec: {deployments: [{name: app, spec: %s}]}}
+                """.formatted(SERVER_SPEC.replace("packageserver", "app")));
+
+        CommandResult result = cluster.setup("--take-over", "--dry-run");
+
+        assertThat(result.exit()).as(result.err()).isZero();
+        assertThat(result.out())
+                .contains(
+                        "olm/apps read: 1 package",
+                        "Deployment olm/catalog-operator",
+                        "ClusterServiceVersion olm/packageserver",
+                        "Pod olm/apps-x7k2p",
+                        "olm/app.v1.0.0 starts immediately")
+                .doesNotContain("someone-elses");
+        assertNothingChanged();
+    }
+
+    @Test
+    @Order(4)
+    void upstreamRunsOnIfTheServerRefusesTheDeployment() {
+        // A selector cannot be changed.
+        KubeObject inTheWay = cluster.write(
+                BuiltInTypes.DEPLOYMENT,
+                "kubectl",
+                "{metadata: {name: jolm, namespace: olm}, spec: " + SERVER_SPEC + "}");
+
+        CommandResult result = cluster.setup("--take-over", "--yes");
+        cluster.kube.delete(BuiltInTypes.DEPLOYMENT, inTheWay);
+
+        assertThat(result.exit()).isNotZero();
+        assertThat(result.err()).contains("immutable").doesNotContain("Upstream OLM is stopped");
+        assertThat(cluster.upstreamReplicas()).containsExactly(1, 1);
+    }
+
+    @Test
+    @Order(4)
+    void upstreamRunsOnIfTheServerRefusesACrd() {
+        // No CRD may drop a version that is listed as stored.
+        KubeObject crd = cluster.get(BuiltInTypes.CRD, "olmconfigs.operators.coreos.com");
+        ObjectNode extended = Json.object();
+        ArrayNode versions = crd.json().withArray("/spec/versions").deepCopy();
+        versions.add(versions.get(0).<ObjectNode>deepCopy().put("name", "v9").put("storage", false));
+        extended.putObject("spec").set("versions", versions);
+        cluster.kube.patch(BuiltInTypes.CRD, crd.key(), extended);
+        setStoredVersions(crd, "v1", "v9");
+
+        CommandResult result = cluster.setup("--take-over", "--yes");
+        setStoredVersions(crd, "v1");
+
+        assertThat(result.exit()).isNotZero();
+        assertThat(result.err()).contains("storedVersions").doesNotContain("Upstream OLM is stopped");
+        assertThat(cluster.upstreamReplicas()).containsExactly(1, 1);
+    }
+
+    private static void setStoredVersions(KubeObject crd, String... versions) {
+        cluster.kube.editStatus(
+                BuiltInTypes.CRD,
+                crd.key(),
+                live -> live.json().withObject("/status").deepCopy().set("storedVersions", Json.tree(versions)));
+    }
+
+    @Test
+    @Order(5)
+    void aJolmThatDoesNotStartLeavesAWayBack() {
+        cluster.stopManager();
+        cluster.sandbox.node().hold("olm", "jolm", PodFault.UNREADY);
+
+        CommandResult result = cluster.setup("--take-over", "--yes", "--timeout=2s");
+
+        assertThat(result.exit()).isEqualTo(1);
+        assertThat(result.err())
+                .contains(
+                        "timed out waiting",
+                        "jolm teardown",
+                        "kubectl -n olm scale deployment olm-operator --replicas=1");
+        assertThat(cluster.upstreamReplicas()).containsExactly(0, 0);
+        cluster.setup().assertRefused("add --take-over to finish");
+
+        assertThat(cluster.jolm("teardown").exit()).isZero();
+        assertThat(packageService()).isEqualTo("packageserver-service");
+        assertThat(cluster.get(ClusterServiceVersion.TYPE, PACKAGE_SERVER).isDeleting())
+                .isFalse();
+        assertThat(cluster.get(BuiltInTypes.POD, "olm/apps-x7k2p").isDeleting()).isFalse();
+    }
+
+    @Test
+    @Order(6)
+    void aSecondRunFinishesIt() {
+        cluster.sandbox.node().release("olm", "jolm");
+        manager = cluster.startManager();
+
+        CommandResult result = cluster.setup("--take-over", "--yes");
+
+        assertThat(result.exit()).as(result.err()).isZero();
+        await().untilAsserted(() -> assertThat(names(BuiltInTypes.DEPLOYMENT))
+                .containsExactly("app", "catalog-operator", "jolm", "olm-operator"));
+        cluster.settle();
+        assertThat(names(ClusterServiceVersion.TYPE)).containsExactly("app.v1.0.0");
+        assertThat(names(BuiltInTypes.POD)).isEmpty();
+        assertThat(names(BuiltInTypes.SERVICE)).containsExactly("jolm-packages");
+        assertThat(names(BuiltInTypes.SERVICE_ACCOUNT))
+                .contains("someone-elses")
+                .doesNotContain("apps-configmap-server");
+        assertThat(names(CatalogSource.TYPE)).containsExactly("apps");
+        assertThat(packageService()).isEqualTo("jolm-packages");
+        assertThat(cluster.setup().exit()).isZero();
+    }
+
+    @Test
+    @Order(7)
+    void aPackageServerThatComesBackNeitherTakesTheApiNorRemovesIt() {
+        KubeObject api = cluster.get(BuiltInTypes.API_SERVICE, UpstreamOlmDetector.PACKAGE_API);
+        cluster.stopManager();
+        addPackageServer();
+        cluster.kube.patch(
+                BuiltInTypes.API_SERVICE,
+                api.key(),
+                Json.object().set("spec", api.json().get("spec")));
+        manager = cluster.startManager();
+        cluster.settle();
+
+        cluster.kube.delete(ClusterServiceVersion.TYPE, ObjectKey.parse(PACKAGE_SERVER));
+
+        await().untilAsserted(
+                        () -> assertThat(names(ClusterServiceVersion.TYPE)).containsExactly("app.v1.0.0"));
+        assertThat(cluster.kube.get(BuiltInTypes.API_SERVICE, api.key()))
+                .get()
+                .matches(UpstreamOlmDetector::isServedByJolm);
+    }
+
+    @Test
+    @Order(8)
+    void theManagerStandsByWhileUpstreamIsBack() {
+        cluster.patch(BuiltInTypes.DEPLOYMENT, "olm/olm-operator", "spec: {replicas: 1}");
+        await().until(() -> !manager.isLeading());
+        cluster.kube.delete(BuiltInTypes.DEPLOYMENT, ObjectKey.parse("olm/app"));
+
+        await().until(() -> cluster.kube.list(BuiltInTypes.EVENT, ListOptions.in("olm")).stream()
+                .anyMatch(event -> event.text("/reason").equals("UpstreamRunning")));
+        await().during(Duration.ofMillis(500))
+                .until(() -> !names(BuiltInTypes.DEPLOYMENT).contains("app"));
+
+        cluster.patch(BuiltInTypes.DEPLOYMENT, "olm/olm-operator", "spec: {replicas: 0}");
+        await().until(() -> names(BuiltInTypes.DEPLOYMENT).contains("app"));
+    }
+
+    @Test
+    @Order(9)
+    void aTeardownLeavesUpstreamWhatItNeedsToStartAgain() {
+        cluster.stopManager();
+        assertThat(cluster.kube.list(ConditionOverrideAdmissionPolicy.POLICY, ListOptions.ALL))
+                .hasSize(3);
+
+        assertThat(cluster.jolm("teardown").exit()).isZero();
+
+        assertThat(cluster.kube.list(ConditionOverrideAdmissionPolicy.POLICY, ListOptions.ALL))
+                .isEmpty();
+        assertThat(cluster.kube.list(ConditionOverrideAdmissionPolicy.BINDING, ListOptions.ALL))
+                .isEmpty();
+        assertThat(cluster.kube.get(BuiltInTypes.CLUSTER_ROLE, ObjectKey.cluster("jolm-trusted-installer")))
+                .isEmpty();
+        assertThat(names(BuiltInTypes.DEPLOYMENT))
+                .contains("app", "catalog-operator", "olm-operator")
+                .doesNotContain("jolm");
+        assertThat(names(Subscription.TYPE)).containsExactly("app");
+        assertThat(cluster.kube.get(BuiltInTypes.API_SERVICE, ObjectKey.cluster(UpstreamOlmDetector.PACKAGE_API)))
+                .isEmpty();
+    }
+
+    private static void assertNothingChanged() {
+        assertThat(cluster.upstreamReplicas()).containsExactly(1, 1);
+        assertThat(cluster.kube.get(BuiltInTypes.CLUSTER_ROLE_BINDING, ObjectKey.cluster("jolm")))
+                .isEmpty();
+        assertThat(names(BuiltInTypes.POD)).containsExactly("apps-x7k2p");
+    }
+
+    private static String packageService() {
+        return cluster.get(BuiltInTypes.API_SERVICE, UpstreamOlmDetector.PACKAGE_API)
+                .text("/spec/service/name");
+    }
+
+    private static List<String> names(ApiType type) {
+        return cluster.kube.list(type, ListOptions.in("olm")).stream()
+                .map(Resource::name)
+                .toList();
+    }
+}

@@ -1,0 +1,20 @@
+package dev.jolm.engine.health;
+
+/** An operator's health in one word. A running operator whose upgrade waits for approval is healthy. */
+public enum OperatorHealthStatus {
+    Healthy,
+    Installing,
+    Upgrading,
+    /** Its first install is waiting for approval. */
+    NeedsApproval,
+    /** It is running, but its upgrade, resolution or storage migration is failing. */
+    Degraded,
+    Failed,
+    Removing,
+    /** The caller lacks the permissions to determine the health. */
+    Unknown;
+
+    public boolean isFailing() {
+        return this == Failed || this == Degraded;
+    }
+}
