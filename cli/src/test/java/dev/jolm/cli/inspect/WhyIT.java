@@ -102,6 +102,22 @@ class WhyIT {
     }
 
     @Test
+    void saysWhyWorkIsDelayed() {
+        var delayed = new Place();
+        delayed.group("group");
+        delayed.put(
+                CatalogSource.TYPE,
+                "community",
+                "{spec: {sourceType: grpc}, status: {connectionState: {lastObservedState: CONNECTING}, conditions: [{type: ReconcileDelayed, status: 'True', reason: Queued, message: behind other catalogs, lastTransitionTime: '2030-01-01T00:00:00Z'}]}}");
+        delayed.subscribe(
+                "db",
+                "",
+                "conditions: [{type: Ready, status: 'False', reason: WaitingForCatalog, message: loading}, {type: ReconcileDelayed, status: 'True', reason: Slow, message: check the webhooks}]");
+
+        assertThat(delayed.why("db").out()).contains("behind other catalogs", "check the webhooks");
+    }
+
+    @Test
     void aDenialIsQuotedAndItsRoleEndsIt() {
         place.install(WAITING);
         place.crash("\u001b[2J" + denial());

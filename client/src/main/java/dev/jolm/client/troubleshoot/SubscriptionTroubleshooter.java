@@ -7,6 +7,7 @@ import dev.jolm.api.upgrade.ReleaseHistory;
 import dev.jolm.api.upgrade.ReleaseHistoryEntry;
 import dev.jolm.api.upgrade.RemovedCrdFields;
 import dev.jolm.api.v0.CatalogSource;
+import dev.jolm.api.v0.CatalogSourceConditionType;
 import dev.jolm.api.v0.Condition;
 import dev.jolm.api.v0.InstallPlan;
 import dev.jolm.api.v0.InstallPlanConditionType;
@@ -100,12 +101,13 @@ final class SubscriptionTroubleshooter {
         return catalogState(CatalogSource.of(found.object().get().json()));
     }
 
-    /** Notes on releases blocked by a pin, a hold or a rollback, unless they repeat the root cause. */
+    /** Notes on releases blocked by a pin, a hold or a rollback, and on delayed work, unless they repeat the root cause. */
     Stream<String> notes(Optional<RootCause> cause) {
         return Stream.of(
                         SubscriptionConditionType.Pinned,
                         SubscriptionConditionType.RolledBack,
-                        SubscriptionConditionType.UpgradeHeldBack)
+                        SubscriptionConditionType.UpgradeHeldBack,
+                        SubscriptionConditionType.ReconcileDelayed)
                 .flatMap(type -> subscription.condition(type).stream())
                 .filter(note ->
                         cause.filter(reported -> repeats(note, reported)).isEmpty())
@@ -122,6 +124,9 @@ final class SubscriptionTroubleshooter {
                             .current()
                             .filter(entry -> entry.outcome() == ReleaseHistoryEntry.Outcome.Abandoned)
                             .isEmpty();
+        }
+        if (note.hasType(SubscriptionConditionType.ReconcileDelayed)) {
+            return cause.message().contains(note.message());
         }
         return note.hasType(SubscriptionConditionType.Pinned) && note.reason().equals(cause.reason());
     }
@@ -201,7 +206,12 @@ final class SubscriptionTroubleshooter {
             return ObjectCheckResult.of(CatalogSource.TYPE, name, State.OK, state);
         }
         String statusMessage = catalog.status().message();
-        String detail = state.isEmpty() ? "not loaded yet" : state;
+        String detail = (state.isEmpty() ? "not loaded yet" : state)
+                + catalog.status().conditions().stream()
+                        .filter(found -> found.hasType(CatalogSourceConditionType.ReconcileDelayed))
+                        .map(delay -> "; " + delay.message())
+                        .findFirst()
+                        .orElse("");
         if (health != CatalogSourceSummary.Health.Failing
                 && ready.filter(found -> found.hasReason(SubscriptionReason.WaitingForCatalog))
                         .isPresent()) {
