@@ -106,6 +106,13 @@ final class LoadedContentMemoryPool {
         return Map.copyOf(usedByNamespace);
     }
 
+    /** Without tracked objects, which stay until a collection that may never come. */
+    synchronized Map<String, Long> claimed() {
+        Map<String, Long> sizes = new HashMap<>();
+        claims.forEach(claim -> add(sizes, claim.namespace, claim.bytes));
+        return sizes;
+    }
+
     long capacity() {
         return capacity + headroom;
     }

@@ -88,8 +88,14 @@ public final class MemoryBudget {
         return parsing.capacity();
     }
 
+    /** Loaded catalogs and loads in progress. */
     public Map<String, Long> contentBytesByNamespace() {
-        return content.used();
+        return content.claimed();
+    }
+
+    /** That, and the bundles in use. */
+    public long contentBytes() {
+        return content.used().values().stream().mapToLong(Long::longValue).sum();
     }
 
     public long contentCapacity() {

@@ -13,8 +13,7 @@ final class MemoryBudgetGauges {
     private MemoryBudgetGauges() {}
 
     static List<MetricSnapshot> of(MemoryBudget budget) {
-        Map<String, Long> byNamespace = budget.contentBytesByNamespace();
-        long content = byNamespace.values().stream().mapToLong(Long::longValue).sum();
+
         return List.of(
                 gauge(
                         "jolm_memory_budget_bytes",
@@ -25,12 +24,12 @@ final class MemoryBudgetGauges {
                         "jolm_memory_budget_used_bytes",
                         "Estimated use of that memory",
                         "pool",
-                        Map.of("parsing", budget.parseBytes(), "content", content)),
+                        Map.of("parsing", budget.parseBytes(), "content", budget.contentBytes())),
                 gauge(
                         "jolm_content_memory_bytes",
-                        "Estimated memory of a namespace's catalogs and their bundles",
+                        "Estimated memory of a namespace's catalogs",
                         "namespace",
-                        byNamespace));
+                        budget.contentBytesByNamespace()));
     }
 
     private static MetricSnapshot gauge(String name, String help, String label, Map<String, Long> values) {

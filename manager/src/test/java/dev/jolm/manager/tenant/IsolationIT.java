@@ -139,7 +139,7 @@ class IsolationIT {
                       timeoutSeconds: 30
                       clientConfig: {url: 'https://127.0.0.1:%d'}
                       namespaceSelector: {matchLabels: {kubernetes.io/metadata.name: $NS}}
-                      rules: [{apiGroups: ['', apps, rbac.authorization.k8s.io], apiVersions: ['*'], operations: ['*'], resources: ['*']}]
+                      rules: [{apiGroups: ['', apps, rbac.authorization.k8s.io], apiVersions: ['*'], operations: ['*'], resources: ['*'], scope: Namespaced}]
                     """.formatted(silent.getLocalPort()));
             apps.forEach(catalog::subscribe);
             await().untilAsserted(() -> assertThat(stuck.list(Subscription.TYPE))

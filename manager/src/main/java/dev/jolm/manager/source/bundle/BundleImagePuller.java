@@ -1,7 +1,9 @@
 package dev.jolm.manager.source.bundle;
 
+import dev.jolm.api.InputException;
 import dev.jolm.api.ObjectKey;
 import dev.jolm.api.v0.CatalogSource;
+import dev.jolm.kube.ApiException;
 import dev.jolm.manager.cluster.OlmCaches;
 import dev.jolm.manager.source.CatalogSourceImageClient;
 import dev.jolm.manager.source.pod.BundleUnpackJobRunner;
@@ -59,6 +61,15 @@ public final class BundleImagePuller {
                             .orElseThrow(() -> direct),
                     image,
                     direct);
+        }
+    }
+
+    /** Deletes the Job that a failed or cancelled pull has left for its retry. */
+    void abandon(ObjectKey catalog, String name, String digest) {
+        try {
+            olm.catalogSources.get(catalog).ifPresent(source -> jobs.abandon(source, allowed(name, digest)));
+        } catch (InputException | RegistryException | ApiException e) {
+            // An image that is not allowed has no Job, and one that cannot be deleted now expires.
         }
     }
 

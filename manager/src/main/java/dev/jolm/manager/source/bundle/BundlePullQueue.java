@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.slf4j.Logger;
@@ -65,13 +66,16 @@ final class BundlePullQueue implements AutoCloseable {
     }
 
     private final Function<BundleRef, BundleStore.Fetched> puller;
+    private final Consumer<BundleRef> cleanUp;
     private final Clock clock;
     private final FairExecutor workers = new FairExecutor("bundle-pull", FairExecutor.Limits.of(WORKERS));
 
     // Guarded by this.
     private final Map<BundleRef, Pull> pulls = new HashMap<>();
 
-    BundlePullQueue(Function<BundleRef, BundleStore.Fetched> puller, Clock clock) {
+    /** @param cleanUp runs in the background when nobody wants an unfinished pull any more */
+    BundlePullQueue(Function<BundleRef, BundleStore.Fetched> puller, Consumer<BundleRef> cleanUp, Clock clock) {
+        this.cleanUp = cleanUp;
         this.puller = puller;
         this.clock = clock;
     }
@@ -114,6 +118,13 @@ final class BundlePullQueue implements AutoCloseable {
         for (Pull pull : List.copyOf(pulls.values())) {
             if (!wanted.contains(pull.ref) && pull.requesters.remove(requester) != null && pull.requesters.isEmpty()) {
                 drop(pull);
+                if (!(pull.state instanceof Ready)) {
+                    workers.submit(
+                            requester.namespace,
+                            "the clean-up of bundle " + pull.ref.name(),
+                            () -> cleanUp.accept(pull.ref),
+                            delay -> {});
+                }
             }
         }
     }

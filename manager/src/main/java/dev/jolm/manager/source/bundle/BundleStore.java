@@ -76,7 +76,8 @@ public final class BundleStore implements AutoCloseable {
         this.images = images;
         this.loader = loader;
         this.clock = clock;
-        this.pulls = new BundlePullQueue(this::pull, clock);
+        this.pulls = new BundlePullQueue(
+                this::pull, ref -> images.abandon(ref.catalogKey(), ref.image(), ref.digest()), clock);
         catalogStore.onChange(pulls::forget);
         loader.budget().onShortage(() -> {
             synchronized (recent) {

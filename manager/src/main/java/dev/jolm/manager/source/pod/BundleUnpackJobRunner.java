@@ -85,11 +85,13 @@ public final class BundleUnpackJobRunner {
         }
         var request = new Request(source.uid(), image);
         return locks.with(request, () -> {
-            KubeObject job = job(source, image);
-            Optional.ofNullable(started.put(request, job))
-                    .filter(earlier -> !earlier.uid().equals(job.uid()))
-                    .ifPresent(writer::delete);
             try {
+                KubeObject job = job(source, image);
+                Optional.ofNullable(started.put(request, job))
+                        .filter(earlier -> !earlier.uid().equals(job.uid()))
+                        .ifPresent(writer::delete);
+                pullSupport.applyIfAllowed(
+                        source, NodeImagePullSupport.networkPolicy(job, job.name(), labels(source, job.name())));
                 CatalogOrUnpackPod pod = awaitPod(job);
                 BundleManifests manifests = BundleHttpTransfer.fetch(
                         pod.address(), pullSupport.tenantAuthorizer.egressPolicy(source.key()), token(job));
@@ -111,6 +113,14 @@ public final class BundleUnpackJobRunner {
                 Thread.currentThread().interrupt();
             }
         }
+    }
+
+    /** Like {@link #cancel}, once any pull that is ending has ended. */
+    public void abandon(CatalogSource source, ImageReference image) {
+        locks.with(new Request(source.uid(), image), () -> {
+            cancel(source, image);
+            return true;
+        });
     }
 
     /** Deletes the Job for an image, if this manager is waiting for one. */
@@ -140,7 +150,7 @@ public final class BundleUnpackJobRunner {
                 .get(1)
                 .setEnv(List.of(
                         new EnvVar(BundleHttpTransfer.TOKEN, UUID.randomUUID().toString(), null)));
-        Map<String, String> labels = Map.of(Labels.CATALOG, Labels.value(source.name()), UNPACKS, name);
+        Map<String, String> labels = labels(source, name);
         ObjectNode job = OwnerReference.controlling(source).addTo(JOB.newObject(source.namespace(), name));
         job.withObject("/metadata").set("labels", Json.tree(labels));
         JobSpec jobSpec = new JobSpecBuilder()
@@ -151,14 +161,16 @@ public final class BundleUnpackJobRunner {
                         new ObjectMetaBuilder().withLabels(labels).build(), spec))
                 .build();
         job.set("spec", Json.tree(jobSpec));
-        KubeObject created = pullSupport.admitted(source, podWriter -> {
+        return pullSupport.admitted(source, podWriter -> {
             // A Job reports only in events that its pod was rejected, so dry-run the pod first.
             writer.dryRunCreate(
                     BuiltInTypes.POD.newObject(source.namespace(), name).set("spec", Json.tree(spec)));
             return podWriter.create(job);
         });
-        pullSupport.applyIfAllowed(source, NodeImagePullSupport.networkPolicy(created, name, labels));
-        return created;
+    }
+
+    private static Map<String, String> labels(CatalogSource source, String name) {
+        return Map.of(Labels.CATALOG, Labels.value(source.name()), UNPACKS, name);
     }
 
     private CatalogOrUnpackPod awaitPod(KubeObject job) {
