@@ -1,8 +1,8 @@
 @import dev.jolm.console.page.ErrorPages
-@import dev.jolm.console.page.PageContext
+@import dev.jolm.console.page.PageHeaderInfo
 @import dev.jolm.console.page.ConsoleLink
 @import dev.jolm.console.page.DisplayTextFormatter
-@param PageContext frame
+@param PageHeaderInfo frame
 @param ErrorPages.View view
 @template.parts.layout(frame = frame, title = view.headline(), body = @`
   <h1>This page cannot be shown</h1>

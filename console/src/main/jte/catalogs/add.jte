@@ -1,7 +1,7 @@
 @import dev.jolm.console.hub.CatalogPages
-@import dev.jolm.console.page.PageContext
+@import dev.jolm.console.page.PageHeaderInfo
 @import dev.jolm.console.page.ConsoleLink
-@param PageContext frame
+@param PageHeaderInfo frame
 @param CatalogPages.AddView view
 @template.parts.layout(frame = frame, title = "Add a catalog", section = ConsoleLink.CATALOGS, body = @`
   <a class="crumb" href="${ConsoleLink.CATALOGS.href()}">Catalogs</a>

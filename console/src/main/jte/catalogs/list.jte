@@ -1,9 +1,9 @@
 @import dev.jolm.client.catalog.CatalogSourceSummary
 @import dev.jolm.console.hub.CatalogPages
-@import dev.jolm.console.page.PageContext
+@import dev.jolm.console.page.PageHeaderInfo
 @import dev.jolm.console.page.ConsoleLink
 @import dev.jolm.console.page.StatusColor
-@param PageContext frame
+@param PageHeaderInfo frame
 @param CatalogPages.Listing view
 @template.parts.layout(frame = frame, title = "Catalogs", section = ConsoleLink.CATALOGS, namespace = view.scope().namespace(), body = @`
   @template.parts.listHead(title = "Catalogs", lead = "Where operators and their upgrades come from.", scope = view.scope(), action = @`

@@ -1,9 +1,9 @@
 @import dev.jolm.console.hub.CatalogPages
-@import dev.jolm.console.page.PageContext
+@import dev.jolm.console.page.PageHeaderInfo
 @import dev.jolm.console.page.ConsoleLink
 @import dev.jolm.console.page.StatusColor
 @import dev.jolm.console.page.DisplayTextFormatter
-@param PageContext frame
+@param PageHeaderInfo frame
 @param CatalogPages.RemoveView view
 !{var key = view.catalog().key();}
 !{var users = view.users().subscriptions();}

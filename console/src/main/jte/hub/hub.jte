@@ -1,9 +1,9 @@
 @import dev.jolm.client.catalog.SearchFacet
 @import dev.jolm.console.hub.PackageSearchPage
-@import dev.jolm.console.page.PageContext
+@import dev.jolm.console.page.PageHeaderInfo
 @import dev.jolm.console.page.ConsoleLink
 @import dev.jolm.console.page.StatusColor
-@param PageContext frame
+@param PageHeaderInfo frame
 @param PackageSearchPage.View view
 @template.parts.layout(frame = frame, title = "Hub", section = ConsoleLink.HUB, namespace = view.scope().namespace(), body = @`
   @template.parts.listHead(title = "Operator hub", lead = "Everything that this cluster’s catalogs offer.", scope = view.scope())

@@ -1,10 +1,10 @@
 @import dev.jolm.console.page.IconRequestHandler
 @import dev.jolm.console.hub.InstallForm
 @import dev.jolm.console.hub.InstallPage
-@import dev.jolm.console.page.PageContext
+@import dev.jolm.console.page.PageHeaderInfo
 @import dev.jolm.console.page.ConsoleLink
 @import dev.jolm.console.page.DisplayTextFormatter
-@param PageContext frame
+@param PageHeaderInfo frame
 @param InstallPage.View view
 !{var detail = view.detail();}
 !{var summary = detail.summary();}

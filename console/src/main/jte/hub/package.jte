@@ -1,11 +1,11 @@
 @import dev.jolm.console.page.IconRequestHandler
 @import dev.jolm.console.hub.PackagePage
-@import dev.jolm.console.page.PageContext
+@import dev.jolm.console.page.PageHeaderInfo
 @import dev.jolm.console.page.ConsoleLink
 @import dev.jolm.console.page.StatusColor
 @import java.util.List
 @import java.util.Locale
-@param PageContext frame
+@param PageHeaderInfo frame
 @param PackagePage.View view
 !{var detail = view.detail();}
 !{var summary = detail.summary();}

@@ -1,8 +1,8 @@
 @import dev.jolm.console.installed.OperatorPage
-@import dev.jolm.console.page.PageContext
+@import dev.jolm.console.page.PageHeaderInfo
 @import dev.jolm.console.page.StatusColor
 @import java.util.Locale
-@param PageContext frame
+@param PageHeaderInfo frame
 @param OperatorPage.Components view
 @template.installed.operator(frame = frame, heading = view.heading(), tab = "components", page = view.heading().link().then("components"), content = @`
   @if(view.parts().isEmpty())

@@ -1,8 +1,8 @@
 @import dev.jolm.console.installed.CreateOperandPages
-@import dev.jolm.console.page.PageContext
+@import dev.jolm.console.page.PageHeaderInfo
 @import dev.jolm.console.page.ConsoleLink
 @import dev.jolm.console.page.StatusColor
-@param PageContext frame
+@param PageHeaderInfo frame
 @param CreateOperandPages.Form view
 !{var title = "Create " + view.api().gvk().kind();}
 @template.parts.layout(frame = frame, title = title, section = ConsoleLink.INSTALLED, body = @`

@@ -1,6 +1,6 @@
 @import dev.jolm.console.installed.OperatorPage
-@import dev.jolm.console.page.PageContext
-@param PageContext frame
+@import dev.jolm.console.page.PageHeaderInfo
+@param PageHeaderInfo frame
 @param OperatorPage.Apis view
 !{var page = view.heading().link().then("instances");}
 @template.installed.operator(frame = frame, heading = view.heading(), tab = "instances", page = page, content = @`

@@ -1,8 +1,8 @@
 @import dev.jolm.console.installed.InstalledOperatorsPage
-@import dev.jolm.console.page.PageContext
+@import dev.jolm.console.page.PageHeaderInfo
 @import dev.jolm.console.page.ConsoleLink
 @import dev.jolm.console.page.StatusColor
-@param PageContext frame
+@param PageHeaderInfo frame
 @param InstalledOperatorsPage.View view
 @template.parts.layout(frame = frame, title = "Installed", section = ConsoleLink.INSTALLED, namespace = view.scope().namespace(), body = @`
   @template.parts.listHead(title = "Installed operators", lead = "The live status of each operator.", scope = view.scope())

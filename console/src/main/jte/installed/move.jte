@@ -1,8 +1,8 @@
 @import dev.jolm.console.page.IconRequestHandler
 @import dev.jolm.console.installed.UpgradePages
-@import dev.jolm.console.page.PageContext
+@import dev.jolm.console.page.PageHeaderInfo
 @import dev.jolm.console.page.ConsoleLink
-@param PageContext frame
+@param PageHeaderInfo frame
 @param UpgradePages.View view
 !{var state = view.state();}
 !{var move = view.move();}

@@ -1,12 +1,12 @@
 @import dev.jolm.console.page.IconRequestHandler
 @import dev.jolm.console.installed.OperatorPageHeader
-@import dev.jolm.console.page.PageContext
+@import dev.jolm.console.page.PageHeaderInfo
 @import dev.jolm.console.page.ConsoleLink
 @import dev.jolm.console.page.StatusColor
 @import dev.jolm.console.page.DisplayTextFormatter
 @import gg.jte.Content
 @import java.util.List
-@param PageContext frame
+@param PageHeaderInfo frame
 @param OperatorPageHeader heading
 @param String tab
 @param ConsoleLink page

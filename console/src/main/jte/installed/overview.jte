@@ -1,10 +1,10 @@
 @import dev.jolm.console.installed.OperatorPage
-@import dev.jolm.console.page.PageContext
+@import dev.jolm.console.page.PageHeaderInfo
 @import dev.jolm.console.page.ConsoleLink
 @import dev.jolm.console.page.StatusColor
 @import dev.jolm.console.page.DisplayTextFormatter
 @import dev.jolm.api.ObjectKey
-@param PageContext frame
+@param PageHeaderInfo frame
 @param OperatorPage.Overview view
 !{var state = view.heading().state();}
 @template.installed.operator(frame = frame, heading = view.heading(), tab = "overview", page = view.heading().link(), content = @`

@@ -1,7 +1,7 @@
-@import dev.jolm.console.page.PageContext
+@import dev.jolm.console.page.PageHeaderInfo
 @import dev.jolm.console.page.ConsoleLink
 @import dev.jolm.api.ObjectKey
-@param PageContext frame
+@param PageHeaderInfo frame
 @param ObjectKey view
 @template.parts.layout(frame = frame, title = "Uninstall " + view.name(), section = ConsoleLink.INSTALLED, body = @`
   <a class="crumb" href="${ConsoleLink.toOperator(view).href()}">${view.name()}</a>

@@ -1,7 +1,7 @@
-@import dev.jolm.console.page.PageContext
+@import dev.jolm.console.page.PageHeaderInfo
 @import dev.jolm.console.page.ConsoleLink
 @import gg.jte.Content
-@param PageContext frame
+@param PageHeaderInfo frame
 @param String title
 @param ConsoleLink section = null
 @param String namespace = ""

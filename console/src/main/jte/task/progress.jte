@@ -1,10 +1,10 @@
-@import dev.jolm.console.page.PageContext
+@import dev.jolm.console.page.PageHeaderInfo
 @import dev.jolm.console.page.ConsoleLink
 @import dev.jolm.console.page.StatusColor
 @import dev.jolm.console.page.DisplayTextFormatter
 @import dev.jolm.console.task.TaskProgressPage
 @import dev.jolm.api.KubeTimeFormat
-@param PageContext frame
+@param PageHeaderInfo frame
 @param TaskProgressPage.View view
 !{var task = view.task();}
 @template.parts.layout(frame = frame, title = task.title(), section = ConsoleLink.INSTALLED, body = @`

@@ -17,7 +17,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** Subscriptions in a namespace whose admission webhook accepts connections and never answers. */
-final class HangingWebhookNeighbour implements NoisyNeighbour {
+final class HangingWebhookNeighbour implements NoisyNeighbourWorkload {
     private static final String NAME = "hanging-webhook";
 
     private final BenchmarkNamespace namespace;

@@ -18,7 +18,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
 
-/** Times one tenant's install with and without each {@link NoisyNeighbour}, and prints a line of JSON for each. */
+/** Times one tenant's install with and without each {@link NoisyNeighbourWorkload}, and prints a line of JSON for each. */
 final class IsolationBenchmark {
     /** The chart's default memory limit, from which the launcher derives the heap size, and the image's limit on buffers. */
     private static final String MEMORY_LIMIT = "-XX:MaxRAM=1g -XX:MaxDirectMemorySize=96m";
@@ -59,7 +59,7 @@ final class IsolationBenchmark {
     }
 
     /** The undisturbed installs come just before, since each install leaves a CRD that slows the later ones. */
-    private void measure(String name, NoisyNeighbour neighbour) throws IOException {
+    private void measure(String name, NoisyNeighbourWorkload neighbour) throws IOException {
         try (neighbour) {
             manager.awaitIdle();
             List<Double> undisturbed = IntStream.range(0, INSTALLS)

@@ -9,7 +9,7 @@ import java.util.Set;
 import java.util.stream.IntStream;
 
 /** Sixteen CatalogSources of one YAML document of 13 MiB, which is just within the limit on values. */
-final class LargeCatalogNeighbour implements NoisyNeighbour {
+final class LargeCatalogNeighbour implements NoisyNeighbourWorkload {
     private static final int SOURCES = 16;
     private static final int BYTES = 13 << 20;
     private static final Set<String> FINAL_STATES = Set.of("READY", "TRANSIENT_FAILURE");

@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /** Twenty CatalogSources on a registry that sends a byte every five seconds. The manager keeps retrying them. */
-final class SlowRegistryNeighbour implements NoisyNeighbour {
+final class SlowRegistryNeighbour implements NoisyNeighbourWorkload {
     private static final int SOURCES = 20;
 
     private final BenchmarkNamespace namespace;

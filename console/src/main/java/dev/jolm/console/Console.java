@@ -15,7 +15,7 @@ import dev.jolm.console.installed.UninstallPage;
 import dev.jolm.console.installed.UpgradePages;
 import dev.jolm.console.page.ErrorPages;
 import dev.jolm.console.page.IconRequestHandler;
-import dev.jolm.console.page.PageContext;
+import dev.jolm.console.page.PageHeaderInfo;
 import dev.jolm.console.page.PageRefreshEventStreams;
 import dev.jolm.console.page.StaticAssetHandler;
 import dev.jolm.console.page.TemplateRenderer;
@@ -42,8 +42,8 @@ public final class Console implements AutoCloseable {
      * @throws InputException if the port cannot be bound
      */
     public static Console start(KubeClient kube, int port, String caveat) {
-        var templateRenderer = new TemplateRenderer(
-                new PageContext(kube.server(), new AccessReviewer(kube).user().orElse(""), caveat));
+        var templateRenderer = new TemplateRenderer(new PageHeaderInfo(
+                kube.server(), new AccessReviewer(kube).user().orElse(""), caveat));
         var live = new PageRefreshEventStreams(new ClientWatchPool(kube));
         var taskRegistry = new TaskRegistry();
         var reviewPage = new ChangeReviewPage(kube, templateRenderer, taskRegistry);

@@ -19,7 +19,7 @@ import dev.jolm.manager.source.bundle.BundleImagePuller;
 import dev.jolm.manager.source.bundle.BundleStore;
 import dev.jolm.manager.source.catalog.CatalogLoadReconciler;
 import dev.jolm.manager.source.catalog.CatalogSourceStatusReconciler;
-import dev.jolm.manager.source.pod.NodeImagePullSupport;
+import dev.jolm.manager.source.pod.NodePullPrerequisites;
 import dev.jolm.manager.tenant.CatalogConfigMapPolicyReconciler;
 import dev.jolm.manager.tenant.TenantCatalogAuthorizer;
 import dev.jolm.manager.tenant.TrustedInstallerRoleReconciler;
@@ -82,7 +82,7 @@ record ReconcilerWiring(List<Reconciler> all, Optional<PackageApi> packageApi, B
                 olm, kube, writer, catalogStore, imageAccess, settings.namespace(), settings.catalogPolicy());
         var admissionPolicy = new CatalogConfigMapPolicyReconciler(olm, cacheRegistry, kube, writer, tenantAuthorizer);
         var pullSupport =
-                new NodeImagePullSupport(builtIn, cacheRegistry, kube, writer, leadership, clock, tenantAuthorizer);
+                new NodePullPrerequisites(builtIn, cacheRegistry, kube, writer, leadership, clock, tenantAuthorizer);
         var loader = new MemoryBudgetedLoader(budget, settings.registries().cacheDir(), clock);
         var store = new BundleStore(
                 olm,
@@ -98,7 +98,7 @@ record ReconcilerWiring(List<Reconciler> all, Optional<PackageApi> packageApi, B
         var adoption =
                 new UpstreamCsvAdoptionReconciler(olm, kube, writer, clock, upstreamBundles, store, driftReports);
         var members = new OperatorGroupMembershipResolver(olm, rbac, builtIn, cacheRegistry, writer, tenantAuthorizer);
-        var catalogFetcher = new CatalogLoadReconciler(
+        var catalogLoader = new CatalogLoadReconciler(
                 olm,
                 builtIn,
                 cacheRegistry,
@@ -115,9 +115,9 @@ record ReconcilerWiring(List<Reconciler> all, Optional<PackageApi> packageApi, B
                 settings.registries().cacheDir().resolve("spools"),
                 metrics,
                 settings.namespace());
-        all.add(catalogFetcher);
+        all.add(catalogLoader);
         all.add(new CatalogSourceStatusReconciler(
-                olm, cacheRegistry.apis(), writer, eventRecorder, clock, catalogFetcher, cluster.delays));
+                olm, cacheRegistry.apis(), writer, eventRecorder, clock, catalogLoader, cluster.delays));
         var subscriptions = new SubscriptionReconciler(
                 olm,
                 rbac,

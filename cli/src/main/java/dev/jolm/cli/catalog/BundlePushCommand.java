@@ -2,7 +2,7 @@ package dev.jolm.cli.catalog;
 
 import dev.jolm.api.InputException;
 import dev.jolm.api.SourceLocation;
-import dev.jolm.cli.options.ImagePushTarget;
+import dev.jolm.cli.options.ImagePusher;
 import dev.jolm.cli.options.RegistryOptions;
 import dev.jolm.cli.terminal.ExitCode;
 import dev.jolm.cli.terminal.Terminal;
@@ -27,7 +27,7 @@ final class BundlePushCommand implements Callable<Integer> {
     @Parameters(index = "0", paramLabel = "BUNDLE", description = "A directory with manifests/ and metadata/.")
     Path bundle = Path.of("");
 
-    @Parameters(index = "1", paramLabel = "IMAGE", description = ImagePushTarget.DESCRIPTION)
+    @Parameters(index = "1", paramLabel = "IMAGE", description = ImagePusher.DESCRIPTION)
     String image = "";
 
     @Mixin
@@ -39,7 +39,7 @@ final class BundlePushCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        var target = new ImagePushTarget(image, registries);
+        var target = new ImagePusher(image, registries);
         if (!Files.isDirectory(bundle)) {
             throw new InputException(
                     SourceLocation.of(bundle),

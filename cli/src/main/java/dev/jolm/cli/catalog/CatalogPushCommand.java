@@ -5,7 +5,7 @@ import dev.jolm.catalog.DiskSpool;
 import dev.jolm.catalog.fbc.BundleImageTemplate;
 import dev.jolm.catalog.fbc.CatalogWriter;
 import dev.jolm.cli.options.CatalogInputOptions;
-import dev.jolm.cli.options.ImagePushTarget;
+import dev.jolm.cli.options.ImagePusher;
 import dev.jolm.cli.options.PackageFilterOption;
 import dev.jolm.cli.options.TempDirectory;
 import dev.jolm.cli.terminal.ExitCode;
@@ -36,7 +36,7 @@ final class CatalogPushCommand implements Callable<Integer> {
             arity = "2..*",
             paramLabel = "SOURCE... IMAGE",
             hideParamSyntax = true,
-            description = {CatalogInputOptions.DESCRIPTION, ImagePushTarget.DESCRIPTION})
+            description = {CatalogInputOptions.DESCRIPTION, ImagePusher.DESCRIPTION})
     List<String> arguments = new ArrayList<>();
 
     @Option(
@@ -62,7 +62,7 @@ final class CatalogPushCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        var target = new ImagePushTarget(arguments.get(arguments.size() - 1), sourceOptions.registries);
+        var target = new ImagePusher(arguments.get(arguments.size() - 1), sourceOptions.registries);
         BundleImageTemplate bundleImages =
                 imageTemplate == null ? BundleImageTemplate.NONE : BundleImageTemplate.parse(imageTemplate);
         try (DiskSpool spool = DiskSpool.temporary();

@@ -28,7 +28,7 @@ public final class ErrorPages implements ConsoleServer.ErrorRenderer {
     @Override
     public ConsoleResponse denied(ConsoleRequest request, HttpStatusException refusal) {
         var view = new View(refusal.status(), "This console is private", String.valueOf(refusal.getMessage()), "");
-        return finish(request, templateRenderer.render("locked", PageContext.NONE, view), view);
+        return finish(request, templateRenderer.render("locked", PageHeaderInfo.NONE, view), view);
     }
 
     @Override

@@ -13,9 +13,9 @@ import java.util.Map;
 public final class TemplateRenderer {
     private final TemplateEngine engine = TemplateEngine.createPrecompiled(
             null, ContentType.Html, TemplateRenderer.class.getClassLoader(), "dev.jolm.console.templates");
-    private final PageContext pageContext;
+    private final PageHeaderInfo pageContext;
 
-    public TemplateRenderer(PageContext pageContext) {
+    public TemplateRenderer(PageHeaderInfo pageContext) {
         this.pageContext = pageContext;
     }
 
@@ -23,7 +23,7 @@ public final class TemplateRenderer {
         return render(template, pageContext, view);
     }
 
-    ConsoleResponse render(String template, PageContext shown, Object view) {
+    ConsoleResponse render(String template, PageHeaderInfo shown, Object view) {
         var output = new StringOutput();
         engine.render(template + ".jte", Map.of("frame", shown, "view", view), output);
         return ConsoleResponse.html(output.toString());

@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.jolm.api.InputException;
 import dev.jolm.console.page.ConsoleLink;
 import dev.jolm.console.page.ErrorPages;
-import dev.jolm.console.page.PageContext;
+import dev.jolm.console.page.PageHeaderInfo;
 import dev.jolm.console.page.StaticAssetHandler;
 import dev.jolm.console.page.TemplateRenderer;
 import dev.jolm.net.http.HttpServerExchange;
@@ -38,7 +38,7 @@ class ConsoleServerTest {
                 return ConsoleResponse.goTo("/");
             });
     private final ErrorPages failures =
-            new ErrorPages(new TemplateRenderer(new PageContext("https://secret-cluster", "ada", "")));
+            new ErrorPages(new TemplateRenderer(new PageHeaderInfo("https://secret-cluster", "ada", "")));
     private ConsoleServer server;
     private String host;
     private String cookie;

@@ -188,7 +188,11 @@ final class OperatorLifecycleScenario {
 
     /** Repeats until it passes, since the API server may be restarting. */
     static void insist(ThrowingRunnable step) {
-        await().atMost(PATIENCE)
+        insist(PATIENCE, step);
+    }
+
+    static void insist(Duration patience, ThrowingRunnable step) {
+        await().atMost(patience)
                 .pollInterval(Duration.ofMillis(500))
                 .pollDelay(Duration.ZERO)
                 .ignoreException(ApiException.class)

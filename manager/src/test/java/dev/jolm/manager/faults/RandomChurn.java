@@ -15,6 +15,7 @@ import dev.jolm.api.v0.OperatorCondition;
 import dev.jolm.api.v0.OperatorGroup;
 import dev.jolm.api.v0.Subscription;
 import dev.jolm.api.yaml.Yaml;
+import dev.jolm.engine.plan.BundleRef;
 import dev.jolm.kube.ApiException;
 import dev.jolm.kube.KubeClient;
 import dev.jolm.kube.ListOptions;
@@ -132,7 +133,13 @@ final class RandomChurn {
             applyCatalog(kept, catalog);
             subscribe(kept, "{}", "");
         });
-        insist(() -> OperatorLifecycleScenario.assertRunning(kept, v2));
+        // A CSV that was applied by hand lacks its ServiceAccount, and is replaced only after five minutes in Pending.
+        boolean byHand = kept.find(ClusterServiceVersion.TYPE, v1.name())
+                .filter(csv -> csv.annotation(BundleRef.ANNOTATION).isEmpty())
+                .isPresent();
+        insist(
+                OperatorLifecycleScenario.PATIENCE.plusMinutes(byHand ? 5 : 0),
+                () -> OperatorLifecycleScenario.assertRunning(kept, v2));
     }
 
     /** Deletes what the administrators made, and the CRD. All else must follow, also in the namespace that stays. */

@@ -7,7 +7,7 @@ import dev.jolm.kube.ApiException;
 import dev.jolm.manager.cluster.OlmCaches;
 import dev.jolm.manager.source.CatalogSourceImageClient;
 import dev.jolm.manager.source.pod.BundleUnpackJobRunner;
-import dev.jolm.manager.source.pod.NodeImagePullSupport;
+import dev.jolm.manager.source.pod.NodePullPrerequisites;
 import dev.jolm.registry.RegistryException;
 import dev.jolm.registry.oci.ImageReference;
 import dev.jolm.registry.oci.PulledBundle;
@@ -18,10 +18,10 @@ import java.util.Optional;
 public final class BundleImagePuller {
     private final OlmCaches olm;
     private final CatalogSourceImageClient imageAccess;
-    private final NodeImagePullSupport pullSupport;
+    private final NodePullPrerequisites pullSupport;
     private final BundleUnpackJobRunner jobs;
 
-    public BundleImagePuller(OlmCaches olm, CatalogSourceImageClient imageAccess, NodeImagePullSupport pullSupport) {
+    public BundleImagePuller(OlmCaches olm, CatalogSourceImageClient imageAccess, NodePullPrerequisites pullSupport) {
         this.olm = olm;
         this.imageAccess = imageAccess;
         this.pullSupport = pullSupport;
@@ -84,7 +84,7 @@ public final class BundleImagePuller {
             imageAccess.images(source.key()).keep(owner(source), image, pulled);
             return pulled;
         } catch (RegistryException e) {
-            throw NodeImagePullSupport.bothFailed(Objects.toString(direct.getMessage()), e);
+            throw NodePullPrerequisites.bothFailed(Objects.toString(direct.getMessage()), e);
         }
     }
 

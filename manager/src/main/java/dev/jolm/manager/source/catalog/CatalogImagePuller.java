@@ -11,7 +11,7 @@ import dev.jolm.manager.source.CatalogSourceImageClient;
 import dev.jolm.manager.source.pod.CatalogPodManager;
 import dev.jolm.manager.source.pod.CatalogPodRenderer;
 import dev.jolm.manager.source.pod.CatalogPodStartingException;
-import dev.jolm.manager.source.pod.NodeImagePullSupport;
+import dev.jolm.manager.source.pod.NodePullPrerequisites;
 import dev.jolm.registry.RegistryException;
 import dev.jolm.registry.oci.ImageReference;
 import dev.jolm.registry.source.CatalogOrigin;
@@ -33,7 +33,7 @@ final class CatalogImagePuller {
 
     private final Clock clock;
     private final CatalogSourceImageClient imageAccess;
-    private final NodeImagePullSupport pullSupport;
+    private final NodePullPrerequisites pullSupport;
     private final CatalogPodManager pods;
     private final ImageReference image;
     private final CatalogOrigin.Image origin;
@@ -56,7 +56,7 @@ final class CatalogImagePuller {
             CatalogOrigin.Image origin,
             Clock clock,
             CatalogSourceImageClient imageAccess,
-            NodeImagePullSupport pullSupport) {
+            NodePullPrerequisites pullSupport) {
         this.clock = clock;
         this.imageAccess = imageAccess;
         this.pullSupport = pullSupport;

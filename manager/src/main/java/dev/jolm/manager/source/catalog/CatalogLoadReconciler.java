@@ -19,7 +19,7 @@ import dev.jolm.manager.source.CatalogSourceImageClient;
 import dev.jolm.manager.source.CatalogStore;
 import dev.jolm.manager.source.MemoryBudgetedLoader;
 import dev.jolm.manager.source.pod.CatalogPodManager;
-import dev.jolm.manager.source.pod.NodeImagePullSupport;
+import dev.jolm.manager.source.pod.NodePullPrerequisites;
 import dev.jolm.manager.tenant.CatalogConfigMapPolicyReconciler;
 import dev.jolm.manager.tenant.TenantCatalogAuthorizer;
 import dev.jolm.registry.source.CatalogOrigin;
@@ -57,7 +57,7 @@ public final class CatalogLoadReconciler implements Reconciler {
     private final TenantCatalogAuthorizer tenantAuthorizer;
     private final CatalogConfigMapPolicyReconciler admissionPolicy;
     private final CatalogSourceImageClient imageAccess;
-    private final NodeImagePullSupport pullSupport;
+    private final NodePullPrerequisites pullSupport;
     private final MemoryBudgetedLoader loader;
     private final Path scratch;
     private final ManagerMetrics metrics;
@@ -84,7 +84,7 @@ public final class CatalogLoadReconciler implements Reconciler {
             TenantCatalogAuthorizer tenantAuthorizer,
             CatalogConfigMapPolicyReconciler admissionPolicy,
             CatalogSourceImageClient imageAccess,
-            NodeImagePullSupport pullSupport,
+            NodePullPrerequisites pullSupport,
             MemoryBudgetedLoader loader,
             Path scratch,
             ManagerMetrics metrics,

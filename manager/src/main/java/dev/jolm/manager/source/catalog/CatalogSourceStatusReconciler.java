@@ -29,7 +29,7 @@ public final class CatalogSourceStatusReconciler implements Reconciler {
     private final ObjectWriter writer;
     private final EventRecorder eventRecorder;
     private final Clock clock;
-    private final CatalogLoadReconciler fetcher;
+    private final CatalogLoadReconciler loader;
     private final ReconcileDelayTracker delays;
 
     public CatalogSourceStatusReconciler(
@@ -38,14 +38,14 @@ public final class CatalogSourceStatusReconciler implements Reconciler {
             ObjectWriter writer,
             EventRecorder eventRecorder,
             Clock clock,
-            CatalogLoadReconciler fetcher,
+            CatalogLoadReconciler loader,
             ReconcileDelayTracker delays) {
         this.olm = olm;
         this.apis = apis;
         this.writer = writer;
         this.eventRecorder = eventRecorder;
         this.clock = clock;
-        this.fetcher = fetcher;
+        this.loader = loader;
         this.delays = delays;
     }
 
@@ -62,7 +62,7 @@ public final class CatalogSourceStatusReconciler implements Reconciler {
                         || !before.annotations().equals(after.annotations())
                         || after.status().connectionState() == null,
                 source -> List.of(source.key()));
-        fetcher.onResult(key -> triggers.wake(key, "a load"));
+        loader.onResult(key -> triggers.wake(key, "a load"));
         delays.onChange(key -> olm.catalogSources.get(key).ifPresent(source -> triggers.wake(key, "a delay")));
     }
 
@@ -96,7 +96,7 @@ public final class CatalogSourceStatusReconciler implements Reconciler {
     /** Until a load has ended, as after a restart, the earlier status stands. */
     private CatalogSource.Status status(CatalogSource source, List<Condition> ofTemplate) {
         List<Condition> delay = delay(source.key()).stream().toList();
-        return fetcher.result(source.key())
+        return loader.result(source.key())
                 .or(() -> Optional.of(new CatalogSourceStatusBuilder().connecting())
                         .filter(any -> source.status().connectionState() == null))
                 .map(result -> result.build(
@@ -108,7 +108,7 @@ public final class CatalogSourceStatusReconciler implements Reconciler {
 
     /** A large catalog is expected to be slow. */
     private Optional<Condition> delay(ObjectKey key) {
-        if (fetcher.isWaitingForMemory(key)) {
+        if (loader.isWaitingForMemory(key)) {
             return Optional.of(Condition.of(
                     CatalogSourceConditionType.ReconcileDelayed,
                     true,

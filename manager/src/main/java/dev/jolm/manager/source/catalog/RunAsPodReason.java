@@ -4,7 +4,7 @@ import dev.jolm.api.UntrustedTextFormatter;
 import dev.jolm.api.v0.CatalogSourceConditionType;
 import dev.jolm.api.v0.Condition;
 import dev.jolm.manager.source.pod.CatalogPodStartingException;
-import dev.jolm.manager.source.pod.NodeImagePullSupport;
+import dev.jolm.manager.source.pod.NodePullPrerequisites;
 import dev.jolm.registry.RegistryException;
 import dev.jolm.registry.oci.ImageReference;
 
@@ -30,7 +30,7 @@ record RunAsPodReason(Reason reason, String cause, ImageReference image) {
             return failure;
         }
         return isFallback()
-                ? NodeImagePullSupport.bothFailed(cause, failure)
+                ? NodePullPrerequisites.bothFailed(cause, failure)
                 : new RegistryException(cause + ", so it runs as a pod, but " + failure.getMessage(), failure);
     }
 

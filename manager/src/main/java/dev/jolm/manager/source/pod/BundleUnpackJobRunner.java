@@ -47,7 +47,7 @@ public final class BundleUnpackJobRunner {
     /** An abandoned Job is cleaned up after this time. */
     private static final Duration LIFETIME = Duration.ofMinutes(10);
 
-    private final NodeImagePullSupport pullSupport;
+    private final NodePullPrerequisites pullSupport;
     private final KubeClient kube;
     private final ObjectWriter writer;
     private final Leadership leadership;
@@ -62,7 +62,7 @@ public final class BundleUnpackJobRunner {
             KubeClient kube,
             ObjectWriter writer,
             Leadership leadership,
-            NodeImagePullSupport pullSupport) {
+            NodePullPrerequisites pullSupport) {
         this.pullSupport = pullSupport;
         this.kube = kube;
         this.writer = writer;
@@ -91,7 +91,7 @@ public final class BundleUnpackJobRunner {
                         .filter(earlier -> !earlier.uid().equals(job.uid()))
                         .ifPresent(writer::delete);
                 pullSupport.applyIfAllowed(
-                        source, NodeImagePullSupport.networkPolicy(job, job.name(), labels(source, job.name())));
+                        source, NodePullPrerequisites.networkPolicy(job, job.name(), labels(source, job.name())));
                 CatalogOrUnpackPod pod = awaitPod(job);
                 BundleManifests manifests = BundleHttpTransfer.fetch(
                         pod.address(), pullSupport.tenantAuthorizer.egressPolicy(source.key()), token(job));

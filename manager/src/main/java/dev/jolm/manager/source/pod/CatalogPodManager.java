@@ -50,7 +50,7 @@ public final class CatalogPodManager {
     /** Limits how fast pods are recreated when a node rejects each one immediately. */
     private static final Duration SHORTEST_LIFE = Duration.ofSeconds(5);
 
-    private final NodeImagePullSupport pullSupport;
+    private final NodePullPrerequisites pullSupport;
     private final KubernetesKindCaches builtIn;
     private final CacheRegistry cacheRegistry;
     private final KubeClient kube;
@@ -74,7 +74,7 @@ public final class CatalogPodManager {
             ObjectWriter writer,
             Leadership leadership,
             Clock clock,
-            NodeImagePullSupport pullSupport) {
+            NodePullPrerequisites pullSupport) {
         this.pullSupport = pullSupport;
         this.builtIn = builtIn;
         this.cacheRegistry = cacheRegistry;
@@ -93,7 +93,7 @@ public final class CatalogPodManager {
         triggers.on(builtIn.catalogPods, sources);
         triggers.on(builtIn.services, sources);
         cacheRegistry.onNewCache(cache -> {
-            if (cache.type().equals(NodeImagePullSupport.NETWORK_POLICY)) {
+            if (cache.type().equals(NodePullPrerequisites.NETWORK_POLICY)) {
                 triggers.on(cache, sources);
             }
         });
@@ -106,7 +106,7 @@ public final class CatalogPodManager {
             KubeClient kube,
             ObjectWriter writer,
             Leadership leadership,
-            NodeImagePullSupport pullSupport,
+            NodePullPrerequisites pullSupport,
             CatalogSource source) {
         var service = new CatalogPodNetworking(builtIn, cacheRegistry, kube, writer, pullSupport, source);
         List<CatalogOrUnpackPod> pods = pullSupport.podsOf(source);

@@ -25,7 +25,7 @@ import java.util.TreeMap;
 final class CatalogPodNetworking {
     private static final String ROLE = Labels.JOLM_PREFIX + "serves";
 
-    private final NodeImagePullSupport pullSupport;
+    private final NodePullPrerequisites pullSupport;
     private final KubernetesKindCaches builtIn;
     private final CacheRegistry cacheRegistry;
     private final KubeClient kube;
@@ -37,7 +37,7 @@ final class CatalogPodNetworking {
             CacheRegistry cacheRegistry,
             KubeClient kube,
             ObjectWriter writer,
-            NodeImagePullSupport pullSupport,
+            NodePullPrerequisites pullSupport,
             CatalogSource source) {
         this.pullSupport = pullSupport;
         this.builtIn = builtIn;
@@ -55,13 +55,13 @@ final class CatalogPodNetworking {
     /** Adopts upstream OLM's Service for this CatalogSource, but leaves any other owner's alone. */
     void apply() {
         if (cacheRegistry
-                .watching(NodeImagePullSupport.NETWORK_POLICY)
+                .watching(NodePullPrerequisites.NETWORK_POLICY)
                 .get(policyKey())
                 .map(this::isOwned)
                 .orElse(true)) {
             pullSupport.applyIfAllowed(
                     source,
-                    NodeImagePullSupport.networkPolicy(source, policyKey().name(), selector(source)));
+                    NodePullPrerequisites.networkPolicy(source, policyKey().name(), selector(source)));
         }
         if (builtIn.services
                 .get(key())
@@ -80,7 +80,7 @@ final class CatalogPodNetworking {
     }
 
     void remove() {
-        kube.get(NodeImagePullSupport.NETWORK_POLICY, policyKey())
+        kube.get(NodePullPrerequisites.NETWORK_POLICY, policyKey())
                 .filter(this::isOwned)
                 .ifPresent(writer::delete);
         live().ifPresent(writer::delete);

@@ -134,7 +134,7 @@ class CatalogPodIT {
             tenant.patch(CatalogSource.TYPE, "catalog", "metadata: {annotations: {refreshed: now}}");
             await().until(() -> kubelet.pods().isEmpty());
             tenant.awaitGone(BuiltInTypes.SERVICE, "catalog");
-            assertThat(tenant.list(NodeImagePullSupport.NETWORK_POLICY)).isEmpty();
+            assertThat(tenant.list(NodePullPrerequisites.NETWORK_POLICY)).isEmpty();
             assertThat(tenant.get(CatalogSource.TYPE, "catalog")
                             .json()
                             .path("status")

@@ -98,7 +98,7 @@ class NodePullIT {
         kubelet.handOver(kubelet.awaitNewJobsPod(), digest(7), app);
         awaitReady(tenant, app);
         await().until(() -> tenant.list(Kubelet.JOB).isEmpty()
-                && tenant.list(NodeImagePullSupport.NETWORK_POLICY).isEmpty());
+                && tenant.list(NodePullPrerequisites.NETWORK_POLICY).isEmpty());
 
         giveTheManagerAHelper();
         tenant.delete(BuiltInTypes.SERVICE_ACCOUNT, app.packageName());

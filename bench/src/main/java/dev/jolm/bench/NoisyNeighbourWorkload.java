@@ -3,7 +3,7 @@ package dev.jolm.bench;
 import java.io.Closeable;
 
 /** A tenant whose objects give the manager slow or heavy work. Closing it deletes them. */
-interface NoisyNeighbour extends Closeable {
+interface NoisyNeighbourWorkload extends Closeable {
     /** Starts the disturbance, or starts it again if it has ended. */
     void disturb();
 

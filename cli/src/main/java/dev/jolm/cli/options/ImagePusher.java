@@ -8,7 +8,7 @@ import dev.jolm.registry.oci.ImageClient;
 import dev.jolm.registry.oci.ImageReference;
 
 /** The image that a command pushes to. The constructor validates it, before any slow work. */
-public final class ImagePushTarget {
+public final class ImagePusher {
     /** The help text for an IMAGE parameter. */
     public static final String DESCRIPTION =
             "IMAGE is REGISTRY/REPOSITORY:TAG. Uses your docker and podman credentials.";
@@ -17,7 +17,7 @@ public final class ImagePushTarget {
     private final ImageClient imageClient;
 
     /** The registry is required, so that a forgotten argument does not publish anything to Docker Hub. */
-    public ImagePushTarget(String name, RegistryOptions registries) {
+    public ImagePusher(String name, RegistryOptions registries) {
         if (!ImageReference.namesRegistry(name)) {
             throw new InputException("'" + name
                     + "' does not include a registry; give the image to push last, as REGISTRY/REPOSITORY:TAG");

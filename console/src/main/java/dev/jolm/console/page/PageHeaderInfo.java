@@ -6,9 +6,9 @@ package dev.jolm.console.page;
  * @param user empty if the API server does not report it
  * @param caveat a notice about the cluster; may be empty
  */
-public record PageContext(String server, String user, String caveat) {
+public record PageHeaderInfo(String server, String user, String caveat) {
     /** For unauthenticated requests. */
-    static final PageContext NONE = new PageContext("", "", "");
+    static final PageHeaderInfo NONE = new PageHeaderInfo("", "", "");
 
     public String describe() {
         return (user.isEmpty() ? "" : user + " on ")

@@ -36,11 +36,11 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Shared by catalog pods and bundle Jobs: when to pull through a node, the helper image, and the NetworkPolicy. */
-public final class NodeImagePullSupport {
+public final class NodePullPrerequisites {
     static final ApiType NETWORK_POLICY =
             ApiType.namespaced("networking.k8s.io/v1", "NetworkPolicy", "networkpolicies");
 
-    private static final Logger LOG = LoggerFactory.getLogger(NodeImagePullSupport.class);
+    private static final Logger LOG = LoggerFactory.getLogger(NodePullPrerequisites.class);
 
     private final KubernetesKindCaches builtIn;
     private final CacheRegistry cacheRegistry;
@@ -53,7 +53,7 @@ public final class NodeImagePullSupport {
 
     private final RegistryOutageTracker outages = new RegistryOutageTracker();
 
-    public NodeImagePullSupport(
+    public NodePullPrerequisites(
             KubernetesKindCaches builtIn,
             CacheRegistry cacheRegistry,
             KubeClient kube,
