@@ -188,11 +188,7 @@ final class OperatorLifecycleScenario {
 
     /** Repeats until it passes, since the API server may be restarting. */
     static void insist(ThrowingRunnable step) {
-        insist(PATIENCE, step);
-    }
-
-    static void insist(Duration patience, ThrowingRunnable step) {
-        await().atMost(patience)
+        await().atMost(PATIENCE)
                 .pollInterval(Duration.ofMillis(500))
                 .pollDelay(Duration.ZERO)
                 .ignoreException(ApiException.class)

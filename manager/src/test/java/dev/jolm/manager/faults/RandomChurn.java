@@ -9,6 +9,7 @@ import dev.jolm.api.KubeObject;
 import dev.jolm.api.Labels;
 import dev.jolm.api.v0.CatalogSource;
 import dev.jolm.api.v0.ClusterServiceVersion;
+import dev.jolm.api.v0.CsvReason;
 import dev.jolm.api.v0.InstallPlan;
 import dev.jolm.api.v0.Operator;
 import dev.jolm.api.v0.OperatorCondition;
@@ -133,13 +134,23 @@ final class RandomChurn {
             applyCatalog(kept, catalog);
             subscribe(kept, "{}", "");
         });
-        // A CSV that was applied by hand lacks its ServiceAccount, and is replaced only after five minutes in Pending.
-        boolean byHand = kept.find(ClusterServiceVersion.TYPE, v1.name())
-                .filter(csv -> csv.annotation(BundleRef.ANNOTATION).isEmpty())
-                .isPresent();
-        insist(
-                OperatorLifecycleScenario.PATIENCE.plusMinutes(byHand ? 5 : 0),
-                () -> OperatorLifecycleScenario.assertRunning(kept, v2));
+        insist(() -> {
+            ageHandMadeCsv();
+            OperatorLifecycleScenario.assertRunning(kept, v2);
+        });
+    }
+
+    /** A CSV that was applied by hand lacks its ServiceAccount, and is replaced only after five minutes in Pending. */
+    private void ageHandMadeCsv() {
+        String longAgo = "2020-01-01T00:00:00Z";
+        kept.find(ClusterServiceVersion.TYPE, v1.name())
+                .filter(csv -> csv.annotation(BundleRef.ANNOTATION).isEmpty()
+                        && csv.text("/status/reason").equals(CsvReason.RequirementsNotMet.name())
+                        && !csv.text("/status/lastTransitionTime").equals(longAgo))
+                .ifPresent(csv -> kube.replaceStatus(
+                        ClusterServiceVersion.TYPE,
+                        csv,
+                        csv.json().withObjectProperty("status").deepCopy().put("lastTransitionTime", longAgo)));
     }
 
     /** Deletes what the administrators made, and the CRD. All else must follow, also in the namespace that stays. */
