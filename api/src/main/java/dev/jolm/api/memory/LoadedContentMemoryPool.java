@@ -15,7 +15,7 @@ import java.util.Set;
 
 /**
  * The memory for content that stays loaded. A namespace may use whatever is free. When nothing is, it takes memory from
- * the tenant that holds the most, if that tenant holds more than it would. The global namespace takes from any tenant.
+ * the tenant that holds the most, up to its own max-min fair share. The global namespace takes from any tenant.
  * Nothing here waits.
  */
 final class LoadedContentMemoryPool {
@@ -180,6 +180,9 @@ final class LoadedContentMemoryPool {
             return Optional.of(List.of());
         }
         long protectedSize = namespace.equals(globalNamespace) ? 0 : usedByNamespace.getOrDefault(namespace, 0L) + more;
+        if (!isWithinFairShare(namespace, protectedSize, limit)) {
+            return Optional.empty();
+        }
         Map<String, Long> left = new HashMap<>(usedByNamespace);
         List<Claim> victims = new ArrayList<>();
         while (sum(left) + more > limit) {
@@ -196,6 +199,19 @@ final class LoadedContentMemoryPool {
         }
         victims.forEach(this::release);
         return Optional.of(victims);
+    }
+
+    /**
+     * Whether the size would fit if no other tenant held more than that. Evicting whole catalogs often frees more, but
+     * a load that relied on that would evict them again on each retry.
+     */
+    private boolean isWithinFairShare(String namespace, long size, long limit) {
+        long ofOthers = usedByNamespace.entrySet().stream()
+                .filter(other -> !other.getKey().equals(namespace))
+                .mapToLong(other ->
+                        other.getKey().equals(globalNamespace) ? other.getValue() : Math.min(other.getValue(), size))
+                .sum();
+        return ofOthers + size <= limit;
     }
 
     private static void add(Map<String, Long> sizes, String namespace, long bytes) {

@@ -24,8 +24,9 @@ public final class MemoryBudgetException extends RuntimeException {
 
     static MemoryBudgetException noRoom(String namespace, long capacity, long needed) {
         return new MemoryBudgetException(
-                "it does not fit in namespace " + namespace + "'s share of the " + (capacity >> 20) + " MiB of memory"
-                        + " that the manager has for catalogs and bundles, and loads when there is room; remove or"
+                "it needs at least " + Math.max(needed >> 20, 1) + " MiB, which does not fit in namespace " + namespace
+                        + "'s share of the " + (capacity >> 20) + " MiB of memory"
+                        + " that the manager has for catalogs and bundles. It loads when there is room; remove or"
                         + " shrink catalogs, or " + RAISE_LIMIT,
                 needed);
     }

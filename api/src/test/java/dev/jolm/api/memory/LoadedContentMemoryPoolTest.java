@@ -46,6 +46,52 @@ class LoadedContentMemoryPoolTest {
         assertThat(pool.used()).isEqualTo(Map.of("a", 60L, "b", 35L));
     }
 
+    /** A load learns its size only as it grows, and each retry first claims what the last attempt had reached. */
+    @Property(seed = "1", tries = 300)
+    void aLoadThatNeverFitsEvictsOnItsFirstAttemptOnly(@ForAll long seed) {
+        var shared = new LoadedContentMemoryPool("olm", 100, 0, () -> {});
+        var random = new Random(seed);
+        List<Long> unloaded = new ArrayList<>(random.longs(6, 5, 50).boxed().toList());
+        Runnable reload = () -> {
+            Collections.shuffle(unloaded, random);
+            for (Long size : List.copyOf(unloaded)) {
+                if (fits(shared, new Claim("a", () -> evict(size, unloaded)), size)) {
+                    unloaded.remove(size);
+                }
+            }
+        };
+        long needed = 1;
+        for (int attempt = 0; attempt < 10; attempt++) {
+            reload.run();
+            evicted.clear();
+            var growing = new Claim("b", () -> {});
+            while (fits(shared, growing, needed)) {
+                needed++;
+                if (random.nextInt(10) == 0) {
+                    reload.run();
+                }
+            }
+            shared.release(growing);
+            if (attempt > 0) {
+                assertThat(evicted).as("evicted by attempt %d", attempt).isEmpty();
+            }
+        }
+    }
+
+    private void evict(long size, List<Long> unloaded) {
+        evicted.add(String.valueOf(size));
+        unloaded.add(size);
+    }
+
+    private static boolean fits(LoadedContentMemoryPool shared, Claim claim, long size) {
+        try {
+            shared.resize(claim, size, false);
+            return true;
+        } catch (MemoryBudgetException refused) {
+            return false;
+        }
+    }
+
     @Test
     void nothingIsEvictedForWhatCannotFit() {
         load("a", 50);
