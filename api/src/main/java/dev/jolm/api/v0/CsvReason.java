@@ -15,6 +15,7 @@ public enum CsvReason {
     InstallSucceeded,
     InstallWaiting,
     InstallCheckFailed,
+    ScaledToZero,
     ComponentUnhealthy,
     NeedsReinstall,
     NeedsCertRotation,

@@ -121,7 +121,7 @@ final class CsvTroubleshooter {
 
     private ObjectCheckResult check(ClusterServiceVersion csv) {
         CsvStatus status = csv.status();
-        if (csv.isIn(CsvPhase.Succeeded)) {
+        if (csv.isIn(CsvPhase.Succeeded) && !csv.hasReason(CsvReason.ScaledToZero)) {
             return ObjectCheckResult.of(ClusterServiceVersion.TYPE, csv.name(), State.OK, status.phase());
         }
         if (status.phase().isEmpty()) {
@@ -150,7 +150,9 @@ final class CsvTroubleshooter {
         return ObjectCheckResult.of(
                         ClusterServiceVersion.TYPE,
                         csv.name(),
-                        lacks || csv.isIn(CsvPhase.Failed) ? State.Failed : State.Waiting,
+                        lacks || csv.isIn(CsvPhase.Failed) || csv.hasReason(CsvReason.ScaledToZero)
+                                ? State.Failed
+                                : State.Waiting,
                         status.phase() + ", " + status.reason())
                 .because(cause);
     }

@@ -24,6 +24,8 @@ public record CsvComponentHealth(Finding finding, String message, Optional<Deplo
         UNADOPTED,
         PAST_DEADLINE,
         UNREADY,
+        /** Someone has stopped the operator by scaling a Deployment to zero. */
+        SCALED_TO_ZERO,
         DISCOVERY_FAILED,
         API_UNAVAILABLE,
         /** Not known yet: a change has not been observed, or an outage has only just begun. */

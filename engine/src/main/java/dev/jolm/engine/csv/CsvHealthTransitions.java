@@ -12,10 +12,14 @@ final class CsvHealthTransitions {
             case API_SERVICE_BROKEN, DEPLOYMENT_MISSING, WEBHOOK_MISSING, WEBHOOK_OUTDATED, UNADOPTED ->
                 new CsvTransition(current, CsvTransition.Action.INSTALL);
             case OUTDATED -> to(CsvPhase.InstallReady, CsvReason.InstallWaiting, health);
+            // A release that has never run must not count as installed, or upgrades would skip its migrations.
+            case SCALED_TO_ZERO -> to(CsvPhase.Installing, CsvReason.ScaledToZero, health);
             case UNREADY, API_UNAVAILABLE, UNSETTLED ->
-                pastTimeout
-                        ? CsvTransition.to(timedOut(health))
-                        : to(CsvPhase.Installing, CsvReason.InstallWaiting, health);
+                current.is(CsvReason.ScaledToZero)
+                        ? scaledUp(health)
+                        : pastTimeout
+                                ? CsvTransition.to(timedOut(health))
+                                : to(CsvPhase.Installing, CsvReason.InstallWaiting, health);
             default -> inAnyPhase(health);
         };
     }
@@ -24,12 +28,18 @@ final class CsvHealthTransitions {
         return switch (health.finding()) {
             case API_SERVICE_BROKEN -> to(CsvPhase.Failed, CsvReason.APIServiceResourceIssue, health);
             case DEPLOYMENT_MISSING, UNREADY, API_UNAVAILABLE ->
-                to(CsvPhase.Failed, CsvReason.ComponentUnhealthy, health);
+                current.is(CsvReason.ScaledToZero)
+                        ? scaledUp(health)
+                        : to(CsvPhase.Failed, CsvReason.ComponentUnhealthy, health);
+            case SCALED_TO_ZERO -> to(CsvPhase.Succeeded, CsvReason.ScaledToZero, health);
             case OUTDATED, WEBHOOK_OUTDATED -> to(CsvPhase.InstallReady, CsvReason.ComponentUnhealthy, health);
             case WEBHOOK_MISSING -> to(CsvPhase.Pending, CsvReason.NeedsReinstall, health);
             case UNADOPTED -> new CsvTransition(current, CsvTransition.Action.INSTALL);
             case UNSETTLED -> CsvTransition.to(current);
-            case HEALTHY -> CsvTransition.to(current.withMessage(health.message()));
+            case HEALTHY ->
+                current.is(CsvReason.ScaledToZero)
+                        ? inAnyPhase(health)
+                        : CsvTransition.to(current.withMessage(health.message()));
             default -> inAnyPhase(health);
         };
     }
@@ -46,6 +56,7 @@ final class CsvHealthTransitions {
                 alreadyTimedOut
                         ? CsvTransition.to(timedOut(health))
                         : to(CsvPhase.Pending, CsvReason.NeedsReinstall, health);
+            case SCALED_TO_ZERO -> to(CsvPhase.Pending, CsvReason.NeedsReinstall, health);
             case UNSETTLED -> CsvTransition.to(current);
             default -> inAnyPhase(health);
         };
@@ -73,6 +84,11 @@ final class CsvHealthTransitions {
             case HEALTHY -> to(CsvPhase.Succeeded, CsvReason.InstallSucceeded, health);
             default -> throw new IllegalArgumentException(health.finding() + " depends on the phase");
         };
+    }
+
+    /** Passing through InstallReady starts the install timeout again. */
+    private static CsvTransition scaledUp(CsvComponentHealth health) {
+        return to(CsvPhase.InstallReady, CsvReason.InstallWaiting, health);
     }
 
     private static CsvState timedOut(CsvComponentHealth health) {

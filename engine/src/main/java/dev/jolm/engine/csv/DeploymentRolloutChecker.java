@@ -2,7 +2,9 @@ package dev.jolm.engine.csv;
 
 import dev.jolm.api.DeploymentStatus;
 import dev.jolm.api.Resource;
+import dev.jolm.api.v0.CsvSpec;
 import dev.jolm.engine.csv.CsvComponentHealth.Finding;
+import java.util.Optional;
 
 /** Reads the progress of a Deployment's rollout. */
 public final class DeploymentRolloutChecker {
@@ -31,6 +33,22 @@ public final class DeploymentRolloutChecker {
             return new CsvComponentHealth(Finding.UNREADY, name + " still has pods from its previous template");
         }
         return CsvComponentHealth.GOOD;
+    }
+
+    /** Kubernetes calls a Deployment with zero replicas available. Empty unless its CSV asks for pods and it has none. */
+    public static Optional<CsvComponentHealth> scaledToZero(CsvSpec.Deployment entry, Resource deployment) {
+        int declared = entry.spec() == null ? 1 : entry.spec().path("replicas").asInt(1);
+        if (declared == 0
+                || deployment.isDeleting()
+                || deployment.json().at("/spec/replicas").asInt(1) != 0) {
+            return Optional.empty();
+        }
+        return Optional.of(new CsvComponentHealth(
+                Finding.SCALED_TO_ZERO,
+                "Deployment " + deployment.name()
+                        + " is scaled to zero, so the operator is not running; to start it, run: kubectl -n "
+                        + deployment.namespace() + " scale deployment " + deployment.name() + " --replicas="
+                        + declared));
     }
 
     public static CsvComponentHealth unavailable(Resource deployment) {

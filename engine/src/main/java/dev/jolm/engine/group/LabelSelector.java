@@ -2,6 +2,7 @@ package dev.jolm.engine.group;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.jolm.api.Json;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -62,7 +63,33 @@ public record LabelSelector(Map<String, String> matchLabels, List<Expression> ma
                         .toList());
     }
 
-    boolean isEmpty() {
+    /** Whether every term of the other selector is also one of this selector's. */
+    public boolean hasTermsOf(LabelSelector other) {
+        return other.without(this).isEmpty();
+    }
+
+    public LabelSelector without(LabelSelector other) {
+        Map<String, String> labels = new LinkedHashMap<>(matchLabels);
+        other.matchLabels.forEach(labels::remove);
+        return new LabelSelector(
+                labels,
+                matchExpressions.stream()
+                        .filter(term -> !other.matchExpressions.contains(term))
+                        .toList());
+    }
+
+    /** The terms of both. If both match the same label key, this selector's value is used. */
+    public LabelSelector and(LabelSelector other) {
+        Map<String, String> labels = new LinkedHashMap<>(matchLabels);
+        other.matchLabels.forEach(labels::putIfAbsent);
+        return new LabelSelector(
+                labels,
+                Stream.concat(matchExpressions.stream(), other.matchExpressions.stream())
+                        .distinct()
+                        .toList());
+    }
+
+    public boolean isEmpty() {
         return matchLabels.isEmpty() && matchExpressions.isEmpty();
     }
 

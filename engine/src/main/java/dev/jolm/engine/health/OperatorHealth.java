@@ -227,6 +227,9 @@ public record OperatorHealth(OperatorHealthStatus status, Readiness readiness, P
         if (csv.isDeleting()) {
             return notReady(new Problem(progress, csv.name() + " is being deleted, and will be installed again"), csvs);
         }
+        if (csv.hasReason(CsvReason.ScaledToZero)) {
+            return notReady(new Problem(CsvReason.ScaledToZero, describe(csv)), csvs);
+        }
         if (csv.isIn(CsvPhase.Succeeded)) {
             return csvs.size() > 1
                     ? notReady(new Problem(progress, csvs.get(1).name() + " is being removed"), csvs)
@@ -263,7 +266,9 @@ public record OperatorHealth(OperatorHealthStatus status, Readiness readiness, P
                     state);
         }
         return new OperatorHealth(
-                running ? OperatorHealthStatus.Degraded : OperatorHealthStatus.Failed,
+                running || state.hasReason(CsvReason.ScaledToZero)
+                        ? OperatorHealthStatus.Degraded
+                        : OperatorHealthStatus.Failed,
                 TRANSIENT.contains(state.reason()) ? Readiness.TRANSIENT_FAILURE : Readiness.FAILED,
                 state);
     }

@@ -9,11 +9,11 @@ import dev.jolm.api.KubeObject;
 import dev.jolm.api.Labels;
 import dev.jolm.api.Resource;
 import dev.jolm.api.v0.ClusterServiceVersion;
+import dev.jolm.engine.csv.SharedReplicasField;
 import dev.jolm.engine.plan.OwnershipPolicy;
 import dev.jolm.engine.render.DeploymentOverrides;
 import dev.jolm.engine.render.ServingCertificateMounts;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 
@@ -42,14 +42,26 @@ public final class DeploymentAdoptionPolicy {
         this.live = live;
     }
 
+    /** Scaling does not count as a change, because applying the Deployment would restart its pods. */
     public String annotationValue() {
-        ObjectNode asked = wanted.withObjectProperty("spec").deepCopy();
-        asked.withObject("/template/metadata/annotations").set(Labels.TARGET_NAMESPACES, Json.tree(targets(wanted)));
-        return hash(asked) + "/" + hash(live.json().path("spec"));
+        var replicas = new SharedReplicasField(wanted, live);
+        JsonNode spec = live.json().path("spec");
+        return annotationValue(
+                replicas.isAccepted() ? Json.shallowCopy(spec).set("replicas", replicas.declared()) : spec);
     }
 
+    /** Format version 1 hashed the live replicas even if they had been scaled. */
     public boolean isKept() {
-        return live.annotation(ANNOTATION).equals(Optional.of(annotationValue()));
+        return live.annotation(ANNOTATION)
+                .filter(stored -> stored.equals(annotationValue())
+                        || stored.equals(annotationValue(live.json().path("spec"))))
+                .isPresent();
+    }
+
+    private String annotationValue(JsonNode liveSpec) {
+        ObjectNode asked = wanted.withObjectProperty("spec").deepCopy();
+        asked.withObject("/template/metadata/annotations").set(Labels.TARGET_NAMESPACES, Json.tree(targets(wanted)));
+        return hash(asked) + "/" + hash(liveSpec);
     }
 
     /** Whether it has available pods, and upstream OLM had applied every change that they need. */

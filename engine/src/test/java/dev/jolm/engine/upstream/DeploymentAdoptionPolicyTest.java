@@ -55,6 +55,23 @@ class DeploymentAdoptionPolicyTest {
         assertThat(kept(csv, CERTIFICATE, "debug").isKept()).isFalse();
     }
 
+    @Test
+    void scalingDoesNotEndItButEditingTheReplicasDoes() {
+        live.withObject("/spec").put("replicas", 1);
+        live.withObject("/metadata/annotations")
+                .put(
+                        DeploymentAdoptionPolicy.ANNOTATION,
+                        kept(csv, CERTIFICATE, "debug").annotationValue());
+        live.withObject("/spec").put("replicas", 3);
+        ObjectNode manager =
+                Yaml.object("{manager: kubectl, subresource: scale, fieldsV1: {'f:spec': {'f:replicas': {}}}}");
+        live.withObject("/metadata").putArray("managedFields").add(manager);
+        assertThat(kept(csv, CERTIFICATE, "debug").isKept()).isTrue();
+
+        manager.remove("subresource");
+        assertThat(kept(csv, CERTIFICATE, "debug").isKept()).isFalse();
+    }
+
     private DeploymentAdoptionPolicy kept(
             ClusterServiceVersion wanted, RenderConfig.TlsData certificate, String level) {
         return new DeploymentAdoptionPolicy(render(wanted, certificate, level), config(level), new KubeObject(live));

@@ -1,5 +1,6 @@
 package dev.jolm.kube.cache;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.api.Json;
@@ -51,14 +52,20 @@ public record CacheScope(ListOptions selection, Predicate<Resource> includes, Co
         });
     }
 
-    /** Of {@code managedFields}, only the server-side applies of some field managers are kept. */
+    /** Of {@code managedFields}, only some field managers' server-side applies are kept, and who set the replicas. */
     ObjectNode prune(ObjectNode object, Predicate<String> keptFieldManagers) {
         ObjectNode metadata = Json.shallowCopy(object.path("metadata"));
         ArrayNode ours = Json.array();
-        Json.items(metadata.path("managedFields"))
-                .filter(entry -> entry.path("operation").asText().equals("Apply")
-                        && keptFieldManagers.test(entry.path("manager").asText()))
-                .forEach(ours::add);
+        for (JsonNode entry : metadata.path("managedFields")) {
+            if (entry.path("operation").asText().equals("Apply")
+                    && keptFieldManagers.test(entry.path("manager").asText())) {
+                ours.add(entry);
+            } else if (entry.at("/fieldsV1/f:spec").has("f:replicas")) {
+                ObjectNode replicasOnly = Json.shallowCopy(entry);
+                replicasOnly.putObject("fieldsV1").putObject("f:spec").putObject("f:replicas");
+                ours.add(replicasOnly);
+            }
+        }
         ObjectNode pruned = Json.shallowCopy(object)
                 .set(
                         "metadata",

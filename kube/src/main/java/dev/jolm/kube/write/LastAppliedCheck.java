@@ -39,11 +39,13 @@ final class LastAppliedCheck {
         object.withObject("/metadata/annotations").put(DROPPED, String.join(",", paths));
     }
 
-    static boolean isCurrent(ObjectNode desired, Resource live, String manager) {
+    /** @param shared the paths of fields that others may have changed */
+    static boolean isCurrent(ObjectNode desired, Resource live, String manager, List<String> shared) {
         if (!live.annotation(hashKey(manager)).orElse("").equals(hash(desired))) {
             return false;
         }
         ObjectNode known = desired.deepCopy();
+        shared.forEach(path -> remove(known, path));
         live.annotation(DROPPED).stream()
                 .flatMap(paths -> Stream.of(paths.split(",")))
                 .forEach(path -> remove(known, path));

@@ -103,7 +103,12 @@ public final class ObjectWriter {
      * Whether the cached object is the result of applying this one, with none of its fields changed or removed since.
      */
     public boolean isCurrent(ObjectNode desired) {
-        return current(desired).isPresent();
+        return isCurrent(desired, List.of());
+    }
+
+    /** As above, but others may have changed the fields at these paths, such as {@code spec.ports[0].name}. */
+    public boolean isCurrent(ObjectNode desired, List<String> sharedFields) {
+        return current(desired, sharedFields).isPresent();
     }
 
     /**
@@ -118,7 +123,7 @@ public final class ObjectWriter {
 
     /** As above; {@code extras} adds fields that are written with the object, but never cause a write. */
     public Resource apply(ObjectNode desired, Consumer<ObjectNode> extras) {
-        return current(desired).orElseGet(() -> {
+        return current(desired, List.of()).orElseGet(() -> {
             ObjectNode object = LastAppliedCheck.stamp(desired, fieldManager);
             extras.accept(object);
             return write("Applied", applying(desired), () -> applyKnownFields(kube, object));
@@ -238,8 +243,8 @@ public final class ObjectWriter {
         }
     }
 
-    private Optional<Resource> current(ObjectNode desired) {
-        return cached(desired).filter(live -> LastAppliedCheck.isCurrent(desired, live, fieldManager));
+    private Optional<Resource> current(ObjectNode desired, List<String> sharedFields) {
+        return cached(desired).filter(live -> LastAppliedCheck.isCurrent(desired, live, fieldManager, sharedFields));
     }
 
     private Optional<Resource> cached(ObjectNode desired) {

@@ -25,6 +25,9 @@ import dev.jolm.catalog.BundleManifests;
 import dev.jolm.engine.render.RenderedBundle;
 import dev.jolm.kube.KubeClient;
 import dev.jolm.kube.ListOptions;
+import io.fabric8.kubernetes.client.Config;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -159,6 +162,22 @@ public final class Tenant {
     /** A merge patch, in YAML. */
     public KubeObject patch(ApiType type, String name, String yaml) {
         return kube.patch(type, key(type, name), Yaml.object(expand(yaml)));
+    }
+
+    /** Uses the scale subresource, as a HorizontalPodAutoscaler and kubectl scale do. */
+    public void scale(String deployment, int replicas) {
+        ObjectKey key = key(BuiltInTypes.DEPLOYMENT, deployment);
+        try (KubernetesClient client = new KubernetesClientBuilder()
+                .withConfig(Config.fromKubeconfig(
+                        ManagerExtension.sandbox().kubeconfig().toFile()))
+                .build()) {
+            client.raw(
+                    "/apis/apps/v1/namespaces/%s/deployments/%s/scale?fieldManager=autoscaler"
+                            .formatted(key.namespace(), key.name()),
+                    "PUT",
+                    "{\"apiVersion\": \"autoscaling/v1\", \"kind\": \"Scale\", \"metadata\": {\"name\": \"%s\"}, \"spec\": {\"replicas\": %d}}"
+                            .formatted(key.name(), replicas));
+        }
     }
 
     public void delete(ApiType type, String name) {

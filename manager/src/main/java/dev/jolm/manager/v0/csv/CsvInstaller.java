@@ -100,14 +100,12 @@ final class CsvInstaller {
                 : health.withNote(contested.values().iterator().next());
     }
 
-    /** Kubernetes calls a Deployment available when another client has scaled it to zero. */
     private CsvComponentHealth rollout(CsvSpec.Deployment entry, KubeObject deployment) {
-        boolean wantsPods =
-                entry.spec() == null || entry.spec().path("replicas").asInt(1) > 0;
-        boolean scaledAway = wantsPods
-                && contested.containsKey(CsvObjectWriteCollector.idOf(deployment))
-                && deployment.json().at("/spec/replicas").asInt(1) == 0;
-        return scaledAway ? DeploymentRolloutChecker.unavailable(deployment) : failureCache.health(csv, deployment);
+        return DeploymentRolloutChecker.scaledToZero(entry, deployment)
+                .map(stopped -> contested.containsKey(CsvObjectWriteCollector.idOf(deployment))
+                        ? DeploymentRolloutChecker.unavailable(deployment)
+                        : stopped)
+                .orElseGet(() -> failureCache.health(csv, deployment));
     }
 
     boolean hasContestedWrites() {
@@ -214,8 +212,11 @@ final class CsvInstaller {
         boolean current =
                 UpstreamObjectAdopter.adoptUnchanged(context, key, () -> asNew.deployment(entry), overrides, writes)
                         || writes.put(rendered.deployment(entry), ifMissing, Finding.OUTDATED);
-        return () -> webhooks.ifPresent(one -> one.wire(
-                current && live(entry).map(DeploymentRolloutChecker::of).equals(Optional.of(CsvComponentHealth.GOOD))));
+        return () -> webhooks.ifPresent(one -> one.wire(current
+                && live(entry)
+                        .map(found -> DeploymentRolloutChecker.scaledToZero(entry, found)
+                                .orElseGet(() -> DeploymentRolloutChecker.of(found)))
+                        .equals(Optional.of(CsvComponentHealth.GOOD))));
     }
 
     private void removeLeftovers(CsvObjectWriteCollector writes) {

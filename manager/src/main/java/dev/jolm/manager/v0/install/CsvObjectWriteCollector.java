@@ -7,6 +7,7 @@ import dev.jolm.api.Resource;
 import dev.jolm.engine.csv.CsvComponentHealth;
 import dev.jolm.engine.csv.CsvComponentHealth.Finding;
 import dev.jolm.engine.csv.CsvReplacementRelations;
+import dev.jolm.engine.csv.SharedField;
 import dev.jolm.engine.group.OperatorComponentLabel;
 import dev.jolm.engine.upstream.DeploymentAdoptionPolicy;
 import dev.jolm.kube.write.ObjectWriter;
@@ -54,7 +55,10 @@ public final class CsvObjectWriteCollector {
         var object = new KubeObject(desired);
         keep(desired);
         Optional<Resource> live = context.cacheRegistry().find(object.gvk(), object.key());
-        if (writerFor(context, object).isCurrent(desired)
+        List<String> accepted =
+                SharedField.of(desired, live).filter(SharedField::isAccepted).map(SharedField::path).stream()
+                        .toList();
+        if (writerFor(context, object).isCurrent(desired, accepted)
                 || live.filter(this::isLeftAlone).isPresent()) {
             return true;
         }
@@ -110,7 +114,10 @@ public final class CsvObjectWriteCollector {
         var object = new KubeObject(desired);
         ObjectWriter writer = writerFor(context, object);
         UpstreamObjectAdopter.takeCsvFields(context.cacheRegistry(), context.kube(), writer, object);
+        Optional<SharedField> shared =
+                SharedField.of(desired, context.cacheRegistry().find(object.gvk(), object.key()));
         Resource written = new ObjectApplier(writer).apply(desired, applied -> {
+            shared.ifPresent(field -> field.mergeInto(applied));
             // Adding the component label now saves a second write. Webhook configurations are not components.
             if (!object.gvk()
                     .group()

@@ -18,6 +18,7 @@ import dev.jolm.api.v0.OperatorCondition;
 import dev.jolm.api.v0.OperatorGroup;
 import dev.jolm.engine.csv.CsvReplacementRelations;
 import dev.jolm.engine.csv.CsvValidator;
+import dev.jolm.engine.csv.SharedField;
 import dev.jolm.engine.group.CopiedCsvPlacementPolicy;
 import dev.jolm.engine.group.OperatorComponentLabel;
 import dev.jolm.engine.group.OperatorConditionRenderer;
@@ -308,6 +309,7 @@ final class ObjectChangePreviewBuilder {
             objects.add(
                     ObjectChangePreview.withheld(object, "it may change, but you do not have permission to read it"));
         } else {
+            SharedField.of(desired, live).ifPresent(field -> field.mergeInto(desired));
             String diff = ObjectDiffFormatter.between(live.get(), outcome(desired), inherited);
             if (!diff.isEmpty()) {
                 objects.add(ObjectChangePreview.updated(object, diff));

@@ -87,15 +87,15 @@ record SubscriptionHistoryRecorder(ResolvedSubscription resolved, Instant since)
     }
 
     /**
-     * When the deadline started to run. Time during which the running operator reported itself not upgradeable does not
-     * count.
+     * When the deadline started to run. Time during which the running operator reported itself not upgradeable, or was
+     * scaled to zero, does not count.
      */
     private static Optional<Instant> unblockedSince(ClusterServiceVersion csv) {
         List<CsvStatus.Transition> steps = csv.status().conditions();
-        int held = steps.stream()
-                .map(CsvStatus.Transition::reason)
-                .toList()
-                .lastIndexOf(CsvReason.OperatorConditionNotUpgradeable.name());
+        List<String> reasons = steps.stream().map(CsvStatus.Transition::reason).toList();
+        int held = Math.max(
+                reasons.lastIndexOf(CsvReason.OperatorConditionNotUpgradeable.name()),
+                reasons.lastIndexOf(CsvReason.ScaledToZero.name()));
         if (held < 0) {
             return KubeTimeFormat.parse(csv.text("/metadata/creationTimestamp"));
         }

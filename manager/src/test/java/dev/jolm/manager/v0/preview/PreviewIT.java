@@ -87,6 +87,22 @@ class PreviewIT {
     }
 
     @Test
+    void scaledReplicasAreNotShownAsChanging(Tenant tenant) {
+        TestBundle v1 = tenant.bundle("app", "1.0.0").setInDeployment("/replicas", "1");
+        TestBundle v2 =
+                tenant.bundle("app", "2.0.0").setInDeployment("/replicas", "2").replaces(v1);
+        TestCatalog.of(tenant.ownNamespaceGroup(), v1, v2);
+        tenant.apply(subscription(catalogOf(tenant), v1, "1.0.0"));
+        awaitReady(tenant, v1);
+        ObjectNode upgrade = subscription(catalogOf(tenant), v1, "2.0.0");
+        assertThat(changedLines(ask(tenant, upgrade), "Deployment")).contains("+ replicas: 2");
+
+        tenant.scale(v1.packageName(), 3);
+
+        assertThat(changedLines(ask(tenant, upgrade), "Deployment")).noneMatch(line -> line.contains("replicas"));
+    }
+
+    @Test
     void theReviewOfAnotherSubscriptionInTheGroupHoldsTheFirstStep(Tenant tenant) {
         TestBundle db1 = tenant.bundle("db", "1.0.0");
         TestBundle db2 = tenant.bundle("db", "2.0.0").replaces(db1);

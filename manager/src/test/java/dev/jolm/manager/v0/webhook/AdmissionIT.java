@@ -12,6 +12,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.api.ApiType;
 import dev.jolm.api.BuiltInTypes;
 import dev.jolm.api.KubeObject;
@@ -20,6 +21,9 @@ import dev.jolm.api.ObjectKey;
 import dev.jolm.api.OwnerReference;
 import dev.jolm.api.Resource;
 import dev.jolm.api.v0.ClusterServiceVersion;
+import dev.jolm.api.v0.InstallMode;
+import dev.jolm.api.v0.OperatorGroup;
+import dev.jolm.api.yaml.Yaml;
 import dev.jolm.kube.ListOptions;
 import dev.jolm.manager.testing.ManagerExtension;
 import dev.jolm.manager.testing.Tenant;
@@ -94,6 +98,54 @@ class AdmissionIT {
                         .at("/spec/ports")
                         .findValuesAsText("port"))
                 .containsExactly("8443");
+    }
+
+    /** The added term stands in for those of AKS's admissions enforcer. */
+    @Test
+    void termsThatNarrowTheNamespaceSelectorAreKept(Tenant tenant) {
+        String term = "{key: kubernetes.azure.com/managedby, operator: NotIn, values: [aks]}";
+        tenant.ownNamespaceGroup();
+        TestBundle v1 = twoVersions(tenant, "1.0.0", admission("Validating", "check", 443))
+                .modes(InstallMode.OwnNamespace, InstallMode.AllNamespaces);
+        TestBundle v2 = twoVersions(tenant, "2.0.0", admission("Validating", "check", 8443))
+                .modes(InstallMode.OwnNamespace, InstallMode.AllNamespaces)
+                .replaces(v1);
+        tenant.applyByHand(v1);
+        tenant.awaitCsv(v1.name(), Succeeded);
+        ObjectNode scoped = (ObjectNode) selector(tenant);
+        ObjectNode narrowed = scoped.deepCopy();
+        narrowed.withArrayProperty("matchExpressions").add(Yaml.object(term));
+
+        setSelector(tenant, Yaml.object("matchLabels: {other: namespaces}"));
+        await().untilAsserted(() -> assertThat(selector(tenant)).isEqualTo(scoped));
+
+        ManagerExtension.settle();
+        var audit = ManagerExtension.sandbox().audit();
+        setSelector(tenant, narrowed);
+        ManagerExtension.settle();
+        assertThat(audit.writes())
+                .noneMatch(write -> write.toString().contains(tenant.namespace())
+                        || write.resource().contains("webhook"));
+
+        tenant.applyByHand(v2);
+        tenant.awaitCsv(v2.name(), Succeeded);
+        assertThat(configurations(tenant).get(0).label(Labels.OWNER)).contains(v2.name());
+        assertThat(selector(tenant)).isEqualTo(narrowed);
+
+        tenant.patch(OperatorGroup.TYPE, "group", "spec: {targetNamespaces: null}");
+        await().untilAsserted(
+                        () -> assertThat(selector(tenant)).isEqualTo(Yaml.object("matchExpressions: [" + term + "]")));
+    }
+
+    private static JsonNode selector(Tenant tenant) {
+        return configurations(tenant).get(0).json().at("/webhooks/0/namespaceSelector");
+    }
+
+    private static void setSelector(Tenant tenant, JsonNode selector) {
+        ObjectNode edit = BuiltInTypes.VALIDATING_WEBHOOKS.newObject(
+                "", configurations(tenant).get(0).name());
+        edit.putArray("webhooks").addObject().put("name", "check.example.com").set("namespaceSelector", selector);
+        ManagerExtension.kube().apply(BuiltInTypes.VALIDATING_WEBHOOKS, edit, "admissionsenforcer");
     }
 
     @Test
