@@ -2,6 +2,7 @@ package dev.jolm.sandbox;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.api.BuiltInTypes;
+import dev.jolm.api.InputException;
 import dev.jolm.api.ObjectKey;
 import dev.jolm.api.crd.OlmCrds;
 import dev.jolm.kube.KubeClient;
@@ -38,7 +39,10 @@ public final class Sandbox implements AutoCloseable {
      */
     public static Sandbox start(SandboxOptions options) {
         JvmExitWatchdog.requireShell();
-        return start(options, ControlPlaneBinaries.locate(System.getenv(), options.progress()), ControlPlane::freePort);
+        return start(
+                options,
+                ControlPlaneBinaries.locate(options.kubernetes(), System.getenv(), options.progress()),
+                ControlPlane::freePort);
     }
 
     static Sandbox start(SandboxOptions options, ControlPlaneBinaries binaries, IntSupplier ports) {
@@ -72,6 +76,12 @@ public final class Sandbox implements AutoCloseable {
         // The garbage collector looks for new kinds at its start, and then only every 30 s.
         new CrdInstaller(kube, plane).install(crds.join());
         plane.await(api::isReady);
+        options.kubernetes()
+                .filter(release -> !release.includes(kube.version()))
+                .ifPresent(release -> {
+                    throw new InputException(binaries.apiServer() + " is Kubernetes " + kube.version() + ", not "
+                            + release.minor() + "; unset JOLM_KUBE_BIN to install that version automatically");
+                });
 
         options.progress().accept("Starting kube-controller-manager");
         plane.startControllers(sandboxDirectory.write(

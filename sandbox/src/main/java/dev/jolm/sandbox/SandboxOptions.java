@@ -1,6 +1,8 @@
 package dev.jolm.sandbox;
 
+import dev.jolm.sandbox.binaries.KubernetesRelease;
 import java.nio.file.Path;
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -12,30 +14,40 @@ import org.jspecify.annotations.Nullable;
  * @param crds whether the CRDs of operators.coreos.com are applied
  * @param audit whether the manager's requests are recorded
  * @param deferredKubeconfig whether the kubeconfig waits for {@link Sandbox#publishKubeconfig}
+ * @param kubernetes the release to run; if empty, any will do
  */
 public record SandboxOptions(
-        @Nullable Path directory, Consumer<String> progress, boolean crds, boolean audit, boolean deferredKubeconfig) {
+        @Nullable Path directory,
+        Consumer<String> progress,
+        boolean crds,
+        boolean audit,
+        boolean deferredKubeconfig,
+        Optional<KubernetesRelease> kubernetes) {
     public static SandboxOptions defaults() {
-        return new SandboxOptions(null, line -> {}, true, false, false);
+        return new SandboxOptions(null, line -> {}, true, false, false, KubernetesRelease.fromEnvironment());
     }
 
     public SandboxOptions withDirectory(@Nullable Path directory) {
-        return new SandboxOptions(directory, progress, crds, audit, deferredKubeconfig);
+        return new SandboxOptions(directory, progress, crds, audit, deferredKubeconfig, kubernetes);
     }
 
     public SandboxOptions withProgress(Consumer<String> progress) {
-        return new SandboxOptions(directory, progress, crds, audit, deferredKubeconfig);
+        return new SandboxOptions(directory, progress, crds, audit, deferredKubeconfig, kubernetes);
+    }
+
+    public SandboxOptions withKubernetes(KubernetesRelease release) {
+        return new SandboxOptions(directory, progress, crds, audit, deferredKubeconfig, Optional.of(release));
     }
 
     public SandboxOptions withoutCrds() {
-        return new SandboxOptions(directory, progress, false, audit, deferredKubeconfig);
+        return new SandboxOptions(directory, progress, false, audit, deferredKubeconfig, kubernetes);
     }
 
     public SandboxOptions withAudit() {
-        return new SandboxOptions(directory, progress, crds, true, deferredKubeconfig);
+        return new SandboxOptions(directory, progress, crds, true, deferredKubeconfig, kubernetes);
     }
 
     public SandboxOptions withDeferredKubeconfig() {
-        return new SandboxOptions(directory, progress, crds, audit, true);
+        return new SandboxOptions(directory, progress, crds, audit, true, kubernetes);
     }
 }

@@ -143,7 +143,7 @@ class LifecycleIT {
     }
 
     private static ControlPlaneBinaries binaries() {
-        return ControlPlaneBinaries.locate(System.getenv(), line -> {});
+        return ControlPlaneBinaries.locate(SandboxOptions.defaults().kubernetes(), System.getenv(), line -> {});
     }
 
     private static List<String> daemons(List<ProcessHandle> processes) {

@@ -3,11 +3,10 @@ package dev.jolm.cli.local;
 import dev.jolm.cli.terminal.ProgressIndicator;
 import dev.jolm.cli.terminal.Terminal;
 import dev.jolm.registry.oci.RegistrySettings;
+import dev.jolm.sandbox.SandboxOptions;
 import dev.jolm.sandbox.SimulatedNode;
-import java.nio.file.Path;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Starts a cluster in the background if reading the input is slow, so most invalid input is rejected before anything
@@ -20,14 +19,14 @@ final class DeferredSandboxStarter implements AutoCloseable {
     private final CompletableFuture<ProgressIndicator> inputProved = new CompletableFuture<>();
     private final CompletableFuture<SandboxWithManager> cluster;
 
-    DeferredSandboxStarter(@Nullable Path directory, RegistrySettings registries, Terminal terminal) {
+    DeferredSandboxStarter(SandboxOptions options, RegistrySettings registries, Terminal terminal) {
         this.terminal = terminal;
         cluster = BackgroundTask.start("sandbox", () -> {
             inputProved
                     .thenApply(progress -> true)
                     .completeOnTimeout(false, HEAD_START_SECONDS, TimeUnit.SECONDS)
                     .join();
-            return SandboxWithManager.start(directory, registries, this::report);
+            return SandboxWithManager.start(options, registries, this::report);
         });
     }
 

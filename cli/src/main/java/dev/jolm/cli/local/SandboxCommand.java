@@ -68,6 +68,9 @@ public final class SandboxCommand implements Callable<Integer> {
     ConsoleOptions console;
 
     @Mixin
+    SandboxVersionOption kubernetes;
+
+    @Mixin
     CatalogInputOptions sources;
 
     SandboxCommand(Terminal terminal) {
@@ -79,7 +82,9 @@ public final class SandboxCommand implements Callable<Integer> {
         var stepLog = new TimedStepPrinter(terminal);
         try (DiskSpool spool = DiskSpool.temporary();
                 var clusterStart = new DeferredSandboxStarter(
-                        directory, sources.registries().settings(), terminal)) {
+                        kubernetes.sandboxOptions().withDirectory(directory),
+                        sources.registries().settings(),
+                        terminal)) {
             Map<String, Catalog> catalogs = read(spool);
             SandboxWithManager cluster;
             try (ProgressIndicator progress = terminal.progress("Starting the sandbox")) {

@@ -29,7 +29,6 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
 /** A sandbox with a manager and catalog servers, all in this process. */
 final class SandboxWithManager implements AutoCloseable {
@@ -47,11 +46,9 @@ final class SandboxWithManager implements AutoCloseable {
     }
 
     /** Returns once the manager is running. The kubeconfig is not written until {@link #serveUntilStopped}. */
-    static SandboxWithManager start(@Nullable Path directory, RegistrySettings registries, Consumer<String> progress) {
-        var cluster = new SandboxWithManager(Sandbox.start(SandboxOptions.defaults()
-                .withDirectory(directory)
-                .withProgress(progress)
-                .withDeferredKubeconfig()));
+    static SandboxWithManager start(SandboxOptions options, RegistrySettings registries, Consumer<String> progress) {
+        var cluster = new SandboxWithManager(
+                Sandbox.start(options.withProgress(progress).withDeferredKubeconfig()));
         try {
             progress.accept("Starting the manager");
             cluster.startManager(registries);

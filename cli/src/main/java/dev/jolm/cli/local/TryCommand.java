@@ -88,6 +88,9 @@ public final class TryCommand implements Callable<Integer> {
     OutputFormatOption output;
 
     @Mixin
+    SandboxVersionOption kubernetes;
+
+    @Mixin
     CatalogInputOptions sources;
 
     TryCommand(Terminal terminal) {
@@ -99,8 +102,8 @@ public final class TryCommand implements Callable<Integer> {
     public Integer call() throws InterruptedException, TimeoutException {
         try (DiskSpool spool = DiskSpool.temporary()) {
             requireFewPackages(spool);
-            try (var clusterStart =
-                    new DeferredSandboxStarter(null, sources.registries().settings(), terminal)) {
+            try (var clusterStart = new DeferredSandboxStarter(
+                    kubernetes.sandboxOptions(), sources.registries().settings(), terminal)) {
                 TryCommandPlan tryPlan = prepare(spool);
                 return tryPlan.forecast().outcome() instanceof GroupResolutionOutcome.Failed failure
                         ? reject(tryPlan, failure)

@@ -105,6 +105,17 @@ class TryIT {
     }
 
     @Test
+    void runsTheKubernetesVersionThatIsAskedFor() throws IOException {
+        Path catalog = Examples.copyTo(temp);
+        Examples.edit(catalog, "guestbook/1.1.0", "minKubeVersion: 1.25.0", "minKubeVersion: 1.31.0");
+
+        CommandResult result = JolmProcess.run("try", catalog, "--kube-version", "1.30");
+
+        assertThat(result.err()).contains("Kubernetes v1.30.", "guestbook.v1.1.0 needs Kubernetes 1.31.0");
+        assertThat(result.out()).contains("guestbook.v1.0.0   Succeeded");
+    }
+
+    @Test
     void refusesAPathThatDoesNotExist() throws IOException {
         JolmProcess.run("try", temp.resolve("absent")).assertRefused("absent", "no such file");
     }

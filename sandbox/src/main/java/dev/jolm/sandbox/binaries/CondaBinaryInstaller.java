@@ -21,7 +21,7 @@ record CondaBinaryInstaller(Path tool, Map<String, String> environment) implemen
     }
 
     @Override
-    public void install(Path prefix) throws IOException, InterruptedException {
+    public void install(KubernetesRelease release, Path prefix) throws IOException, InterruptedException {
         List<String> command = List.of(
                 tool.toString(),
                 "create",
@@ -31,7 +31,7 @@ record CondaBinaryInstaller(Path tool, Map<String, String> environment) implemen
                 "--override-channels",
                 "--channel",
                 "conda-forge",
-                "kubernetes-server=" + ControlPlaneBinaries.KUBERNETES_MINOR,
+                "kubernetes-server=" + release.minor(),
                 "etcd");
         try (var conda = ChildProcess.start(
                 command, requireNonNull(prefix.getParent()), environment, Path.of(prefix + ".log"))) {

@@ -15,20 +15,27 @@ import java.util.stream.Stream;
 
 /** The three control plane binaries. */
 public record ControlPlaneBinaries(Path etcd, Path apiServer, Path controllerManager) {
-    static final String KUBERNETES_MINOR = "1.34";
     static final String ETCD = "etcd";
     static final String API_SERVER = "kube-apiserver";
     static final String CONTROLLER_MANAGER = "kube-controller-manager";
     static final String REMEDY =
             "set JOLM_KUBE_BIN to a directory that contains etcd, kube-apiserver and kube-controller-manager";
 
-    /** Finds them where the environment points, or else installs them once into the user's cache. */
-    public static ControlPlaneBinaries locate(Map<String, String> environment, Consumer<String> progress) {
-        return locate(environment, ControlPlaneBinaryDownloader.official(), progress);
+    /**
+     * Finds them where the environment points, or else installs them once into the user's cache.
+     *
+     * @param release if present, binaries that merely happen to be on the path are not used
+     */
+    public static ControlPlaneBinaries locate(
+            Optional<KubernetesRelease> release, Map<String, String> environment, Consumer<String> progress) {
+        return locate(release, environment, ControlPlaneBinaryDownloader.official(), progress);
     }
 
     static ControlPlaneBinaries locate(
-            Map<String, String> environment, ControlPlaneBinaryInstaller withoutConda, Consumer<String> progress) {
+            Optional<KubernetesRelease> release,
+            Map<String, String> environment,
+            ControlPlaneBinaryInstaller withoutConda,
+            Consumer<String> progress) {
         List<Path> chosen = directories(environment, "JOLM_KUBE_BIN");
         if (!chosen.isEmpty()) {
             return in(chosen)
@@ -39,13 +46,14 @@ public record ControlPlaneBinaries(Path etcd, Path apiServer, Path controllerMan
         List<Path> path = directories(environment, "PATH");
         List<Path> usual = Stream.concat(directories(environment, "KUBEBUILDER_ASSETS").stream(), path.stream())
                 .toList();
-        return in(usual).orElseGet(() -> {
+        return in(usual).filter(found -> release.isEmpty()).orElseGet(() -> {
             ControlPlaneBinaryInstaller installer = Stream.of("micromamba", "mamba", "conda")
                     .flatMap(tool -> find(tool, path).stream())
                     .<ControlPlaneBinaryInstaller>map(tool -> new CondaBinaryInstaller(tool, environment))
                     .findFirst()
                     .orElse(withoutConda);
-            return ControlPlaneBinaryCache.of(environment).getOrInstall(installer, progress);
+            return ControlPlaneBinaryCache.of(environment, release.orElse(KubernetesRelease.NEWEST))
+                    .getOrInstall(installer, progress);
         });
     }
 

@@ -18,14 +18,16 @@ import java.util.stream.Stream;
 /** The installed binaries, which all of a user's sandboxes share. */
 final class ControlPlaneBinaryCache {
     private final Path prefix;
+    private final KubernetesRelease release;
 
-    private ControlPlaneBinaryCache(Path prefix) {
+    private ControlPlaneBinaryCache(Path prefix, KubernetesRelease release) {
+        this.release = release;
         this.prefix = prefix;
     }
 
-    static ControlPlaneBinaryCache of(Map<String, String> environment) {
+    static ControlPlaneBinaryCache of(Map<String, String> environment, KubernetesRelease release) {
         return new ControlPlaneBinaryCache(
-                UserCacheDirectory.path(environment).resolve("kubernetes-" + ControlPlaneBinaries.KUBERNETES_MINOR));
+                UserCacheDirectory.path(environment).resolve("kubernetes-" + release.minor()), release);
     }
 
     ControlPlaneBinaries getOrInstall(ControlPlaneBinaryInstaller installer, Consumer<String> progress) {
@@ -63,10 +65,10 @@ final class ControlPlaneBinaryCache {
 
     private ControlPlaneBinaries install(ControlPlaneBinaryInstaller installer, Consumer<String> progress)
             throws IOException, InterruptedException {
-        progress.accept("Installing etcd and Kubernetes " + ControlPlaneBinaries.KUBERNETES_MINOR + " "
-                + installer.origin() + " into " + prefix + " (once)");
+        progress.accept("Installing etcd and Kubernetes " + release.minor() + " " + installer.origin() + " into "
+                + prefix + " (once)");
         removePartialInstall();
-        installer.install(prefix);
+        installer.install(release, prefix);
         ControlPlaneBinaries binaries = ControlPlaneBinaries.in(bin())
                 .orElseThrow(() -> new IOException("it did not provide " + ControlPlaneBinaries.missingIn(bin())));
         Files.createFile(marker());

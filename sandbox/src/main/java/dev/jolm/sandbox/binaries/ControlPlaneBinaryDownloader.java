@@ -22,7 +22,6 @@ import org.apache.commons.compress.archivers.tar.TarArchiveInputStream;
 /** Downloads the Kubernetes and etcd projects' own releases, and checks them against their published checksums. */
 record ControlPlaneBinaryDownloader(String kubernetesBase, String etcdBase, String os, String javaArch)
         implements ControlPlaneBinaryInstaller {
-    private static final String KUBERNETES = "v" + ControlPlaneBinaries.KUBERNETES_MINOR + ".3";
     private static final String ETCD = "v3.6.5";
     private static final int SILENCE_MILLIS = 30_000;
     private static final int MAX_CHECKSUM_BYTES = 1 << 16;
@@ -41,7 +40,7 @@ record ControlPlaneBinaryDownloader(String kubernetesBase, String etcdBase, Stri
     }
 
     @Override
-    public void install(Path prefix) throws IOException {
+    public void install(KubernetesRelease release, Path prefix) throws IOException {
         if (!os.equals("Linux")) {
             throw new IOException("Kubernetes publishes no server binaries for " + os
                     + "; install micromamba to get them from conda-forge");
@@ -49,14 +48,14 @@ record ControlPlaneBinaryDownloader(String kubernetesBase, String etcdBase, Stri
         String arch = javaArch.equals("aarch64") ? "arm64" : javaArch;
         Path bin = Files.createDirectories(prefix.resolve("bin"));
         for (String name : List.of(ControlPlaneBinaries.API_SERVER, ControlPlaneBinaries.CONTROLLER_MANAGER)) {
-            String url = kubernetesBase + "/" + KUBERNETES + "/bin/linux/" + arch + "/" + name;
+            String url = kubernetesBase + "/" + release.tag() + "/bin/linux/" + arch + "/" + name;
             download(url, url + ".sha256", bin.resolve(name));
             makeExecutable(bin.resolve(name));
         }
         String directory = "etcd-" + ETCD + "-linux-" + arch;
         Path archive = prefix.resolve(directory + ".tar.gz");
-        String release = etcdBase + "/" + ETCD + "/";
-        download(release + archive.getFileName(), release + "SHA256SUMS", archive);
+        String etcdRelease = etcdBase + "/" + ETCD + "/";
+        download(etcdRelease + archive.getFileName(), etcdRelease + "SHA256SUMS", archive);
         extract(archive, directory + "/" + ControlPlaneBinaries.ETCD, bin.resolve(ControlPlaneBinaries.ETCD));
         Files.delete(archive);
     }

@@ -9,5 +9,5 @@ interface ControlPlaneBinaryInstaller {
     String origin();
 
     /** Installs the binaries into {@code prefix/bin}. The prefix does not exist yet, but its parent does. */
-    void install(Path prefix) throws IOException, InterruptedException;
+    void install(KubernetesRelease release, Path prefix) throws IOException, InterruptedException;
 }

@@ -16,6 +16,7 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -47,6 +48,7 @@ class ControlPlaneBinariesTest {
     private final Map<String, byte[]> published = new ConcurrentHashMap<>();
     private final List<String> progress = new CopyOnWriteArrayList<>();
     private HttpServer server;
+    private Optional<KubernetesRelease> release = Optional.empty();
 
     @BeforeEach
     void serve() throws IOException {
@@ -118,6 +120,29 @@ class ControlPlaneBinariesTest {
     }
 
     @Test
+    void aChosenVersionIsInstalledBesideOthersAndIsNotTakenFromThePath() throws IOException {
+        folder(
+                "PATH",
+                "echo \"$*\" >> \"$HOME/calls\"\n" + MAKE_PROGRAMS,
+                "mamba",
+                "etcd",
+                "kube-apiserver",
+                "kube-controller-manager");
+        release = Optional.of(KubernetesRelease.parse("v1.31.9-gke.1", "--kube-version"));
+
+        assertThat(locate().apiServer().toString()).endsWith("/jolm/kubernetes-1.31/bin/kube-apiserver");
+        assertThat(home.resolve("calls")).content().contains("kubernetes-server=1.31 ");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"1.29", "1.3", "1.300", "2.30", "latest", ""})
+    void anUnsupportedVersionIsRefused(String version) {
+        assertThatThrownBy(() -> KubernetesRelease.parse(version, "--kube-version"))
+                .isInstanceOf(InputException.class)
+                .hasMessageContainingAll("--kube-version \"" + version + "\"", "from 1.30 to 1.34");
+    }
+
+    @Test
     void aFailedInstallIsExplainedAndNeverUsed() throws IOException {
         folder("PATH", MAKE_PROGRAMS + "touch leftover; echo no space left; exit 1", "micromamba");
         assertThatThrownBy(this::locate)
@@ -160,6 +185,7 @@ class ControlPlaneBinariesTest {
     private ControlPlaneBinaries locate() {
         String base = "http://127.0.0.1:" + server.getAddress().getPort();
         return ControlPlaneBinaries.locate(
+                release,
                 environment,
                 new ControlPlaneBinaryDownloader(base + "/k8s", base + "/etcd", "Linux", "aarch64"),
                 progress::add);
