@@ -2,6 +2,7 @@ package dev.jolm.registry;
 
 import com.google.common.base.Throwables;
 import dev.jolm.api.UntrustedTextFormatter;
+import java.io.EOFException;
 import java.net.ConnectException;
 import java.net.UnknownHostException;
 import java.net.http.HttpConnectTimeoutException;
@@ -34,7 +35,7 @@ public final class ConnectionErrorFormatter {
                 || (words.isEmpty() && chain.stream().anyMatch(ConnectException.class::isInstance))) {
             return "connection refused";
         }
-        return words.isEmpty()
+        return words.isEmpty() || root instanceof EOFException
                 ? "connection closed"
                 : UntrustedTextFormatter.shorten(
                         UntrustedTextFormatter.oneLine(VOLATILE_TEXT

@@ -1,52 +1,84 @@
 package dev.jolm.registry;
 
+import javax.net.ssl.SSLException;
+import static java.util.Objects.requireNonNull;
+
+import dev.jolm.api.DaemonThreads;
 import dev.jolm.api.InterruptChecks;
 import java.io.IOException;
 import java.io.InputStream;
-import java.net.http.HttpClient;
-import java.net.http.HttpHeaders;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
+import java.net.SocketTimeoutException;
+import java.net.http.HttpConnectTimeoutException;
 import java.net.http.HttpTimeoutException;
 import java.nio.ByteBuffer;
-import java.util.ArrayDeque;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import java.util.Queue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.Flow;
-import java.util.concurrent.Future;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import okhttp3.Call;
+import okhttp3.Headers;
+import okhttp3.Interceptor;
+import okhttp3.OkHttpClient;
+import okhttp3.Protocol;
+import okhttp3.Request;
+import okhttp3.Response;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An HTTP response whose headers and body must arrive at a minimum rate. The JDK's own body stream has no timeout, and
- * on Java 17 it ignores interrupts. Closing a response before its end closes the connection.
+ * An HTTP response whose headers and body must arrive at a minimum rate. A socket ignores interrupts, so another thread
+ * does the transfer. Closing a response before its end closes the connection.
  */
 public final class MinimumRateHttpResponse implements AutoCloseable {
-    private final HttpResponse<?> response;
-    private final Body body;
+    private static final String STATUS = "Jolm-Status";
+    private static final ExecutorService TRANSFERS = Executors.newCachedThreadPool(DaemonThreads.named("http"));
 
-    private MinimumRateHttpResponse(HttpResponse<?> response, Body body) {
-        this.response = response;
-        this.body = body;
+    private final Headers headers;
+    private final Transfer transfer;
+
+    private MinimumRateHttpResponse(Headers headers, Transfer transfer) {
+        this.headers = headers;
+        this.transfer = transfer;
+    }
+
+    /** A client for {@link #send}. It races the addresses of a host, and returns every status to its caller. */
+    public static OkHttpClient.Builder newClient(Duration connectTimeout) {
+        return new OkHttpClient.Builder()
+                .protocols(List.of(Protocol.HTTP_1_1))
+                .connectTimeout(connectTimeout)
+                .readTimeout(Duration.ZERO)
+                .writeTimeout(Duration.ZERO)
+                .addNetworkInterceptor(MinimumRateHttpResponse::hideStatus);
+    }
+
+    /** OkHttp repeats a request after some statuses, such as 503, and has no setting that turns all of that off. */
+    private static Response hideStatus(Interceptor.Chain chain) throws IOException {
+        Response response = chain.proceed(chain.request());
+        return response.newBuilder()
+                .code(200)
+                .header(STATUS, String.valueOf(response.code()))
+                .build();
     }
 
     /** Returns when the headers have arrived. */
-    public static MinimumRateHttpResponse send(HttpClient client, HttpRequest request, TransferRateEnforcer meter)
+    public static MinimumRateHttpResponse send(OkHttpClient client, Request.Builder request, TransferRateEnforcer meter)
             throws IOException {
         InterruptChecks.check();
-        var body = new Body(meter);
-        Future<HttpResponse<InputStream>> pending = client.sendAsync(request, head -> body);
+        // Digests, ranges and size limits apply to the bytes as they are sent.
+        var transfer = new Transfer(
+                client.newCall(request.header("Accept-Encoding", "identity").build()), meter);
+        TRANSFERS.execute(transfer::run);
         MinimumRateHttpResponse answered = null;
         try {
-            TransferRateEnforcer.TimedWait<HttpResponse<InputStream>, ExecutionException> headers = pending::get;
-            answered = new MinimumRateHttpResponse(meter.await(headers), body);
+            TransferRateEnforcer.TimedWait<Headers, ExecutionException> headers = transfer.headers::get;
+            answered = new MinimumRateHttpResponse(meter.await(headers), transfer);
             return answered;
         } catch (SlowTransferException e) {
             throw new HttpTimeoutException(
@@ -55,52 +87,91 @@ public final class MinimumRateHttpResponse implements AutoCloseable {
             throw asIoException(e.getCause());
         } finally {
             if (answered == null) {
-                pending.cancel(true);
-                body.close();
+                transfer.close();
             }
         }
     }
 
     public int status() {
-        return response.statusCode();
+        return Integer.parseInt(requireNonNull(headers.get(STATUS)));
     }
 
-    public HttpHeaders headers() {
-        return response.headers();
+    public Headers headers() {
+        return headers;
     }
 
     /** A read throws {@link SlowTransferException}, or is cancelled by an interrupt, instead of blocking for long. */
     public InputStream body() {
-        return body;
+        return transfer;
     }
 
     @Override
     public void close() {
-        body.close();
+        transfer.close();
     }
 
     private static IOException asIoException(@Nullable Throwable failure) {
         if (failure instanceof Error error) {
             throw error;
         }
+        // An address that answered says more than the first, which may merely be down.
+        for (Throwable other : failure == null ? new Throwable[0] : failure.getSuppressed()) {
+            if (other instanceof SSLException handshake) {
+                return handshake;
+            }
+        }
+        if (failure instanceof SocketTimeoutException) {
+            // Only connecting has a timeout.
+            return new HttpConnectTimeoutException("connect timed out");
+        }
         return failure instanceof IOException cause ? cause : new IOException(failure);
     }
 
-    private static final class Body extends InputStream implements HttpResponse.BodySubscriber<InputStream> {
-        private static final int READ_AHEAD = 4;
+    /** Passes a response from the thread that runs the call to the thread that reads this stream. */
+    private static final class Transfer extends InputStream {
+        private static final int CHUNK_BYTES = 8 << 10;
+        private static final int READ_AHEAD = 16;
 
+        private final Call call;
         private final TransferRateEnforcer meter;
-        private final CompletableFuture<Flow.Subscription> subscription = new CompletableFuture<>();
-        /** Ends with an empty element. */
-        private final BlockingQueue<Optional<List<ByteBuffer>>> arrived = new LinkedBlockingQueue<>();
+        private final CompletableFuture<Headers> headers = new CompletableFuture<>();
+        private final Semaphore room = new Semaphore(READ_AHEAD);
 
-        private final Queue<ByteBuffer> unread = new ArrayDeque<>();
+        /** Ends with an empty element. */
+        private final BlockingQueue<Optional<ByteBuffer>> arrived = new LinkedBlockingQueue<>();
+
         private volatile @Nullable Throwable failure;
-        private volatile boolean complete;
+        private ByteBuffer unread = ByteBuffer.allocate(0);
         private boolean drained;
 
-        Body(TransferRateEnforcer meter) {
+        Transfer(Call call, TransferRateEnforcer meter) {
+            this.call = call;
             this.meter = meter;
+        }
+
+        private void run() {
+            try (Response response = call.execute()) {
+                headers.complete(response.headers());
+                receive(response.body().byteStream());
+            } catch (IOException | RuntimeException | Error e) {
+                failure = e;
+                headers.completeExceptionally(e);
+            } finally {
+                arrived.add(Optional.empty());
+            }
+        }
+
+        private void receive(InputStream body) throws IOException {
+            while (!call.isCanceled()) {
+                byte[] chunk = new byte[CHUNK_BYTES];
+                int count = body.read(chunk);
+                if (count < 0) {
+                    return;
+                }
+                meter.add(count);
+                arrived.add(Optional.of(ByteBuffer.wrap(chunk, 0, count)));
+                room.acquireUninterruptibly();
+            }
         }
 
         @Override
@@ -111,27 +182,17 @@ public final class MinimumRateHttpResponse implements AutoCloseable {
 
         @Override
         public int read(byte[] into, int offset, int length) throws IOException {
-            while (unread.isEmpty() && length > 0) {
+            while (!unread.hasRemaining() && length > 0) {
                 if (drained) {
                     return end();
                 }
-                Optional<List<ByteBuffer>> next = meter.await(this::poll);
+                Optional<ByteBuffer> next = meter.await(this::poll);
                 drained = next.isEmpty();
-                next.ifPresent(buffers -> {
-                    buffers.stream().filter(ByteBuffer::hasRemaining).forEach(unread::add);
-                    subscription.join().request(1);
-                });
+                unread = next.orElse(unread);
+                room.release();
             }
-            int count = 0;
-            while (count < length && !unread.isEmpty()) {
-                ByteBuffer buffer = unread.element();
-                int part = Math.min(length - count, buffer.remaining());
-                buffer.get(into, offset + count, part);
-                count += part;
-                if (!buffer.hasRemaining()) {
-                    unread.remove();
-                }
-            }
+            int count = Math.min(length, unread.remaining());
+            unread.get(into, offset, count);
             return count;
         }
 
@@ -142,47 +203,15 @@ public final class MinimumRateHttpResponse implements AutoCloseable {
             return -1;
         }
 
-        private Optional<List<ByteBuffer>> poll(long timeout, TimeUnit unit)
-                throws InterruptedException, TimeoutException {
+        private Optional<ByteBuffer> poll(long timeout, TimeUnit unit) throws InterruptedException, TimeoutException {
             return Optional.ofNullable(arrived.poll(timeout, unit)).orElseThrow(TimeoutException::new);
         }
 
+        /** The connection of a complete response is back in the pool, and is not affected. */
         @Override
-        @SuppressWarnings("FutureReturnValueIgnored")
         public void close() {
-            // The connection of a complete response is back in the pool.
-            if (!complete) {
-                subscription.thenAccept(Flow.Subscription::cancel);
-            }
-        }
-
-        @Override
-        public CompletionStage<InputStream> getBody() {
-            return CompletableFuture.completedStage(this);
-        }
-
-        @Override
-        public void onSubscribe(Flow.Subscription given) {
-            subscription.complete(given);
-            given.request(READ_AHEAD);
-        }
-
-        @Override
-        public void onNext(List<ByteBuffer> buffers) {
-            buffers.forEach(buffer -> meter.add(buffer.remaining()));
-            arrived.add(Optional.of(buffers));
-        }
-
-        @Override
-        public void onError(Throwable cause) {
-            failure = cause;
-            arrived.add(Optional.empty());
-        }
-
-        @Override
-        public void onComplete() {
-            complete = true;
-            arrived.add(Optional.empty());
+            call.cancel();
+            room.release();
         }
     }
 }

@@ -22,6 +22,7 @@ public final class TunnelProxy implements AutoCloseable {
     private final ExecutorService threads = Executors.newCachedThreadPool();
     private final List<Socket> sockets = new CopyOnWriteArrayList<>();
     private final List<String> requests = new CopyOnWriteArrayList<>();
+    private volatile boolean refusing;
 
     public TunnelProxy(int targetPort) throws IOException {
         this.targetPort = targetPort;
@@ -37,6 +38,11 @@ public final class TunnelProxy implements AutoCloseable {
 
     public String address() {
         return "127.0.0.1:" + listener.getLocalPort();
+    }
+
+    /** Answers each later CONNECT with 407. */
+    public void refuseLogins() {
+        refusing = true;
     }
 
     /** Each CONNECT with its headers, or {@code SOCKS HOST:PORT}. */
@@ -75,7 +81,8 @@ public final class TunnelProxy implements AutoCloseable {
             head.append((char) in.readUnsignedByte());
         }
         requests.add(head.toString());
-        out.write("HTTP/1.1 200 OK\r\n\r\n".getBytes(UTF_8));
+        out.write(("HTTP/1.1 " + (refusing ? "407 Refused\r\nContent-Length: 0" : "200 OK") + "\r\n\r\n")
+                .getBytes(UTF_8));
     }
 
     /** Without a password, and for a target that is given by name. */

@@ -23,13 +23,15 @@ import dev.jolm.registry.RegistryException;
 import dev.jolm.registry.TransferRateEnforcer;
 import java.io.IOException;
 import java.net.InetSocketAddress;
-import java.net.URI;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
+import java.net.Proxy;
 import java.security.MessageDigest;
 import java.time.Duration;
+import java.util.List;
 import java.util.Objects;
 import java.util.function.Supplier;
+import okhttp3.ConnectionSpec;
+import okhttp3.OkHttpClient;
+import okhttp3.Request;
 
 /** Transfers a bundle's manifests from the pod that read them to the manager, over HTTP with a bearer token. */
 public final class BundleHttpTransfer implements AutoCloseable {
@@ -39,11 +41,11 @@ public final class BundleHttpTransfer implements AutoCloseable {
     private static final int INVALID = 422;
     private static final int MAX_THREADS = 8;
     private static final int MAX_BYTES = 40 << 20;
-    private static final Supplier<HttpClient> CLIENT = Suppliers.memoize(() -> HttpClient.newBuilder()
-            .version(HttpClient.Version.HTTP_1_1)
-            .connectTimeout(Duration.ofSeconds(10))
-            .proxy(HttpClient.Builder.NO_PROXY)
-            .build());
+    private static final Supplier<OkHttpClient> CLIENT =
+            Suppliers.memoize(() -> MinimumRateHttpResponse.newClient(Duration.ofSeconds(10))
+                    .connectionSpecs(List.of(ConnectionSpec.CLEARTEXT))
+                    .proxy(Proxy.NO_PROXY)
+                    .build());
 
     private final EmbeddedHttpServer server;
 
@@ -123,14 +125,13 @@ public final class BundleHttpTransfer implements AutoCloseable {
 
     private static Answer request(InetSocketAddress pod, String token, MinimumTransferRate rate) throws IOException {
         String authority = InetAddresses.toUriString(pod.getAddress()) + ":" + pod.getPort();
-        HttpRequest.Builder request = HttpRequest.newBuilder(URI.create("http://" + authority + "/"));
+        var request = new Request.Builder().url("http://" + authority + "/");
         try {
             request.header("Authorization", "Bearer " + token);
         } catch (IllegalArgumentException e) {
             throw new IOException("its Job has a malformed token");
         }
-        try (var response =
-                MinimumRateHttpResponse.send(CLIENT.get(), request.build(), new TransferRateEnforcer(rate))) {
+        try (var response = MinimumRateHttpResponse.send(CLIENT.get(), request, new TransferRateEnforcer(rate))) {
             if (response.status() != 200 && response.status() != INVALID) {
                 throw new IOException("status " + response.status());
             }

@@ -2,10 +2,10 @@ package dev.jolm.registry.oci;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.io.ByteSource;
 import dev.jolm.registry.RegistryException;
 import java.net.URI;
 import java.net.URLEncoder;
-import java.net.http.HttpRequest.BodyPublishers;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
@@ -42,7 +42,7 @@ record BearerChallenge(String realm, String service) {
                 String form = wanted + "&grant_type=refresh_token&client_id=jolm&refresh_token="
                         + encode(login.identityToken());
                 return RegistryRequest.of("POST", URI.create(realm))
-                        .sending("application/x-www-form-urlencoded", BodyPublishers.ofString(form));
+                        .sending("application/x-www-form-urlencoded", ByteSource.wrap(form.getBytes(UTF_8)));
             }
             return RegistryRequest.of("GET", URI.create(realm + (realm.contains("?") ? "&" : "?") + wanted))
                     .with(RegistryRequest.AUTHORIZATION, login.hasPassword() ? login.basicAuthorization() : "");

@@ -1,8 +1,7 @@
 package dev.jolm.registry.oci;
 
+import com.google.common.io.ByteSource;
 import java.net.URI;
-import java.net.http.HttpRequest.BodyPublisher;
-import java.net.http.HttpRequest.BodyPublishers;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -16,12 +15,12 @@ record RegistryRequest(
         String method,
         URI uri,
         Map<String, String> headers,
-        BodyPublisher body,
+        ByteSource body,
         @Nullable BlobDownloadFile target) {
     static final String AUTHORIZATION = "Authorization";
 
     static RegistryRequest of(String method, URI uri) {
-        return new RegistryRequest(method, uri, Map.of(), BodyPublishers.noBody(), null);
+        return new RegistryRequest(method, uri, Map.of(), ByteSource.empty(), null);
     }
 
     /** An empty value removes the header. */
@@ -32,7 +31,7 @@ record RegistryRequest(
         return new RegistryRequest(method, uri, changed, body, target);
     }
 
-    RegistryRequest sending(String contentType, BodyPublisher content) {
+    RegistryRequest sending(String contentType, ByteSource content) {
         return new RegistryRequest(method, uri, headers, content, target).with("Content-Type", contentType);
     }
 

@@ -9,16 +9,16 @@ import dev.jolm.api.yaml.ParseMemoryLimiter;
 import dev.jolm.api.yaml.Yaml;
 import dev.jolm.registry.RegistryException;
 import java.net.URI;
-import java.net.http.HttpHeaders;
+import okhttp3.Headers;
 
 /** The response to a {@link RegistryRequest}. */
 final class RegistryResponse {
     private final URI uri;
     private final int status;
-    private final HttpHeaders headers;
+    private final Headers headers;
     private final byte[] body;
 
-    RegistryResponse(URI uri, int status, HttpHeaders headers, byte[] body) {
+    RegistryResponse(URI uri, int status, Headers headers, byte[] body) {
         this.uri = uri;
         this.status = status;
         this.headers = headers;
@@ -40,7 +40,7 @@ final class RegistryResponse {
 
     /** Empty if it is absent. */
     String header(String name) {
-        return String.join(", ", headers.allValues(name));
+        return String.join(", ", headers.values(name));
     }
 
     byte[] body() {

@@ -2,6 +2,7 @@ package dev.jolm.registry.oci;
 
 import dev.jolm.api.InputException;
 import dev.jolm.api.TextFileReader;
+import dev.jolm.net.tls.OperatingSystemCaReader;
 import dev.jolm.net.tls.Pem;
 import dev.jolm.net.tls.TlsContextFactory;
 import dev.jolm.registry.RegistryException;
@@ -14,10 +15,11 @@ import java.security.cert.CertificateException;
 import java.security.cert.X509Certificate;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
-import javax.net.ssl.SSLContext;
+import javax.net.ssl.X509TrustManager;
 
-/** The CAs that registries are verified against: Java's own, and those of {@code --registry-ca}. */
+/** The CAs that registries are verified against: the operating system's, Java's own, and those of {@code --registry-ca}. */
 public final class RegistryTrustStore {
     private static final int MAX_FILE_BYTES = 4 << 20;
 
@@ -68,13 +70,13 @@ public final class RegistryTrustStore {
         return certificates;
     }
 
-    static SSLContext systemAnd(List<X509Certificate> extra) {
+    static X509TrustManager systemAnd(List<X509Certificate> extra, Map<String, String> environment) {
         try {
-            return extra.isEmpty()
-                    ? SSLContext.getDefault()
-                    : TlsContextFactory.trusting(
-                            Stream.concat(extra.stream(), TlsContextFactory.systemAuthorities().stream())
-                                    .toList());
+            return TlsContextFactory.trustManager(
+                    Stream.of(extra, OperatingSystemCaReader.read(environment), TlsContextFactory.systemAuthorities())
+                            .flatMap(List::stream)
+                            .distinct()
+                            .toList());
         } catch (GeneralSecurityException e) {
             throw new RegistryException("cannot set up TLS: " + e.getMessage() + "; check Java's trust store", e);
         }

@@ -1,11 +1,12 @@
 package dev.jolm.registry.oci;
 
+import com.google.common.io.ByteSource;
+import com.google.common.io.MoreFiles;
 import dev.jolm.registry.RegistryException;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
-import java.net.http.HttpRequest.BodyPublishers;
 import java.net.http.HttpTimeoutException;
 import java.nio.file.Path;
 
@@ -92,12 +93,12 @@ final class RepositoryClient {
         }
         URI upload = expect(RegistryRequest.of("POST", uri("blobs/uploads/"))).location();
         URI finish = URI.create(upload + (upload.getRawQuery() == null ? "?" : "&") + "digest=" + blob.digest());
-        expect(RegistryRequest.of("PUT", finish).sending("application/octet-stream", BodyPublishers.ofFile(content)));
+        expect(RegistryRequest.of("PUT", finish).sending("application/octet-stream", MoreFiles.asByteSource(content)));
     }
 
     void putManifest(String tag, byte[] manifest) {
         expect(RegistryRequest.of("PUT", uri("manifests/" + tag))
-                .sending(ImageManifest.OCI_MANIFEST, BodyPublishers.ofByteArray(manifest)));
+                .sending(ImageManifest.OCI_MANIFEST, ByteSource.wrap(manifest)));
     }
 
     private static String digestOf(RegistryResponse manifest, String version) {

@@ -10,6 +10,7 @@ import dev.jolm.registry.RegistryException;
 import dev.jolm.registry.SlowTransferException;
 import java.io.IOException;
 import java.net.ConnectException;
+import java.net.NoRouteToHostException;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.net.UnknownHostException;
@@ -25,6 +26,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import javax.net.ssl.SSLException;
+import javax.net.ssl.SSLPeerUnverifiedException;
 
 /** Sends registry requests: chooses HTTP or HTTPS, follows redirects, and retries transient failures. */
 final class RetryingTransport {
@@ -180,6 +182,7 @@ final class RetryingTransport {
     /** A host that is down or unresponsive is reported immediately, and the caller decides when to retry. */
     private static boolean isConnectionLost(IOException failure) {
         return !(failure instanceof ConnectException
+                || failure instanceof NoRouteToHostException
                 || failure instanceof UnknownHostException
                 || failure instanceof HttpTimeoutException
                 || failure instanceof SSLException);
@@ -201,9 +204,12 @@ final class RetryingTransport {
 
     private RegistryException unreachable(URI uri, IOException failure) {
         String host = uri.getHost() + (uri.getPort() < 0 ? "" : ":" + uri.getPort());
-        String cause = ConnectionErrorFormatter.describe(failure);
+        String cause = failure instanceof SSLPeerUnverifiedException
+                ? "it is for another name"
+                : ConnectionErrorFormatter.describe(failure);
         String message;
-        if (Throwables.getCausalChain(failure).stream().anyMatch(CertificateException.class::isInstance)) {
+        if (failure instanceof SSLPeerUnverifiedException
+                || Throwables.getCausalChain(failure).stream().anyMatch(CertificateException.class::isInstance)) {
             message = "the certificate of " + host + " is not trusted: " + cause
                     + "; renew it if it has expired or is for another name, or add its CA with --registry-ca";
         } else if (failure instanceof SlowTransferException) {

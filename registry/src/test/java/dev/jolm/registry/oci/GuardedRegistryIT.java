@@ -5,20 +5,28 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.jolm.catalog.DiskSpool;
+import dev.jolm.registry.EgressPolicy;
 import dev.jolm.registry.RegistryException;
 import dev.jolm.testkit.FaultInjectingRegistryProxy;
 import dev.jolm.testkit.LocalRegistry;
 import dev.jolm.testkit.LocalRegistry.Guard;
 import dev.jolm.testkit.TunnelProxy;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.Socket;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.util.List;
 import java.util.Map;
+import javax.net.ssl.SSLPeerUnverifiedException;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Pulls from and pushes to real registries with TLS and a password. */
@@ -48,6 +56,54 @@ class GuardedRegistryIT {
                 .hasMessageContainingAll("is not trusted", "--registry-ca");
         assertThat(csvName(images(List.of(registry.address()), List.of(), Map.of()), image, right))
                 .isEqualTo("secret");
+    }
+
+    @Test
+    void trustsTheOperatingSystemsAuthorities(@TempDir Path folder) throws IOException {
+        Files.writeString(
+                folder.resolve("0badca11.0"), "-----BEGIN CERTIFICATE-----\nAAAA\n-----END CERTIFICATE-----\n");
+        Files.copy(registry.caFile(), folder.resolve("5ed36f99.0"));
+
+        for (Map<String, String> environment : List.of(
+                Map.of("SSL_CERT_FILE", registry.caFile().toString()),
+                Map.of("SSL_CERT_DIR", folder.resolve("absent") + ":" + folder))) {
+            assertThat(image)
+                    .endsWith(images(List.of(), List.of(), environment).digest(ImageReference.parse(image), right));
+        }
+    }
+
+    @Test
+    @EnabledOnOs(value = OS.LINUX, disabledReason = "it needs a second loopback address")
+    void triesEveryAddressOfANameAndVerifiesTheName() throws IOException {
+        try (var notListening = new Socket()) {
+            notListening.bind(new InetSocketAddress("127.0.0.2", registry.port()));
+            var client = new RegistryHttpClient(
+                    new RegistrySettings(cache, 0, List.of(), List.of(registry.caFile()), List.of(), Map.of()),
+                    Samples.QUICK,
+                    EgressPolicy.ANYWHERE,
+                    host -> List.of(notListening.getLocalAddress(), InetAddress.getLoopbackAddress()));
+
+            assertThat(client.exchange(ping(LocalRegistry.PROXIED_NAME)).status())
+                    .isEqualTo(401);
+            assertThatThrownBy(() -> client.exchange(ping("other.invalid")))
+                    .isInstanceOf(SSLPeerUnverifiedException.class);
+        }
+    }
+
+    private static RegistryRequest ping(String host) {
+        return RegistryRequest.of("GET", URI.create("https://" + host + ":" + registry.port() + "/v2/"));
+    }
+
+    @Test
+    void saysThatAProxyRefusesItsPassword() throws IOException {
+        try (var proxy = new TunnelProxy(registry.port())) {
+            proxy.refuseLogins();
+            ImageClient imageClient =
+                    images(List.of(), List.of(), Map.of("HTTPS_PROXY", "bob:wrong@" + proxy.address()));
+
+            assertThatThrownBy(() -> csvName(imageClient, LocalRegistry.PROXIED_NAME + "/private:1"))
+                    .hasMessageContainingAll("407", "the proxy's user and password");
+        }
     }
 
     @Test

@@ -14,12 +14,12 @@ import dev.jolm.testkit.TestImage;
 import dev.jolm.testkit.TestImageLayerBuilder;
 import java.io.IOException;
 import java.net.URI;
-import java.net.http.HttpHeaders;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import okhttp3.Headers;
 import org.junit.jupiter.api.Test;
 
 /** What a registry or a pull secret can contain. No target makes a connection. */
@@ -100,10 +100,7 @@ class OciFuzzTest {
                     "[id: 1] reset by host/192.0.2.1:443"),
             text -> {
                 var response = new RegistryResponse(
-                        URI.create("https://registry.invalid"),
-                        500,
-                        HttpHeaders.of(Map.of(), (name, value) -> true),
-                        text.getBytes(UTF_8));
+                        URI.create("https://registry.invalid"), 500, Headers.of(), text.getBytes(UTF_8));
                 assertThat(List.of(
                                 new RegistryStatusException("it", response, RegistryLogin.ANONYMOUS).getMessage(),
                                 ConnectionErrorFormatter.describe(new IOException(text))))
