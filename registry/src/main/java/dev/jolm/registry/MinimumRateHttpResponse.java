@@ -1,6 +1,5 @@
 package dev.jolm.registry;
 
-import javax.net.ssl.SSLException;
 import static java.util.Objects.requireNonNull;
 
 import dev.jolm.api.DaemonThreads;
@@ -23,6 +22,7 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import javax.net.ssl.SSLException;
 import okhttp3.Call;
 import okhttp3.Headers;
 import okhttp3.Interceptor;

@@ -1,21 +1,25 @@
 package dev.jolm.registry.oci;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 
+import com.google.common.base.Splitter;
 import com.google.common.io.ByteSource;
 import dev.jolm.registry.RegistryException;
 import java.net.URI;
 import java.net.URLEncoder;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** The part of a {@code WWW-Authenticate} header that names a token service. */
-record BearerChallenge(String realm, String service) {
+record BearerChallenge(String realm, String service, List<String> scopes) {
     private static final Pattern BEARER = Pattern.compile("(?i)(?:^|,)\\s*Bearer\\b");
     private static final Pattern PARAMETER = Pattern.compile("(?<!\\w)(\\w++)\\s*+=\\s*+(?:\"([^\"]*+)\"|([^,\\s]*+))");
 
@@ -31,14 +35,28 @@ record BearerChallenge(String realm, String service) {
                 .results()
                 .forEach(found -> parameters.putIfAbsent(
                         found.group(1).toLowerCase(Locale.ROOT), Objects.toString(found.group(2), found.group(3))));
-        return Optional.of(
-                new BearerChallenge(parameters.getOrDefault("realm", ""), parameters.getOrDefault("service", "")));
+        return Optional.of(new BearerChallenge(
+                parameters.getOrDefault("realm", ""),
+                parameters.getOrDefault("service", ""),
+                Splitter.on(' ').omitEmptyStrings().splitToList(parameters.getOrDefault("scope", ""))));
     }
 
-    RegistryRequest tokenRequest(String scope, RegistryLogin login) {
-        String wanted = "scope=" + encode(scope) + (service.isEmpty() ? "" : "&service=" + encode(service));
+    /** The same challenge, asking for this scope too. */
+    BearerChallenge including(String scope) {
+        return new BearerChallenge(
+                realm,
+                service,
+                Stream.concat(scopes.stream(), Stream.of(scope)).distinct().toList());
+    }
+
+    /** A form has all scopes in one field, and a query has a parameter for each. */
+    RegistryRequest tokenRequest(RegistryLogin login) {
+        boolean posting = !login.identityToken().isEmpty();
+        String wanted =
+                scopes.stream().map(BearerChallenge::encode).collect(joining(posting ? "+" : "&scope=", "scope=", ""))
+                        + (service.isEmpty() ? "" : "&service=" + encode(service));
         try {
-            if (!login.identityToken().isEmpty()) {
+            if (posting) {
                 String form = wanted + "&grant_type=refresh_token&client_id=jolm&refresh_token="
                         + encode(login.identityToken());
                 return RegistryRequest.of("POST", URI.create(realm))

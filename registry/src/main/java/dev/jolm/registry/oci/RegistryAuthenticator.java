@@ -7,6 +7,8 @@ import dev.jolm.api.Json;
 import dev.jolm.registry.RegistryException;
 import java.net.URI;
 import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -19,14 +21,20 @@ final class RegistryAuthenticator {
 
     private static final int CHARS_PER_ENTRY = 2 << 10;
 
+    /** For one request, over all the hosts that it is redirected to. */
+    private static final int MAX_CHALLENGES = 4;
+
     /** One login's use of one repository, as in {@code repository:a/b:pull}. */
     record Access(URI origin, String scope, RegistryLogin login) {}
 
+    /** @param server the scheme, host and port of the registry, or of a host that it redirects to */
+    private record Key(Access access, String server) {}
+
     private final RetryingTransport transport;
-    private final Cache<Access, String> authorizations = CacheBuilder.newBuilder()
+    private final Cache<Key, String> authorizations = CacheBuilder.newBuilder()
             .concurrencyLevel(1)
             .maximumWeight(CACHED_CHARS)
-            .weigher((Access access, String authorization) -> CHARS_PER_ENTRY + authorization.length())
+            .weigher((Key key, String authorization) -> CHARS_PER_ENTRY + authorization.length())
             .expireAfterWrite(Duration.ofMinutes(5))
             .build();
 
@@ -34,41 +42,66 @@ final class RegistryAuthenticator {
         this.transport = transport;
     }
 
-    /** Sends a request, authenticating only if it goes to the registry itself and the registry requires it. */
+    /** Sends a request, and answers the challenge of each host on its way once. Only the registry itself gets the login. */
     RegistryResponse send(RegistryRequest request, Access access) {
-        if (!RetryingTransport.sameOrigin(request.uri(), access.origin)) {
-            return transport.send(request, access.origin);
+        Map<Key, String> answered = new HashMap<>();
+        while (true) {
+            Map<Key, String> sent = new HashMap<>(answered);
+            RegistryResponse response =
+                    transport.send(request, access.origin, uri -> sent.computeIfAbsent(key(access, uri), this::cached));
+            Key challenger = key(access, response.uri());
+            if (response.status() != 401 || answered.containsKey(challenger) || answered.size() == MAX_CHALLENGES) {
+                return response;
+            }
+            String fresh = answer(response, access);
+            if (fresh.isEmpty() || fresh.equals(sent.get(challenger))) {
+                return response;
+            }
+            answered.put(challenger, fresh);
+            authorizations.put(challenger, fresh);
         }
-        String known = Objects.toString(authorizations.getIfPresent(access), "");
-        RegistryResponse response = transport.send(request.with(RegistryRequest.AUTHORIZATION, known), access.origin);
-        if (response.status() != 401 || !RetryingTransport.sameOrigin(response.uri(), access.origin)) {
-            return response;
-        }
-        String fresh = answer(response.header("WWW-Authenticate"), access);
-        if (fresh.isEmpty() || fresh.equals(known)) {
-            return response;
-        }
-        authorizations.put(access, fresh);
-        return transport.send(request.with(RegistryRequest.AUTHORIZATION, fresh), access.origin);
     }
 
-    private String answer(String challenge, Access access) {
+    private static Key key(Access access, URI uri) {
+        return new Key(access, uri.getScheme() + "://" + uri.getHost() + ":" + RegistryHttpClient.port(uri));
+    }
+
+    private String cached(Key key) {
+        return Objects.toString(authorizations.getIfPresent(key), "");
+    }
+
+    private String answer(RegistryResponse refusal, Access access) {
+        Optional<BearerChallenge> bearer = BearerChallenge.parse(refusal.header("WWW-Authenticate"));
+        if (!RetryingTransport.sameOrigin(refusal.uri(), access.origin)) {
+            return bearer.map(challenge -> answerAnonymously(challenge, refusal.uri(), access))
+                    .orElse("");
+        }
         RegistryLogin login = access.login;
-        Optional<BearerChallenge> bearer = BearerChallenge.parse(challenge);
         if (bearer.isEmpty()) {
             return login.hasPassword() ? login.basicAuthorization() : "";
         }
         if (!login.registryToken().isEmpty()) {
             return "Bearer " + login.registryToken();
         }
-        return "Bearer " + token(bearer.get(), access);
+        RegistryResponse response =
+                transport.send(bearer.get().including(access.scope).tokenRequest(login), access.origin);
+        if (!response.ok()) {
+            throw new RegistryStatusException("the registry's token service", response, login);
+        }
+        return "Bearer " + token(response);
     }
 
-    private String token(BearerChallenge challenge, Access access) {
-        RegistryResponse response = transport.send(challenge.tokenRequest(access.scope, access.login), access.origin);
+    /** The repository may have another name at this host, so the host's own scope replaces ours. */
+    private String answerAnonymously(BearerChallenge challenge, URI host, Access access) {
+        BearerChallenge scoped = challenge.scopes().isEmpty() ? challenge.including(access.scope) : challenge;
+        RegistryResponse response = transport.send(scoped.tokenRequest(RegistryLogin.ANONYMOUS), access.origin);
         if (!response.ok()) {
-            throw new RegistryStatusException("the registry's token service", response, access.login);
+            throw RegistryStatusException.afterRedirect(host, "whose token service", response);
         }
+        return "Bearer " + token(response);
+    }
+
+    private static String token(RegistryResponse response) {
         JsonNode granted = response.json();
         return Stream.of("token", "access_token")
                 .map(field -> Json.text(granted.path(field)))

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.jolm.api.Json;
 import dev.jolm.api.UntrustedTextFormatter;
 import dev.jolm.registry.RegistryException;
+import java.net.URI;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -32,9 +33,24 @@ final class RegistryStatusException extends RegistryException {
 
     /** @param who as in {@code the registry} */
     RegistryStatusException(String who, RegistryResponse response, RegistryLogin login) {
-        super(who + " returned " + response.status() + errorText(response) + "; " + remedy(response.status(), login));
+        this(who, response, !login.isAnonymous(), remedy(response.status(), login));
+    }
+
+    private RegistryStatusException(String who, RegistryResponse response, boolean loggedIn, String remedy) {
+        super(who + " returned " + response.status() + errorText(response) + "; " + remedy);
         this.status = response.status();
-        this.loggedIn = !login.isAnonymous();
+        this.loggedIn = loggedIn;
+    }
+
+    /** @param who as in {@code which}, after the name of the host */
+    static RegistryStatusException afterRedirect(URI target, String who, RegistryResponse response) {
+        return new RegistryStatusException(
+                "the registry redirects to " + target.getHost() + ", " + who,
+                response,
+                false,
+                response.status() == 401 || response.status() == 403
+                        ? "credentials never follow a redirect, so use the image's name at that host, or make it a mirror"
+                        : remedy(response.status(), RegistryLogin.ANONYMOUS));
     }
 
     /** Whether other credentials might succeed. Some registries return 404 for a private image. */

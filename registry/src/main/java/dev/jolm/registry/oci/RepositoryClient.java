@@ -124,6 +124,10 @@ final class RepositoryClient {
 
     private RegistryResponse expect(RegistryRequest request) {
         RegistryResponse response = send(request);
+        if (response.status() == 401
+                && !RetryingTransport.sameOrigin(response.uri(), transport.origin(location.registry()))) {
+            throw RegistryStatusException.afterRedirect(response.uri(), "which", response);
+        }
         if (!response.ok()) {
             throw new RegistryStatusException("the registry", response, login);
         }

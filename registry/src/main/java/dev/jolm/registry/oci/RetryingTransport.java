@@ -25,6 +25,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import javax.net.ssl.SSLException;
 import javax.net.ssl.SSLPeerUnverifiedException;
 
@@ -62,26 +63,32 @@ final class RetryingTransport {
         origins.remove(registry);
     }
 
+    /** Sends a request whose {@code Authorization} header is only for the host that it names. */
+    RegistryResponse send(RegistryRequest request, URI origin) {
+        String authorization = request.headers().getOrDefault(RegistryRequest.AUTHORIZATION, "");
+        return send(request, origin, uri -> sameOrigin(uri, request.uri()) ? authorization : "");
+    }
+
     /**
      * Sends a request for the registry at {@code origin}.
      *
+     * @param authorizations the {@code Authorization} header for each location on the way; may be empty
      * @return the final response, whatever its status
      */
-    RegistryResponse send(RegistryRequest first, URI origin) {
-        RegistryRequest request = first;
+    RegistryResponse send(RegistryRequest request, URI origin, Function<URI, String> authorizations) {
+        URI uri = request.uri();
         for (int hop = 0; hop <= MAX_REDIRECTS; hop++) {
-            requireSafe(request.uri(), origin);
-            RegistryResponse response = sendWithRetries(request);
+            requireSafe(uri, origin);
+            RegistryResponse response =
+                    sendWithRetries(request.at(uri).with(RegistryRequest.AUTHORIZATION, authorizations.apply(uri)));
             if (!REDIRECTS.contains(response.status())) {
                 return response;
             }
-            URI next = response.location();
-            boolean elsewhere = !sameOrigin(next, first.uri());
-            if (elsewhere && request.method().equals("POST")) {
+            uri = response.location();
+            if (!sameOrigin(uri, request.uri()) && request.method().equals("POST")) {
                 // The body of a token request holds a secret.
                 return response;
             }
-            request = elsewhere ? first.at(next).with(RegistryRequest.AUTHORIZATION, "") : first.at(next);
         }
         throw new RegistryException(
                 "the registry redirects more than " + MAX_REDIRECTS + " times; contact its administrator");

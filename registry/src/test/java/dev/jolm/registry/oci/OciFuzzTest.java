@@ -72,7 +72,8 @@ class OciFuzzTest {
                     "Basic realm=\"x\", bearer REALM = https://auth.invalid/?a=b"),
             header -> BearerChallenge.parse(header)
                     .ifPresent(challenge -> assertThat(challenge
-                                    .tokenRequest("repository:a:pull", RegistryLogin.ANONYMOUS)
+                                    .including("repository:a:pull")
+                                    .tokenRequest(RegistryLogin.ANONYMOUS)
                                     .uri()
                                     .toString())
                             .contains("scope=repository%3Aa%3Apull")));

@@ -88,7 +88,8 @@ class UnrulyRegistryIT {
         assertThat(csvName(images, image, login)).isEqualTo("a.v1");
         assertThat(elsewhere.calls())
                 .extracting(Call::toString)
-                .containsExactly("GET /token?scope=repository%3Ateam%2Fbundle%3Apull&service=a%2C+b");
+                .containsExactly(
+                        "GET /token?scope=repository%3Aother%3Apull%2Cpush&scope=repository%3Ateam%2Fbundle%3Apull&service=a%2C+b");
 
         valid.set("second");
         assertThat(image).endsWith(images.digest(ImageReference.parse(image), login));
@@ -99,7 +100,9 @@ class UnrulyRegistryIT {
     void tradesAnIdentityToken() {
         demandToken(new AtomicReference<>("granted"));
         elsewhere.behave(call -> call.reply(
-                call.body().contains("grant_type=refresh_token") && call.body().contains("refresh_token=a%2Bb")
+                call.body().startsWith("scope=repository%3Aother%3Apull%2Cpush+repository%3Ateam%2Fbundle%3Apull&")
+                                && call.body().contains("grant_type=refresh_token")
+                                && call.body().contains("refresh_token=a%2Bb")
                         ? 200
                         : 400,
                 Map.of(),
@@ -145,6 +148,45 @@ class UnrulyRegistryIT {
         assertThat(elsewhere.calls())
                 .extracting(call -> call.header("Authorization"))
                 .containsOnly("");
+    }
+
+    @Test
+    void answersTheChallengeOfAHostThatItIsRedirectedToWithoutItsCredentials() {
+        front.behave(call -> {
+            if (call.header("Authorization").equals(BASIC)) {
+                call.reply(307, Map.of("Location", "http://" + elsewhere.address() + call.path()), "");
+            } else {
+                call.reply(401, Map.of("WWW-Authenticate", "Basic realm=\"test\""), "");
+            }
+        });
+        String challenge =
+                "Bearer realm=\"http://" + elsewhere.address() + "/token\",scope=\"repository:real/bundle:pull\"";
+        var granted = new AtomicReference<>("anyone");
+        elsewhere.behave(call -> {
+            if (call.path().equals("/token?scope=repository%3Areal%2Fbundle%3Apull")) {
+                call.reply(200, Map.of(), "{\"token\": \"anyone\"}");
+            } else if (call.header("Authorization").equals("Bearer " + granted)) {
+                call.forward();
+            } else {
+                call.reply(401, Map.of("WWW-Authenticate", challenge), "");
+            }
+        });
+        RegistryCredentials login = Samples.login(front.address(), LocalRegistry.PASSWORD);
+
+        assertThat(csvName(images, image, login)).isEqualTo("a.v1");
+        assertThat(elsewhere.calls())
+                .filteredOn(call -> call.path().startsWith("/token"))
+                .hasSize(1);
+
+        granted.set("members");
+        assertThatThrownBy(() -> images.digest(ImageReference.parse(image), login))
+                .hasMessageContainingAll("redirects to 127.0.0.1, which returned 401", "never follow a redirect");
+        assertThat(elsewhere.calls())
+                .extracting(call -> call.header("Authorization"))
+                .containsOnly("", "Bearer anyone");
+        assertThat(front.calls())
+                .extracting(call -> call.header("Authorization"))
+                .containsOnly("", BASIC);
     }
 
     @Test
