@@ -17,8 +17,7 @@ public enum EgressPolicy {
     public void require(String host, InetAddress address) {
         EgressAddressFilter.requireDialable(host, address);
         if (this == NOT_THIS_MACHINE && EgressAddressFilter.isLocalHost(address)) {
-            throw new RegistryException(host + " is the manager's own loopback, which only a catalog in the global"
-                    + " namespace may use; use a Service or another host");
+            throw new LoopbackBlockedException(host);
         }
     }
 }

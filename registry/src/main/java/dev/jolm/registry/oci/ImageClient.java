@@ -14,6 +14,7 @@ import dev.jolm.catalog.bundle.BundleManifestReader;
 import dev.jolm.catalog.fbc.FileBasedCatalogReader;
 import dev.jolm.catalog.source.LocalCatalogInput;
 import dev.jolm.registry.EgressPolicy;
+import dev.jolm.registry.LoopbackBlockedException;
 import dev.jolm.registry.RegistryException;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -130,11 +131,19 @@ public final class ImageClient {
         return attempt(
                 "pull",
                 image,
-                () -> repositoryLocator.toPull(image, credentials).stream()
-                                .anyMatch(repository -> CachedImage.isAuthorized(image, repository, cache))
+                () -> isAuthorized(image, credentials)
                         ? stored(BUNDLE_KEY + image.pinned(image.digest()))
                                 .map(manifests -> new PulledBundle(image.digest(), manifests))
                         : Optional.empty());
+    }
+
+    private boolean isAuthorized(ImageReference image, RegistryCredentials credentials) {
+        try {
+            return repositoryLocator.toPull(image, credentials).stream()
+                    .anyMatch(repository -> CachedImage.isAuthorized(image, repository, cache));
+        } catch (LoopbackBlockedException leftToThePull) {
+            return false;
+        }
     }
 
     public PulledBundle bundle(ImageReference image, RegistryCredentials credentials) {

@@ -1,6 +1,7 @@
 package dev.jolm.registry.oci;
 
 import com.google.common.base.Throwables;
+import dev.jolm.registry.LoopbackBlockedException;
 import dev.jolm.registry.RegistryException;
 import java.util.List;
 import javax.net.ssl.SSLException;
@@ -11,6 +12,8 @@ public enum PullFailureKind {
     REFUSED,
     UNTRUSTED,
     UNREACHABLE,
+    /** The registry is on loopback, which this client may not use. */
+    LOOPBACK,
     /** The registry says that it has no such image. */
     MISSING,
     /** The registry is overloaded or faulty, the content is invalid, or jolm itself forbids the pull. */
@@ -21,6 +24,9 @@ public enum PullFailureKind {
         for (Throwable cause : chain) {
             if (cause instanceof RegistryStatusException rejection) {
                 return rejection.failure();
+            }
+            if (cause instanceof LoopbackBlockedException) {
+                return LOOPBACK;
             }
             if (cause instanceof RegistryUnreachableException) {
                 return chain.stream().anyMatch(SSLException.class::isInstance) ? UNTRUSTED : UNREACHABLE;

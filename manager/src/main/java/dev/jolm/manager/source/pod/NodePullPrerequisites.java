@@ -84,11 +84,11 @@ public final class NodePullPrerequisites {
         outages.recordSuccess(image.registry());
     }
 
-    /** Whether to retry a failed pull through a node, which has its own credentials, mirrors and CAs. */
+    /** Whether to retry a failed pull through a node, which has its own credentials, mirrors, CAs and loopback. */
     public boolean shouldTryNode(CatalogSource source, ImageReference image, RegistryException failure) {
         return helper().isPresent()
                 && switch (PullFailureKind.of(failure)) {
-                    case REFUSED, UNTRUSTED -> true;
+                    case REFUSED, UNTRUSTED, LOOPBACK -> true;
                     case UNREACHABLE -> !outages.isTransient(image.registry(), clock.instant());
                     case MISSING -> source.runsAsPod();
                     case OTHER -> false;

@@ -14,6 +14,7 @@ import dev.jolm.api.BuiltInTypes;
 import dev.jolm.api.KubeObject;
 import dev.jolm.api.v0.CatalogSource;
 import dev.jolm.api.v0.Subscription;
+import dev.jolm.manager.ManagerSettings;
 import dev.jolm.manager.source.CatalogSourceRestrictions;
 import dev.jolm.manager.source.TenantCatalogMode;
 import dev.jolm.manager.testing.ImageCatalogs;
@@ -21,10 +22,15 @@ import dev.jolm.manager.testing.ManagerExtension;
 import dev.jolm.manager.testing.Tenant;
 import dev.jolm.manager.testing.TestBundle;
 import dev.jolm.registry.oci.AllowedRegistries;
+import dev.jolm.registry.oci.RegistryMirror;
+import dev.jolm.registry.oci.RegistrySettings;
 import dev.jolm.testkit.FaultInjectingRegistryProxy;
 import dev.jolm.testkit.LocalRegistry;
 import dev.jolm.testkit.TestImage;
 import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
@@ -109,6 +115,39 @@ class NodePullIT {
         var strangers = new Kubelet(stranger);
         strangers.holdUp(strangers.awaitNewJobsPod(), "ErrImagePull", "401 unauthorized");
         awaitCondition(stranger, app, "BundleUnpackFailed", "registry returned 401", "ImagePullFailed", "spec.secrets");
+    }
+
+    @Test
+    void aTenantsRegistryOnLoopbackIsLeftToTheNode(Tenant tenant, Tenant other) {
+        ManagerSettings usual = ManagerExtension.settings();
+        // A mirror is the only way for a tenant's catalog to come from a test's registry.
+        List<RegistryMirror> mirrors = List.of(RegistryMirror.parse("mirrored.invalid=" + open.address()));
+        var registries = new RegistrySettings(
+                usual.registries().cacheDir(),
+                RegistrySettings.DEFAULT_CACHE_BYTES,
+                List.of(),
+                List.of(),
+                mirrors,
+                Map.of());
+        ManagerExtension.restart(
+                new ManagerSettings(usual.namespace(), null, false, Set.of(), registries, usual.clock())
+                        .withCatalogPolicy(new CatalogSourceRestrictions(
+                                TenantCatalogMode.authorized, AllowedRegistries.ANY, true, HELPER)));
+        try (FaultInjectingRegistryProxy onLoopback = FaultInjectingRegistryProxy.before(open)) {
+            String registry = onLoopback.address().replace("127.0.0.1", "localhost");
+            source(tenant, "on-node", "{image: '" + registry + "/catalog:1'}");
+            assertThat(new Kubelet(tenant).awaitNewPod().text("/spec/containers/0/image"))
+                    .isEqualTo(registry + "/catalog:1");
+            awaitStatus(tenant, "on-node", "DirectPullFailed", "the manager's own loopback");
+
+            TestBundle app = other.bundle("app", "1.0.0");
+            String bundle = registry + "/app@" + digest(9);
+            open.push("on-node:1", TestImage.catalog(ImageCatalogs.catalog(release -> bundle, app)));
+            subscribe(other, app, "{image: 'mirrored.invalid/on-node:1'}");
+            assertThat(new Kubelet(other).awaitNewJobsPod().text("/spec/containers/0/image"))
+                    .isEqualTo(bundle);
+            assertThat(onLoopback.calls()).isEmpty();
+        }
     }
 
     @Test
