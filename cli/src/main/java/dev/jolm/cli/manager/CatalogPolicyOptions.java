@@ -36,12 +36,23 @@ final class CatalogPolicyOptions {
     @Nullable
     String helperImage;
 
+    @Option(
+            names = "--global-pull-secret",
+            paramLabel = "NAME",
+            description =
+                    "A pull Secret in the global namespace, for all catalogs and their bundles except scoped ones.")
+    String globalPullSecret = "";
+
     /** @throws InputException if a value is invalid */
     CatalogSourceRestrictions policy(Map<String, String> environment, boolean inCluster) {
         String helper = helperImage == null ? environment.getOrDefault("JOLM_IMAGE", "") : helperImage;
         if (!helper.isEmpty()) {
             RegistryOptions.reference(helper);
         }
-        return new CatalogSourceRestrictions(tenants, AllowedRegistries.parse(allowed), inCluster, helper);
+        if (!globalPullSecret.isEmpty()) {
+            RunManagerCommand.requireSecretName("--global-pull-secret", globalPullSecret);
+        }
+        return new CatalogSourceRestrictions(
+                tenants, AllowedRegistries.parse(allowed), inCluster, helper, globalPullSecret);
     }
 }

@@ -122,6 +122,13 @@ public final class RunManagerCommand implements Callable<Integer> {
         }
     }
 
+    public static void requireSecretName(String flag, String name) {
+        if (!name.matches("[a-z0-9]([-.a-z0-9]{0,251}[a-z0-9])?")) {
+            throw new InputException(flag + " '" + name
+                    + "' is not a valid Secret name; use lower-case letters, digits, '-' and '.', without a namespace");
+        }
+    }
+
     private static void requirePort(String flag, @Nullable Integer port) {
         if (port != null && (port < 0 || port > LAST_PORT)) {
             throw new InputException(

@@ -67,10 +67,7 @@ final class ManagerDeploymentOptions {
         require(
                 memory.isEmpty() || mebibytes() >= MIN_MEBIBYTES,
                 "--memory '" + memory + "' is invalid; use " + MIN_MEBIBYTES + "Mi or more, such as 512Mi or 2Gi");
-        pullSecrets.forEach(name -> require(
-                name.matches("[a-z0-9]([-.a-z0-9]{0,251}[a-z0-9])?"),
-                "--image-pull-secret '" + name
-                        + "' is not a valid Secret name; use lower-case letters, digits, '-' and '.'"));
+        pullSecrets.forEach(name -> RunManagerCommand.requireSecretName("--image-pull-secret", name));
         environment
                 .keySet()
                 .forEach(name -> require(

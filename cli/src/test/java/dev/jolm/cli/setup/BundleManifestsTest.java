@@ -119,6 +119,7 @@ class BundleManifestsTest {
             --memory=1G              | 512Mi or 2Gi
             --memory=64Mi            | 512Mi or more
             --image-pull-secret=a/b  | not a valid Secret name
+            --global-pull-secret=a/b | not a valid Secret name
             --env=A B=c              | not a valid variable name
             --registry-mirror=a      | is not a mirror
             --registry-ca=/dev/null  | contains no certificate

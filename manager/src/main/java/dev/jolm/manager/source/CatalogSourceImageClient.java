@@ -15,6 +15,7 @@ import dev.jolm.registry.oci.RegistryCredentials;
 import dev.jolm.registry.oci.RegistrySettings;
 import dev.jolm.registry.source.CatalogLoader;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;
 
@@ -35,7 +36,7 @@ public final class CatalogSourceImageClient {
         this.olm = olm;
         this.globalNamespace = globalNamespace;
         this.policy = policy;
-        this.loader = new CatalogLoader(kube::get);
+        this.loader = new CatalogLoader(kube::get, catalog -> policy.globalPullSecretFor(catalog, globalNamespace));
         var imageClient = new ImageClient(settings);
         clients.put(EgressPolicy.ANYWHERE, imageClient);
         clients.put(EgressPolicy.NOT_THIS_MACHINE, imageClient.within(EgressPolicy.NOT_THIS_MACHINE));
@@ -46,6 +47,10 @@ public final class CatalogSourceImageClient {
         ImageReference parsed = ImageReference.parse(image);
         policy.registries().require(parsed);
         return parsed;
+    }
+
+    public List<ObjectKey> pullSecrets(CatalogSource source) {
+        return loader.pullSecrets(source);
     }
 
     /** If the CatalogSource has been deleted, no credentials are used. */

@@ -11,7 +11,6 @@ import dev.jolm.catalog.Bundle;
 import dev.jolm.catalog.BundleProperty;
 import dev.jolm.engine.diagnosis.RbacDenial;
 import dev.jolm.engine.group.OperatorGroupMembership;
-import dev.jolm.engine.group.TrustedInstallerAdmissionPolicies;
 import dev.jolm.engine.plan.BundleRef;
 import dev.jolm.engine.plan.InstallPlanProblem;
 import dev.jolm.engine.rbac.ProvidedApiRoleRenderer;
@@ -68,7 +67,7 @@ public final class TenantCatalogAuthorizer {
 
     /** Whether a catalog installs only with the OperatorGroup's ServiceAccount. */
     public boolean isScoped(ObjectKey catalog) {
-        return !isGlobal(catalog) && (allScoped() || TrustedInstallerAdmissionPolicies.hasScopedName(catalog));
+        return policy.isScoped(catalog, globalNamespace);
     }
 
     /** Records the digest of a bundle that was just pulled by the name in its catalog. */

@@ -27,6 +27,7 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /**
  * Reads the catalog of a CatalogSource. It throws {@link RegistryException} if the origin cannot be reached, and
@@ -37,10 +38,19 @@ public final class CatalogLoader {
     private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(10);
 
     private final BiFunction<ApiType, ObjectKey, Optional<KubeObject>> objects;
+    private final Function<ObjectKey, Optional<ObjectKey>> globalPullSecret;
 
     /** @param objects gets a Secret or ConfigMap from the cluster */
     public CatalogLoader(BiFunction<ApiType, ObjectKey, Optional<KubeObject>> objects) {
+        this(objects, catalog -> Optional.empty());
+    }
+
+    /** @param globalPullSecret the Secret that a CatalogSource may use besides its own */
+    public CatalogLoader(
+            BiFunction<ApiType, ObjectKey, Optional<KubeObject>> objects,
+            Function<ObjectKey, Optional<ObjectKey>> globalPullSecret) {
         this.objects = objects;
+        this.globalPullSecret = globalPullSecret;
     }
 
     /** Reads the catalog once, from any origin. To follow changes, use the origin-specific methods. */
@@ -98,16 +108,24 @@ public final class CatalogLoader {
         }
     }
 
+    /** The source's {@code spec.secrets}, and then the global pull secret if it may use that. */
+    public List<ObjectKey> pullSecrets(CatalogSource source) {
+        Stream<ObjectKey> own = source.spec().secrets().stream()
+                .filter(name -> !name.isEmpty())
+                .map(name -> new ObjectKey(source.namespace(), name));
+        return Stream.concat(own, globalPullSecret.apply(source.key()).stream()).toList();
+    }
+
     /**
-     * Runs a pull with the source's {@code spec.secrets}. As in the kubelet, an unusable Secret does not stop the pull,
+     * Runs a pull with the source's {@link #pullSecrets}. As in the kubelet, an unusable Secret does not stop the pull,
      * but is reported if the pull fails.
      */
     public <T> T withCredentials(CatalogSource source, Function<RegistryCredentials, T> pull) {
         List<RegistryCredentials> found = new ArrayList<>();
         List<String> unusable = new ArrayList<>();
-        source.spec().secrets().stream().filter(name -> !name.isEmpty()).forEach(name -> {
+        pullSecrets(source).forEach(key -> {
             try {
-                found.add(credentials(new ObjectKey(source.namespace(), name)));
+                found.add(credentials(key, source));
             } catch (RegistryException e) {
                 unusable.add(Objects.toString(e.getMessage()));
             }
@@ -121,9 +139,11 @@ public final class CatalogLoader {
         }
     }
 
-    private RegistryCredentials credentials(ObjectKey key) {
+    private RegistryCredentials credentials(ObjectKey key, CatalogSource source) {
+        String namedBy =
+                globalPullSecret.apply(source.key()).equals(Optional.of(key)) ? "--global-pull-secret" : "spec.secrets";
         KubeObject secret = objects.apply(BuiltInTypes.SECRET, key)
-                .orElseThrow(() -> new RegistryException("Secret " + key + " of spec.secrets does not exist"));
+                .orElseThrow(() -> new RegistryException("Secret " + key + " of " + namedBy + " does not exist"));
         return SECRET_KEYS.stream()
                 .map(secret.json().path("data")::path)
                 .filter(JsonNode::isTextual)

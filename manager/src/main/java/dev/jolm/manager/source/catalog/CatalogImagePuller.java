@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.jolm.api.Backoff;
 import dev.jolm.api.InputException;
+import dev.jolm.api.ObjectKey;
 import dev.jolm.api.v0.CatalogSource;
 import dev.jolm.catalog.CatalogLoadResult;
 import dev.jolm.catalog.DiskSpool;
@@ -71,6 +72,10 @@ final class CatalogImagePuller {
 
     ImageReference image() {
         return image;
+    }
+
+    List<ObjectKey> pullSecrets(CatalogSource source) {
+        return imageAccess.pullSecrets(source);
     }
 
     /** Resolves the image again, with these versions of the pull secrets. */

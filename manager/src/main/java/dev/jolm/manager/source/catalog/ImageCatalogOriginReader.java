@@ -41,7 +41,7 @@ final class ImageCatalogOriginReader implements CatalogOriginReader {
     private final ImageReference image;
 
     private final Runnable wake;
-    private final Map<String, SingleObjectWatch> secrets = new HashMap<>();
+    private final Map<ObjectKey, SingleObjectWatch> secrets = new HashMap<>();
     private Optional<Instant> lastPoll = Optional.empty();
     private List<Object> checkedWith = List.of();
 
@@ -157,16 +157,13 @@ final class ImageCatalogOriginReader implements CatalogOriginReader {
     }
 
     private List<String> secretVersions(CatalogSource source) {
-        List<String> names =
-                source.spec().secrets().stream().filter(name -> !name.isEmpty()).toList();
+        List<ObjectKey> keys = puller.pullSecrets(source);
         Set.copyOf(secrets.keySet()).stream()
-                .filter(name -> !names.contains(name))
-                .forEach(name -> requireNonNull(secrets.remove(name)).close());
-        return names.stream()
-                .map(name -> secrets.computeIfAbsent(
-                                name,
-                                unused -> new SingleObjectWatch(
-                                        kube, BuiltInTypes.SECRET, new ObjectKey(source.namespace(), name), wake))
+                .filter(key -> !keys.contains(key))
+                .forEach(key -> requireNonNull(secrets.remove(key)).close());
+        return keys.stream()
+                .map(key -> secrets.computeIfAbsent(
+                                key, unused -> new SingleObjectWatch(kube, BuiltInTypes.SECRET, key, wake))
                         .version())
                 .toList();
     }

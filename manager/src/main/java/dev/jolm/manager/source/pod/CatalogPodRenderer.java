@@ -54,12 +54,14 @@ public final class CatalogPodRenderer {
     private final CatalogSource source;
     private final Resource namespace;
     private final boolean global;
+    private final String globalPullSecret;
     private final JsonNode config;
 
-    CatalogPodRenderer(CatalogSource source, Resource namespace, boolean global) {
+    CatalogPodRenderer(CatalogSource source, Resource namespace, boolean global, String globalPullSecret) {
         this.source = source;
         this.namespace = namespace;
         this.global = global;
+        this.globalPullSecret = globalPullSecret;
         this.config = source.json().at("/spec/grpcPodConfig");
     }
 
@@ -126,7 +128,8 @@ public final class CatalogPodRenderer {
                 .or(() -> Optional.of(Json.text(config.path("priorityClassName"))))
                 .filter(name -> !name.isEmpty())
                 .ifPresent(spec::withPriorityClassName);
-        source.spec().secrets().stream()
+        // A pod can name only Secrets of its own namespace, and a copy would be readable there.
+        Stream.concat(source.spec().secrets().stream(), Stream.of(global ? globalPullSecret : ""))
                 .filter(name -> !name.isEmpty())
                 .distinct()
                 .forEach(spec::addNewImagePullSecret);

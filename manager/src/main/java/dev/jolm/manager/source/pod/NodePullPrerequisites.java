@@ -113,7 +113,11 @@ public final class NodePullPrerequisites {
                 .get(ObjectKey.cluster(source.namespace()))
                 .orElseThrow(
                         () -> ApiException.conflict("namespace " + source.namespace() + " is not in the cache yet"));
-        return new CatalogPodRenderer(source, namespace, tenantAuthorizer.isGlobal(source.key()));
+        return new CatalogPodRenderer(
+                source,
+                namespace,
+                tenantAuthorizer.isGlobal(source.key()),
+                tenantAuthorizer.policy().globalPullSecret());
     }
 
     List<CatalogOrUnpackPod> podsOf(Resource owner) {

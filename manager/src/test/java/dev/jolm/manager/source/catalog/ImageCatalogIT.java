@@ -20,9 +20,12 @@ import dev.jolm.api.v0.CatalogSource;
 import dev.jolm.api.v0.InstallMode;
 import dev.jolm.api.v0.InstallPlan;
 import dev.jolm.api.v0.InstallPlanPhase;
+import dev.jolm.manager.source.CatalogSourceRestrictions;
+import dev.jolm.manager.source.TenantCatalogMode;
 import dev.jolm.manager.testing.ManagerExtension;
 import dev.jolm.manager.testing.Tenant;
 import dev.jolm.manager.testing.TestBundle;
+import dev.jolm.registry.oci.AllowedRegistries;
 import dev.jolm.testkit.FaultInjectingRegistryProxy;
 import dev.jolm.testkit.LocalRegistry;
 import dev.jolm.testkit.TestImage;
@@ -118,6 +121,29 @@ class ImageCatalogIT {
                     "{image: '" + tenant.get(CatalogSource.TYPE, "catalog").text("/status/connectionState/address")
                             + "'}");
             awaitStatus(stranger, "catalog", "TRANSIENT_FAILURE", "authentication required");
+        }
+    }
+
+    @Test
+    void theGlobalPullSecretServesEveryCatalogButAScopedOne(Tenant tenant, Tenant stranger) {
+        String name = "pull-" + tenant.namespace();
+        ManagerExtension.restart(ManagerExtension.settings()
+                .withCatalogPolicy(new CatalogSourceRestrictions(
+                        TenantCatalogMode.authorized, AllowedRegistries.ANY, false, "", name)));
+        try (LocalRegistry guarded = LocalRegistry.start(LocalRegistry.Guard.LOGIN)) {
+            TestBundle app = tenant.bundle("app", "1.0.0");
+            subscribe(tenant, app, "{image: '" + publish(guarded, tenant, app) + "'}");
+            awaitStatus(tenant, "catalog", "Secret olm/" + name + " of --global-pull-secret does not exist");
+
+            ObjectNode secret = BuiltInTypes.SECRET.newObject(ManagerExtension.GLOBAL_NAMESPACE, name);
+            secret.putObject("stringData").put(".dockerconfigjson", guarded.dockerConfig());
+            ManagerExtension.kube().create(BuiltInTypes.SECRET, secret);
+            awaitReady(tenant, app);
+            assertThat(tenant.list(BuiltInTypes.SECRET)).isEmpty();
+
+            String cached = tenant.get(CatalogSource.TYPE, "catalog").text("/status/connectionState/address");
+            source(stranger, "mine.scoped", "{image: '" + cached + "'}");
+            awaitStatus(stranger, "mine.scoped", "TRANSIENT_FAILURE", "authentication required");
         }
     }
 

@@ -9,6 +9,7 @@ import dev.jolm.api.KubeObject;
 import dev.jolm.api.v0.CatalogSource;
 import dev.jolm.api.yaml.Yaml;
 import dev.jolm.registry.oci.ImageReference;
+import io.fabric8.kubernetes.api.model.LocalObjectReference;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -77,10 +78,25 @@ class CatalogPodRendererTest {
         assertThat(Hashes.fnv1a(Json.canonical(all))).isEqualTo(hash);
     }
 
+    @Test
+    void onlyPodsOfTheGlobalNamespaceNameTheGlobalPullSecret() {
+        assertThat(specs("{}", "{}", true, "all").running(PINNED).getImagePullSecrets())
+                .map(LocalObjectReference::getName)
+                .containsExactly("pull", "all");
+        assertThat(specs("{}", "{}", false, "all").running(PINNED).getImagePullSecrets())
+                .map(LocalObjectReference::getName)
+                .containsExactly("pull");
+    }
+
     private static CatalogPodRenderer specs(String config, String namespace, boolean global) {
+        return specs(config, namespace, global, "");
+    }
+
+    private static CatalogPodRenderer specs(String config, String namespace, boolean global, String globalPullSecret) {
         return new CatalogPodRenderer(
                 CatalogSource.of(Yaml.object("spec: {secrets: [pull, pull], grpcPodConfig: " + config + "}")),
                 new KubeObject(Yaml.object("metadata: " + namespace)),
-                global);
+                global,
+                globalPullSecret);
     }
 }
