@@ -15,8 +15,10 @@ import dev.jolm.registry.oci.RegistryCredentials;
 import dev.jolm.registry.oci.RegistrySettings;
 import dev.jolm.registry.source.CatalogLoader;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.BiFunction;
 
 /** Pulls images from the manager, with each CatalogSource's egress policy and pull secrets. */
@@ -26,6 +28,9 @@ public final class CatalogSourceImageClient {
     private final CatalogSourceRestrictions policy;
     private final CatalogLoader loader;
     private final Map<EgressPolicy, ImageClient> clients = new HashMap<>();
+
+    /** The image of each CatalogSource's last good content. Guarded by itself. */
+    private final Map<ObjectKey, ImageReference> inUse = new HashMap<>();
 
     public CatalogSourceImageClient(
             OlmCaches olm,
@@ -63,7 +68,25 @@ public final class CatalogSourceImageClient {
     }
 
     public CatalogLoadResult catalog(CatalogSource source, ImageReference image, String catalogDir, DiskSpool spool) {
-        return loader.fromImage(source, image, catalogDir, images(source.key()), spool);
+        CatalogLoadResult loaded = loader.fromImage(source, image, catalogDir, images(source.key()), spool);
+        if (!loaded.catalog().packages().isEmpty()) {
+            dropSuperseded(source.key(), image);
+        }
+        return loaded;
+    }
+
+    /** Each update of a polled catalog would otherwise add to the cache until it is full. Deleted catalogs go too. */
+    private void dropSuperseded(ObjectKey catalog, ImageReference current) {
+        Set<ImageReference> superseded;
+        Set<ImageReference> kept;
+        synchronized (inUse) {
+            superseded = new HashSet<>(inUse.values());
+            inUse.keySet().removeIf(key -> olm.catalogSources.get(key).isEmpty());
+            inUse.put(catalog, current);
+            kept = Set.copyOf(inUse.values());
+        }
+        superseded.removeAll(kept);
+        superseded.forEach(image -> images(catalog).dropLayers(image, kept));
     }
 
     public ImageClient images(ObjectKey catalog) {

@@ -1,6 +1,7 @@
 package dev.jolm.registry.oci;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.toSet;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Suppliers;
@@ -19,6 +20,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -70,6 +73,19 @@ final class CachedImage implements AutoCloseable {
         return pinned;
     }
 
+    /** The cache keys of an image's layers; none if its manifest is not cached. */
+    static Set<String> layerKeys(ImageReference pinned, DiskCache cache) {
+        try {
+            Function<String, JsonNode> documents =
+                    digest -> parse(cache.read(manifestKey(pinned, digest)).orElse(NOTHING), "manifest");
+            return ImageManifest.find(pinned.digest(), documents, System.getProperty("os.arch")).layers().stream()
+                    .map(layer -> blobKey(pinned, layer))
+                    .collect(toSet());
+        } catch (RegistryException evicted) {
+            return Set.of();
+        }
+    }
+
     ImageReference pinned() {
         return pinned;
     }
@@ -106,7 +122,7 @@ final class CachedImage implements AutoCloseable {
     }
 
     private JsonNode manifestDocument(String digest) {
-        String key = "manifest " + pinned.pinned(digest);
+        String key = manifestKey(pinned, digest);
         byte[] content = cache.read(key).orElseGet(() -> {
             byte[] fetched = repository.manifest(digest);
             try {
@@ -120,7 +136,7 @@ final class CachedImage implements AutoCloseable {
     }
 
     private ImageExtractor.Blob blob(OciDescriptor descriptor) throws IOException {
-        String key = "blob " + pinned.pinned(descriptor.digest());
+        String key = blobKey(pinned, descriptor);
         Optional<SeekableByteChannel> cached = cache.open(key, descriptor.digest());
         if (cached.isPresent()) {
             return keepOpen(descriptor, cached.get());
@@ -146,6 +162,14 @@ final class CachedImage implements AutoCloseable {
             throw new RegistryException(
                     "its " + what + " is not JSON; check that this is an image in an image registry", e);
         }
+    }
+
+    private static String manifestKey(ImageReference image, String digest) {
+        return "manifest " + image.pinned(digest);
+    }
+
+    private static String blobKey(ImageReference image, OciDescriptor blob) {
+        return "blob " + image.pinned(blob.digest());
     }
 
     private static String authorizationKey(ImageReference pinned, RepositoryClient repository) {

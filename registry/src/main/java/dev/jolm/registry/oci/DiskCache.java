@@ -125,6 +125,11 @@ final class DiskCache {
         }
     }
 
+    /** A reader that has the entry open is not disturbed. */
+    void remove(String key) {
+        delete(file(key));
+    }
+
     /** Fills a file in a temporary directory. */
     interface Download {
         void complete() throws IOException;

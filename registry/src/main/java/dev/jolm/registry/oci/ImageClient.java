@@ -24,9 +24,12 @@ import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.Collection;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /**
@@ -105,6 +108,15 @@ public final class ImageClient {
                         catalogDir,
                         pulled.scratch().resolve("catalog"),
                         root -> FileBasedCatalogReader.read(root.path(), root.name(), spool)));
+    }
+
+    /** Removes an image's layers from the cache, except those that it shares with images in use. All are pinned. */
+    public void dropLayers(ImageReference superseded, Collection<ImageReference> inUse) {
+        Set<String> unused = new HashSet<>(CachedImage.layerKeys(superseded, cache));
+        inUse.stream()
+                .filter(image -> image.name().equals(superseded.name()))
+                .forEach(image -> unused.removeAll(CachedImage.layerKeys(image, cache)));
+        unused.forEach(cache::remove);
     }
 
     /** Whether an image is neither a file-based catalog nor a bundle, so it must be run to get a catalog. */

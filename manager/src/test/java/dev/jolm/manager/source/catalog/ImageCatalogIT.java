@@ -14,6 +14,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.api.BuiltInTypes;
+import dev.jolm.api.Hashes;
 import dev.jolm.api.Version;
 import dev.jolm.api.upgrade.UpgradeAnnotations;
 import dev.jolm.api.v0.CatalogSource;
@@ -30,9 +31,13 @@ import dev.jolm.testkit.FaultInjectingRegistryProxy;
 import dev.jolm.testkit.LocalRegistry;
 import dev.jolm.testkit.TestImage;
 import dev.jolm.testkit.TestImageLayerBuilder;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Base64;
+import java.util.List;
 import java.util.Locale;
 import java.util.Random;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -94,6 +99,34 @@ class ImageCatalogIT {
         awaitCondition(tenant, v1, "UpgradeHeldBack", "True/UnsupportedInstallMode", v3.name());
         assertThat(tenant.get(CatalogSource.TYPE, "catalog").text("/status/latestImageRegistryPoll"))
                 .isNotEmpty();
+    }
+
+    @Test
+    void anUpdateDropsTheLayersThatNoCatalogUsesAnyMore(Tenant tenant) {
+        var base = new TestImageLayerBuilder().file("bin/server", tenant.namespace());
+        List<TestImageLayerBuilder> contents = Stream.of("1.0.0", "2.0.0", "3.0.0")
+                .map(version -> new TestImageLayerBuilder()
+                        .file(
+                                "configs/catalog.json",
+                                catalog(bundle -> "example.invalid/a:1", tenant.bundle("app", version))))
+                .toList();
+        List<String> images = contents.stream()
+                .map(content -> registry.push(
+                        tenant.namespace() + ":latest", TestImage.of(TestImage.CATALOG_LABELS, base, content)))
+                .toList();
+        source(tenant, "behind", "{image: '" + images.get(0) + "'}");
+        awaitStatus(tenant, "behind", "READY");
+
+        for (String image : images) {
+            source(tenant, "catalog", "{image: '" + image + "'}");
+            awaitStatus(tenant, "catalog", "READY", image);
+        }
+
+        Path cache = ManagerExtension.settings().registries().cacheDir().resolve("images");
+        String prefix = "blob " + registry.address() + "/" + tenant.namespace() + "@sha256:";
+        assertThat(Stream.concat(Stream.of(base), contents.stream()))
+                .map(layer -> Files.exists(cache.resolve(Hashes.sha256(prefix + Hashes.sha256(layer.bytes())))))
+                .containsExactly(true, true, false, true);
     }
 
     @Test
