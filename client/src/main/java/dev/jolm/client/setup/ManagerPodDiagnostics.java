@@ -63,9 +63,7 @@ final class ManagerPodDiagnostics {
             return Optional.empty();
         }
         diagnose(deployment);
-        return podFailure
-                .map(ManagerPodDiagnostics::explain)
-                .or(() -> Optional.of(ready + " of " + wanted + " new pods are ready"));
+        return podFailure.map(this::explain).or(() -> Optional.of(ready + " of " + wanted + " new pods are ready"));
     }
 
     private void diagnose(KubeObject deployment) {
@@ -85,18 +83,27 @@ final class ManagerPodDiagnostics {
     }
 
     /** The standard remedies refer to an operator's Subscription and CSV, which jolm itself does not have. */
-    private static String explain(PodFailure podFailure) {
+    private String explain(PodFailure podFailure) {
+        String pod = podFailure.pod() + " -n " + key.namespace();
         return podFailure.summary() + "; "
                 + switch (podFailure.reason()) {
                     case ImagePullFailed ->
                         "push the image where the nodes can pull it, or run setup again with another --image or with --image-pull-secret";
                     case OutOfMemory -> "run setup again with more --memory";
-                    case Unschedulable -> "add a suitable node, or free up resources on one";
-                    case QuotaExceeded -> "raise the quota, or run setup again with fewer --replicas or less --memory";
+                    case Unschedulable ->
+                        "add a suitable node, free up resources on one, or run setup again with fewer --replicas or a smaller --cache-size";
+                    case QuotaExceeded ->
+                        "raise the quota, or run setup again with fewer --replicas, less --memory or a smaller --cache-size";
                     case PodSecurityViolation, PodRefused -> "change the cluster's admission rules to allow the pod";
                     case MissingPermission ->
                         "check that nothing modifies ClusterRoleBinding jolm, and run setup again";
-                    default ->
+                    case MissingSecret, MissingConfigMap -> podFailure.remedy();
+                    case PodSetupFailed ->
+                        "if this persists, fix the problem in the pod's events: kubectl describe pod " + pod;
+                    case ProbeFailed ->
+                        "jolm may still be starting, so wait, or run setup again with a longer --timeout. Its log shows the progress: kubectl logs "
+                                + pod;
+                    case ContainerCannotStart, CrashLoop ->
                         "check that --image is this version of jolm, and check the logs and events of pod "
                                 + podFailure.pod();
                 };
