@@ -11,13 +11,30 @@ defaultCatalog: true
 replicas: 2
 # Each replica's memory limit, at least 512Mi.
 memory: 1Gi
+# Merged over the container's requests and limits. By default it requests 100m of CPU, 256Mi of memory, and
+# ephemeral storage of 2Gi more than the flag --cache-size, which is 2Gi here.
+resources: {}
 # Flags of "jolm run", each as --name=value.
 flags: []
-# Environment variables for the manager, such as HTTPS_PROXY.
+# Environment variables for the manager, such as HTTPS_PROXY. A value can also come from a Secret in jolm's namespace:
+#   HTTPS_PROXY: {valueFrom: {secretKeyRef: {name: proxy, key: url}}}
 env: {}
+# As in a container, such as [{secretRef: {name: proxy}}].
+envFrom: []
 # Additional CAs to trust for registries, as PEM: --set-file registryCa=FILE.
 registryCa: ""
 
+# The API server must be able to reach this port of jolm's pods.
+packageApiPort: 5443
+# For probes and metrics.
+healthPort: 8080
+# For an API server that cannot reach pods. Each replica then needs a node of its own.
+hostNetwork: false
+
+podAnnotations: {}
 nodeSelector: {}
+affinity: {}
 tolerations: []
+# Replaces the default, which prefers a different node for each replica.
+topologySpreadConstraints: []
 priorityClassName: ""

@@ -64,8 +64,8 @@ spec:
   policyTypes: [Ingress, Egress]
   ingress:
     - ports:
-        - {protocol: TCP, port: 8080}
-        - {protocol: TCP, port: 5443}
+        - {protocol: TCP, port: metrics}
+        - {protocol: TCP, port: packages}
   egress: [{}]
 ---
 apiVersion: v1

@@ -33,12 +33,10 @@ spec:
             - run
             - --namespace=${namespace}
             - --leader-elect
-            - --health-port=8080
-            - --package-api-port=5443
             - --cache-dir=/cache
           ports:
-            - {name: metrics, protocol: TCP, containerPort: 8080}
-            - {name: packages, protocol: TCP, containerPort: 5443}
+            - {name: metrics, protocol: TCP}
+            - {name: packages, protocol: TCP}
           startupProbe:
             httpGet: {path: /healthz, port: metrics}
             periodSeconds: 1

@@ -16,6 +16,14 @@
 {{- else }}
 {{- $exists = lookup $object.apiVersion $object.kind $namespace $object.metadata.name }}
 {{- end }}
+{{- if and $.Values.hostNetwork (eq $object.kind "Namespace") (eq $object.metadata.name $.Values.namespace) }}
+{{- $label := "pod-security.kubernetes.io/enforce" }}
+{{- $level := dig "metadata" "labels" $label "privileged" (lookup "v1" "Namespace" "" $.Values.namespace) }}
+{{- if ne $level "privileged" }}
+{{- fail (printf "namespace %s enforces the Pod Security level %s, which forbids hostNetwork; allow it with: kubectl label --overwrite namespace %[1]s %[3]s=privileged" $.Values.namespace $level $label) }}
+{{- end }}
+{{- $_ := set $object.metadata.labels $label "privileged" }}
+{{- end }}
 {{- if not $exists }}
 {{- $_ := set $object.metadata "annotations" (dict "helm.sh/resource-policy" "keep") }}
 ---

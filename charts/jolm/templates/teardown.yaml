@@ -32,7 +32,13 @@ spec:
       labels: {app.kubernetes.io/name: jolm, app.kubernetes.io/component: teardown}
     spec:
       {{- $pod := (include "jolm.deployment" . | fromYaml).spec.template.spec }}
-      {{- omit $pod "containers" "volumes" "topologySpreadConstraints" | toYaml | nindent 6 }}
+      {{- $_ := unset (first $pod.containers).resources.requests "ephemeral-storage" }}
+      {{- $_ = unset (first $pod.containers).resources.limits "ephemeral-storage" }}
+      {{- omit $pod "containers" "volumes" "topologySpreadConstraints" "affinity" | toYaml | nindent 6 }}
+      {{- /* Anti-affinity to the manager's pods, which are still running, could leave no node for this one. */}}
+      {{- with dig "affinity" "nodeAffinity" nil $pod }}
+      affinity: {nodeAffinity: {{ toJson . }}}
+      {{- end }}
       restartPolicy: Never
       containers:
         - name: teardown

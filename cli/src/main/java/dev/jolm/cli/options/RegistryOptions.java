@@ -3,6 +3,7 @@ package dev.jolm.cli.options;
 import dev.jolm.api.InputException;
 import dev.jolm.api.UserCacheDirectory;
 import dev.jolm.registry.RegistryException;
+import dev.jolm.registry.oci.CacheSizeParser;
 import dev.jolm.registry.oci.ImageClient;
 import dev.jolm.registry.oci.ImageReference;
 import dev.jolm.registry.oci.RegistryCredentials;
@@ -11,11 +12,8 @@ import dev.jolm.registry.oci.RegistrySettings;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.function.Supplier;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Option;
@@ -54,7 +52,7 @@ public final class RegistryOptions {
             names = "--cache-size",
             paramLabel = "SIZE",
             converter = Size.class,
-            description = "The maximum size of the image cache. Default: 4Gi.")
+            description = "The maximum size of the image cache. Default: 4Gi, or 2Gi with setup.")
     long cacheBytes = RegistrySettings.DEFAULT_CACHE_BYTES;
 
     /**
@@ -105,20 +103,12 @@ public final class RegistryOptions {
         }
     }
 
-    /** A number of bytes, with Kubernetes quantity suffixes. */
     static final class Size implements ITypeConverter<Long> {
-        private static final Pattern FORM = Pattern.compile("(?i)([0-9]{1,15}(?:\\.[0-9]+)?) ?(?:([kmgt])(i?))?b?");
-
         @Override
         public Long convert(String text) {
-            Matcher parts = FORM.matcher(text.strip());
-            if (!parts.matches()) {
-                throw new TypeConversionException("'" + text + "' is not a valid size; use the form 500Mi or 4Gi");
-            }
-            int power =
-                    parts.group(2) == null ? 0 : "kmgt".indexOf(parts.group(2).toLowerCase(Locale.ROOT)) + 1;
-            int base = "i".equalsIgnoreCase(parts.group(3)) ? 1024 : 1000;
-            return (long) (Double.parseDouble(parts.group(1)) * Math.pow(base, power));
+            return CacheSizeParser.bytes(text)
+                    .orElseThrow(() -> new TypeConversionException(
+                            "'" + text + "' is not a valid size; use the form 500Mi or 4Gi"));
         }
     }
 }

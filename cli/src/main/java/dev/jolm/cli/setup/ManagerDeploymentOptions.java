@@ -4,6 +4,7 @@ import dev.jolm.api.InputException;
 import dev.jolm.cli.manager.RunManagerCommand;
 import dev.jolm.cli.options.RegistryOptions;
 import dev.jolm.client.setup.ManagerDeploymentSettings;
+import dev.jolm.client.setup.ManagerNetworkSettings;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -16,6 +17,8 @@ import picocli.CommandLine.Option;
 /** The {@code jolm setup} options for the manager's Deployment. */
 final class ManagerDeploymentOptions {
     private static final int MAX_REPLICAS = 9;
+    private static final int FIRST_PORT = 1024;
+    private static final int LAST_PORT = 65_535;
     private static final long MIN_MEBIBYTES = 512;
     private static final Pattern MEMORY = Pattern.compile("([1-9][0-9]{0,5})(Mi|Gi)");
 
@@ -49,6 +52,27 @@ final class ManagerDeploymentOptions {
             paramLabel = "NAME=VALUE",
             description = "An environment variable for the manager, such as HTTPS_PROXY. Repeatable.")
     Map<String, String> environment = new TreeMap<>();
+
+    @Option(
+            names = "--package-api-port",
+            paramLabel = "PORT",
+            description = "The pods' port for the package API, which the API server must reach. Default: 5443.")
+    @Nullable
+    Integer packageApiPort;
+
+    @Option(
+            names = "--health-port",
+            paramLabel = "PORT",
+            description = "The pods' port for probes and metrics. Default: 8080.")
+    @Nullable
+    Integer healthPort;
+
+    @Option(
+            names = "--host-network",
+            negatable = true,
+            description = "Run in the nodes' network, for an API server that cannot reach pods. Default: no.")
+    @Nullable
+    Boolean hostNetwork;
 
     /** Only the options given on the command line. */
     ManagerDeploymentSettings toOptions(ForwardedManagerFlags flags) {
@@ -84,7 +108,17 @@ final class ManagerDeploymentOptions {
                 List.copyOf(pullSecrets),
                 environment,
                 flags.given(),
-                flags.registryCa());
+                flags.registryCa(),
+                new ManagerNetworkSettings(
+                        port("--package-api-port", packageApiPort), port("--health-port", healthPort), hostNetwork));
+    }
+
+    private static int port(String flag, @Nullable Integer port) {
+        require(
+                port == null || (port >= FIRST_PORT && port <= LAST_PORT),
+                flag + " " + port + " is out of range; use " + FIRST_PORT + " to " + LAST_PORT
+                        + ", because jolm does not run as root");
+        return port == null ? 0 : port;
     }
 
     private long mebibytes() {

@@ -171,6 +171,11 @@ public final class SetupCommand implements Callable<Integer> {
                     and pass --image REGISTRY/jolm:TAG; see docs/guides/install.md. To run the manager outside the cluster \
                     instead, use 'jolm setup --crds-only' and 'jolm run'""");
         }
-        return choices.orElse(ManagerDeploymentSettings.DEFAULTS);
+        ManagerDeploymentSettings all = choices.orElse(ManagerDeploymentSettings.DEFAULTS);
+        if (all.network().packageApiPort() == all.network().healthPort()) {
+            throw new InputException("--package-api-port and --health-port are both "
+                    + all.network().healthPort() + "; change one of them");
+        }
+        return all;
     }
 }

@@ -60,13 +60,20 @@ class BundleManifestsTest {
                         memory: 2Gi
                         imagePullSecrets: [a, b]
                         env: {NO_PROXY: "a,b", DEPTH: 1}
-                        flags: [--insecure-registry=a:5000, --log-format=json]
+                        flags: [--cache-size=5.5G, --insecure-registry=a:5000, --log-format=json]
+                        packageApiPort: 9443
+                        healthPort: 9080
+                        hostNetwork: true
                         registryCa: %s
                         """.formatted(IMAGE, Json.tree(CA))))
                 .isEqualTo(printed(
                         "-n=123",
                         "--no-default-catalog",
                         "--replicas=3",
+                        "--cache-size=5.5G",
+                        "--package-api-port=9443",
+                        "--health-port=9080",
+                        "--host-network",
                         "--memory=2Gi",
                         "--image-pull-secret=a",
                         "--image-pull-secret=b",
@@ -75,6 +82,60 @@ class BundleManifestsTest {
                         "--log-format=json",
                         "--insecure-registry=a:5000",
                         "--registry-ca=" + ca));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"--log-level=info, 2Gi, 4Gi", "--cache-size=0, 0, 2Gi", "--cache-size=1025Mi, 1025Mi, 4Gi"})
+    void theStorageRequestCoversTheCache(String flag, String cache, String request) {
+        JsonNode container = printed(flag).get("Deployment olm/jolm").at("/spec/template/spec/containers/0");
+
+        assertThat(Json.texts(container.path("args")))
+                .filteredOn(arg -> arg.startsWith("--cache-size"))
+                .containsExactly("--cache-size=" + cache);
+        assertThat(container.at("/resources/requests/ephemeral-storage").asText())
+                .isEqualTo(request);
+    }
+
+    @Test
+    void theChartTakesResourcesSchedulingAnnotationsAndVariablesFromSecrets() throws Exception {
+        String values = """
+                image: registry.example/jolm
+                registryCa: any
+                resources: {requests: {cpu: 1}, limits: {ephemeral-storage: 5Gi}}
+                podAnnotations: {example.com/scrape: "true"}
+                env: {HTTPS_PROXY: {valueFrom: {secretKeyRef: {name: proxy, key: url}}}}
+                envFrom: [{secretRef: {name: more}}]
+                topologySpreadConstraints: [{maxSkew: 2}]
+                affinity:
+                  nodeAffinity: {preferredDuringSchedulingIgnoredDuringExecution: [{weight: 1}]}
+                  podAntiAffinity: {requiredDuringSchedulingIgnoredDuringExecution: [{topologyKey: zone}]}
+                """;
+        ObjectNode given = Yaml.object(values);
+
+        JsonNode pod = chart(values).get("Deployment olm/jolm").at("/spec/template");
+        JsonNode hook = objects(
+                        Programs.run("helm", "template", "jolm", Programs.CHART, "-f", temp.resolve("values.yaml")))
+                .get("Job olm/jolm-teardown")
+                .at("/spec/template/spec");
+
+        assertThat(pod.at("/spec/containers/0/resources"))
+                .isEqualTo(
+                        Yaml.object(
+                                "{requests: {cpu: 1, memory: 256Mi, ephemeral-storage: 4Gi}, limits: {memory: 1Gi, ephemeral-storage: 5Gi}}"));
+        assertThat(Json.textMap(pod.at("/metadata/annotations")))
+                .containsOnlyKeys("example.com/scrape", "jolm.dev/registry-ca");
+        assertThat(pod.at("/spec/containers/0/env/1"))
+                .isEqualTo(Yaml.object("{name: HTTPS_PROXY, valueFrom: {secretKeyRef: {name: proxy, key: url}}}"));
+        assertThat(pod.at("/spec/containers/0/envFrom")).isEqualTo(given.get("envFrom"));
+        assertThat(pod.at("/spec/affinity")).isEqualTo(given.get("affinity"));
+        assertThat(pod.at("/spec/topologySpreadConstraints")).isEqualTo(given.get("topologySpreadConstraints"));
+        assertThat(hook.toString()).contains("nodeAffinity").doesNotContain("podAntiAffinity", "ephemeral-storage");
+    }
+
+    @Test
+    void theTwoPortsMustDiffer() {
+        CommandResult.run("setup", "--print", "--image", IMAGE, "--package-api-port=8080")
+                .assertRefused("are both 8080");
     }
 
     @Test
@@ -116,6 +177,7 @@ class BundleManifestsTest {
             --namespace=Olm          | not a valid namespace name
             --namespace=operators    | choose another
             --replicas=0             | use 1 to 9
+            --package-api-port=443   | use 1024 to 65535
             --memory=1G              | 512Mi or 2Gi
             --memory=64Mi            | 512Mi or more
             --image-pull-secret=a/b  | not a valid Secret name

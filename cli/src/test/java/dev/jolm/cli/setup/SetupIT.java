@@ -7,8 +7,10 @@ import static org.awaitility.Awaitility.await;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.api.BuiltInTypes;
 import dev.jolm.api.KubeObject;
+import dev.jolm.api.KubeTimeFormat;
 import dev.jolm.api.Labels;
 import dev.jolm.api.ObjectKey;
+import dev.jolm.api.OwnerReference;
 import dev.jolm.api.Resource;
 import dev.jolm.api.v0.CatalogSource;
 import dev.jolm.api.v0.ClusterServiceVersion;
@@ -24,6 +26,7 @@ import dev.jolm.sandbox.PodFault;
 import dev.jolm.sandbox.Sandbox;
 import dev.jolm.sandbox.SandboxOptions;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
@@ -147,6 +150,64 @@ class SetupIT {
 
     @Test
     @Order(5)
+    void theHostsNetworkAndOtherPortsAreKeptUntilAReset() {
+        jolm("setup", "--host-network").assertRefused("kubectl label --overwrite namespace lifecycle");
+        kube.patch(
+                BuiltInTypes.NAMESPACE,
+                ObjectKey.cluster(JOLM.namespace()),
+                Yaml.object("metadata: {labels: {pod-security.kubernetes.io/enforce: privileged}}"));
+        String before = deployment();
+
+        Programs.output(jolm("setup", "--host-network", "--package-api-port=9443", "--cache-size=1Gi"));
+        Programs.output(jolm("setup", "--health-port=9080"));
+
+        assertThat(deployment())
+                .contains(
+                        "\"hostNetwork\":true",
+                        "ClusterFirstWithHostNet",
+                        "\"maxSurge\":0",
+                        "\"ephemeral-storage\":\"3Gi\"")
+                .contains(
+                        "--package-api-port=9443",
+                        "\"containerPort\":9443",
+                        "--health-port=9080",
+                        "\"containerPort\":9080")
+                .doesNotContain("5443", "8080");
+        assertThat(kube.dryRun().create(BuiltInTypes.POD, managerPod()).json().findValuesAsText("hostPort"))
+                .containsExactlyInAnyOrder("9443", "9080");
+
+        Programs.output(jolm("setup", "--reset"));
+
+        assertThat(deployment()).isEqualTo(before);
+    }
+
+    @Test
+    @Order(6)
+    void aSlowStartIsNotBlamedOnTheImage() {
+        sandbox.node().hold(JOLM.namespace(), JOLM.name(), PodFault.UNREADY);
+        await().until(() ->
+                !kube.get(BuiltInTypes.DEPLOYMENT, JOLM).orElseThrow().isTrue("Available"));
+        KubeObject pod = kube.create(BuiltInTypes.POD, managerPod());
+        kube.editStatus(
+                BuiltInTypes.POD,
+                pod.key(),
+                any -> Yaml.object(
+                        """
+                phase: Running
+                containerStatuses: [{name: manager, started: true, ready: false, state: {running: {startedAt: "%s"}}}]
+                """.formatted(KubeTimeFormat.format(Instant.now().minusSeconds(90)))));
+
+        CommandResult result = jolm("setup", "--timeout=0.1s");
+
+        assertThat(result.err())
+                .contains("readiness probe", "may still be starting", "kubectl logs slow -n lifecycle")
+                .doesNotContain("--image");
+        kube.delete(BuiltInTypes.POD, pod.key());
+        sandbox.node().release(JOLM.namespace(), JOLM.name());
+    }
+
+    @Test
+    @Order(7)
     void afterATeardownAnOperatorsNamespaceCanBeDeletedAndTakesAllWithIt() {
         kube.create(BuiltInTypes.NAMESPACE, BuiltInTypes.NAMESPACE.newObject("", "team"));
         KubeObject csv = kube.create(ClusterServiceVersion.TYPE, Yaml.object("""
@@ -208,6 +269,15 @@ class SetupIT {
                                 .isEmpty()
                         && kube.list(BuiltInTypes.VALIDATING_WEBHOOKS, ListOptions.ALL)
                                 .isEmpty());
+    }
+
+    /** A pod as the Deployment would have it. No node runs it. */
+    private ObjectNode managerPod() {
+        KubeObject deployment = kube.get(BuiltInTypes.DEPLOYMENT, JOLM).orElseThrow();
+        ObjectNode pod = BuiltInTypes.POD.newObject(JOLM.namespace(), "slow");
+        pod.withObject("/metadata").set("labels", deployment.json().at("/spec/template/metadata/labels"));
+        pod.set("spec", deployment.json().at("/spec/template/spec"));
+        return OwnerReference.controlling(deployment).addTo(pod);
     }
 
     private String deployment() {

@@ -25,13 +25,15 @@ public record ManagerDeploymentSettings(
         List<String> pullSecrets,
         Map<String, String> environment,
         List<String> flags,
-        String registryCa) {
-    public static final ManagerDeploymentSettings DEFAULTS =
-            new ManagerDeploymentSettings("olm", "", 2, "1Gi", List.of(), Map.of(), List.of(), "");
+        String registryCa,
+        ManagerNetworkSettings network) {
+    public static final ManagerDeploymentSettings DEFAULTS = new ManagerDeploymentSettings(
+            "olm", "", 2, "1Gi", List.of(), Map.of(), List.of(), "", ManagerNetworkSettings.DEFAULTS);
 
     /** Options with only the namespace and the image set. */
     public static ManagerDeploymentSettings of(String namespace, String image) {
-        return new ManagerDeploymentSettings(namespace, image, 0, "", List.of(), Map.of(), List.of(), "");
+        return new ManagerDeploymentSettings(
+                namespace, image, 0, "", List.of(), Map.of(), List.of(), "", ManagerNetworkSettings.UNSET);
     }
 
     /** Fills unset options from {@code others}. A flag that is set here replaces all of its values there. */
@@ -49,7 +51,8 @@ public record ManagerDeploymentSettings(
                 Stream.concat(flags.stream(), others.flags.stream().filter(flag -> !chosen.contains(name(flag))))
                         .sorted(comparing(ManagerDeploymentSettings::name))
                         .toList(),
-                registryCa.isEmpty() ? others.registryCa : registryCa);
+                registryCa.isEmpty() ? others.registryCa : registryCa,
+                network.orElse(others.network));
     }
 
     static String name(String flag) {

@@ -47,9 +47,9 @@ public final class ManagerInstaller {
             ManagerDeploymentSettings manager, boolean defaultCatalog, Optional<OlmTakeOverSteps> previousOlm)
             throws InterruptedException, TimeoutException {
         String namespace = manager.namespace();
-        List<ObjectNode> defaults = SetupManifests.defaults(namespace, defaultCatalog);
+        List<ObjectNode> defaults = SetupManifests.defaults(manager, defaultCatalog);
         requireClusterAdmin(namespace);
-        requireLiveNamespace(namespace);
+        requireUsableNamespace(namespace, manager.network());
         requireAdmissionPolicies(manager);
         if (previousOlm.isPresent()) {
             previousOlm.get().check(manager);
@@ -75,7 +75,7 @@ public final class ManagerInstaller {
         ObjectKey packageApi = register(SetupManifests.packageApi(namespace));
         // A simulated node runs no container that could respond.
         if (!dryRun && !pods.running().isEmpty()) {
-            waiter.until("the package API", () -> unavailable(packageApi));
+            waiter.until("the package API", () -> unavailable(packageApi, manager.network()));
         }
     }
 
@@ -95,12 +95,18 @@ public final class ManagerInstaller {
         }
     }
 
-    private void requireLiveNamespace(String namespace) {
-        if (kube.get(BuiltInTypes.NAMESPACE, ObjectKey.cluster(namespace))
-                .filter(Resource::isDeleting)
-                .isPresent()) {
+    private void requireUsableNamespace(String namespace, ManagerNetworkSettings network) {
+        Optional<KubeObject> live = kube.get(BuiltInTypes.NAMESPACE, ObjectKey.cluster(namespace));
+        if (live.filter(Resource::isDeleting).isPresent()) {
             throw new InputException("namespace " + namespace
                     + " is being deleted; run 'jolm teardown' so that the deletion can finish, then run setup again");
+        }
+        String level = live.flatMap(found -> found.label(SetupManifests.POD_SECURITY_LABEL))
+                .orElse("privileged");
+        if (network.isOnHost() && !level.equals("privileged")) {
+            throw new InputException("namespace " + namespace + " enforces the Pod Security level " + level
+                    + ", which forbids --host-network; allow it with: kubectl label --overwrite namespace " + namespace
+                    + " " + SetupManifests.POD_SECURITY_LABEL + "=privileged");
         }
     }
 
@@ -146,14 +152,16 @@ public final class ManagerInstaller {
         return wanted.key();
     }
 
-    private Optional<String> unavailable(ObjectKey apiService) {
+    private Optional<String> unavailable(ObjectKey apiService, ManagerNetworkSettings network) {
         Optional<KubeObject> live = kube.get(BuiltInTypes.API_SERVICE, apiService);
         if (live.filter(found -> found.isTrue("Available")).isEmpty()) {
-            return Optional.of(live.map(found -> found.rawCondition("Available")
-                                    .path("message")
-                                    .asText())
-                            .orElse("its APIService was deleted")
-                    + "; the API server must be able to reach port 5443 of jolm's pods");
+            return Optional.of(
+                    live.map(found -> found.rawCondition("Available")
+                                            .path("message")
+                                            .asText())
+                                    .orElse("its APIService was deleted")
+                            + "; the API server must be able to reach port " + network.packageApiPort()
+                            + " of jolm's pods: open it in the firewall, or run setup again with --package-api-port or --host-network");
         }
         // The aggregator's availability check does not verify the certificate, but a real request does.
         String apiVersion = live.get().text("/spec/group") + "/" + live.get().text("/spec/version");

@@ -22,6 +22,8 @@ import java.util.stream.Stream;
 
 /** The objects of a jolm installation, read from the Helm chart's {@code manifests} directory. */
 public final class SetupManifests {
+    static final String POD_SECURITY_LABEL = "pod-security.kubernetes.io/enforce";
+
     private static final String NAME_LABEL = "app.kubernetes.io/name";
     private static final List<ApiType> TYPES = List.of(
             BuiltInTypes.CRD,
@@ -46,7 +48,7 @@ public final class SetupManifests {
         String namespace = manager.namespace();
         return Stream.of(
                         OlmCrds.all(),
-                        defaults(namespace, defaultCatalog),
+                        defaults(manager, defaultCatalog),
                         access(namespace),
                         ManagerDeploymentConverter.objects(manager),
                         List.of(packageApi(namespace)))
@@ -54,10 +56,16 @@ public final class SetupManifests {
                 .toList();
     }
 
-    /** Objects that are created once and then left to the administrator. */
-    static List<ObjectNode> defaults(String namespace, boolean defaultCatalog) {
-        return Stream.concat(read("defaults", namespace), defaultCatalog ? read("catalog", namespace) : Stream.empty())
+    /** Objects that are created once and then left to the administrator. jolm's namespace comes first. */
+    static List<ObjectNode> defaults(ManagerDeploymentSettings manager, boolean defaultCatalog) {
+        String namespace = manager.namespace();
+        List<ObjectNode> objects = Stream.concat(
+                        read("defaults", namespace), defaultCatalog ? read("catalog", namespace) : Stream.empty())
                 .toList();
+        if (manager.network().isOnHost()) {
+            objects.get(0).withObject("/metadata/labels").put(POD_SECURITY_LABEL, "privileged");
+        }
+        return objects;
     }
 
     /** RBAC and network policy. The manager's ClusterRoleBinding comes first. */
