@@ -34,7 +34,9 @@ public final class RelatedImageCollector {
         Set<String> named = images.stream().map(CsvSpec.RelatedImage::image).collect(toSet());
         Stream.concat(
                         Stream.of(bundleImage),
-                        csv.deployments().stream().flatMap(RelatedImageCollector::containerImages))
+                        csv.deployments().stream()
+                                .flatMap(deployment -> containerImages(
+                                        Objects.requireNonNullElseGet(deployment.spec(), Json::object))))
                 .filter(image -> !named.contains(image))
                 .forEach(image -> images.add(new CsvSpec.RelatedImage("", image)));
         Map<Boolean, List<CsvSpec.RelatedImage>> wellFormed = images.stream()
@@ -48,7 +50,21 @@ public final class RelatedImageCollector {
         return wellFormed.getOrDefault(true, List.of());
     }
 
-    /** Every image a catalog entry refers to: the bundle image, its related images, and those in an inline CSV. */
+    /** A CSV's related images and then its other container images, unvalidated. The spec can be any JSON. */
+    public static List<CsvSpec.RelatedImage> namedIn(JsonNode csvSpec) {
+        List<CsvSpec.RelatedImage> images = Json.items(csvSpec.path("relatedImages"))
+                .map(image -> new CsvSpec.RelatedImage(Json.text(image.path("name")), Json.text(image.path("image"))))
+                .toList();
+        Set<String> named = images.stream().map(CsvSpec.RelatedImage::image).collect(toSet());
+        Stream<CsvSpec.RelatedImage> others = Json.items(csvSpec.at("/install/spec/deployments"))
+                .flatMap(deployment -> containerImages(deployment.path("spec")))
+                .filter(image -> !image.isEmpty() && !named.contains(image))
+                .distinct()
+                .map(image -> new CsvSpec.RelatedImage("", image));
+        return Stream.concat(images.stream(), others).toList();
+    }
+
+    /** Every well-formed image of a catalog entry: the bundle image, its related images, and those in an inline CSV. */
     public static Set<String> of(Bundle bundle) {
         Bundle.Details details = bundle.details().get();
         Stream<CsvSpec.RelatedImage> carried = CsvMetadata.csvAmong(details.objects()).stream()
@@ -57,13 +73,12 @@ public final class RelatedImageCollector {
         return Stream.concat(
                         Stream.of(bundle.image()),
                         Stream.concat(details.relatedImages().stream(), carried).map(CsvSpec.RelatedImage::image))
-                .filter(image -> !image.isEmpty())
+                .filter(ImageReferenceValidator::isWellFormed)
                 .collect(toSet());
     }
 
-    private static Stream<String> containerImages(CsvSpec.Deployment deployment) {
-        JsonNode pod =
-                Objects.requireNonNullElseGet(deployment.spec(), Json::object).at("/template/spec");
+    private static Stream<String> containerImages(JsonNode deploymentSpec) {
+        JsonNode pod = deploymentSpec.at("/template/spec");
         return Stream.of("initContainers", "containers")
                 .flatMap(list -> Json.items(pod.path(list)))
                 .map(container -> Json.text(container.path("image")));

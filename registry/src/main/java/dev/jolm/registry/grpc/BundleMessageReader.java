@@ -2,17 +2,16 @@ package dev.jolm.registry.grpc;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.api.InputException;
-import dev.jolm.api.Json;
 import dev.jolm.api.KubeObject;
 import dev.jolm.api.Version;
 import dev.jolm.api.v0.ClusterServiceVersion;
-import dev.jolm.api.v0.CsvSpec;
 import dev.jolm.api.yaml.ParseMemoryLimiter;
 import dev.jolm.api.yaml.Yaml;
 import dev.jolm.catalog.Bundle;
 import dev.jolm.catalog.BundleClusterRequirements;
 import dev.jolm.catalog.BundleProperty;
 import dev.jolm.catalog.DiskSpool;
+import dev.jolm.catalog.bundle.RelatedImageCollector;
 import dev.jolm.catalog.fbc.CatalogMemoryLimiter;
 import dev.jolm.catalog.fbc.CsvMetadata;
 import dev.jolm.registry.grpc.wire.Wire;
@@ -83,9 +82,9 @@ final class BundleMessageReader {
 
     /** If the bundle has an image, the CSV may be display-only, so it is kept as metadata and never as a manifest. */
     static Bundle.Details details(ObjectNode csv, List<ObjectNode> manifests) {
-        List<CsvSpec.RelatedImage> images = Json.items(csv.at("/spec/relatedImages"))
-                .map(image -> new CsvSpec.RelatedImage(Json.text(image.path("name")), Json.text(image.path("image"))))
-                .toList();
-        return new Bundle.Details(manifests, manifests.isEmpty() ? CsvMetadata.of(csv) : null, images);
+        return new Bundle.Details(
+                manifests,
+                manifests.isEmpty() ? CsvMetadata.of(csv) : null,
+                RelatedImageCollector.namedIn(csv.path("spec")));
     }
 }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.jolm.api.InputException;
 import dev.jolm.api.Version;
+import dev.jolm.api.v0.CsvSpec;
 import dev.jolm.catalog.CsvPropertiesAnnotation;
 import dev.jolm.catalog.DiskSpool;
 import dev.jolm.catalog.fbc.CatalogMemoryLimiter;
@@ -14,6 +15,24 @@ import org.junit.jupiter.api.Test;
 class BundleMessageReaderTest {
     private final Wire.Bundle.Builder listed =
             Wire.Bundle.newBuilder().setPackageName("a").setCsvName("a.v1").setVersion("1.0.0");
+
+    @Test
+    void relatedImagesIncludeThoseOfTheDeployments() {
+        listed.setBundlePath("r.io/bundle").setCsvJson("""
+                {"spec": {"relatedImages": [{"name": "op", "image": "r.io/op"}], "install": {"spec": {"deployments": [
+                  {"spec": {"template": {"spec": {"initContainers": [{"image": "r.io/init"}],
+                    "containers": [{"image": "r.io/op"}, {"image": "r.io/proxy"}]}}}}]}}}}
+                """);
+
+        try (DiskSpool spool = DiskSpool.temporary()) {
+            assertThat(BundleMessageReader.read(listed.build(), spool, new CatalogMemoryLimiter())
+                            .details()
+                            .get()
+                            .relatedImages())
+                    .extracting(CsvSpec.RelatedImage::image)
+                    .containsExactly("r.io/op", "r.io/init", "r.io/proxy");
+        }
+    }
 
     @Test
     void manifestsShareTheLimitOfTheirBundle() {

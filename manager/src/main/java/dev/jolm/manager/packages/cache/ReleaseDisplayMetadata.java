@@ -10,6 +10,7 @@ import dev.jolm.api.v0.Icon;
 import dev.jolm.api.v0.InstallMode;
 import dev.jolm.catalog.Bundle;
 import dev.jolm.catalog.BundleProperty;
+import dev.jolm.catalog.bundle.RelatedImageCollector;
 import dev.jolm.catalog.fbc.CsvMetadata;
 import java.util.List;
 import java.util.Map;
@@ -71,14 +72,8 @@ record ReleaseDisplayMetadata(CsvDescription description, Map<String, String> la
     }
 
     private static List<String> images(Bundle.Details details, JsonNode spec) {
-        Stream<JsonNode> containers = Json.items(spec.at("/install/spec/deployments"))
-                .map(deployment -> deployment.at("/spec/template/spec"))
-                .flatMap(pod ->
-                        Stream.concat(Json.items(pod.path("initContainers")), Json.items(pod.path("containers"))));
-        return Stream.concat(
-                        details.relatedImages().stream().map(CsvSpec.RelatedImage::image),
-                        Stream.concat(Json.items(spec.path("relatedImages")), containers)
-                                .map(one -> text(one, "image")))
+        return Stream.concat(details.relatedImages().stream(), RelatedImageCollector.namedIn(spec).stream())
+                .map(CsvSpec.RelatedImage::image)
                 .filter(image -> !image.isEmpty())
                 .distinct()
                 .toList();
