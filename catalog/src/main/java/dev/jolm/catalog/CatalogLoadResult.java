@@ -1,7 +1,9 @@
 package dev.jolm.catalog;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Supplier;
 
 /**
@@ -21,6 +23,18 @@ public record CatalogLoadResult(Catalog catalog, List<CatalogProblem> problems, 
      * @param packageName empty if it names none
      */
     public record CustomBlob(String schema, String packageName, Supplier<ObjectNode> content) {}
+
+    /** The result for authors: what is only tolerated is an error, and its package is left out. */
+    public CatalogLoadResult strict() {
+        Map<String, CatalogPackage> valid = new HashMap<>(catalog.packages());
+        problems.stream()
+                .filter(problem -> problem.level() == CatalogProblem.Level.TOLERATED)
+                .forEach(problem -> valid.remove(problem.packageName()));
+        return new CatalogLoadResult(
+                Catalog.of(valid.values()),
+                problems.stream().map(CatalogProblem::strict).toList(),
+                customBlobs);
+    }
 
     public List<CatalogProblem> errors() {
         return problems.stream().filter(CatalogProblem::isError).toList();

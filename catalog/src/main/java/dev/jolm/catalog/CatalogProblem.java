@@ -22,6 +22,8 @@ public record CatalogProblem(
     /** An error makes something unusable. After a warning it is still used, but may behave unexpectedly. */
     public enum Level {
         ERROR,
+        /** Invalid today, but older opm releases publish and serve it. An error only for authors. */
+        TOLERATED,
         WARNING
     }
 
@@ -49,6 +51,14 @@ public record CatalogProblem(
 
     public static CatalogProblem warning(SourceLocation location, String packageName, MessageWithRemedy message) {
         return new CatalogProblem(Level.WARNING, location, packageName, message, Topic.OTHER);
+    }
+
+    public static CatalogProblem tolerated(SourceLocation location, String packageName, MessageWithRemedy message) {
+        return new CatalogProblem(Level.TOLERATED, location, packageName, message, Topic.OTHER);
+    }
+
+    CatalogProblem strict() {
+        return level == Level.TOLERATED ? new CatalogProblem(Level.ERROR, location, packageName, message, topic) : this;
     }
 
     public CatalogProblem about(Topic subject) {

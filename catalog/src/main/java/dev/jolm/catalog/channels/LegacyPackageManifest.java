@@ -52,9 +52,13 @@ public record LegacyPackageManifest(
      *
      * @param pool the CSVs found next to this document
      * @param shared whether other packages use the same pool
+     * @param versionsMayRepeat whether to keep CSVs that have the same version
      */
     public List<CatalogFragment> parts(
-            List<BundleWithChannels> pool, boolean shared, Consumer<CatalogProblem> problems) {
+            List<BundleWithChannels> pool,
+            boolean shared,
+            boolean versionsMayRepeat,
+            Consumer<CatalogProblem> problems) {
         var warnings = new PackageProblemReporter(name, problems);
         Set<String> reached = reached(pool);
         var packageBundles = new PackageBundles(
@@ -62,6 +66,7 @@ public record LegacyPackageManifest(
                         .filter(bundleEntry -> !shared || reached.contains(bundleEntry.name()))
                         .map(bundleEntry -> bundleEntry.inPackage(name))
                         .toList(),
+                versionsMayRepeat,
                 warnings);
         List<BundleWithChannels> standIns = packageBundles.oldestFirst().stream()
                 .filter(bundleEntry -> !reached.contains(bundleEntry.name()))

@@ -22,25 +22,31 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** The bundles of one package, each with a unique name and version. */
+/** The bundles of one package, each with a unique name. */
 final class PackageBundles {
     private final Map<String, BundleWithChannels> oldestFirst = new LinkedHashMap<>();
     private final PackageProblemReporter warnings;
 
     /** Reports and omits bundles that would make the whole package invalid. */
     PackageBundles(List<BundleWithChannels> found, PackageProblemReporter warnings) {
+        this(found, false, warnings);
+    }
+
+    /** @param versionsMayRepeat whether to keep bundles of one version, which can be served but not published */
+    PackageBundles(List<BundleWithChannels> found, boolean versionsMayRepeat, PackageProblemReporter warnings) {
         this.warnings = warnings;
         Map<List<String>, BundleWithChannels> byVersion = new HashMap<>();
         Comparator<BundleWithChannels> rightfulFirst =
                 Comparator.comparing(bundleEntry -> !isInVersionDirectory(bundleEntry));
-        Map<String, BundleWithChannels> byName = new HashMap<>();
+        Map<String, BundleWithChannels> byName = new LinkedHashMap<>();
         for (BundleWithChannels bundleEntry :
                 found.stream().sorted(rightfulFirst).toList()) {
             List<String> version = List.of(
                     bundleEntry.version().toString(), bundleEntry.bundle().release());
             Optional<MessageWithRemedy> problem = BundleIdentityValidator.problem(bundleEntry.bundle())
                     .or(() -> conflict("name " + bundleEntry.name(), byName.get(bundleEntry.name())))
-                    .or(() -> conflict("version " + bundleEntry.version(), byVersion.get(version)));
+                    .or(() -> conflict(
+                            "version " + bundleEntry.version(), versionsMayRepeat ? null : byVersion.get(version)));
             if (problem.isPresent()) {
                 warnings.about(CatalogProblem.Topic.IDENTITY)
                         .error(bundleEntry.location(), new InputException(problem.get()));

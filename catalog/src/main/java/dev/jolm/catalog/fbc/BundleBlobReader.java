@@ -49,11 +49,11 @@ final class BundleBlobReader {
                 default -> properties.add(graph.share(property(item, warnings)));
             }
         }
-        String image = image(blob.get("image"));
+        String image = image(blob.get("image"), warnings);
         if (image.isEmpty() && objects.isEmpty()) {
             throw blob.get("image").error("is missing", "name the bundle image, or add olm.bundle.object properties");
         }
-        var details = new Bundle.Details(objects, csvMetadata(csvMetadata), relatedImages(blob));
+        var details = new Bundle.Details(objects, csvMetadata(csvMetadata), relatedImages(blob, warnings));
         return new Bundle(
                 blob.get("name").requiredText(),
                 blob.get("package").requiredText(),
@@ -109,15 +109,15 @@ final class BundleBlobReader {
                 .orElse(null);
     }
 
-    private static List<CsvSpec.RelatedImage> relatedImages(DocumentField blob) {
+    private static List<CsvSpec.RelatedImage> relatedImages(DocumentField blob, PackageProblemReporter warnings) {
         return blob.get("relatedImages").items().stream()
-                .map(item -> new CsvSpec.RelatedImage(item.get("name").text(), image(item.get("image"))))
+                .map(item -> new CsvSpec.RelatedImage(item.get("name").text(), image(item.get("image"), warnings)))
                 .toList();
     }
 
-    private static String image(DocumentField field) {
+    private static String image(DocumentField field, PackageProblemReporter warnings) {
         if (!field.text().isEmpty() && !ImageReferenceValidator.isWellFormed(field.text())) {
-            throw field.error(ImageReferenceValidator.errorMessage(field.text()));
+            warnings.tolerate(field.location(), field.error(ImageReferenceValidator.errorMessage(field.text())));
         }
         return field.text();
     }

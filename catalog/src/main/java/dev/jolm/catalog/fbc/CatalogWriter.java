@@ -57,8 +57,9 @@ public final class CatalogWriter {
         this.images = images;
     }
 
-    /** Omits packages that are usable but invalid because they have a malformed requirement. */
-    public static CatalogLoadResult validPart(CatalogLoadResult loaded) {
+    /** Omits packages that are usable but invalid because they have a malformed requirement or a tolerated problem. */
+    public static CatalogLoadResult validPart(CatalogLoadResult read) {
+        CatalogLoadResult loaded = read.strict();
         Set<String> suspects =
                 loaded.errors().stream().map(CatalogProblem::packageName).collect(Collectors.toSet());
         List<CatalogPackage> valid = loaded.catalog().packages().values().stream()

@@ -1,20 +1,26 @@
 package dev.jolm.catalog.fbc;
 
 import dev.jolm.api.InputException;
+import dev.jolm.api.MessageWithRemedy;
 import dev.jolm.api.UntrustedTextFormatter;
 import dev.jolm.catalog.Channel;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 /** The rules for the upgrade graph of one channel. */
 final class ChannelValidator {
     private ChannelValidator() {}
 
-    /** @throws InputException unless every entry has an upgrade path to a single head */
-    static void check(Channel channel) {
+    /**
+     * Returns the problem if some entries have no upgrade path to the head. The others are still usable.
+     *
+     * @throws InputException unless the entries are unique and have a single head, with no cycle below it
+     */
+    static Optional<MessageWithRemedy> check(Channel channel) {
         if (channel.entries().isEmpty()) {
             throw new InputException("channel " + channel.name() + " has no entries", "add one or remove the channel");
         }
@@ -27,13 +33,14 @@ final class ChannelValidator {
         }
         channel.chain();
         List<String> stranded = stranded(channel, channel.head());
-        if (!stranded.isEmpty()) {
-            throw new InputException(
-                    "in channel " + channel.name() + ", there is no upgrade path from "
-                            + UntrustedTextFormatter.list(stranded, 5) + " to the head "
-                            + channel.head().name(),
-                    "name each in the replaces or skips of an entry that is not itself skipped");
+        if (stranded.isEmpty()) {
+            return Optional.empty();
         }
+        return Optional.of(new MessageWithRemedy(
+                "in channel " + channel.name() + ", there is no upgrade path from "
+                        + UntrustedTextFormatter.list(stranded, 5) + " to the head "
+                        + channel.head().name(),
+                "name each in the replaces or skips of an entry that is not itself skipped"));
     }
 
     /** The entries that are neither skipped nor reached from {@code head} along {@code replaces} before a skipped one. */

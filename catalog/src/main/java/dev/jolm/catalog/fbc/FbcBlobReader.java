@@ -117,17 +117,27 @@ public final class FbcBlobReader {
     }
 
     private static Channel.Entry entry(DocumentField entry, PackageProblemReporter warnings) {
-        DocumentField skipRange = entry.get("skipRange");
-        if (!skipRange.text().isEmpty()) {
-            warnings.checkRange(skipRange);
-        }
         return new Channel.Entry(
                 entry.get("name").requiredText(),
                 entry.get("replaces").text(),
                 entry.get("skips").items().stream()
                         .map(DocumentField::requiredText)
                         .toList(),
-                skipRange.text());
+                skipRange(entry.get("skipRange"), warnings));
+    }
+
+    /** A malformed range is ignored, as by upstream OLM's resolver. */
+    private static String skipRange(DocumentField field, PackageProblemReporter warnings) {
+        String range = field.text();
+        try {
+            if (!range.isEmpty()) {
+                warnings.checkRange(field);
+            }
+            return range;
+        } catch (InputException e) {
+            warnings.tolerate(field.location(), e);
+            return "";
+        }
     }
 
     private static List<BundleProperty> properties(DocumentField blob) {

@@ -28,9 +28,12 @@ import java.util.stream.Stream;
 final class FbcPackageAssembler {
     private static final Pattern DNS_LABEL = Pattern.compile("[a-z0-9](?:[a-z0-9-]{0,61}[a-z0-9])?");
 
+    /** A package's name is part of a label key on the objects that it installs. */
+    private static final Pattern INSTALLABLE_NAME = Pattern.compile("[A-Za-z0-9][A-Za-z0-9._-]{0,252}");
+
     private final String name;
     private final List<CatalogFragment> catalogFragments;
-    private final List<CatalogProblem> errors = new ArrayList<>();
+    private final List<CatalogProblem> problems = new ArrayList<>();
     private final SortedMap<String, CatalogFragment.OfChannel> channels = new TreeMap<>();
     private final Map<String, CatalogFragment.OfBundle> bundles = new LinkedHashMap<>();
     private final Map<List<String>, String> notices = new HashMap<>();
@@ -55,8 +58,10 @@ final class FbcPackageAssembler {
         } else {
             check(declared.get(0));
         }
-        errors.forEach(report);
-        return errors.isEmpty() ? declared.stream().findFirst().map(this::result) : Optional.empty();
+        problems.forEach(report);
+        return problems.stream().noneMatch(CatalogProblem::isError)
+                ? declared.stream().findFirst().map(this::result)
+                : Optional.empty();
     }
 
     private static Stream<SourceLocation> needsPackageAt(CatalogFragment catalogFragment) {
@@ -73,10 +78,13 @@ final class FbcPackageAssembler {
 
     private void check(CatalogFragment.OfPackage declared) {
         if (!DNS_LABEL.matcher(name).matches()) {
-            fail(
-                    declared.location(),
+            var problem = new MessageWithRemedy(
                     "the package name \"" + name + "\" must be at most 63 lower-case letters, digits and inner dashes",
                     "rename it");
+            problems.add(
+                    INSTALLABLE_NAME.matcher(name).matches()
+                            ? CatalogProblem.tolerated(declared.location(), name, problem)
+                            : CatalogProblem.error(declared.location(), name, problem));
         }
         CatalogBuilder.select(catalogFragments, CatalogFragment.OfBundle.class).forEach(this::addBundle);
         CatalogBuilder.select(catalogFragments, CatalogFragment.OfChannel.class).forEach(this::addChannel);
@@ -117,9 +125,10 @@ final class FbcPackageAssembler {
                     "add the bundle or remove the entry");
         }
         try {
-            ChannelValidator.check(channel);
+            ChannelValidator.check(channel)
+                    .ifPresent(stranded -> problems.add(CatalogProblem.tolerated(part.location(), name, stranded)));
         } catch (InputException e) {
-            errors.add(CatalogProblem.error(part.location(), name, e));
+            problems.add(CatalogProblem.error(part.location(), name, e));
         }
     }
 
@@ -137,13 +146,16 @@ final class FbcPackageAssembler {
             String duplicate =
                     byVersion.putIfAbsent(List.of(bundle.version().toString(), bundle.release()), bundle.name());
             if (duplicate != null) {
-                fail(
+                problems.add(CatalogProblem.tolerated(
                         part.location(),
-                        "bundles " + duplicate + " and " + bundle.name() + " both have version " + bundle.version(),
-                        "give each a unique version");
+                        name,
+                        new MessageWithRemedy(
+                                "bundles " + duplicate + " and " + bundle.name() + " both have version "
+                                        + bundle.version(),
+                                "give each a unique version")));
             }
             BundleIdentityValidator.problem(bundle)
-                    .ifPresent(problem -> errors.add(CatalogProblem.error(part.location(), name, problem)));
+                    .ifPresent(problem -> problems.add(CatalogProblem.error(part.location(), name, problem)));
         }
     }
 
@@ -215,6 +227,6 @@ final class FbcPackageAssembler {
     }
 
     private void fail(SourceLocation location, String problem, String remedy) {
-        errors.add(CatalogProblem.error(location, name, new MessageWithRemedy(problem, remedy)));
+        problems.add(CatalogProblem.error(location, name, new MessageWithRemedy(problem, remedy)));
     }
 }

@@ -27,6 +27,11 @@ public record PackageProblemReporter(String packageName, Consumer<CatalogProblem
         sink.accept(CatalogProblem.error(fallback, packageName, cause));
     }
 
+    void tolerate(SourceLocation fallback, InputException cause) {
+        CatalogProblem error = CatalogProblem.error(fallback, packageName, cause);
+        sink.accept(CatalogProblem.tolerated(error.location(), packageName, error.message()));
+    }
+
     /**
      * Warns about each misleading part of a range.
      *

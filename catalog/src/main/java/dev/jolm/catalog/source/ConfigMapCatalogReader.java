@@ -21,6 +21,7 @@ import dev.jolm.catalog.fbc.CatalogMemoryLimiter;
 import dev.jolm.catalog.fbc.PackageProblemReporter;
 import dev.jolm.catalog.files.DocumentField;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -49,12 +50,7 @@ public final class ConfigMapCatalogReader {
         List<DocumentField> documents = list(data, "packages", displayName);
 
         var problemCollector = new CatalogProblemCollector();
-        List<LegacyPackageManifest> packages = documents.stream()
-                .flatMap(document ->
-                        problemCollector
-                                .attempt(document.location(), "", () -> LegacyPackageManifest.read(document))
-                                .stream())
-                .toList();
+        List<LegacyPackageManifest> packages = packages(documents, problemCollector);
         var renderer = new CatalogBundleBuilder(spool);
         var warnings = new PackageProblemReporter(
                 packages.size() == 1 ? packages.get(0).name() : "", problemCollector);
@@ -75,9 +71,26 @@ public final class ConfigMapCatalogReader {
             parts.forEach(memory::charge);
             builder.add(parts);
         };
-        packages.forEach(document -> add.accept(document.parts(pool, packages.size() > 1, problemCollector)));
+        packages.forEach(document -> add.accept(document.parts(pool, packages.size() > 1, true, problemCollector)));
         add.accept(problemCollector.parts());
         return builder.build();
+    }
+
+    /** Of a package that is listed twice, the last entry counts, as in upstream OLM. */
+    private static List<LegacyPackageManifest> packages(
+            List<DocumentField> documents, CatalogProblemCollector problems) {
+        Map<String, LegacyPackageManifest> byName = new LinkedHashMap<>();
+        for (DocumentField document : documents) {
+            problems.attempt(document.location(), "", () -> LegacyPackageManifest.read(document))
+                    .map(read -> byName.put(read.name(), read))
+                    .ifPresent(earlier -> new PackageProblemReporter(earlier.name(), problems)
+                            .warn(
+                                    earlier.location(),
+                                    "this entry is ignored because the package is listed again at "
+                                            + document.location(),
+                                    "keep only one"));
+        }
+        return List.copyOf(byName.values());
     }
 
     private static List<DocumentField> list(Map<String, String> data, String key, String displayName) {

@@ -72,7 +72,8 @@ final class PackageManifestDirectory implements UnparsedPackage {
 
     @Override
     public List<CatalogFragment> assemble(List<BundleWithChannels> releases) {
-        List<CatalogFragment> catalogFragments = new ArrayList<>(document.parts(releases, shared, problemCollector));
+        List<CatalogFragment> catalogFragments =
+                new ArrayList<>(document.parts(releases, shared, false, problemCollector));
         catalogFragments.addAll(problemCollector.parts());
         return catalogFragments;
     }

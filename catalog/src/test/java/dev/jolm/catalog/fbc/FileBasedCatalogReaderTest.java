@@ -13,15 +13,14 @@ import dev.jolm.catalog.BundleClusterRequirements;
 import dev.jolm.catalog.BundleProperty;
 import dev.jolm.catalog.CatalogLoadResult;
 import dev.jolm.catalog.CatalogPackage;
-import dev.jolm.catalog.Channel;
 import dev.jolm.catalog.DiskSpool;
 import dev.jolm.catalog.Fixtures;
+import dev.jolm.catalog.bundle.RelatedImageCollector;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Base64;
-import java.util.List;
 import java.util.Set;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -164,11 +163,8 @@ class FileBasedCatalogReaderTest {
             {name: a.v1}, | {name: a.v1, replaces: a.v0}, {name: a.v0}, | 8 | which has no olm.bundle
             {name: a.v1}, | `` | 14 | bundle a.v1 is in no channel
             {name: a.v1}, | {name: a.v1, skips: ['']}, | 11 | skips[0] is missing or empty
-            '<2.0.0' | '<2.0' | 11 | is not a version range
             image: r.io/a:1 | `` | 14 | image is missing
-            r.io/op:1 | r.io/Op:1 | 21 | is not an image reference
             version: 2.0.0 | version: v2.0.0 | 28 | is not a semantic version
-            version: 2.0.0 | version: 1.0.0 | 23 | both have version 1.0.0
             packageName: a, version: 2 | packageName: c, version: 2 | 23 | set its packageName to a
             version: 2.0.0 | version: 2.0.0, release: 1 | 23 | must be named a-v2.0.0-1
             version: 2.0.0 | version: 2.0.0+b, release: 1 | 23 | both a release and build metadata
@@ -192,18 +188,63 @@ class FileBasedCatalogReaderTest {
                 .contains(message);
     }
 
-    @Test
-    void anEntryBelowASkippedOneIsStranded() {
-        var channel = new Channel(
-                "c",
-                List.of(
-                        new Channel.Entry("v1", "", List.of(), ""),
-                        new Channel.Entry("v2", "v1", List.of(), ""),
-                        new Channel.Entry("v3", "v2", List.of("v2"), "")),
-                "");
+    @ParameterizedTest(name = "{3}")
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            '<2.0.0' | '<2.0' | 11 | is not a version range
+            r.io/op:1 | r.io/Op:1 | 21 | is not an image reference
+            r.io/op:1 | 'oci://r.io/op:1' | 21 | is not an image reference
+            image: r.io/a:1 | image: r.io/A:1 | 17 | is not an image reference
+            version: 2.0.0 | version: 1.0.0 | 23 | both have version 1.0.0
+            """)
+    void whatOlderOpmPublishedIsServedButNotValid(String original, String replacement, int line, String message) {
+        assertTolerated(readWith(original, replacement), "a", line, message);
+    }
 
-        assertThatThrownBy(() -> ChannelValidator.check(channel))
-                .hasMessageContaining("there is no upgrade path from v1 to the head v3");
+    @Test
+    void anEntryBelowASkippedOneIsStrandedButServed() {
+        CatalogLoadResult loaded =
+                read(VALID.replace("'<2.0.0'}", "'<2.0.0'}, {name: a.v3, replaces: a.v2, skips: [a.v2]}") + """
+                ---
+                {schema: olm.bundle, package: a, name: a.v3, image: r.io/a:3,
+                 properties: [{type: olm.package, value: {packageName: a, version: 3.0.0}}]}
+                """);
+
+        assertTolerated(loaded, "a", 8, "there is no upgrade path from a.v1 to the head a.v3");
+    }
+
+    @Test
+    void aPackageNameIsServedIfItFitsInALabel() {
+        assertTolerated(read(VALID.replaceAll(": a\\b(?!\\.)", ": My_App")), "My_App", 1, "lower-case letters");
+        assertThat(read(VALID.replaceAll(": a\\b(?!\\.)", ": my/app")).catalog().packages())
+                .containsOnlyKeys("b");
+    }
+
+    @Test
+    void aMalformedRangeIsIgnoredAndAMalformedImageIsNotMirrored() {
+        CatalogPackage found = read(VALID.replace("'<2.0.0'", "soon").replace("r.io/op:1", "'oci://r.io/op:1'"))
+                .catalog()
+                .find("a")
+                .orElseThrow();
+
+        Bundle first = found.bundle("a.v1").orElseThrow();
+        assertThat(found.channel("stable").orElseThrow().head().skipRange()).isEmpty();
+        assertThat(first.details().get().relatedImages())
+                .singleElement()
+                .asString()
+                .contains("oci://r.io/op:1");
+        assertThat(RelatedImageCollector.of(first)).containsExactly("r.io/a:1");
+    }
+
+    private static void assertTolerated(CatalogLoadResult loaded, String name, int line, String message) {
+        assertThat(loaded.catalog().packages()).containsOnlyKeys(name, "b");
+        assertThat(loaded.errors()).isEmpty();
+        assertThat(loaded.problems()).hasSize(1);
+        assertThat(loaded.strict().errors())
+                .singleElement()
+                .asString()
+                .startsWith("image:/configs/a/catalog.yaml:" + line + ": package " + name + ": ")
+                .contains(message);
+        assertThat(CatalogWriter.validPart(loaded).catalog().packages()).containsOnlyKeys("b");
     }
 
     @ParameterizedTest(name = "{2}")

@@ -89,6 +89,42 @@ class ConfigMapCatalogReaderTest extends SourceFixture {
     }
 
     @Test
+    void aPackageNameMayHaveCapitals() {
+        data.computeIfPresent("packages", (key, text) -> text.replace("packageName: b", "packageName: PackageB"));
+
+        assertThat(readWithWarning("lower-case letters").catalog().packages()).containsOnlyKeys("a", "PackageB");
+    }
+
+    @Test
+    void ofAPackageThatIsListedTwiceTheLastCounts() {
+        data.merge("packages", "- {packageName: a, channels: [{name: stable, currentCSV: v1.0.0}]}", String::concat);
+
+        assertThat(stable(readWithWarning("listed again at ConfigMap ns/c data.packages:3")))
+                .containsExactly("v1.0.0");
+    }
+
+    @Test
+    void aCsvMayReplaceOneOfAnotherPackageWithItsVersion() {
+        data.put(
+                "clusterServiceVersions",
+                list(
+                        Fixtures.csv("2.0.0"),
+                        Fixtures.csv("2.0.0", "replaces: v2.0.0").replace("name: v2.0.0", "name: v3.0.0")));
+
+        CatalogLoadResult loaded = readWithWarning("both have version 2.0.0");
+
+        assertThat(stable(loaded)).containsExactly("v2.0.0");
+        assertThat(Fixtures.edges(loaded, "b", "beta")).containsExactly("v2.0.0", "v3.0.0<v2.0.0");
+    }
+
+    private CatalogLoadResult readWithWarning(String message) {
+        CatalogLoadResult loaded = readData();
+        assertThat(loaded.errors()).isEmpty();
+        assertThat(loaded.problems()).singleElement().asString().contains(message);
+        return loaded;
+    }
+
+    @Test
     void everyKeyIsRequired() {
         data.remove("packages");
 

@@ -48,7 +48,9 @@ final class CatalogValidateCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         try (DiskSpool spool = DiskSpool.temporary()) {
-            CatalogLoadResult loaded = sourceOptions.inspect(terminal, sources, filter.options(), spool);
+            CatalogLoadResult loaded = sourceOptions
+                    .inspect(terminal, sources, filter.options(), spool)
+                    .strict();
             CatalogStatistics catalogCounts = CatalogStatistics.of(loaded);
             output.print(terminal, report(loaded, catalogCounts), () -> {
                 loaded.problems()

@@ -108,7 +108,8 @@ public final class CheckCommand implements Callable<Integer> {
         try (DiskSpool spool = DiskSpool.temporary()) {
             CatalogLoadResult loaded = sourceOptions
                     .inliningImages()
-                    .inspect(terminal, sources, filter.options().withObserver(check), spool);
+                    .inspect(terminal, sources, filter.options().withObserver(check), spool)
+                    .strict();
             try (ProgressIndicator progress = terminal.progress("Checking packages")) {
                 return check.finish(loaded, progress::update);
             }

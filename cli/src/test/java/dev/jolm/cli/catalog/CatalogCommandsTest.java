@@ -78,6 +78,22 @@ class CatalogCommandsTest {
     }
 
     @Test
+    void whatOlderOpmPublishedIsReadWithAWarningButNeitherValidNorPublished() throws IOException {
+        Path old = file(CATALOG.replace("{image: 'r.io/op:1'}", "{image: 'r.io/op:1'}, {image: 'oci://r.io/shim:1'}"));
+
+        CommandResult images = CommandResult.run("catalog", "images", old, "--channel", "stable");
+        assertThat(images.out()).isEqualTo("r.io/a:1\nr.io/op:1\n");
+        assertThat(images.err()).contains("oci://r.io/shim:1").doesNotContain("not usable");
+
+        CommandResult validated = CommandResult.run("catalog", "validate", old);
+        assertThat(validated.exit()).isEqualTo(1);
+        assertThat(validated.out()).startsWith("error: ").contains("oci://r.io/shim:1");
+        assertThat(CommandResult.run("check", old).exit()).isEqualTo(1);
+        CommandResult.run("catalog", "build", old, "--out", folder.resolve("out"))
+                .assertRefused("oci://r.io/shim:1");
+    }
+
+    @Test
     void unreadableInputGetsOneMessage() throws IOException {
         CommandResult.run("catalog", "validate", folder).assertRefused("contains no bundle");
         CommandResult.run("catalog", "build", folder.resolve("nowhere"), "--out", folder)
