@@ -32,9 +32,11 @@ import java.time.LocalTime;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
@@ -161,7 +163,8 @@ final class FaultInjectingCluster implements AutoCloseable {
 
     /**
      * A new leader reconciles every object, so it repeats any write that a resync or retry would repeat. Retries that
-     * are still due can make one failover write, but not each of several. It reports lasting problems in new Events.
+     * are still due can make one failover write, but not each of several. It reports lasting problems in new Events,
+     * and dates its first read of each catalog with one status write.
      */
     void assertNoIdleWrites() {
         List<String> written = List.of();
@@ -173,8 +176,10 @@ final class FaultInjectingCluster implements AutoCloseable {
                     .filter(replica -> replica.state().compareTo(ReplicaState.STANDBY) > 0)
                     .forEach(ReplicaProcess::killAndRestart);
             awaitQuiet();
+            Set<String> catalogs = new HashSet<>();
             written = writesSince(before).stream()
                     .filter(write -> !write.contains("/events"))
+                    .filter(write -> !(write.matches(".*/catalogsources/[^/]+/status 200") && catalogs.add(write)))
                     .toList();
             if (written.isEmpty()) {
                 return;

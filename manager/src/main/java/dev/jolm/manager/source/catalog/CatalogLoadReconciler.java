@@ -196,6 +196,13 @@ public final class CatalogLoadReconciler implements Reconciler {
         }
         var status = new CatalogSourceStatusBuilder();
         syncer.describe(source, status);
+        if (content != null) {
+            // The status may have been written during the load.
+            status.loaded(
+                    olm.catalogSources.get(source.key()).orElse(source),
+                    result(source.key()).filter(any -> !fresh),
+                    clock.instant());
+        }
         if (!publish(source, syncer.state(), Optional.of(status).filter(any -> leading))) {
             return Requeue.BACK_OFF;
         }

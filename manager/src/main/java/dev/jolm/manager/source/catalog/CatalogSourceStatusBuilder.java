@@ -13,14 +13,16 @@ import dev.jolm.catalog.CatalogProblem;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Builds a CatalogSource's next status. A timestamp changes only when the state that it describes does. */
+/** Builds a CatalogSource's next status. A timestamp changes only when what it describes does. */
 final class CatalogSourceStatusBuilder {
 
     private static final int MAX_MESSAGE_LENGTH = 2048;
     private static final int PROBLEMS_SHOWN = 5;
+    private static final String LAST_CONNECT = "/status/connectionState/lastConnect";
 
     private final List<Condition> conditions = new ArrayList<>();
     private CatalogConnectionState state = CatalogConnectionState.READY;
@@ -31,6 +33,7 @@ final class CatalogSourceStatusBuilder {
     private @Nullable Resource configMap;
     private @Nullable ObjectKey service;
     private int servicePort;
+    private Optional<Instant> loadedAt = Optional.empty();
 
     CatalogSourceStatusBuilder connecting() {
         state = CatalogConnectionState.CONNECTING;
@@ -53,6 +56,17 @@ final class CatalogSourceStatusBuilder {
             reason = remarkReason.name();
             message = UntrustedTextFormatter.shorten(UntrustedTextFormatter.oneLine(remarkMessage), MAX_MESSAGE_LENGTH);
         }
+    }
+
+    /**
+     * Dates the content in use.
+     *
+     * @param unchangedSince this leader's previous result, unless content has been loaded since
+     */
+    void loaded(CatalogSource source, Optional<CatalogSourceStatusBuilder> unchangedSince, Instant now) {
+        loadedAt = unchangedSince
+                .flatMap(earlier -> earlier.loadedAt)
+                .or(() -> Optional.of(laterThan(source.text(LAST_CONNECT), now)));
     }
 
     void address(String value) {
@@ -89,16 +103,13 @@ final class CatalogSourceStatusBuilder {
     }
 
     CatalogSource.Status build(CatalogSource source, List<Condition> moreConditions, Instant now) {
-        CatalogSource.ConnectionState connection = source.status().connectionState();
-        if (connection == null || !source.isIn(state) || !connection.address().equals(address)) {
-            connection = new CatalogSource.ConnectionState(address, KubeTimeFormat.format(now), state.name());
-        }
+        CatalogSource.ConfigMapReference reference = configMapReference(source, now);
         return new CatalogSource.Status(
                 reason,
                 message,
-                connection,
+                new CatalogSource.ConnectionState(address, lastConnect(source, reference, now), state.name()),
                 registryService(source, now),
-                configMapReference(source, now),
+                reference,
                 polled,
                 Condition.stamp(
                         Stream.concat(conditions.stream(), moreConditions.stream())
@@ -122,16 +133,39 @@ final class CatalogSourceStatusBuilder {
                         .toList());
     }
 
+    private String lastConnect(
+            CatalogSource source, CatalogSource.@Nullable ConfigMapReference reference, Instant now) {
+        Instant time = KubeTimeFormat.parse(source.text(LAST_CONNECT)).orElse(now);
+        if (!source.isIn(state)
+                || !source.text("/status/connectionState/address").equals(address)) {
+            time = latest(time, now);
+        }
+        time = latest(time, loadedAt.orElse(time));
+        return KubeTimeFormat.format(reference == null ? time : laterThan(reference.lastUpdateTime(), time));
+    }
+
+    /** Clients wait for a timestamp to pass another, and see only whole seconds, so it may run ahead of the clock. */
+    private static Instant laterThan(String timestamp, Instant time) {
+        return KubeTimeFormat.parse(timestamp)
+                .map(earlier -> latest(earlier.plusSeconds(1), time))
+                .orElse(time);
+    }
+
+    private static Instant latest(Instant one, Instant other) {
+        return one.isAfter(other) ? one : other;
+    }
+
     private CatalogSource.@Nullable RegistryService registryService(CatalogSource source, Instant now) {
         String earlier = source.text("/status/registryService/createdAt");
         String created = earlier.isEmpty() ? KubeTimeFormat.format(now) : earlier;
-        if (!source.spec().address().isEmpty()) {
-            return new CatalogSource.RegistryService("grpc", "", "", "", created);
+        if (service != null) {
+            return new CatalogSource.RegistryService(
+                    "grpc", service.name(), service.namespace(), Integer.toString(servicePort), created);
         }
-        return service == null
-                ? null
-                : new CatalogSource.RegistryService(
-                        "grpc", service.name(), service.namespace(), Integer.toString(servicePort), created);
+        // Clients count a catalog as ready only once it has this field.
+        return state == CatalogConnectionState.READY || !source.spec().address().isEmpty()
+                ? new CatalogSource.RegistryService("grpc", "", "", "", created)
+                : null;
     }
 
     private CatalogSource.@Nullable ConfigMapReference configMapReference(CatalogSource source, Instant now) {
@@ -146,6 +180,7 @@ final class CatalogSourceStatusBuilder {
                         configMap.namespace(),
                         configMap.uid(),
                         configMap.resourceVersion(),
-                        KubeTimeFormat.format(now));
+                        KubeTimeFormat.format(
+                                laterThan(source.text("/status/configMapReference/lastUpdateTime"), now)));
     }
 }

@@ -14,6 +14,7 @@ import dev.jolm.manager.testing.ManagerExtension;
 import dev.jolm.manager.testing.Tenant;
 import dev.jolm.manager.testing.TestBundle;
 import dev.jolm.manager.testing.TestCatalog;
+import java.time.Instant;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -21,13 +22,16 @@ import org.junit.jupiter.api.extension.ExtendWith;
 
 @ExtendWith(ManagerExtension.class)
 class ConfigMapCatalogIT {
+    private static final String SOURCE =
+            "{apiVersion: operators.coreos.com/v1alpha1, kind: CatalogSource, metadata: {name: catalog}, spec: {sourceType: configmap, configMap: content}}";
+    private static final String CONNECTED = "/status/connectionState/lastConnect";
+    private static final String UPDATED = "/status/configMapReference/lastUpdateTime";
+
     @Test
     void followsItsConfigMapAndNeverWritesToIt(Tenant tenant) {
         TestBundle v1 = tenant.bundle("app", "1.0.0").owns("App");
         TestBundle v2 = tenant.bundle("app", "2.0.0").owns("App").replaces(v1);
-        tenant.ownNamespaceGroup()
-                .apply(
-                        "{apiVersion: operators.coreos.com/v1alpha1, kind: CatalogSource, metadata: {name: catalog}, spec: {sourceType: configmap, configMap: content}}");
+        tenant.ownNamespaceGroup().apply(SOURCE);
         TestCatalog.subscribe(tenant, new ObjectKey(tenant.namespace(), "catalog"), v1.packageName(), "{}");
         awaitStatus(tenant, "ConfigMapError", "ConfigMap " + tenant.namespace() + "/content does not exist");
 
@@ -42,6 +46,50 @@ class ConfigMapCatalogIT {
         awaitStatus(tenant, "\"resourceVersion\":\"" + published.resourceVersion() + "\"");
         assertThat(tenant.get(BuiltInTypes.CONFIG_MAP, "content").resourceVersion())
                 .isEqualTo(published.resourceVersion());
+    }
+
+    @Test
+    void eachLoadMovesItsTimestampsByAWholeSecond(Tenant tenant) {
+        TestBundle v1 = tenant.bundle("app", "1.0.0").owns("App");
+        publish(tenant, v1);
+        tenant.apply(SOURCE);
+        awaitStatus(tenant, "READY", "\"registryService\":{", "\"protocol\":\"grpc\"", "createdAt");
+        KubeObject first = tenant.get(CatalogSource.TYPE, "catalog");
+        assertThat(time(first, CONNECTED)).isAfter(time(first, UPDATED));
+
+        KubeObject published =
+                publish(tenant, v1, tenant.bundle("app", "2.0.0").owns("App").replaces(v1));
+        awaitStatus(tenant, "\"resourceVersion\":\"" + published.resourceVersion() + "\"");
+        KubeObject second = tenant.get(CatalogSource.TYPE, "catalog");
+        assertThat(time(second, UPDATED)).isAfter(time(first, UPDATED));
+        assertThat(time(second, CONNECTED)).isAfter(time(second, UPDATED)).isAfter(time(first, CONNECTED));
+
+        ManagerExtension.restart();
+        KubeObject third = tenant.eventually(
+                CatalogSource.TYPE,
+                "catalog",
+                source -> assertThat(time(source, CONNECTED)).isAfter(time(second, CONNECTED)));
+        assertThat(time(third, UPDATED)).isEqualTo(time(second, UPDATED));
+    }
+
+    @Test
+    void aPackageWithCapitalsIsInstalledWithAWarning(Tenant tenant) {
+        TestBundle app = tenant.bundle("app", "1.0.0").owns("App");
+        publish(tenant, app);
+        tenant.patch(
+                BuiltInTypes.CONFIG_MAP,
+                "content",
+                "data: {packages: '[{packageName: MyApp, channels: [{name: stable, currentCSV: " + app.name()
+                        + "}]}]'}");
+        tenant.ownNamespaceGroup().apply(SOURCE);
+        TestCatalog.subscribe(tenant, new ObjectKey(tenant.namespace(), "catalog"), app.packageName(), "name: MyApp");
+
+        awaitReady(tenant, app);
+        awaitStatus(tenant, "ContentWarnings", "MyApp");
+    }
+
+    private static Instant time(KubeObject source, String pointer) {
+        return Instant.parse(source.text(pointer));
     }
 
     private static void awaitStatus(Tenant tenant, String... fragments) {

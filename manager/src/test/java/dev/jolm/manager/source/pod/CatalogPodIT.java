@@ -139,7 +139,8 @@ class CatalogPodIT {
                             .json()
                             .path("status")
                             .toString())
-                    .doesNotContain("RunsAsPod", "registryService");
+                    .contains("registryService")
+                    .doesNotContain("RunsAsPod", "serviceName");
         }
     }
 

@@ -247,7 +247,7 @@ class InstallIT {
     }
 
     @Test
-    void aHealthyClusterSeesNoWriteEvenFromARestart(Tenant tenant, Tenant target) {
+    void aRestartOnAHealthyClusterWritesOnlyTheCatalogsStatus(Tenant tenant, Tenant target) {
         TestBundle store = tenant.bundle("store", "1.0.0")
                 .owns("Store")
                 .ships("{apiVersion: v1, kind: ConfigMap, metadata: {name: settings}, data: {a: b}}")
@@ -274,7 +274,9 @@ class InstallIT {
                 audit.requests().stream().anyMatch(request -> request.uri().contains("dryRun")));
         ManagerExtension.settle();
 
-        assertThat(audit.writes()).isEmpty();
+        assertThat(audit.writes())
+                .extracting(ManagerAuditLog.Request::resource)
+                .containsExactly("catalogsources/status");
     }
 
     @Test
