@@ -97,6 +97,7 @@ public record InstallPlanProblem(
         PermissionDenied,
         ServiceAccountRequired,
         ObjectRefused,
-        BundleUnavailable
+        BundleUnavailable,
+        NoSubscription
     }
 }

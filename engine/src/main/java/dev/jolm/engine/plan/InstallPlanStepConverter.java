@@ -77,6 +77,12 @@ public final class InstallPlanStepConverter {
         }
     }
 
+    /** Whether neither jolm nor upstream OLM created it. */
+    public static boolean isHandMade(InstallPlan plan) {
+        return releases(plan.status()).isEmpty()
+                && plan.owners().stream().noneMatch(owner -> owner.kind().equals(Subscription.TYPE.kind()));
+    }
+
     private static Optional<ResolvedRelease> release(String manifest) {
         return Optional.of(Json.parse(manifest).path("release"))
                 .filter(release -> release.path("bundle").isObject())

@@ -99,10 +99,21 @@ public final class InstallPlanReconciler implements Reconciler {
         try (NonBlockingBundleReader bundles = store.readerFor(name(), key, () -> wake.accept(key))) {
             return olm.plans
                     .get(key)
-                    .filter(plan -> !plan.isDeleting() && !plan.isComplete() && isRunnable(plan))
-                    .map(plan -> advance(plan, bundles))
+                    .filter(plan -> !plan.isDeleting() && !plan.isComplete())
+                    .map(plan -> sync(plan, bundles))
                     .orElse(Requeue.ON_CHANGE);
         }
+    }
+
+    private Requeue sync(InstallPlan plan, NonBlockingBundleReader bundles) {
+        if (InstallPlanStepConverter.isHandMade(plan)) {
+            report(
+                    plan,
+                    new InstallPlanStatusBuilder(plan, new InstallPlanStepTracker(plan), null, clock.instant())
+                            .handMade());
+            return Requeue.ON_CHANGE;
+        }
+        return isRunnable(plan) ? advance(plan, bundles) : Requeue.ON_CHANGE;
     }
 
     private boolean isRunnable(InstallPlan plan) {

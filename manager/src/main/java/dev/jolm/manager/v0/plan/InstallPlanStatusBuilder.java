@@ -56,6 +56,15 @@ record InstallPlanStatusBuilder(
         return obstructed(InstallPlanPhase.Failed, started, InstallPlanReason.InstallComponentFailed, findings);
     }
 
+    InstallPlan.Status handMade() {
+        return failed(
+                List.of(new InstallPlanProblem(
+                        InstallPlanProblem.Reason.NoSubscription,
+                        plan.describe() + " is not run because it was not created for a Subscription; create a"
+                                + " Subscription instead, with spec.startingCSV to choose the release")),
+                !plan.status().startTime().isEmpty());
+    }
+
     /** Keeps the phase, except that an approved plan moves from {@code RequiresApproval} to {@code Installing}. */
     InstallPlan.Status held(String message, boolean approved, boolean started) {
         List<Condition> conditions = List.of(notInstalled(InstallPlanReason.InstallCheckFailed, message));
@@ -71,6 +80,7 @@ record InstallPlanStatusBuilder(
                         .limit(FINDINGS_SHOWN)
                         .collect(joining(". Also: "))
                 + (findings.size() > FINDINGS_SHOWN ? ". And " + (findings.size() - FINDINGS_SHOWN) + " more" : "");
+        // Clients read the cause from the first condition or from the last, so both carry it.
         return of(
                 phase,
                 started,
@@ -80,7 +90,7 @@ record InstallPlanStatusBuilder(
                                 InstallPlanConditionType.Obstructed,
                                 true,
                                 findings.get(0).reason(),
-                                started ? "some steps have run" : "nothing has been written")));
+                                (started ? "some steps have run: " : "nothing has been written: ") + message)));
     }
 
     private static Condition notInstalled(InstallPlanReason reason, String message) {

@@ -110,6 +110,7 @@ final class NamespaceInstallPlanManager {
     Optional<InstallPlan> installing(String csv) {
         return plans.stream()
                 .filter(plan -> plan.spec().clusterServiceVersionNames().contains(csv))
+                .filter(plan -> plan.isComplete() || !InstallPlanStepConverter.isHandMade(plan))
                 .findFirst();
     }
 
@@ -136,7 +137,7 @@ final class NamespaceInstallPlanManager {
             InstallPlan plan = plans.get(age);
             boolean unneeded = plan.isComplete()
                     ? age >= RETAINED_PLANS && !referenced.contains(plan.name())
-                    : isGenerated(plan) && !inUse.contains(plan.name()) && !isRunning(plan);
+                    : !InstallPlanStepConverter.isHandMade(plan) && !inUse.contains(plan.name()) && !isRunning(plan);
             if (unneeded) {
                 writer.delete(plan);
             }
@@ -313,11 +314,5 @@ final class NamespaceInstallPlanManager {
      */
     private static boolean hasStarted(InstallPlan plan) {
         return !plan.status().startTime().isEmpty();
-    }
-
-    /** False for a plan that a user created, which is never pruned while unfinished. */
-    private static boolean isGenerated(InstallPlan plan) {
-        return !InstallPlanStepConverter.releases(plan.status()).isEmpty()
-                || plan.owners().stream().anyMatch(owner -> owner.kind().equals(Subscription.TYPE.kind()));
     }
 }
