@@ -85,9 +85,7 @@ public final class OperatorReconciler implements Reconciler {
             if (!OperatorComponentLabel.operator(label).equals(Optional.of(key.name())) || !lifetime.shouldCreate()) {
                 return Requeue.ON_CHANGE;
             }
-            ObjectNode made = Operator.TYPE.newObject("", key.name()).set("spec", Json.object());
-            made.withObject("/metadata/annotations").put(GENERATED, "true");
-            operator = writer.create(made);
+            operator = writer.create(generated(key.name()));
         } else if (isGenerated(operator) && lifetime.shouldDelete()) {
             writer.delete(operator);
             return Requeue.ON_CHANGE;
@@ -96,6 +94,12 @@ public final class OperatorReconciler implements Reconciler {
         }
         writer.status(operator, OperatorStatusCalculator.of(label, parts));
         return Requeue.ON_CHANGE;
+    }
+
+    static ObjectNode generated(String name) {
+        ObjectNode operator = Operator.TYPE.newObject("", name).set("spec", Json.object());
+        operator.withObject("/metadata/annotations").put(GENERATED, "true");
+        return operator;
     }
 
     /** Users may create Operators whose names are longer than their label. */

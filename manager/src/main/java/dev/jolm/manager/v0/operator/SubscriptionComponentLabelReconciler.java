@@ -21,7 +21,7 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** Sets a Subscription's component label on itself, its installed CSV and its latest InstallPlan. */
+/** Sets a Subscription's component label on itself, its installed CSV and its latest InstallPlan, and creates its Operator. */
 public final class SubscriptionComponentLabelReconciler implements Reconciler {
     private final OlmCaches olm;
     private final ObjectWriter writer;
@@ -65,17 +65,29 @@ public final class SubscriptionComponentLabelReconciler implements Reconciler {
                     Optional<ClusterServiceVersion> csv = olm.csvs
                             .get(key.namespace(), subscription.status().installedCSV())
                             .filter(found -> !found.isCopy());
-                    List<? extends Resource> objects = Stream.<Optional<? extends Resource>>of(
-                                    Optional.of(subscription), csv, plan)
+                    List<? extends Resource> objects = Stream.<Optional<? extends Resource>>of(csv, plan)
                             .flatMap(Optional::stream)
                             .toList();
                     IndependentWriteRunner.run(
+                            () -> labelAndCreateOperator(subscription),
                             () -> IndependentWriteRunner.forEach(
                                     objects,
                                     object -> writer.label(object, Map.of(label(subscription), ""), List.of())),
                             () -> plan.ifPresent(latest -> unlabelBefore(latest, label(subscription))));
                 });
         return Requeue.ON_CHANGE;
+    }
+
+    /**
+     * Clients expect the Operator as soon as they see the Subscription, and {@link OperatorReconciler} works with a
+     * delay. The label comes first: it keeps the Operator from being deleted.
+     */
+    private void labelAndCreateOperator(Subscription subscription) {
+        String label = label(subscription);
+        writer.label(subscription, Map.of(label, ""), List.of());
+        OperatorComponentLabel.operator(label)
+                .filter(name -> olm.operators.get(ObjectKey.cluster(name)).isEmpty())
+                .ifPresent(name -> writer.create(OperatorReconciler.generated(name)));
     }
 
     /**
