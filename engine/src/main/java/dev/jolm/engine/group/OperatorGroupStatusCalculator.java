@@ -45,6 +45,10 @@ public final class OperatorGroupStatusCalculator {
         }
         List<String> targets =
                 conditions.isEmpty() ? TargetNamespaceCalculator.of(group, namespaces) : last.namespaces();
+        if (Condition.find(conditions, OperatorGroupConditionType.InvalidTargets)
+                .isEmpty()) {
+            TargetNamespaceCalculator.malformedNameWarning(group).ifPresent(conditions::add);
+        }
         if (siblings.size() > 1) {
             conditions.add(Condition.of(
                     OperatorGroupConditionType.MultipleOperatorGroup,

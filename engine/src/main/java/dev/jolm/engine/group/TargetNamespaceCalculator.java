@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 
@@ -96,7 +97,7 @@ public final class TargetNamespaceCalculator {
                 : listed.stream().distinct().sorted().toList();
     }
 
-    /** The condition to report if the selector or a target namespace in the spec is invalid. */
+    /** The condition to report if the spec is unusable: its selector is invalid, or a name would widen the targets. */
     static Optional<Condition> invalidSpecCondition(OperatorGroup group) {
         if (bySelector(group)) {
             return selector(group)
@@ -107,16 +108,31 @@ public final class TargetNamespaceCalculator {
                             OperatorGroupConditionReason.InvalidSelector,
                             "spec.selector of " + group.describe() + " is invalid: " + error + "; fix the selector"));
         }
+        // Operators read their targets from a comma-separated list, in which a blank name means all namespaces.
+        return malformedName(
+                group,
+                name -> name.isBlank() || name.contains(","),
+                "; fix it, or omit the list to target all namespaces");
+    }
+
+    /** The warning for a name in an otherwise usable spec that no namespace can have. */
+    static Optional<Condition> malformedNameWarning(OperatorGroup group) {
+        return malformedName(
+                group,
+                NAMESPACE_NAME.asMatchPredicate().negate(),
+                " and counts as a missing namespace; fix or remove it");
+    }
+
+    private static Optional<Condition> malformedName(OperatorGroup group, Predicate<String> malformed, String outcome) {
         return group.spec().targetNamespaces().stream()
-                .filter(name -> !NAMESPACE_NAME.matcher(name).matches())
+                .filter(malformed)
                 .findFirst()
-                .map(
-                        name -> Condition.of(
-                                OperatorGroupConditionType.InvalidTargets,
-                                true,
-                                OperatorGroupConditionReason.InvalidTargetNamespace,
-                                "spec.targetNamespaces of " + group.describe() + " contains \"" + name
-                                        + "\", which is not a valid namespace name; fix it, or omit the list to target all namespaces"));
+                .map(name -> Condition.of(
+                        OperatorGroupConditionType.InvalidTargets,
+                        true,
+                        OperatorGroupConditionReason.InvalidTargetNamespace,
+                        "spec.targetNamespaces of " + group.describe() + " contains \"" + name
+                                + "\", which is not a valid namespace name" + outcome));
     }
 
     private static LabelSelector selector(OperatorGroup group) {

@@ -69,6 +69,21 @@ class OperatorGroupStatusCalculatorTest {
     }
 
     @Test
+    void aMalformedNameIsAMissingNamespaceWithAWarning() {
+        OperatorGroup group = group("a", Yaml.object("targetNamespaces: [a, No_Such]"));
+
+        OperatorGroup.Status status = status(group, NOW);
+
+        assertThat(status.namespaces()).containsExactly("No_Such", "a");
+        assertThat(status.conditions())
+                .singleElement()
+                .asString()
+                .contains("InvalidTargetNamespace", "No_Such", "missing namespace");
+        assertThat(OperatorGroupLookupResult.of("a", List.of(Fixtures.settled(group))))
+                .isInstanceOf(OperatorGroupLookupResult.Usable.class);
+    }
+
+    @Test
     void aStatusInAnotherOrderIsLeftAlone() {
         OperatorGroup group =
                 OperatorGroup.of(Fixtures.with(group("a", "a", "b"), "/status", Yaml.object("namespaces: [b, a]")));
