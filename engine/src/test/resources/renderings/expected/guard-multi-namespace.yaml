@@ -107,6 +107,8 @@ metadata:
 spec:
   displayName: ""
   install:
+    spec:
+      deployments: []
     strategy: deployment
   installModes:
   - supported: true
@@ -143,7 +145,7 @@ spec:
     type: MutatingAdmissionWebhook
 status:
   reason: Copied
-  specHash: da30aa251f0e86da
+  specHash: b4b67175258d5fae
 ---
 apiVersion: operators.coreos.com/v1alpha1
 kind: ClusterServiceVersion
@@ -235,7 +237,7 @@ spec:
     type: MutatingAdmissionWebhook
 status:
   reason: Copied
-  specHash: 9aa2e4cc5470809e
+  specHash: 8bec1ac5a283b92c
 ---
 apiVersion: operators.coreos.com/v1alpha1
 kind: ClusterServiceVersion

@@ -107,6 +107,8 @@ metadata:
 spec:
   displayName: ""
   install:
+    spec:
+      deployments: []
     strategy: deployment
   installModes:
   - supported: true
@@ -142,7 +144,7 @@ spec:
     type: MutatingAdmissionWebhook
 status:
   reason: Copied
-  specHash: 92be5f66d23971cd
+  specHash: 4cc5c5c4e9a5f6d1
 ---
 apiVersion: operators.coreos.com/v1alpha1
 kind: ClusterServiceVersion

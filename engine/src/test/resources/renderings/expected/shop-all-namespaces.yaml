@@ -707,6 +707,8 @@ spec:
       version: v2
   displayName: Shop
   install:
+    spec:
+      deployments: []
     strategy: deployment
   installModes:
   - supported: true
@@ -743,7 +745,7 @@ spec:
     webhookPath: /convert
 status:
   reason: Copied
-  specHash: e8561d9fbb15aee9
+  specHash: d55d596f89815052
 ---
 apiVersion: operators.coreos.com/v1alpha1
 kind: ClusterServiceVersion
@@ -822,14 +824,14 @@ spec:
               creationTimestamp: null
               labels:
                 app: shop
-                version: 1
+                version: "1"
             spec:
               containers:
               - env:
                 - name: LEVEL
                   value: info
                 - name: PORT
-                  value: 80
+                  value: "80"
                 - name: LEVEL
                   value: warn
                 image: example.invalid/shop

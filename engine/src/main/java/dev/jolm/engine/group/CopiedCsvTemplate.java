@@ -3,24 +3,33 @@ package dev.jolm.engine.group;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.api.Hashes;
+import dev.jolm.api.InputException;
 import dev.jolm.api.Json;
 import dev.jolm.api.KubeObject;
 import dev.jolm.api.Labels;
 import dev.jolm.api.Resource;
+import dev.jolm.api.Version;
 import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.v0.CsvReason;
+import dev.jolm.engine.render.BundleManifestPreparer;
+import io.fabric8.kubernetes.api.model.Quantity;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
 
 /**
  * The content shared by all copies of a CSV.
  *
  * @param object a copy without namespace or status
- * @param specHash the {@link #hash} of a copy's spec
+ * @param specHash the {@link #specHash(JsonNode)} of a copy's spec
  */
 public record CopiedCsvTemplate(ObjectNode object, ObjectNode status, String specHash, String statusHash) {
     private static final String METADATA_HASH = Labels.JOLM_PREFIX + "copied-metadata";
     private static final int HASH_LENGTH = 16;
+    private static final Set<String> ZERO_VALUES = Set.of("null", "\"\"", "false", "0");
+    private static final Pattern QUANTITY = Pattern.compile("[0-9]{1,20}(?:\\.[0-9]{1,9})?(?:[mkMGT]|[KMGT]i)?");
+    private static final Set<String> QUANTITY_FIELDS = Set.of("limits", "requests", "sizeLimit", "divisor");
 
     /** Only a full copy includes the large fields: icon, description, examples and the install strategy's content. */
     public static CopiedCsvTemplate of(ClusterServiceVersion original, boolean full) {
@@ -42,16 +51,66 @@ public record CopiedCsvTemplate(ObjectNode object, ObjectNode status, String spe
             spec.remove(List.of("icon", "description"));
             spec.putObject("install").put("strategy", original.spec().strategy());
         }
+        spec.set("install", BundleManifestPreparer.withDeploymentList(spec.path("install")));
         ObjectNode status = shallowCopy(original, "status")
                 .put("reason", CsvReason.Copied.name())
                 .put(
                         "message",
                         "the operator runs in namespace " + original.namespace() + " and serves this namespace");
-        return new CopiedCsvTemplate(object.set("spec", spec), status, hash(spec), hash(status));
+        return new CopiedCsvTemplate(object.set("spec", spec), status, specHash(spec), hash(status));
     }
 
     public static String hash(JsonNode part) {
         return Hashes.sha256(Json.canonical(part)).substring(0, HASH_LENGTH);
+    }
+
+    /**
+     * The same for a spec that a Go client has read and written back, so that restoring it cannot start a write loop
+     * with that client.
+     */
+    public static String specHash(JsonNode spec) {
+        ObjectNode meaning = Json.shallowCopy(withoutSpelling(spec, false));
+        // A copy without this list must be repaired, even though the list is empty.
+        meaning.put("listsDeployments", spec.at("/install/spec/deployments").isArray());
+        return hash(meaning.put("version", version(spec.path("version").asText())));
+    }
+
+    /** Go adds some zero values, drops others, and respells resource quantities. */
+    private static JsonNode withoutSpelling(JsonNode value, boolean quantities) {
+        if (value.isArray()) {
+            return Json.array()
+                    .addAll(value.valueStream()
+                            .map(item -> withoutSpelling(item, false))
+                            .toList());
+        }
+        if (!value.isObject()) {
+            return quantities ? quantity(value) : value;
+        }
+        ObjectNode kept = Json.object();
+        value.forEachEntry((field, child) -> {
+            JsonNode plain = withoutSpelling(child, quantities || QUANTITY_FIELDS.contains(field));
+            if (plain.isContainerNode() ? !plain.isEmpty() : !ZERO_VALUES.contains(plain.toString())) {
+                kept.set(field, plain);
+            }
+        });
+        return kept;
+    }
+
+    private static JsonNode quantity(JsonNode value) {
+        return QUANTITY.matcher(value.asText()).matches()
+                ? Json.parse(new Quantity(value.asText())
+                        .getNumericalAmount()
+                        .stripTrailingZeros()
+                        .toPlainString())
+                : value;
+    }
+
+    private static String version(String text) {
+        try {
+            return Version.parseTolerant(text.isEmpty() ? "0" : text).toString();
+        } catch (InputException malformed) {
+            return text;
+        }
     }
 
     /** A new copy, without status. */

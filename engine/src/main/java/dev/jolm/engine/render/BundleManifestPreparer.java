@@ -25,7 +25,21 @@ public final class BundleManifestPreparer {
         if (object.at("/metadata/labels") instanceof ObjectNode labels) {
             labels.remove(Labels.COPIED_FROM);
         }
-        return object.set("spec", Json.tree(shipped.spec()));
+        ObjectNode spec = Json.tree(shipped.spec(), ObjectNode.class);
+        if (spec.has("install")) {
+            spec.set("install", withDeploymentList(spec.path("install")));
+        }
+        // One number in a string field would keep Go clients from reading any list that includes this CSV.
+        Json.items(spec.at("/install/spec/deployments"))
+                .forEach(deployment -> DeploymentShapeValidator.quoteScalars(deployment.path("spec")));
+        return object.set("spec", spec);
+    }
+
+    /** A Go client writes a missing list of Deployments back as null, which the API server rejects. */
+    public static ObjectNode withDeploymentList(JsonNode install) {
+        ObjectNode details = Json.shallowCopy(install.path("spec"));
+        details.putIfAbsent("deployments", Json.array());
+        return Json.shallowCopy(install).set("spec", details);
     }
 
     static BundleObject place(KubeObject shipped, BundleObjectKind kind, ClusterServiceVersion csv) {

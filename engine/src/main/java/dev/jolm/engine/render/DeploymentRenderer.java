@@ -106,10 +106,7 @@ public final class DeploymentRenderer {
                     container.path("ports"),
                     port -> port.path("containerPort").asText()
                             + port.path("protocol").asText("TCP"));
-            PodSpecListEditor.objects(container.path("env")).stream()
-                    .filter(variable -> variable.path("value").isValueNode())
-                    .forEach(variable ->
-                            variable.put("value", variable.path("value").asText()));
+            DeploymentShapeValidator.quoteVariables(container);
         });
     }
 

@@ -45,11 +45,25 @@ public final class DeploymentShapeValidator {
     static ObjectNode spec(CsvSpec.Deployment deployment) {
         ObjectNode spec =
                 deployment.spec() == null ? Json.object() : deployment.spec().deepCopy();
+        quoteScalars(spec);
+        dropNulls(spec);
+        return spec;
+    }
+
+    /** Turns labels, annotations and variables that YAML read as numbers or booleans into strings. */
+    static void quoteScalars(JsonNode spec) {
         // A null label or annotation value means the empty string.
         Stream.of("/selector/matchLabels", "/template/metadata/labels", "/template/metadata/annotations")
                 .forEach(path -> convertToStrings(spec.at(path)));
-        dropNulls(spec);
-        return spec;
+        DeploymentRenderer.allContainers(spec.at(POD)).forEach(DeploymentShapeValidator::quoteVariables);
+    }
+
+    static void quoteVariables(JsonNode container) {
+        PodSpecListEditor.objects(container.path("env")).stream()
+                .filter(variable ->
+                        variable.hasNonNull("value") && variable.path("value").isValueNode())
+                .forEach(
+                        variable -> variable.put("value", variable.path("value").asText()));
     }
 
     private static void convertToStrings(JsonNode node) {

@@ -38,12 +38,28 @@ class CopiedCsvTemplateTest {
         assertThat(copy.finalizers()).isEmpty();
         assertThat(copy.labels()).isEqualTo(Map.of("tier", "web", "olm.copiedFrom", "home"));
         assertThat(copy.annotations()).containsOnlyKeys("olm.operatorNamespace", "jolm.dev/copied-metadata");
-        assertThat(copy.json().get("spec")).isEqualTo(Yaml.object("{displayName: A, install: {strategy: deployment}}"));
+        assertThat(copy.json().get("spec"))
+                .isEqualTo(Yaml.object("{displayName: A, install: {strategy: deployment, spec: {deployments: []}}}"));
         assertThat(slim.status())
                 .isEqualTo(
                         Yaml.object(
                                 "{phase: Succeeded, reason: Copied, message: the operator runs in namespace home and serves this namespace}"));
         assertThat(ORIGINAL.json().at("/spec/install/spec/deployments")).hasSize(1);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            {}                                        | {provider: {}, cleanup: {enabled: false}, version: 0.0.0} | true
+            {version: v1.2, keywords: []}             | {version: 1.2.0}                                  | true
+            {limits: {cpu: 0.5, memory: 1024Mi}}      | {limits: {cpu: 500m, memory: 1Gi}}                | true
+            {limits: {cpu: 0.5}}                      | {limits: {cpu: 5m}}                               | false
+            {installModes: [{supported: true}]}       | {installModes: [{supported: false}]}              | false
+            {install: {spec: {deployments: []}}}      | {install: {}}                                     | false
+            """)
+    void onlyAChangeOfMeaningCountsAsAnEdit(String written, String found, boolean same) {
+        assertThat(CopiedCsvTemplate.specHash(Yaml.object(written))
+                        .equals(CopiedCsvTemplate.specHash(Yaml.object(found))))
+                .isEqualTo(same);
     }
 
     @Test
@@ -73,7 +89,7 @@ class CopiedCsvTemplateTest {
     @Test
     void patchesAFullSpecDownToASlimOne() {
         assertThat(slim.specPatch(ORIGINAL))
-                .isEqualTo(Yaml.object("{description: null, icon: null, install: {spec: null}}"));
+                .isEqualTo(Yaml.object("{description: null, icon: null, install: {spec: {deployments: []}}}"));
     }
 
     @ParameterizedTest

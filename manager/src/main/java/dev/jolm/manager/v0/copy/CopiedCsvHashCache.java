@@ -28,7 +28,7 @@ final class CopiedCsvHashCache {
         static Content of(Resource copy) {
             return new Content(
                     copy.resourceVersion(),
-                    CopiedCsvTemplate.hash(copy.json().path("spec")),
+                    CopiedCsvTemplate.specHash(copy.json().path("spec")),
                     CopiedCsvTemplate.hash(
                             copy.json().get("status") instanceof ObjectNode status ? status : Json.object()));
         }
