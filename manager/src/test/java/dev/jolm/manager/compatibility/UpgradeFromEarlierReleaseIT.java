@@ -15,6 +15,7 @@ import dev.jolm.api.ApiType;
 import dev.jolm.api.BuiltInTypes;
 import dev.jolm.api.Json;
 import dev.jolm.api.KubeObject;
+import dev.jolm.api.Labels;
 import dev.jolm.api.ObjectKey;
 import dev.jolm.api.v0.CatalogSource;
 import dev.jolm.api.v0.ClusterServiceVersion;
@@ -314,6 +315,11 @@ class UpgradeFromEarlierReleaseIT {
     private static String withoutMessages(KubeObject object) {
         ObjectNode kept = object.json().deepCopy();
         kept.withObject("/metadata").remove(List.of("resourceVersion", "managedFields"));
+        if (object.label(Labels.COPIED_FROM).isPresent()) {
+            // Earlier copies lack this list, and get it with one write.
+            kept.withObject("/spec/install/spec").withArrayProperty("deployments");
+            kept.withObject("/metadata").remove("generation");
+        }
         kept.withObject("/status")
                 .retain(
                         "phase",
