@@ -18,6 +18,8 @@ import dev.jolm.cli.local.SandboxCommand;
 import dev.jolm.cli.local.TryCommand;
 import dev.jolm.cli.manager.PodHelperCommand;
 import dev.jolm.cli.manager.RunManagerCommand;
+import dev.jolm.cli.setup.CleanUpCommand;
+import dev.jolm.cli.setup.HandBackCommand;
 import dev.jolm.cli.setup.SetupCommand;
 import dev.jolm.cli.setup.TeardownCommand;
 import dev.jolm.cli.terminal.BuildInfo;
@@ -48,6 +50,8 @@ public final class Jolm {
             SandboxCommand.class,
             SetupCommand.class,
             TeardownCommand.class,
+            CleanUpCommand.class,
+            HandBackCommand.class,
             RunManagerCommand.class,
             SearchCommand.class,
             ShowCommand.class,

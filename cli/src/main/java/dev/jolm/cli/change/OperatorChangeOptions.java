@@ -75,10 +75,7 @@ final class OperatorChangeOptions {
         if (yes) {
             return true;
         }
-        boolean agreed = ConfirmationPrompt.ask(question)
-                .orElseThrow(
-                        () -> new InputException(
-                                "cannot ask for confirmation without a terminal, so nothing was changed; add --yes to proceed, or --dry-run to preview"));
+        boolean agreed = ConfirmationPrompt.require(question);
         if (!agreed) {
             terminal.note("Nothing was changed.");
         }

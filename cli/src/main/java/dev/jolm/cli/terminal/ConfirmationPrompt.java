@@ -1,5 +1,6 @@
 package dev.jolm.cli.terminal;
 
+import dev.jolm.api.InputException;
 import dev.jolm.api.UntrustedTextFormatter;
 import java.io.Console;
 import java.util.Optional;
@@ -7,6 +8,14 @@ import java.util.Optional;
 /** Asks the user a yes/no question on the terminal. */
 public final class ConfirmationPrompt {
     private ConfirmationPrompt() {}
+
+    /** The answer. Throws {@link InputException} if there is no terminal. */
+    public static boolean require(String question) {
+        return ask(question)
+                .orElseThrow(
+                        () -> new InputException(
+                                "cannot ask for confirmation without a terminal, so nothing was changed; add --yes to proceed, or --dry-run to preview"));
+    }
 
     /** The answer; empty if there is no terminal. */
     @SuppressWarnings("SystemConsoleNull")

@@ -21,8 +21,11 @@ import dev.jolm.registry.grpc.GrpcCatalogServer;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -54,6 +57,7 @@ class RecordedStateIT {
             cluster.addControllers();
             whyReadsUpstreamsStatuses();
             Map<String, Object> before = untouchables();
+            Map<String, Object> upstreamsOwn = comparedByUpstream();
             String plan = cluster.get(InstallPlan.TYPE, WAITING_PLAN).uid();
 
             takeOver();
@@ -63,6 +67,7 @@ class RecordedStateIT {
             assertThat(untouchables()).isEqualTo(before);
 
             approve(plan);
+            handBack(upstreamsOwn);
             heals();
             leavesNothingBehind();
             assertThat(pulls).hasValue(0);
@@ -109,6 +114,65 @@ class RecordedStateIT {
                 .singleElement()
                 .matches(plan ->
                         plan.uid().equals(uid) && plan.text("/status/phase").equals(InstallPlanPhase.Complete.name())));
+    }
+
+    /** With upstream's real CRDs, and then over to jolm again. */
+    private void handBack(Map<String, Object> upstreamsOwn) throws IOException {
+        cluster.settle();
+        cluster.stopManager();
+        Map<String, String> rollouts = cluster.rollouts();
+        assertThat(comparedByUpstream().entrySet().containsAll(upstreamsOwn.entrySet()))
+                .isFalse();
+        List<Object> command =
+                new ArrayList<>(List.of("hand-back", "--yes", "-ojson", "-f", cluster.manifests("v0.46.0")));
+        try (Stream<Path> crds = Files.list(Path.of(System.getenv("JOLM_REFERENCE_DATA"), "reference", "crds"))) {
+            crds.forEach(crd -> command.add("-f" + crd));
+        }
+
+        KubeObject mistyped = cluster.write(ClusterServiceVersion.TYPE, "kubectl", """
+                metadata: {name: mistyped, namespace: team}
+                spec:
+                  displayName: Mistyped
+                  install:
+                    strategy: deployment
+                    spec:
+                      deployments:
+                        - name: a
+                          spec:
+                            selector: {}
+                            template:
+                              metadata: {annotations: {scrape: true}}
+                              spec: {containers: [{name: a, env: [{name: A, value: 1}]}]}
+                """);
+        cluster.jolm(command.toArray()).assertRefused("team/mistyped", "/containers/0/env/0/value", "scrape");
+        cluster.kube.delete(ClusterServiceVersion.TYPE, mistyped);
+
+        CommandResult result = cluster.jolm(command.toArray());
+
+        assertThat(result.exit()).as(result.err()).isZero();
+        assertThat(result.json().get("notes")).isEmpty();
+        assertThat(comparedByUpstream()).containsAllEntriesOf(upstreamsOwn);
+        assertThat(cluster.rollouts()).isEqualTo(rollouts);
+
+        cluster.startManager();
+        assertThat(cluster.setup("--take-over", "--yes").exit()).isZero();
+        cluster.settle();
+        assertThat(cluster.rollouts()).isEqualTo(rollouts);
+    }
+
+    /** The other two Deployments' hashes cover certificates, which the recording lacks. */
+    private Map<String, Object> comparedByUpstream() {
+        Map<String, Object> parts = new TreeMap<>();
+        parts.put(
+                "etcd",
+                cluster.get(BuiltInTypes.DEPLOYMENT, "team/etcd-operator").labels());
+        Stream.of(BuiltInTypes.VALIDATING_WEBHOOKS, BuiltInTypes.MUTATING_WEBHOOKS)
+                .flatMap(type -> cluster.kube.list(type, ListOptions.ALL).stream())
+                .forEach(webhook -> parts.put(webhook.describe(), webhook.labels()));
+        cluster.kube
+                .list(ClusterServiceVersion.TYPE, ListOptions.ALL.labelled("!" + Labels.COPIED_FROM))
+                .forEach(csv -> parts.put(csv.describe(), csv.annotations()));
+        return parts;
     }
 
     private void heals() {

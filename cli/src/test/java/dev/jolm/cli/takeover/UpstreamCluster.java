@@ -1,12 +1,16 @@
 package dev.jolm.cli.takeover;
 
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toMap;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.api.ApiType;
 import dev.jolm.api.BuiltInTypes;
 import dev.jolm.api.KubeObject;
+import dev.jolm.api.Labels;
 import dev.jolm.api.ObjectKey;
+import dev.jolm.api.Resource;
 import dev.jolm.api.yaml.Yaml;
 import dev.jolm.cli.CommandResult;
 import dev.jolm.engine.upstream.UpstreamOlmDetector;
@@ -17,6 +21,8 @@ import dev.jolm.manager.ManagerSettings;
 import dev.jolm.registry.oci.RegistrySettings;
 import dev.jolm.sandbox.Sandbox;
 import dev.jolm.sandbox.SandboxOptions;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -41,8 +47,40 @@ final class UpstreamCluster implements AutoCloseable {
     }
 
     void addControllers() {
-        Map.of("olm-operator", "olm", "catalog-operator", "catalog")
-                .forEach((name, program) -> write(BuiltInTypes.DEPLOYMENT, "kubectl", """
+        controllers().forEach(yaml -> write(BuiltInTypes.DEPLOYMENT, "kubectl", yaml));
+    }
+
+    /** A stand-in for the olm.yaml of an upstream release, with these further documents. */
+    Path manifests(String release, String... more) throws IOException {
+        String packageServer = """
+                apiVersion: operators.coreos.com/v1alpha1
+                kind: ClusterServiceVersion
+                metadata: {name: packageserver, namespace: olm, labels: {olm.version: %s}}
+                spec:
+                  displayName: Package Server
+                  install: {strategy: deployment}
+                  apiservicedefinitions:
+                    owned: [{group: packages.operators.coreos.com, version: v1, kind: PackageManifest, name: packagemanifests}]
+                """.formatted(release);
+        return Files.writeString(
+                Files.createTempFile(cache, "olm", ".yaml"),
+                Stream.of(controllers(), Stream.of(packageServer), Stream.of(more))
+                        .flatMap(documents -> documents)
+                        .collect(joining("\n---\n", "---\n", "\n---\n")));
+    }
+
+    /** What a restart would change, for each operator's Deployment. */
+    Map<String, String> rollouts() {
+        return kube.list(BuiltInTypes.DEPLOYMENT, ListOptions.ALL.labelled(Labels.MANAGED)).stream()
+                .collect(toMap(
+                        Resource::describe, found -> found.uid() + found.json().get("spec")));
+    }
+
+    private static Stream<String> controllers() {
+        return Map.of("olm-operator", "olm", "catalog-operator", "catalog").entrySet().stream()
+                .map(controller -> """
+                apiVersion: apps/v1
+                kind: Deployment
                 metadata: {name: NAME, namespace: olm, labels: {app: NAME}}
                 spec:
                   replicas: 1
@@ -50,8 +88,7 @@ final class UpstreamCluster implements AutoCloseable {
                   template:
                     metadata: {labels: {app: NAME}}
                     spec: {containers: [{name: NAME, image: example.invalid/olm, command: [/bin/%s], args: [--namespace, olm]}]}
-                """.replace("NAME", name)
-                        .formatted(program)));
+                """.replace("NAME", controller.getKey()).formatted(controller.getValue()));
     }
 
     KubeObject write(ApiType type, String fieldManager, String yaml) {

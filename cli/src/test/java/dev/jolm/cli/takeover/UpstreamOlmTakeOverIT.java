@@ -1,30 +1,41 @@
 package dev.jolm.cli.takeover;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.api.ApiType;
 import dev.jolm.api.BuiltInTypes;
+import dev.jolm.api.Hashes;
 import dev.jolm.api.Json;
 import dev.jolm.api.KubeObject;
+import dev.jolm.api.Labels;
 import dev.jolm.api.ObjectKey;
 import dev.jolm.api.OwnerReference;
 import dev.jolm.api.Resource;
+import dev.jolm.api.crd.OlmCrds;
 import dev.jolm.api.v0.CatalogSource;
 import dev.jolm.api.v0.ClusterServiceVersion;
+import dev.jolm.api.v0.InstallPlan;
 import dev.jolm.api.v0.OperatorGroup;
 import dev.jolm.api.v0.Subscription;
+import dev.jolm.api.yaml.YamlWriter;
 import dev.jolm.cli.CommandResult;
 import dev.jolm.engine.group.ConditionOverrideAdmissionPolicy;
 import dev.jolm.engine.upstream.UpstreamOlmDetector;
 import dev.jolm.kube.ListOptions;
 import dev.jolm.manager.Manager;
 import dev.jolm.sandbox.PodFault;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
 import org.awaitility.Awaitility;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -44,9 +55,13 @@ class UpstreamOlmTakeOverIT {
 
     private static UpstreamCluster cluster;
     private static Manager manager;
+    private static Path crds;
 
     @BeforeAll
-    static void installUpstream(@TempDir Path cache) {
+    static void installUpstream(@TempDir Path cache) throws IOException {
+        crds = Files.writeString(
+                cache.resolve("crds.yaml"),
+                OlmCrds.all().stream().map(YamlWriter::write).collect(joining("---\n")));
         Awaitility.setDefaultTimeout(Duration.ofSeconds(60));
         cluster = new UpstreamCluster(cache);
         cluster.write(BuiltInTypes.NAMESPACE, "kubectl", "metadata: {name: olm}");
@@ -119,6 +134,7 @@ class UpstreamOlmTakeOverIT {
     void neitherSetupNorTheManagerRunsBesideUpstream() {
         cluster.setup().assertRefused("upstream OLM is running as Deployment olm/", "add --take-over");
         cluster.setup("--take-over", "--print").assertRefused("omit --print");
+        cluster.jolm("clean-up", "--yes").assertRefused("still in use");
 
         assertThat(manager.ready()).isNotDone();
     }
@@ -232,11 +248,7 @@ class UpstreamOlmTakeOverIT {
         CommandResult result = cluster.setup("--take-over", "--yes", "--timeout=2s");
 
         assertThat(result.exit()).isEqualTo(1);
-        assertThat(result.err())
-                .contains(
-                        "timed out waiting",
-                        "jolm teardown",
-                        "kubectl -n olm scale deployment olm-operator --replicas=1");
+        assertThat(result.err()).contains("timed out waiting", "jolm hand-back -f crds.yaml -f olm.yaml");
         assertThat(cluster.upstreamReplicas()).containsExactly(0, 0);
         cluster.setup().assertRefused("add --take-over to finish");
 
@@ -329,6 +341,209 @@ class UpstreamOlmTakeOverIT {
         assertThat(names(Subscription.TYPE)).containsExactly("app");
         assertThat(cluster.kube.get(BuiltInTypes.API_SERVICE, ObjectKey.cluster(UpstreamOlmDetector.PACKAGE_API)))
                 .isEmpty();
+    }
+
+    @Test
+    @Order(10)
+    void aHandBackRefusesWhatItCannotDoSafely() throws IOException {
+        cluster.jolm("clean-up", "--yes").assertRefused("without any OLM");
+        cluster.jolm("hand-back", "-f", cluster.manifests("v0.46.0")).assertRefused("lack the CRD", "-f crds.yaml");
+        KubeObject lease = cluster.write(
+                BuiltInTypes.LEASE,
+                "kubectl",
+                "{metadata: {name: jolm, namespace: olm}, spec: {holderIdentity: laptop, renewTime: '2999-01-01T00:00:00.000000Z'}}");
+        handBack("v0.46.0", "--yes").assertRefused("holds the Lease olm/jolm");
+        cluster.kube.delete(BuiltInTypes.LEASE, lease);
+        cluster.patch(CatalogSource.TYPE, "olm/apps", "spec: {updateStrategy: {}}");
+        handBack("v0.46.0", "--yes", "--force")
+                .assertRefused("CatalogSource olm/apps has an empty spec.updateStrategy");
+        cluster.patch(CatalogSource.TYPE, "olm/apps", "spec: {updateStrategy: null}");
+        manager = cluster.startManager();
+        assertThat(cluster.setup().exit()).isZero();
+        cluster.patch(Subscription.TYPE, "olm/app", """
+                metadata: {annotations: {jolm.dev/version: 1.0.0}}
+                spec: {config: {resources: {limits: {cpu: '0.5'}}}}
+                """);
+        cluster.sandbox.node().hold("olm", "hook", PodFault.UNREADY);
+        cluster.write(ClusterServiceVersion.TYPE, "kubectl", """
+                metadata: {name: hook.v1, namespace: olm}
+                spec:
+                  displayName: Hook
+                  minKubeVersion: '1.25'
+                  installModes: [{type: OwnNamespace, supported: true}]
+                  webhookdefinitions:
+                    - {type: ValidatingAdmissionWebhook, generateName: v.hook.example.com, deploymentName: hook,
+                       sideEffects: None, admissionReviewVersions: [v1]}
+                  install:
+                    strategy: deployment
+                    spec:
+                      deployments:
+                        - name: hook
+                          spec:
+                            selector: {matchLabels: {app: hook}}
+                            template:
+                              metadata: {labels: {app: hook}}
+                              spec:
+                                volumes: [{name: cert, secret: {secretName: from-cert-manager}}]
+                                containers:
+                                  - name: hook
+                                    image: example.invalid/hook
+                                    volumeMounts: [{name: cert, mountPath: /tmp/k8s-webhook-server/serving-certs}]
+                """);
+        cluster.get(BuiltInTypes.DEPLOYMENT, "olm/hook");
+        cluster.settle();
+
+        CommandResult result = handBack("v0.30.0", "--yes");
+
+        assertThat(result.exit()).as(result.err()).isEqualTo(1);
+        assertThat(result.json().get("result").asText()).isEqualTo("Refused");
+        assertThat(Json.texts(result.json().get("risks")))
+                .satisfiesExactly(
+                        risk -> assertThat(risk).contains("upstream 0.30.0 may hash Deployment app differently"),
+                        risk -> assertThat(risk).contains("olm/hook.v1: it is not Succeeded"));
+        assertThat(handBack("v0.30.0", "--force", "--dry-run").exit()).isZero();
+        assertThat(names(BuiltInTypes.DEPLOYMENT)).contains("jolm");
+        assertThat(cluster.upstreamReplicas()).containsExactly(0, 0);
+        assertThat(cluster.get(Subscription.TYPE, "olm/app").text("/spec/installPlanApproval"))
+                .isEmpty();
+    }
+
+    @Test
+    @Order(11)
+    void aHandBackLeavesWhatUpstreamComparesAndRestartsNothing() throws IOException {
+        cluster.sandbox.node().release("olm", "hook");
+        await().until(() -> cluster.get(ClusterServiceVersion.TYPE, "olm/hook.v1")
+                .text("/status/phase")
+                .equals("Succeeded"));
+        cluster.settle();
+        cluster.stopManager();
+        cluster.write(InstallPlan.TYPE, "jolm", """
+                metadata: {name: waiting, namespace: olm, annotations: {jolm.dev/fingerprint: abc}}
+                spec: {approval: Manual, approved: false, clusterServiceVersionNames: [other.v1]}
+                """);
+        Map<String, String> rollouts = cluster.rollouts();
+        Map<String, String> annotations =
+                cluster.get(ClusterServiceVersion.TYPE, "olm/app.v1.0.0").annotations();
+        assertThat(annotations).containsKeys("jolm.dev/bundle", "jolm.dev/subscription-config");
+
+        CommandResult result = handBack("v0.46.0", "--yes");
+
+        assertThat(result.exit()).as(result.err()).isZero();
+        assertThat(Json.texts(result.json().get("notes")))
+                .satisfiesExactly(
+                        note -> assertThat(note).contains("Subscription olm/app makes every upgrade"),
+                        note -> assertThat(note).contains("Deployment olm/hook keeps running", "spec.volumes"));
+        assertThat(cluster.rollouts()).isEqualTo(rollouts);
+        assertThat(cluster.upstreamReplicas()).containsExactly(1, 1);
+        assertThat(names(BuiltInTypes.DEPLOYMENT)).doesNotContain("jolm");
+        assertThat(names(OperatorGroup.TYPE)).containsExactly("olm-operators");
+        assertThat(names(InstallPlan.TYPE)).hasSize(1).doesNotContain("waiting");
+        assertThat(cluster.get(Subscription.TYPE, "olm/app").text("/spec/installPlanApproval"))
+                .isEqualTo("Manual");
+        assertThat(cluster.get(ClusterServiceVersion.TYPE, "olm/hook.v1").text("/spec/minKubeVersion"))
+                .isEqualTo("1.25.0");
+        assertUpstreamsHashes();
+        assertThat(handBack("v0.46.0", "--yes").json().findValuesAsText("action"))
+                .containsOnly("apply");
+
+        manager = cluster.startManager();
+        assertThat(cluster.setup("--take-over", "--yes").exit()).isZero();
+        cluster.settle();
+        assertThat(cluster.get(ClusterServiceVersion.TYPE, "olm/app.v1.0.0").annotations())
+                .isEqualTo(annotations);
+        assertThat(names(BuiltInTypes.CONFIG_MAP)).noneMatch(name -> name.startsWith("jolm-csv-"));
+        assertThat(cluster.rollouts()).isEqualTo(rollouts);
+    }
+
+    private static void assertUpstreamsHashes() {
+        KubeObject csv = cluster.get(ClusterServiceVersion.TYPE, "olm/app.v1.0.0");
+        KubeObject deployment = cluster.get(BuiltInTypes.DEPLOYMENT, "olm/app");
+        assertThat(csv.finalizers()).containsExactly(Labels.CSV_FINALIZER);
+        assertThat(csv.metadata().get("annotations"))
+                .isEqualTo(deployment.json().at("/spec/template/metadata/annotations"));
+        assertThat(deployment.label("olm.deployment-spec-hash")).contains(Hashes.sha224Base62("""
+                {"selector":{"matchLabels":{"app":"app"}},"template":{"metadata":{"labels":{"app":"app"},"annotations":%s},\
+                "spec":{"containers":[{"name":"server","image":"example.invalid/olm",\
+                "env":[{"name":"OPERATOR_CONDITION_NAME","value":"app.v1.0.0"}],"resources":{"limits":{"cpu":"500m"}}}]}},\
+                "strategy":{},"revisionHistoryLimit":1}
+                """.formatted(
+                        Json.canonical(csv.metadata().get("annotations")))));
+        assertThat(cluster.kube
+                        .list(BuiltInTypes.VALIDATING_WEBHOOKS, ListOptions.ALL)
+                        .get(0)
+                        .label("olm.webhook-description-hash"))
+                .contains(Hashes.sha224Base62("""
+                {"generateName":"v.hook.example.com","type":"ValidatingAdmissionWebhook","deploymentName":"hook",\
+                "containerPort":443,"sideEffects":"None","admissionReviewVersions":["v1"]}
+                """));
+    }
+
+    @Test
+    @Order(12)
+    void aCleanUpDeletesOnlyWhatNothingUses() {
+        String account = "olm-operator-serviceaccount";
+        String role = "system:controller:operator-lifecycle-manager";
+        cluster.write(BuiltInTypes.SERVICE_ACCOUNT, "kubectl", "metadata: {name: " + account + ", namespace: olm}");
+        cluster.write(BuiltInTypes.CLUSTER_ROLE, "kubectl", "metadata: {name: '" + role + "'}");
+        cluster.write(BuiltInTypes.CLUSTER_ROLE_BINDING, "kubectl", """
+                metadata: {name: olm-operator-binding-olm}
+                roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: '%s'}
+                subjects: [{kind: ServiceAccount, name: %s, namespace: olm}]
+                """.formatted(role, account));
+        var policies = ApiType.namespaced("networking.k8s.io/v1", "NetworkPolicy", "networkpolicies");
+        String policy = "{metadata: {name: %s, namespace: olm}, spec: {podSelector: {matchLabels: {%s}}}}";
+        cluster.write(policies, "kubectl", policy.formatted("default-deny-all-traffic", ""));
+        Stream.of(
+                        "olm-operator",
+                        "catalog-operator",
+                        "packageserver",
+                        "olm-catalog-grpc-ingress",
+                        "bundle-unpack-egress",
+                        "mine")
+                .forEach(name -> cluster.write(policies, "kubectl", policy.formatted(name, "app: " + name)));
+        cluster.write(
+                BuiltInTypes.SERVICE,
+                "kubectl",
+                "{metadata: {name: metrics, namespace: olm}, spec: {selector: {app: olm-operator}, ports: [{port: 8443}]}}");
+        KubeObject borrower = cluster.write(BuiltInTypes.POD, "kubectl", """
+                metadata: {name: borrower, namespace: olm}
+                spec: {serviceAccountName: %s, containers: [{name: a, image: example.invalid/a}]}
+                """.formatted(account));
+
+        assertThat(cluster.jolm("clean-up", "--dry-run").out())
+                .contains(
+                        "delete Deployment olm/olm-operator",
+                        "keep ServiceAccount olm/" + account + ": Pod olm/borrower uses it");
+        assertThat(cluster.jolm("clean-up").err()).contains("add --yes");
+        assertThat(cluster.upstreamReplicas()).hasSize(2);
+
+        assertThat(cleanUp().get("kept").findValuesAsText("name"))
+                .containsExactly("default-deny-all-traffic", "olm-operator-binding-olm", account, role);
+        assertThat(names(policies)).containsExactly("default-deny-all-traffic", "jolm", "mine");
+        assertThat(names(BuiltInTypes.DEPLOYMENT)).containsExactly("app", "hook", "jolm");
+        assertThat(names(BuiltInTypes.SERVICE)).containsExactly("hook-service", "jolm-packages");
+
+        cluster.kube.delete(BuiltInTypes.POD, borrower);
+        cluster.stopManager();
+        Stream.of("app", "hook")
+                .forEach(name -> cluster.kube.delete(BuiltInTypes.DEPLOYMENT, new ObjectKey("olm", name)));
+        assertThat(cleanUp().get("changes").findValuesAsText("name"))
+                .containsExactly("default-deny-all-traffic", "olm-operator-binding-olm", account, role);
+        assertThat(cleanUp().get("result").asText()).isEqualTo("Unchanged");
+    }
+
+    private static JsonNode cleanUp() {
+        CommandResult result = cluster.jolm("clean-up", "--yes", "-ojson");
+        assertThat(result.exit()).as(result.err()).isZero();
+        return result.json();
+    }
+
+    private static CommandResult handBack(String release, String... flags) throws IOException {
+        Path olm = cluster.manifests(
+                release,
+                "{apiVersion: operators.coreos.com/v1, kind: OperatorGroup, metadata: {name: second, namespace: olm}}");
+        return cluster.jolm(Stream.concat(Stream.of("hand-back", "-ojson", "-f", crds, "-f", olm), Stream.of(flags))
+                .toArray());
     }
 
     private static void assertNothingChanged() {

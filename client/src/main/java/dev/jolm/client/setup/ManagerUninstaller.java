@@ -31,8 +31,14 @@ public final class ManagerUninstaller {
         this.timeout = timeout;
     }
 
-    /** Stops the manager, and deletes the objects that would block requests or be misleading without it. */
+    /** Removes the manager, and lets operators be deleted without any OLM. */
     public void stopManager(String namespace) throws InterruptedException, TimeoutException {
+        removeManager(namespace);
+        new TeardownFinalizerRemover(kube, changes, setupListener).releaseOperators();
+    }
+
+    /** Stops the manager, and deletes the objects that would block requests or be misleading without it. */
+    public void removeManager(String namespace) throws InterruptedException, TimeoutException {
         // First, because an unavailable APIService blocks the deletion of every namespace.
         changes.deleteIfOwn(SetupManifests.packageApi(namespace));
         changes.deleteIfOwn(SetupManifests.deployment(namespace));
@@ -63,7 +69,6 @@ public final class ManagerUninstaller {
                 .stream()
                 .filter(pod -> pod.annotation(Labels.JOLM_PREFIX + "pod-hash").isPresent() && !pod.isDeleting())
                 .forEach(pod -> changes.delete(BuiltInTypes.POD, pod));
-        new TeardownFinalizerRemover(kube, changes, setupListener).releaseOperators();
     }
 
     /** Deletes the manager's ClusterRoleBinding last, because a later run uses it to find jolm's namespace. */

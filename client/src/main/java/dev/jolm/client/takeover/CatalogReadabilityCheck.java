@@ -77,7 +77,7 @@ final class CatalogReadabilityCheck {
         }
     }
 
-    private static boolean isServedBy(CatalogSource source, CatalogSource other) {
+    static boolean isServedBy(CatalogSource source, CatalogSource other) {
         String service = other.name().replace('.', '-') + "." + other.namespace();
         return other.spec().address().isEmpty()
                 && source.spec().address().matches(Pattern.quote(service) + "(\\.svc[^:]*)?:\\d+");

@@ -1,7 +1,5 @@
 package dev.jolm.client.takeover;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.jolm.api.ApiType;
 import dev.jolm.api.BuiltInTypes;
 import dev.jolm.api.InputException;
@@ -39,7 +37,7 @@ public final class UpstreamOlmTakeOver implements OlmTakeOverSteps {
     private final Duration timeout;
     private final Consumer<TakeOverPlan> review;
     private List<KubeObject> stopped = List.of();
-    private boolean removing;
+    private String namespace = "";
 
     /** @param review receives the plan before any write, and throws to cancel the take-over */
     public UpstreamOlmTakeOver(
@@ -57,7 +55,8 @@ public final class UpstreamOlmTakeOver implements OlmTakeOverSteps {
 
     @Override
     public void check(ManagerDeploymentSettings manager) throws InterruptedException {
-        TakeOverPlan takeOverPlan = new TakeOverPlanner(kube, imageClient, setupListener).plan(manager.namespace());
+        namespace = manager.namespace();
+        TakeOverPlan takeOverPlan = new TakeOverPlanner(kube, imageClient, setupListener).plan(namespace);
         review.accept(takeOverPlan);
         if (!takeOverPlan.obstacles().isEmpty()) {
             throw new InputException(
@@ -79,12 +78,12 @@ public final class UpstreamOlmTakeOver implements OlmTakeOverSteps {
             }
         }
         new SetupWaiter(timeout, setupListener).until("upstream OLM to stop", this::stillRunning);
+        SavedCsvAnnotations.restore(kube, namespace);
     }
 
     /** Deletes the package server last, because a later setup uses it to detect an unfinished take-over. */
     @Override
     public void remove() throws InterruptedException, TimeoutException {
-        removing = true;
         UpstreamLeftoverFinder.on(kube).forEach(leftover -> delete(leftover.type(), leftover.object()));
         UpstreamOlmInstallation.on(kube).packageServers().forEach(csv -> delete(ClusterServiceVersion.TYPE, csv));
         new SetupWaiter(timeout, setupListener)
@@ -104,16 +103,10 @@ public final class UpstreamOlmTakeOver implements OlmTakeOverSteps {
         if (stopped.isEmpty()) {
             return Optional.empty();
         }
-        return Optional.of(
-                "Upstream OLM is stopped, and operators keep running. Fix the problem and run this command again, or revert to upstream OLM:\n"
-                        + "    jolm teardown\n"
-                        + "Delete the InstallPlans that are not Complete, and apply upstream's manifests again to restore its roles"
-                        + (removing ? " and its package server" : "") + ". Only then start it:\n"
-                        + stopped.stream()
-                                .map(deployment -> "    kubectl -n " + deployment.namespace() + " scale deployment "
-                                        + deployment.name() + " --replicas=1\n")
-                                .collect(joining())
-                        + "See docs/guides/take-over.md.");
+        return Optional.of("""
+                Upstream OLM is stopped, and operators keep running. Fix the problem and run this command again, or revert to upstream OLM:
+                    jolm hand-back -f crds.yaml -f olm.yaml
+                See docs/guides/take-over.md.""");
     }
 
     /** A terminating pod is not counted in its Deployment's status, but can still write. */

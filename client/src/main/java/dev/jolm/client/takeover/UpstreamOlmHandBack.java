@@ -1,0 +1,122 @@
+package dev.jolm.client.takeover;
+
+import dev.jolm.api.ApiType;
+import dev.jolm.api.BuiltInTypes;
+import dev.jolm.api.InputException;
+import dev.jolm.api.KubeObject;
+import dev.jolm.api.v0.CatalogSource;
+import dev.jolm.api.v0.OlmConfig;
+import dev.jolm.api.v0.OperatorGroup;
+import dev.jolm.client.setup.ExistingJolmInstallation;
+import dev.jolm.client.setup.ManagerUninstaller;
+import dev.jolm.client.setup.SetupProgressListener;
+import dev.jolm.client.setup.SetupWaiter;
+import dev.jolm.engine.csv.CsvComponentHealth;
+import dev.jolm.engine.csv.DeploymentRolloutChecker;
+import dev.jolm.engine.upstream.UpstreamOlmDetector;
+import dev.jolm.kube.KubeClient;
+import dev.jolm.kube.ListOptions;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.TimeoutException;
+
+/** Replaces jolm with upstream OLM while operators keep running. It is safe to interrupt and run again. */
+public final class UpstreamOlmHandBack {
+    /** Administrators edit these, so the ones that exist stay as they are. */
+    private static final List<ApiType> CREATED_ONCE =
+            List.of(BuiltInTypes.NAMESPACE, OlmConfig.TYPE, OperatorGroup.TYPE, CatalogSource.TYPE);
+
+    private final KubeClient kube;
+    private final UpstreamManifests upstream;
+
+    public UpstreamOlmHandBack(KubeClient kube, UpstreamManifests upstream) {
+        this.kube = kube;
+        this.upstream = upstream;
+    }
+
+    /** Writes nothing. Throws {@link InputException} if the cluster cannot be handed back. */
+    public UpstreamChangePlan plan() {
+        String namespace = upstream.namespace();
+        Optional<ExistingJolmInstallation> jolm = ExistingJolmInstallation.on(kube);
+        jolm.ifPresent(found -> {
+            found.requireNoHelm("uninstall");
+            if (!found.choices().namespace().equals(namespace)) {
+                throw new InputException("jolm's global catalog namespace is "
+                        + found.choices().namespace() + ", but upstream's would be " + namespace
+                        + "; pass manifests that install upstream in the same namespace");
+            }
+        });
+        if (jolm.filter(ExistingJolmInstallation::deployed).isEmpty() && ManagerLease.isHeld(kube, namespace)) {
+            throw new InputException("a manager that 'jolm setup' did not deploy holds the Lease " + namespace
+                    + "/jolm, and would undo the changes; stop it, and try again within a minute");
+        }
+        UpstreamChangePlan plan = new HandBackPlanner(kube, upstream).plan();
+        plan.changes().addAll(installation().changes());
+        plan.validate(kube);
+        return plan;
+    }
+
+    /** @param reviewed a risk that it does not list stops the hand-back before any operator's object is changed */
+    public void execute(UpstreamChangePlan reviewed, SetupProgressListener setupListener, Duration timeout)
+            throws InterruptedException, TimeoutException {
+        var uninstaller = new ManagerUninstaller(kube, setupListener, false, timeout);
+        uninstaller.removeManager(upstream.namespace());
+        // The manager may have written since the review.
+        UpstreamChangePlan plan = new HandBackPlanner(kube, upstream).plan();
+        plan.risks().removeAll(reviewed.risks());
+        if (!plan.risks().isEmpty()) {
+            throw new InputException(
+                    "the cluster changed while jolm stopped: " + String.join(". Also: ", plan.risks()));
+        }
+        plan.execute(kube, setupListener);
+        // First, because upstream's roles for users have the same names.
+        uninstaller.removeAccess(upstream.namespace());
+        installation().execute(kube, setupListener);
+        new SetupWaiter(timeout, setupListener)
+                .until(
+                        "upstream OLM",
+                        () -> upstream.controllers().stream()
+                                .flatMap(wanted -> kube.get(BuiltInTypes.DEPLOYMENT, wanted.key()).stream())
+                                .map(DeploymentRolloutChecker::of)
+                                .filter(health -> !health.equals(CsvComponentHealth.GOOD))
+                                .map(CsvComponentHealth::message)
+                                .findFirst());
+    }
+
+    /** The controllers come last, so that they start on a finished cluster. */
+    private UpstreamChangePlan installation() {
+        UpstreamChangePlan plan = UpstreamChangePlan.empty();
+        Map<String, List<ApiType>> served = new HashMap<>();
+        upstream.objects().stream()
+                .sorted(Comparator.comparing(UpstreamOlmDetector::isController))
+                .forEach(object -> {
+                    ApiType type = served.computeIfAbsent(object.gvk().apiVersion(), kube::discover).stream()
+                            .filter(one -> one.matches(object.gvk()))
+                            .findFirst()
+                            .orElseThrow(() -> new InputException("the cluster does not serve the kind of "
+                                    + object.describe() + "; remove it from the files, or install its CRD"));
+                    if (type.namespaced() && object.namespace().isEmpty()) {
+                        throw new InputException(object.describe() + " has no metadata.namespace; add it in the files");
+                    }
+                    if (!isKept(type, object)) {
+                        plan.changes()
+                                .add(UpstreamChangePlan.Change.of(
+                                        "apply", object, "", client -> client.apply(type, object.json())));
+                    }
+                });
+        return plan;
+    }
+
+    /** A second OperatorGroup, under any name, would stop every operator in its namespace. */
+    private boolean isKept(ApiType type, KubeObject object) {
+        if (OperatorGroup.TYPE.matches(object.gvk())) {
+            return !kube.list(type, ListOptions.in(object.namespace())).isEmpty();
+        }
+        return CREATED_ONCE.stream().anyMatch(once -> once.matches(object.gvk()))
+                && kube.get(type, object.key()).isPresent();
+    }
+}
