@@ -17,6 +17,10 @@
       <artifactId>jolm-api</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.jolm</groupId>
+      <artifactId>jolm-net</artifactId>
+    </dependency>
+    <dependency>
       <groupId>io.fabric8</groupId>
       <artifactId>kubernetes-client</artifactId>
       <exclusions>
@@ -27,8 +31,8 @@
       </exclusions>
     </dependency>
     <dependency>
-      <groupId>io.fabric8</groupId>
-      <artifactId>kubernetes-httpclient-jdk</artifactId>
+      <groupId>org.eclipse.jetty</groupId>
+      <artifactId>jetty-client</artifactId>
     </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>

@@ -40,7 +40,7 @@ class ArchitectureTest {
             Map.entry("engine", List.of("api", "catalog")),
             Map.entry("net", List.of("api")),
             Map.entry("registry", List.of("api", "net", "catalog")),
-            Map.entry("kube", List.of("api")),
+            Map.entry("kube", List.of("api", "net")),
             Map.entry("sandbox", List.of("api", "net", "kube")),
             Map.entry("manager", List.of("api", "net", "catalog", "engine", "registry", "kube")),
             Map.entry("client", List.of("api", "catalog", "engine", "registry", "kube")),

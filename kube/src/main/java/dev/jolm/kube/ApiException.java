@@ -1,5 +1,6 @@
 package dev.jolm.kube;
 
+import dev.jolm.api.InputException;
 import java.time.Duration;
 import java.util.Objects;
 
@@ -55,6 +56,11 @@ public final class ApiException extends RuntimeException {
     /** The HTTP status; 0 if there was no response. */
     public int code() {
         return code;
+    }
+
+    /** No credential could be obtained, so nothing was sent. The message includes the remedy. */
+    public boolean isLoginFailure() {
+        return getCause() instanceof InputException;
     }
 
     public boolean isNotFound() {

@@ -1,65 +1,65 @@
 package dev.jolm.kube;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
-import io.fabric8.kubernetes.client.Config;
-import io.fabric8.kubernetes.client.http.AsyncBody;
-import io.fabric8.kubernetes.client.http.HttpClient;
-import io.fabric8.kubernetes.client.http.HttpHeaders;
-import io.fabric8.kubernetes.client.http.HttpRequest;
-import io.fabric8.kubernetes.client.http.HttpResponse;
+import dev.jolm.api.InputException;
+import dev.jolm.kube.auth.Credential;
+import dev.jolm.kube.auth.CredentialCache;
+import dev.jolm.kube.auth.UserCredentials;
+import dev.jolm.kube.config.KubeconfigContext;
+import dev.jolm.kube.http.ConnectionFailures;
+import dev.jolm.kube.http.HttpCall;
+import dev.jolm.kube.http.HttpTransport;
+import dev.jolm.kube.http.RequestTimeout;
+import dev.jolm.kube.http.ResponseBodyStream;
+import dev.jolm.kube.http.ServerEndpoint;
 import java.io.IOException;
-import java.net.ConnectException;
-import java.net.SocketTimeoutException;
-import java.net.http.HttpTimeoutException;
-import java.nio.channels.UnresolvedAddressException;
 import java.time.Duration;
-import java.util.Objects;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Function;
+import javax.net.ssl.SSLException;
 
-/**
- * The connections to one API server. Each request in flight has its own, over HTTP/1.1. With HTTP/2, the JDK's client
- * keeps using a connection that has gone silent, and fails requests beyond the server's limit of concurrent streams.
- */
+/** Sends requests to one API server as one user, and decides when to send them again. */
 final class ApiServerConnection implements AutoCloseable {
     static final String METADATA = "application/json;as=PartialObjectMetadata;g=meta.k8s.io;v=v1";
     static final String METADATA_LIST = "application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1";
 
     private static final Duration RETRY_DELAY = Duration.ofMillis(100);
 
+    /** As in kubectl. */
+    private static final int MAX_REQUESTED_RETRIES = 10;
+
     @SuppressWarnings("ArrayRecordComponent")
-    record Response(int code, HttpHeaders headers, byte[] body) {}
+    record Response(int code, List<String> warnings, Optional<Duration> retryAfter, byte[] body) {}
 
-    /** An HTTP client with its idle connections. */
-    private static final class Pool {
-        final HttpClient client;
-        volatile boolean hasConnected;
-
-        Pool(HttpClient client) {
-            this.client = client;
-        }
-    }
-
-    private final Config config;
+    private final String namespace;
+    private final ServerEndpoint endpoint;
+    private final List<Map.Entry<String, String>> impersonation;
+    private final CredentialCache credentials;
+    private final HttpTransport transport;
     private final Set<ListWatcher> watchers = ConcurrentHashMap.newKeySet();
-    private volatile Pool pool;
     private volatile boolean open = true;
 
-    ApiServerConnection(Config config) {
-        this.config = config;
-        this.pool = newPool();
+    ApiServerConnection(KubeconfigContext context, Map<String, String> environment) {
+        namespace = context.namespace();
+        endpoint = ServerEndpoint.of(context.cluster(), environment);
+        impersonation = ImpersonationHeaders.of(context.user());
+        credentials = UserCredentials.of(context, endpoint.isSecure(), environment);
+        transport = new HttpTransport(endpoint);
     }
 
     String server() {
-        return config.getMasterUrl().replaceFirst("/$", "");
+        return endpoint.url();
     }
 
     String namespace() {
-        return Objects.toString(config.getNamespace(), "default");
+        return namespace;
     }
 
     boolean isOpen() {
@@ -71,54 +71,57 @@ final class ApiServerConnection implements AutoCloseable {
         return watchers;
     }
 
-    HttpRequest.Builder request(String pathAndQuery) {
-        return pool.client.newHttpRequestBuilder().uri(server() + pathAndQuery);
-    }
-
     /**
-     * Tries once more after a transient failure, unless that took long, as with a webhook that hangs. Callers retry
-     * whole operations from current state, so more attempts would only hide the error.
+     * Tries again as often as kubectl if the server says when, as long as that is within the timeout. Otherwise tries
+     * once more after a transient failure, unless that took long, as with a webhook that hangs. Callers retry whole
+     * operations from current state, so more attempts would only hide the error.
      *
      * @param beforeAttempt may throw to prevent an attempt, as when leadership was lost during the delay
      */
-    Response send(HttpRequest.Builder request, RequestTimeout timeout, Runnable beforeAttempt) {
-        beforeAttempt.run();
+    Response send(HttpCall call, RequestTimeout timeout, Runnable beforeAttempt) {
         long startedNanos = System.nanoTime();
-        long quickNanos = timeout.duration().toNanos() / 10;
-        long delayNanos = RETRY_DELAY.toNanos();
-        try {
-            Response response = sendOnce(request, timeout);
-            if ((response.code != 429 && response.code < 500) || System.nanoTime() - startedNanos > quickNanos) {
-                return response;
+        Duration quick = timeout.duration().dividedBy(10);
+        for (int retries = 0; ; retries++) {
+            Duration delay = RETRY_DELAY;
+            try {
+                Response response = sendOnce(call, timeout.remainingSince(startedNanos), beforeAttempt);
+                delay = response.retryAfter.orElse(delay);
+                boolean again = response.retryAfter.isPresent()
+                        ? retries < MAX_REQUESTED_RETRIES
+                                && isWithin(timeout.duration().minus(quick).minus(delay), startedNanos)
+                        : retries == 0 && isWithin(quick, startedNanos);
+                if ((response.code != 429 && response.code < 500) || !again) {
+                    return response;
+                }
+            } catch (ApiException e) {
+                boolean mayPass = e.getCause() instanceof IOException
+                        && open
+                        && !Thread.currentThread().isInterrupted();
+                if (!mayPass || retries > 0 || !isWithin(quick, startedNanos)) {
+                    throw e;
+                }
             }
-            delayNanos = Math.max(delayNanos, retryAfter(response).toNanos());
-        } catch (ApiException e) {
-            if (!open || Thread.currentThread().isInterrupted() || System.nanoTime() - startedNanos > quickNanos) {
-                throw e;
+            try {
+                TimeUnit.MILLISECONDS.sleep(delay.toMillis());
+            } catch (InterruptedException e) {
+                throw interrupted(e);
             }
         }
-        delayNanos = Math.min(delayNanos, 2 * quickNanos);
-        try {
-            TimeUnit.NANOSECONDS.sleep(delayNanos);
-        } catch (InterruptedException e) {
-            throw interrupted(e);
-        }
-        beforeAttempt.run();
-        return sendOnce(request, timeout.minusNanos(quickNanos + delayNanos));
     }
 
-    private static Duration retryAfter(Response response) {
-        String seconds = Objects.toString(response.headers.header("Retry-After"), "");
-        return Duration.ofSeconds(seconds.matches("\\d{1,6}") ? Long.parseLong(seconds) : 0);
+    private static boolean isWithin(Duration limit, long startedNanos) {
+        return System.nanoTime() - startedNanos <= limit.toNanos();
     }
 
-    private Response sendOnce(HttpRequest.Builder request, RequestTimeout timeout) {
-        Pool used = pool;
-        try (var body = ResponseBodyStream.ofRequest(timeout)) {
-            HttpResponse<AsyncBody> response = start(used, request, timeout.duration(), body);
-            return new Response(response.code(), response, body.readAllBytes());
+    private Response sendOnce(HttpCall call, RequestTimeout timeout, Runnable beforeAttempt) {
+        try (ResponseBodyStream response = start(call, timeout, beforeAttempt, ResponseBodyStream::ofRequest)) {
+            Optional<Duration> retryAfter = response.headers("Retry-After").stream()
+                    .filter(seconds -> seconds.matches("\\d{1,6}"))
+                    .map(seconds -> Duration.ofSeconds(Long.parseLong(seconds)))
+                    .findFirst();
+            return new Response(response.code(), response.headers("Warning"), retryAfter, response.readAllBytes());
         } catch (IOException e) {
-            throw failed(used, e);
+            throw failed(e);
         }
     }
 
@@ -127,39 +130,83 @@ final class ApiServerConnection implements AutoCloseable {
      *
      * @param lifetime by when the server must have ended the response
      */
-    WatchEventStream watch(HttpRequest.Builder request, Duration timeout, Duration lifetime) {
-        Pool used = pool;
-        var body = ResponseBodyStream.ofWatch(lifetime);
-        return new WatchEventStream(start(used, request, timeout, body).code(), body, e -> failed(used, e));
+    WatchEventStream watch(HttpCall call, RequestTimeout timeout, Duration lifetime) {
+        return new WatchEventStream(
+                start(call, timeout, () -> {}, left -> ResponseBodyStream.ofWatch(left, lifetime)), this::failed);
     }
 
-    private HttpResponse<AsyncBody> start(
-            Pool used, HttpRequest.Builder request, Duration timeout, ResponseBodyStream body) {
-        if (!open) {
-            throw new ApiException(0, "the connection is closed");
+    /** After a 401, renews the credential, and tries once more if that gave another one. */
+    private ResponseBodyStream start(
+            HttpCall call,
+            RequestTimeout timeout,
+            Runnable beforeAttempt,
+            Function<RequestTimeout, ResponseBodyStream> newResponse) {
+        long startedNanos = System.nanoTime();
+        Credential credential = credential(timeout);
+        for (boolean isFirst = true; ; isFirst = false) {
+            // Only now, since a plugin may have taken any time.
+            beforeAttempt.run();
+            ResponseBodyStream response = newResponse.apply(timeout.remainingSince(startedNanos));
+            transmit(call, credential, response);
+            if (response.code() != 401 || !isFirst) {
+                return response;
+            }
+            Credential rejected = credential;
+            credentials.reject(rejected);
+            try {
+                credential = credential(timeout.remainingSince(startedNanos));
+            } catch (ApiException e) {
+                response.close();
+                throw e;
+            }
+            if (credential.provesTheSameAs(rejected)) {
+                return response;
+            }
+            response.close();
         }
-        var answer = used.client.consumeBytes(
-                request.timeout(timeout.toMillis(), TimeUnit.MILLISECONDS).build(), body);
+    }
+
+    private Credential credential(RequestTimeout timeout) {
         try {
-            HttpResponse<AsyncBody> response = answer.get(body.nanosUntilDeadline(), TimeUnit.NANOSECONDS);
-            used.hasConnected = true;
-            body.open(response.body());
-            return response;
-        } catch (ExecutionException e) {
-            throw failed(used, e);
+            if (open) {
+                return credentials.get(timeout);
+            }
+        } catch (InputException e) {
+            throw cannotLogIn(e);
         } catch (TimeoutException e) {
-            cancel(answer);
-            throw failed(used, e);
+            throw new ApiException("timed out waiting for the credentials for " + server(), e);
         } catch (InterruptedException e) {
-            cancel(answer);
             throw interrupted(e);
+        } catch (CancellationException closedMeanwhile) {
+            // Reported below.
+        }
+        throw new ApiException(0, "the connection is closed");
+    }
+
+    private void transmit(HttpCall call, Credential credential, ResponseBodyStream response) {
+        boolean impersonates =
+                call.headers().stream().anyMatch(header -> header.getKey().equals(ImpersonationHeaders.USER));
+        HttpCall sent = impersonates ? call : call.with(impersonation);
+        if (!credential.authorization().isEmpty()) {
+            sent = sent.with("Authorization", credential.authorization());
+        }
+        try {
+            transport.send(sent, credential.certificate(), response);
+        } catch (IOException e) {
+            if (e.getCause() instanceof SSLException && credential.certificate().isPresent()) {
+                // A gateway may reject an old certificate in the handshake, instead of with a 401.
+                credentials.reject(credential);
+                if (!credential.certificate().get().hasMatchingKey()) {
+                    throw cannotLogIn(new InputException(
+                            "the private key does not match the client certificate", "log in again"));
+                }
+            }
+            throw failed(e);
         }
     }
 
-    private static void cancel(CompletableFuture<HttpResponse<AsyncBody>> answer) {
-        if (!answer.cancel(true) && !answer.isCompletedExceptionally()) {
-            answer.join().body().cancel();
-        }
+    private ApiException cannotLogIn(InputException cause) {
+        return new ApiException("cannot log in to " + server() + ": " + cause.getMessage(), cause);
     }
 
     private static ApiException interrupted(InterruptedException e) {
@@ -167,54 +214,24 @@ final class ApiServerConnection implements AutoCloseable {
         return new ApiException("interrupted while waiting for the API server", e);
     }
 
-    private ApiException failed(Pool used, Exception failure) {
+    private ApiException failed(IOException failure) {
         if (Thread.currentThread().isInterrupted()) {
             return new ApiException("interrupted while waiting for the API server", failure);
         }
         if (failure instanceof JsonProcessingException) {
             return new ApiException("the watch stream was interrupted", failure);
         }
-        String cause = "no response";
-        for (Throwable next = failure; next != null; next = next.getCause()) {
-            if (next instanceof OutOfMemoryError error) {
-                throw error;
-            } else if (next instanceof HttpTimeoutException
-                    || next instanceof SocketTimeoutException
-                    || next instanceof TimeoutException) {
-                abandon(used);
-                cause = "timed out";
-                break;
-            } else if (next instanceof UnresolvedAddressException) {
-                cause = "unknown host";
-            } else if (next.getMessage() != null) {
-                cause = next.getMessage();
-            } else if (next instanceof ConnectException) {
-                cause = "connection refused";
-            }
-        }
-        return new ApiException("cannot reach the API server at " + server() + ": " + cause, failure);
-    }
-
-    /**
-     * When one connection is dead, the idle ones may be too. The old client is not closed, so that its requests can
-     * finish; the JDK frees it after that.
-     */
-    private synchronized void abandon(Pool suspect) {
-        if (open && suspect.equals(pool) && suspect.hasConnected) {
-            pool = newPool();
-        }
-    }
-
-    private Pool newPool() {
-        HttpClient.Builder builder =
-                new HttpClientFactory(config).newBuilder(config).preferHttp11();
-        ImpersonationInterceptor.of(config).ifPresent(as -> builder.addOrReplaceInterceptor("as", as));
-        return new Pool(builder.build());
+        String route =
+                endpoint.proxy().map(proxy -> " through the proxy " + proxy).orElse("");
+        return new ApiException(
+                "cannot reach the API server at " + server() + route + ": " + ConnectionFailures.describe(failure),
+                failure);
     }
 
     @Override
-    public synchronized void close() {
+    public void close() {
         open = false;
-        pool.client.close();
+        credentials.close();
+        transport.close();
     }
 }

@@ -13,6 +13,9 @@ import dev.jolm.api.Json;
 import dev.jolm.api.KubeObject;
 import dev.jolm.api.ObjectKey;
 import dev.jolm.api.Resource;
+import dev.jolm.kube.config.ClientEnvironment;
+import dev.jolm.kube.config.KubeconfigLoader;
+import dev.jolm.kube.http.RequestTimeout;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -45,17 +48,22 @@ public final class KubeClient implements AutoCloseable {
 
     /** Without a file, searches the same locations as kubectl, then uses in-cluster credentials. */
     public static KubeClient connect(@Nullable Path kubeconfig, @Nullable String context) {
-        return new KubeClient(new RestClient(new ApiServerConnection(KubeconfigLoader.load(kubeconfig, context))));
+        return connect(kubeconfig, context, ClientEnvironment.system());
+    }
+
+    static KubeClient connect(@Nullable Path kubeconfig, @Nullable String context, ClientEnvironment environment) {
+        return new KubeClient(new RestClient(new ApiServerConnection(
+                KubeconfigLoader.load(kubeconfig, context, environment), environment.variables())));
     }
 
     /** The same connection, impersonating a ServiceAccount. */
     public KubeClient as(ObjectKey serviceAccount) {
-        return new KubeClient(rest.as(ImpersonationInterceptor.headers(serviceAccount)));
+        return new KubeClient(rest.as(ImpersonationHeaders.of(serviceAccount)));
     }
 
     /** As above, with a user attribute that lets admission distinguish these requests from the ServiceAccount's own. */
     public KubeClient as(ObjectKey serviceAccount, String attribute) {
-        return new KubeClient(rest.as(ImpersonationInterceptor.headers(serviceAccount, attribute)));
+        return new KubeClient(rest.as(ImpersonationHeaders.of(serviceAccount, attribute)));
     }
 
     /** The same connection, with writes sent as server-side dry runs. */

@@ -6,9 +6,10 @@ import dev.jolm.api.ApiType;
 import dev.jolm.api.Json;
 import dev.jolm.api.KubeObject;
 import dev.jolm.api.ObjectKey;
-import io.fabric8.kubernetes.client.http.HttpRequest;
-import io.fabric8.kubernetes.client.http.HttpResponse;
+import dev.jolm.kube.http.HttpCall;
+import dev.jolm.kube.http.RequestTimeout;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
@@ -20,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 /** Sends requests on a connection, with the options of one {@link KubeClient}, and turns each failure into an {@link ApiException}. */
 record RestClient(
         ApiServerConnection connection,
-        Map<String, String> impersonated,
+        List<Map.Entry<String, String>> impersonated,
         boolean dryRun,
         boolean metadataReplies,
         Consumer<String> warnings,
@@ -35,10 +36,17 @@ record RestClient(
     private static final Pattern REVIEW = Pattern.compile("/apis/(authentication|authorization)\\.k8s\\.io/");
 
     RestClient(ApiServerConnection connection) {
-        this(connection, Map.of(), false, false, warning -> {}, () -> true, new RequestTimeout(DEFAULT_TIMEOUT, false));
+        this(
+                connection,
+                List.of(),
+                false,
+                false,
+                warning -> {},
+                () -> true,
+                new RequestTimeout(DEFAULT_TIMEOUT, false));
     }
 
-    RestClient as(Map<String, String> headers) {
+    RestClient as(List<Map.Entry<String, String>> headers) {
         return new RestClient(connection, headers, dryRun, metadataReplies, warnings, mayWrite, timeout);
     }
 
@@ -69,7 +77,7 @@ record RestClient(
         String next = "";
         do {
             ObjectNode page = send(
-                    connection.request(query + (next.isEmpty() ? "" : "&continue=" + ApiPaths.encode(next))),
+                    HttpCall.get(query + (next.isEmpty() ? "" : "&continue=" + ApiPaths.encode(next))),
                     listOptions.metadataOnly() ? ApiServerConnection.METADATA_LIST : JSON);
             page.path("items").forEach(item -> action.accept(typed(type, (ObjectNode) item)));
             metadata = page.path("metadata");
@@ -91,7 +99,7 @@ record RestClient(
     }
 
     private String listVersion(String path) {
-        return send(connection.request(path), ApiServerConnection.METADATA_LIST + ", " + JSON)
+        return send(HttpCall.get(path), ApiServerConnection.METADATA_LIST + ", " + JSON)
                 .at("/metadata/resourceVersion")
                 .asText();
     }
@@ -101,10 +109,10 @@ record RestClient(
         String path = ApiPaths.of(type, listOptions) + "watch=true&allowWatchBookmarks=true&resourceVersion="
                 + ApiPaths.encode(version) + "&timeoutSeconds=" + duration.toSeconds();
         WatchEventStream events = connection.watch(
-                addressed(connection.request(path), listOptions.metadataOnly() ? ApiServerConnection.METADATA : JSON),
-                timeout.duration(),
+                addressed(HttpCall.get(path), listOptions.metadataOnly() ? ApiServerConnection.METADATA : JSON),
+                timeout,
                 duration.plus(grace));
-        if (!HttpResponse.isSuccessful(events.code())) {
+        if (!isSuccessful(events.code())) {
             try (events) {
                 throw toException(events.code(), events.status());
             }
@@ -126,10 +134,8 @@ record RestClient(
         // The server reads the body, but audit logs show only the URL.
         String path = ApiPaths.of(type, key) + (dryRun ? "?dryRun=All" : "");
         try {
-            return Optional.of(new KubeObject(send(
-                    connection.request(path).method("DELETE", JSON, options.toString()),
-                    JSON,
-                    () -> checkWriteFence(path))));
+            return Optional.of(new KubeObject(
+                    send(HttpCall.of("DELETE", path, JSON, options.toString()), JSON, () -> checkWriteFence(path))));
         } catch (ApiException e) {
             boolean replaced = e.isConflict() && e.getMessage().contains("precondition");
             if (e.isNotFound() || replaced) {
@@ -151,16 +157,16 @@ record RestClient(
     }
 
     ObjectNode read(String path) {
-        return send(connection.request(path), JSON);
+        return send(HttpCall.get(path), JSON);
     }
 
     byte[] download(String path, String accept) {
-        return exchange(connection.request(path), accept, () -> {});
+        return exchange(HttpCall.get(path), accept, () -> {});
     }
 
     /** For subresources that store nothing, so the write fence does not apply. */
     ObjectNode post(String path, JsonNode body) {
-        return send(connection.request(path).method("POST", JSON, body.toString()), JSON);
+        return send(HttpCall.of("POST", path, JSON, body.toString()), JSON);
     }
 
     KubeObject write(
@@ -173,7 +179,7 @@ record RestClient(
             JsonNode body) {
         Runnable fence = () -> checkWriteFence(path);
         String query = "?fieldManager=" + ApiPaths.encode(fieldManager) + options + (dryRun ? "&dryRun=All" : "");
-        HttpRequest.Builder request = connection.request(path + query).method(method, contentType, body.toString());
+        HttpCall request = HttpCall.of(method, path + query, contentType, body.toString());
         return metadataReplies
                 ? typed(type, send(request, ApiServerConnection.METADATA + ", " + JSON, fence))
                 : new KubeObject(send(request, JSON, fence));
@@ -185,11 +191,11 @@ record RestClient(
         }
     }
 
-    private ObjectNode send(HttpRequest.Builder request, String accept) {
+    private ObjectNode send(HttpCall request, String accept) {
         return send(request, accept, () -> {});
     }
 
-    private ObjectNode send(HttpRequest.Builder request, String accept, Runnable beforeAttempt) {
+    private ObjectNode send(HttpCall request, String accept, Runnable beforeAttempt) {
         ObjectNode body = ResponseParser.object(exchange(request, accept, beforeAttempt));
         if (body == null) {
             throw new ApiException(502, connection.server() + " returned a response that is not a Kubernetes object");
@@ -197,21 +203,23 @@ record RestClient(
         return body;
     }
 
-    private HttpRequest.Builder addressed(HttpRequest.Builder request, String accept) {
-        request.setHeader("Accept", accept);
-        impersonated.forEach(request::setHeader);
-        return request;
+    private HttpCall addressed(HttpCall request, String accept) {
+        return request.with("Accept", accept).with(impersonated);
     }
 
-    private byte[] exchange(HttpRequest.Builder request, String accept, Runnable beforeAttempt) {
+    private static boolean isSuccessful(int code) {
+        return code / 100 == 2;
+    }
+
+    private byte[] exchange(HttpCall request, String accept, Runnable beforeAttempt) {
         ApiServerConnection.Response response = connection.send(addressed(request, accept), timeout, beforeAttempt);
-        for (String header : response.headers().headers("Warning")) {
+        for (String header : response.warnings()) {
             Matcher warning = WARNING.matcher(header);
             if (warning.matches()) {
                 warnings.accept(warning.group(1).replace("\\\"", "\""));
             }
         }
-        if (HttpResponse.isSuccessful(response.code())) {
+        if (isSuccessful(response.code())) {
             return response.body();
         }
         throw toException(response.code(), ResponseParser.object(response.body()));

@@ -2,26 +2,25 @@ package dev.jolm.kube;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.jolm.kube.http.ResponseBodyStream;
 import java.io.IOException;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The JSON values in a watch response. */
 final class WatchEventStream implements AutoCloseable {
-    private final int code;
     private final ResponseBodyStream body;
     private final Function<IOException, ApiException> onFailure;
     private @Nullable JsonParser parser;
 
-    WatchEventStream(int code, ResponseBodyStream body, Function<IOException, ApiException> onFailure) {
-        this.code = code;
+    WatchEventStream(ResponseBodyStream body, Function<IOException, ApiException> onFailure) {
         this.body = body;
         this.onFailure = onFailure;
     }
 
     /** The HTTP status. */
     int code() {
-        return code;
+        return body.code();
     }
 
     /** Waits for the next value; null after the last. */

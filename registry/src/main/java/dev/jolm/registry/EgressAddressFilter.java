@@ -1,6 +1,7 @@
 package dev.jolm.registry;
 
 import com.google.common.net.InetAddresses;
+import dev.jolm.net.proxy.IpLiterals;
 import java.net.InetAddress;
 import java.util.Optional;
 import java.util.Set;
@@ -15,13 +16,11 @@ public final class EgressAddressFilter {
 
     /** Parses an IP literal, with or without brackets; empty for a host name. */
     public static Optional<InetAddress> literal(String host) {
-        String bare = host.replaceAll("^\\[|]$", "").replaceFirst("%.*", "");
-        return InetAddresses.isInetAddress(bare) ? Optional.of(InetAddresses.forString(bare)) : Optional.empty();
+        return IpLiterals.parse(host);
     }
 
     public static boolean isLoopback(String host) {
-        return host.equalsIgnoreCase("localhost")
-                || literal(host).filter(InetAddress::isLoopbackAddress).isPresent();
+        return host.equalsIgnoreCase("localhost") || IpLiterals.isLoopback(host);
     }
 
     /** A connection to the wildcard address goes to loopback. */

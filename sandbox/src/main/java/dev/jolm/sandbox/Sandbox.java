@@ -6,6 +6,7 @@ import dev.jolm.api.InputException;
 import dev.jolm.api.ObjectKey;
 import dev.jolm.api.crd.OlmCrds;
 import dev.jolm.kube.KubeClient;
+import dev.jolm.net.tls.CertificateKeyPair;
 import dev.jolm.sandbox.binaries.ControlPlaneBinaries;
 import dev.jolm.sandbox.process.JvmExitWatchdog;
 import java.nio.file.Path;
@@ -30,6 +31,7 @@ public final class Sandbox implements AutoCloseable {
     private final KubeClient kube;
     private final SimulatedNode node;
     private final String adminKubeconfig;
+    private final CertificateKeyPair authority;
 
     /**
      * Returns once everything is ready.
@@ -68,6 +70,7 @@ public final class Sandbox implements AutoCloseable {
         options.progress().accept("Starting etcd and kube-apiserver");
         plane.startEtcd();
         var credentials = new SandboxCredentials();
+        authority = credentials.authority();
         CompletableFuture<List<ObjectNode>> crds =
                 CompletableFuture.supplyAsync(() -> options.crds() ? OlmCrds.all() : List.of());
         ApiServerStartupProbe api = plane.startApiServer(
@@ -128,6 +131,11 @@ public final class Sandbox implements AutoCloseable {
     /** The same permissions under another user name, whose requests {@link #audit()} records. */
     public Path managerKubeconfig() {
         return sandboxDirectory.managerKubeconfig();
+    }
+
+    /** The API server's certificate, which is also the CA of client certificates. */
+    public CertificateKeyPair authority() {
+        return authority;
     }
 
     /** An administrator's client, which the sandbox closes. */

@@ -43,6 +43,7 @@ final class SandboxCredentials {
         return List.of(
                 "--tls-cert-file=" + sandboxDirectory.write("server.crt", server.certificatePem()),
                 "--tls-private-key-file=" + sandboxDirectory.write("server.key", server.keyPem()),
+                "--client-ca-file=" + sandboxDirectory.write("client-ca.crt", server.certificatePem()),
                 "--token-auth-file=" + sandboxDirectory.write("tokens.csv", users),
                 "--service-account-issuer=" + CONTEXT,
                 "--service-account-key-file=" + sandboxDirectory.write("accounts.crt", accounts.certificatePem()),
@@ -59,6 +60,10 @@ final class SandboxCredentials {
     /** For clients that trust this sandbox's API server alone. */
     SSLContext clientTls() {
         return TlsContextFactory.trusting(server.chain());
+    }
+
+    CertificateKeyPair authority() {
+        return server;
     }
 
     String token(String user) {

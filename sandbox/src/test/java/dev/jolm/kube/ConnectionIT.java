@@ -140,6 +140,27 @@ class ConnectionIT {
     }
 
     @Test
+    void aRetryWaitsAsLongAsTheServerAsksButNotBeyondTheDeadline() throws Exception {
+        List<Long> arrivals = new CopyOnWriteArrayList<>();
+        try (var proxy = new ApiServerTestProxy(
+                        sandbox.kubeconfig(),
+                        (call, way) -> {
+                            arrivals.add(System.nanoTime());
+                            return ApiServerTestProxy.Reply.failure(429, "TooManyRequests")
+                                    .with("Retry-After", arrivals.size() == 1 ? "1" : "30");
+                        },
+                        () -> {});
+                KubeClient proxied = KubeClient.connect(proxy.writeKubeconfig(folder))) {
+            assertThatThrownBy(proxied.withTotalTimeout(Duration.ofSeconds(30))::version)
+                    .hasMessage("injected TooManyRequests");
+
+            assertThat(arrivals).hasSize(2);
+            assertThat(Duration.ofNanos(arrivals.get(1) - arrivals.get(0)))
+                    .isGreaterThanOrEqualTo(Duration.ofSeconds(1));
+        }
+    }
+
+    @Test
     void aWriteIsNotRetriedOnceLeadershipIsLost() throws Exception {
         var leading = new AtomicBoolean();
         var calls = new AtomicInteger();

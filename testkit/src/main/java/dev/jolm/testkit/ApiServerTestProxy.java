@@ -36,6 +36,7 @@ import javax.net.ssl.SSLContext;
 
 /**
  * A plain HTTP proxy on loopback that is one manager's only route to the API server. Closing it cuts that manager off.
+ * Like {@code kubectl proxy}, it adds the credentials itself.
  */
 public final class ApiServerTestProxy implements AutoCloseable {
     /** Intercepts every request except watches. An exception closes the connection. */
@@ -49,7 +50,15 @@ public final class ApiServerTestProxy implements AutoCloseable {
         }
     }
 
-    public record Reply(int code, String body) {
+    public record Reply(int code, String body, String moreHeaders) {
+        public Reply(int code, String body) {
+            this(code, body, "");
+        }
+
+        public Reply with(String header, String value) {
+            return new Reply(code, body, moreHeaders + header + ": " + value + "\r\n");
+        }
+
         public static Reply failure(int code, String reason) {
             return new Reply(
                     code,
@@ -71,6 +80,7 @@ public final class ApiServerTestProxy implements AutoCloseable {
     private final Set<String> expired = ConcurrentHashMap.newKeySet();
     private final Path kubeconfig;
     private final URI server;
+    private final String authorization;
     private final SSLContext tls;
     private final HttpClient client;
     private final Interceptor interceptor;
@@ -79,7 +89,9 @@ public final class ApiServerTestProxy implements AutoCloseable {
     /** @param onExpiry runs before a watch is answered with 410 */
     public ApiServerTestProxy(Path kubeconfig, Interceptor interceptor, Runnable onExpiry)
             throws IOException, GeneralSecurityException {
-        JsonNode cluster = Yaml.read(kubeconfig).get(0).json().at("/clusters/0/cluster");
+        JsonNode config = Yaml.read(kubeconfig).get(0).json();
+        this.authorization = "Bearer " + config.at("/users/0/user/token").asText();
+        JsonNode cluster = config.at("/clusters/0/cluster");
         this.kubeconfig = kubeconfig;
         this.server = URI.create(cluster.path("server").asText());
         this.tls = TlsContextFactory.trusting(Pem.certificates(new String(
@@ -143,6 +155,9 @@ public final class ApiServerTestProxy implements AutoCloseable {
             var in = new BufferedInputStream(near.getInputStream());
             while (true) {
                 Call call = read(in);
+                if (call.headers.put("Authorization", authorization) != null) {
+                    throw new IOException("a client sent its credentials in the clear");
+                }
                 if (call.target.contains("watch=true")) {
                     return tunnel(call, near, in);
                 }
@@ -181,7 +196,7 @@ public final class ApiServerTestProxy implements AutoCloseable {
 
     private static void write(Socket near, Reply reply) throws IOException {
         String head = "HTTP/1.1 " + reply.code + " -\r\nContent-Type: application/json\r\nContent-Length: "
-                + reply.body.getBytes(UTF_8).length + "\r\n\r\n";
+                + reply.body.getBytes(UTF_8).length + "\r\n" + reply.moreHeaders + "\r\n";
         near.getOutputStream().write((head + reply.body).getBytes(UTF_8));
     }
 

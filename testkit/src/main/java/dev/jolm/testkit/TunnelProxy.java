@@ -12,10 +12,12 @@ import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import javax.net.ServerSocketFactory;
 
 /** An HTTP CONNECT and SOCKS5 proxy on loopback that connects every tunnel to one loopback port. */
 public final class TunnelProxy implements AutoCloseable {
     private static final int SOCKS_5 = 5;
+    private static final byte SOCKS_PASSWORD = 2;
 
     private final ServerSocket listener;
     private final int targetPort;
@@ -25,8 +27,13 @@ public final class TunnelProxy implements AutoCloseable {
     private volatile boolean refusing;
 
     public TunnelProxy(int targetPort) throws IOException {
+        this(targetPort, ServerSocketFactory.getDefault());
+    }
+
+    /** For a proxy that is itself reached over TLS. */
+    public TunnelProxy(int targetPort, ServerSocketFactory listeners) throws IOException {
         this.targetPort = targetPort;
-        this.listener = new ServerSocket(0, 50, InetAddress.getLoopbackAddress());
+        this.listener = listeners.createServerSocket(0, 50, InetAddress.getLoopbackAddress());
         inBackground(() -> {
             while (true) {
                 Socket client = listener.accept();
@@ -45,7 +52,7 @@ public final class TunnelProxy implements AutoCloseable {
         refusing = true;
     }
 
-    /** Each CONNECT with its headers, or {@code SOCKS HOST:PORT}. */
+    /** Each CONNECT with its headers, or {@code SOCKS [USER:PASSWORD@]HOST:PORT}. */
     public List<String> requests() {
         return requests;
     }
@@ -85,13 +92,23 @@ public final class TunnelProxy implements AutoCloseable {
                 .getBytes(UTF_8));
     }
 
-    /** Without a password, and for a target that is given by name. */
+    /** For a target that is given by name. It asks for a password if the client offers one. */
     private void acceptSocks(DataInputStream in, OutputStream out) throws IOException {
-        in.skipNBytes(in.readUnsignedByte());
-        out.write(new byte[] {SOCKS_5, 0});
+        boolean hasPassword = socksText(in).indexOf(SOCKS_PASSWORD) >= 0;
+        out.write(new byte[] {SOCKS_5, hasPassword ? SOCKS_PASSWORD : 0});
+        String account = "";
+        if (hasPassword) {
+            in.skipNBytes(1);
+            account = socksText(in) + ":" + socksText(in) + "@";
+            out.write(new byte[] {1, 0});
+        }
         in.skipNBytes(4);
-        requests.add("SOCKS " + new String(in.readNBytes(in.readUnsignedByte()), UTF_8) + ":" + in.readUnsignedShort());
+        requests.add("SOCKS " + account + socksText(in) + ":" + in.readUnsignedShort());
         out.write(new byte[] {SOCKS_5, 0, 0, 1, 0, 0, 0, 0, 0, 0});
+    }
+
+    private static String socksText(DataInputStream in) throws IOException {
+        return new String(in.readNBytes(in.readUnsignedByte()), UTF_8);
     }
 
     private void inBackground(Work work) {

@@ -51,6 +51,9 @@ public final class KubeconfigOptions {
     }
 
     private static String explain(String server, ApiException failure) {
+        if (failure.isLoginFailure()) {
+            return failure.getMessage();
+        }
         if (failure.code() == 401 || failure.isForbidden()) {
             return "the cluster at " + server + " rejected your credentials (" + failure.getMessage()
                     + "); log in again, or choose another --kubeconfig or --context";

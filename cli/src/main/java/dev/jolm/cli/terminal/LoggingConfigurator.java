@@ -20,8 +20,7 @@ import org.slf4j.LoggerFactory;
 /** Sets up Logback, which finds this class as a service. Nothing is logged until a command asks for it. */
 public final class LoggingConfigurator extends ContextAwareBase implements Configurator {
     /** These loggers warn about problems that jolm reports itself. */
-    private static final List<String> NOISY =
-            List.of("io.fabric8.kubernetes.client.Config", "io.fabric8.kubernetes.client.extended.leaderelection");
+    private static final List<String> NOISY = List.of("io.fabric8.kubernetes.client.extended.leaderelection");
 
     private static volatile boolean debugging;
 

@@ -56,8 +56,7 @@ public record ServingCertificate(Map<String, String> data, Instant validFrom, In
         if (!parse(
                 data,
                 KEY,
-                text -> new CertificateKeyPair(CertificateKeyPair.parseKey(text), List.of(leaf))
-                        .keyMatchesCertificate())) {
+                text -> new CertificateKeyPair(Pem.privateKey(text, leaf), List.of(leaf)).keyMatchesCertificate())) {
             throw new InputException(KEY + " does not match " + CERTIFICATE);
         }
         return new ServingCertificate(
@@ -75,8 +74,8 @@ public record ServingCertificate(Map<String, String> data, Instant validFrom, In
 
     /** The key and the certificate, for a server in this process. */
     public CertificateKeyPair certifiedKey() {
-        return new CertificateKeyPair(
-                parse(data, KEY, CertificateKeyPair::parseKey), parse(data, CERTIFICATE, Pem::certificates));
+        List<X509Certificate> chain = parse(data, CERTIFICATE, Pem::certificates);
+        return new CertificateKeyPair(parse(data, KEY, text -> Pem.privateKey(text, chain.get(0))), chain);
     }
 
     public String caHash() {

@@ -1,7 +1,6 @@
 package dev.jolm.net.tls;
 
 import java.io.IOException;
-import java.io.StringReader;
 import java.math.BigInteger;
 import java.security.GeneralSecurityException;
 import java.security.KeyPair;
@@ -19,7 +18,6 @@ import java.time.temporal.ChronoUnit;
 import java.util.Date;
 import java.util.List;
 import java.util.stream.Stream;
-import org.bouncycastle.asn1.pkcs.PrivateKeyInfo;
 import org.bouncycastle.asn1.sec.SECObjectIdentifiers;
 import org.bouncycastle.asn1.x500.X500Name;
 import org.bouncycastle.asn1.x509.BasicConstraints;
@@ -33,9 +31,6 @@ import org.bouncycastle.asn1.x509.SubjectPublicKeyInfo;
 import org.bouncycastle.cert.X509v3CertificateBuilder;
 import org.bouncycastle.cert.jcajce.JcaX509CertificateConverter;
 import org.bouncycastle.cert.jcajce.JcaX509ExtensionUtils;
-import org.bouncycastle.openssl.PEMKeyPair;
-import org.bouncycastle.openssl.PEMParser;
-import org.bouncycastle.openssl.jcajce.JcaPEMKeyConverter;
 import org.bouncycastle.operator.OperatorCreationException;
 import org.bouncycastle.operator.jcajce.JcaContentSignerBuilder;
 import org.bouncycastle.util.IPAddress;
@@ -107,19 +102,6 @@ public record CertificateKeyPair(PrivateKey key, List<X509Certificate> chain) {
                                 new JcaX509ExtensionUtils()
                                         .createAuthorityKeyIdentifier(
                                                 certificate().getPublicKey())));
-    }
-
-    /** Reads the first private key in PEM text, in PKCS #1, PKCS #8 or SEC 1 format. */
-    public static PrivateKey parseKey(String pem) throws IOException {
-        try (var parser = new PEMParser(new StringReader(pem))) {
-            for (Object found = parser.readObject(); found != null; found = parser.readObject()) {
-                if ((found instanceof PEMKeyPair pair ? pair.getPrivateKeyInfo() : found)
-                        instanceof PrivateKeyInfo info) {
-                    return new JcaPEMKeyConverter().getPrivateKey(info);
-                }
-            }
-        }
-        throw new IOException("no private key");
     }
 
     public X509Certificate certificate() {

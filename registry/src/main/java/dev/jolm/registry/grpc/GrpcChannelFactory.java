@@ -2,9 +2,9 @@ package dev.jolm.registry.grpc;
 
 import com.google.common.net.HostAndPort;
 import dev.jolm.api.UntrustedTextFormatter;
+import dev.jolm.net.proxy.ProxyConfig;
 import dev.jolm.registry.EgressAddressFilter;
 import dev.jolm.registry.EgressPolicy;
-import dev.jolm.registry.ProxyConfig;
 import dev.jolm.registry.RegistryException;
 import io.grpc.InsecureChannelCredentials;
 import io.grpc.ManagedChannel;
@@ -48,7 +48,11 @@ final class GrpcChannelFactory {
         HostAndPort server = parse(address);
         String host = server.getHost();
         EgressAddressFilter.literal(host).ifPresent(literal -> egressPolicy.require(host, literal));
-        Optional<ProxyConfig> proxy = ProxyConfig.forHost(host, server.getPort(), "GRPC_PROXY", environment);
+        Optional<ProxyConfig> proxy =
+                ProxyConfig.forHost(host, server.getPort(), "GRPC_PROXY", environment, RegistryException::new);
+        if (proxy.filter(ProxyConfig::isSecure).isPresent()) {
+            throw new RegistryException("GRPC_PROXY names an HTTPS proxy; use http:// or socks5://");
+        }
         // With a proxy, the proxy resolves the name.
         NettyChannelBuilder builder = proxy.isPresent()
                 ? NettyChannelBuilder.forAddress(

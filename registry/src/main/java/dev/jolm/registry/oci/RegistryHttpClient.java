@@ -5,11 +5,11 @@ import com.google.common.collect.ImmutableSet;
 import dev.jolm.api.DaemonThreads;
 import dev.jolm.api.InterruptChecks;
 import dev.jolm.api.memory.MemoryAccount;
+import dev.jolm.net.proxy.ProxyConfig;
 import dev.jolm.net.tls.TlsContextFactory;
 import dev.jolm.registry.EgressAddressFilter;
 import dev.jolm.registry.EgressPolicy;
 import dev.jolm.registry.MinimumRateHttpResponse;
-import dev.jolm.registry.ProxyConfig;
 import dev.jolm.registry.RegistryException;
 import dev.jolm.registry.TransferRateEnforcer;
 import java.io.IOException;
@@ -138,7 +138,11 @@ final class RegistryHttpClient {
 
     Optional<ProxyConfig> proxy(URI uri) {
         String variable = isPlain(uri) ? "HTTP_PROXY" : "HTTPS_PROXY";
-        Optional<ProxyConfig> proxy = ProxyConfig.forHost(uri.getHost(), port(uri), variable, settings.environment());
+        Optional<ProxyConfig> proxy =
+                ProxyConfig.forHost(uri.getHost(), port(uri), variable, settings.environment(), RegistryException::new);
+        if (proxy.filter(ProxyConfig::isSecure).isPresent()) {
+            throw new RegistryException(variable + " names an HTTPS proxy; images need an HTTP proxy");
+        }
         if (proxy.filter(ProxyConfig::isSocks).isPresent()) {
             throw new RegistryException(variable + " names a SOCKS proxy; images need an HTTP proxy");
         }

@@ -1,0 +1,5 @@
+/** Reads kubeconfigs as kubectl does. */
+@NullMarked
+package dev.jolm.kube.config;
+
+import org.jspecify.annotations.NullMarked;
