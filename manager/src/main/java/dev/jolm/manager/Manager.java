@@ -34,6 +34,9 @@ public final class Manager implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Manager.class);
     private static final Duration RECHECK = Duration.ofMillis(500);
 
+    /** Shorter than the readiness probe's timeout, so that the kubelet gets the cause. */
+    private static final Duration READINESS_TIMEOUT = Duration.ofSeconds(4);
+
     private final KubeClient kube;
     private final ManagerSettings settings;
     private final @Nullable LeaderElection election;
@@ -185,7 +188,7 @@ public final class Manager implements AutoCloseable {
             return Optional.of(waitingFor);
         }
         try {
-            kube.version();
+            kube.withTotalTimeout(READINESS_TIMEOUT).version();
             return cluster.cacheRegistry.lastingRelist().or(() -> packageApi.flatMap(PackageApi::notReadyReason));
         } catch (ApiException e) {
             return Optional.of(e.getMessage());

@@ -24,6 +24,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -93,6 +94,35 @@ class ManagerIT {
             failing.set(false);
             await().untilAsserted(() -> assertThat(get(manager, "/healthz") + ", " + get(manager, "/readyz"))
                     .isEqualTo("200 ok, 200 ok"));
+        }
+    }
+
+    @Test
+    void saysWhyItIsNotReadyWhileTheApiServerHangs(@TempDir Path temp) throws Exception {
+        ManagerExtension.stop();
+        var hanging = new AtomicBoolean();
+        var recovered = new CountDownLatch(1);
+        try (var proxy = new ApiServerTestProxy(
+                        ManagerExtension.sandbox().managerKubeconfig(),
+                        (call, way) -> {
+                            if (hanging.get()) {
+                                recovered.await();
+                            }
+                            return way.forward(call);
+                        },
+                        () -> {});
+                KubeClient proxied = KubeClient.connect(proxy.writeKubeconfig(temp));
+                Manager manager = Manager.start(proxied, ManagerExtension.settings())) {
+            await().untilAsserted(() -> assertThat(get(manager, "/readyz")).isEqualTo("200 ok"));
+
+            hanging.set(true);
+            try {
+                assertThat(get(manager, "/readyz"))
+                        .startsWith("503 cannot reach the API server")
+                        .contains("timed out");
+            } finally {
+                recovered.countDown();
+            }
         }
     }
 

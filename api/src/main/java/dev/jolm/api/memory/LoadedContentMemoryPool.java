@@ -1,5 +1,6 @@
 package dev.jolm.api.memory;
 
+import static dev.jolm.api.memory.MemoryBudgetException.noRoom;
 import static java.util.Comparator.comparingLong;
 
 import java.lang.ref.Reference;
@@ -115,10 +116,6 @@ final class LoadedContentMemoryPool {
 
     long capacity() {
         return capacity + headroom;
-    }
-
-    MemoryBudgetException noRoom(String namespace, long needed) {
-        return MemoryBudgetException.noRoom(namespace, capacity, needed);
     }
 
     private synchronized long sizeOf(Claim claim) {

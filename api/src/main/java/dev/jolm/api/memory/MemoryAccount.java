@@ -242,7 +242,7 @@ public final class MemoryAccount implements AutoCloseable {
     /** Work in progress may be waiting for a slow server, so it is interrupted to free its memory. */
     private void evict() {
         synchronized (this) {
-            refusal = budget.content.noRoom(namespace, granted);
+            refusal = MemoryBudgetException.evicted(namespace, granted);
             if (runner != null) {
                 interruptedRunner = true;
                 runner.interrupt();

@@ -22,12 +22,19 @@ public final class MemoryBudgetException extends RuntimeException {
                 Long.MAX_VALUE);
     }
 
-    static MemoryBudgetException noRoom(String namespace, long capacity, long needed) {
+    static MemoryBudgetException noRoom(String namespace, long needed) {
+        return shortage("it needs", namespace, needed);
+    }
+
+    static MemoryBudgetException evicted(String namespace, long needed) {
+        return shortage("it was evicted to make room for another namespace, and needs", namespace, needed);
+    }
+
+    private static MemoryBudgetException shortage(String start, String namespace, long needed) {
         return new MemoryBudgetException(
-                "it needs at least " + Math.max(needed >> 20, 1) + " MiB, which does not fit in namespace " + namespace
-                        + "'s share of the " + (capacity >> 20) + " MiB of memory"
-                        + " that the manager has for catalogs and bundles. It loads when there is room; remove or"
-                        + " shrink catalogs, or " + RAISE_LIMIT,
+                start + " at least " + Math.max(needed >> 20, 1) + " MiB, which does not fit in namespace " + namespace
+                        + "'s share of the manager's memory for catalogs and bundles. It loads when there is room;"
+                        + " remove or shrink catalogs, or " + RAISE_LIMIT,
                 needed);
     }
 

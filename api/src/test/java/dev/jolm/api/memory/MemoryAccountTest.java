@@ -144,7 +144,7 @@ class MemoryAccountTest {
                         Thread.currentThread().interrupt();
                         throw new CancellationException();
                     }))
-                    .hasMessageContaining("namespace a's share");
+                    .hasMessageContainingAll("was evicted", "namespace a's share");
             return Thread.interrupted();
         });
         holding.await();

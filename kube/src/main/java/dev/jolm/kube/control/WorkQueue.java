@@ -170,7 +170,7 @@ public final class WorkQueue implements AutoCloseable {
                                     delay,
                                     delay == FairExecutor.Delay.Queued
                                             ? "it is waiting for its turn behind other work"
-                                            : "its requests are slow; check the admission webhooks that match this namespace")));
+                                            : "its requests are slow; check the admission webhooks for the objects that it writes")));
         }
     }
 
@@ -202,10 +202,11 @@ public final class WorkQueue implements AutoCloseable {
             failingSinceNanos.putIfAbsent(key, System.nanoTime());
         }
         boolean lasting = isFailureLasting(key);
-        delays.set(
-                reconciler.name(),
-                key,
-                Optional.ofNullable(failure).filter(any -> lasting).map(WorkQueue::retrying));
+        // Any other failure leaves the delay as it is, so that a slow reconcile's status does not flap between
+        // attempts.
+        if (failure == null || lasting) {
+            delays.set(reconciler.name(), key, Optional.ofNullable(failure).map(WorkQueue::retrying));
+        }
         return lasting;
     }
 

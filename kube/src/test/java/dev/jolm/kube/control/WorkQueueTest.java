@@ -81,6 +81,26 @@ class WorkQueueTest {
     }
 
     @Test
+    void aSlowReconcileThatFailsStaysDelayed() {
+        List<Optional<Problem>> seenByRuns = new CopyOnWriteArrayList<>();
+        try (WorkQueue queue = queue(() -> {
+            seenByRuns.add(delays.of(KEY, List.of("test")));
+            if (runs.size() > 1) {
+                return Requeue.ON_CHANGE;
+            }
+            await().until(() -> delays.of(KEY, List.of("test")).isPresent());
+            throw ApiException.conflict("overtaken");
+        })) {
+            queue.start(Leadership.SOLE);
+            queue.add(KEY, "change");
+
+            await().until(() -> seenByRuns.size() == 2);
+            assertThat(seenByRuns.get(1)).isPresent();
+            await().until(() -> delays.of(KEY, List.of("test")).isEmpty());
+        }
+    }
+
+    @Test
     void waitingForBackgroundWorkDoesNotHideALastingFailure() {
         try (WorkQueue queue = queue(() -> {
             if (runs.size() % 2 == 0) {
