@@ -25,12 +25,14 @@ import dev.jolm.catalog.BundleManifests;
 import dev.jolm.engine.render.RenderedBundle;
 import dev.jolm.kube.KubeClient;
 import dev.jolm.kube.ListOptions;
-import io.fabric8.kubernetes.client.Config;
-import io.fabric8.kubernetes.client.KubernetesClient;
-import io.fabric8.kubernetes.client.KubernetesClientBuilder;
+import dev.jolm.testkit.ApiServerTestProxy;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.security.GeneralSecurityException;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
@@ -167,16 +169,21 @@ public final class Tenant {
     /** Uses the scale subresource, as a HorizontalPodAutoscaler and kubectl scale do. */
     public void scale(String deployment, int replicas) {
         ObjectKey key = key(BuiltInTypes.DEPLOYMENT, deployment);
-        try (KubernetesClient client = new KubernetesClientBuilder()
-                .withConfig(Config.fromKubeconfig(
-                        ManagerExtension.sandbox().kubeconfig().toFile()))
-                .build()) {
-            client.raw(
-                    "/apis/apps/v1/namespaces/%s/deployments/%s/scale?fieldManager=autoscaler"
-                            .formatted(key.namespace(), key.name()),
-                    "PUT",
-                    "{\"apiVersion\": \"autoscaling/v1\", \"kind\": \"Scale\", \"metadata\": {\"name\": \"%s\"}, \"spec\": {\"replicas\": %d}}"
-                            .formatted(key.name(), replicas));
+        Path kubeconfig = ManagerExtension.sandbox().kubeconfig();
+        String token =
+                Yaml.read(kubeconfig).get(0).json().at("/users/0/user/token").asText();
+        var patch = new ApiServerTestProxy.Call(
+                "PATCH",
+                "/apis/apps/v1/namespaces/%s/deployments/%s/scale?fieldManager=autoscaler"
+                        .formatted(key.namespace(), key.name()),
+                Map.of("Authorization", "Bearer " + token, "Content-Type", "application/merge-patch+json"),
+                "{\"spec\": {\"replicas\": %d}}".formatted(replicas));
+        // KubeClient has no use for the scale subresource.
+        try (var proxy = new ApiServerTestProxy(kubeconfig, (call, way) -> way.forward(call), () -> {})) {
+            ApiServerTestProxy.Reply reply = proxy.forward(patch);
+            assertThat(reply.code()).as(reply.body()).isEqualTo(200);
+        } catch (IOException | GeneralSecurityException | InterruptedException e) {
+            throw new IllegalStateException(e);
         }
     }
 
