@@ -97,8 +97,6 @@ public final class Jolm {
     }
 
     public static void main(String[] args) {
-        // Otherwise the JDK does not send the password in HTTPS_PROXY. It reads this once, before the first request.
-        System.getProperties().putIfAbsent("jdk.http.auth.tunneling.disabledSchemes", "");
         System.exit(run(Terminal.system(), args));
     }
 

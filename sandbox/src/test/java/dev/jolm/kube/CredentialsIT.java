@@ -25,6 +25,7 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.security.KeyPair;
 import java.security.KeyPairGenerator;
 import java.time.Duration;
@@ -92,6 +93,7 @@ class CredentialsIT {
             client-certificate: ca.crt                ; error: client-key-data or client-key
             client-certificate: ca.crt, client-key: token ; error: key
             token: '<ADMIN>', as: carol, as-uid: '7', as-groups: [a, b], as-user-extra: {example.com/why: [x, z]} ; carol
+            token: '<ADMIN>', as: José, as-groups: [運用]  ; José
             token: '<ADMIN>', as-groups: [a]          ; error: without impersonating a user
             ``                                        ; error: EOF|has no credentials
             auth-provider: {name: gcp}                ; error: gcp auth plugin has been removed
@@ -157,11 +159,8 @@ class CredentialsIT {
                 case $KUBERNETES_EXEC_INFO in *'"interactive":true'*) echo 'Your token?' >&2; read -r token ;; esac
                 reply "\\"token\\": \\"$token\\"\"""");
         clients.kubeconfig("", PLUGIN.replace("Never", "Always"));
-        clients.environment.put("CLASSPATH", System.getProperty("java.class.path"));
-        String jolm = System.getProperty("java.home") + "/bin/java -XX:TieredStopAtLevel=1 "
-                + KubectlComparison.class.getName();
 
-        for (String command : List.of("kubectl auth whoami", jolm)) {
+        for (String command : List.of("kubectl auth whoami", clients.jolmWhoAmICommand())) {
             Process terminal = clients.start("script", "-qec", command + " | cat", "/dev/null");
             try (var keyboard = terminal.getOutputStream()) {
                 keyboard.write((clients.managerToken + "\n").getBytes(UTF_8));
@@ -322,9 +321,11 @@ class CredentialsIT {
             clients.kubeconfig("", expired);
             clients.kubectlIs(user);
             Path file = clients.kubeconfig("", expired);
+            Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("rw-rw----"));
             clients.jolmIs(user);
             clients.bothAre(user);
 
+            assertThat(Files.getPosixFilePermissions(file)).isEqualTo(PosixFilePermissions.fromString("rw-rw----"));
             assertThat(requests).hasSize(4).endsWith(requests.get(0), requests.get(1));
             JsonNode saved = Yaml.read(file).get(0).json().at("/users/0/user/auth-provider/config");
             assertThat(saved.path("refresh-token").asText()).isEqualTo("second");

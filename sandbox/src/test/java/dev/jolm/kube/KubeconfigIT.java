@@ -21,6 +21,8 @@ import java.util.concurrent.atomic.AtomicInteger;
 import javax.net.ServerSocketFactory;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -63,6 +65,19 @@ class KubeconfigIT {
         clients.kubeconfig(cluster, "token: '<ADMIN>'");
 
         clients.bothGive(expected);
+    }
+
+    @Test
+    @EnabledOnOs(OS.LINUX)
+    void withoutAnAuthorityTheSystemsAreTrusted() throws Exception {
+        clients.kubeconfig("certificate-authority: ''", "token: '<ADMIN>'");
+        clients.environment.put("SSL_CERT_FILE", home + "/.kube/ca.crt");
+
+        clients.bothAre("admin");
+
+        clients.write(".kube/other.crt", CertificateKeyPair.forLoopback("other").certificatePem());
+        clients.kubeconfig("certificate-authority: other.crt", "token: '<ADMIN>'");
+        clients.bothFail("signed by (an )?unknown authority");
     }
 
     @Test
@@ -148,6 +163,12 @@ class KubeconfigIT {
             assertThat(proxy.requests())
                     .hasSize(byKubectl + 1)
                     .allSatisfy(seen -> assertThat(seen).containsPattern(request));
+
+            // The certificate is valid for the proxy's address, but not for the server's name.
+            clients.kubeconfig(
+                    "server: 'https://api.invalid', proxy-url: '%s'".formatted(start + proxy.address()),
+                    "token: '<ADMIN>'");
+            clients.bothFail("(not|matching) api.invalid");
         }
     }
 

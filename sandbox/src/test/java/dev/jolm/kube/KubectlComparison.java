@@ -166,7 +166,13 @@ final class KubectlComparison {
         return builder.start();
     }
 
-    /** Prints the user of the default kubeconfig, for tests that need a process of their own. */
+    /** For tests that need jolm in a process of its own. */
+    String jolmWhoAmICommand() {
+        environment.put("CLASSPATH", System.getProperty("java.class.path"));
+        return System.getProperty("java.home") + "/bin/java -XX:TieredStopAtLevel=1 "
+                + getClass().getName();
+    }
+
     public static void main(String[] args) {
         try (KubeClient kube = KubeClient.connect(null, null)) {
             System.out.println(whoAmI(kube));

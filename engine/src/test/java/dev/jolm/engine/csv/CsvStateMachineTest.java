@@ -61,6 +61,8 @@ class CsvStateMachineTest {
             Installing/InstallWaiting               | overdue                          | Succeeded/InstallSucceeded
             Installing/InstallWaiting               | PAST_DEADLINE                    | Failed/InstallCheckFailed
             Installing/InstallWaiting               | DISCOVERY_FAILED                 | Failed/APIServiceInstallFailed
+            Installing/InstallWaiting               | SCALED_TO_ZERO overdue           | Installing/ScaledToZero
+            Installing/ScaledToZero                 | UNREADY overdue                  | InstallReady/InstallWaiting
             Installing/InstallWaiting               | OUTDATED                         | InstallReady/InstallWaiting
             Installing/InstallWaiting               | CERTIFICATE_DUE                  | Pending/NeedsCertRotation
             Installing/InstallWaiting               | WEBHOOK_MISSING                  | - | INSTALL
@@ -69,6 +71,9 @@ class CsvStateMachineTest {
 
             Succeeded/InstallSucceeded              |                                  | -
             Succeeded/InstallSucceeded              | UNSETTLED                        | -
+            Succeeded/InstallSucceeded              | SCALED_TO_ZERO                   | Succeeded/ScaledToZero
+            Succeeded/ScaledToZero                  | UNREADY                          | InstallReady/InstallWaiting
+            Succeeded/ScaledToZero                  |                                  | Succeeded/InstallSucceeded
             Succeeded/InstallSucceeded              | UNADOPTED                        | - | INSTALL
             Succeeded/InstallSucceeded              | defect                           | Failed/InvalidInstallStrategy
             Succeeded/InstallSucceeded              | unmet                            | Failed/RequirementsNotMet

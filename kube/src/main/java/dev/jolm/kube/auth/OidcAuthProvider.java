@@ -151,13 +151,14 @@ final class OidcAuthProvider {
         return config.invalid("failed to refresh the token: " + cause, LOG_IN);
     }
 
-    /** The file is replaced in one step, by one that only its owner can read. */
+    /** The file is replaced in one step, by one with the same owner and permissions. */
     private void save(ObjectNode tokens) {
         JsonNode kubeconfig = readKubeconfig();
         configIn(kubeconfig).setAll(tokens);
         try {
             Path file = user.file().toRealPath();
             Path next = Files.createTempFile(file.getParent(), ".kubeconfig", "");
+            Files.copy(file, next, StandardCopyOption.REPLACE_EXISTING, StandardCopyOption.COPY_ATTRIBUTES);
             Files.move(Files.writeString(next, YamlWriter.write(kubeconfig)), file, StandardCopyOption.ATOMIC_MOVE);
         } catch (IOException e) {
             throw config.invalid("cannot save the new tokens", "make the file and its directory writable");

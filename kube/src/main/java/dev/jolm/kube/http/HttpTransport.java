@@ -1,5 +1,6 @@
 package dev.jolm.kube.http;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.jolm.api.DaemonThreads;
@@ -119,7 +120,8 @@ public final class HttpTransport implements AutoCloseable {
                 .scheme(endpoint.isSecure() ? "https" : "http")
                 .method(call.method())
                 .path(endpoint.path() + call.pathAndQuery())
-                .headers(headers -> call.headers().forEach(header -> headers.add(header.getKey(), header.getValue())))
+                .headers(headers ->
+                        call.headers().forEach(header -> headers.add(header.getKey(), asUtf8(header.getValue()))))
                 .idleTimeout(0, TimeUnit.SECONDS)
                 .tag(used);
         if (!call.body().isEmpty()) {
@@ -127,6 +129,11 @@ public final class HttpTransport implements AutoCloseable {
         }
         // When one connection is dead, the idle ones may be too.
         response.receive(request, () -> pool.compareAndSet(used, used + 1));
+    }
+
+    /** Jetty sends one byte for each character, and the API server reads UTF-8. */
+    private static String asUtf8(String headerValue) {
+        return new String(headerValue.getBytes(UTF_8), ISO_8859_1);
     }
 
     private synchronized long poolFor(Optional<ClientCertificate> certificate) {

@@ -1,5 +1,8 @@
 package dev.jolm.kube.http;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InterruptedIOException;
@@ -62,8 +65,11 @@ public final class ResponseBodyStream extends InputStream {
         return code;
     }
 
+    /** Jetty gives one character for each byte, and the API server sends UTF-8. */
     public List<String> headers(String name) {
-        return headers.getValuesList(name);
+        return headers.getValuesList(name).stream()
+                .map(value -> new String(value.getBytes(ISO_8859_1), UTF_8))
+                .toList();
     }
 
     /** Sends the request, and waits for the headers. */

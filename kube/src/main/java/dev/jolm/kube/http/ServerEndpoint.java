@@ -56,7 +56,7 @@ public record ServerEndpoint(
                 path,
                 cluster.text("tls-server-name"),
                 // Without TLS to the server, its settings do not apply to an HTTPS proxy either.
-                secure ? trust(cluster, authorities, insecure) : trust(cluster, Optional.empty(), false),
+                trust(cluster, authorities.filter(any -> secure), secure && insecure, environment),
                 cluster.has("proxy-url")
                         ? Optional.of(ProxyConfig.parse(cluster.text("proxy-url"))
                                 .orElseThrow(() -> cluster.invalid(
@@ -65,7 +65,8 @@ public record ServerEndpoint(
                                 host, port, secure ? "HTTPS_PROXY" : "HTTP_PROXY", environment, InputException::new));
     }
 
-    private static X509TrustManager trust(KubeconfigEntry cluster, Optional<String> authorities, boolean insecure) {
+    private static X509TrustManager trust(
+            KubeconfigEntry cluster, Optional<String> authorities, boolean insecure, Map<String, String> environment) {
         if (insecure && authorities.isPresent()) {
             throw cluster.invalid("insecure-skip-tls-verify is not allowed with a " + AUTHORITY, "remove one");
         }
@@ -75,7 +76,7 @@ public record ServerEndpoint(
                     : TlsContextFactory.trustManager(
                             authorities.isPresent()
                                     ? Pem.certificates(authorities.get())
-                                    : TlsContextFactory.systemAuthorities());
+                                    : TlsContextFactory.systemAuthorities(environment));
         } catch (GeneralSecurityException e) {
             throw cluster.invalid(
                     "cannot load the root certificates: " + e.getMessage(), "give " + AUTHORITY + " as PEM");

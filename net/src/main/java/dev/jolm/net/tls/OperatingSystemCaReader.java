@@ -18,7 +18,7 @@ import java.util.stream.Stream;
  * Reads the CAs that the operating system trusts, which most Java runtimes ignore. As in OpenSSL and Go, they are in one
  * bundle file and in directories, and what cannot be read is skipped.
  */
-public final class OperatingSystemCaReader {
+final class OperatingSystemCaReader {
     private static final int MAX_FILE_BYTES = 4 << 20;
     private static final String DIRECTORIES = "/etc/ssl/certs:/etc/pki/tls/certs";
     private static final List<String> BUNDLES = List.of(
@@ -31,7 +31,7 @@ public final class OperatingSystemCaReader {
     private OperatingSystemCaReader() {}
 
     /** @param environment its {@code SSL_CERT_FILE} replaces the bundle, and its {@code SSL_CERT_DIR} the directories */
-    public static List<X509Certificate> read(Map<String, String> environment) {
+    static List<X509Certificate> read(Map<String, String> environment) {
         Stream<Path> bundle = variable("SSL_CERT_FILE", environment).map(List::of).orElse(BUNDLES).stream()
                 .map(Path::of)
                 .filter(Files::isRegularFile)

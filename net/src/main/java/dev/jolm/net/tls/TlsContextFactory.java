@@ -6,6 +6,8 @@ import java.security.GeneralSecurityException;
 import java.security.KeyStore;
 import java.security.cert.X509Certificate;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLEngine;
@@ -57,9 +59,14 @@ public final class TlsContextFactory {
         }
     }
 
-    /** The CAs in Java's own trust store. */
-    public static List<X509Certificate> systemAuthorities() throws GeneralSecurityException {
-        return List.of(trustManagerOf(null).getAcceptedIssuers());
+    /** The CAs of the operating system, and those in Java's own trust store. */
+    public static List<X509Certificate> systemAuthorities(Map<String, String> environment)
+            throws GeneralSecurityException {
+        return Stream.concat(
+                        OperatingSystemCaReader.read(environment).stream(),
+                        Stream.of(trustManagerOf(null).getAcceptedIssuers()))
+                .distinct()
+                .toList();
     }
 
     private static X509TrustManager trustManagerOf(@Nullable KeyStore store) throws GeneralSecurityException {

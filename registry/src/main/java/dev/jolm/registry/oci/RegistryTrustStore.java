@@ -2,7 +2,6 @@ package dev.jolm.registry.oci;
 
 import dev.jolm.api.InputException;
 import dev.jolm.api.TextFileReader;
-import dev.jolm.net.tls.OperatingSystemCaReader;
 import dev.jolm.net.tls.Pem;
 import dev.jolm.net.tls.TlsContextFactory;
 import dev.jolm.registry.RegistryException;
@@ -73,9 +72,7 @@ public final class RegistryTrustStore {
     static X509TrustManager systemAnd(List<X509Certificate> extra, Map<String, String> environment) {
         try {
             return TlsContextFactory.trustManager(
-                    Stream.of(extra, OperatingSystemCaReader.read(environment), TlsContextFactory.systemAuthorities())
-                            .flatMap(List::stream)
-                            .distinct()
+                    Stream.concat(extra.stream(), TlsContextFactory.systemAuthorities(environment).stream())
                             .toList());
         } catch (GeneralSecurityException e) {
             throw new RegistryException("cannot set up TLS: " + e.getMessage() + "; check Java's trust store", e);
