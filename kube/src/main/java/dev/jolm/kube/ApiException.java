@@ -67,6 +67,16 @@ public final class ApiException extends RuntimeException {
         return code == 404;
     }
 
+    /** Admission policies and webhooks deny with any code, so only the message tells. */
+    public boolean isAdmissionDenial() {
+        return getMessage().contains(" denied request") || getMessage().contains(" denied the request");
+    }
+
+    /** Whether an admission webhook could not be reached, or did not answer. */
+    public boolean isWebhookFailure() {
+        return getMessage().contains("failed calling webhook");
+    }
+
     public boolean isForbidden() {
         return code == 403;
     }

@@ -54,11 +54,14 @@ public final class SandboxProcessExtension implements ParameterResolver {
     }
 
     private static void write(Bundles bundles) throws IOException {
-        for (String name : List.of("twice", "db", "shared", "sticky", "halted", "declared", "busy", "late")) {
+        for (String name : List.of("twice", "db", "shared", "sticky", "halted", "declared", "busy", "late", "copied")) {
             bundles.add(name, Draft::plain);
         }
         bundles.add("local", Draft::ownNamespaceOnly);
         bundles.add("app", draft -> draft.requires("db"));
+        bundles.add("base", Draft::plain);
+        bundles.add("first", draft -> draft.requires("base"));
+        bundles.add("second", draft -> draft.requires("base"));
         bundles.add("dud", Draft::broken);
         bundles.add("steps", Draft::plain, Draft::plain, Draft::plain, Draft::plain);
         bundles.add("greedy", Draft::plain, Draft::readsSecrets);

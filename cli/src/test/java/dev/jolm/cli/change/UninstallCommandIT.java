@@ -53,6 +53,15 @@ class UninstallCommandIT {
     }
 
     @Test
+    void itNamesADependencyThatAnotherOperatorStillNeeds() {
+        box.ok("install first -n pair --target-namespaces pair");
+        box.ok("install second -n pair --target-namespaces pair");
+
+        assertThat(box.ok("uninstall first -n pair --prune --yes").out()).contains("second in namespace pair uses it");
+        assertThat(box.names(ClusterServiceVersion.TYPE, "pair")).contains("base.v1.0.0");
+    }
+
+    @Test
     void whatAnotherInstallationServesIsNotTouched() {
         ApiType things = Bundles.things("shared");
         box.ok("install shared -n left --target-namespaces left");
@@ -85,6 +94,22 @@ class UninstallCommandIT {
         assertThat(box.names(things, "")).containsExactly("of-another");
         box.ok("uninstall shared -n right --delete-crds --yes");
         assertThat(box.names(BuiltInTypes.CRD, "")).doesNotContain("things.shared.example.com");
+    }
+
+    @Test
+    void aCopyThatAnotherNamespaceHoldsKeepsNothingElse() {
+        box.kube.create(BuiltInTypes.NAMESPACE, BuiltInTypes.NAMESPACE.newObject("", "holder"));
+        box.ok("install copied -A");
+        var copy = new ObjectKey("holder", "copied.v1.0.0");
+        box.awaitThat(() -> box.kube.get(ClusterServiceVersion.TYPE, copy).isPresent());
+        box.kube.patch(ClusterServiceVersion.TYPE, copy, Yaml.object("metadata: {finalizers: [example.com/hold]}"));
+
+        assertThat(SandboxProcess.expect(1, box.run("uninstall copied -n copied --yes --timeout 8s"))
+                        .err())
+                .contains("ClusterServiceVersion holder/copied.v1.0.0", "Everything else is uninstalled");
+
+        assertThat(box.names(OperatorGroup.TYPE, "copied")).isEmpty();
+        box.kube.patch(ClusterServiceVersion.TYPE, copy, Yaml.object("metadata: {finalizers: null}"));
     }
 
     @Test

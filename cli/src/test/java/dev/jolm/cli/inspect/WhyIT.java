@@ -118,6 +118,18 @@ class WhyIT {
     }
 
     @Test
+    void aRunningOperatorsContestedObjectsAreNoted() {
+        place.install(
+                SUCCEEDED + ", message: 'install strategy completed with no errors; the Deployment is contested'");
+        place.subscribe(
+                "db",
+                "",
+                "currentCSV: etcd.v1, conditions: [{type: Ready, status: 'True', reason: Succeeded, message: runs}, {type: SelfHealingBlocked, status: 'True', reason: Blocked, message: the Service is contested}]");
+
+        assertThat(place.why("db").out()).contains("the Deployment is contested", "the Service is contested");
+    }
+
+    @Test
     void aDenialIsQuotedAndItsRoleEndsIt() {
         place.install(WAITING);
         place.crash("\u001b[2J" + denial());

@@ -46,8 +46,7 @@ final class CsvTroubleshooter {
             OperatorGroupFailureReason.UnsupportedOperatorGroup.name(),
                     "change the OperatorGroup's target namespaces to match the CSV's spec.installModes, or install in another namespace",
             OperatorGroupFailureReason.InterOperatorGroupOwnerConflict.name(),
-                    "remove the other operator that provides these APIs, or give the two OperatorGroups separate target namespaces",
-            CsvReason.InstallWaiting.name(), "wait; its pods show no errors so far");
+                    "remove the other operator that provides these APIs, or give the two OperatorGroups separate target namespaces");
 
     private final PermissionTolerantReader reader;
     private final Optional<Subscription> subscription;
@@ -89,6 +88,11 @@ final class CsvTroubleshooter {
     Optional<ObjectCheckResult> csv() {
         return csv.map(this::check)
                 .or(() -> hidden.map(key -> ObjectCheckResult.hidden(ClusterServiceVersion.TYPE, key.name())));
+    }
+
+    /** What the manager reports about a healthy CSV, such as another client that keeps changing its Deployment. */
+    Stream<String> notes() {
+        return csv.flatMap(found -> CsvComponentHealth.noteIn(found.status().message())).stream();
     }
 
     List<ObjectCheckResult> workloads() {

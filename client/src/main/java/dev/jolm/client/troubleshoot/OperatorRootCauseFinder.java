@@ -53,7 +53,7 @@ final class OperatorRootCauseFinder {
                 .flatMap(check -> check.cause().stream())
                 .findFirst()
                 .or(() -> subscribed.flatMap(found -> found.remainingProblem(release)));
-        Stream<String> notes = subscribed.stream().flatMap(found -> found.notes(cause));
+        Stream<String> notes = Stream.concat(subscribed.stream().flatMap(found -> found.notes(cause)), release.notes());
         return new TroubleshootingReport(
                 troubleshootingTarget.key().namespace(),
                 troubleshootingTarget.key().name(),

@@ -23,6 +23,7 @@ import dev.jolm.client.troubleshoot.TroubleshootingReport.State;
 import dev.jolm.engine.health.OperatorHealth;
 import dev.jolm.engine.health.OperatorHealthStatus;
 import dev.jolm.kube.ListOptions;
+import dev.jolm.kube.control.ReconcileDelayTracker;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -101,12 +102,13 @@ final class SubscriptionTroubleshooter {
         return catalogState(CatalogSource.of(found.object().get().json()));
     }
 
-    /** Notes on releases blocked by a pin, a hold or a rollback, and on delayed work, unless they repeat the root cause. */
+    /** Notes on releases blocked by a pin, a hold or a rollback, and on blocked repair and delayed work, unless they repeat the root cause. */
     Stream<String> notes(Optional<RootCause> cause) {
         return Stream.of(
                         SubscriptionConditionType.Pinned,
                         SubscriptionConditionType.RolledBack,
                         SubscriptionConditionType.UpgradeHeldBack,
+                        SubscriptionConditionType.SelfHealingBlocked,
                         SubscriptionConditionType.ReconcileDelayed)
                 .flatMap(type -> subscription.condition(type).stream())
                 .filter(note ->
@@ -257,12 +259,16 @@ final class SubscriptionTroubleshooter {
         String statusMessage = plan.status().message().isEmpty()
                 ? stopped.map(Condition::message).orElse("")
                 : plan.status().message();
-        if (statusMessage.isEmpty() && !plan.isIn(InstallPlanPhase.Failed)) {
+        Optional<Condition> delay = subscription.trueCondition(SubscriptionConditionType.ReconcileDelayed);
+        boolean retrying = delay.filter(found -> found.reason().equals(ReconcileDelayTracker.RETRYING))
+                .isPresent();
+        if ((statusMessage.isEmpty() || retrying) && !plan.isIn(InstallPlanPhase.Failed)) {
             return ObjectCheckResult.of(InstallPlan.TYPE, plan.name(), State.Waiting, "installing " + releases)
-                    .because(
-                            "Installing",
-                            "InstallPlan " + plan.name() + " is installing " + releases,
-                            "wait for it to complete");
+                    .because(delay.map(found -> new RootCause("Installing", found.message(), ""))
+                            .orElseGet(() -> new RootCause(
+                                    "Installing",
+                                    "InstallPlan " + plan.name() + " is installing " + releases,
+                                    "wait for it to complete")));
         }
         String reason = ready.filter(found -> !found.holds() && plan.isIn(InstallPlanPhase.Failed))
                 .or(() -> stopped)

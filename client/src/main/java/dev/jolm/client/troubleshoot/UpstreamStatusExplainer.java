@@ -134,7 +134,9 @@ final class UpstreamStatusExplainer {
                 ? new RootCause(
                         "NotResolved",
                         "this Subscription has not been resolved yet",
-                        "if this persists, check that jolm or upstream OLM is running")
+                        "if this persists, check that jolm or upstream OLM is running, and see the events in: kubectl -n "
+                                + subscription.namespace() + " describe subscription.operators.coreos.com "
+                                + subscription.name())
                 : new RootCause(
                         "CsvMissing",
                         "CSV " + csv + " does not exist, and no InstallPlan will create it",

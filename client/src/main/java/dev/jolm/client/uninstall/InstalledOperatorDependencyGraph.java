@@ -67,6 +67,20 @@ final class InstalledOperatorDependencyGraph {
         }
     }
 
+    /** The dependencies of {@code leaving} that other operators still use, each with one of those. */
+    Map<InstalledOperator, InstalledOperator> sharedDependencies(List<InstalledOperator> leaving) {
+        List<InstalledOperator> staying =
+                without(Stream.concat(leaving.stream(), orphansOf(leaving, any -> false).stream())
+                        .toList());
+        Map<InstalledOperator, InstalledOperator> users = new LinkedHashMap<>();
+        reachedFrom(leaving)
+                .forEach(dependency -> staying.stream()
+                        .filter(other -> uses(other, dependency))
+                        .findFirst()
+                        .ifPresent(user -> users.put(dependency, user)));
+        return users;
+    }
+
     /**
      * The requirements of an operator without a CSV are unknown, so any dependency in its namespace may belong to it.
      */

@@ -23,7 +23,7 @@ import java.util.stream.Stream;
 /**
  * Which operators are uninstalled, and which remain.
  *
- * @param keptDependencies the Subscriptions of dependencies that are no longer needed but are kept
+ * @param keptDependencies the Subscriptions of dependencies that are kept
  */
 record OperatorsToUninstall(
         List<InstalledOperator> leaving,
@@ -88,7 +88,7 @@ record OperatorsToUninstall(
         List<InstalledOperator> leaving =
                 Stream.concat(asked.stream(), pruned.stream()).toList();
         List<InstalledOperator> staying = operatorDependencies.without(leaving);
-        List<UninstallPlanEntry> kept = operatorDependencies.orphansOf(asked, orphan -> false).stream()
+        Stream<UninstallPlanEntry> orphans = operatorDependencies.orphansOf(asked, orphan -> false).stream()
                 .filter(orphan -> !pruned.contains(orphan))
                 .map(orphan -> uninstallRequest.prune()
                         ? new UninstallPlanEntry(
@@ -96,8 +96,13 @@ record OperatorsToUninstall(
                                 orphan.requireSubscription(),
                                 "a dependency whose API still has objects, or that such a dependency needs")
                         : UninstallPlanEntry.of(Subscription.TYPE, orphan.requireSubscription())
-                                .keptWithout(RemovalOption.PRUNE, "a dependency that nothing else needs"))
-                .toList();
+                                .keptWithout(RemovalOption.PRUNE, "a dependency that nothing else needs"));
+        Stream<UninstallPlanEntry> shared = operatorDependencies.sharedDependencies(asked).entrySet().stream()
+                .map(use -> new UninstallPlanEntry(
+                        Subscription.TYPE,
+                        use.getKey().requireSubscription(),
+                        OperandDeletionSelector.usedBy(use.getValue())));
+        List<UninstallPlanEntry> kept = Stream.concat(orphans, shared).toList();
         Optional<String> refusal = Optional.of(operatorDependencies.brokenWithout(leaving))
                 .filter(broken -> !broken.isEmpty())
                 .map(broken -> String.join("; ", broken) + ". Uninstall the dependent operators first");

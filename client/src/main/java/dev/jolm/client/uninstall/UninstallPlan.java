@@ -29,6 +29,8 @@ public final class UninstallPlan {
 
     private static final String CHECK_MANAGER =
             "The manager removes these; check that it is running, and run this again";
+    private static final String COPIES_REMAIN =
+            "Everything else is uninstalled. The manager keeps trying to delete these copies; check the admission webhooks of their namespaces, and that it is running";
     private static final String RUN_AGAIN = "Run this again to continue";
 
     private final KubeClient kube;
@@ -120,12 +122,15 @@ public final class UninstallPlan {
         var objectDeleter = new ObjectDeleter(kube, timeout, listener);
         try {
             removeOperands(objectDeleter);
+            List<UninstallPlanEntry> copies = ownedResources.copies();
             removeOperators(objectDeleter);
             // List again, because the manager creates these some time after an install.
             objectDeleter.removeIfPermitted(ownedResources.userRoles(uninstallSelection.apis()), RUN_AGAIN);
             removeCrds(objectDeleter);
             removeInstallObjects(objectDeleter);
             objectDeleter.removeIfPermitted(ownedResources.operators(), RUN_AGAIN);
+            // Last, since another namespace's webhook can hold up its copy.
+            objectDeleter.awaitGone(copies, COPIES_REMAIN);
             return new UninstallResult(Ending.Succeeded, "");
         } catch (TimeoutException e) {
             return new UninstallResult(Ending.TimedOut, String.valueOf(e.getMessage()));
@@ -153,12 +158,10 @@ public final class UninstallPlan {
         List<UninstallPlanEntry> plans = ownedResources.plans();
         objectDeleter.remove(ownedResources.subscriptions(), RUN_AGAIN);
         objectDeleter.removeIfPermitted(plans, RUN_AGAIN);
-        List<UninstallPlanEntry> copies = ownedResources.copies();
         for (List<UninstallPlanEntry> csvs = csvsNow(); !csvs.isEmpty(); csvs = csvsNow()) {
             objectDeleter.remove(csvs, CHECK_MANAGER);
         }
         objectDeleter.removeIfPermitted(deletable(parts), RUN_AGAIN);
-        objectDeleter.awaitGone(copies, CHECK_MANAGER);
     }
 
     /** Dependents first. A running InstallPlan may have created another CSV since the uninstall was prepared. */

@@ -214,7 +214,10 @@ public final class WorkQueue implements AutoCloseable {
         String message = UntrustedTextFormatter.oneLine(Objects.toString(failure.getMessage(), failure.toString()));
         return new Problem(
                 ReconcileDelayTracker.RETRYING,
-                "it keeps failing: " + UntrustedTextFormatter.shorten(message, MAX_MESSAGE_LENGTH));
+                "it keeps failing: " + UntrustedTextFormatter.shorten(message, MAX_MESSAGE_LENGTH)
+                        + (failure instanceof ApiException error && error.isWebhookFailure()
+                                ? "; repair or remove that webhook"
+                                : ""));
     }
 
     private boolean isFailureLasting(ObjectKey key) {

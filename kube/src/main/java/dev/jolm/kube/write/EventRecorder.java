@@ -10,8 +10,11 @@ import dev.jolm.kube.ApiException;
 import dev.jolm.kube.KubeClient;
 import dev.jolm.kube.control.FairExecutor;
 import java.time.Clock;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -22,6 +25,7 @@ public final class EventRecorder implements AutoCloseable {
 
     private static final int MAX_MESSAGE_LENGTH = 1024;
     private static final int MAX_NAME_PREFIX_LENGTH = 200;
+    private static final Duration RECURRING_INTERVAL = Duration.ofMinutes(10);
 
     /** Events beyond this are only logged, as when a webhook hangs for their namespace. */
     private static final int MAX_BACKLOG_PER_NAMESPACE = 500;
@@ -29,6 +33,7 @@ public final class EventRecorder implements AutoCloseable {
     private final KubeClient kube;
     private final Clock clock;
     private final String component;
+    private final Map<String, Instant> recurring = new ConcurrentHashMap<>();
     private final AtomicLong lastNumber = new AtomicLong();
     private final FairExecutor sender = new FairExecutor("events", FairExecutor.Limits.of(2));
 
@@ -49,6 +54,17 @@ public final class EventRecorder implements AutoCloseable {
     /** A warning about one field of an object, such as {@code status.plan[3]}. */
     public void warning(Resource about, String fieldPath, String reason, String message) {
         record(about, fieldPath, "Warning", reason, message);
+    }
+
+    /** For a failure that is retried: at most one Event for each object and reason in ten minutes. */
+    public void recurringWarning(Resource about, String reason, String message) {
+        Instant now = clock.instant();
+        recurring
+                .values()
+                .removeIf(recorded -> recorded.plus(RECURRING_INTERVAL).isBefore(now));
+        if (recurring.putIfAbsent(about.uid() + "/" + reason, now) == null) {
+            warning(about, reason, message);
+        }
     }
 
     private void record(Resource about, String fieldPath, String type, String reason, String message) {

@@ -215,20 +215,14 @@ public final class ObjectWriter {
                     .find(object.gvk(), object.key())
                     .filter(cached -> KubeClient.hasSameStatus(object, cached))
                     .orElse(object);
-            return write(
-                    "Wrote the status of",
-                    WriteFingerprint.status(object, wanted),
-                    () -> kube.replaceStatus(type(object), base, wanted));
+            return writeStatus(object, wanted, () -> kube.replaceStatus(type(object), base, wanted));
         }
         return object;
     }
 
     /** Like {@link #status}, but fails with a conflict if anything in the object has changed. */
     public KubeObject updateStatus(Resource object, JsonNode status) {
-        return write(
-                "Wrote the status of",
-                WriteFingerprint.status(object, status),
-                () -> kube.updateStatus(type(object), object, status));
+        return writeStatus(object, status, () -> kube.updateStatus(type(object), object, status));
     }
 
     /** The object stays in its cache until the watch reports it gone. */
@@ -299,6 +293,22 @@ public final class ObjectWriter {
             shared.guard.record(attempt, reply);
             return reply;
         });
+    }
+
+    /** When admission blocks a status, only an Event can tell the object's user. */
+    private KubeObject writeStatus(Resource object, JsonNode status, Supplier<KubeObject> request) {
+        try {
+            return write("Wrote the status of", WriteFingerprint.status(object, status), request);
+        } catch (ApiException e) {
+            if (e.isAdmissionDenial() || e.isWebhookFailure()) {
+                shared.events.recurringWarning(
+                        object,
+                        "StatusUpdateFailed",
+                        "jolm cannot update the status: " + e.getMessage()
+                                + "; exempt the status from that webhook or policy");
+            }
+            throw e;
+        }
     }
 
     /** The caches drop other clients' managed fields, so the object is read from the API server. */

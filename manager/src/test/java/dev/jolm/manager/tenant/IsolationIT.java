@@ -128,19 +128,7 @@ class IsolationIT {
         Runnable removeWebhook = () -> stuck.delete(BuiltInTypes.VALIDATING_WEBHOOKS, stuck.namespace());
         // The kernel accepts its connections, and nothing ever answers.
         try (var silent = new ServerSocket(0, 200, InetAddress.getLoopbackAddress())) {
-            stuck.apply("""
-                    apiVersion: admissionregistration.k8s.io/v1
-                    kind: ValidatingWebhookConfiguration
-                    metadata: {name: $NS}
-                    webhooks:
-                    - name: hangs.example.com
-                      admissionReviewVersions: [v1]
-                      sideEffects: None
-                      timeoutSeconds: 30
-                      clientConfig: {url: 'https://127.0.0.1:%d'}
-                      namespaceSelector: {matchLabels: {kubernetes.io/metadata.name: $NS}}
-                      rules: [{apiGroups: ['', apps, rbac.authorization.k8s.io], apiVersions: ['*'], operations: ['*'], resources: ['*'], scope: Namespaced}]
-                    """.formatted(silent.getLocalPort()));
+            addWebhook(stuck, silent, 30, "['', apps, rbac.authorization.k8s.io]", "'*'");
             apps.forEach(catalog::subscribe);
             await().untilAsserted(() -> assertThat(stuck.list(Subscription.TYPE))
                     .extracting(found -> found.rawCondition("ReconcileDelayed")
@@ -158,6 +146,45 @@ class IsolationIT {
 
         apps.forEach(one -> awaitReady(stuck, one));
         awaitNoCondition(stuck, apps.get(9), "ReconcileDelayed");
+    }
+
+    @Test
+    void aWebhookThatIsDownIsNamedOnceAndInAnEventIfItBlocksTheStatus(Tenant home) throws Exception {
+        TestBundle app = home.bundle("app", "1.0.0");
+        TestCatalog catalog = TestCatalog.of(home.ownNamespaceGroup(), app);
+        try (var silent = new ServerSocket(0, 200, InetAddress.getLoopbackAddress())) {
+            addWebhook(home, silent, 1, "['*']", "subscriptions/status, serviceaccounts, deployments");
+            catalog.subscribe(app);
+            await().untilAsserted(() ->
+                    assertThat(home.eventReasons(app.packageName())).containsOnlyOnce("StatusUpdateFailed"));
+
+            addWebhook(home, silent, 1, "['*']", "serviceaccounts, deployments");
+            awaitCondition(home, app, "ReconcileDelayed", "True/Retrying", "repair or remove that webhook");
+            assertThat(home.get(Subscription.TYPE, app.packageName())
+                            .rawCondition("Ready")
+                            .path("message")
+                            .asText())
+                    .containsOnlyOnce("failed calling webhook");
+        } finally {
+            home.delete(BuiltInTypes.VALIDATING_WEBHOOKS, home.namespace());
+        }
+        awaitReady(home, app);
+    }
+
+    private static void addWebhook(Tenant tenant, ServerSocket server, int seconds, String groups, String resources) {
+        tenant.apply("""
+                apiVersion: admissionregistration.k8s.io/v1
+                kind: ValidatingWebhookConfiguration
+                metadata: {name: $NS}
+                webhooks:
+                - name: hangs.example.com
+                  admissionReviewVersions: [v1]
+                  sideEffects: None
+                  timeoutSeconds: %d
+                  clientConfig: {url: 'https://127.0.0.1:%d'}
+                  namespaceSelector: {matchLabels: {kubernetes.io/metadata.name: $NS}}
+                  rules: [{apiGroups: %s, apiVersions: ['*'], operations: ['*'], resources: [%s], scope: Namespaced}]
+                """.formatted(seconds, server.getLocalPort(), groups, resources));
     }
 
     private static List<TestBundle> apps(Tenant tenant, int count) {

@@ -29,7 +29,8 @@ final class CsvInstallException extends RuntimeException {
             case PERMISSION_MISSING, FORBIDDEN -> CsvReason.InstallComponentFailedNoRetry;
             case INVALID -> CsvReason.InstallComponentFailed;
         };
-        var failure = new CsvInstallException(reason, "cannot " + write + ": " + rejection.explanation());
+        var failure = new CsvInstallException(
+                reason, cause.isContested() ? cause.getMessage() : "cannot " + write + ": " + rejection.explanation());
         failure.initCause(cause);
         return failure;
     }

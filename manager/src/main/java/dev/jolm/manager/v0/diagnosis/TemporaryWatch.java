@@ -40,8 +40,8 @@ final class TemporaryWatch implements ListWatcher.Listener, AutoCloseable {
             throw new IllegalStateException("interrupted while listing " + type.plural(), e);
         } catch (ExecutionException | TimeoutException e) {
             throw new InputException(
-                    "jolm cannot list " + type.plural()
-                            + " to find out why a Deployment is unavailable; check its RBAC permissions",
+                    "jolm could not list " + type.plural()
+                            + " in time to find out why a Deployment is unavailable; the warning from that watch says why",
                     e);
         }
     }

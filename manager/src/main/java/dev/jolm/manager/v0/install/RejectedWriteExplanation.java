@@ -49,12 +49,12 @@ public record RejectedWriteExplanation(Kind kind, String cause, String remedy) {
                     cause,
                     "grant that permission to ServiceAccount " + account + ", which " + group.describe() + " uses");
         }
-        // Admission policies and webhooks deny with 422 or 400 by default.
-        boolean denied = message.contains(" denied request") || message.contains(" denied the request");
         return new RejectedWriteExplanation(
                 error.isForbidden() ? Kind.FORBIDDEN : Kind.INVALID,
                 cause,
-                error.isForbidden() || denied ? "change the policy, quota or permissions that forbid it" : ifInvalid);
+                error.isForbidden() || error.isAdmissionDenial()
+                        ? "change the policy, quota or permissions that forbid it"
+                        : ifInvalid);
     }
 
     /** Converts the rejection of a release's object to the finding that its InstallPlan or Subscription reports. */

@@ -46,9 +46,18 @@ final class SubscriptionStatusBuilder {
         Optional<Problem> delay = syncResult
                 .delay()
                 .filter(found -> !health.isReady() || found.reason().equals(ReconcileDelayTracker.RETRYING));
+        // Ready quotes the InstallPlan's message, which names an error that is being retried.
+        boolean quotesError = syncResult
+                .plan()
+                .filter(open -> !open.status().message().isEmpty())
+                .isPresent();
         List<Condition> conditions = new ArrayList<>(List.of(
                 CatalogHealthStatusBuilder.condition(subscription, sources),
-                delay.map(health::delayedBy).orElse(health).readyCondition().observedAt(subscription.generation())));
+                delay.filter(found -> !quotesError || !found.reason().equals(ReconcileDelayTracker.RETRYING))
+                        .map(health::delayedBy)
+                        .orElse(health)
+                        .readyCondition()
+                        .observedAt(subscription.generation())));
         delay.ifPresent(found -> conditions.add(
                 Condition.of(SubscriptionConditionType.ReconcileDelayed, true, found.reason(), found.message())));
         roles.overdue().ifPresent(conditions::add);
