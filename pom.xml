@@ -210,6 +210,11 @@
       </dependency>
       <dependency>
         <groupId>io.prometheus</groupId>
+        <artifactId>prometheus-metrics-instrumentation-jvm</artifactId>
+        <version>${prometheus.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.prometheus</groupId>
         <artifactId>prometheus-metrics-exposition-textformats</artifactId>
         <version>${prometheus.version}</version>
       </dependency>

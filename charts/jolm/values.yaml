@@ -31,6 +31,17 @@ healthPort: 8080
 # For an API server that cannot reach pods. Each replica then needs a node of its own.
 hostNetwork: false
 
+metrics:
+  # Serve /metrics only on packageApiPort, with TLS and authentication, and not on healthPort.
+  secure: false
+  # A PodMonitor and a PrometheusRule. They need the Prometheus Operator's CRDs.
+  podMonitor: false
+  alerts: false
+  # A ConfigMap with the label grafana_dashboard, for Grafana's sidecar.
+  dashboard: false
+  # Added to those three, such as the label that your Prometheus selects by.
+  labels: {}
+
 podAnnotations: {}
 nodeSelector: {}
 affinity: {}

@@ -2243,6 +2243,18 @@ spec:
     - name: Channel
       type: string
       jsonPath: .spec.channel
+    - name: Installed
+      type: string
+      priority: 1
+      jsonPath: .status.installedCSV
+    - name: Ready
+      type: string
+      priority: 1
+      jsonPath: .status.conditions[?(@.type=="Ready")].status
+    - name: Reason
+      type: string
+      priority: 1
+      jsonPath: .status.conditions[?(@.type=="Ready")].reason
     schema:
       openAPIV3Schema:
         type: object

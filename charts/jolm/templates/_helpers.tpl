@@ -58,6 +58,9 @@ labels: {app.kubernetes.io/name: jolm}
 {{- $_ = set $container.resources.requests "ephemeral-storage" (include "jolm.storage" $cacheSize) }}
 {{- $_ = mergeOverwrite $container.resources (deepCopy (default dict .Values.resources)) }}
 {{- $_ = set $container "args" (concat $container.args $args (default list .Values.flags)) }}
+{{- if (default dict .Values.metrics).secure }}
+{{- $_ = set $container "args" (append $container.args "--secure-metrics") }}
+{{- end }}
 {{- $_ = set $container "env" (list (dict "name" "JOLM_IMAGE" "value" $image)) }}
 {{- range $name, $value := .Values.env }}
 {{- $source := ternary $value (dict "value" (ternary "" (toString $value) (kindIs "invalid" $value))) (kindIs "map" $value) }}

@@ -16,14 +16,14 @@ import java.util.function.Supplier;
 final class HealthServer implements AutoCloseable {
     private final Supplier<Optional<String>> stuckReason;
     private final Supplier<Optional<String>> notReadyReason;
-    private final ManagerMetrics metrics;
+    private final Optional<ManagerMetrics> metrics;
     private final EmbeddedHttpServer server;
 
     HealthServer(
             InetSocketAddress address,
             Supplier<Optional<String>> stuckReason,
             Supplier<Optional<String>> notReadyReason,
-            ManagerMetrics metrics) {
+            Optional<ManagerMetrics> metrics) {
         this.notReadyReason = notReadyReason;
         this.stuckReason = stuckReason;
         this.metrics = metrics;
@@ -47,7 +47,12 @@ final class HealthServer implements AutoCloseable {
             case "/readyz" -> probe(exchange, notReadyReason.get());
             case "/metrics" ->
                 exchange.reply(
-                        200, ManagerMetrics.CONTENT_TYPE, metrics.scrape().getBytes(UTF_8));
+                        200,
+                        ManagerMetrics.CONTENT_TYPE,
+                        metrics.orElseThrow(() -> HttpStatusException.notFound(
+                                        "with --secure-metrics, /metrics is served only on the package API's port"))
+                                .scrape()
+                                .getBytes(UTF_8));
             default -> throw HttpStatusException.notFound("only /healthz, /readyz and /metrics are served here");
         }
     }

@@ -67,7 +67,8 @@ public final class Manager implements AutoCloseable {
         this.cluster = new SharedCachesAndWriters(kube, settings.clock(), gate);
         Runtime runtime = Runtime.getRuntime();
         var budget = new MemoryBudget(settings.namespace(), runtime.maxMemory(), runtime.availableProcessors());
-        var metrics = new ManagerMetrics(cluster.olm, cluster.leadership, cluster.writer::contested, budget);
+        var metrics = new ManagerMetrics(
+                cluster.olm, cluster.builtIn.secrets, cluster.leadership, cluster.writer::contested, budget);
         ReconcilerWiring reconcilers = ReconcilerWiring.create(cluster, settings, budget, metrics);
         this.packageApi = reconcilers.packageApi();
         this.bundles = reconcilers.bundles();
@@ -84,9 +85,18 @@ public final class Manager implements AutoCloseable {
         this.queues = reconcilers.all().stream()
                 .map(reconciler -> new WorkQueue(reconciler, metrics, cluster.delays))
                 .toList();
+        metrics.observe(trustPolicy);
+        queues.forEach(metrics::observe);
+        boolean plainMetrics =
+                settings.packageApi() == null || !settings.packageApi().secureMetrics();
         InetSocketAddress address = settings.healthAddress();
-        this.health =
-                address == null ? null : new HealthServer(address, this::stuckReason, this::notReadyReason, metrics);
+        this.health = address == null
+                ? null
+                : new HealthServer(
+                        address,
+                        this::stuckReason,
+                        this::notReadyReason,
+                        Optional.of(metrics).filter(any -> plainMetrics));
     }
 
     /**

@@ -210,7 +210,8 @@ record ReconcilerWiring(List<Reconciler> all, Optional<PackageApi> packageApi, B
                         catalogStore,
                         store,
                         loader,
-                        List.of(previews)));
+                        List.of(previews),
+                        metrics));
         packageApi.ifPresent(api -> all.addAll(api.reconcilers()));
         return new ReconcilerWiring(all, packageApi, store);
     }

@@ -60,6 +60,9 @@ kinds:
       - {name: Package, type: string, jsonPath: .spec.name}
       - {name: Source, type: string, jsonPath: .spec.source}
       - {name: Channel, type: string, jsonPath: .spec.channel}
+      - {name: Installed, type: string, priority: 1, jsonPath: .status.installedCSV}
+      - {name: Ready, type: string, priority: 1, jsonPath: '.status.conditions[?(@.type=="Ready")].status'}
+      - {name: Reason, type: string, priority: 1, jsonPath: '.status.conditions[?(@.type=="Ready")].reason'}
 
 # Text fields with these names hold RFC 3339 times, in whichever record.
 timestamps:

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.api.Json;
 import dev.jolm.api.yaml.Yaml;
@@ -29,7 +30,12 @@ class CrdsReferenceTest {
     @ParameterizedTest
     @MethodSource("plurals")
     void hasUpstreamsNamesVersionsAndColumns(String plural) throws IOException {
-        assertThat(surface(ours(plural))).isEqualTo(surface(upstream(plural)));
+        ObjectNode ours = ours(plural).deepCopy();
+        // Only kubectl's -o wide shows the columns that jolm adds.
+        ours.findValues("additionalPrinterColumns")
+                .forEach(columns -> ((ArrayNode) columns).removeIf(column -> column.has("priority")));
+
+        assertThat(surface(ours)).isEqualTo(surface(upstream(plural)));
     }
 
     @ParameterizedTest

@@ -32,7 +32,7 @@ class OlmCrdsTest {
                         "operators Cluster [v1] [] []",
                         "operatorconditions Namespaced [v2, v1] [condition] []",
                         "operatorgroups Namespaced [v1, v1alpha2] [og] []",
-                        "subscriptions Namespaced [v1alpha1] [sub, subs] [Package, Source, Channel]");
+                        "subscriptions Namespaced [v1alpha1] [sub, subs] [Package, Source, Channel, Installed, Ready, Reason]");
     }
 
     record Sample(

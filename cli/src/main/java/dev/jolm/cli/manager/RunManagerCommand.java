@@ -67,6 +67,11 @@ public final class RunManagerCommand implements Callable<Integer> {
     Integer packageApiPort;
 
     @Option(
+            names = "--secure-metrics",
+            description = "Serve /metrics only on the package API's port, with TLS and authentication.")
+    boolean secureMetrics;
+
+    @Option(
             names = "--leader-elect",
             description = "Use leader election with the Lease 'jolm' in that namespace. Only the leader writes.")
     boolean leaderElect;
@@ -97,6 +102,10 @@ public final class RunManagerCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
+        if (secureMetrics && packageApiPort == null) {
+            throw new InputException(
+                    "--secure-metrics serves metrics on the package API's port; add --package-api-port");
+        }
         ManagerSettings settings = settings().withCandidate(leaderElect ? LeaderCandidate.onThisHost() : null);
         LoggingConfigurator.toStderr(logFormat, logLevel);
         Logger log = LoggerFactory.getLogger(RunManagerCommand.class);
@@ -148,7 +157,8 @@ public final class RunManagerCommand implements Callable<Integer> {
                         Set.copyOf(protectedNamespaces),
                         registries.settings(),
                         Clock.systemUTC())
-                .withPackageApi(packageApiPort == null ? null : PackageApiSettings.onPort(packageApiPort))
+                .withPackageApi(
+                        packageApiPort == null ? null : PackageApiSettings.onPort(packageApiPort, secureMetrics))
                 .withCatalogPolicy(catalogs.policy(System.getenv(), cluster.isOwnCluster(System.getenv())));
     }
 }

@@ -64,6 +64,7 @@ class BundleManifestsTest {
                         packageApiPort: 9443
                         healthPort: 9080
                         hostNetwork: true
+                        metrics: {secure: true}
                         registryCa: %s
                         """.formatted(IMAGE, Json.tree(CA))))
                 .isEqualTo(printed(
@@ -74,6 +75,7 @@ class BundleManifestsTest {
                         "--package-api-port=9443",
                         "--health-port=9080",
                         "--host-network",
+                        "--secure-metrics",
                         "--memory=2Gi",
                         "--image-pull-secret=a",
                         "--image-pull-secret=b",

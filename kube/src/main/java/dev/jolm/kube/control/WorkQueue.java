@@ -83,6 +83,21 @@ public final class WorkQueue implements AutoCloseable {
         return causes.isEmpty() && running.isEmpty();
     }
 
+    /**
+     * @param waiting the keys that are due and have not started
+     * @param failing the keys whose reconciles have been failing for long
+     */
+    public record Stats(String reconciler, int waiting, int running, int failing) {}
+
+    public synchronized Stats stats() {
+        long failing = leadership.isLeading()
+                ? failingSinceNanos.keySet().stream()
+                        .filter(this::isFailureLasting)
+                        .count()
+                : 0;
+        return new Stats(reconciler.name(), submitted.size(), running.size(), (int) failing);
+    }
+
     /** Names a reconcile that only a restart can end. */
     public Optional<String> stuckReconcile() {
         return workers.stuckTask();

@@ -13,6 +13,7 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
@@ -65,6 +66,20 @@ public record ServingCertificate(Map<String, String> data, Instant validFrom, In
                         leaf.getNotBefore().toInstant(), ca.getNotBefore().toInstant())),
                 Collections.min(
                         List.of(leaf.getNotAfter().toInstant(), ca.getNotAfter().toInstant())));
+    }
+
+    /** When the certificate in a Secret's data expires; empty if the Secret holds none that OLM issued. */
+    public static Optional<Instant> expiryOf(Map<String, String> secret) {
+        try {
+            return Optional.of(secret)
+                    .filter(data -> data.containsKey(CA))
+                    .map(data -> parse(data, CERTIFICATE, Pem::certificates)
+                            .get(0)
+                            .getNotAfter()
+                            .toInstant());
+        } catch (InputException unreadable) {
+            return Optional.empty();
+        }
     }
 
     /** The CA's certificate, in PEM. */

@@ -1,19 +1,23 @@
 package dev.jolm.manager.metrics;
 
-import dev.jolm.api.ObjectKey;
+import static dev.jolm.manager.metrics.Gauges.flag;
+import static dev.jolm.manager.metrics.Gauges.gauge;
+import static dev.jolm.manager.metrics.Gauges.identity;
+import static dev.jolm.manager.metrics.Gauges.point;
+
+import dev.jolm.api.Json;
+import dev.jolm.api.KubeObject;
 import dev.jolm.api.v0.CatalogConnectionState;
 import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.v0.CsvPhase;
-import dev.jolm.api.v0.Subscription;
-import dev.jolm.engine.health.OperatorHealth;
 import dev.jolm.kube.election.Leadership;
 import dev.jolm.kube.write.ContestedObject;
+import dev.jolm.manager.certificate.ServingCertificate;
 import dev.jolm.manager.cluster.OlmCaches;
 import io.prometheus.metrics.model.snapshots.GaugeSnapshot;
-import io.prometheus.metrics.model.snapshots.GaugeSnapshot.GaugeDataPointSnapshot;
 import io.prometheus.metrics.model.snapshots.Labels;
+import java.util.Collection;
 import java.util.List;
-import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Gauges of the cluster's current state. */
@@ -48,10 +52,6 @@ final class ClusterStateGauges {
                                                 .add("reason", csv.status().reason()),
                                         true))),
                 gauge(
-                        "jolm_operator_health",
-                        "The health and reason of each Subscription's operator, as jolm list shows them",
-                        olm.subscriptions.all().stream().map(subscription -> health(olm, subscription))),
-                gauge(
                         "catalogsource_ready",
                         "Whether a CatalogSource is READY",
                         olm.catalogSources.all().stream()
@@ -72,23 +72,15 @@ final class ClusterStateGauges {
                         .map(labels -> flag(labels, true)));
     }
 
-    static Labels identity(ObjectKey key) {
-        return Labels.of("namespace", key.namespace(), "name", key.name());
-    }
-
-    private static GaugeDataPointSnapshot health(OlmCaches olm, Subscription subscription) {
-        List<ClusterServiceVersion> csvs = Stream.of(
-                        subscription.status().currentCSV(),
-                        subscription.status().installedCSV())
-                .distinct()
-                .flatMap(name -> olm.csvs.get(subscription.namespace(), name).stream())
-                .toList();
-        OperatorHealth health = OperatorHealth.of(Optional.of(subscription), Optional.of(csvs));
-        return flag(
-                identity(subscription.key())
-                        .add("health", health.status().name())
-                        .add("reason", health.state().reason()),
-                true);
+    static GaugeSnapshot certificates(Collection<KubeObject> secrets) {
+        return gauge(
+                "jolm_certificate_expiration_timestamp_seconds",
+                "When the serving certificate in a Secret expires",
+                secrets.stream()
+                        .flatMap(secret -> ServingCertificate.expiryOf(
+                                Json.textMap(secret.json().path("data")))
+                                .map(expiry -> point(identity(secret.key()), (double) expiry.getEpochSecond()))
+                                .stream()));
     }
 
     private static Labels release(ClusterServiceVersion csv) {
@@ -96,22 +88,6 @@ final class ClusterStateGauges {
     }
 
     private static GaugeSnapshot count(String name, String what, List<?> objects) {
-        return gauge(
-                name,
-                "Number of " + what,
-                Stream.of(GaugeDataPointSnapshot.builder().value(objects.size()).build()));
-    }
-
-    private static GaugeDataPointSnapshot flag(Labels labels, boolean holds) {
-        return GaugeDataPointSnapshot.builder()
-                .labels(labels)
-                .value(holds ? 1 : 0)
-                .build();
-    }
-
-    private static GaugeSnapshot gauge(String name, String help, Stream<GaugeDataPointSnapshot> points) {
-        GaugeSnapshot.Builder gauge = GaugeSnapshot.builder().name(name).help(help);
-        points.forEach(gauge::dataPoint);
-        return gauge.build();
+        return gauge(name, "Number of " + what, Stream.of(point(Labels.EMPTY, objects.size())));
     }
 }

@@ -1,11 +1,15 @@
 package dev.jolm.manager.metrics;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.toMap;
 
+import com.google.common.base.Suppliers;
+import dev.jolm.api.KubeObject;
 import dev.jolm.api.ObjectKey;
 import dev.jolm.api.memory.MemoryBudget;
 import dev.jolm.api.v0.CsvPhase;
 import dev.jolm.api.v0.Subscription;
+import dev.jolm.kube.cache.ObjectCache;
 import dev.jolm.kube.control.WorkQueue;
 import dev.jolm.kube.election.Leadership;
 import dev.jolm.kube.write.ContestedObject;
@@ -14,6 +18,10 @@ import io.prometheus.metrics.core.metrics.Counter;
 import io.prometheus.metrics.core.metrics.Histogram;
 import io.prometheus.metrics.core.metrics.Summary;
 import io.prometheus.metrics.expositionformats.PrometheusTextFormatWriter;
+import io.prometheus.metrics.instrumentation.jvm.JvmGarbageCollectorMetrics;
+import io.prometheus.metrics.instrumentation.jvm.JvmMemoryMetrics;
+import io.prometheus.metrics.instrumentation.jvm.JvmThreadsMetrics;
+import io.prometheus.metrics.instrumentation.jvm.ProcessMetrics;
 import io.prometheus.metrics.model.registry.PrometheusRegistry;
 import io.prometheus.metrics.model.snapshots.MetricSnapshot;
 import io.prometheus.metrics.model.snapshots.MetricSnapshots;
@@ -25,7 +33,9 @@ import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
 import java.util.function.Supplier;
 
 /** The manager's metrics. Gauges are read from the caches on each scrape, so they are never stale. */
@@ -68,12 +78,22 @@ public final class ManagerMetrics implements WorkQueue.Observer {
     private final Leadership leadership;
     private final MemoryBudget budget;
     private final Supplier<List<ContestedObject>> contested;
+    private final ObjectCache<KubeObject> secrets;
+    private final List<WorkQueue> queues = new CopyOnWriteArrayList<>();
+
+    /** Set up at the first scrape, so that a manager that nobody scrapes does not load JMX. */
+    private final Supplier<PrometheusRegistry> jvm = Suppliers.memoize(ManagerMetrics::jvmMetrics);
 
     public ManagerMetrics(
-            OlmCaches olm, Leadership leadership, Supplier<List<ContestedObject>> contested, MemoryBudget budget) {
+            OlmCaches olm,
+            ObjectCache<KubeObject> secrets,
+            Leadership leadership,
+            Supplier<List<ContestedObject>> contested,
+            MemoryBudget budget) {
         this.budget = budget;
         this.contested = contested;
         this.olm = olm;
+        this.secrets = secrets;
         this.leadership = leadership;
         this.snapshots = new PerObjectCounter(
                 "catalog_source_snapshots", "Number of times a catalog's content was fetched", olm.catalogSources);
@@ -88,6 +108,10 @@ public final class ManagerMetrics implements WorkQueue.Observer {
                 upgrades.incrementAndGet();
             }
         });
+    }
+
+    public void observe(WorkQueue queue) {
+        queues.add(queue);
     }
 
     public void resolved(Duration took, boolean succeeded) {
@@ -127,7 +151,11 @@ public final class ManagerMetrics implements WorkQueue.Observer {
     public String scrape() {
         List<MetricSnapshot> all = new ArrayList<>(ClusterStateGauges.of(olm, leadership));
         registry.scrape().forEach(all::add);
+        jvm.get().scrape().forEach(all::add);
+        all.addAll(SubscriptionGauges.of(olm));
         all.addAll(MemoryBudgetGauges.of(budget));
+        all.addAll(queueGauges());
+        all.add(ClusterStateGauges.certificates(secrets.all()));
         all.addAll(List.of(
                 snapshots.snapshot(), syncs.snapshot(), upgradeCount(), ClusterStateGauges.contested(contested.get())));
         var text = new ByteArrayOutputStream();
@@ -137,6 +165,37 @@ public final class ManagerMetrics implements WorkQueue.Observer {
             throw new UncheckedIOException(e);
         }
         return text.toString(UTF_8);
+    }
+
+    private static PrometheusRegistry jvmMetrics() {
+        var registry = new PrometheusRegistry();
+        JvmMemoryMetrics.builder().register(registry);
+        JvmGarbageCollectorMetrics.builder().register(registry);
+        JvmThreadsMetrics.builder().register(registry);
+        ProcessMetrics.builder().register(registry);
+        return registry;
+    }
+
+    private List<MetricSnapshot> queueGauges() {
+        List<WorkQueue.Stats> stats = queues.stream().map(WorkQueue::stats).toList();
+        return List.of(
+                queueGauge(
+                        "jolm_workqueue_depth", "Reconciles that wait for a worker", stats, WorkQueue.Stats::waiting),
+                queueGauge("jolm_workqueue_running", "Reconciles in progress", stats, WorkQueue.Stats::running),
+                queueGauge(
+                        "jolm_workqueue_failing",
+                        "Objects whose reconciles keep failing",
+                        stats,
+                        WorkQueue.Stats::failing));
+    }
+
+    private static MetricSnapshot queueGauge(
+            String name, String help, List<WorkQueue.Stats> stats, Function<WorkQueue.Stats, Integer> value) {
+        return Gauges.gauge(
+                name,
+                help,
+                "reconciler",
+                stats.stream().collect(toMap(WorkQueue.Stats::reconciler, value, Integer::sum)));
     }
 
     /** Untyped, because the client library would append {@code _total} to a counter's name. */

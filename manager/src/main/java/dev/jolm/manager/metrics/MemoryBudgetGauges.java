@@ -1,9 +1,8 @@
 package dev.jolm.manager.metrics;
 
+import static dev.jolm.manager.metrics.Gauges.gauge;
+
 import dev.jolm.api.memory.MemoryBudget;
-import io.prometheus.metrics.model.snapshots.GaugeSnapshot;
-import io.prometheus.metrics.model.snapshots.GaugeSnapshot.GaugeDataPointSnapshot;
-import io.prometheus.metrics.model.snapshots.Labels;
 import io.prometheus.metrics.model.snapshots.MetricSnapshot;
 import java.util.List;
 import java.util.Map;
@@ -13,7 +12,6 @@ final class MemoryBudgetGauges {
     private MemoryBudgetGauges() {}
 
     static List<MetricSnapshot> of(MemoryBudget budget) {
-
         return List.of(
                 gauge(
                         "jolm_memory_budget_bytes",
@@ -30,14 +28,5 @@ final class MemoryBudgetGauges {
                         "Estimated memory of a namespace's catalogs",
                         "namespace",
                         budget.contentBytesByNamespace()));
-    }
-
-    private static MetricSnapshot gauge(String name, String help, String label, Map<String, Long> values) {
-        GaugeSnapshot.Builder gauge = GaugeSnapshot.builder().name(name).help(help);
-        values.forEach((key, bytes) -> gauge.dataPoint(GaugeDataPointSnapshot.builder()
-                .labels(Labels.of(label, key))
-                .value(bytes.doubleValue())
-                .build()));
-        return gauge.build();
     }
 }

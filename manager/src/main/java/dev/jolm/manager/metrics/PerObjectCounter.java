@@ -30,7 +30,7 @@ final class PerObjectCounter {
 
     /** @param labels alternating names and values, in addition to the object's namespace and name */
     void increment(ObjectKey key, String... labels) {
-        Labels all = ClusterStateGauges.identity(key).merge(Labels.of(labels));
+        Labels all = Gauges.identity(key).merge(Labels.of(labels));
         series.compute(
                 key,
                 (unused, last) -> objects.get(key).isEmpty()

@@ -8,6 +8,7 @@ import dev.jolm.kube.election.Leadership;
 import dev.jolm.kube.write.ObjectWriter;
 import dev.jolm.manager.cluster.KubernetesKindCaches;
 import dev.jolm.manager.cluster.OlmCaches;
+import dev.jolm.manager.metrics.ManagerMetrics;
 import dev.jolm.manager.packages.auth.DelegatingAuthenticator;
 import dev.jolm.manager.packages.auth.DelegatingAuthorizer;
 import dev.jolm.manager.packages.cache.PackageManifestCache;
@@ -65,8 +66,8 @@ public final class PackageApi implements AutoCloseable {
             CatalogStore catalogStore,
             BundleStore store,
             MemoryBudgetedLoader loader,
-            List<PostSubresourceHandler> subresources) {
-
+            List<PostSubresourceHandler> subresources,
+            ManagerMetrics metrics) {
         authenticator = new DelegatingAuthenticator(kube);
         cache = new PackageManifestCache(olm, catalogStore, namespace, scratch, loader);
 
@@ -82,7 +83,8 @@ public final class PackageApi implements AutoCloseable {
                             authenticator,
                             new DelegatingAuthorizer(kube),
                             new PackageManifestEndpoint(cache, new ReleasesSubresourceBuilder(store), clock::instant),
-                            subresources));
+                            subresources,
+                            metrics));
         } catch (IOException e) {
             throw new InputException(
                     "cannot listen on port " + settings.address().getPort() + ": " + e.getMessage()

@@ -47,6 +47,8 @@ record PackageApiCertificates(ServingCertificate current, Optional<ServingCertif
     Map<String, String> data() {
         Map<String, String> data = new TreeMap<>(current.data());
         previous.ifPresent(earlier -> earlier.data().forEach((key, value) -> data.put(PREVIOUS + key, value)));
+        // For clients other than the API server, such as Prometheus.
+        data.put("ca.crt", caBundle());
         return data;
     }
 

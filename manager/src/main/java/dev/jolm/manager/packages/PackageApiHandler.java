@@ -1,5 +1,7 @@
 package dev.jolm.manager.packages;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.api.InputException;
@@ -8,6 +10,7 @@ import dev.jolm.api.ObjectKey;
 import dev.jolm.api.UntrustedTextFormatter;
 import dev.jolm.api.packages.PackageManifest;
 import dev.jolm.kube.ApiException;
+import dev.jolm.manager.metrics.ManagerMetrics;
 import dev.jolm.manager.packages.auth.DelegatingAuthenticator;
 import dev.jolm.manager.packages.auth.DelegatingAuthorizer;
 import dev.jolm.manager.packages.auth.ResourceAttributes;
@@ -63,6 +66,7 @@ final class PackageApiHandler implements EmbeddedHttpServer.RequestHandler {
     private final PackageManifestEndpoint packages;
     private final Map<String, PostSubresourceHandler> subresources;
     private final DiscoveryDocuments discovery;
+    private final ManagerMetrics metrics;
     private final ConcurrentRequestLimiter reads = new ConcurrentRequestLimiter(MAX_READS_IN_FLIGHT, QUEUE_TIMEOUT);
     private final ConcurrentRequestLimiter posts = new ConcurrentRequestLimiter(MAX_POSTS_IN_FLIGHT, QUEUE_TIMEOUT);
 
@@ -70,7 +74,9 @@ final class PackageApiHandler implements EmbeddedHttpServer.RequestHandler {
             DelegatingAuthenticator authenticator,
             DelegatingAuthorizer authorizer,
             PackageManifestEndpoint packages,
-            List<PostSubresourceHandler> subresources) {
+            List<PostSubresourceHandler> subresources,
+            ManagerMetrics metrics) {
+        this.metrics = metrics;
         this.authenticator = authenticator;
         this.authorizer = authorizer;
         this.packages = packages;
@@ -126,7 +132,7 @@ final class PackageApiHandler implements EmbeddedHttpServer.RequestHandler {
         }
         Matcher path = PATH.matcher(exchange.path());
         if (!path.matches()) {
-            discover(exchange, user);
+            getNonResourceUrl(exchange, user);
             return;
         }
         var key = new ObjectKey(Objects.toString(path.group(1), ""), Objects.toString(path.group(2), ""));
@@ -145,9 +151,13 @@ final class PackageApiHandler implements EmbeddedHttpServer.RequestHandler {
     }
 
     /** Never throttled, because the API server marks an API as unavailable when its discovery fails. */
-    private void discover(HttpServerExchange exchange, UserInfo user) throws IOException {
+    private void getNonResourceUrl(HttpServerExchange exchange, UserInfo user) throws IOException {
         requireMethod(exchange, "GET");
         authorizer.requireGet(user, exchange.path());
+        if (exchange.path().equals("/metrics")) {
+            exchange.reply(200, ManagerMetrics.CONTENT_TYPE, metrics.scrape().getBytes(UTF_8));
+            return;
+        }
         DiscoveryDocuments.Document document =
                 discovery.at(exchange.path(), exchange.header("Accept")).orElseThrow(PackageApiHandler::notFound);
         exchange.reply(200, document.contentType(), Json.MAPPER.writeValueAsBytes(document.content()));

@@ -4,8 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.jolm.api.upgrade.UpgradeAnnotations;
 import dev.jolm.api.v0.CatalogSource;
 import dev.jolm.api.v0.CsvPhase;
+import dev.jolm.api.v0.InstallPlanPhase;
 import dev.jolm.api.v0.Subscription;
 import dev.jolm.manager.testing.ManagerExtension;
 import dev.jolm.manager.testing.SubscriptionSteps;
@@ -77,6 +79,48 @@ class MetricsIT {
         one.delete(CatalogSource.TYPE, "catalog");
         await().untilAsserted(() ->
                 assertThat(series("namespace=\"" + one.namespace() + "\"")).allMatch(line -> line.startsWith("csv_")));
+    }
+
+    @Test
+    void aSubscriptionsSeriesFollowItFromFailureThroughApprovalToARollback(Tenant tenant) {
+        TestBundle first = tenant.bundle("a", "1.0.0");
+        TestBundle second = tenant.bundle("a", "2.0.0").replaces(first);
+        String identity = "name=\"%s\",namespace=\"%s\"".formatted(first.packageName(), tenant.namespace());
+        TestCatalog catalog = TestCatalog.of(tenant, first);
+        catalog.subscribe(first);
+        awaitSubscriptionSeries(tenant, "ready{" + identity + ",reason=\"NoOperatorGroup\"} 0.0");
+
+        tenant.ownNamespaceGroup();
+        String ready = "ready{" + identity + ",reason=\"Succeeded\"} 1.0";
+        awaitSubscriptionSeries(tenant, ready);
+
+        tenant.patch(Subscription.TYPE, first.packageName(), "spec: {installPlanApproval: Manual}");
+        catalog.publish(first, second);
+        awaitSubscriptionSeries(
+                tenant,
+                ready,
+                "approval_pending{csv=\"" + second.name() + "\"," + identity + "} 1.0",
+                "upgrade_available{" + identity + ",reason=\"RequiresApproval\"} 1.0");
+
+        SubscriptionSteps.approve(
+                tenant, SubscriptionSteps.awaitPlan(tenant, second, InstallPlanPhase.RequiresApproval));
+        SubscriptionSteps.awaitReady(tenant, second);
+        tenant.patch(Subscription.TYPE, first.packageName(), "spec: {installPlanApproval: Automatic}");
+        SubscriptionSteps.annotate(tenant, first, UpgradeAnnotations.VERSION, "1.0.0");
+        awaitSubscriptionSeries(
+                tenant,
+                ready,
+                "rolled_back{" + identity + ",reason=\"Requested\"} 1.0",
+                "upgrade_available{" + identity + ",reason=\"Pinned\"} 1.0");
+        assertThat(value("jolm_workqueue_failing{reconciler=\"subscription\"}")).isZero();
+        assertThat(value("jvm_memory_used_bytes{area=\"heap\"}")).isPositive();
+    }
+
+    private static void awaitSubscriptionSeries(Tenant tenant, String... expected) {
+        await().untilAsserted(() -> assertThat(series("jolm_subscription_"))
+                .filteredOn(line -> line.contains("namespace=\"" + tenant.namespace() + "\""))
+                .map(line -> line.substring("jolm_subscription_".length()))
+                .containsExactlyInAnyOrder(expected));
     }
 
     private static double value(String series) {

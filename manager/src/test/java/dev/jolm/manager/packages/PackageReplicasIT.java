@@ -1,6 +1,7 @@
 package dev.jolm.manager.packages;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.jolm.api.BuiltInTypes;
@@ -17,9 +18,11 @@ import dev.jolm.manager.testing.Tenant;
 import dev.jolm.manager.testing.TestBundle;
 import dev.jolm.manager.testing.TestCatalog;
 import dev.jolm.testkit.LocalRegistry;
+import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.net.URI;
 import java.security.cert.X509Certificate;
 import java.util.concurrent.Callable;
 import org.junit.jupiter.api.AfterEach;
@@ -30,7 +33,7 @@ import org.junit.jupiter.api.extension.ExtendWith;
 @ExtendWith(ManagerExtension.class)
 class PackageReplicasIT {
     private static final PackageApiSettings INSTALLED =
-            new PackageApiSettings(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), false);
+            new PackageApiSettings(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), false, false);
 
     @AfterEach
     void unregister() {
@@ -95,6 +98,39 @@ class PackageReplicasIT {
                 await().until(() -> ask.call().body().contains(second.name()));
             }
         }
+    }
+
+    @Test
+    void secureMetricsNeedPermissionAndLeaveThePlainPort(Tenant tenant) throws Exception {
+        ManagerExtension.restart(replica().withPackageApi(new PackageApiSettings(INSTALLED.address(), false, true)));
+        register();
+        Manager manager = ManagerExtension.manager();
+        String ca = ManagerExtension.kube()
+                .get(BuiltInTypes.SECRET, new ObjectKey(ManagerExtension.GLOBAL_NAMESPACE, "jolm-packages-tls"))
+                .orElseThrow()
+                .text("/data/ca.crt");
+        Caller anonymous = Caller.of(manager.packageApiAddress().orElseThrow().getPort(), ca, null);
+        Caller scraper = anonymous.with("Authorization", Served.bearer(tenant, "scraper"));
+        URI plain = URI.create(
+                "http://127.0.0.1:" + manager.healthAddress().orElseThrow().getPort() + "/metrics");
+
+        assertThatThrownBy(() -> plain.toURL().openStream().close()).isInstanceOf(FileNotFoundException.class);
+        assertThat(anonymous.get("/metrics").code()).isEqualTo(401);
+        assertThat(scraper.get("/metrics").code()).isEqualTo(403);
+
+        tenant.apply("""
+                apiVersion: rbac.authorization.k8s.io/v1
+                kind: ClusterRoleBinding
+                metadata: {name: $NS}
+                roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: 'system:monitoring'}
+                subjects: [{kind: ServiceAccount, name: scraper, namespace: $NS}]
+                """);
+        await().until(() -> scraper.get("/metrics").code() == 200);
+        Caller.Reply reply = scraper.get("/metrics");
+        String series = "jolm_certificate_expiration_timestamp_seconds{name=\"jolm-packages-tls\",namespace=\"olm\"} ";
+        assertThat(reply.body())
+                .contains(series
+                        + (double) reply.server().getNotAfter().toInstant().getEpochSecond());
     }
 
     /** Makes the APIService, and gives the CAs that the leader puts into it. */
