@@ -15,6 +15,7 @@ import dev.jolm.manager.packages.PackageApi;
 import dev.jolm.manager.source.bundle.BundleStore;
 import dev.jolm.manager.tenant.TrustedInstallerPolicyGate;
 import dev.jolm.manager.tenant.TrustedInstallerPolicyReconciler;
+import dev.jolm.manager.v0.upstream.SavedCsvAnnotationRestorer;
 import dev.jolm.manager.v0.upstream.UpstreamOlmWriteBlocker;
 import java.net.InetSocketAddress;
 import java.time.Duration;
@@ -138,7 +139,9 @@ public final class Manager implements AutoCloseable {
 
     @SuppressWarnings("FutureReturnValueIgnored")
     private synchronized void startWhenPossible() {
-        Optional<String> missing = StartupPrerequisiteChecker.missing(kube, settings);
+        // Every replica may restore, because the writes are idempotent and none leads yet.
+        Optional<String> missing = StartupPrerequisiteChecker.missing(kube, settings)
+                .or(() -> SavedCsvAnnotationRestorer.restore(kube, cluster.writer.using(kube), settings.namespace()));
         if (starter.isShutdown()) {
             return;
         }

@@ -53,6 +53,9 @@ class UpstreamOlmTakeOverIT {
             "{selector: {matchLabels: {app: packageserver}}, template: {metadata: {labels: {app: packageserver}},"
                     + " spec: {containers: [{name: server, image: example.invalid/olm}]}}}";
 
+    private static final ApiType NETWORK_POLICY =
+            ApiType.namespaced("networking.k8s.io/v1", "NetworkPolicy", "networkpolicies");
+
     private static UpstreamCluster cluster;
     private static Manager manager;
     private static Path crds;
@@ -490,9 +493,8 @@ class UpstreamOlmTakeOverIT {
                 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: '%s'}
                 subjects: [{kind: ServiceAccount, name: %s, namespace: olm}]
                 """.formatted(role, account));
-        var policies = ApiType.namespaced("networking.k8s.io/v1", "NetworkPolicy", "networkpolicies");
         String policy = "{metadata: {name: %s, namespace: olm}, spec: {podSelector: {matchLabels: {%s}}}}";
-        cluster.write(policies, "kubectl", policy.formatted("default-deny-all-traffic", ""));
+        cluster.write(NETWORK_POLICY, "kubectl", policy.formatted("default-deny-all-traffic", ""));
         Stream.of(
                         "olm-operator",
                         "catalog-operator",
@@ -500,7 +502,7 @@ class UpstreamOlmTakeOverIT {
                         "olm-catalog-grpc-ingress",
                         "bundle-unpack-egress",
                         "mine")
-                .forEach(name -> cluster.write(policies, "kubectl", policy.formatted(name, "app: " + name)));
+                .forEach(name -> cluster.write(NETWORK_POLICY, "kubectl", policy.formatted(name, "app: " + name)));
         cluster.write(
                 BuiltInTypes.SERVICE,
                 "kubectl",
@@ -518,8 +520,8 @@ class UpstreamOlmTakeOverIT {
         assertThat(cluster.upstreamReplicas()).hasSize(2);
 
         assertThat(cleanUp().get("kept").findValuesAsText("name"))
-                .containsExactly("default-deny-all-traffic", "olm-operator-binding-olm", account, role);
-        assertThat(names(policies)).containsExactly("default-deny-all-traffic", "jolm", "mine");
+                .containsExactly("default-deny-all-traffic", account, "olm-operator-binding-olm", role);
+        assertThat(names(NETWORK_POLICY)).containsExactly("default-deny-all-traffic", "jolm", "mine");
         assertThat(names(BuiltInTypes.DEPLOYMENT)).containsExactly("app", "hook", "jolm");
         assertThat(names(BuiltInTypes.SERVICE)).containsExactly("hook-service", "jolm-packages");
 
@@ -528,8 +530,151 @@ class UpstreamOlmTakeOverIT {
         Stream.of("app", "hook")
                 .forEach(name -> cluster.kube.delete(BuiltInTypes.DEPLOYMENT, new ObjectKey("olm", name)));
         assertThat(cleanUp().get("changes").findValuesAsText("name"))
-                .containsExactly("default-deny-all-traffic", "olm-operator-binding-olm", account, role);
+                .containsExactly("default-deny-all-traffic", account, "olm-operator-binding-olm", role);
         assertThat(cleanUp().get("result").asText()).isEqualTo("Unchanged");
+    }
+
+    @Test
+    @Order(13)
+    void aCleanUpFindsUpstreamByItsBindingAndIgnoresATenantsLookalike() {
+        Stream.of("a-tenant", "system").forEach(namespace -> {
+            cluster.write(BuiltInTypes.NAMESPACE, "kubectl", "metadata: {name: " + namespace + "}");
+            cluster.write(
+                    NETWORK_POLICY,
+                    "kubectl",
+                    "{metadata: {name: default-deny-all-traffic, namespace: " + namespace
+                            + "}, spec: {podSelector: {}}}");
+            addStoppedController(namespace);
+        });
+        cluster.write(BuiltInTypes.CLUSTER_ROLE_BINDING, "kubectl", """
+                metadata: {name: olm-operator-binding-system}
+                roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: any}
+                subjects: [{kind: ServiceAccount, name: olm-operator-serviceaccount, namespace: system}]
+                """);
+
+        JsonNode report = cleanUp();
+
+        assertThat(report.get("changes").findValuesAsText("namespace")).containsOnly("system");
+        assertThat(report.get("changes").findValuesAsText("name"))
+                .containsExactly("default-deny-all-traffic", "olm-operator", "olm-operator-binding-system");
+        assertThat(report.get("kept").findValuesAsText("namespace")).containsExactly("a-tenant");
+        assertThat(cleanUp().get("result").asText()).isEqualTo("Unchanged");
+    }
+
+    @Test
+    @Order(14)
+    void aCleanUpRefusesWhileJolmIsDeployedButDown() {
+        cluster.patch(BuiltInTypes.DEPLOYMENT, "olm/jolm", "spec: {replicas: 0}");
+        await().until(() -> cluster.get(BuiltInTypes.DEPLOYMENT, "olm/jolm")
+                        .json()
+                        .at("/status/availableReplicas")
+                        .asInt()
+                == 0);
+
+        cluster.jolm("clean-up", "--dry-run").assertRefused("without any OLM");
+    }
+
+    @Test
+    @Order(15)
+    void aHandBackStartsNoSecondUpstream() throws IOException {
+        KubeObject other = addStoppedController("system");
+        cluster.patch(BuiltInTypes.DEPLOYMENT, "system/olm-operator", "spec: {replicas: 1}");
+
+        CommandResult result = handBack("v0.46.0", "--force", "--dry-run");
+        cluster.kube.delete(BuiltInTypes.DEPLOYMENT, other);
+
+        result.assertRefused("already runs as Deployment system/olm-operator");
+    }
+
+    @Test
+    @Order(16)
+    void aHandBackFindsTheGlobalNamespaceOfAJolmThatIsGone() throws IOException {
+        assertThat(cluster.jolm("teardown").exit()).isZero();
+        KubeObject subscription = cluster.write(Subscription.TYPE, "kubectl", """
+                metadata: {name: far, namespace: a-tenant}
+                spec: {name: far, source: all, sourceNamespace: system}
+                status:
+                  lastUpdated: '2026-01-01T00:00:00Z'
+                  catalogHealth:
+                    - {catalogSourceRef: {name: all, namespace: system}, healthy: true, lastUpdated: '2026-01-01T00:00:00Z'}
+                """);
+
+        CommandResult result = handBack("v0.46.0", "--force", "--dry-run");
+        cluster.kube.delete(Subscription.TYPE, subscription);
+
+        result.assertRefused("jolm's global catalog namespace is system");
+    }
+
+    @Test
+    @Order(17)
+    void aHandBackReplacesAPackageServerThatATakeOverLeftHalfDeleted() throws IOException {
+        addPackageServer();
+        cluster.kube.delete(ClusterServiceVersion.TYPE, ObjectKey.parse(PACKAGE_SERVER));
+
+        CommandResult result = handBack("v0.46.0", "--force", "--yes");
+
+        assertThat(result.exit()).as(result.err()).isZero();
+        assertThat(cluster.get(ClusterServiceVersion.TYPE, PACKAGE_SERVER).isDeleting())
+                .isFalse();
+    }
+
+    @Test
+    @Order(18)
+    void aHandBackLeavesADependencyItsPlanReference() throws IOException {
+        cluster.write(InstallPlan.TYPE, "jolm", """
+                metadata: {name: upgrade, namespace: a-tenant, annotations: {jolm.dev/fingerprint: abc}}
+                spec: {approval: Manual, approved: false, clusterServiceVersionNames: [waiting.v2]}
+                """);
+        String dependency = """
+                metadata: {name: %s, namespace: a-tenant, annotations: {olm.generated-by: pruned}}
+                spec: {name: %<s, source: apps, sourceNamespace: olm}
+                status: {lastUpdated: '2026-01-01T00:00:00Z', installedCSV: %<s.v1, %s}
+                """;
+        cluster.write(
+                Subscription.TYPE,
+                "kubectl",
+                dependency.formatted(
+                        "waiting", "currentCSV: waiting.v2, state: UpgradePending, installPlanRef: {name: upgrade}"));
+        cluster.write(
+                Subscription.TYPE,
+                "kubectl",
+                dependency.formatted("bare", "currentCSV: bare.v1, state: AtLatestKnown"));
+
+        assertThat(handBack("v0.46.0", "--force", "--yes").exit()).isZero();
+
+        assertThat(cluster.kube.list(Subscription.TYPE, ListOptions.in("a-tenant")))
+                .map(found -> Stream.of("currentCSV", "state", "installPlanRef/name")
+                        .map(field -> found.text("/status/" + field))
+                        .collect(joining(" ")))
+                .containsExactly("bare.v1 AtLatestKnown pruned", "waiting.v1 AtLatestKnown upgrade");
+    }
+
+    @Test
+    @Order(19)
+    void aManagerRestoresSavedAnnotationsHoweverItWasInstalled() {
+        assertThat(cluster.get(ClusterServiceVersion.TYPE, "olm/app.v1.0.0").annotations())
+                .doesNotContainKey("jolm.dev/bundle");
+        Stream.of("olm/olm-operator", "olm/catalog-operator")
+                .forEach(key -> cluster.patch(BuiltInTypes.DEPLOYMENT, key, "spec: {replicas: 0}"));
+
+        manager = cluster.startManager();
+        await().until(() -> manager.ready().isDone());
+
+        assertThat(cluster.get(ClusterServiceVersion.TYPE, "olm/app.v1.0.0").annotations())
+                .containsKey("jolm.dev/bundle");
+        assertThat(names(BuiltInTypes.CONFIG_MAP)).noneMatch(name -> name.startsWith("jolm-csv-"));
+    }
+
+    private static KubeObject addStoppedController(String namespace) {
+        return cluster.write(BuiltInTypes.DEPLOYMENT, "kubectl", """
+                metadata: {name: olm-operator, namespace: %s, labels: {app: olm-operator}}
+                spec:
+                  replicas: 0
+                  selector: {matchLabels: {app: olm-operator}}
+                  template:
+                    metadata: {labels: {app: olm-operator}}
+                    spec: {containers: [{name: olm, image: example.invalid/olm, command: [/bin/olm]}]}
+                """.formatted(namespace));
     }
 
     private static JsonNode cleanUp() {

@@ -1,12 +1,14 @@
 package dev.jolm.client.takeover;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.api.ApiType;
 import dev.jolm.api.BuiltInTypes;
 import dev.jolm.api.Crd;
 import dev.jolm.api.InputException;
 import dev.jolm.api.Json;
 import dev.jolm.api.Labels;
+import dev.jolm.api.ObjectKey;
 import dev.jolm.api.Resource;
 import dev.jolm.api.upgrade.UpgradeAnnotations;
 import dev.jolm.api.v0.CatalogSource;
@@ -16,6 +18,7 @@ import dev.jolm.api.v0.InstallPlanPhase;
 import dev.jolm.api.v0.OperatorGroup;
 import dev.jolm.api.v0.Subscription;
 import dev.jolm.api.v0.SubscriptionConditionType;
+import dev.jolm.api.v0.SubscriptionState;
 import dev.jolm.client.GitOpsDetector;
 import dev.jolm.client.setup.OlmObjectsSnapshot;
 import dev.jolm.engine.crd.CrdSchemaValidator;
@@ -41,8 +44,12 @@ final class HandBackPlanner {
 
     UpstreamChangePlan plan() {
         requireReadable();
+        olm.subscriptions().stream()
+                .flatMap(HandBackPlanner::globalNamespaceSeenBy)
+                .forEach(upstream::requireNamespace);
         // Before the InstallPlans are deleted, because they show which Subscriptions are held.
         olm.subscriptions().forEach(this::keepHold);
+        olm.subscriptions().forEach(this::keepPlanReference);
         unfinishedPlans()
                 .forEach(unfinished ->
                         plan.delete(InstallPlan.TYPE, unfinished, "upstream cannot run it, and creates its own"));
@@ -57,6 +64,13 @@ final class HandBackPlanner {
                         .add(crd.describe()
                                 + " waits to change its storage version, which upstream would not do; wait for it"));
         return plan;
+    }
+
+    /** After {@code helm uninstall} or a teardown, nothing else shows which namespace was global. */
+    private static Stream<String> globalNamespaceSeenBy(Subscription subscription) {
+        return subscription.status().catalogHealth().stream()
+                .map(health -> health.catalogSourceRef().namespace())
+                .filter(namespace -> !namespace.equals(subscription.namespace()));
     }
 
     /** One object that does not fit upstream's Go types stops it from listing that kind, in every namespace. */
@@ -139,10 +153,39 @@ final class HandBackPlanner {
                         .trueCondition(SubscriptionConditionType.UpgradeHeldBack)
                         .or(() -> subscription.condition(SubscriptionConditionType.RolledBack))
                         .isPresent()
-                || unfinishedPlans()
-                        .anyMatch(unfinished -> unfinished.namespace().equals(subscription.namespace())
-                                && unfinished.name().equals(subscription.text("/status/installPlanRef/name")));
+                || losesItsPlan(subscription);
         return held ? Optional.of("upstream would install a release that jolm has not") : Optional.empty();
+    }
+
+    /**
+     * Upstream drops a pending upgrade's reference to a deleted InstallPlan. For a dependency without a reference, it
+     * goes back to the plan that created it, and resolves nothing in the namespace if that is gone.
+     */
+    private void keepPlanReference(Subscription subscription) {
+        String creator = subscription.annotation(Labels.GENERATED_BY).orElse("");
+        String installed = subscription.status().installedCSV();
+        boolean lacksReference = subscription.status().installPlanRef() == null && !installed.isEmpty();
+        if (creator.isEmpty() || !(lacksReference || losesItsPlan(subscription))) {
+            return;
+        }
+        plan.add(
+                "patch",
+                subscription,
+                "reset its status to the installed release, so that upstream resolves it again",
+                client -> client.editStatus(Subscription.TYPE, subscription.key(), live -> {
+                    ObjectNode status = Json.shallowCopy(live.json().path("status"))
+                            .put("currentCSV", installed)
+                            .put("state", installed.isEmpty() ? "" : SubscriptionState.AtLatestKnown.name());
+                    status.putIfAbsent(
+                            "installPlanRef",
+                            Json.object().put("namespace", live.namespace()).put("name", creator));
+                    return status;
+                }));
+    }
+
+    private boolean losesItsPlan(Subscription subscription) {
+        var referenced = new ObjectKey(subscription.namespace(), subscription.text("/status/installPlanRef/name"));
+        return unfinishedPlans().anyMatch(unfinished -> unfinished.key().equals(referenced));
     }
 
     /** Upstream's own InstallPlans have none of jolm's annotations until jolm adopts them. */

@@ -20,6 +20,7 @@ import dev.jolm.engine.render.UpstreamDeploymentRenderer;
 import dev.jolm.engine.render.WebhookDeployment;
 import dev.jolm.engine.render.WebhookType;
 import dev.jolm.engine.upstream.GoJsonEncoder;
+import dev.jolm.engine.upstream.SavedCsvAnnotations;
 import dev.jolm.engine.upstream.UpstreamCertificateCheck;
 import dev.jolm.kube.ApiException;
 import dev.jolm.kube.KubeClient;
@@ -62,7 +63,7 @@ final class OperatorHandBackPlanner {
     }
 
     void plan() {
-        SavedCsvAnnotations.planSaving(csv, upstream.namespace(), plan);
+        saveAnnotations();
         completeMinKubeVersion();
         if (!csv.isIn(CsvPhase.Succeeded)) {
             risk("it is not Succeeded, so upstream would install it again; wait for it, or see 'jolm why'");
@@ -82,6 +83,18 @@ final class OperatorHandBackPlanner {
             caHashes.put(name, checkCertificate(server, callerCaBundles(server)));
         }
         csv.spec().deployments().forEach(entry -> deployment(entry, Optional.ofNullable(caHashes.get(entry.name()))));
+    }
+
+    /** Saves them before it removes them, so that an interruption loses none. */
+    private void saveAnnotations() {
+        SavedCsvAnnotations saved = SavedCsvAnnotations.of(csv);
+        if (!saved.annotations().isEmpty()) {
+            String namespace = upstream.namespace();
+            plan.add("patch", csv, "move its jolm.dev/ annotations to a ConfigMap in " + namespace, client -> {
+                client.apply(BuiltInTypes.CONFIG_MAP, saved.configMap(namespace));
+                client.patch(ClusterServiceVersion.TYPE, csv.key(), saved.removalPatch());
+            });
+        }
     }
 
     /** Upstream fails a CSV whose minimum lacks one of the three numbers. */

@@ -40,12 +40,16 @@ public record UpstreamChangePlan(List<Change> changes, List<Change> kept, List<S
         return new UpstreamChangePlan(new ArrayList<>(), new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
     }
 
+    void add(String action, Resource object, String reason, Consumer<KubeClient> write) {
+        changes.add(Change.of(action, object, reason, write));
+    }
+
     void patch(ApiType type, Resource object, String reason, ObjectNode patch) {
-        changes.add(Change.of("patch", object, reason, kube -> kube.patch(type, object.key(), patch)));
+        add("patch", object, reason, kube -> kube.patch(type, object.key(), patch));
     }
 
     void delete(ApiType type, Resource object, String reason) {
-        changes.add(Change.of("delete", object, reason, kube -> kube.delete(type, object)));
+        add("delete", object, reason, kube -> kube.delete(type, object));
     }
 
     void keep(Resource object, String reason) {

@@ -3,9 +3,11 @@ package dev.jolm.client.takeover;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.jolm.api.ApiType;
 import dev.jolm.api.BuiltInTypes;
+import dev.jolm.api.DeploymentStatus;
 import dev.jolm.api.InputException;
 import dev.jolm.api.Json;
 import dev.jolm.api.KubeObject;
+import dev.jolm.api.Labels;
 import dev.jolm.api.ObjectKey;
 import dev.jolm.api.Resource;
 import dev.jolm.api.v0.CatalogSource;
@@ -48,6 +50,7 @@ public final class UpstreamCleanUpPlanner {
             ApiType.namespaced("policy/v1", "PodDisruptionBudget", "poddisruptionbudgets");
 
     private final KubeClient kube;
+    private final String managerNamespace;
     private final String namespace;
     private final UpstreamOlmInstallation upstream;
     private final UpstreamChangePlan plan = UpstreamChangePlan.empty();
@@ -59,10 +62,28 @@ public final class UpstreamCleanUpPlanner {
     public UpstreamCleanUpPlanner(KubeClient kube) {
         this.kube = kube;
         this.upstream = UpstreamOlmInstallation.on(kube);
-        this.namespace = upstream.controllers().stream()
-                .findFirst()
+        this.managerNamespace = ExistingJolmInstallation.on(kube)
+                .map(ExistingJolmInstallation::choices)
+                .orElse(ManagerDeploymentSettings.DEFAULTS)
+                .namespace();
+        Stream.of(BuiltInTypes.ROLE_BINDING, BuiltInTypes.CLUSTER_ROLE_BINDING)
+                .forEach(type -> bindings.put(type, kube.list(type, ListOptions.ALL)));
+        this.namespace = upstreamNamespace();
+    }
+
+    /** Any tenant can create a Deployment that looks like upstream's, but not a ClusterRoleBinding. */
+    private String upstreamNamespace() {
+        Stream<String> bound = bindings.getOrDefault(BuiltInTypes.CLUSTER_ROLE_BINDING, List.of()).stream()
+                .flatMap(binding -> Json.items(binding.json().path("subjects")))
+                .filter(subject -> isServiceAccount(subject, SERVICE_ACCOUNT))
+                .map(subject -> subject.path("namespace").asText());
+        List<String> candidates =
+                Stream.concat(bound, Stream.of(managerNamespace)).toList();
+        return upstream.controllers().stream()
                 .map(Resource::namespace)
-                .orElseGet(this::managerNamespace);
+                .filter(candidates::contains)
+                .findFirst()
+                .orElse(candidates.get(0));
     }
 
     /** Writes nothing. Throws {@link InputException} unless the take-over is finished. */
@@ -71,33 +92,45 @@ public final class UpstreamCleanUpPlanner {
             throw new InputException(
                     "upstream OLM or its package server is still in use; run 'jolm setup --take-over' first");
         }
-        if (ExistingJolmInstallation.on(kube)
-                        .filter(ExistingJolmInstallation::deployed)
-                        .isEmpty()
-                && !ManagerLease.isHeld(kube, managerNamespace())) {
+        if (!isManagerRunning()) {
             throw new InputException(
                     "jolm does not run in this cluster, which would be left without any OLM; run 'jolm setup' first");
         }
-        Stream.of(BuiltInTypes.ROLE_BINDING, BuiltInTypes.CLUSTER_ROLE_BINDING)
-                .forEach(type -> bindings.put(type, kube.list(type, ListOptions.ALL)));
         catalogServers();
         List<PodOrWorkload> pods = PodOrWorkload.in(kube, namespace, going);
         POLICIES.forEach(name -> kube.get(NETWORK_POLICY, new ObjectKey(namespace, name))
                 .ifPresent(policy -> networkPolicy(policy, pods)));
         selectingUpstream(BuiltInTypes.SERVICE, "/spec/selector", pods);
         selectingUpstream(DISRUPTION_BUDGET, "/spec/selector/matchLabels", pods);
-        Stream.concat(
-                        Stream.of(SERVICE_ACCOUNT),
-                        upstream.controllers().stream()
-                                .map(deployment -> deployment.text("/spec/template/spec/serviceAccountName")))
-                .filter(name -> !List.of("", "default").contains(name))
-                .distinct()
-                .forEach(name -> serviceAccount(name, pods));
+        controllers(pods);
+        // After the rest, because a later run finds upstream's namespace through its binding.
+        serviceAccount(SERVICE_ACCOUNT, pods);
         clusterRole();
-        // Last, because a later run finds upstream's namespace and ServiceAccount through them.
-        upstream.controllers().forEach(deployment -> delete(BuiltInTypes.DEPLOYMENT, deployment, Optional.empty()));
         plan.validate(kube);
         return plan;
+    }
+
+    private boolean isManagerRunning() {
+        return ManagerLease.isHeld(kube, managerNamespace)
+                || kube.get(BuiltInTypes.DEPLOYMENT, new ObjectKey(managerNamespace, Labels.MANAGER_NAME))
+                        .filter(deployment -> DeploymentStatus.of(deployment).availableReplicas() > 0)
+                        .isPresent();
+    }
+
+    /** A ServiceAccount with another name goes first, because only the Deployments name it. */
+    private void controllers(List<PodOrWorkload> pods) {
+        OlmObjectsSnapshot.in(namespace, upstream.controllers()).stream()
+                .map(deployment -> deployment.text("/spec/template/spec/serviceAccountName"))
+                .filter(name -> !List.of("", "default", SERVICE_ACCOUNT).contains(name))
+                .distinct()
+                .forEach(name -> serviceAccount(name, pods));
+        for (KubeObject deployment : upstream.controllers()) {
+            if (deployment.namespace().equals(namespace)) {
+                delete(BuiltInTypes.DEPLOYMENT, deployment, Optional.empty());
+            } else {
+                plan.keep(deployment, "it is not in upstream's namespace " + namespace);
+            }
+        }
     }
 
     /** A take-over with Helm or kubectl leaves these. */
@@ -137,8 +170,9 @@ public final class UpstreamCleanUpPlanner {
                         .filter(group -> group.text("/spec/serviceAccountName").equals(name))
                         .map(Resource::describe)
                         .findFirst());
-        Predicate<JsonNode> isIt = subject -> subject.path("kind").asText().equals("ServiceAccount")
-                && subject.path("name").asText().equals(name)
+        kube.get(BuiltInTypes.SERVICE_ACCOUNT, new ObjectKey(namespace, name))
+                .ifPresent(account -> delete(BuiltInTypes.SERVICE_ACCOUNT, account, user));
+        Predicate<JsonNode> isIt = subject -> isServiceAccount(subject, name)
                 && subject.path("namespace").asText().equals(namespace);
         bindings.forEach((type, all) -> {
             for (KubeObject binding : all) {
@@ -156,8 +190,11 @@ public final class UpstreamCleanUpPlanner {
                 }
             }
         });
-        kube.get(BuiltInTypes.SERVICE_ACCOUNT, new ObjectKey(namespace, name))
-                .ifPresent(account -> delete(BuiltInTypes.SERVICE_ACCOUNT, account, user));
+    }
+
+    private static boolean isServiceAccount(JsonNode subject, String name) {
+        return subject.path("kind").asText().equals("ServiceAccount")
+                && subject.path("name").asText().equals(name);
     }
 
     private void clusterRole() {
@@ -184,12 +221,5 @@ public final class UpstreamCleanUpPlanner {
 
     private static Optional<String> first(List<PodOrWorkload> pods, Predicate<PodOrWorkload> test) {
         return pods.stream().filter(test).map(pod -> pod.object().describe()).findFirst();
-    }
-
-    private String managerNamespace() {
-        return ExistingJolmInstallation.on(kube)
-                .map(ExistingJolmInstallation::choices)
-                .orElse(ManagerDeploymentSettings.DEFAULTS)
-                .namespace();
     }
 }

@@ -42,6 +42,15 @@ public record UpstreamManifests(List<KubeObject> objects) {
         return UpstreamOlmDetector.globalNamespace(controller(UpstreamOlmDetector.PLAN_CONTROLLER));
     }
 
+    /** Subscriptions would lose their catalogs if the global namespace changed. */
+    void requireNamespace(String jolmNamespace) {
+        if (!jolmNamespace.equals(namespace())) {
+            throw new InputException("jolm's global catalog namespace is " + jolmNamespace
+                    + ", but upstream's would be " + namespace()
+                    + "; pass manifests that install upstream in the same namespace");
+        }
+    }
+
     /** Such as {@code 0.46.0}. */
     String release() {
         return objects.stream()

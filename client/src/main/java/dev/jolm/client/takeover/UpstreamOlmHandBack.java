@@ -3,20 +3,26 @@ package dev.jolm.client.takeover;
 import dev.jolm.api.ApiType;
 import dev.jolm.api.BuiltInTypes;
 import dev.jolm.api.InputException;
+import dev.jolm.api.Json;
 import dev.jolm.api.KubeObject;
+import dev.jolm.api.Labels;
+import dev.jolm.api.Resource;
 import dev.jolm.api.v0.CatalogSource;
+import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.v0.OlmConfig;
 import dev.jolm.api.v0.OperatorGroup;
 import dev.jolm.client.setup.ExistingJolmInstallation;
 import dev.jolm.client.setup.ManagerUninstaller;
 import dev.jolm.client.setup.SetupProgressListener;
 import dev.jolm.client.setup.SetupWaiter;
+import dev.jolm.client.setup.UpstreamOlmInstallation;
 import dev.jolm.engine.csv.CsvComponentHealth;
 import dev.jolm.engine.csv.DeploymentRolloutChecker;
 import dev.jolm.engine.upstream.UpstreamOlmDetector;
 import dev.jolm.kube.KubeClient;
 import dev.jolm.kube.ListOptions;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -44,12 +50,9 @@ public final class UpstreamOlmHandBack {
         Optional<ExistingJolmInstallation> jolm = ExistingJolmInstallation.on(kube);
         jolm.ifPresent(found -> {
             found.requireNoHelm("uninstall");
-            if (!found.choices().namespace().equals(namespace)) {
-                throw new InputException("jolm's global catalog namespace is "
-                        + found.choices().namespace() + ", but upstream's would be " + namespace
-                        + "; pass manifests that install upstream in the same namespace");
-            }
+            upstream.requireNamespace(found.choices().namespace());
         });
+        requireNoOtherUpstream();
         if (jolm.filter(ExistingJolmInstallation::deployed).isEmpty() && ManagerLease.isHeld(kube, namespace)) {
             throw new InputException("a manager that 'jolm setup' did not deploy holds the Lease " + namespace
                     + "/jolm, and would undo the changes; stop it, and try again within a minute");
@@ -87,9 +90,22 @@ public final class UpstreamOlmHandBack {
                                 .findFirst());
     }
 
+    private void requireNoOtherUpstream() {
+        for (KubeObject running : UpstreamOlmInstallation.on(kube).running()) {
+            if (upstream.controllers().stream().noneMatch(wanted -> wanted.key().equals(running.key()))) {
+                throw new InputException(
+                        "upstream OLM already runs as " + running.describe()
+                                + ", and the files would start a second one; pass the files that installed it, or scale it to 0");
+            }
+        }
+    }
+
     /** The controllers come last, so that they start on a finished cluster. */
     private UpstreamChangePlan installation() {
         UpstreamChangePlan plan = UpstreamChangePlan.empty();
+        UpstreamOlmInstallation.on(kube).packageServers().stream()
+                .filter(Resource::isDeleting)
+                .forEach(csv -> finishDeletion(csv, plan));
         Map<String, List<ApiType>> served = new HashMap<>();
         upstream.objects().stream()
                 .sorted(Comparator.comparing(UpstreamOlmDetector::isController))
@@ -103,12 +119,21 @@ public final class UpstreamOlmHandBack {
                         throw new InputException(object.describe() + " has no metadata.namespace; add it in the files");
                     }
                     if (!isKept(type, object)) {
-                        plan.changes()
-                                .add(UpstreamChangePlan.Change.of(
-                                        "apply", object, "", client -> client.apply(type, object.json())));
+                        plan.add("apply", object, "", client -> client.apply(type, object.json()));
                     }
                 });
         return plan;
+    }
+
+    /** An unfinished take-over leaves it so. Upstream would finish the deletion later, and have no package server. */
+    private static void finishDeletion(Resource packageServer, UpstreamChangePlan plan) {
+        List<String> others = new ArrayList<>(packageServer.finalizers());
+        others.remove(Labels.CSV_FINALIZER);
+        plan.patch(
+                ClusterServiceVersion.TYPE,
+                packageServer,
+                "finish its deletion, so that it can be created again",
+                Json.object().set("metadata", Json.object().set("finalizers", Json.tree(others))));
     }
 
     /** A second OperatorGroup, under any name, would stop every operator in its namespace. */

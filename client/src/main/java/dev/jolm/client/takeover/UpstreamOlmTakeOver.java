@@ -37,7 +37,6 @@ public final class UpstreamOlmTakeOver implements OlmTakeOverSteps {
     private final Duration timeout;
     private final Consumer<TakeOverPlan> review;
     private List<KubeObject> stopped = List.of();
-    private String namespace = "";
 
     /** @param review receives the plan before any write, and throws to cancel the take-over */
     public UpstreamOlmTakeOver(
@@ -55,8 +54,7 @@ public final class UpstreamOlmTakeOver implements OlmTakeOverSteps {
 
     @Override
     public void check(ManagerDeploymentSettings manager) throws InterruptedException {
-        namespace = manager.namespace();
-        TakeOverPlan takeOverPlan = new TakeOverPlanner(kube, imageClient, setupListener).plan(namespace);
+        TakeOverPlan takeOverPlan = new TakeOverPlanner(kube, imageClient, setupListener).plan(manager.namespace());
         review.accept(takeOverPlan);
         if (!takeOverPlan.obstacles().isEmpty()) {
             throw new InputException(
@@ -78,7 +76,6 @@ public final class UpstreamOlmTakeOver implements OlmTakeOverSteps {
             }
         }
         new SetupWaiter(timeout, setupListener).until("upstream OLM to stop", this::stillRunning);
-        SavedCsvAnnotations.restore(kube, namespace);
     }
 
     /** Deletes the package server last, because a later setup uses it to detect an unfinished take-over. */
