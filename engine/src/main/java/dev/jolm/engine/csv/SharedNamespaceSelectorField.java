@@ -3,8 +3,10 @@ package dev.jolm.engine.csv;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.api.Json;
+import dev.jolm.api.Labels;
 import dev.jolm.api.Resource;
 import dev.jolm.engine.group.LabelSelector;
+import java.util.Optional;
 
 /**
  * A webhook's {@code namespaceSelector}. Terms that others add can only narrow it, and are kept: AKS adds some to every
@@ -48,8 +50,16 @@ final class SharedNamespaceSelectorField extends SharedField {
     void carryOver(ObjectNode applied) {
         declaredBefore(live)
                 .map(LabelSelector::of)
+                .or(() -> Optional.of(declared).filter(unrecorded -> !isManagedByJolm()))
                 .filter(before -> current.hasTermsOf(before) && !current.isEmpty())
                 .ifPresent(before ->
                         applied.withObject("/webhooks/0").set(FIELD, Json.tree(declared.and(current.without(before)))));
+    }
+
+    /** Whoever changes the selector becomes its only manager. */
+    private boolean isManagedByJolm() {
+        return Json.items(live.metadata().path("managedFields"))
+                .anyMatch(entry -> entry.path("manager").asText().equals(Labels.MANAGER_NAME)
+                        && entry.findValue("f:" + FIELD) != null);
     }
 }

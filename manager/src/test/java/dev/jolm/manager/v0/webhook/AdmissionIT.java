@@ -137,6 +137,33 @@ class AdmissionIT {
                         () -> assertThat(selector(tenant)).isEqualTo(Yaml.object("matchExpressions: [" + term + "]")));
     }
 
+    /** Upstream OLM and earlier releases of jolm do not record the selector that they declared. */
+    @Test
+    void termsAreKeptOnAWebhookWithoutARecordedSelector(Tenant tenant) {
+        tenant.ownNamespaceGroup();
+        TestBundle v1 = twoVersions(tenant, "1.0.0", admission("Validating", "check", 443))
+                .modes(InstallMode.OwnNamespace);
+        TestBundle v2 = twoVersions(tenant, "2.0.0", admission("Validating", "check", 8443))
+                .modes(InstallMode.OwnNamespace)
+                .replaces(v1);
+        tenant.applyByHand(v1);
+        tenant.awaitCsv(v1.name(), Succeeded);
+        ManagerExtension.kube()
+                .patch(
+                        BuiltInTypes.VALIDATING_WEBHOOKS,
+                        configurations(tenant).get(0).key(),
+                        Yaml.object("metadata: {annotations: {jolm.dev/declared: null}}"));
+        ObjectNode narrowed = selector(tenant).deepCopy();
+        narrowed.withObjectProperty("matchLabels").put("stage", "live");
+        setSelector(tenant, narrowed);
+        ManagerExtension.settle();
+
+        tenant.applyByHand(v2);
+        tenant.awaitCsv(v2.name(), Succeeded);
+
+        assertThat(selector(tenant)).isEqualTo(narrowed);
+    }
+
     private static JsonNode selector(Tenant tenant) {
         return configurations(tenant).get(0).json().at("/webhooks/0/namespaceSelector");
     }
