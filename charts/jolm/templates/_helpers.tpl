@@ -42,11 +42,17 @@ labels: {app.kubernetes.io/name: jolm}
 {{- end }}
 {{- $args := list (printf "--health-port=%d" $healthPort) (printf "--package-api-port=%d" $packageApiPort) }}
 {{- if .Values.hostNetwork }}
+{{- if has 10250 (list $healthPort $packageApiPort) }}
+{{- fail "hostNetwork: the kubelet has port 10250 on the node; choose another packageApiPort or healthPort" }}
+{{- end }}
 {{- $_ = merge $pod (dict "hostNetwork" true "dnsPolicy" "ClusterFirstWithHostNet") }}
 {{- $_ = set $deployment.spec.strategy "rollingUpdate" (dict "maxSurge" 0 "maxUnavailable" 1) }}
 {{- end }}
 {{- $cacheSize := "" }}
 {{- range .Values.flags }}
+{{- if regexMatch "^--(namespace|leader-elect|cache-dir|health-port|package-api-port)(=|$)" . }}
+{{- fail (printf "flags: the chart sets %s itself; remove it, and use the value namespace, healthPort or packageApiPort" (first (splitList "=" .))) }}
+{{- end }}
 {{- if hasPrefix "--cache-size=" . }}
 {{- $cacheSize = trimPrefix "--cache-size=" . }}
 {{- end }}

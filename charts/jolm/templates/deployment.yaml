@@ -1,6 +1,16 @@
 {{- range (lookup "apps/v1" "Deployment" "" "").items }}
 {{- if and (eq (dig "metadata" "labels" "app" "" .) "olm-operator") .spec.replicas }}
+{{- /* Any tenant can create such a Deployment, but not a ClusterRoleBinding for its ServiceAccount. */}}
+{{- $account := printf "%s/%s" .metadata.namespace (dig "spec" "template" "spec" "serviceAccountName" "default" .) }}
+{{- $isUpstream := eq .metadata.namespace $.Values.namespace }}
+{{- range (lookup "rbac.authorization.k8s.io/v1" "ClusterRoleBinding" "" "").items }}
+{{- range .subjects }}
+{{- $isUpstream = or $isUpstream (eq $account (printf "%s/%s" (default "" .namespace) .name)) }}
+{{- end }}
+{{- end }}
+{{- if $isUpstream }}
 {{- fail (printf "another OLM runs in namespace %s; replace it with 'jolm setup --take-over'" .metadata.namespace) }}
+{{- end }}
 {{- end }}
 {{- end }}
 {{- with .Values.registryCa }}

@@ -62,8 +62,8 @@ public final class Manager implements AutoCloseable {
         this.election = candidate == null
                 ? null
                 : new LeaderElection(kube, new ObjectKey(settings.namespace(), Labels.MANAGER_NAME), candidate);
-        this.upstream =
-                new UpstreamOlmWriteBlocker(kube, settings.clock(), election == null ? Leadership.SOLE : election);
+        this.upstream = new UpstreamOlmWriteBlocker(
+                kube, settings.namespace(), settings.clock(), election == null ? Leadership.SOLE : election);
         this.gate = new TrustedInstallerPolicyGate(upstream);
         this.cluster = new SharedCachesAndWriters(kube, settings.clock(), gate);
         Runtime runtime = Runtime.getRuntime();

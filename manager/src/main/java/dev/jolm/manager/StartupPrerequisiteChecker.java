@@ -62,7 +62,7 @@ final class StartupPrerequisiteChecker {
                     && !TrustedInstallerAdmissionPolicies.isServed(kube::discover)) {
                 return Optional.of(TrustedInstallerAdmissionPolicies.NOT_SERVED);
             }
-            return UpstreamOlmWriteBlocker.startupError(kube);
+            return UpstreamOlmWriteBlocker.startupError(kube, namespace);
         } catch (ApiException e) {
             return Optional.of(e.getMessage());
         }

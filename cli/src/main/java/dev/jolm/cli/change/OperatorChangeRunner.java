@@ -2,6 +2,7 @@ package dev.jolm.cli.change;
 
 import dev.jolm.api.Problem;
 import dev.jolm.api.UntrustedTextFormatter;
+import dev.jolm.api.v0.CsvReason;
 import dev.jolm.cli.inspect.TroubleshootingPrinter;
 import dev.jolm.cli.terminal.ExitCode;
 import dev.jolm.cli.terminal.ProgressIndicator;
@@ -111,7 +112,12 @@ record OperatorChangeRunner(Terminal terminal, OperatorChangeOptions options) {
             case RequiresApproval ->
                 terminal.error("an InstallPlan needs a separate approval. "
                         + UntrustedTextFormatter.oneLine(result.message()));
-            case Failed -> terminal.error(change.packageName() + " has failed. " + cause);
+            case Failed ->
+                terminal.error(change.packageName()
+                        + (result.reason().equals(CsvReason.ScaledToZero.name())
+                                ? " is not running. "
+                                : " has failed. ")
+                        + cause);
         }
     }
 

@@ -59,6 +59,6 @@ public final class KubeconfigOptions {
                     + "); log in again, or choose another --kubeconfig or --context";
         }
         return failure.getMessage()
-                + "; check that the cluster is running, or choose another --kubeconfig or --context";
+                + "; check the cluster and its entry in the kubeconfig, or choose another --kubeconfig or --context";
     }
 }

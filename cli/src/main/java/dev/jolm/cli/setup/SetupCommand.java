@@ -18,6 +18,7 @@ import dev.jolm.client.takeover.UpstreamOlmTakeOver;
 import dev.jolm.kube.KubeClient;
 import dev.jolm.registry.oci.ImageClient;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
@@ -35,6 +36,8 @@ import picocli.CommandLine.Spec;
         footer =
                 "%nOptions that are not given keep their values from the last setup. The flags of 'jolm run' are passed to the manager.")
 public final class SetupCommand implements Callable<Integer> {
+    private static final int KUBELET_PORT = 10_250;
+
     private final Terminal terminal;
     private final ForwardedManagerFlags flags = new ForwardedManagerFlags();
 
@@ -175,6 +178,12 @@ public final class SetupCommand implements Callable<Integer> {
         if (all.network().packageApiPort() == all.network().healthPort()) {
             throw new InputException("--package-api-port and --health-port are both "
                     + all.network().healthPort() + "; change one of them");
+        }
+        if (all.network().isOnHost()
+                && List.of(all.network().packageApiPort(), all.network().healthPort())
+                        .contains(KUBELET_PORT)) {
+            throw new InputException("--host-network: the kubelet has port " + KUBELET_PORT
+                    + " on the node; choose another --package-api-port or --health-port");
         }
         return all;
     }

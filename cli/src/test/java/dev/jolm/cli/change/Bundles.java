@@ -43,9 +43,11 @@ final class Bundles {
         private final ObjectNode csv;
         private final ObjectNode crd;
         private String channel = "stable";
+        private String packageName;
 
         Draft(String name, int major) {
             this.name = name;
+            this.packageName = name;
             csv = Yaml.object("""
                     apiVersion: operators.coreos.com/v1alpha1
                     kind: ClusterServiceVersion
@@ -84,6 +86,10 @@ final class Bundles {
         }
 
         void plain() {}
+
+        void inPackage(String other) {
+            packageName = other;
+        }
 
         void ownNamespaceOnly() {
             csv.withObject("/spec")
@@ -166,7 +172,7 @@ final class Bundles {
                       operators.operatorframework.io.bundle.mediatype.v1: registry+v1
                       operators.operatorframework.io.bundle.package.v1: %s
                       operators.operatorframework.io.bundle.channels.v1: %s
-                    """.formatted(name, channel));
+                    """.formatted(packageName, channel));
             return folder;
         }
     }

@@ -10,6 +10,7 @@ import dev.jolm.api.ObjectKey;
 import dev.jolm.api.v0.CatalogSource;
 import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.v0.OperatorGroup;
+import dev.jolm.api.v0.Subscription;
 import dev.jolm.api.yaml.Yaml;
 import dev.jolm.cli.CommandResult;
 import dev.jolm.cli.JolmProcess;
@@ -56,6 +57,15 @@ class InstallCommandIT {
         box.run("install twice --version 2.0.0").assertRefused("already", "jolm upgrade twice -n twice");
         box.run("install db -n twice -A")
                 .assertRefused("OperatorGroup twice/twice targets twice-served, not all namespaces");
+    }
+
+    @Test
+    void aPackageWhoseNameIsNoObjectNameInstallsAndUninstalls() {
+        box.ok("install Capital --target-namespaces capital");
+        assertThat(box.ok("why Capital -n capital").out()).contains("capital.v1.0.0");
+
+        box.ok("uninstall Capital -n capital --yes");
+        assertThat(box.names(Subscription.TYPE, "capital")).isEmpty();
     }
 
     @Test

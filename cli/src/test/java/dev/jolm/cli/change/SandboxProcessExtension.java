@@ -62,6 +62,7 @@ public final class SandboxProcessExtension implements ParameterResolver {
         bundles.add("base", Draft::plain);
         bundles.add("first", draft -> draft.requires("base"));
         bundles.add("second", draft -> draft.requires("base"));
+        bundles.add("capital", draft -> draft.inPackage("Capital"));
         bundles.add("dud", Draft::broken);
         bundles.add("steps", Draft::plain, Draft::plain, Draft::plain, Draft::plain);
         bundles.add("greedy", Draft::plain, Draft::readsSecrets);

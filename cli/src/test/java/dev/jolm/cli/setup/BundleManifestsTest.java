@@ -141,6 +141,28 @@ class BundleManifestsTest {
     }
 
     @Test
+    void theKubeletsPortIsRefusedOnTheHostsNetwork() {
+        CommandResult.run("setup", "--print", "--image", IMAGE, "--package-api-port=10250", "--host-network")
+                .assertRefused("the kubelet has port 10250");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            hostNetwork=true,packageApiPort=10250 | the kubelet has port 10250
+            flags={--package-api-port=9000}       | sets --package-api-port itself
+            resources.limits.memory=256Mi         | memory
+            """)
+    void theChartRefusesValuesThatCannotWork(String values, String problem) throws Exception {
+        assumeTrue(Programs.has("helm"), "helm is not on PATH");
+
+        CommandResult result =
+                Programs.attempt(Map.of(), "helm", "template", Programs.CHART, "--set=image=a," + values);
+
+        assertThat(result.exit()).isOne();
+        assertThat(result.err()).contains(problem);
+    }
+
+    @Test
     void aKeyBesideTheAuthorityIsNotCopied() throws IOException {
         Files.writeString(
                 temp.resolve("ca.pem"), CA + "-----BEGIN PRIVATE KEY-----\nBBBB\n-----END PRIVATE KEY-----\n");

@@ -580,8 +580,15 @@ class UpstreamOlmTakeOverIT {
         KubeObject other = addStoppedController("system");
         cluster.patch(BuiltInTypes.DEPLOYMENT, "system/olm-operator", "spec: {replicas: 1}");
 
-        CommandResult result = handBack("v0.46.0", "--force", "--dry-run");
+        assertThat(handBack("v0.46.0", "--force", "--dry-run").exit())
+                .as("while it has no roles")
+                .isZero();
+        KubeObject binding = bindAsAdmin("system", other);
+
+        CommandResult result =
+                await().until(() -> handBack("v0.46.0", "--force", "--dry-run"), tried -> tried.exit() != 0);
         cluster.kube.delete(BuiltInTypes.DEPLOYMENT, other);
+        cluster.kube.delete(BuiltInTypes.CLUSTER_ROLE_BINDING, binding);
 
         result.assertRefused("already runs as Deployment system/olm-operator");
     }
@@ -689,6 +696,48 @@ class UpstreamOlmTakeOverIT {
                 "{apiVersion: operators.coreos.com/v1, kind: OperatorGroup, metadata: {name: second, namespace: olm}}");
         return cluster.jolm(Stream.concat(Stream.of("hand-back", "-ojson", "-f", crds, "-f", olm), Stream.of(flags))
                 .toArray());
+    }
+
+    @Test
+    @Order(29)
+    void aHandBackStopsIfAManagerUndoesIt() throws IOException {
+        cluster.stopManager();
+        cluster.kube
+                .list(BuiltInTypes.DEPLOYMENT, ListOptions.in("olm").labelled(UpstreamOlmDetector.CONTROLLER_SELECTOR))
+                .forEach(controller -> cluster.kube.delete(BuiltInTypes.DEPLOYMENT, controller));
+        manager = cluster.startManager();
+        cluster.settle();
+
+        CommandResult result = handBack("v0.46.0", "--force", "--yes");
+
+        assertThat(result.err()).contains("a jolm manager still runs");
+        assertThat(result.exit()).isNotZero();
+        assertThat(cluster.upstreamReplicas()).isEmpty();
+    }
+
+    @Test
+    @Order(30)
+    void aTenantsLookalikePausesTheManagerOnlyOnceItHasUpstreamsRoles() {
+        cluster.stopManager();
+        cluster.patch(BuiltInTypes.DEPLOYMENT, "a-tenant/olm-operator", "spec: {replicas: 1}");
+
+        manager = cluster.startManager();
+        cluster.settle();
+        assertThat(manager.isLeading()).isTrue();
+
+        bindAsAdmin("a-tenant", cluster.get(BuiltInTypes.DEPLOYMENT, "a-tenant/olm-operator"));
+        cluster.patch(BuiltInTypes.DEPLOYMENT, "a-tenant/olm-operator", "spec: {replicas: 2}");
+        await().until(() -> !manager.isLeading());
+    }
+
+    private static KubeObject bindAsAdmin(String namespace, KubeObject deployment) {
+        return cluster.write(BuiltInTypes.CLUSTER_ROLE_BINDING, "kubectl", """
+                metadata: {name: admin-%s}
+                roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: cluster-admin}
+                subjects: [{kind: ServiceAccount, name: %s, namespace: %1$s}]
+                """.formatted(
+                namespace,
+                deployment.json().at("/spec/template/spec/serviceAccountName").asText("default")));
     }
 
     private static void assertNothingChanged() {

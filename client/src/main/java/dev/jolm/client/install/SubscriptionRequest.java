@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.api.InputException;
 import dev.jolm.api.Json;
 import dev.jolm.api.ObjectKey;
+import dev.jolm.api.ObjectNames;
 import dev.jolm.api.RemovedApi;
 import dev.jolm.api.UntrustedTextFormatter;
 import dev.jolm.api.Version;
@@ -104,7 +105,7 @@ public record SubscriptionRequest(
     }
 
     public Subscription subscription(String namespace) {
-        ObjectNode subscription = Subscription.TYPE.newObject(namespace, packageName);
+        ObjectNode subscription = Subscription.TYPE.newObject(namespace, ObjectNames.valid(packageName));
         if (convert) {
             subscription.withObject("/metadata/annotations").put(RemovedApi.CONVERT, "true");
         }

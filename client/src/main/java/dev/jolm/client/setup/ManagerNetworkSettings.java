@@ -8,7 +8,7 @@ public record ManagerNetworkSettings(
     static final ManagerNetworkSettings UNSET = new ManagerNetworkSettings(0, 0, null);
     static final ManagerNetworkSettings DEFAULTS = new ManagerNetworkSettings(5443, 8080, false);
 
-    boolean isOnHost() {
+    public boolean isOnHost() {
         return Boolean.TRUE.equals(hostNetwork);
     }
 

@@ -14,20 +14,31 @@ import java.util.Map;
 /**
  * The upstream OLM installation in a cluster.
  *
+ * @param candidates the Deployments that look like its controllers, including a tenant's and any that have lost their roles
  * @param controllers the controllers' Deployments, running or not
  * @param packageServers the CSVs that own the package API
  */
-public record UpstreamOlmInstallation(List<KubeObject> controllers, List<ClusterServiceVersion> packageServers) {
+public record UpstreamOlmInstallation(
+        List<KubeObject> candidates, List<KubeObject> controllers, List<ClusterServiceVersion> packageServers) {
     public static UpstreamOlmInstallation on(KubeClient kube) {
+        List<KubeObject> candidates = kube
+                .list(BuiltInTypes.DEPLOYMENT, ListOptions.ALL.labelled(UpstreamOlmDetector.CONTROLLER_SELECTOR))
+                .stream()
+                .filter(UpstreamOlmDetector::isController)
+                .toList();
         return new UpstreamOlmInstallation(
-                kube
-                        .list(
-                                BuiltInTypes.DEPLOYMENT,
-                                ListOptions.ALL.labelled(UpstreamOlmDetector.CONTROLLER_SELECTOR))
-                        .stream()
-                        .filter(UpstreamOlmDetector::isController)
-                        .toList(),
-                packageServers(kube));
+                candidates, candidates.isEmpty() ? candidates : withAuthority(kube, candidates), packageServers(kube));
+    }
+
+    private static List<KubeObject> withAuthority(KubeClient kube, List<KubeObject> candidates) {
+        String namespace = ExistingJolmInstallation.on(kube)
+                .map(ExistingJolmInstallation::choices)
+                .orElse(ManagerDeploymentSettings.DEFAULTS)
+                .namespace();
+        return candidates.stream()
+                .filter(candidate -> UpstreamOlmDetector.hasAuthority(
+                        candidate, namespace, review -> kube.create(BuiltInTypes.ACCESS_REVIEW, review)))
+                .toList();
     }
 
     private static List<ClusterServiceVersion> packageServers(KubeClient kube) {

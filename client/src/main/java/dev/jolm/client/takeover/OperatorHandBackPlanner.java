@@ -13,6 +13,7 @@ import dev.jolm.api.Resource;
 import dev.jolm.api.Version;
 import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.v0.CsvPhase;
+import dev.jolm.api.v0.CsvReason;
 import dev.jolm.api.v0.CsvSpec;
 import dev.jolm.engine.csv.CsvComponentHealth;
 import dev.jolm.engine.csv.DeploymentRolloutChecker;
@@ -66,7 +67,8 @@ final class OperatorHandBackPlanner {
         saveAnnotations();
         completeMinKubeVersion();
         if (!csv.isIn(CsvPhase.Succeeded)) {
-            risk("it is not Succeeded, so upstream would install it again; wait for it, or see 'jolm why'");
+            risk("it is not Succeeded, so upstream would install it again; "
+                    + (csv.hasReason(CsvReason.ScaledToZero) ? "scale it up first" : "wait for it, or see 'jolm why'"));
             return;
         }
         if (!Labels.value(csv.name()).equals(csv.name())) {

@@ -79,7 +79,7 @@ public final class UpstreamCleanUpPlanner {
                 .map(subject -> subject.path("namespace").asText());
         List<String> candidates =
                 Stream.concat(bound, Stream.of(managerNamespace)).toList();
-        return upstream.controllers().stream()
+        return upstream.candidates().stream()
                 .map(Resource::namespace)
                 .filter(candidates::contains)
                 .findFirst()
@@ -119,12 +119,12 @@ public final class UpstreamCleanUpPlanner {
 
     /** A ServiceAccount with another name goes first, because only the Deployments name it. */
     private void controllers(List<PodOrWorkload> pods) {
-        OlmObjectsSnapshot.in(namespace, upstream.controllers()).stream()
+        OlmObjectsSnapshot.in(namespace, upstream.candidates()).stream()
                 .map(deployment -> deployment.text("/spec/template/spec/serviceAccountName"))
                 .filter(name -> !List.of("", "default", SERVICE_ACCOUNT).contains(name))
                 .distinct()
                 .forEach(name -> serviceAccount(name, pods));
-        for (KubeObject deployment : upstream.controllers()) {
+        for (KubeObject deployment : upstream.candidates()) {
             if (deployment.namespace().equals(namespace)) {
                 delete(BuiltInTypes.DEPLOYMENT, deployment, Optional.empty());
             } else {

@@ -6,6 +6,7 @@ import dev.jolm.api.InputException;
 import dev.jolm.api.Json;
 import dev.jolm.api.KubeObject;
 import dev.jolm.api.Labels;
+import dev.jolm.api.ObjectKey;
 import dev.jolm.api.Resource;
 import dev.jolm.api.v0.CatalogSource;
 import dev.jolm.api.v0.ClusterServiceVersion;
@@ -35,6 +36,8 @@ public final class UpstreamOlmHandBack {
     /** Administrators edit these, so the ones that exist stay as they are. */
     private static final List<ApiType> CREATED_ONCE =
             List.of(BuiltInTypes.NAMESPACE, OlmConfig.TYPE, OperatorGroup.TYPE, CatalogSource.TYPE);
+
+    private static final Duration UNDO_TIME = Duration.ofSeconds(3);
 
     private final KubeClient kube;
     private final UpstreamManifests upstream;
@@ -76,6 +79,9 @@ public final class UpstreamOlmHandBack {
                     "the cluster changed while jolm stopped: " + String.join(". Also: ", plan.risks()));
         }
         plan.execute(kube, setupListener);
+        if (!plan.changes().isEmpty()) {
+            requireChangesLast();
+        }
         // First, because upstream's roles for users have the same names.
         uninstaller.removeAccess(upstream.namespace());
         installation().execute(kube, setupListener);
@@ -88,6 +94,16 @@ public final class UpstreamOlmHandBack {
                                 .filter(health -> !health.equals(CsvComponentHealth.GOOD))
                                 .map(CsvComponentHealth::message)
                                 .findFirst());
+    }
+
+    /** A manager outside the cluster that holds no Lease shows only by undoing the changes. */
+    private void requireChangesLast() throws InterruptedException {
+        Thread.sleep(UNDO_TIME.toMillis());
+        new HandBackPlanner(kube, upstream)
+                .plan().changes().stream().findFirst().ifPresent(undone -> {
+                    throw new InputException("a jolm manager still runs, and has undone the change to " + undone.kind()
+                            + " " + new ObjectKey(undone.namespace(), undone.name()) + "; stop it, and run this again");
+                });
     }
 
     private void requireNoOtherUpstream() {

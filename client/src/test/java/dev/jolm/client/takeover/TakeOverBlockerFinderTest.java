@@ -66,6 +66,7 @@ class TakeOverBlockerFinderTest {
 
     private static UpstreamOlmInstallation upstream(String program, String metadata, int replicas, String container) {
         return new UpstreamOlmInstallation(
+                List.of(),
                 List.of(new KubeObject(Yaml.object(
                         "{kind: Deployment, metadata: {name: c, namespace: olm, %s}, spec: {replicas: %d, template: {spec: {containers: [{command: [/bin/%s], %s}]}}}}"
                                 .formatted(metadata, replicas, program, container)))),

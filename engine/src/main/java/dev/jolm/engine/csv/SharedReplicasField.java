@@ -14,6 +14,9 @@ import java.util.Optional;
  * is scaled back to what its CSV declares. Any other edit is drift.
  */
 public final class SharedReplicasField extends SharedField {
+    /** The value that jolm carried over. A release may happen to declare the same, and the next one must still keep it. */
+    private static final String SCALED = Labels.JOLM_PREFIX + "scaled";
+
     private final JsonNode declared;
     private final Resource live;
 
@@ -45,16 +48,11 @@ public final class SharedReplicasField extends SharedField {
 
     @Override
     void carryOver(ObjectNode applied) {
-        Optional<JsonNode> before = declaredBefore(live);
-        if (!before.equals(Optional.of(current())) && (isAccepted() || (before.isPresent() && isAppliedByJolm()))) {
+        boolean scaled = isAccepted() && !declaredBefore(live).equals(Optional.of(current()));
+        if (scaled || live.annotation(SCALED).equals(Optional.of(current().toString()))) {
             applied.withObjectProperty("spec").set("replicas", current());
+            applied.withObject("/metadata/annotations").put(SCALED, current().toString());
         }
-    }
-
-    /** jolm manages a value that it has carried over. */
-    private boolean isAppliedByJolm() {
-        return managers().stream()
-                .anyMatch(entry -> entry.path("manager").asText().equals(Labels.MANAGER_NAME));
     }
 
     private JsonNode current() {

@@ -1,37 +1,24 @@
 package dev.jolm.engine.plan;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.jolm.api.Hashes;
 import dev.jolm.api.Json;
 import dev.jolm.api.Labels;
 import dev.jolm.api.ObjectKey;
+import dev.jolm.api.ObjectNames;
 import dev.jolm.api.RemovedApi;
 import dev.jolm.api.v0.InstallPlan;
 import dev.jolm.api.v0.Subscription;
-import java.util.Locale;
-import java.util.regex.Pattern;
 
 /** The Subscription that keeps a dependency up to date after an InstallPlan has installed it. */
 public final class DependencySubscriptionRenderer {
-
-    private static final Pattern VALID_NAME =
-            Pattern.compile("[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*");
-    private static final int MAX_NAME_LENGTH = 253;
 
     private DependencySubscriptionRenderer() {}
 
     /** The name that upstream OLM uses if it is valid, and otherwise a sanitised name with a hash. */
     public static String name(ResolvedRelease release) {
         ObjectKey catalog = release.bundle().catalogKey();
-        String name = String.join(
-                "-", release.bundle().packageName(), release.channel(), catalog.name(), catalog.namespace());
-        if (name.length() <= MAX_NAME_LENGTH && VALID_NAME.matcher(name).matches()) {
-            return name;
-        }
-        String plain =
-                name.toLowerCase(Locale.ROOT).replaceAll("[^a-z0-9]+", "-").replaceFirst("^-", "");
-        return plain.substring(0, Math.min(plain.length(), MAX_NAME_LENGTH - 9)) + "-"
-                + Hashes.sha256(name).substring(0, 8);
+        return ObjectNames.valid(String.join(
+                "-", release.bundle().packageName(), release.channel(), catalog.name(), catalog.namespace()));
     }
 
     public static ObjectNode render(ResolvedRelease release, ObjectKey plan) {

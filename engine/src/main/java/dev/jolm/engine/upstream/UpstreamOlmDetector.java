@@ -4,6 +4,8 @@ import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.api.BuiltInTypes;
 import dev.jolm.api.DeploymentStatus;
 import dev.jolm.api.Json;
 import dev.jolm.api.Resource;
@@ -12,6 +14,7 @@ import dev.jolm.engine.plan.SharedOwnershipMetadata;
 import dev.jolm.engine.render.ApiServiceRenderer;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -36,6 +39,30 @@ public final class UpstreamOlmDetector {
     /** Other software uses these labels too, so the container's command is checked. */
     public static boolean isController(Resource deployment) {
         return runs(deployment, CSV_CONTROLLER) || runs(deployment, PLAN_CONTROLLER);
+    }
+
+    /**
+     * Any tenant can create a Deployment that looks like a controller. It counts only in the manager's namespace, or if
+     * its ServiceAccount may update CSVs in all namespaces.
+     *
+     * @param review creates a SubjectAccessReview
+     */
+    public static boolean hasAuthority(
+            Resource controller, String managerNamespace, Function<ObjectNode, Resource> review) {
+        if (controller.namespace().equals(managerNamespace)) {
+            return true;
+        }
+        String account =
+                controller.json().at("/spec/template/spec/serviceAccountName").asText("default");
+        ObjectNode request = BuiltInTypes.ACCESS_REVIEW.newObject("", "");
+        ObjectNode spec = request.putObject("spec")
+                .put("user", "system:serviceaccount:" + controller.namespace() + ":" + account);
+        spec.putArray("groups").add("system:serviceaccounts:" + controller.namespace());
+        spec.putObject("resourceAttributes")
+                .put("verb", "update")
+                .put("group", ClusterServiceVersion.TYPE.gvk().group())
+                .put("resource", ClusterServiceVersion.TYPE.plural());
+        return review.apply(request).json().at("/status/allowed").asBoolean();
     }
 
     public static boolean runs(Resource deployment, String program) {

@@ -37,7 +37,7 @@ public final class ConnectionFailures {
                 return "connection refused";
             } else if (next.getMessage() != null && !cause.startsWith("its certificate")) {
                 // Jetty's messages may end with a dump of its objects.
-                cause = next.getMessage().replaceFirst("(?s)\\s*\\S*@[0-9a-f]{4,}.*", "");
+                cause = next.getMessage().replaceFirst("(?s)\\s*\\S*@[0-9a-f]{4,}.*|\\.$", "");
             }
         }
         return cause;

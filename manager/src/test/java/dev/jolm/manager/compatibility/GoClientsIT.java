@@ -13,6 +13,7 @@ import dev.jolm.api.ApiType;
 import dev.jolm.api.BuiltInTypes;
 import dev.jolm.api.Json;
 import dev.jolm.api.KubeObject;
+import dev.jolm.api.OwnerReference;
 import dev.jolm.api.v0.CatalogSource;
 import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.v0.CsvPhase;
@@ -131,6 +132,14 @@ class GoClientsIT {
         ManagerExtension.settle();
         assertThat(awaitReady(tenant, app).text("/status/installPlanRef/name")).isEqualTo(own);
         assertThat(tenant.find(InstallPlan.TYPE, "mine")).isPresent();
+
+        tenant.apply("""
+                {apiVersion: operators.coreos.com/v1alpha1, kind: InstallPlan, metadata: {name: owned, ownerReferences: [%s]},
+                 spec: {clusterServiceVersionNames: [%s], approval: Automatic, approved: true}}
+                """.formatted(Json.tree(OwnerReference.plain(awaitReady(tenant, app))), app.name()));
+        await().untilAsserted(
+                        () -> assertThat(tenant.eventReasons(app.packageName())).contains("InstallPlanDeleted"));
+        tenant.awaitGone(InstallPlan.TYPE, "owned");
     }
 
     @Test

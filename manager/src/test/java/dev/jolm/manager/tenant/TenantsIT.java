@@ -239,7 +239,10 @@ class TenantsIT {
 
         awaitStatus(tenant, "server", "TRANSIENT_FAILURE", "the manager's own loopback");
         awaitStatus(tenant, "image", "TRANSIENT_FAILURE", "the manager's own loopback");
-        assertThat(tenant.list(BuiltInTypes.POD)).isEmpty();
+        // Only the image is left to a node, which has a loopback of its own.
+        await().untilAsserted(() -> assertThat(tenant.list(BuiltInTypes.POD))
+                .extracting(pod -> pod.text("/spec/containers/0/image"))
+                .containsExactly(address + "/catalog:latest"));
         // The next manager would pull it.
         tenant.delete(CatalogSource.TYPE, "image");
     }

@@ -16,6 +16,7 @@ import dev.jolm.engine.plan.InstallPlanFingerprint;
 import dev.jolm.engine.plan.InstallPlanStalenessCheck;
 import dev.jolm.engine.plan.InstallPlanStepConverter;
 import dev.jolm.engine.plan.ResolvedRelease;
+import dev.jolm.kube.write.EventRecorder;
 import dev.jolm.kube.write.IndependentWriteRunner;
 import dev.jolm.kube.write.ObjectWriter;
 import dev.jolm.manager.cluster.OlmCaches;
@@ -129,7 +130,7 @@ final class NamespaceInstallPlanManager {
     }
 
     /** Deletes unfinished plans that are no longer needed, and complete plans other than the newest few. */
-    void prune() {
+    void prune(EventRecorder events) {
         Set<String> referenced = olm.subscriptions.in(namespace).stream()
                 .map(subscription -> subscription.text("/status/installPlanRef/name"))
                 .collect(toSet());
@@ -140,6 +141,16 @@ final class NamespaceInstallPlanManager {
                     : !InstallPlanStepConverter.isHandMade(plan) && !inUse.contains(plan.name()) && !isRunning(plan);
             if (unneeded) {
                 writer.delete(plan);
+                if (!plan.isComplete()
+                        && InstallPlanStepConverter.releases(plan.status()).isEmpty()) {
+                    InstallPlanStalenessCheck.owners(plan, subscriptions)
+                            .forEach(
+                                    owner -> events.normal(
+                                            owner,
+                                            "InstallPlanDeleted",
+                                            "deleted " + plan.describe()
+                                                    + ", which has no steps from jolm; jolm runs only the plans that it creates for a Subscription"));
+                }
             }
         }
     }

@@ -193,7 +193,7 @@ public final class SubscriptionReconciler implements Reconciler {
                 () -> writeStatuses(subscriptions, syncResults, roles, plans, sources),
                 plans::removeFinishedReviews,
                 plans::publish,
-                plans::prune,
+                () -> plans.prune(eventRecorder),
                 sync::failIfContested);
         return nextCheck(syncResults, roles.values());
     }

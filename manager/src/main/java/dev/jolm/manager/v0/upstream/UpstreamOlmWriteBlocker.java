@@ -6,12 +6,14 @@ import dev.jolm.api.Labels;
 import dev.jolm.api.ObjectKey;
 import dev.jolm.api.Resource;
 import dev.jolm.engine.upstream.UpstreamOlmDetector;
+import dev.jolm.kube.ApiException;
 import dev.jolm.kube.KubeClient;
 import dev.jolm.kube.ListOptions;
 import dev.jolm.kube.ListWatcher;
 import dev.jolm.kube.election.Leadership;
 import dev.jolm.kube.write.EventRecorder;
 import java.time.Clock;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -25,24 +27,27 @@ import org.slf4j.LoggerFactory;
 public final class UpstreamOlmWriteBlocker implements Leadership, AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(UpstreamOlmWriteBlocker.class);
     private static final ListOptions CONTROLLERS = ListOptions.ALL.labelled(UpstreamOlmDetector.CONTROLLER_SELECTOR);
+    private static final Duration RETRY_DELAY = Duration.ofSeconds(2);
 
     private final KubeClient kube;
+    private final String namespace;
     private final Leadership election;
     private final EventRecorder eventRecorder;
     private final Set<ObjectKey> running = ConcurrentHashMap.newKeySet();
     private final List<Runnable> listeners = new CopyOnWriteArrayList<>();
     private @Nullable ListWatcher watch;
 
-    public UpstreamOlmWriteBlocker(KubeClient kube, Clock clock, Leadership election) {
+    public UpstreamOlmWriteBlocker(KubeClient kube, String namespace, Clock clock, Leadership election) {
+        this.namespace = namespace;
         this.kube = kube;
         this.election = election;
         this.eventRecorder = new EventRecorder(kube, clock, Labels.EVENT_SOURCE);
     }
 
     /** Why the manager must not start, with the remedy. */
-    public static Optional<String> startupError(KubeClient kube) {
+    public static Optional<String> startupError(KubeClient kube, String namespace) {
         return kube.list(BuiltInTypes.DEPLOYMENT, CONTROLLERS).stream()
-                .filter(UpstreamOlmDetector::isRunning)
+                .filter(deployment -> isUpstream(kube, namespace, deployment))
                 .findFirst()
                 .map(UpstreamOlmWriteBlocker::explain);
     }
@@ -52,7 +57,7 @@ public final class UpstreamOlmWriteBlocker implements Leadership, AutoCloseable 
         watch = kube.watch(BuiltInTypes.DEPLOYMENT, CONTROLLERS, new ListWatcher.Listener() {
             @Override
             public void changed(KubeObject deployment) {
-                recordState(deployment, UpstreamOlmDetector.isRunning(deployment));
+                recordState(deployment, awaitIsUpstream(deployment));
             }
 
             @Override
@@ -71,6 +76,29 @@ public final class UpstreamOlmWriteBlocker implements Leadership, AutoCloseable 
     public void onChange(Runnable listener) {
         listeners.add(listener);
         election.onChange(listener);
+    }
+
+    private static boolean isUpstream(KubeClient kube, String namespace, Resource deployment) {
+        return UpstreamOlmDetector.isRunning(deployment)
+                && UpstreamOlmDetector.hasAuthority(
+                        deployment, namespace, review -> kube.create(BuiltInTypes.ACCESS_REVIEW, review));
+    }
+
+    /** Retries, because the watch does not repeat an event. */
+    private boolean awaitIsUpstream(Resource deployment) {
+        while (true) {
+            try {
+                return isUpstream(kube, namespace, deployment);
+            } catch (ApiException e) {
+                LOG.warn("Cannot tell whether {} is upstream OLM, retrying: {}", deployment.describe(), e.getMessage());
+            }
+            try {
+                Thread.sleep(RETRY_DELAY.toMillis());
+            } catch (InterruptedException closed) {
+                Thread.currentThread().interrupt();
+                return running.contains(deployment.key());
+            }
+        }
     }
 
     private void recordState(KubeObject deployment, boolean runs) {

@@ -50,6 +50,18 @@ class ScalingIT {
     }
 
     @Test
+    void scaledReplicasSurviveAReleaseThatDeclaresTheSameNumber(Tenant tenant) {
+        TestBundle v1 = install(tenant.ownNamespaceGroup(), release(tenant, 1, 1));
+        tenant.scale(APP, 2);
+        ManagerExtension.settle();
+
+        TestBundle v2 = install(tenant, release(tenant, 2, 2).replaces(v1));
+        install(tenant, release(tenant, 3, 1).replaces(v2));
+
+        assertThat(replicas(tenant)).isEqualTo(2);
+    }
+
+    @Test
     void aDirectEditOfReplicasIsReverted(Tenant tenant) {
         install(tenant.ownNamespaceGroup(), release(tenant, 1, 2));
         tenant.scale(APP, 3);
