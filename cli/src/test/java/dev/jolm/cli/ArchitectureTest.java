@@ -170,6 +170,7 @@ class ArchitectureTest {
                         "DelegatingAuthenticator.create",
                         "DelegatingAuthorizer.create",
                         "TenantCatalogAuthorizer.create",
+                        "UpstreamOlmWriteBlocker.create",
                         "DeploymentPodWatcher.create",
                         "AdmissionPolicyClient.create",
                         "CustomResourceReader.patch",
