@@ -18,7 +18,7 @@ public final class ObjectNames {
         }
         String plain =
                 name.toLowerCase(Locale.ROOT).replaceAll("[^a-z0-9]+", "-").replaceFirst("^-", "");
-        return plain.substring(0, Math.min(plain.length(), MAX_NAME_LENGTH - 9)) + "-"
+        return (plain.isEmpty() ? "" : plain.substring(0, Math.min(plain.length(), MAX_NAME_LENGTH - 9)) + "-")
                 + Hashes.sha256(name).substring(0, 8);
     }
 }

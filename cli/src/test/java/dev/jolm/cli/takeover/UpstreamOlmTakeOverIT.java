@@ -707,9 +707,18 @@ class UpstreamOlmTakeOverIT {
                 .forEach(controller -> cluster.kube.delete(BuiltInTypes.DEPLOYMENT, controller));
         manager = cluster.startManager();
         cluster.settle();
+        cluster.patch(ClusterServiceVersion.TYPE, "olm/app.v1.0.0", "metadata: {annotations: {jolm.dev/note: once}}");
 
+        handBack("v0.46.0", "--force", "--yes");
         CommandResult result = handBack("v0.46.0", "--force", "--yes");
 
+        assertThat(cluster.get(
+                                BuiltInTypes.CONFIG_MAP,
+                                "olm/jolm-csv-"
+                                        + cluster.get(ClusterServiceVersion.TYPE, "olm/app.v1.0.0")
+                                                .uid())
+                        .text("/data/annotations"))
+                .contains("jolm.dev/note");
         assertThat(result.err()).contains("a jolm manager still runs");
         assertThat(result.exit()).isNotZero();
         assertThat(cluster.upstreamReplicas()).isEmpty();

@@ -39,6 +39,8 @@ import java.util.Optional;
  * specs, so writing its hashes is enough.
  */
 final class OperatorHandBackPlanner {
+    static final String LABEL_WITH_HASH = "label it with upstream's hash";
+
     private static final String SPEC_HASH = "olm.deployment-spec-hash";
     private static final String WEBHOOK_HASH = "olm.webhook-description-hash";
     private static final String WEBHOOK_NAME = "olm.webhook-description-generate-name";
@@ -93,7 +95,12 @@ final class OperatorHandBackPlanner {
         if (!saved.annotations().isEmpty()) {
             String namespace = upstream.namespace();
             plan.add("patch", csv, "move its jolm.dev/ annotations to a ConfigMap in " + namespace, client -> {
-                client.apply(BuiltInTypes.CONFIG_MAP, saved.configMap(namespace));
+                SavedCsvAnnotations all = client.get(
+                                BuiltInTypes.CONFIG_MAP, new KubeObject(saved.configMap(namespace)).key())
+                        .map(SavedCsvAnnotations::read)
+                        .map(saved::including)
+                        .orElse(saved);
+                client.apply(BuiltInTypes.CONFIG_MAP, all.configMap(namespace));
                 client.patch(ClusterServiceVersion.TYPE, csv.key(), saved.removalPatch());
             });
         }
@@ -233,7 +240,7 @@ final class OperatorHandBackPlanner {
         }
         ObjectNode patch = Json.object();
         patch.withObject("/metadata/labels").put(key, hash);
-        plan.patch(type, live, "label it with upstream's hash", patch);
+        plan.patch(type, live, LABEL_WITH_HASH, patch);
         return true;
     }
 

@@ -96,14 +96,18 @@ public final class UpstreamOlmHandBack {
                                 .findFirst());
     }
 
-    /** A manager outside the cluster that holds no Lease shows only by undoing the changes. */
+    /** A manager outside the cluster that holds no Lease shows only by restoring its hashes. A GitOps tool may undo other changes. */
     private void requireChangesLast() throws InterruptedException {
         Thread.sleep(UNDO_TIME.toMillis());
         new HandBackPlanner(kube, upstream)
-                .plan().changes().stream().findFirst().ifPresent(undone -> {
-                    throw new InputException("a jolm manager still runs, and has undone the change to " + undone.kind()
-                            + " " + new ObjectKey(undone.namespace(), undone.name()) + "; stop it, and run this again");
-                });
+                .plan().changes().stream()
+                        .filter(change -> change.reason().equals(OperatorHandBackPlanner.LABEL_WITH_HASH))
+                        .findFirst()
+                        .ifPresent(undone -> {
+                            throw new InputException("a jolm manager still runs, and has undone the change to "
+                                    + undone.kind() + " " + new ObjectKey(undone.namespace(), undone.name())
+                                    + "; stop it, and run this again");
+                        });
     }
 
     private void requireNoOtherUpstream() {

@@ -34,6 +34,13 @@ public record SavedCsvAnnotations(ObjectKey csv, String csvUid, Map<String, Stri
                 Json.textMap(Json.parse(configMap.text("/data/annotations"))));
     }
 
+    /** Adds what an interrupted hand-back saved. That wins, since a manager may have put back only guesses. */
+    public SavedCsvAnnotations including(SavedCsvAnnotations earlier) {
+        Map<String, String> all = new TreeMap<>(annotations);
+        all.putAll(earlier.annotations);
+        return new SavedCsvAnnotations(csv, csvUid, all);
+    }
+
     public ObjectNode configMap(String namespace) {
         ObjectNode saved = BuiltInTypes.CONFIG_MAP.newObject(namespace, NAME_PREFIX + csvUid);
         saved.withObject("/metadata/labels").put(LABEL, "true");

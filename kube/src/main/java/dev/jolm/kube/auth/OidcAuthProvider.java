@@ -158,8 +158,18 @@ final class OidcAuthProvider {
         try {
             Path file = user.file().toRealPath();
             Path next = Files.createTempFile(file.getParent(), ".kubeconfig", "");
-            Files.copy(file, next, StandardCopyOption.REPLACE_EXISTING, StandardCopyOption.COPY_ATTRIBUTES);
-            Files.move(Files.writeString(next, YamlWriter.write(kubeconfig)), file, StandardCopyOption.ATOMIC_MOVE);
+            try {
+                Files.copy(file, next, StandardCopyOption.REPLACE_EXISTING, StandardCopyOption.COPY_ATTRIBUTES);
+                // A refresh token may work only once, so it is saved even in a read-only file.
+                boolean readOnly = !Files.isWritable(next) && next.toFile().setWritable(true);
+                Files.writeString(next, YamlWriter.write(kubeconfig));
+                if (readOnly) {
+                    next.toFile().setWritable(false);
+                }
+                Files.move(next, file, StandardCopyOption.ATOMIC_MOVE);
+            } finally {
+                Files.deleteIfExists(next);
+            }
         } catch (IOException e) {
             throw config.invalid("cannot save the new tokens", "make the file and its directory writable");
         }

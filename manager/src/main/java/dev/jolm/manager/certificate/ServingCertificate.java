@@ -68,15 +68,17 @@ public record ServingCertificate(Map<String, String> data, Instant validFrom, In
                         List.of(leaf.getNotAfter().toInstant(), ca.getNotAfter().toInstant())));
     }
 
-    /** When the certificate in a Secret's data expires; empty if the Secret holds none that OLM issued. */
+    /** When the certificate in a Secret's data expires; empty if the Secret holds none. */
     public static Optional<Instant> expiryOf(Map<String, String> secret) {
         try {
-            return Optional.of(secret)
-                    .filter(data -> data.containsKey(CA))
-                    .map(data -> parse(data, CERTIFICATE, Pem::certificates)
-                            .get(0)
-                            .getNotAfter()
-                            .toInstant());
+            X509Certificate leaf = parse(
+                    secret,
+                    CERTIFICATE,
+                    text -> Pem.certificates(Pem.certificateBlocks(text).stream()
+                                    .findFirst()
+                                    .orElse(""))
+                            .get(0));
+            return Optional.of(leaf.getNotAfter().toInstant());
         } catch (InputException unreadable) {
             return Optional.empty();
         }

@@ -7,16 +7,18 @@ import static dev.jolm.manager.metrics.Gauges.point;
 
 import dev.jolm.api.Json;
 import dev.jolm.api.KubeObject;
+import dev.jolm.api.ObjectKey;
 import dev.jolm.api.v0.CatalogConnectionState;
 import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.v0.CsvPhase;
+import dev.jolm.engine.render.WebhookDeployment;
+import dev.jolm.kube.cache.ObjectCache;
 import dev.jolm.kube.election.Leadership;
 import dev.jolm.kube.write.ContestedObject;
 import dev.jolm.manager.certificate.ServingCertificate;
 import dev.jolm.manager.cluster.OlmCaches;
 import io.prometheus.metrics.model.snapshots.GaugeSnapshot;
 import io.prometheus.metrics.model.snapshots.Labels;
-import java.util.Collection;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -72,7 +74,16 @@ final class ClusterStateGauges {
                         .map(labels -> flag(labels, true)));
     }
 
-    static GaugeSnapshot certificates(Collection<KubeObject> secrets) {
+    /** Only the Secrets that jolm maintains, since a tenant can label any other like them. */
+    static GaugeSnapshot certificates(OlmCaches olm, ObjectCache<KubeObject> cache, List<ObjectKey> own) {
+        Stream<ObjectKey> ofOperators = olm.csvs.all().stream()
+                .filter(csv -> !csv.isCopy())
+                .flatMap(csv -> WebhookDeployment.of(csv).stream())
+                .map(WebhookDeployment::secret);
+        List<KubeObject> secrets = Stream.concat(own.stream(), ofOperators)
+                .distinct()
+                .flatMap(key -> cache.get(key).stream())
+                .toList();
         return gauge(
                 "jolm_certificate_expiration_timestamp_seconds",
                 "When the serving certificate in a Secret expires",

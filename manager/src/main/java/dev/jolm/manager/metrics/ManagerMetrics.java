@@ -79,6 +79,7 @@ public final class ManagerMetrics implements WorkQueue.Observer {
     private final MemoryBudget budget;
     private final Supplier<List<ContestedObject>> contested;
     private final ObjectCache<KubeObject> secrets;
+    private final List<ObjectKey> ownCertificates = new CopyOnWriteArrayList<>();
     private final List<WorkQueue> queues = new CopyOnWriteArrayList<>();
 
     /** Set up at the first scrape, so that a manager that nobody scrapes does not load JMX. */
@@ -112,6 +113,10 @@ public final class ManagerMetrics implements WorkQueue.Observer {
 
     public void observe(WorkQueue queue) {
         queues.add(queue);
+    }
+
+    public void observeCertificate(ObjectKey secret) {
+        ownCertificates.add(secret);
     }
 
     public void resolved(Duration took, boolean succeeded) {
@@ -155,7 +160,7 @@ public final class ManagerMetrics implements WorkQueue.Observer {
         all.addAll(SubscriptionGauges.of(olm));
         all.addAll(MemoryBudgetGauges.of(budget));
         all.addAll(queueGauges());
-        all.add(ClusterStateGauges.certificates(secrets.all()));
+        all.add(ClusterStateGauges.certificates(olm, secrets, ownCertificates));
         all.addAll(List.of(
                 snapshots.snapshot(), syncs.snapshot(), upgradeCount(), ClusterStateGauges.contested(contested.get())));
         var text = new ByteArrayOutputStream();

@@ -93,6 +93,7 @@ public final class PackageApi implements AutoCloseable {
         }
         apiService = new PackageApiCertificateReconciler(
                 builtIn, kube, writer, leadership, clock, server, namespace, settings.besideApiServer());
+        metrics.observeCertificate(apiService.secret());
     }
 
     public List<Reconciler> reconcilers() {

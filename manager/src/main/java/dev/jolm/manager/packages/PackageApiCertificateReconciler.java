@@ -136,6 +136,10 @@ final class PackageApiCertificateReconciler implements Reconciler {
         }
     }
 
+    ObjectKey secret() {
+        return secret;
+    }
+
     boolean hasCertificate() {
         return !served.isEmpty();
     }

@@ -4,6 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.api.BuiltInTypes;
+import dev.jolm.api.Labels;
 import dev.jolm.api.upgrade.UpgradeAnnotations;
 import dev.jolm.api.v0.CatalogSource;
 import dev.jolm.api.v0.CsvPhase;
@@ -114,6 +117,27 @@ class MetricsIT {
                 "upgrade_available{" + identity + ",reason=\"Pinned\"} 1.0");
         assertThat(value("jolm_workqueue_failing{reconciler=\"subscription\"}")).isZero();
         assertThat(value("jvm_memory_used_bytes{area=\"heap\"}")).isPositive();
+    }
+
+    @Test
+    void onlyAnOperatorsOwnCertificateHasAnExpiry(Tenant tenant) {
+        TestBundle bundle =
+                tenant.bundle("a", "1.0.0").set("/spec/webhookdefinitions", """
+                [{type: ValidatingAdmissionWebhook, generateName: v.example.com, deploymentName: %s, sideEffects: None, admissionReviewVersions: [v1],
+                  rules: [{apiGroups: [none.example.com], apiVersions: [v1], operations: [CREATE], resources: [things]}]}]""".formatted(tenant.namespace() + "-a"));
+        tenant.ownNamespaceGroup().applyByHand(bundle);
+        tenant.awaitCsv(bundle.name(), CsvPhase.Succeeded);
+        String secret = bundle.packageName() + "-service-cert";
+        tenant.apply(Labels.managed(BuiltInTypes.SECRET.newObject(tenant.namespace(), "copy"))
+                .<ObjectNode>set(
+                        "data", tenant.get(BuiltInTypes.SECRET, secret).json().get("data")));
+        ManagerExtension.settle();
+
+        assertThat(series("jolm_certificate_expiration_timestamp_seconds{"))
+                .filteredOn(line -> line.contains("namespace=\"" + tenant.namespace() + "\""))
+                .singleElement()
+                .asString()
+                .contains(secret);
     }
 
     private static void awaitSubscriptionSeries(Tenant tenant, String... expected) {

@@ -21,9 +21,11 @@ public final class SavedCsvAnnotationRestorer {
 
     /** Returns the first failure, with its remedy. Upstream OLM must have stopped. */
     public static Optional<String> restore(KubeClient kube, ObjectWriter writer, String namespace) {
+        String source = "the ConfigMaps of namespace " + namespace + " labelled " + SavedCsvAnnotations.LABEL;
         try {
             for (KubeObject configMap :
                     kube.list(BuiltInTypes.CONFIG_MAP, ListOptions.in(namespace).labelled(SavedCsvAnnotations.LABEL))) {
+                source = configMap.describe();
                 SavedCsvAnnotations saved = SavedCsvAnnotations.read(configMap);
                 kube.get(ClusterServiceVersion.TYPE, saved.csv())
                         .filter(csv -> csv.uid().equals(saved.csvUid()))
@@ -32,9 +34,9 @@ public final class SavedCsvAnnotationRestorer {
             }
             return Optional.empty();
         } catch (ApiException | InputException e) {
-            return Optional.of("cannot restore the CSV annotations in the ConfigMaps of namespace " + namespace
-                    + " labelled " + SavedCsvAnnotations.LABEL + ": " + e.getMessage()
-                    + "; fix that, or delete the ConfigMap to go on without them");
+            return Optional.of(
+                    "cannot restore the CSV annotations in " + source + ": " + e.getMessage()
+                            + "; fix that, or delete the ConfigMap, which makes its CSV trusted even if it came from a scoped catalog");
         }
     }
 }
