@@ -40,9 +40,15 @@ public record RejectedWriteExplanation(Kind kind, String cause, String remedy) {
                     error.isNotFound() ? Kind.NOT_FOUND : Kind.TRANSIENT, cause, "retrying");
         }
         var account = new ObjectKey(group.namespace(), group.spec().serviceAccountName());
+        // Older API servers give no cause when a server-side apply may patch an object but not create it.
+        boolean createDenied = error.isForbidden() && cause.isBlank();
+        if (createDenied) {
+            cause = "cannot create resource; applying a new object needs the verb create as well as patch";
+        }
         if (error.isForbidden()
                 && !account.name().isEmpty()
-                && (message.contains("system:serviceaccount:" + account.namespace() + ":" + account.name())
+                && (createDenied
+                        || message.contains("system:serviceaccount:" + account.namespace() + ":" + account.name())
                         || message.contains("must have cluster-admin privileges"))) {
             return new RejectedWriteExplanation(
                     Kind.PERMISSION_MISSING,
