@@ -6,6 +6,7 @@ import dev.jolm.api.ObjectKey;
 import dev.jolm.api.memory.MemoryBudget;
 import dev.jolm.kube.ApiException;
 import dev.jolm.kube.KubeClient;
+import dev.jolm.kube.control.QueuePriority;
 import dev.jolm.kube.control.WorkQueue;
 import dev.jolm.kube.election.LeaderCandidate;
 import dev.jolm.kube.election.LeaderElection;
@@ -73,6 +74,7 @@ public final class Manager implements AutoCloseable {
         ReconcilerWiring reconcilers = ReconcilerWiring.create(cluster, settings, budget, metrics);
         this.packageApi = reconcilers.packageApi();
         this.bundles = reconcilers.bundles();
+        var priority = new QueuePriority();
         this.trustPolicy = new WorkQueue(
                 new TrustedInstallerPolicyReconciler(
                         cluster.cacheRegistry,
@@ -82,9 +84,10 @@ public final class Manager implements AutoCloseable {
                         settings.namespace(),
                         settings.catalogPolicy().tenants()),
                 metrics,
-                cluster.delays);
+                cluster.delays,
+                priority);
         this.queues = reconcilers.all().stream()
-                .map(reconciler -> new WorkQueue(reconciler, metrics, cluster.delays))
+                .map(reconciler -> new WorkQueue(reconciler, metrics, cluster.delays, priority))
                 .toList();
         metrics.observe(trustPolicy);
         queues.forEach(metrics::observe);

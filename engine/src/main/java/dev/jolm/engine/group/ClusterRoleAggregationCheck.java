@@ -8,9 +8,11 @@ import java.util.Collection;
 import java.util.Deque;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
@@ -25,14 +27,26 @@ public record ClusterRoleAggregationCheck(
         List<? extends Resource> apiRoles,
         List<? extends Resource> groupRoles,
         Function<String, Optional<? extends Resource>> live) {
+    private static final String SELECTORS = "/aggregationRule/clusterRoleSelectors";
 
     /** The ClusterRole that has to change next, and what it lacks. */
     public record PendingRole(String role, String message) {}
 
     /** Whether a ClusterRole's aggregation rule selects another. */
     public static boolean selects(Resource whole, Resource part) {
-        return Json.items(whole.json().at("/aggregationRule/clusterRoleSelectors"))
-                .anyMatch(selector -> LabelSelector.of(selector).matches(part.labels()));
+        return selectorOf(List.of(whole)).test(part);
+    }
+
+    /** Matches the ClusterRoles that any of these select. Parses each selector once, as a role can have hundreds. */
+    private static Predicate<Resource> selectorOf(Collection<Resource> wholes) {
+        List<LabelSelector> selectors = wholes.stream()
+                .flatMap(whole -> Json.items(whole.json().at(SELECTORS)))
+                .map(LabelSelector::of)
+                .toList();
+        return part -> {
+            Map<String, String> labels = part.labels();
+            return selectors.stream().anyMatch(selector -> selector.matches(labels));
+        };
     }
 
     /** Whether a desired role exists. One that belongs to an earlier CRD of the same name is about to be deleted. */
@@ -56,10 +70,13 @@ public record ClusterRoleAggregationCheck(
     }
 
     private boolean lacksSelector(Resource groupRole) {
-        Optional<? extends Resource> found = live.apply(groupRole.name());
+        List<Resource> found = find(Stream.of(groupRole.name())).toList();
+        if (!found.isEmpty()
+                && found.get(0).json().at(SELECTORS).equals(groupRole.json().at(SELECTORS))) {
+            return false;
+        }
         return apiRoles.stream()
-                .anyMatch(part -> selects(groupRole, part)
-                        && found.filter(whole -> selects(whole, part)).isEmpty());
+                .anyMatch(selectorOf(List.of(groupRole)).and(selectorOf(found).negate()));
     }
 
     private Optional<PendingRole> unaggregated() {
@@ -79,7 +96,8 @@ public record ClusterRoleAggregationCheck(
                 .toList();
         return wholes.stream()
                 .flatMap(whole -> apiRoles.stream()
-                        .filter(part -> !hasRules(whole, part) && aggregates(whole, part, wholes))
+                        .filter(aggregatedInto(whole, wholes))
+                        .filter(part -> !hasRules(whole, part))
                         .limit(1)
                         .map(part -> new PendingRole(
                                 whole.name(),
@@ -88,9 +106,9 @@ public record ClusterRoleAggregationCheck(
     }
 
     /** Also through other roles, as {@code edit} gets its read access from {@code view}. */
-    private static boolean aggregates(Resource whole, Resource part, List<Resource> intermediates) {
-        return Stream.concat(Stream.of(whole), selectedBy(whole, intermediates).stream())
-                .anyMatch(role -> selects(role, part));
+    private static Predicate<Resource> aggregatedInto(Resource whole, List<Resource> intermediates) {
+        return selectorOf(Stream.concat(Stream.of(whole), selectedBy(whole, intermediates).stream())
+                .toList());
     }
 
     /** The candidates that a ClusterRole selects, directly or through other candidates. */
@@ -101,7 +119,7 @@ public record ClusterRoleAggregationCheck(
             Resource next = open.remove();
             if (next.json().has("aggregationRule")) {
                 candidates.stream()
-                        .filter(part -> selects(next, part) && parts.add(part))
+                        .filter(selectorOf(List.of(next)).and(parts::add))
                         .forEach(open::add);
             }
         }

@@ -26,6 +26,9 @@ public final class FairExecutor implements AutoCloseable {
     /** Bounds the threads when the tasks of many tenants are slow at once. */
     private static final int MAX_RUNNING = 64;
 
+    private static final int BUSY_TENANTS = 3;
+    private static final Duration STAYS_BUSY = Duration.ofMillis(750);
+
     static final Duration STUCK_AFTER = Duration.ofMinutes(5);
     private static final Duration SHUTDOWN_GRACE = Duration.ofSeconds(5);
     private static final ScheduledThreadPoolExecutor TIMER =
@@ -111,6 +114,7 @@ public final class FairExecutor implements AutoCloseable {
     }
 
     private final Limits limits;
+    private final Predicate<Duration> defers;
     private final ExecutorService threads;
 
     // All guarded by this.
@@ -118,10 +122,18 @@ public final class FairExecutor implements AutoCloseable {
     private final Set<Task> running = new LinkedHashSet<>();
     private final Set<Tenant> privilegedTurns = new LinkedHashSet<>();
     private final Set<Tenant> turns = new LinkedHashSet<>();
+    private long busyUntilNanos = System.nanoTime();
     private boolean ticking;
+    private long lastIdleNanos;
 
     public FairExecutor(String name, Limits limits) {
+        this(name, limits, waited -> false);
+    }
+
+    /** @param defers whether to start no task yet, given how long ago the executor was last idle */
+    FairExecutor(String name, Limits limits, Predicate<Duration> defers) {
         this.limits = limits;
+        this.defers = defers;
         this.threads = Executors.newCachedThreadPool(DaemonThreads.named(name));
     }
 
@@ -137,6 +149,9 @@ public final class FairExecutor implements AutoCloseable {
      * @param onDelay must not block, and may be called just after the task has ended
      */
     public synchronized Task submit(String tenant, String description, Runnable work, Consumer<Delay> onDelay) {
+        if (isIdle()) {
+            lastIdleNanos = System.nanoTime();
+        }
         Tenant owner = tenants.computeIfAbsent(tenant, name -> new Tenant(name, limits.privileged.test(name)));
         var task = new Task(owner, description, work, onDelay);
         owner.queued.add(task);
@@ -154,6 +169,20 @@ public final class FairExecutor implements AutoCloseable {
 
     public synchronized boolean isIdle() {
         return tenants.isEmpty();
+    }
+
+    /** Whether several tenants run tasks that are not slow, or did so a moment ago. */
+    synchronized boolean isBusy() {
+        return runsSeveralTenants() || System.nanoTime() - busyUntilNanos < 0;
+    }
+
+    private boolean runsSeveralTenants() {
+        return running.stream()
+                        .filter(task -> !task.delayed)
+                        .map(task -> task.tenant)
+                        .distinct()
+                        .count()
+                >= BUSY_TENANTS;
     }
 
     /** The description of a task that makes no progress and has ignored an interrupt. */
@@ -189,7 +218,9 @@ public final class FairExecutor implements AutoCloseable {
 
     private @Nullable Task takeNext() {
         Set<Tenant> waiting = privilegedTurns.isEmpty() && hasFreeWorker() ? turns : privilegedTurns;
-        if (waiting.isEmpty() || threads.isShutdown()) {
+        if (waiting.isEmpty()
+                || threads.isShutdown()
+                || defers.test(Duration.ofNanos(System.nanoTime() - lastIdleNanos))) {
             return null;
         }
         Tenant tenant = waiting.iterator().next();
@@ -235,6 +266,9 @@ public final class FairExecutor implements AutoCloseable {
         task.thread = null;
         // A cancellation must not reach the next task.
         var unused = Thread.interrupted();
+        if (runsSeveralTenants()) {
+            busyUntilNanos = System.nanoTime() + STAYS_BUSY.toNanos();
+        }
         running.remove(task);
         task.tenant.running--;
         update(task.tenant);

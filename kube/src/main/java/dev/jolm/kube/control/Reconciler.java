@@ -23,6 +23,10 @@ public interface Reconciler extends AutoCloseable {
         return FairExecutor.Limits.of(2);
     }
 
+    default QueuePriority.Level priority() {
+        return QueuePriority.Level.EXEMPT;
+    }
+
     /** How long a key waits before each run, so that a burst of changes costs one write. */
     default Duration debounce() {
         return Duration.ZERO;

@@ -58,11 +58,11 @@ public final class WorkQueue implements AutoCloseable {
     private volatile boolean closed;
 
     /** Collects keys from now on, and holds them until {@link #start}. */
-    public WorkQueue(Reconciler reconciler, Observer observer, ReconcileDelayTracker delays) {
+    public WorkQueue(Reconciler reconciler, Observer observer, ReconcileDelayTracker delays, QueuePriority priority) {
         this.reconciler = reconciler;
         this.observer = observer;
         this.delays = delays;
-        this.workers = new FairExecutor(reconciler.name(), reconciler.limits());
+        this.workers = priority.newExecutor(reconciler.name(), reconciler.limits(), reconciler.priority());
         reconciler.watch(new ReconcileTriggers(this));
     }
 

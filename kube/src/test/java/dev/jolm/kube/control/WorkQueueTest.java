@@ -141,6 +141,7 @@ class WorkQueueTest {
                     }
                 },
                 (name, took, failed) -> {},
-                delays);
+                delays,
+                new QueuePriority());
     }
 }

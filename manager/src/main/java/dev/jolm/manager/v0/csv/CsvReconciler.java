@@ -17,6 +17,7 @@ import dev.jolm.kube.ApiException;
 import dev.jolm.kube.KubeClient;
 import dev.jolm.kube.cache.CacheRegistry;
 import dev.jolm.kube.control.FairExecutor;
+import dev.jolm.kube.control.QueuePriority;
 import dev.jolm.kube.control.ReconcileTriggers;
 import dev.jolm.kube.control.Reconciler;
 import dev.jolm.kube.control.Requeue;
@@ -97,6 +98,11 @@ public final class CsvReconciler implements Reconciler {
     @Override
     public FairExecutor.Limits limits() {
         return FairExecutor.Limits.of(WORKERS, 1);
+    }
+
+    @Override
+    public QueuePriority.Level priority() {
+        return QueuePriority.Level.HIGH;
     }
 
     @Override

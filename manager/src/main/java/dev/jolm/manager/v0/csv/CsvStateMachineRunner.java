@@ -167,6 +167,9 @@ final class CsvStateMachineRunner {
 
     /** A retry that makes no progress is not recorded, and a transient error never overwrites a permanent one. */
     private void report() {
+        if (statusWriter.heldUntil(startTime).isPresent()) {
+            return;
+        }
         if (statusWriter.start().isRejectedInstall()
                 && failure.filter(CsvInstallException::isTransient).isPresent()) {
             return;
@@ -205,6 +208,7 @@ final class CsvStateMachineRunner {
                 : Stream.empty();
         return Stream.of(
                         timeout,
+                        statusWriter.heldUntil(startTime).stream(),
                         new OwnedApiServiceChecker(context).deadlines(),
                         installer.stream().flatMap(found -> found.certificates().renewals()))
                 .flatMap(Function.identity())

@@ -13,8 +13,10 @@ import dev.jolm.engine.csv.DeploymentProblemAnnotation;
 import dev.jolm.kube.write.EventRecorder;
 import dev.jolm.kube.write.IndependentWriteRunner;
 import dev.jolm.kube.write.ObjectWriter;
+import dev.jolm.kube.write.ProgressWriteThrottle;
 import dev.jolm.manager.certificate.ServingCertificate;
 import java.time.Clock;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -55,6 +57,15 @@ final class CsvStatusWriter {
 
     boolean isRoundTrip() {
         return states.size() > 1 && now().hasSamePhaseAndReason(start);
+    }
+
+    /** When to write, if the only news is which requirements are still missing and the last write was just now. */
+    Optional<Instant> heldUntil(Instant now) {
+        return start.is(CsvReason.RequirementsNotMet)
+                        && states.stream().allMatch(start::hasSamePhaseAndReason)
+                        && !start.equals(now())
+                ? ProgressWriteThrottle.heldUntil(csv.status().lastUpdateTime(), now)
+                : Optional.empty();
     }
 
     /** Discards all states except the last. */

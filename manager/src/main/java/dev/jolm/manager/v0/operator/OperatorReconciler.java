@@ -10,6 +10,7 @@ import dev.jolm.engine.group.OperatorComponentLabel;
 import dev.jolm.engine.group.OperatorStatusCalculator;
 import dev.jolm.kube.KubeClient;
 import dev.jolm.kube.cache.CacheRegistry;
+import dev.jolm.kube.control.QueuePriority;
 import dev.jolm.kube.control.ReconcileTriggers;
 import dev.jolm.kube.control.Reconciler;
 import dev.jolm.kube.control.Requeue;
@@ -63,6 +64,11 @@ public final class OperatorReconciler implements Reconciler {
     @Override
     public Duration debounce() {
         return Duration.ofSeconds(1);
+    }
+
+    @Override
+    public QueuePriority.Level priority() {
+        return QueuePriority.Level.LOW;
     }
 
     @Override

@@ -19,6 +19,7 @@ import dev.jolm.engine.plan.RenderedRelease;
 import dev.jolm.engine.plan.ResolvedRelease;
 import dev.jolm.kube.ApiException;
 import dev.jolm.kube.control.FairExecutor;
+import dev.jolm.kube.control.QueuePriority;
 import dev.jolm.kube.control.ReconcileTriggers;
 import dev.jolm.kube.control.Reconciler;
 import dev.jolm.kube.control.Requeue;
@@ -85,6 +86,11 @@ public final class InstallPlanReconciler implements Reconciler {
     @Override
     public FairExecutor.Limits limits() {
         return FairExecutor.Limits.of(8);
+    }
+
+    @Override
+    public QueuePriority.Level priority() {
+        return QueuePriority.Level.HIGH;
     }
 
     @Override

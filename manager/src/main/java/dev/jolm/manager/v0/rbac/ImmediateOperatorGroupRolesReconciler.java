@@ -3,6 +3,7 @@ package dev.jolm.manager.v0.rbac;
 import dev.jolm.api.Labels;
 import dev.jolm.api.ObjectKey;
 import dev.jolm.api.v0.CsvPhase;
+import dev.jolm.kube.control.QueuePriority;
 import dev.jolm.kube.control.ReconcileTriggers;
 import dev.jolm.kube.control.Reconciler;
 import dev.jolm.kube.control.Requeue;
@@ -15,6 +16,11 @@ public record ImmediateOperatorGroupRolesReconciler(OlmCaches olm, OperatorGroup
     @Override
     public String name() {
         return "group-roles-install";
+    }
+
+    @Override
+    public QueuePriority.Level priority() {
+        return QueuePriority.Level.MEDIUM;
     }
 
     @Override

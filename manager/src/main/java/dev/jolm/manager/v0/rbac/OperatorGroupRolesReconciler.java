@@ -8,6 +8,7 @@ import dev.jolm.api.ObjectKey;
 import dev.jolm.api.Resource;
 import dev.jolm.api.v0.OperatorGroup;
 import dev.jolm.engine.group.OperatorGroupRoleRenderer;
+import dev.jolm.kube.control.QueuePriority;
 import dev.jolm.kube.control.ReconcileTriggers;
 import dev.jolm.kube.control.Reconciler;
 import dev.jolm.kube.control.Requeue;
@@ -44,6 +45,11 @@ public final class OperatorGroupRolesReconciler implements Reconciler {
     @Override
     public Duration debounce() {
         return Duration.ofMillis(500);
+    }
+
+    @Override
+    public QueuePriority.Level priority() {
+        return QueuePriority.Level.MEDIUM;
     }
 
     @Override

@@ -6,6 +6,8 @@ import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.v0.CsvPhase;
 import dev.jolm.engine.rbac.ProvidedApiRoleRenderer;
 import dev.jolm.kube.cache.CacheRegistry;
+import dev.jolm.kube.control.FairExecutor;
+import dev.jolm.kube.control.QueuePriority;
 import dev.jolm.kube.control.ReconcileTriggers;
 import dev.jolm.kube.control.Reconciler;
 import dev.jolm.kube.control.Requeue;
@@ -46,6 +48,16 @@ public final class ProvidedApiRolesReconciler implements Reconciler {
     @Override
     public String name() {
         return "api-roles";
+    }
+
+    @Override
+    public QueuePriority.Level priority() {
+        return QueuePriority.Level.MEDIUM;
+    }
+
+    @Override
+    public FairExecutor.Limits limits() {
+        return FairExecutor.Limits.of(4);
     }
 
     @Override

@@ -189,13 +189,15 @@ public final class SubscriptionReconciler implements Reconciler {
         syncResults.forEach(result -> roles.put(
                 result.subscription().key(),
                 userRoles.check(result.subscription(), result.installed(), SubscriptionStatusBuilder.health(result))));
+        List<Instant> rechecks = new ArrayList<>();
+        roles.values().forEach(result -> result.recheck().ifPresent(rechecks::add));
         IndependentWriteRunner.run(
-                () -> writeStatuses(subscriptions, syncResults, roles, plans, sources),
+                () -> rechecks.addAll(writeStatuses(subscriptions, syncResults, roles, plans, sources)),
                 plans::removeFinishedReviews,
                 plans::publish,
                 () -> plans.prune(eventRecorder),
                 sync::failIfContested);
-        return nextCheck(syncResults, roles.values());
+        return nextCheck(syncResults, rechecks);
     }
 
     /** Empty if the namespace is being deleted. */
@@ -210,8 +212,11 @@ public final class SubscriptionReconciler implements Reconciler {
                         .toList();
     }
 
-    /** Deletes a generated Subscription that has been replaced, instead of writing its status. */
-    private void writeStatuses(
+    /** Deletes a generated Subscription that has been replaced, instead of writing its status.
+     *
+     * @return when the writes that were held back are due
+     */
+    private List<Instant> writeStatuses(
             List<Subscription> subscriptions,
             List<SubscriptionStatusInputs> syncResults,
             Map<ObjectKey, UserRolesReadinessGate.Result> roles,
@@ -219,6 +224,7 @@ public final class SubscriptionReconciler implements Reconciler {
             List<CatalogSource> sources) {
         var generated = new GeneratedSubscriptionReplacer(olm, writer, eventRecorder, subscriptions);
         List<Subscription> obsolete = new ArrayList<>();
+        List<Instant> held = new ArrayList<>();
         IndependentWriteRunner.forEach(syncResults, syncResult -> {
             Subscription subscription = syncResult.subscription();
             if (generated.isObsolete(syncResult, syncResults)) {
@@ -226,26 +232,26 @@ public final class SubscriptionReconciler implements Reconciler {
             } else if (!syncResult.awaitsQuickPull()) {
                 ReleaseHistory history =
                         historyRecorder(syncResult).after(generated.historyOf(subscription), clock.instant());
-                report(
-                        subscription,
-                        SubscriptionStatusBuilder.of(
-                                syncResult,
-                                requireNonNull(roles.get(subscription.key())),
-                                history,
-                                plans,
-                                sources,
-                                clock.instant()));
+                Subscription.Status status = SubscriptionStatusBuilder.of(
+                        syncResult,
+                        requireNonNull(roles.get(subscription.key())),
+                        history,
+                        plans,
+                        sources,
+                        clock.instant());
+                SubscriptionStatusBuilder.heldUntil(subscription.status(), status, clock.instant())
+                        .ifPresentOrElse(held::add, () -> report(subscription, status));
             }
         });
         // Delete them last, after their successors have stored their history.
         obsolete.forEach(generated::delete);
+        return held;
     }
 
-    private Requeue nextCheck(
-            List<SubscriptionStatusInputs> syncResults, Collection<UserRolesReadinessGate.Result> roles) {
+    private Requeue nextCheck(List<SubscriptionStatusInputs> syncResults, List<Instant> rechecks) {
         Stream<Instant> deadlines = Stream.concat(
                 syncResults.stream().flatMap(syncResult -> historyRecorder(syncResult).deadline().stream()),
-                roles.stream().flatMap(result -> result.recheck().stream()));
+                rechecks.stream());
         return Stream.concat(
                         syncResults.stream().flatMap(syncResult -> recheck(syncResult).stream()),
                         deadlines.map(this::until))

@@ -30,7 +30,7 @@ import java.util.Optional;
 /** Keeps a release from becoming ready until users have their roles for its APIs. It never makes one unready. */
 public final class UserRolesReadinessGate {
     /** Most waits are shorter than this, and are not worth a status write. */
-    private static final Duration UNREPORTED = Duration.ofSeconds(1);
+    private static final Duration UNREPORTED = Duration.ofSeconds(3);
 
     private static final Duration TIMEOUT = Duration.ofMinutes(1);
 

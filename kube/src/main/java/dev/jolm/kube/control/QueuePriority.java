@@ -1,0 +1,50 @@
+package dev.jolm.kube.control;
+
+import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+
+/**
+ * Defers a queue while several tenants keep a queue of higher priority busy. The API server is the bottleneck then,
+ * and deferred work is merged into fewer writes. One tenant cannot cause this, and neither can slow tasks.
+ */
+public final class QueuePriority {
+    private static final Duration MAX_DEFERRAL = Duration.ofSeconds(15);
+
+    /** A queue's priority, highest first. */
+    public enum Level {
+        HIGH,
+        MEDIUM,
+        LOW,
+        /** Is never deferred, and defers no other queue. */
+        EXEMPT
+    }
+
+    private final Map<FairExecutor, Level> levels = new ConcurrentHashMap<>();
+    private final Duration maxDeferral;
+
+    public QueuePriority() {
+        this(MAX_DEFERRAL);
+    }
+
+    QueuePriority(Duration maxDeferral) {
+        this.maxDeferral = maxDeferral;
+    }
+
+    FairExecutor newExecutor(String name, FairExecutor.Limits limits, Level level) {
+        if (level == Level.EXEMPT) {
+            return new FairExecutor(name, limits);
+        }
+        var executor =
+                new FairExecutor(name, limits, waited -> waited.compareTo(maxDeferral) < 0 && isBusyAbove(level));
+        levels.put(executor, level);
+        return executor;
+    }
+
+    /** The caller holds its executor's lock. Locks are taken only from lower to higher priority, so none deadlock. */
+    private boolean isBusyAbove(Level level) {
+        return levels.entrySet().stream()
+                .anyMatch(entry ->
+                        entry.getValue().compareTo(level) < 0 && entry.getKey().isBusy());
+    }
+}
