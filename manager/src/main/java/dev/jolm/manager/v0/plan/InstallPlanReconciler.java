@@ -25,6 +25,7 @@ import dev.jolm.kube.control.Reconciler;
 import dev.jolm.kube.control.Requeue;
 import dev.jolm.kube.write.EventRecorder;
 import dev.jolm.kube.write.ObjectWriter;
+import dev.jolm.kube.write.ProgressWriteThrottle;
 import dev.jolm.manager.cluster.KubernetesKindCaches;
 import dev.jolm.manager.cluster.OlmCaches;
 import dev.jolm.manager.cluster.RbacCaches;
@@ -251,7 +252,21 @@ public final class InstallPlanReconciler implements Reconciler {
             return Requeue.ON_CHANGE;
         }
         executor.run();
-        return report(plan, statuses.progress().isWaiting() ? statuses.installing() : statuses.complete());
+        if (!statuses.progress().isWaiting()) {
+            return report(plan, statuses.complete());
+        }
+        return heldUntil(plan)
+                .map(due -> Requeue.after(Duration.between(clock.instant(), due)))
+                .orElseGet(() -> report(plan, statuses.installing()));
+    }
+
+    /** CRDs are established one by one within moments, which is not worth a status write each. */
+    private Optional<Instant> heldUntil(InstallPlan plan) {
+        return plan.isIn(InstallPlanPhase.Installing)
+                        && plan.status().message().isEmpty()
+                        && new InstallPlanStepTracker(plan).isWaiting()
+                ? ProgressWriteThrottle.heldUntil(plan.status().startTime(), clock.instant())
+                : Optional.empty();
     }
 
     private Requeue holdUnwanted(InstallPlan plan, InstallPlanStatusBuilder statuses) {

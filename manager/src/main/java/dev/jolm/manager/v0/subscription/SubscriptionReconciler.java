@@ -239,7 +239,7 @@ public final class SubscriptionReconciler implements Reconciler {
                         plans,
                         sources,
                         clock.instant());
-                SubscriptionStatusBuilder.heldUntil(subscription.status(), status, clock.instant())
+                SubscriptionProgressThrottle.heldUntil(subscription.status(), status, clock.instant())
                         .ifPresentOrElse(held::add, () -> report(subscription, status));
             }
         });

@@ -1,7 +1,5 @@
 package dev.jolm.manager.v0.subscription;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.jolm.api.Json;
 import dev.jolm.api.KubeTimeFormat;
 import dev.jolm.api.Problem;
 import dev.jolm.api.Resource;
@@ -17,11 +15,9 @@ import dev.jolm.api.v0.SubscriptionReason;
 import dev.jolm.api.v0.SubscriptionState;
 import dev.jolm.engine.health.OperatorHealth;
 import dev.jolm.kube.control.ReconcileDelayTracker;
-import dev.jolm.kube.write.ProgressWriteThrottle;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -91,28 +87,6 @@ final class SubscriptionStatusBuilder {
         return updatedAt.apply(earlier.lastUpdated()).equals(earlier)
                 ? earlier
                 : updatedAt.apply(KubeTimeFormat.format(now));
-    }
-
-    /** When to write a status whose only news is the progress message in Ready, if the last write was just now. */
-    static Optional<Instant> heldUntil(Subscription.Status earlier, Subscription.Status next, Instant now) {
-        return !next.equals(earlier) && withoutProgress(next).equals(withoutProgress(earlier))
-                ? ProgressWriteThrottle.heldUntil(earlier.lastUpdated(), now)
-                : Optional.empty();
-    }
-
-    private static ObjectNode withoutProgress(Subscription.Status status) {
-        ObjectNode tree = Json.tree(status, ObjectNode.class);
-        tree.remove("lastUpdated");
-        return tree.set(
-                "conditions",
-                Json.tree(status.conditions().stream()
-                        .map(condition -> condition.hasType(SubscriptionConditionType.Ready)
-                                        && (condition.hasReason(SubscriptionReason.Installing)
-                                                || condition.hasReason(SubscriptionReason.Upgrading))
-                                ? Condition.of(condition.type(), condition.holds(), condition.reason(), "")
-                                        .observedAt(Objects.requireNonNullElse(condition.observedGeneration(), 0L))
-                                : condition)
-                        .toList()));
     }
 
     static OperatorHealth health(SubscriptionStatusInputs syncResult) {
