@@ -16,7 +16,7 @@ import java.util.stream.Stream;
 
 /** The three ClusterRoles that aggregate admin, edit and view access to an OperatorGroup's APIs. */
 public final class OperatorGroupRoleRenderer {
-    private static final String PREFIX = "olm.og.";
+    public static final String PREFIX = "olm.og.";
     private static final int MAX_NAME_LENGTH = 253;
 
     private OperatorGroupRoleRenderer() {}

@@ -2,6 +2,7 @@ package dev.jolm.manager.v0.rbac;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.api.BuiltInTypes;
 import dev.jolm.api.Hashes;
 import dev.jolm.api.Json;
@@ -9,9 +10,12 @@ import dev.jolm.api.OwnerReference;
 import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.v0.OperatorGroup;
 import dev.jolm.engine.group.TargetNamespaceCalculator;
+import dev.jolm.engine.rbac.RbacObjectHelpers;
+import dev.jolm.kube.KubeClient;
 import dev.jolm.manager.testing.ManagerExtension;
 import dev.jolm.manager.testing.Tenant;
 import dev.jolm.manager.testing.TestBundle;
+import java.util.List;
 import java.util.function.Predicate;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -67,6 +71,25 @@ class UserRolesIT {
                 BuiltInTypes.NAMESPACE,
                 "$NS",
                 namespace -> assertThat(namespace.labels().keySet()).noneMatch(groupLabel));
+    }
+
+    @Test
+    void aGroupRoleThatTheAggregationControllerRecreatesIsDeletedButNotAUsersRole(Tenant home) {
+        KubeClient kube = ManagerExtension.kube();
+        String recreated = "olm.og." + home.namespace() + ".view-1";
+        String users = "olm.og." + home.namespace() + ".view-2";
+
+        kube.apply(BuiltInTypes.CLUSTER_ROLE, roleWithRule(users), "kubectl");
+        kube.apply(BuiltInTypes.CLUSTER_ROLE, roleWithRule(recreated), "clusterrole-aggregation-controller");
+
+        home.awaitGone(BuiltInTypes.CLUSTER_ROLE, recreated);
+        assertThat(home.get(BuiltInTypes.CLUSTER_ROLE, users).isDeleting()).isFalse();
+    }
+
+    private static ObjectNode roleWithRule(String name) {
+        return RbacObjectHelpers.withRules(
+                BuiltInTypes.CLUSTER_ROLE.newObject("", name),
+                List.of(RbacObjectHelpers.rule(List.of("get"), "example.com", "widgets")));
     }
 
     private static String groupRole(Tenant home) {
