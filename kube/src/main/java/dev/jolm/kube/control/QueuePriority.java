@@ -5,8 +5,8 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
 /**
- * Defers a queue while several tenants keep a queue of higher priority busy. The API server is the bottleneck then,
- * and deferred work is merged into fewer writes. One tenant cannot cause this, and neither can slow tasks.
+ * Defers a queue while a queue of higher priority runs the tasks of three namespaces or cluster-scoped keys at once. The
+ * API server is the bottleneck then, and deferred work is merged into fewer writes. A task stops counting once it is slow.
  */
 public final class QueuePriority {
     private static final Duration MAX_DEFERRAL = Duration.ofSeconds(15);

@@ -14,10 +14,10 @@ public final class ProgressWriteThrottle {
     /**
      * When the next such write is due, or empty if it is due now.
      *
-     * @param lastWritten the timestamp in the status. One from the future, as under clock skew, delays nothing.
+     * @param since the status timestamp that the interval counts from. One from the future, as under clock skew, delays nothing.
      */
-    public static Optional<Instant> heldUntil(String lastWritten, Instant now) {
-        return KubeTimeFormat.parse(lastWritten)
+    public static Optional<Instant> heldUntil(String since, Instant now) {
+        return KubeTimeFormat.parse(since)
                 .filter(last -> !last.isAfter(now))
                 .map(last -> last.plus(INTERVAL))
                 .filter(now::isBefore);

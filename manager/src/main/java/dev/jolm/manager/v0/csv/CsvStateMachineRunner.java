@@ -108,7 +108,8 @@ final class CsvStateMachineRunner {
             }
         });
         failure.ifPresent(CsvInstallException::rethrowIfTransient);
-        return next(csvObservation);
+        Optional<Instant> held = statusWriter.heldUntil(startTime);
+        return held.isPresent() ? Requeue.after(Duration.between(startTime, held.get())) : next(csvObservation);
     }
 
     private CsvObservedState observe() {
@@ -208,7 +209,6 @@ final class CsvStateMachineRunner {
                 : Stream.empty();
         return Stream.of(
                         timeout,
-                        statusWriter.heldUntil(startTime).stream(),
                         new OwnedApiServiceChecker(context).deadlines(),
                         installer.stream().flatMap(found -> found.certificates().renewals()))
                 .flatMap(Function.identity())

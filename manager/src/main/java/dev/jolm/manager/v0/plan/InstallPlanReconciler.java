@@ -260,7 +260,7 @@ public final class InstallPlanReconciler implements Reconciler {
                 .orElseGet(() -> report(plan, statuses.installing()));
     }
 
-    /** CRDs are established one by one within moments, which is not worth a status write each. */
+    /** Just after the start, CRDs are established one by one, which is not worth a status write each. */
     private Optional<Instant> heldUntil(InstallPlan plan) {
         return plan.isIn(InstallPlanPhase.Installing)
                         && plan.status().message().isEmpty()

@@ -212,7 +212,8 @@ public final class SubscriptionReconciler implements Reconciler {
                         .toList();
     }
 
-    /** Deletes a generated Subscription that has been replaced, instead of writing its status.
+    /**
+     * Deletes a generated Subscription that has been replaced, instead of writing its status.
      *
      * @return when the writes that were held back are due
      */
