@@ -126,7 +126,13 @@ final class RandomChurn {
 
     /** Whatever happened, valid objects must lead to a running operator without anything being deleted by hand. */
     void assertRecovers() {
-        insist(() -> deleted.delete(BuiltInTypes.NAMESPACE, "$NS"));
+        insist(() -> {
+            if (hasOrphans(deleted)) {
+                cluster.log("Kubernetes removed " + deleted.namespace() + " without its objects; deleting it again");
+                createNamespace(deleted);
+            }
+            deleted.delete(BuiltInTypes.NAMESPACE, "$NS");
+        });
         insist(() -> {
             createNamespace(kept);
             kept.delete(OperatorGroup.TYPE, "second");
@@ -138,6 +144,16 @@ final class RandomChurn {
             ageHandMadeCsv();
             OperatorLifecycleScenario.assertRunning(kept, v2);
         });
+    }
+
+    /**
+     * Whether an administrator's objects have outlived their namespace. The namespace controller can miss custom
+     * resources while kube-apiserver starts, and jolm must not delete them.
+     */
+    private static boolean hasOrphans(Tenant tenant) {
+        return tenant.find(BuiltInTypes.NAMESPACE, "$NS").isEmpty()
+                && Stream.of(Subscription.TYPE, OperatorGroup.TYPE, CatalogSource.TYPE, ClusterServiceVersion.TYPE)
+                        .anyMatch(type -> !tenant.list(type).isEmpty());
     }
 
     /** A CSV that was applied by hand lacks its ServiceAccount, and is replaced only after five minutes in Pending. */
