@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.jolm.api.UntrustedTextFormatter;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Random;
@@ -101,13 +102,14 @@ public final class FuzzTarget<T> {
         }
     }
 
-    /** A message may quote its input, and Jazzer finds inputs that look like Java. */
+    /** A message may quote its input, escaped or not, and Jazzer finds inputs that look like Java. */
     private static boolean isUnclear(String message, Object input) {
         String text = input instanceof byte[] bytes ? new String(bytes, UTF_8) : input.toString();
+        String quotable = text + " " + UntrustedTextFormatter.oneLine(text);
         return JAVA_TALK
                 .matcher(message)
                 .results()
-                .anyMatch(talk -> talk.group().isBlank() || !text.contains(talk.group()));
+                .anyMatch(talk -> talk.group().isBlank() || !quotable.contains(talk.group()));
     }
 
     private static String mutate(List<String> samples, RandomGenerator random) {

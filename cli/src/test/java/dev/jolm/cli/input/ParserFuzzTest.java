@@ -296,6 +296,11 @@ class ParserFuzzTest {
     }
 
     @Test
+    void aRejectionMayQuoteEscapedInputThatLooksLikeJava() {
+        assertThat(Fuzzer.accepts(IMAGE_REFERENCES, "b\033Exception")).isFalse();
+    }
+
+    @Test
     void longRunsOfOneCharacterDoNotHang() {
         assertThat(Fuzzer.accepts(IMAGE_REFERENCES, "a" + " ".repeat(1 << 20) + "b"))
                 .isFalse();
