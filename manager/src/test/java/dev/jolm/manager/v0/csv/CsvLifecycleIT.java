@@ -39,8 +39,12 @@ class CsvLifecycleIT {
     void installsAndRecordsEveryPhase(Tenant tenant) {
         TestBundle bundle = tenant.ownNamespaceGroup().bundle("app", "1.0.0").owns("Widget");
         ManagerAuditLog audit = ManagerExtension.sandbox().audit();
+        // Otherwise the node can finish the rollout before the manager first looks, and there is nothing to wait for.
+        ManagerExtension.sandbox().node().hold(tenant.namespace(), bundle.packageName(), PodFault.UNREADY);
 
         tenant.applyByHand(bundle);
+        tenant.awaitCsv(bundle.name(), Installing, "InstallWaiting");
+        ManagerExtension.sandbox().node().release(tenant.namespace(), bundle.packageName());
 
         ClusterServiceVersion csv = tenant.awaitCsv(bundle.name(), Succeeded, "InstallSucceeded");
         assertThat(history(csv))
