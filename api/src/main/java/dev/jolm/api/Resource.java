@@ -5,6 +5,8 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /** A Kubernetes object, read through its JSON tree. Trees are shared between readers: copy one before changing it. */
 public interface Resource {
@@ -56,6 +58,13 @@ public interface Resource {
 
     default Map<String, String> annotations() {
         return Json.textMap(metadata().path("annotations"));
+    }
+
+    /** The object must have been read with its managed fields, most of which the caches drop. */
+    default Set<String> fieldManagers() {
+        return Json.items(metadata().path("managedFields"))
+                .map(entry -> entry.path("manager").asText())
+                .collect(Collectors.toSet());
     }
 
     default Optional<String> label(String key) {

@@ -45,7 +45,7 @@ final class UpstreamLeftoverFinder {
 
     /** jolm's own catalog pods have the same owners and labels, so this checks the field manager. */
     private static boolean isLeftover(Resource object) {
-        Set<String> writers = UpstreamOlmDetector.fieldManagers(object);
+        Set<String> writers = object.fieldManagers();
         return !object.isDeleting()
                 && writers.contains(UpstreamOlmDetector.PLAN_CONTROLLER)
                 && !writers.contains(KubeClient.FIELD_MANAGER)

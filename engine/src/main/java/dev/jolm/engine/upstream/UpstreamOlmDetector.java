@@ -1,7 +1,6 @@
 package dev.jolm.engine.upstream;
 
 import static java.util.stream.Collectors.joining;
-import static java.util.stream.Collectors.toSet;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -13,7 +12,6 @@ import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.engine.plan.SharedOwnershipMetadata;
 import dev.jolm.engine.render.ApiServiceRenderer;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -101,13 +99,6 @@ public final class UpstreamOlmDetector {
     public static boolean isServedByJolm(Resource apiService) {
         return apiService.name().equals(PACKAGE_API)
                 && apiService.text("/spec/service/name").equals(OUR_PACKAGE_SERVICE);
-    }
-
-    /** The field managers of an object, which must have been read with its managed fields. */
-    public static Set<String> fieldManagers(Resource object) {
-        return Json.items(object.metadata().path("managedFields"))
-                .map(entry -> entry.path("manager").asText())
-                .collect(toSet());
     }
 
     private static String expand(Resource deployment, String value) {

@@ -264,7 +264,7 @@ public final class InstallPlanReconciler implements Reconciler {
     private Optional<Instant> heldUntil(InstallPlan plan) {
         return plan.isIn(InstallPlanPhase.Installing)
                         && plan.status().message().isEmpty()
-                        && new InstallPlanStepTracker(plan).isWaiting()
+                        && InstallPlanWatchEventMapper.isWaiting(plan)
                 ? ProgressWriteThrottle.heldUntil(plan.status().startTime(), clock.instant())
                 : Optional.empty();
     }

@@ -106,7 +106,7 @@ final class InstallPlanWatchEventMapper {
         return !plan.isComplete() && (!plan.status().message().isEmpty() || isWaiting(plan));
     }
 
-    private static boolean isWaiting(InstallPlan plan) {
+    static boolean isWaiting(InstallPlan plan) {
         return new InstallPlanStepTracker(plan).isWaiting();
     }
 

@@ -19,17 +19,17 @@ final class SubscriptionProgressThrottle {
     /** When to write the next status, or empty if it is due now. */
     static Optional<Instant> heldUntil(Subscription.Status earlier, Subscription.Status next, Instant now) {
         return !next.equals(earlier)
-                        && isInProgress(next)
+                        && progress(next).isPresent()
                         && withoutProgress(next).equals(withoutProgress(earlier))
                 ? ProgressWriteThrottle.heldUntil(earlier.lastUpdated(), now)
                 : Optional.empty();
     }
 
-    private static boolean isInProgress(Subscription.Status status) {
+    /** The Ready condition, if it reports an install or upgrade in progress. */
+    static Optional<Condition> progress(Subscription.Status status) {
         return Condition.find(status.conditions(), SubscriptionConditionType.Ready)
-                .filter(ready ->
-                        ready.hasReason(SubscriptionReason.Installing) || ready.hasReason(SubscriptionReason.Upgrading))
-                .isPresent();
+                .filter(ready -> ready.hasReason(SubscriptionReason.Installing)
+                        || ready.hasReason(SubscriptionReason.Upgrading));
     }
 
     private static ObjectNode withoutProgress(Subscription.Status status) {

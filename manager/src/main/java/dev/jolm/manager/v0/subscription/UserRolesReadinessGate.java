@@ -103,8 +103,7 @@ public final class UserRolesReadinessGate {
         if (overdue.isPresent() || !now.isBefore(deadline)) {
             return new Result(health, Optional.of(overdueCondition(wait)), Optional.empty());
         }
-        Optional<Condition> progress = ready.filter(found ->
-                found.hasReason(SubscriptionReason.Installing) || found.hasReason(SubscriptionReason.Upgrading));
+        Optional<Condition> progress = SubscriptionProgressThrottle.progress(subscription.status());
         boolean unreported = progress.isPresent() && now.isBefore(wait.since.plus(UNREPORTED));
         boolean upgrading = ready.filter(found -> found.holds() || found.hasReason(SubscriptionReason.Upgrading))
                 .isPresent();

@@ -168,8 +168,7 @@ public final class UpstreamCsvAdoptionReconciler implements Reconciler {
                 .filter(subscription -> subscription.status().installedCSV().equals(csv.name()))
                 .findFirst()
                 .filter(subscription -> kube.get(ClusterServiceVersion.TYPE, csv.key())
-                        .filter(whole ->
-                                UpstreamOlmDetector.fieldManagers(whole).contains(UpstreamOlmDetector.PLAN_CONTROLLER))
+                        .filter(whole -> whole.fieldManagers().contains(UpstreamOlmDetector.PLAN_CONTROLLER))
                         .isPresent())
                 .flatMap(subscription ->
                         bundles.find(subscription.catalog(), subscription.spec().name(), csv.name(), "", reader));
