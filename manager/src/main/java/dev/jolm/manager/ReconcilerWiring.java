@@ -48,7 +48,7 @@ import dev.jolm.manager.v0.rbac.ImmediateOperatorGroupRolesReconciler;
 import dev.jolm.manager.v0.rbac.NamespaceOwnerReferenceRemover;
 import dev.jolm.manager.v0.rbac.OperatorGroupRolesReconciler;
 import dev.jolm.manager.v0.rbac.ProvidedApiRolesReconciler;
-import dev.jolm.manager.v0.rbac.RecreatedGroupRoleRemover;
+import dev.jolm.manager.v0.rbac.RecreatedClusterRoleRemover;
 import dev.jolm.manager.v0.rbac.TargetNamespaceRbacReconciler;
 import dev.jolm.manager.v0.subscription.SubscriptionReconciler;
 import dev.jolm.manager.v0.subscription.UninstallOnDeleteReconciler;
@@ -167,7 +167,7 @@ record ReconcilerWiring(List<Reconciler> all, Optional<PackageApi> packageApi, B
         var groupRoles = new OperatorGroupRolesReconciler(olm, rbac, writer);
         all.add(groupRoles);
         all.add(new ImmediateOperatorGroupRolesReconciler(olm, groupRoles));
-        all.add(new RecreatedGroupRoleRemover(rbac, kube, writer));
+        all.add(new RecreatedClusterRoleRemover(rbac, kube, writer));
         all.addAll(CopiedCsvIndex.reconcilers(
                 olm,
                 builtIn,

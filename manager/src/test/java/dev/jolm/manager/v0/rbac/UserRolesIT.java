@@ -86,6 +86,29 @@ class UserRolesIT {
         assertThat(home.get(BuiltInTypes.CLUSTER_ROLE, users).isDeleting()).isFalse();
     }
 
+    @Test
+    void aBundlesAggregatedRoleThatIsRecreatedIsDeletedButNotAnotherOwnersRole(Tenant home) {
+        KubeClient kube = ManagerExtension.kube();
+        String bundles = home.namespace() + "-bundles";
+        String others = home.namespace() + "-others";
+
+        for (String name : List.of(others, bundles)) {
+            ObjectNode role = BuiltInTypes.CLUSTER_ROLE.newObject("", name);
+            role.withArray("/aggregationRule/clusterRoleSelectors")
+                    .addObject()
+                    .putObject("matchLabels")
+                    .put(name, "true");
+            if (name.equals(bundles)) {
+                role.withObject("/metadata/annotations").put("jolm.dev/package", "a");
+            }
+            kube.delete(BuiltInTypes.CLUSTER_ROLE, kube.create(BuiltInTypes.CLUSTER_ROLE, role));
+            kube.apply(BuiltInTypes.CLUSTER_ROLE, roleWithRule(name), "clusterrole-aggregation-controller");
+        }
+
+        home.awaitGone(BuiltInTypes.CLUSTER_ROLE, bundles);
+        assertThat(home.get(BuiltInTypes.CLUSTER_ROLE, others).isDeleting()).isFalse();
+    }
+
     private static ObjectNode roleWithRule(String name) {
         return RbacObjectHelpers.withRules(
                 BuiltInTypes.CLUSTER_ROLE.newObject("", name),
