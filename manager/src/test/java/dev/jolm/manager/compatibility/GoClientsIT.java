@@ -152,10 +152,18 @@ class GoClientsIT {
                 """);
 
         tenant.get(Operator.TYPE, "app.$NS");
-        assertThat(audit.requests())
-                .as("the delayed route, which reads the Subscription again")
-                .noneMatch(request ->
-                        request.verb().equals("get") && request.resource().equals("subscriptions"));
+        // A status write can conflict with the label, and then reads the Subscription once.
+        await().untilAsserted(() -> {
+            List<ManagerAuditLog.Request> requests = audit.requests();
+            long conflicts = requests.stream()
+                    .filter(request -> request.resource().equals("subscriptions/status") && request.code() == 409)
+                    .count();
+            assertThat(requests)
+                    .filteredOn(request ->
+                            request.verb().equals("get") && request.resource().equals("subscriptions"))
+                    .as("the delayed route, which reads the Subscription again")
+                    .hasSizeLessThanOrEqualTo((int) conflicts);
+        });
         tenant.delete(Subscription.TYPE, "app");
         tenant.awaitGone(Operator.TYPE, "app.$NS");
     }
