@@ -29,8 +29,18 @@ public record ClusterRoleAggregationCheck(
         Function<String, Optional<? extends Resource>> live) {
     private static final String SELECTORS = "/aggregationRule/clusterRoleSelectors";
 
-    /** The ClusterRole that has to change next, and what it lacks. */
-    public record PendingRole(String role, String message) {}
+    /**
+     * The ClusterRole that has to change next, and what it lacks.
+     *
+     * @param part the role whose rules it has to get, if that is what it lacks
+     */
+    public record PendingRole(String role, String message, Optional<Resource> part) {
+        /** Whether a change to this ClusterRole is worth a new check. Much cheaper than that check. */
+        public boolean mayBeSatisfiedBy(Resource changed) {
+            return role.equals(changed.name())
+                    && part.map(wanted -> hasRules(changed, wanted)).orElse(true);
+        }
+    }
 
     /** Whether a ClusterRole's aggregation rule selects another. */
     public static boolean selects(Resource whole, Resource part) {
@@ -101,7 +111,8 @@ public record ClusterRoleAggregationCheck(
                         .limit(1)
                         .map(part -> new PendingRole(
                                 whole.name(),
-                                "Kubernetes has not aggregated ClusterRole " + part.name() + " into " + whole.name())))
+                                "Kubernetes has not aggregated ClusterRole " + part.name() + " into " + whole.name(),
+                                Optional.of(part))))
                 .findFirst();
     }
 
@@ -131,7 +142,7 @@ public record ClusterRoleAggregationCheck(
     }
 
     private static PendingRole unwritten(Resource role) {
-        return new PendingRole(role.name(), "ClusterRole " + role.name() + " has not been written");
+        return new PendingRole(role.name(), "ClusterRole " + role.name() + " has not been written", Optional.empty());
     }
 
     private static boolean hasRules(Resource whole, Resource part) {

@@ -71,6 +71,12 @@ class ClusterRoleAggregationCheckTest {
 
         assertThat(roles.pending().map(ClusterRoleAggregationCheck.PendingRole::role))
                 .isEqualTo(Optional.ofNullable(pending));
+        roles.pending().ifPresent(next -> {
+            KubeObject whole = live.get(next.role());
+            assertThat(next.mayBeSatisfiedBy(whole)).isFalse();
+            whole.json().withArray("rules").addAll(live.get("api").json().withArray("rules"));
+            assertThat(next.mayBeSatisfiedBy(whole)).isTrue();
+        });
     }
 
     private static KubeObject role(String name, String state) {

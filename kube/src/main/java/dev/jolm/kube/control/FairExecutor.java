@@ -28,6 +28,7 @@ public final class FairExecutor implements AutoCloseable {
 
     private static final int BUSY_TENANTS = 3;
     private static final Duration STAYS_BUSY = Duration.ofMillis(750);
+    private static final Duration STAYS_ACTIVE = Duration.ofMillis(200);
 
     static final Duration STUCK_AFTER = Duration.ofMinutes(5);
     private static final Duration SHUTDOWN_GRACE = Duration.ofSeconds(5);
@@ -123,6 +124,7 @@ public final class FairExecutor implements AutoCloseable {
     private final Set<Tenant> privilegedTurns = new LinkedHashSet<>();
     private final Set<Tenant> turns = new LinkedHashSet<>();
     private long busyUntilNanos = System.nanoTime();
+    private long activeUntilNanos = System.nanoTime();
     private boolean ticking;
     private long lastIdleNanos;
 
@@ -174,6 +176,11 @@ public final class FairExecutor implements AutoCloseable {
     /** Whether several tenants run tasks that are not slow, or did so a moment ago. */
     synchronized boolean isBusy() {
         return runsSeveralTenants() || System.nanoTime() - busyUntilNanos < 0;
+    }
+
+    /** Whether a task that is not slow runs, or ended a moment ago. */
+    synchronized boolean isActive() {
+        return running.stream().anyMatch(task -> !task.delayed) || System.nanoTime() - activeUntilNanos < 0;
     }
 
     private boolean runsSeveralTenants() {
@@ -268,6 +275,9 @@ public final class FairExecutor implements AutoCloseable {
         var unused = Thread.interrupted();
         if (runsSeveralTenants()) {
             busyUntilNanos = System.nanoTime() + STAYS_BUSY.toNanos();
+        }
+        if (!task.delayed) {
+            activeUntilNanos = System.nanoTime() + STAYS_ACTIVE.toNanos();
         }
         running.remove(task);
         task.tenant.running--;

@@ -16,6 +16,8 @@ public final class QueuePriority {
         HIGH,
         MEDIUM,
         LOW,
+        /** Loads the API server fully by itself, so it also waits while a single {@link #HIGH} task runs. */
+        BULK,
         /** Is never deferred, and defers no other queue. */
         EXEMPT
     }
@@ -44,7 +46,9 @@ public final class QueuePriority {
     /** The caller holds its executor's lock. Locks are taken only from lower to higher priority, so none deadlock. */
     private boolean isBusyAbove(Level level) {
         return levels.entrySet().stream()
-                .anyMatch(entry ->
-                        entry.getValue().compareTo(level) < 0 && entry.getKey().isBusy());
+                .anyMatch(entry -> (level == Level.BULK && entry.getValue() == Level.HIGH)
+                        ? entry.getKey().isActive()
+                        : entry.getValue().compareTo(level) < 0
+                                && entry.getKey().isBusy());
     }
 }

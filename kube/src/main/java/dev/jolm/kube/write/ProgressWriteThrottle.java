@@ -17,7 +17,12 @@ public final class ProgressWriteThrottle {
      * @param since the status timestamp that the interval counts from. One from the future, as under clock skew, delays nothing.
      */
     public static Optional<Instant> heldUntil(String since, Instant now) {
-        return KubeTimeFormat.parse(since)
+        return KubeTimeFormat.parse(since).flatMap(last -> heldUntil(last, now));
+    }
+
+    /** As above, for a status that has no timestamp of its last write. */
+    public static Optional<Instant> heldUntil(Instant since, Instant now) {
+        return Optional.of(since)
                 .filter(last -> !last.isAfter(now))
                 .map(last -> last.plus(INTERVAL))
                 .filter(now::isBefore);

@@ -55,12 +55,26 @@ class QueuePriorityTest {
     }
 
     @Test
+    void bulkWorkWaitsForASingleTaskOfTheHighestPriorityOnly() {
+        start(Level.MEDIUM, NEVER, "a");
+        assertThat(start(Level.BULK, NEVER, "d").backlog("d")).isZero();
+        start(Level.HIGH, NEVER, "a");
+
+        FairExecutor bulk = start(Level.BULK, SOON, "d");
+
+        assertThat(bulk.backlog("d")).isOne();
+        finish.release(100);
+        await().until(bulk::isIdle);
+    }
+
+    @Test
     void slowTasksDeferNothing() {
         start(Level.HIGH, SOON, "a", "b", "c");
 
         FairExecutor low = start(Level.LOW, SOON, "d");
+        FairExecutor bulk = start(Level.BULK, SOON, "d");
 
-        await().until(() -> low.backlog("d") == 0);
+        await().until(() -> low.backlog("d") == 0 && bulk.backlog("d") == 0);
     }
 
     @Test

@@ -2,6 +2,7 @@ package dev.jolm.manager.v0.copy;
 
 import dev.jolm.api.ObjectKey;
 import dev.jolm.kube.control.FairExecutor;
+import dev.jolm.kube.control.QueuePriority;
 import dev.jolm.kube.control.ReconcileTriggers;
 import dev.jolm.kube.control.Reconciler;
 import dev.jolm.kube.control.Requeue;
@@ -26,6 +27,11 @@ record CopiedCsvFanOutReconciler(
     @Override
     public FairExecutor.Limits limits() {
         return FairExecutor.Limits.of(4);
+    }
+
+    @Override
+    public QueuePriority.Level priority() {
+        return QueuePriority.Level.BULK;
     }
 
     @Override

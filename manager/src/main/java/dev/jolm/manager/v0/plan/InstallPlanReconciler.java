@@ -38,7 +38,9 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 
 /** Reconciles each InstallPlan from approval to {@code Complete}. Every failure is retried. */
@@ -55,6 +57,7 @@ public final class InstallPlanReconciler implements Reconciler {
     private final InstallPlanPreflightChecker preflight;
     private final ManagerMetrics metrics;
     private final InstallPlanWatchEventMapper planTriggers;
+    private final Map<ObjectKey, Instant> lastProgressWrites = new ConcurrentHashMap<>();
     private Consumer<ObjectKey> wake = key -> {};
 
     public InstallPlanReconciler(
@@ -103,6 +106,10 @@ public final class InstallPlanReconciler implements Reconciler {
     @Override
     public Requeue reconcile(ObjectKey key) {
         planTriggers.forgetUnlessStalled(key);
+        lastProgressWrites
+                .values()
+                .removeIf(last ->
+                        ProgressWriteThrottle.heldUntil(last, clock.instant()).isEmpty());
         try (NonBlockingBundleReader bundles = store.readerFor(name(), key, () -> wake.accept(key))) {
             return olm.plans
                     .get(key)
@@ -257,15 +264,19 @@ public final class InstallPlanReconciler implements Reconciler {
         }
         return heldUntil(plan)
                 .map(due -> Requeue.after(Duration.between(clock.instant(), due)))
-                .orElseGet(() -> report(plan, statuses.installing()));
+                .orElseGet(() -> {
+                    lastProgressWrites.put(plan.key(), clock.instant());
+                    return report(plan, statuses.installing());
+                });
     }
 
-    /** Just after the start, CRDs are established one by one, which is not worth a status write each. */
+    /** CRDs are established one by one, which is not worth a status write each. */
     private Optional<Instant> heldUntil(InstallPlan plan) {
         return plan.isIn(InstallPlanPhase.Installing)
                         && plan.status().message().isEmpty()
                         && InstallPlanWatchEventMapper.isWaiting(plan)
-                ? ProgressWriteThrottle.heldUntil(plan.status().startTime(), clock.instant())
+                ? Optional.ofNullable(lastProgressWrites.get(plan.key()))
+                        .flatMap(last -> ProgressWriteThrottle.heldUntil(last, clock.instant()))
                 : Optional.empty();
     }
 

@@ -170,7 +170,7 @@ public final class UserRolesReadinessGate {
     private synchronized List<ObjectKey> namespacesReleasedBy(Resource role) {
         List<ObjectKey> released = new ArrayList<>();
         waits.replaceAll((subscription, wait) -> {
-            if (!wait.pending.role().equals(role.name())) {
+            if (!wait.pending.mayBeSatisfiedBy(role)) {
                 return wait;
             }
             Optional<ClusterRoleAggregationCheck.PendingRole> next = wait.roles.pending();
