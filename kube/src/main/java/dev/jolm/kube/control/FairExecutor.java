@@ -15,6 +15,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -27,8 +28,10 @@ public final class FairExecutor implements AutoCloseable {
     private static final int MAX_RUNNING = 64;
 
     private static final int BUSY_TENANTS = 3;
+    private static final int BUSY_TASKS = 3;
     private static final Duration STAYS_BUSY = Duration.ofMillis(750);
     private static final Duration STAYS_ACTIVE = Duration.ofMillis(200);
+    private static final Duration DEFERRAL_CHECK = Duration.ofMillis(100);
 
     static final Duration STUCK_AFTER = Duration.ofMinutes(5);
     private static final Duration SHUTDOWN_GRACE = Duration.ofSeconds(5);
@@ -115,7 +118,7 @@ public final class FairExecutor implements AutoCloseable {
     }
 
     private final Limits limits;
-    private final Predicate<Duration> defers;
+    private final Function<Duration, Predicate<String>> defers;
     private final ExecutorService threads;
 
     // All guarded by this.
@@ -126,14 +129,15 @@ public final class FairExecutor implements AutoCloseable {
     private long busyUntilNanos = System.nanoTime();
     private long activeUntilNanos = System.nanoTime();
     private boolean ticking;
+    private boolean retrying;
     private long lastIdleNanos;
 
     public FairExecutor(String name, Limits limits) {
-        this(name, limits, waited -> false);
+        this(name, limits, waited -> tenant -> false);
     }
 
-    /** @param defers whether to start no task yet, given how long ago the executor was last idle */
-    FairExecutor(String name, Limits limits, Predicate<Duration> defers) {
+    /** @param defers the tenants that may start no task yet, given how long ago the executor was last idle */
+    FairExecutor(String name, Limits limits, Function<Duration, Predicate<String>> defers) {
         this.limits = limits;
         this.defers = defers;
         this.threads = Executors.newCachedThreadPool(DaemonThreads.named(name));
@@ -176,6 +180,14 @@ public final class FairExecutor implements AutoCloseable {
     /** Whether several tenants run tasks that are not slow, or did so a moment ago. */
     synchronized boolean isBusy() {
         return runsSeveralTenants() || System.nanoTime() - busyUntilNanos < 0;
+    }
+
+    /** The tenants that have several tasks, of which one runs and is not slow. */
+    synchronized List<String> busyTenants() {
+        return running.stream()
+                .filter(task -> !task.delayed && task.tenant.running + task.tenant.queued.size() >= BUSY_TASKS)
+                .map(task -> task.tenant.name)
+                .toList();
     }
 
     /** Whether a task that is not slow runs, or ended a moment ago. */
@@ -225,12 +237,18 @@ public final class FairExecutor implements AutoCloseable {
 
     private @Nullable Task takeNext() {
         Set<Tenant> waiting = privilegedTurns.isEmpty() && hasFreeWorker() ? turns : privilegedTurns;
-        if (waiting.isEmpty()
-                || threads.isShutdown()
-                || defers.test(Duration.ofNanos(System.nanoTime() - lastIdleNanos))) {
+        if (waiting.isEmpty() || threads.isShutdown()) {
             return null;
         }
-        Tenant tenant = waiting.iterator().next();
+        Predicate<String> deferred = defers.apply(Duration.ofNanos(System.nanoTime() - lastIdleNanos));
+        Tenant tenant = waiting.stream()
+                .filter(next -> !deferred.test(next.name))
+                .findFirst()
+                .orElse(null);
+        if (tenant == null) {
+            retryDeferred();
+            return null;
+        }
         Task task = tenant.queued.iterator().next();
         waiting.remove(tenant);
         tenant.queued.remove(task);
@@ -240,6 +258,18 @@ public final class FairExecutor implements AutoCloseable {
         task.delayed = false;
         running.add(task);
         return task;
+    }
+
+    private void retryDeferred() {
+        if (!retrying) {
+            retrying = true;
+            var unused = later(DEFERRAL_CHECK, () -> {
+                synchronized (this) {
+                    retrying = false;
+                    startAll();
+                }
+            });
+        }
     }
 
     private boolean hasFreeWorker() {

@@ -23,6 +23,13 @@ public interface Reconciler extends AutoCloseable {
         return FairExecutor.Limits.of(2);
     }
 
+    /**
+     * Whose turn a key takes. A cluster-scoped key takes turns by itself, unless it names a namespace. Must not block.
+     */
+    default String tenantOf(ObjectKey key) {
+        return key.namespace().isEmpty() ? key.name() : key.namespace();
+    }
+
     default QueuePriority.Level priority() {
         return QueuePriority.Level.EXEMPT;
     }

@@ -126,12 +126,11 @@ public final class WorkQueue implements AutoCloseable {
         }
     }
 
-    /** A cluster-scoped key takes turns by itself. If it names a namespace, that is its namespace's turn. */
     private synchronized void enqueue(ObjectKey key) {
         tasks.put(
                 key,
                 workers.submit(
-                        key.namespace().isEmpty() ? key.name() : key.namespace(),
+                        reconciler.tenantOf(key),
                         "reconciler " + reconciler.name() + " on " + key,
                         () -> run(key),
                         delay -> delayed(key, delay)));

@@ -37,11 +37,23 @@ class QueuePriorityTest {
     }
 
     @Test
-    void oneTenantDefersNothingHoweverMuchItRuns() {
+    void oneTenantDefersNoOtherHoweverMuchItRuns() {
         start(Level.HIGH, NEVER, "a", "a", "a", "a");
         start(Level.HIGH, NEVER, "a");
 
         assertThat(start(Level.LOW, NEVER, "d").backlog("d")).isZero();
+    }
+
+    @Test
+    void aTenantWithThreeInstallsDefersItsOwnWork() {
+        start(Level.HIGH, NEVER, "a", "a", "a", "b", "b");
+
+        FairExecutor medium = start(Level.MEDIUM, NEVER, "a", "b");
+
+        assertThat(medium.backlog("a")).isOne();
+        assertThat(medium.backlog("b")).isZero();
+        finish.release(100);
+        await().until(medium::isIdle);
     }
 
     @Test

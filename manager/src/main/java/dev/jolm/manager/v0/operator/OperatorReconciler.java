@@ -63,7 +63,13 @@ public final class OperatorReconciler implements Reconciler {
 
     @Override
     public Duration debounce() {
-        return Duration.ofSeconds(1);
+        return Duration.ofMillis(500);
+    }
+
+    /** An Operator is named PACKAGE.NAMESPACE. */
+    @Override
+    public String tenantOf(ObjectKey key) {
+        return key.name().substring(key.name().lastIndexOf('.') + 1);
     }
 
     @Override

@@ -57,7 +57,15 @@ public final class ProvidedApiRolesReconciler implements Reconciler {
 
     @Override
     public FairExecutor.Limits limits() {
-        return FairExecutor.Limits.of(4);
+        return FairExecutor.Limits.of(8);
+    }
+
+    @Override
+    public String tenantOf(ObjectKey stem) {
+        return providers.apply(stem).stream()
+                .findFirst()
+                .map(Resource::namespace)
+                .orElse(stem.name());
     }
 
     @Override
