@@ -181,6 +181,16 @@ public final class ObjectCache<T extends Resource> implements AutoCloseable {
         return aheadOfWatch.containsKey(listed.key());
     }
 
+    /** Returns whether the cache already holds this version, from the response to a write. That saves binding it. */
+    private synchronized boolean confirmsWrite(KubeObject watched) {
+        long version = version(watched.resourceVersion());
+        if (!objects.containsKey(watched.key()) || !aheadOfWatch.remove(watched.key(), version)) {
+            return false;
+        }
+        watchVersion = Math.max(watchVersion, version);
+        return true;
+    }
+
     private void watched(KubeObject object, Optional<T> state) {
         change(object.key(), () -> {
             long version = version(object.resourceVersion());
@@ -278,7 +288,9 @@ public final class ObjectCache<T extends Resource> implements AutoCloseable {
 
         @Override
         public void changed(KubeObject object) {
-            watched(object, bind(object));
+            if (!confirmsWrite(object)) {
+                watched(object, bind(object));
+            }
         }
 
         @Override

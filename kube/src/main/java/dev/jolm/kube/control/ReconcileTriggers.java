@@ -7,7 +7,6 @@ import java.util.Collection;
 import java.util.List;
 import java.util.function.BiPredicate;
 import java.util.function.Function;
-import java.util.stream.Stream;
 
 /** Turns changes into keys for one reconciler. The functions run on watch threads, so they must not make requests. */
 public final class ReconcileTriggers {
@@ -36,9 +35,20 @@ public final class ReconcileTriggers {
             if (before != null && after != null && before.uid().equals(after.uid()) && !matters.test(before, after)) {
                 return;
             }
-            Stream.concat(Stream.ofNullable(after), Stream.ofNullable(before))
-                    .forEach(object -> concerned.apply(object).forEach(key -> wake(key, object.describe())));
+            if (after != null) {
+                wakeAll(concerned.apply(after), after);
+            }
+            if (before != null) {
+                wakeAll(concerned.apply(before), before);
+            }
         });
+    }
+
+    private void wakeAll(Collection<ObjectKey> keys, Resource cause) {
+        if (!keys.isEmpty()) {
+            String described = cause.describe();
+            keys.forEach(key -> wake(key, described));
+        }
     }
 
     /** Enqueues a key for a cause outside the caches. The cause appears in logs. */

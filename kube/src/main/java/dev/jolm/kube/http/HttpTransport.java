@@ -65,14 +65,17 @@ public final class HttpTransport implements AutoCloseable {
     }
 
     private static HttpClient newClient(ClientTlsFactory tls) {
-        var threads = new QueuedThreadPool(64, 2, 60_000, 0, null, null, DaemonThreads.named("api-client"));
+        var threads = new QueuedThreadPool(16, 2, 60_000, 0, null, null, DaemonThreads.named("api-client"));
         threads.setStopTimeout(0);
         var connector = new ClientConnector();
         connector.setSelectors(1);
         connector.setSslContextFactory(tls);
         connector.setExecutor(threads);
         connector.setScheduler(new ScheduledExecutorScheduler("jolm-api-timer", true));
-        var client = new HttpClient(new HttpClientTransportOverHTTP(connector));
+        var http = new HttpClientTransportOverHTTP(connector);
+        // The cache of parsed headers takes about 100 KiB for each connection, and every watch has one.
+        http.setHeaderCacheSize(0);
+        var client = new HttpClient(http);
         client.setConnectTimeout(CONNECT_TIMEOUT.toMillis());
         client.setIdleTimeout(IDLE_TIMEOUT.toMillis());
         client.setDestinationIdleTimeout(IDLE_TIMEOUT.toMillis());
