@@ -1,5 +1,7 @@
 package dev.jolm.api;
 
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -21,6 +23,52 @@ public record RemovedApi(String release, String successor) {
 
     private static final RemovedApi RBAC = new RemovedApi("1.22", "rbac.authorization.k8s.io/v1");
     private static final RemovedApi SCHEDULING = new RemovedApi("1.22", "scheduling.k8s.io/v1");
+
+    /** The newest Kubernetes release whose removals are listed here. */
+    public static final Version KNOWN_THROUGH = Version.parseTolerant("1.34");
+
+    /** Removed APIs that a CSV can require, other than those a bundle can ship, by the release that removed them. */
+    private static final Map<String, List<String>> NATIVE_APIS = Map.of(
+            "1.16", List.of("apps/v1beta1", "apps/v1beta2"),
+            "1.22",
+                    List.of(
+                            "admissionregistration.k8s.io/v1beta1",
+                            "apiregistration.k8s.io/v1beta1",
+                            "authentication.k8s.io/v1beta1",
+                            "authorization.k8s.io/v1beta1",
+                            "extensions/v1beta1"),
+            "1.25",
+                    List.of(
+                            "autoscaling/v2beta1",
+                            "batch/v1beta1",
+                            "discovery.k8s.io/v1beta1",
+                            "events.k8s.io/v1beta1",
+                            "node.k8s.io/v1beta1",
+                            "policy/v1beta1"),
+            "1.26", List.of("autoscaling/v2beta2", "flowcontrol.apiserver.k8s.io/v1beta1"),
+            "1.29", List.of("flowcontrol.apiserver.k8s.io/v1beta2"),
+            "1.32", List.of("flowcontrol.apiserver.k8s.io/v1beta3"));
+    /** Kubernetes 1.22 removed these from v1beta1, a version that their groups have since used for other kinds. */
+    private static final List<String> NATIVE_KINDS = List.of(
+            "Ingress.v1beta1.networking.k8s.io",
+            "IngressClass.v1beta1.networking.k8s.io",
+            "CertificateSigningRequest.v1beta1.certificates.k8s.io",
+            "Lease.v1beta1.coordination.k8s.io",
+            "StorageClass.v1beta1.storage.k8s.io",
+            "CSIDriver.v1beta1.storage.k8s.io",
+            "CSINode.v1beta1.storage.k8s.io",
+            "VolumeAttachment.v1beta1.storage.k8s.io");
+
+    /** The first Kubernetes release without an API, whether bundles ship it or only require it. */
+    public static Optional<Version> releaseWithout(Gvk api) {
+        return of(api).map(RemovedApi::release)
+                .or(() -> NATIVE_KINDS.contains(api.toString()) ? Optional.of("1.22") : Optional.empty())
+                .or(() -> NATIVE_APIS.entrySet().stream()
+                        .filter(release -> release.getValue().contains(api.apiVersion()))
+                        .map(Map.Entry::getKey)
+                        .findFirst())
+                .map(Version::parseTolerant);
+    }
 
     public static Optional<RemovedApi> of(Gvk api) {
         return Optional.ofNullable(

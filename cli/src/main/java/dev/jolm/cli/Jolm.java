@@ -18,6 +18,11 @@ import dev.jolm.cli.local.SandboxCommand;
 import dev.jolm.cli.local.TryCommand;
 import dev.jolm.cli.manager.PodHelperCommand;
 import dev.jolm.cli.manager.RunManagerCommand;
+import dev.jolm.cli.report.BlockersCommand;
+import dev.jolm.cli.report.ExportCommand;
+import dev.jolm.cli.report.InstallerRolesCommand;
+import dev.jolm.cli.report.InventoryCommand;
+import dev.jolm.cli.report.SupportArchiveCommand;
 import dev.jolm.cli.setup.CleanUpCommand;
 import dev.jolm.cli.setup.HandBackCommand;
 import dev.jolm.cli.setup.SetupCommand;
@@ -62,6 +67,11 @@ public final class Jolm {
             RollbackCommand.class,
             UninstallCommand.class,
             WhyCommand.class,
+            InventoryCommand.class,
+            ExportCommand.class,
+            BlockersCommand.class,
+            InstallerRolesCommand.class,
+            SupportArchiveCommand.class,
             ConsoleCommand.class,
             CheckCommand.class,
             ResolveCommand.class,

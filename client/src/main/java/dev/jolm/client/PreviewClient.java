@@ -1,5 +1,6 @@
 package dev.jolm.client;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.jolm.api.InputException;
 import dev.jolm.api.Json;
 import dev.jolm.api.ObjectKey;
@@ -12,6 +13,7 @@ import dev.jolm.api.v0.OperatorGroup;
 import dev.jolm.api.v0.Subscription;
 import dev.jolm.engine.plan.InstallPlanStepConverter;
 import dev.jolm.engine.preview.ChangePreview;
+import dev.jolm.engine.preview.InstallerRulesPreview;
 import dev.jolm.engine.preview.PreviewRequest;
 import dev.jolm.kube.ApiException;
 import dev.jolm.kube.KubeClient;
@@ -54,12 +56,31 @@ public final class PreviewClient {
         return ask(new ObjectKey(waiting.namespace(), packageName), new PreviewRequest(null, null, waiting.name()));
     }
 
+    /** The permissions that the OperatorGroup's ServiceAccount would need for the Subscription. */
+    public InstallerRulesPreview installerRules(Subscription wouldBe) {
+        JsonNode answer = await(
+                new ObjectKey(wouldBe.namespace(), wouldBe.spec().name()),
+                new PreviewRequest(wouldBe.json(), null, "", true));
+        if (!answer.has("rules")
+                && (answer.path("problems").isEmpty()
+                        || !answer.path("operators").isEmpty())) {
+            throw new InputException(
+                    "the jolm version in the cluster is older than this command; upgrade it with 'jolm setup' or Helm");
+        }
+        return Json.bind(answer, InstallerRulesPreview.class, "preview");
+    }
+
     private ChangePreview ask(ObjectKey subject, PreviewRequest request) {
+        return requireFingerprint(Json.bind(await(subject, request), ChangePreview.class, "preview"));
+    }
+
+    private JsonNode await(ObjectKey subject, PreviewRequest request) {
         return new Poller(TIMEOUT, POLL_INTERVAL)
                 .poll(
-                        () -> requireFingerprint(askOnce(subject, request)),
-                        preview -> preview.problems().stream()
-                                .noneMatch(problem -> problem.reason().equals(ChangePreview.IN_PROGRESS)));
+                        () -> askOnce(subject, request),
+                        answer -> !answer.path("problems")
+                                .findValuesAsText("reason")
+                                .contains(ChangePreview.IN_PROGRESS));
     }
 
     private static ChangePreview requireFingerprint(ChangePreview preview) {
@@ -70,12 +91,9 @@ public final class PreviewClient {
         return preview;
     }
 
-    private ChangePreview askOnce(ObjectKey subject, PreviewRequest request) {
+    private JsonNode askOnce(ObjectKey subject, PreviewRequest request) {
         try {
-            return Json.bind(
-                    kube.post(PackageManifest.TYPE, subject, PreviewRequest.SUBRESOURCE, Json.tree(request)),
-                    ChangePreview.class,
-                    "preview");
+            return kube.post(PackageManifest.TYPE, subject, PreviewRequest.SUBRESOURCE, Json.tree(request));
         } catch (ApiException e) {
             if (e.isForbidden()
                     && request.operatorGroup() != null

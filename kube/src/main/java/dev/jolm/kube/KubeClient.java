@@ -120,6 +120,11 @@ public final class KubeClient implements AutoCloseable {
         return rest.read("/version").path("gitVersion").asText();
     }
 
+    /** The API server's own metrics, in Prometheus' text format. */
+    public String metrics() {
+        return new String(rest.download("/metrics", "text/plain"), UTF_8);
+    }
+
     /** The kinds served under an {@code apiVersion}; none if it is not served. */
     public List<ApiType> discover(String apiVersion) {
         return Json.items(rest.readIfPresent(ApiPaths.of(apiVersion))

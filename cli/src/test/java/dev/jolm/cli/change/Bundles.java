@@ -103,6 +103,22 @@ final class Bundles {
                     .put("broken", "true");
         }
 
+        void runsUpTo(String kubeVersion) {
+            csv.withObject("/metadata/annotations").put("operatorhub.io/ui-metadata-max-k8s-version", kubeVersion);
+        }
+
+        void servesWebhook() {
+            csv.withArray("/spec/webhookdefinitions").add(Yaml.object("""
+                    {type: ValidatingAdmissionWebhook, generateName: check.NAME.example.com, deploymentName: NAME,
+                     admissionReviewVersions: [v1], sideEffects: None,
+                     rules: [{apiGroups: [NAME.example.com], apiVersions: [v1], operations: [CREATE], resources: [things]}]}
+                    """.replace("NAME", name)));
+            csv.withObject("/spec/install/spec")
+                    .set("clusterPermissions", Yaml.object("""
+                    of: [{serviceAccountName: %s, rules: [{apiGroups: [""], resources: [nodes], verbs: [list]}]}]
+                    """.formatted(name)).get("of"));
+        }
+
         void readsSecrets() {
             csv.withArray("/spec/install/spec/permissions/0/rules/0/resources").add("secrets");
         }

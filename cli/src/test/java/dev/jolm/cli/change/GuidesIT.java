@@ -30,7 +30,8 @@ class GuidesIT {
     private static final Path DOCS = JolmProcess.ROOT.resolve("docs");
     private static final Pattern COMMAND = Pattern.compile("(?m)^\\$ (.*\n)((?:(?!\\$ |```).*\n)*)");
     private static final Pattern FILE = Pattern.compile("(?ms)^```yaml\n# ([\\w-]+\\.yaml)\n(.*?)^```");
-    private static final Pattern MANIFEST = Pattern.compile("(?ms)^```yaml\n(?:#[^\n]*\n)?(apiVersion: .*?)^```");
+    private static final Pattern MANIFEST =
+            Pattern.compile("(?ms)^```yaml\n(?:#[^\n]*\n)?(apiVersion: (?!example.com).*?)^```");
 
     /** @param guides names of guides that continue one another */
     @ParameterizedTest
@@ -40,6 +41,8 @@ class GuidesIT {
                 "publish",
                 "gitops",
                 "tenants",
+                "back-up",
+                "upgrade-kubernetes",
                 "air-gapped"
             })
     void itsCommandsDoWhatItSays(String guides, SandboxProcess box, LocalRegistry registry, @TempDir Path home)

@@ -73,6 +73,12 @@ public final class SandboxProcessExtension implements ParameterResolver {
         Consumer<Draft> needsStore = draft -> draft.requires("webstore");
         bundles.add("webshop", needsStore, needsStore.andThen(Draft::readsSecrets));
         bundles.add("webstore", Draft::plain);
+        bundles.add("audited", draft -> draft.runsUpTo("1.33.999"), Draft::readsSecrets);
+        bundles.add("exported", Draft::plain, Draft::plain);
+        bundles.add("leaky", Draft::plain);
+        Consumer<Draft> needsVault = draft -> draft.requires("vault");
+        bundles.add("confined", needsVault.andThen(Draft::servesWebhook), needsVault.andThen(Draft::readsSecrets));
+        bundles.add("vault", Draft::plain);
         bundles.add("retraced", Draft::plain);
         bundles.add("overtaken", Draft::plain, Draft::plain);
         bundles.add("viewed", Draft::addsField);

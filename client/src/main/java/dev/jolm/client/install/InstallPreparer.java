@@ -127,8 +127,7 @@ public final class InstallPreparer {
         return edit.annotate(Labels.GENERATED_BY, "");
     }
 
-    private static Subscription subscription(
-            String namespace, ObjectKey catalog, String channel, InstallRequest request) {
+    static Subscription subscription(String namespace, ObjectKey catalog, String channel, InstallRequest request) {
         Subscription plain =
                 new SubscriptionRequest(catalog, request.packageName(), channel, "").subscription(namespace);
         var edit = new SubscriptionPatchBuilder(plain);

@@ -8,6 +8,7 @@ import dev.jolm.api.ObjectKey;
 import dev.jolm.api.Problem;
 import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.v0.Subscription;
+import dev.jolm.client.DeclaredManifest;
 import dev.jolm.client.GitOpsDetector;
 import dev.jolm.client.install.OperatorChangeResult.Ending;
 import dev.jolm.engine.plan.BundleRef;
@@ -90,7 +91,7 @@ public final class PreparedOperatorChange {
                         edits.stream()
                                 .flatMap(edit -> edit.created().stream())
                                 .filter(object -> !Subscription.TYPE.matches(new KubeObject(object).gvk())),
-                        Stream.of(SubscriptionPatchBuilder.manifest(subscription)))
+                        Stream.of(DeclaredManifest.of(subscription)))
                 .toList();
     }
 

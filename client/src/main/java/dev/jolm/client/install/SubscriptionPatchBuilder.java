@@ -3,7 +3,6 @@ package dev.jolm.client.install;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.api.Json;
 import dev.jolm.api.KubeObject;
-import dev.jolm.api.Labels;
 import dev.jolm.api.Resource;
 import dev.jolm.api.upgrade.ReviewedPlanFingerprints;
 import dev.jolm.api.v0.Subscription;
@@ -76,22 +75,6 @@ final class SubscriptionPatchBuilder {
                 .annotate(ReviewedPlanFingerprints.ANNOTATION, desiredRelease.reviewFor(subscription))
                 .result();
         return PlannedClusterWrite.create(Subscription.TYPE, bound.json(), remark);
-    }
-
-    /** Strips the status and the fields added by the API server, kubectl and the manager. */
-    static ObjectNode manifest(Subscription subscription) {
-        ObjectNode manifest = Subscription.TYPE.newObject(subscription.namespace(), subscription.name());
-        subscription.labels().forEach((key, value) -> {
-            if (!key.startsWith(Labels.COMPONENT_PREFIX) && !key.equals(Labels.MANAGED)) {
-                manifest.withObject("/metadata/labels").put(key, value);
-            }
-        });
-        subscription.annotations().forEach((key, value) -> {
-            if (!key.startsWith("kubectl.kubernetes.io/") && !key.equals(ReviewedPlanFingerprints.ANNOTATION)) {
-                manifest.withObject("/metadata/annotations").put(key, value);
-            }
-        });
-        return manifest.set("spec", subscription.json().path("spec"));
     }
 
     private SubscriptionPatchBuilder set(String parent, String key, String value) {

@@ -63,6 +63,15 @@ public final class EffectivePermissions {
         List<String> targets = !group.status().namespaces().isEmpty()
                 ? group.status().namespaces()
                 : listed.isEmpty() ? List.of(TargetNamespaceCalculator.ALL) : listed;
+        return of(csv, shipped, targets, existing);
+    }
+
+    /** As above, for target namespaces as in an OperatorGroup's status. */
+    public static EffectivePermissions of(
+            ClusterServiceVersion csv,
+            List<? extends Resource> shipped,
+            List<String> targets,
+            ExistingRoleLookup existing) {
         return new EffectivePermissions(PermissionCollector.of(csv, shipped, targets, existing));
     }
 

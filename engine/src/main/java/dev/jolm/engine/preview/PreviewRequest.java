@@ -9,8 +9,16 @@ import org.jspecify.annotations.Nullable;
  * @param subscription a new Subscription, or an existing one with the proposed edit
  * @param operatorGroup the OperatorGroup that would be created; used only if the namespace has none
  * @param installPlan the name of an InstallPlan that has not run
+ * @param installerRules asks for an {@link InstallerRulesPreview} in place of a {@link ChangePreview}
  */
 public record PreviewRequest(
-        @Nullable ObjectNode subscription, @Nullable ObjectNode operatorGroup, String installPlan) {
+        @Nullable ObjectNode subscription,
+        @Nullable ObjectNode operatorGroup,
+        String installPlan,
+        boolean installerRules) {
     public static final String SUBRESOURCE = "preview";
+
+    public PreviewRequest(@Nullable ObjectNode subscription, @Nullable ObjectNode operatorGroup, String installPlan) {
+        this(subscription, operatorGroup, installPlan, false);
+    }
 }

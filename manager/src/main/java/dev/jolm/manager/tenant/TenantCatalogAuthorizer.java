@@ -132,7 +132,12 @@ public final class TenantCatalogAuthorizer {
      * CSV.
      */
     public ObjectWriter forTargetsOf(ClusterServiceVersion csv, OperatorGroup group) {
-        return allScoped() || requiresServiceAccount(csv) ? writer.impersonating(group.serviceAccount()) : writer;
+        return scopesTargetsOf(csv) ? writer.impersonating(group.serviceAccount()) : writer;
+    }
+
+    /** Whether the OperatorGroup's ServiceAccount writes the RBAC in the CSV's target namespaces. */
+    public boolean scopesTargetsOf(ClusterServiceVersion csv) {
+        return allScoped() || requiresServiceAccount(csv);
     }
 
     /** @throws RegistryException if pods are not allowed for this CatalogSource */
@@ -165,7 +170,7 @@ public final class TenantCatalogAuthorizer {
      * claim.
      */
     public boolean mayGrantAccess(ClusterServiceVersion csv, ProvidedApiRoleRenderer.Api api) {
-        if (!(allScoped() || requiresServiceAccount(csv)) || csv.namespace().equals(globalNamespace)) {
+        if (!scopesTargetsOf(csv) || csv.namespace().equals(globalNamespace)) {
             return true;
         }
         boolean vouched = BundleRef.of(csv).flatMap(this::offeredGlobally).stream()

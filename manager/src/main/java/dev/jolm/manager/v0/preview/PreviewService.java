@@ -15,6 +15,7 @@ import dev.jolm.engine.group.OperatorGroupLookupResult;
 import dev.jolm.engine.group.OperatorGroupStatusCalculator;
 import dev.jolm.engine.plan.RenderedRelease;
 import dev.jolm.engine.preview.ChangePreview;
+import dev.jolm.engine.preview.InstallerRulesPreview;
 import dev.jolm.engine.preview.PreviewRequest;
 import dev.jolm.kube.KubeClient;
 import dev.jolm.kube.cache.CacheRegistry;
@@ -38,6 +39,7 @@ import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -90,8 +92,13 @@ public final class PreviewService {
         this.protectedCopyNamespaces = protectedCopyNamespaces;
     }
 
-    /** The request's objects are treated as being in {@code namespace}, whatever their metadata says. */
-    public ChangePreview of(String namespace, PreviewRequest request, Viewer viewer) {
+    /**
+     * The request's objects are treated as being in {@code namespace}, whatever their metadata says.
+     *
+     * @return an {@link InstallerRulesPreview} if that is requested, and otherwise, or if there are only problems, a
+     *     {@link ChangePreview}
+     */
+    public Record of(String namespace, PreviewRequest request, Viewer viewer) {
         ObjectNode subscription = request.subscription();
         if ((subscription == null) == request.installPlan().isEmpty()) {
             throw new InputException("a preview request must set exactly one of subscription and installPlan");
@@ -106,16 +113,14 @@ public final class PreviewService {
         }
         OperatorGroup group = ((OperatorGroupLookupResult.Usable) choice).group();
         try (NonBlockingBundleReader bundles = store.readerForRequest(namespace, PULL_TIMEOUT)) {
-            return preview(
-                    subscription == null
-                            ? previewPlan(new ObjectKey(namespace, request.installPlan()))
-                            : planPreviewer.of(
-                                    Subscription.of(inNamespace(subscription, Subscription.TYPE, namespace)),
-                                    group,
-                                    bundles),
-                    group,
-                    viewer,
-                    bundles);
+            PreviewedInstallPlans previewed = subscription == null
+                    ? previewPlan(new ObjectKey(namespace, request.installPlan()))
+                    : planPreviewer.of(
+                            Subscription.of(inNamespace(subscription, Subscription.TYPE, namespace)), group, bundles);
+            return request.installerRules() && denial(previewed, group).isEmpty()
+                    ? new InstallerRulesPreviewBuilder(olm, cacheRegistry, objects.tenancy(), group, bundles)
+                            .of(previewed)
+                    : preview(previewed, group, viewer, bundles);
         } catch (BundleUnavailableException e) {
             return failed(namespace, e.finding().reason().name(), e.finding().message());
         }
@@ -133,12 +138,7 @@ public final class PreviewService {
             PreviewedInstallPlans previewedPlans, OperatorGroup group, Viewer viewer, NonBlockingBundleReader bundles) {
         List<Problem> problems = new ArrayList<>(previewedPlans.problems());
         List<Problem> notes = new ArrayList<>(previewedPlans.notes());
-        // Do not reveal a bundle that the namespace is not allowed to install.
-        previewedPlans.steps().stream()
-                .flatMap(step -> step.releases().stream())
-                .flatMap(release -> objects.tenancy().rejection(release.bundle(), group).stream())
-                .findFirst()
-                .ifPresent(denial -> problems.add(new Problem(denial.reason().name(), denial.message())));
+        denial(previewedPlans, group).ifPresent(problems::add);
         if (previewedPlans.steps().isEmpty()
                 || problems.size() > previewedPlans.problems().size()) {
             return ChangePreview.unchanged(group.namespace(), problems, notes);
@@ -204,6 +204,15 @@ public final class PreviewService {
                         previewedPlans.subscriptions(),
                         problems,
                         notes);
+    }
+
+    /** A bundle that the namespace is not allowed to install must not be revealed. */
+    private Optional<Problem> denial(PreviewedInstallPlans previewed, OperatorGroup group) {
+        return previewed.steps().stream()
+                .flatMap(step -> step.releases().stream())
+                .flatMap(release -> objects.tenancy().rejection(release.bundle(), group).stream())
+                .findFirst()
+                .map(denial -> new Problem(denial.reason().name(), denial.message()));
     }
 
     private List<OperatorGroup> groups(String namespace, @Nullable ObjectNode proposed) {

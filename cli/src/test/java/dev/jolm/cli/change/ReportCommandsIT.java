@@ -1,0 +1,154 @@
+package dev.jolm.cli.change;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.jolm.api.BuiltInTypes;
+import dev.jolm.api.Json;
+import dev.jolm.api.KubeObject;
+import dev.jolm.api.ObjectKey;
+import dev.jolm.api.v0.Subscription;
+import dev.jolm.api.yaml.Yaml;
+import dev.jolm.client.AccessReviewer;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipInputStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.io.TempDir;
+
+@ExtendWith(SandboxProcessExtension.class)
+class ReportCommandsIT {
+    @Test
+    void anOperatorBlocksKubernetesUntilItIsUpgradedAndTheInventoryFollowsIt(SandboxProcess box) throws IOException {
+        box.ok("install audited -n audited --target-namespaces audited --version 1.0.0");
+        apply(box, """
+                {apiVersion: rbac.authorization.k8s.io/v1, kind: Role, metadata: {name: extra, namespace: audited},
+                 rules: [{apiGroups: [""], resources: [pods/exec], verbs: [create]}]}
+                ---
+                {apiVersion: rbac.authorization.k8s.io/v1, kind: RoleBinding, metadata: {name: extra, namespace: audited},
+                 roleRef: {kind: Role, name: extra}, subjects: [{kind: ServiceAccount, name: audited}, {kind: User, name: bystander}]}
+                """);
+
+        assertThat(box.launched(1, "blockers --kube-version 1.34").out())
+                .containsPattern("audited +1.0.0 +yes .* up to 1.33");
+        assertThat(box.ok("blockers -n audited --kube-version 1.33").out()).contains("1 checked");
+        box.run("blockers --kube-version next").assertRefused("--kube-version", "1.35");
+        assertThat(box.launched(0, "inventory").out())
+                .containsPattern("audited +1.0.0 .*dangerous +example.invalid/audited:1");
+
+        box.ok("upgrade audited -n audited --to 2.0.0 --yes");
+
+        assertThat(box.ok("blockers -n audited -o json").json().path("blocked").asBoolean(true))
+                .isFalse();
+        JsonNode entry = box.ok("inventory -n audited -o json").json().at("/operators/0");
+        assertThat(Json.texts(entry.path("images"))).containsExactly("example.invalid/audited:2");
+        assertThat(entry.path("permissions").toString())
+                .contains("secrets", "pods/exec")
+                .doesNotContain("bystander");
+    }
+
+    @Test
+    void theInstallerRolesAreEnoughToInstallAndUpgradeAndReachNoOneElsesObjects(SandboxProcess box) throws IOException {
+        box.run("installer-roles confined -n confined").assertRefused("has no OperatorGroup");
+        apply(box, """
+                {apiVersion: v1, kind: Namespace, metadata: {name: confined}}
+                ---
+                {apiVersion: v1, kind: ServiceAccount, metadata: {name: installer, namespace: confined}}
+                ---
+                {apiVersion: operators.coreos.com/v1, kind: OperatorGroup, metadata: {name: own, namespace: confined},
+                 spec: {targetNamespaces: [confined], serviceAccountName: installer}}
+                """);
+        String install = "install confined -n confined --version 1.0.0";
+        String upgrade = "upgrade confined -n confined --to 2.0.0 --yes";
+
+        grant(box, "--version 1.0.0", install);
+        assertThat(SandboxProcess.expect(1, box.run(upgrade)).err()).contains("secrets");
+        grant(box, "--version 2.0.0", upgrade);
+
+        var installer = new AccessReviewer(box.kube.as(new ObjectKey("confined", "installer")));
+        assertThat(List.of(BuiltInTypes.CLUSTER_ROLE_BINDING, BuiltInTypes.VALIDATING_WEBHOOKS, BuiltInTypes.CRD))
+                .noneMatch(type -> installer.isAllowed("patch", type, ""));
+        assertThat(installer.isAllowed("patch", BuiltInTypes.DEPLOYMENT, "confined"))
+                .isTrue();
+        box.ok("uninstall confined -n confined --yes");
+    }
+
+    @Test
+    void anExportInstallsTheSameReleaseAgainThoughTheChannelHasANewerOne(SandboxProcess box) throws IOException {
+        box.ok("install exported -n exported --target-namespaces exported --version 1.0.0 --approval Manual");
+        box.annotate("exported", "exported", "jolm.dev/version: null");
+        String manifests = box.launched(0, "export -n exported").out();
+        assertThat(manifests).doesNotContain("uid", "status:", "olm.providedAPIs");
+        box.ok("uninstall exported -n exported --yes");
+
+        apply(box, manifests);
+
+        box.awaitThat(() ->
+                !box.subscription("exported", "exported").status().currentCSV().isEmpty());
+        assertThat(box.subscription("exported", "exported").status().currentCSV())
+                .isEqualTo("exported.v1.0.0");
+    }
+
+    @Test
+    void theSupportArchiveHasTheObjectsButNoSecretValue(SandboxProcess box, @TempDir Path folder) throws IOException {
+        box.ok("install leaky -n leaky --target-namespaces leaky");
+        apply(box, """
+                {apiVersion: v1, kind: Secret, metadata: {name: db, namespace: leaky}, stringData: {password: canary-in-secret}}
+                ---
+                {apiVersion: v1, kind: Event, metadata: {name: crash, namespace: leaky},
+                 involvedObject: {kind: Pod, namespace: leaky, name: leaky}, message: cannot log in with canary-in-secret}
+                """);
+        box.kube.patch(
+                Subscription.TYPE,
+                new ObjectKey("leaky", "leaky"),
+                Yaml.object("spec: {config: {env: [{name: TOKEN, value: canary-in-env}]}}"));
+        box.awaitThat(() -> box.kube
+                .get(BuiltInTypes.DEPLOYMENT, new ObjectKey("leaky", "leaky"))
+                .toString()
+                .contains("canary-in-env"));
+        Path archive = folder.resolve("support.zip");
+
+        box.launched(0, "support-archive --out " + archive);
+
+        Map<String, String> files = new HashMap<>();
+        try (var zip = new ZipInputStream(Files.newInputStream(archive))) {
+            for (ZipEntry entry = zip.getNextEntry(); entry != null; entry = zip.getNextEntry()) {
+                files.put(entry.getName(), new String(zip.readAllBytes(), UTF_8));
+            }
+        }
+        assertThat(files)
+                .containsKeys(
+                        "why.yaml",
+                        "namespaces/leaky/subscriptions/leaky.yaml",
+                        "cluster/customresourcedefinitions/things.leaky.example.com.yaml");
+        assertThat(files.get("namespaces/leaky/events/crash.yaml")).contains("cannot log in with REDACTED");
+        assertThat(files.get("namespaces/leaky/deployments/leaky.yaml")).contains("TOKEN");
+        assertThat(files.values()).noneMatch(text -> text.contains("canary"));
+        box.run("support-archive --out " + archive).assertRefused("already exists");
+    }
+
+    /** Waits for the API server's authorizer, which sees new roles a moment later. */
+    private static void grant(SandboxProcess box, String flags, String command) throws IOException {
+        apply(
+                box,
+                box.launched(0, "installer-roles confined -n confined " + flags).out());
+        box.awaitThat(() -> box.run(command + " --dry-run").exit() == 0);
+        box.ok(command);
+    }
+
+    private static void apply(SandboxProcess box, String manifests) {
+        for (String document : manifests.replaceFirst("^---\n", "").split("(?m)^---\n", -1)) {
+            var object = new KubeObject(Yaml.object(document));
+            box.kube.discover(object.gvk().apiVersion()).stream()
+                    .filter(type -> type.matches(object.gvk()))
+                    .forEach(type -> box.kube.apply(type, object.json(), "test"));
+        }
+    }
+}
