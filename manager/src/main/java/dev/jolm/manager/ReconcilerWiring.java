@@ -36,7 +36,7 @@ import dev.jolm.manager.v0.group.OperatorGroupMembershipResolver;
 import dev.jolm.manager.v0.group.OperatorGroupReconciler;
 import dev.jolm.manager.v0.group.TargetNamespaceLabelReconciler;
 import dev.jolm.manager.v0.operator.ComponentLabelReconciler;
-import dev.jolm.manager.v0.operator.ConditionOverridePolicyReconciler;
+import dev.jolm.manager.v0.operator.FieldGuardPolicyReconciler;
 import dev.jolm.manager.v0.operator.OperatorConditionReconciler;
 import dev.jolm.manager.v0.operator.OperatorReconciler;
 import dev.jolm.manager.v0.operator.SubscriptionComponentLabelReconciler;
@@ -124,6 +124,7 @@ record ReconcilerWiring(List<Reconciler> all, Optional<PackageApi> packageApi, B
                 rbac,
                 builtIn,
                 cacheRegistry,
+                kube,
                 writer,
                 eventRecorder,
                 clock,
@@ -178,7 +179,7 @@ record ReconcilerWiring(List<Reconciler> all, Optional<PackageApi> packageApi, B
                 settings.fullCopies(),
                 settings.protectedCopyNamespaces()));
         all.add(new OperatorConditionReconciler(olm, rbac, builtIn, cacheRegistry, writer, eventRecorder));
-        all.add(new ConditionOverridePolicyReconciler(olm, builtIn, cacheRegistry, writer));
+        all.add(new FieldGuardPolicyReconciler(olm, builtIn, cacheRegistry, writer));
         all.add(new OperatorReconciler(olm, rbac, builtIn, cacheRegistry, kube, writer));
         all.add(new SubscriptionComponentLabelReconciler(olm, writer));
         all.add(new ComponentLabelReconciler(olm, rbac, builtIn, writer));

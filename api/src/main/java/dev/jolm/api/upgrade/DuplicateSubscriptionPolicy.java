@@ -15,6 +15,7 @@ public final class DuplicateSubscriptionPolicy {
                             RemovedApi.CONVERT,
                             Labels.ON_DELETE,
                             UpgradeAnnotations.RETRY,
+                            ApprovalAnnotation.KEY,
                             ReviewedPlanFingerprints.ANNOTATION)
                     .contains(key))
             .toList();

@@ -12,6 +12,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * A Subscription's release history, newest first. It is stored in a condition, so that GitOps tools do not reset it and
@@ -49,6 +50,11 @@ public record ReleaseHistory(List<ReleaseHistoryEntry> releases) {
 
     public Optional<ReleaseHistoryEntry> current() {
         return releases.stream().findFirst();
+    }
+
+    public ReleaseHistory withCurrent(ReleaseHistoryEntry entry) {
+        return new ReleaseHistory(
+                Stream.concat(Stream.of(entry), releases.stream().skip(1)).toList());
     }
 
     /** The default rollback target: the most recent release that succeeded and is older than the current one. */

@@ -1,5 +1,6 @@
 package dev.jolm.api.upgrade;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.api.Version;
 import java.util.List;
@@ -16,6 +17,9 @@ import java.util.Map;
  * @param properties the other properties that resolution needs once no catalog lists it
  * @param retry the value of {@link UpgradeAnnotations#RETRY} when it was abandoned
  * @param cause its CSV's status at that time
+ * @param installPlan the name of the InstallPlan that installed it; empty if that is not known
+ * @param approvedBy see {@link InstallPlanApproval}; empty if it needed no approval, or that is not known
+ * @param intermediate whether an upgrade only passed through it
  */
 public record ReleaseHistoryEntry(
         String name,
@@ -28,7 +32,11 @@ public record ReleaseHistoryEntry(
         Map<String, List<String>> apis,
         List<ObjectNode> properties,
         String retry,
-        String cause) {
+        String cause,
+        String installPlan,
+        String approvedBy,
+        String approvedAt,
+        @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean intermediate) {
 
     /** The current or final state of an entry. */
     public enum Outcome {
@@ -56,21 +64,115 @@ public record ReleaseHistoryEntry(
 
     public ReleaseHistoryEntry startedAt(String time) {
         return new ReleaseHistoryEntry(
-                name, version, outcome, time, succeeded, ended, image, apis, properties, retry, cause);
+                name,
+                version,
+                outcome,
+                time,
+                succeeded,
+                ended,
+                image,
+                apis,
+                properties,
+                retry,
+                cause,
+                installPlan,
+                approvedBy,
+                approvedAt,
+                intermediate);
     }
 
     public ReleaseHistoryEntry succeededAt(String time) {
         return new ReleaseHistoryEntry(
-                name, version, Outcome.Installed, started, time, "", image, apis, properties, "", "");
+                name,
+                version,
+                Outcome.Installed,
+                started,
+                time,
+                "",
+                image,
+                apis,
+                properties,
+                "",
+                "",
+                installPlan,
+                approvedBy,
+                approvedAt,
+                intermediate);
     }
 
     public ReleaseHistoryEntry endedAs(Outcome how, String time) {
         return new ReleaseHistoryEntry(
-                name, version, how, started, succeeded, time, image, apis, properties, retry, cause);
+                name,
+                version,
+                how,
+                started,
+                succeeded,
+                time,
+                image,
+                apis,
+                properties,
+                retry,
+                cause,
+                installPlan,
+                approvedBy,
+                approvedAt,
+                intermediate);
     }
 
     public ReleaseHistoryEntry abandonedAt(String time, String retryValue, String why) {
         return new ReleaseHistoryEntry(
-                name, version, Outcome.Abandoned, started, succeeded, time, image, apis, properties, retryValue, why);
+                name,
+                version,
+                Outcome.Abandoned,
+                started,
+                succeeded,
+                time,
+                image,
+                apis,
+                properties,
+                retryValue,
+                why,
+                installPlan,
+                approvedBy,
+                approvedAt,
+                intermediate);
+    }
+
+    public ReleaseHistoryEntry installedBy(String plan, InstallPlanApproval approval) {
+        return new ReleaseHistoryEntry(
+                name,
+                version,
+                outcome,
+                started,
+                succeeded,
+                ended,
+                image,
+                apis,
+                properties,
+                retry,
+                cause,
+                plan,
+                approval.by(),
+                approval.at(),
+                intermediate);
+    }
+
+    public ReleaseHistoryEntry asIntermediate(boolean passed) {
+        return new ReleaseHistoryEntry(
+                name,
+                version,
+                outcome,
+                started,
+                succeeded,
+                ended,
+                image,
+                apis,
+                properties,
+                retry,
+                cause,
+                installPlan,
+                approvedBy,
+                approvedAt,
+                passed);
     }
 }

@@ -38,6 +38,7 @@ public final class UpgradeAnnotations {
             ON_FAILURE,
             DEADLINE,
             RETRY,
+            ApprovalAnnotation.KEY,
             MIGRATE_STORAGE,
             MISSING_APIS,
             RemovedApi.CONVERT,
@@ -88,6 +89,10 @@ public final class UpgradeAnnotations {
         }
         if (!List.of("", "fail").contains(subscription.annotation(MISSING_APIS).orElse(""))) {
             mistakes.add(quoted(subscription, MISSING_APIS) + " has no effect; use fail, or remove it");
+        }
+        if (ApprovalAnnotation.isMalformed(subscription)) {
+            mistakes.add(quoted(subscription, ApprovalAnnotation.KEY)
+                    + " is not a list of fingerprints; copy the whole fingerprint from the preview");
         }
         return mistakes;
     }

@@ -2,6 +2,7 @@ package dev.jolm.cli.change;
 
 import dev.jolm.api.Problem;
 import dev.jolm.api.UntrustedTextFormatter;
+import dev.jolm.api.upgrade.ApprovalAnnotation;
 import dev.jolm.api.v0.CsvReason;
 import dev.jolm.cli.inspect.TroubleshootingPrinter;
 import dev.jolm.cli.terminal.ExitCode;
@@ -87,6 +88,12 @@ record OperatorChangeRunner(Terminal terminal, OperatorChangeOptions options) {
             shown.print("");
         }
         PreviewPrinter.print(shown, change.preview());
+        change.approvalAnnotation()
+                .filter(any -> !change.isRefused())
+                .ifPresent(value -> shown.print(
+                        TextStyle.FAINT,
+                        "To approve by commit, annotate the Subscription with " + ApprovalAnnotation.KEY + ": \""
+                                + value + "\""));
         shown.print("");
     }
 

@@ -62,10 +62,17 @@ final class OperatorPrinter {
                 "Upgrade", List.of(operator.waiting() == null ? "" : upgrade(operator), operator.heldBack()));
         describePrinter.field("Deprecated", operator.deprecation());
         if (!operator.history().isEmpty()) {
-            var history = new TablePrinter("RELEASE", "VERSION", "OUTCOME", "FROM", "UNTIL");
+            var history =
+                    new TablePrinter("RELEASE", "VERSION", "OUTCOME", "FROM", "UNTIL", "APPROVED BY", "APPROVED AT");
             operator.history()
                     .forEach(past -> history.row(
-                            past.name(), past.version(), past.outcome(), orNone(past.started()), orNone(past.ended())));
+                            past.name(),
+                            past.version(),
+                            past.outcome(),
+                            orNone(past.started()),
+                            orNone(past.ended()),
+                            orNone(past.approvedBy()),
+                            orNone(past.approvedAt())));
             describePrinter.table(history);
         }
     }

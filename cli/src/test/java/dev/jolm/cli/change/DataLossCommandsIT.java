@@ -2,6 +2,7 @@ package dev.jolm.cli.change;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.jolm.api.Json;
 import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.cli.CommandResult;
@@ -53,6 +54,17 @@ class DataLossCommandsIT {
             assertThat(box.names(ClusterServiceVersion.TYPE, "lossy")).containsExactly("lossy.v2.0.0");
 
             assertThat(box.ok("list -n lossy").out()).contains("3.0.0 awaits approval (drops values)");
+
+            JsonNode review = box.ok("approve -n lossy --dry-run -o json").json();
+            assertThat(review.path("manifests").toString()).doesNotContain("jolm.dev/approve");
+            box.annotate(
+                    "lossy",
+                    "lossy",
+                    "jolm.dev/approve: '" + review.at("/preview/fingerprint").asText() + "'");
+            box.awaitThat(() -> box.subscription("lossy", "lossy")
+                    .rawCondition("Ready")
+                    .toString()
+                    .contains("jolm.dev/approve cannot approve the loss"));
 
             assertThat(box.ok("approve -n lossy --yes").out()).contains("lossy/one (spec.size)");
             assertThat(box.names(ClusterServiceVersion.TYPE, "lossy")).containsExactly("lossy.v3.0.0");

@@ -65,6 +65,7 @@ public final class SandboxProcessExtension implements ParameterResolver {
         bundles.add("capital", draft -> draft.inPackage("Capital"));
         bundles.add("dud", Draft::broken);
         bundles.add("steps", Draft::plain, Draft::plain, Draft::plain, Draft::plain);
+        bundles.add("committed", Draft::plain, Draft::plain, Draft::plain, Draft::plain);
         bundles.add("greedy", Draft::plain, Draft::readsSecrets);
         bundles.add("sought", Draft::plain, Draft::plain);
         bundles.add("mistyped", Draft::plain, Draft::plain);

@@ -81,7 +81,8 @@ public final class InstallPlanApprovalPreparer {
                 edits,
                 preview,
                 Optional.of(SubscriptionChangeGoal.watching(
-                        preview, subscription.spec().name())));
+                        preview, subscription.spec().name())),
+                preview.plans().stream().findFirst());
     }
 
     private static void approve(KubeClient writer, InstallPlan plan, InstallPlanPreview shown) {

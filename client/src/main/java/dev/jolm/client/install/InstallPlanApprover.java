@@ -2,8 +2,10 @@ package dev.jolm.client.install;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.api.Json;
+import dev.jolm.api.upgrade.InstallPlanApproval;
 import dev.jolm.api.upgrade.RemovedCrdFields;
 import dev.jolm.api.v0.InstallPlan;
+import dev.jolm.client.AccessReviewer;
 import dev.jolm.client.PreviewClient;
 import dev.jolm.engine.plan.InstallPlanStepConverter;
 import dev.jolm.engine.preview.ChangePreview;
@@ -40,9 +42,11 @@ final class InstallPlanApprover {
             if (difference.isPresent() || live.get().spec().approved()) {
                 return difference;
             }
-            ObjectNode patch = Json.object();
-            patch.putObject("metadata").put("resourceVersion", live.get().resourceVersion());
-            patch.putObject("spec").put("approved", true);
+            ObjectNode patch = InstallPlanApproval.set(Json.object(), true);
+            patch.withObject("/metadata").put("resourceVersion", live.get().resourceVersion());
+            new AccessReviewer(kube)
+                    .user()
+                    .ifPresent(user -> patch.withObject("/metadata/annotations").put(InstallPlanApproval.USER, user));
             try {
                 kube.patch(InstallPlan.TYPE, plan.key(), patch);
                 return Optional.empty();

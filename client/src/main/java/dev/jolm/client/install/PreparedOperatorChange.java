@@ -6,8 +6,10 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.api.KubeObject;
 import dev.jolm.api.ObjectKey;
 import dev.jolm.api.Problem;
+import dev.jolm.api.upgrade.ApprovalAnnotation;
 import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.v0.Subscription;
+import dev.jolm.api.yaml.YamlWriter;
 import dev.jolm.client.GitOpsDetector;
 import dev.jolm.client.install.OperatorChangeResult.Ending;
 import dev.jolm.engine.plan.BundleRef;
@@ -29,6 +31,7 @@ public final class PreparedOperatorChange {
     private final List<PlannedClusterWrite> edits;
     private final ChangePreview preview;
     private final Optional<SubscriptionChangeGoal> desiredRelease;
+    private final Optional<InstallPlanPreview> approvedDirectly;
 
     /**
      * @param subscription the Subscription after the change
@@ -40,6 +43,18 @@ public final class PreparedOperatorChange {
             List<PlannedClusterWrite> edits,
             ChangePreview preview,
             Optional<SubscriptionChangeGoal> desiredRelease) {
+        this(kube, subscription, edits, preview, desiredRelease, Optional.empty());
+    }
+
+    /** @param approvedDirectly the existing InstallPlan that one of the edits approves */
+    PreparedOperatorChange(
+            KubeClient kube,
+            Subscription subscription,
+            List<PlannedClusterWrite> edits,
+            ChangePreview preview,
+            Optional<SubscriptionChangeGoal> desiredRelease,
+            Optional<InstallPlanPreview> approvedDirectly) {
+        this.approvedDirectly = approvedDirectly;
         this.kube = kube;
         this.subscription = subscription;
         this.edits = edits;
@@ -49,7 +64,12 @@ public final class PreparedOperatorChange {
 
     PreparedOperatorChange followedBy(List<PlannedClusterWrite> more) {
         return new PreparedOperatorChange(
-                kube, subscription, Stream.concat(edits.stream(), more.stream()).toList(), preview, desiredRelease);
+                kube,
+                subscription,
+                Stream.concat(edits.stream(), more.stream()).toList(),
+                preview,
+                desiredRelease,
+                approvedDirectly);
     }
 
     public ObjectKey subscription() {
@@ -90,8 +110,31 @@ public final class PreparedOperatorChange {
                         edits.stream()
                                 .flatMap(edit -> edit.created().stream())
                                 .filter(object -> !Subscription.TYPE.matches(new KubeObject(object).gvk())),
-                        Stream.of(SubscriptionPatchBuilder.manifest(subscription)))
+                        Stream.of(SubscriptionPatchBuilder.manifest(approvalAnnotation()
+                                .map(value -> new SubscriptionPatchBuilder(subscription)
+                                        .annotate(ApprovalAnnotation.KEY, value)
+                                        .result())
+                                .orElse(subscription))))
                 .toList();
+    }
+
+    /** The {@link #manifests} as one YAML stream. Applying it approves the same InstallPlans as executing the change. */
+    public String manifestsYaml() {
+        return manifests().stream().map(YamlWriter::write).collect(joining("---\n"));
+    }
+
+    /**
+     * The value of {@link ApprovalAnnotation#KEY} that approves what this change approves. Empty if that is nothing, or
+     * only an InstallPlan that drops stored values, which the annotation cannot approve.
+     */
+    public Optional<String> approvalAnnotation() {
+        return desiredRelease.stream()
+                .flatMap(goal -> goal.approves().stream())
+                .map(InstallPlanPreview::fingerprint)
+                .reduce((one, other) -> one + "," + other)
+                .or(() -> approvedDirectly
+                        .filter(plan -> plan.removedFields().isEmpty())
+                        .map(InstallPlanPreview::fingerprint));
     }
 
     /**

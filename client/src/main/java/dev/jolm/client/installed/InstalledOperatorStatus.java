@@ -82,7 +82,13 @@ public record InstalledOperatorStatus(
 
     /** The user-facing part of a {@link ReleaseHistoryEntry}. */
     public record PastRelease(
-            String name, String version, ReleaseHistoryEntry.Outcome outcome, String started, String ended) {}
+            String name,
+            String version,
+            ReleaseHistoryEntry.Outcome outcome,
+            String started,
+            String ended,
+            String approvedBy,
+            String approvedAt) {}
 
     static InstalledOperatorStatus of(InstalledOperator operator, List<InstallPlan> plans, boolean seesCsvs) {
         Optional<Subscription> subscription = operator.subscription();
@@ -137,7 +143,14 @@ public record InstalledOperatorStatus(
 
     private static List<PastRelease> pastReleases(Subscription subscription) {
         return ReleaseHistory.of(subscription).releases().stream()
-                .map(past -> new PastRelease(past.name(), past.version(), past.outcome(), past.started(), past.ended()))
+                .map(past -> new PastRelease(
+                        past.name(),
+                        past.version(),
+                        past.outcome(),
+                        past.started(),
+                        past.ended(),
+                        past.approvedBy(),
+                        past.approvedAt()))
                 .toList();
     }
 

@@ -5,6 +5,7 @@ import dev.jolm.api.ApiType;
 import dev.jolm.api.BuiltInTypes;
 import dev.jolm.api.Labels;
 import dev.jolm.api.ObjectKey;
+import dev.jolm.engine.group.ApproverAdmissionPolicy;
 import dev.jolm.engine.group.ConditionOverrideAdmissionPolicy;
 import dev.jolm.engine.group.TrustedInstallerAdmissionPolicies;
 import dev.jolm.kube.KubeClient;
@@ -56,6 +57,7 @@ public final class ManagerUninstaller {
         delete(BuiltInTypes.SECRET, new ObjectKey(namespace, "jolm-packages-tls"));
         for (String policy : List.of(
                 ConditionOverrideAdmissionPolicy.NAME,
+                ApproverAdmissionPolicy.NAME,
                 TrustedInstallerAdmissionPolicies.NAME,
                 TrustedInstallerAdmissionPolicies.CONFIG_MAPS)) {
             delete(ConditionOverrideAdmissionPolicy.BINDING, ObjectKey.cluster(policy));

@@ -31,14 +31,7 @@ public final class ConditionOverrideAdmissionPolicy {
 
     /** The policy and its binding. They are garbage collected with the OperatorCondition CRD. */
     public static List<ObjectNode> objects(Resource crd) {
-        ObjectNode policy = POLICY.newObject("", NAME);
-        ObjectNode spec = policy.putObject("spec");
-        spec.withArray("/matchConstraints/resourceRules")
-                .add(Json.tree(new TreeMap<>(Map.of(
-                        "apiGroups", List.of(OperatorCondition.TYPE.gvk().group()),
-                        "apiVersions", List.of(OperatorCondition.TYPE.gvk().version()),
-                        "resources", List.of(OperatorCondition.TYPE.plural()),
-                        "operations", List.of("UPDATE")))));
+        ObjectNode spec = Json.object();
         spec.putArray("matchConditions")
                 .addObject()
                 .put("name", "by-the-operator")
@@ -53,9 +46,22 @@ public final class ConditionOverrideAdmissionPolicy {
                 .put(
                         "message",
                         "an operator may not change spec.overrides or spec.serviceAccounts; it reports through spec.conditions");
-        ObjectNode binding = BINDING.newObject("", NAME);
+        return onUpdates(NAME, OperatorCondition.TYPE, spec, crd);
+    }
+
+    /** A policy that checks updates of one kind, and its binding, both owned by that kind's CRD. */
+    static List<ObjectNode> onUpdates(String name, ApiType type, ObjectNode spec, Resource crd) {
+        ObjectNode policy = POLICY.newObject("", name).set("spec", spec);
+
+        spec.withArray("/matchConstraints/resourceRules")
+                .add(Json.tree(new TreeMap<>(Map.of(
+                        "apiGroups", List.of(type.gvk().group()),
+                        "apiVersions", List.of(type.gvk().version()),
+                        "resources", List.of(type.plural()),
+                        "operations", List.of("UPDATE")))));
+        ObjectNode binding = BINDING.newObject("", name);
         binding.putObject("spec")
-                .put("policyName", NAME)
+                .put("policyName", name)
                 .putArray("validationActions")
                 .add("Deny");
         return Stream.of(policy, binding)

@@ -2,6 +2,7 @@ package dev.jolm.engine.health;
 
 import dev.jolm.api.Problem;
 import dev.jolm.api.Resource;
+import dev.jolm.api.upgrade.ApprovalAnnotation;
 import dev.jolm.api.upgrade.InstallPlanApprovalHold;
 import dev.jolm.api.upgrade.ReviewedPlanFingerprints;
 import dev.jolm.api.upgrade.UpgradeAnnotations;
@@ -19,6 +20,7 @@ import dev.jolm.api.v0.SubscriptionConditionType;
 import dev.jolm.api.v0.SubscriptionReason;
 import dev.jolm.engine.csv.CsvComponentHealth;
 import dev.jolm.engine.csv.DeploymentProblemAnnotation;
+import dev.jolm.engine.plan.InstallPlanFingerprint;
 import dev.jolm.engine.plan.InstallPlanStepConverter;
 import java.util.List;
 import java.util.Optional;
@@ -88,8 +90,8 @@ public record OperatorHealth(OperatorHealthStatus status, Readiness readiness, P
         // An upgrade may be left unapproved on purpose, so the running release determines the health.
         Optional<InstallPlan> optional =
                 plan.filter(open -> planOnlyUpgrades && open.isIn(InstallPlanPhase.RequiresApproval));
-        Optional<Problem> problem =
-                blocker.or(() -> plan.filter(open -> optional.isEmpty()).map(open -> planState(open, csvs)));
+        Optional<Problem> problem = blocker.or(
+                () -> plan.filter(open -> optional.isEmpty()).map(open -> planState(subscription, open, csvs)));
         if (problem.isPresent()) {
             return notReady(problem.get(), csvs);
         }
@@ -101,7 +103,7 @@ public record OperatorHealth(OperatorHealthStatus status, Readiness readiness, P
         String message = Stream.concat(
                         Stream.concat(
                                 Stream.of(health.state.message()),
-                                optional.map(OperatorHealth::awaitsApproval).stream()),
+                                optional.map(open -> awaitsApproval(subscription, open)).stream()),
                         warnings)
                 .collect(Collectors.joining("; "));
         return new OperatorHealth(health.status, health.readiness, new Problem(health.state.reason(), message, ""));
@@ -273,9 +275,9 @@ public record OperatorHealth(OperatorHealthStatus status, Readiness readiness, P
                 state);
     }
 
-    private static Problem planState(InstallPlan plan, List<ClusterServiceVersion> csvs) {
+    private static Problem planState(Subscription subscription, InstallPlan plan, List<ClusterServiceVersion> csvs) {
         if (plan.isIn(InstallPlanPhase.RequiresApproval)) {
-            return new Problem(SubscriptionReason.RequiresApproval, awaitsApproval(plan));
+            return new Problem(SubscriptionReason.RequiresApproval, awaitsApproval(subscription, plan));
         }
         String detail =
                 plan.status().message().isEmpty() ? "" : ": " + plan.status().message();
@@ -302,11 +304,18 @@ public record OperatorHealth(OperatorHealthStatus status, Readiness readiness, P
                         : ": " + csv.status().message());
     }
 
-    private static String awaitsApproval(InstallPlan plan) {
+    private static String awaitsApproval(Subscription subscription, InstallPlan plan) {
         return "the InstallPlan for " + String.join(", ", plan.spec().clusterServiceVersionNames()) + " awaits approval"
                 + InstallPlanApprovalHold.of(plan)
                         .map(hold -> ". " + hold.message() + ". To approve it")
                         .orElse("") + ": " + approveCommand(plan)
+                + ApprovalAnnotation.whyNotApproved(
+                                subscription,
+                                plan,
+                                plan.annotation(InstallPlanFingerprint.ANNOTATION)
+                                        .orElse(""))
+                        .map(why -> ". " + why)
+                        .orElse("")
                 + ReviewedPlanFingerprints.holdMessage(plan)
                         .map(why -> ". It is held because " + why)
                         .orElse("")

@@ -54,7 +54,11 @@ public final class HistoryEntryConverter {
                 apis,
                 others,
                 "",
-                "");
+                "",
+                "",
+                "",
+                "",
+                false);
     }
 
     static PackageRequirement.History of(Subscription subscription) {

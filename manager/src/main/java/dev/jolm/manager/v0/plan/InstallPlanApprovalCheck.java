@@ -3,9 +3,12 @@ package dev.jolm.manager.v0.plan;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.api.Json;
 import dev.jolm.api.Resource;
+import dev.jolm.api.upgrade.ApprovalAnnotation;
+import dev.jolm.api.upgrade.InstallPlanApproval;
 import dev.jolm.api.upgrade.RemovedCrdFields;
 import dev.jolm.api.v0.InstallPlan;
 import dev.jolm.api.v0.Subscription;
+import dev.jolm.engine.plan.InstallPlanFingerprint;
 import dev.jolm.engine.plan.InstallPlanStalenessCheck;
 import dev.jolm.engine.plan.InstallPlanStepConverter;
 import dev.jolm.kube.write.ObjectWriter;
@@ -71,12 +74,49 @@ record InstallPlanApprovalCheck(OlmCaches olm, ObjectWriter writer, InstallPlan 
         removed.ifPresentOrElse(
                 found -> {
                     found.listOn(patch);
-                    patch.putObject("spec").put("approval", InstallPlan.MANUAL).put("approved", false);
+                    patch.putObject("spec").put("approval", InstallPlan.MANUAL);
+                    InstallPlanApproval.set(patch, false);
                 },
                 // The Subscriptions' approval settings then apply again.
                 () -> patch.withObject("/metadata/annotations")
                         .putNull(RemovedCrdFields.FIELDS_ANNOTATION)
                         .putNull(RemovedCrdFields.MESSAGE_ANNOTATION));
+        return InstallPlan.of(writer.patch(plan, patch).json());
+    }
+
+    /**
+     * Approves the plan while a Subscription lists its fingerprint, and withdraws that approval if it has not started
+     * when none does. The fingerprint does not cover stored values, and editing a Subscription takes fewer permissions
+     * than approving their loss, so such a plan is left waiting.
+     *
+     * @return the updated plan
+     */
+    InstallPlan followApprovalAnnotation(InstallPlanExecutionContext context, boolean dropsValues) {
+        boolean approvedHere = plan.annotation(InstallPlanApproval.COMMITTED_BY).isPresent();
+        List<Subscription> annotated = subscriptions().stream()
+                .filter(owner -> !ApprovalAnnotation.fingerprints(owner).isEmpty())
+                .toList();
+        if (!plan.status().startTime().isEmpty()
+                || (!approvedHere && (plan.spec().approved() || annotated.isEmpty()))) {
+            return plan;
+        }
+        // The OperatorGroup may have changed since the plan was created.
+        String fingerprint = InstallPlanFingerprint.of(context.releases(), context.group());
+        Optional<Subscription> approver = annotated.stream()
+                .filter(owner -> ApprovalAnnotation.fingerprints(owner).contains(fingerprint))
+                .filter(any -> !dropsValues && RemovedCrdFields.listedOn(plan).isEmpty())
+                .findFirst();
+        if (approver.isPresent() == plan.spec().approved()
+                && plan.annotation(InstallPlanFingerprint.ANNOTATION).equals(Optional.of(fingerprint))) {
+            return plan;
+        }
+        ObjectNode patch = InstallPlanApproval.set(Json.object(), approver.isPresent());
+        patch.withObject("/metadata").put("resourceVersion", plan.resourceVersion());
+        ObjectNode annotations =
+                patch.withObject("/metadata/annotations").put(InstallPlanFingerprint.ANNOTATION, fingerprint);
+        approver.ifPresent(owner -> annotations.put(
+                InstallPlanApproval.COMMITTED_BY,
+                InstallPlanApproval.committer(context.kube().get(Subscription.TYPE, owner.key()))));
         return InstallPlan.of(writer.patch(plan, patch).json());
     }
 }

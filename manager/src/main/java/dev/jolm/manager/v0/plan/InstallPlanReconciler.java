@@ -222,10 +222,14 @@ public final class InstallPlanReconciler implements Reconciler {
         if (preconditions.isUnwanted()) {
             return holdUnwanted(context.plan(), statuses);
         }
+        InstallPlan listed = checked.findings().isEmpty()
+                ? preconditions.listRemovedFields(checked.removedFields())
+                : context.plan();
+        InstallPlan plan = preconditions(listed)
+                .followApprovalAnnotation(context, checked.removedFields().isPresent());
         if (!checked.findings().isEmpty()) {
-            return reportFindings(context.plan(), statuses, checked.findings());
+            return reportFindings(plan, statuses, checked.findings());
         }
-        InstallPlan plan = preconditions.listRemovedFields(checked.removedFields());
         if (!preconditions(plan).isApproved()) {
             Requeue requeue = reportFindings(plan, statuses, List.of());
             // Custom resources are not watched, and a user can clear the affected fields at any time, so poll.

@@ -3,6 +3,7 @@ package dev.jolm.manager.v0.subscription;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.api.Json;
 import dev.jolm.api.OwnerReference;
+import dev.jolm.api.upgrade.InstallPlanApproval;
 import dev.jolm.api.upgrade.InstallPlanApprovalHold;
 import dev.jolm.api.upgrade.RemovedCrdFields;
 import dev.jolm.api.v0.InstallPlan;
@@ -74,9 +75,8 @@ record ManualApprovalDecision(
         if (manual != plan.spec().approval().equals(InstallPlan.MANUAL)) {
             // Preflight may be adding its own hold at the same time.
             patch.withObject("/metadata").put("resourceVersion", plan.resourceVersion());
-            patch.putObject("spec")
-                    .put("approval", manual ? InstallPlan.MANUAL : InstallPlan.AUTOMATIC)
-                    .put("approved", !manual);
+            patch.putObject("spec").put("approval", manual ? InstallPlan.MANUAL : InstallPlan.AUTOMATIC);
+            InstallPlanApproval.set(patch, !manual);
         }
         return patch.isEmpty() ? Optional.empty() : Optional.of(patch);
     }

@@ -10,6 +10,7 @@ import dev.jolm.api.v0.CatalogSource;
 import dev.jolm.api.v0.Subscription;
 import dev.jolm.engine.resolve.UpgradeHeldBackNote;
 import dev.jolm.engine.subscription.NamespaceResolutionInputs;
+import dev.jolm.kube.KubeClient;
 import dev.jolm.kube.cache.CacheRegistry;
 import dev.jolm.kube.control.FairExecutor;
 import dev.jolm.kube.control.ReconcileDelayTracker;
@@ -60,6 +61,7 @@ public final class SubscriptionReconciler implements Reconciler {
     private final OlmCaches olm;
     private final RbacCaches rbac;
     private final KubernetesKindCaches builtIn;
+    private final KubeClient kube;
     private final ObjectWriter writer;
     private final EventRecorder eventRecorder;
     private final Clock clock;
@@ -77,6 +79,7 @@ public final class SubscriptionReconciler implements Reconciler {
             RbacCaches rbac,
             KubernetesKindCaches builtIn,
             CacheRegistry cacheRegistry,
+            KubeClient kube,
             ObjectWriter writer,
             EventRecorder eventRecorder,
             Clock clock,
@@ -91,6 +94,7 @@ public final class SubscriptionReconciler implements Reconciler {
         this.olm = olm;
         this.rbac = rbac;
         this.builtIn = builtIn;
+        this.kube = kube;
         this.writer = writer;
         this.eventRecorder = eventRecorder;
         this.clock = clock;
@@ -231,8 +235,9 @@ public final class SubscriptionReconciler implements Reconciler {
             if (generated.isObsolete(syncResult, syncResults)) {
                 obsolete.add(subscription);
             } else if (!syncResult.awaitsQuickPull()) {
-                ReleaseHistory history =
-                        historyRecorder(syncResult).after(generated.historyOf(subscription), clock.instant());
+                ReleaseHistory known = generated.historyOf(subscription);
+                ReleaseHistory history = new HistoryApprovalRecorder(kube, plans)
+                        .complete(known, historyRecorder(syncResult).after(known, clock.instant()));
                 Subscription.Status status = SubscriptionStatusBuilder.of(
                         syncResult,
                         requireNonNull(roles.get(subscription.key())),

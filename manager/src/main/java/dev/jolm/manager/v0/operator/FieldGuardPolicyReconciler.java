@@ -2,7 +2,9 @@ package dev.jolm.manager.v0.operator;
 
 import dev.jolm.api.ApiType;
 import dev.jolm.api.ObjectKey;
+import dev.jolm.api.v0.InstallPlan;
 import dev.jolm.api.v0.OperatorCondition;
+import dev.jolm.engine.group.ApproverAdmissionPolicy;
 import dev.jolm.engine.group.ConditionOverrideAdmissionPolicy;
 import dev.jolm.kube.cache.CacheRegistry;
 import dev.jolm.kube.control.FairExecutor;
@@ -15,11 +17,13 @@ import dev.jolm.manager.cluster.KubernetesKindCaches;
 import dev.jolm.manager.cluster.OlmCaches;
 import java.util.List;
 
-/** Reconciles {@link ConditionOverrideAdmissionPolicy} once an OperatorCondition exists, if the cluster supports admission policies. */
-public final class ConditionOverridePolicyReconciler implements Reconciler {
-    private static final ObjectKey KEY = ObjectKey.cluster(ConditionOverrideAdmissionPolicy.NAME);
-    private static final ObjectKey CRD = ObjectKey.cluster(
-            OperatorCondition.TYPE.plural() + "." + OperatorCondition.TYPE.gvk().group());
+/**
+ * Reconciles {@link ConditionOverrideAdmissionPolicy} once an OperatorCondition exists, and {@link
+ * ApproverAdmissionPolicy} once an InstallPlan needs approval, if the cluster supports admission policies.
+ */
+public final class FieldGuardPolicyReconciler implements Reconciler {
+    private static final ObjectKey OVERRIDES = ObjectKey.cluster(ConditionOverrideAdmissionPolicy.NAME);
+    private static final ObjectKey APPROVERS = ObjectKey.cluster(ApproverAdmissionPolicy.NAME);
     private static final List<ApiType> KINDS =
             List.of(ConditionOverrideAdmissionPolicy.POLICY, ConditionOverrideAdmissionPolicy.BINDING);
 
@@ -28,7 +32,7 @@ public final class ConditionOverridePolicyReconciler implements Reconciler {
     private final CacheRegistry cacheRegistry;
     private final ObjectWriter writer;
 
-    public ConditionOverridePolicyReconciler(
+    public FieldGuardPolicyReconciler(
             OlmCaches olm, KubernetesKindCaches builtIn, CacheRegistry cacheRegistry, ObjectWriter writer) {
         this.olm = olm;
         this.builtIn = builtIn;
@@ -48,10 +52,16 @@ public final class ConditionOverridePolicyReconciler implements Reconciler {
 
     @Override
     public void watch(ReconcileTriggers triggers) {
-        triggers.on(olm.operatorConditions, (before, after) -> false, condition -> List.of(KEY));
+        triggers.on(olm.operatorConditions, (before, after) -> false, condition -> List.of(OVERRIDES));
+        triggers.on(
+                olm.plans, plan -> plan.spec().approval().equals(InstallPlan.MANUAL) ? List.of(APPROVERS) : List.of());
         cacheRegistry.onNewCache(cache -> {
             if (KINDS.contains(cache.type())) {
-                triggers.on(cache, object -> object.key().equals(KEY) ? List.of(KEY) : List.of());
+                triggers.on(
+                        cache,
+                        object -> List.of(OVERRIDES, APPROVERS).contains(object.key())
+                                ? List.of(object.key())
+                                : List.of());
             }
         });
     }
@@ -63,11 +73,17 @@ public final class ConditionOverridePolicyReconciler implements Reconciler {
                 .find(ConditionOverrideAdmissionPolicy.POLICY.gvk())
                 .isPresent()) {
             KINDS.forEach(cacheRegistry::watching);
+            boolean approvers = key.equals(APPROVERS);
+            ApiType guarded = approvers ? InstallPlan.TYPE : OperatorCondition.TYPE;
             builtIn.crds
-                    .get(CRD)
+                    .get(ObjectKey.cluster(
+                            guarded.plural() + "." + guarded.gvk().group()))
                     .filter(crd -> !crd.isDeleting())
                     .ifPresent(crd -> IndependentWriteRunner.forEach(
-                            ConditionOverrideAdmissionPolicy.objects(crd), writer::apply));
+                            approvers
+                                    ? ApproverAdmissionPolicy.objects(crd)
+                                    : ConditionOverrideAdmissionPolicy.objects(crd),
+                            writer::apply));
         }
         return Requeue.ON_CHANGE;
     }
