@@ -90,8 +90,8 @@ public final class OperatorInventoryReader {
                 subscription
                         .map(found -> found.needsApproval() ? InstallPlan.MANUAL : InstallPlan.AUTOMATIC)
                         .orElse(""),
-                release.map(entry -> "").orElse(""), // BY
-                release.map(entry -> "").orElse(""), // AT
+                release.map(ReleaseHistoryEntry::approvedBy).orElse(""),
+                release.map(ReleaseHistoryEntry::approvedAt).orElse(""),
                 images,
                 sorted(related.filter(image -> !images.contains(image))),
                 permissions(csv, pods));
