@@ -16,7 +16,7 @@
     <div class="titles"><h1>Install ${summary.displayName()}</h1><p>Nothing changes until you confirm.</p></div>
   </div>
   <div id="installation" class="columns form-first">
-    <form class="card" hx-get="${view.form().then("review").href()}" hx-target="#review" autocomplete="off" hx-trigger="load, submit, input from:#placement delay:350ms" hx-sync="this:replace">
+    <form class="card" data-keep hx-get="${view.form().then("review").href()}" hx-target="#review" autocomplete="off" hx-trigger="load, submit, input from:#placement delay:350ms" hx-sync="this:replace">
       <input type="hidden" name="catalog" value="${summary.catalog().toString()}">
       <%-- Versions and install modes depend on these two, so changing them reloads the form. --%>
       <label class="field">
@@ -46,27 +46,19 @@
         @template.parts.suggestions(id = "namespaces", values = view.namespaces())
         <fieldset>
           <legend>Install mode</legend>
+          @template.parts.choice(name = "mode", value = "Default", checked = choices.mode().isEmpty(), label = "Default", hint = "As the namespace's OperatorGroup says. Without one, all namespaces if the operator supports that.")
           @for(var mode : InstallForm.MODES.stream().filter(detail.installModes()::contains).toList())
-            @template.parts.choice(name = "mode", value = mode.name(), checked = choices.mode().get() == mode, label = DisplayTextFormatter.spaced(mode.name()), hint = InstallForm.explain(mode))
+            @template.parts.choice(name = "mode", value = mode.name(), checked = choices.mode().orElse(null) == mode, label = DisplayTextFormatter.spaced(mode.name()), hint = InstallForm.explain(mode))
           @endfor
-          @if(choices.mode().isEmpty())<p class="quiet">This release declares none.</p>@endif
+          @if(detail.installModes().isEmpty())<p class="quiet">This release declares none, so it needs “Convert removed APIs”.</p>@endif
         </fieldset>
-        @if(choices.mode().isPresent())
+        @if(!detail.installModes().isEmpty())
           <label class="field for-targets">
             <span>Target namespaces</span>
             <input id="targets" name="targets" value="${choices.targets()}" list="namespaces" autocomplete="off">
           </label>
         @endif
-        <fieldset>
-          <legend>Upgrade approval</legend>
-          @template.parts.choice(name = "approval", value = "Automatic", checked = !choices.manual(), label = "Automatic", hint = "Upgrades are installed when they become available.")
-          @template.parts.choice(name = "approval", value = "Manual", checked = choices.manual(), label = "Manual", hint = "Each upgrade waits for your approval.")
-        </fieldset>
-        <fieldset>
-          <legend>Safeguards</legend>
-          @template.parts.choice(name = "hold", checked = choices.holdsNewPermissions(), label = "Hold new permissions", hint = "An upgrade that adds permissions waits for your approval.")
-          @template.parts.choice(name = "rollback", checked = choices.rollsBack(), label = "Roll back on failure", hint = "An upgrade that fails to start is rolled back.")
-        </fieldset>
+        @template.task.settings(choices.settings())
       </div>
     </form>
     @template.parts.pendingReview()

@@ -1,3 +1,4 @@
+@import dev.jolm.console.page.ConsoleLink
 @import dev.jolm.console.page.MarkdownRenderer
 @import dev.jolm.console.hub.PackagePage
 @param PackagePage.View view
@@ -33,7 +34,9 @@
       @for(var dependency : detail.release().dependencies())
         <li>
           Requires
-          @if(dependency.packageName().isEmpty())${dependency.description()}@else<a href="${view.linkTo(dependency.packageName()).href()}">${dependency.description()}</a>@endif
+          @if(dependency.packageName().isEmpty())${dependency.description()}
+          @elseif(view.missing().contains(dependency.packageName()))${dependency.description()}, which no catalog here has. <a href="${ConsoleLink.CATALOGS.href()}">Add a catalog</a> that does.
+          @else<a href="${view.linkTo(dependency.packageName()).href()}">${dependency.description()}</a>@endif
         </li>
       @endfor
     </ul>

@@ -1,3 +1,4 @@
+@import dev.jolm.engine.health.OperatorHealthStatus
 @import dev.jolm.console.page.IconRequestHandler
 @import dev.jolm.console.hub.PackagePage
 @import dev.jolm.console.page.PageHeaderInfo
@@ -22,7 +23,7 @@
   @template.parts.notes(notes = detail.deprecations(), tone = StatusColor.warn, heading = "Deprecated")
   @for(var operator : view.installed())
     <p class="notice ${StatusColor.of(operator.health().name())}">
-      <span><a href="${ConsoleLink.toOperator(operator).href()}">Installed in namespace ${operator.namespace()}</a> ${operator.version()} @template.parts.state(operator.health().name())</span>
+      <span><a href="${ConsoleLink.toOperator(operator).href()}">${operator.health() == OperatorHealthStatus.Healthy ? "Installed" : "Subscribed"} in namespace ${operator.namespace()}</a> ${operator.version()} @template.parts.state(operator.health().name())</span>
     </p>
   @endfor
   <nav class="tabs" aria-label="Package">

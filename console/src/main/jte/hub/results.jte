@@ -32,7 +32,7 @@
         <p class="quiet clamp">${found.summary()}</p>
         <footer class="row between small quiet">
           <span class="clamp">${found.catalogDisplayName()} · ${found.version()}</span>
-          @if(view.isInstalled(found))<span class="badge good">Installed</span>@endif
+          @if(view.badge(found).isPresent())@template.parts.state(view.badge(found).get())@endif
           @if(!found.deprecation().isEmpty())<span class="badge warn">Deprecated</span>@endif
         </footer>
       </article>

@@ -23,5 +23,22 @@
         </table>
       </div>
     @endif
+    @if(!view.elsewhere().isEmpty())
+      <section id="elsewhere" class="card">
+        <h2>Installed elsewhere, and serving ${view.scope().namespace()}</h2>
+        <ul class="list ruled">
+          @for(var serving : view.elsewhere())
+            <li>
+              <p class="row">
+                @if(view.readable().contains(serving.original().namespace()))<a href="${ConsoleLink.toOperator(serving.original()).href()}">${serving.displayName()}</a>@else<strong>${serving.displayName()}</strong>@endif
+                <span>${serving.version()} in namespace ${serving.original().namespace()}</span>
+                @template.parts.state(serving.phase())
+              </p>
+              <p class="small quiet clamp">${String.join(", ", serving.kinds())}</p>
+            </li>
+          @endfor
+        </ul>
+      </section>
+    @endif
   `)
 `)

@@ -27,6 +27,8 @@
         @template.parts.choice(name = "retry", label = "Retry", hint = "Also try releases that failed and were rolled back.")
       @elseif(move == UpgradePages.Move.pin)
         @template.installed.version(value = state.pin().isEmpty() ? state.version() : state.pin(), placeholder = "No pin", hint = "A version or a range, such as 1.2.x. Clear it to follow the channel again.")
+      @elseif(move == UpgradePages.Move.settings)
+        @template.task.settings(view.settings())
       @else
         @template.installed.version(value = "", placeholder = "Previous release", hint = "The operator is pinned to this version, so that it does not upgrade again immediately.")
       @endif

@@ -20,12 +20,13 @@
       @template.parts.icon(name = state.displayName(), source = IconRequestHandler.of(state))
       <div class="titles">
         <h1>${state.displayName()}</h1>
-        <p><span id="health" data-announce>@template.parts.state(state.health().name())</span> ${state.version()} in namespace ${state.namespace()}</p>
+        <p><span id="health" data-announce>@template.parts.state(state.health().name())</span> ${state.version()} in namespace ${state.namespace()}@if(!state.upgradingTo().isEmpty()); ${state.upgradingTo()} has not started@endif</p>
       </div>
       <div class="row">
         @if(heading.noEdit().isEmpty())
           <a id="upgrade" class="button" href="${link.then("upgrade").href()}">Upgrade…</a>
           <a id="pin" class="button" href="${link.then("pin").href()}">Pin…</a>
+          <a id="settings" class="button" href="${link.then("settings").href()}">Settings…</a>
           @if(!state.csv().isEmpty())<a id="rollback" class="button" href="${link.then("rollback").href()}">Roll back…</a>@endif
         @endif
         @if(heading.noRemoval().isEmpty())<a id="uninstall" class="button bad" href="${link.then("uninstall").href()}">Uninstall…</a>@endif

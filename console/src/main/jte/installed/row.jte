@@ -17,7 +17,7 @@
     </div>
   </td>
   <td data-label="Namespace">${operator.namespace()}</td>
-  <td data-label="Version">${operator.version().isEmpty() ? "None yet" : operator.version()}</td>
+  <td data-label="Version">${operator.version().isEmpty() ? "None yet" : operator.version()}@if(!operator.upgradingTo().isEmpty())<p class="small quiet">${operator.upgradingTo()} has not started</p>@endif</td>
   <td class="health">
     @template.parts.state(operator.health().name())
     @if(operator.health() != OperatorHealthStatus.Healthy)<p class="small quiet clamp">${DisplayTextFormatter.sentence(operator.message())}</p>@endif

@@ -16,6 +16,7 @@
     @template.parts.live(page = view.self(), body = @`
       @if(view.outcome().isEmpty())
         <div class="card"><p class="working">In progress. You can leave this page.</p><p class="small quiet clamp">${task.activity()}</p></div>
+        @if(!task.obstacle().isEmpty())<p id="obstacle" class="notice warn sentence" data-announce>${task.obstacle()}</p>@endif
         @for(var why : task.troubles())@template.parts.cause(why = why, tone = StatusColor.bad, named = true)@endfor
       @else
         !{var outcome = view.outcome().get();}

@@ -54,7 +54,6 @@
   <section class="card">
     <h2>Changes to apply</h2>
     <ul class="list ruled">@for(var edit : view.change().edits())<li>${DisplayTextFormatter.sentence(edit)}</li>@endfor</ul>
-    <details><summary>As YAML, to commit instead</summary><pre tabindex="0">${view.manifests()}</pre></details>
   </section>
 @endif
 @template.parts.notes(notes = view.cannotApprove().stream().toList(), tone = StatusColor.warn, heading = "Someone else must approve it")
@@ -63,6 +62,9 @@
     <h2>InstallPlans to approve</h2>
     <ul class="list ruled">@for(var approval : view.approvals())<li>${DisplayTextFormatter.sentence(approval)}</li>@endfor</ul>
   </section>
+@endif
+@if(view.hasYaml())
+  <details id="yaml" class="card"><summary>As YAML, to commit instead</summary><pre tabindex="0">${view.change().manifestsYaml()}</pre></details>
 @endif
 @if(view.confirm().isPresent())
   @template.parts.confirm(link = view.confirm().get(), verb = view.button(), summary = view.summary())

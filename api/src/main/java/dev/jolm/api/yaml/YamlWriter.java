@@ -1,5 +1,7 @@
 package dev.jolm.api.yaml;
 
+import static java.util.stream.Collectors.joining;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.StringWriter;
 import java.util.List;
@@ -23,6 +25,11 @@ public final class YamlWriter {
         var text = new StringWriter();
         new org.yaml.snakeyaml.Yaml(options).serialize(node(tree), text);
         return text.toString();
+    }
+
+    /** One document for each tree. */
+    public static String writeAll(List<? extends JsonNode> trees) {
+        return trees.stream().map(YamlWriter::write).collect(joining("---\n"));
     }
 
     private static Node node(JsonNode value) {

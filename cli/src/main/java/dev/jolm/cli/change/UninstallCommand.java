@@ -136,6 +136,8 @@ public final class UninstallCommand implements Callable<Integer> {
             return uninstall.execute(options.timeout, event -> {
                 if (event instanceof UninstallProgressEvent.Removed removed) {
                     stepLog.step("Removed " + UninstallPlanPrinter.tally(removed.items()));
+                } else if (event instanceof UninstallProgressEvent.Blocked blocked) {
+                    terminal.warn(blocked.message());
                 } else if (event instanceof UninstallProgressEvent.Waiting waiting) {
                     progress.update("Waiting for " + waiting.item().describe() + " to be deleted"
                             + (waiting.finalizers().isEmpty()

@@ -59,7 +59,11 @@ public final class ListCommand implements Callable<Integer> {
                             ? "No operator is installed; 'jolm search' lists the available packages."
                             : "No operator is installed in namespace " + namespace + "; try -A.");
         }
-        List<String> elsewhere = namespace.isEmpty() ? List.of() : operatorLister.servingFromElsewhere(namespace);
+        List<String> elsewhere = operatorLister.servingFromElsewhere(namespace).stream()
+                .map(serving -> serving.original().namespace())
+                .distinct()
+                .sorted()
+                .toList();
         if (!elsewhere.isEmpty()) {
             terminal.note("Operators in " + UntrustedTextFormatter.list(elsewhere, 5) + " also target this namespace.");
         }

@@ -9,6 +9,7 @@ import dev.jolm.api.v0.InstallMode;
 import dev.jolm.api.yaml.Yaml;
 import dev.jolm.api.yaml.YamlWriter;
 import dev.jolm.catalog.BundleManifests;
+import dev.jolm.catalog.BundleProperty;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -117,6 +118,20 @@ final class Bundles {
                     .set("clusterPermissions", Yaml.object("""
                     of: [{serviceAccountName: %s, rules: [{apiGroups: [""], resources: [nodes], verbs: [list]}]}]
                     """.formatted(name)).get("of"));
+        }
+
+        void usesRemovedApi() {
+            crd.put("apiVersion", "apiextensions.k8s.io/v1beta1");
+            crd.withObject("/spec/versions/0").remove("schema");
+            csv.withObject("/metadata/annotations").put("operatorframework.io/suggested-namespace", "kube-system");
+        }
+
+        void requiresPackage(String other) {
+            csv.withObject("/metadata/annotations")
+                    .put(
+                            "olm.properties",
+                            Json.tree(List.of(BundleProperty.requiresPackage(other, ">=1.0.0")))
+                                    .toString());
         }
 
         void readsSecrets() {

@@ -23,12 +23,12 @@ import java.util.TreeMap;
 import java.util.function.Consumer;
 
 /** A catalog of one package, in the namespace of that name, whose content a test replaces. */
-final class MutableTestCatalog implements AutoCloseable {
+public final class MutableTestCatalog implements AutoCloseable {
     private final SandboxProcess box;
     private final String name;
     private final List<GrpcCatalogServer> servers = new ArrayList<>();
 
-    MutableTestCatalog(SandboxProcess box, String name) {
+    public MutableTestCatalog(SandboxProcess box, String name) {
         this.box = box;
         this.name = name;
         box.kube.create(BuiltInTypes.NAMESPACE, BuiltInTypes.NAMESPACE.newObject("", name));
@@ -37,11 +37,20 @@ final class MutableTestCatalog implements AutoCloseable {
     /** Serves releases 1.0.0, 2.0.0 and so on, and waits until the manager has read them. */
     @SafeVarargs
     final void publish(Consumer<Bundles.Draft>... releases) {
+        publish(name, List.of(releases));
+    }
+
+    /** Serves one plain release of a package that is not named after the namespace. */
+    public void publishOne(String packageName) {
+        publish(packageName, List.of(Bundles.Draft::plain));
+    }
+
+    private void publish(String packageName, List<Consumer<Bundles.Draft>> releases) {
         Map<String, Bundle> bundles = new HashMap<>();
         List<Channel.Entry> entries = new ArrayList<>();
-        for (int major = 1; major <= releases.length; major++) {
-            var draft = new Bundles.Draft(name, major);
-            releases[major - 1].accept(draft);
+        for (int major = 1; major <= releases.size(); major++) {
+            var draft = new Bundles.Draft(packageName, major);
+            releases.get(major - 1).accept(draft);
             BundleManifests manifests = draft.manifests();
             ClusterServiceVersion csv = manifests.csv();
             entries.add(new Channel.Entry(csv.name(), csv.spec().replaces(), List.of(), ""));
@@ -49,16 +58,17 @@ final class MutableTestCatalog implements AutoCloseable {
                     csv.name(),
                     new Bundle(
                             csv.name(),
-                            name,
+                            packageName,
                             Version.parse(csv.spec().version()),
                             "",
-                            List.of(BundleProperty.ofPackage(name, csv.spec().version())),
+                            List.of(BundleProperty.ofPackage(
+                                    packageName, csv.spec().version())),
                             null,
                             "",
                             () -> new Bundle.Details(manifests.objects(), null, List.of())));
         }
         var offered = new CatalogPackage(
-                name,
+                packageName,
                 "stable",
                 new TreeMap<>(Map.of("stable", new Channel("stable", entries, ""))),
                 bundles,
@@ -79,7 +89,7 @@ final class MutableTestCatalog implements AutoCloseable {
                     .toString();
             return status.contains(server.address())
                     && status.contains("READY")
-                    && box.run("show " + name + " -n " + name).exit() == 0;
+                    && box.run("show " + packageName + " -n " + name).exit() == 0;
         });
     }
 

@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.jolm.api.BuiltInTypes;
 import dev.jolm.api.Json;
-import dev.jolm.api.KubeObject;
 import dev.jolm.api.ObjectKey;
 import dev.jolm.api.v0.Subscription;
 import dev.jolm.api.yaml.Yaml;
@@ -28,7 +27,7 @@ class ReportCommandsIT {
     @Test
     void anOperatorBlocksKubernetesUntilItIsUpgradedAndTheInventoryFollowsIt(SandboxProcess box) throws IOException {
         box.ok("install audited -n audited --target-namespaces audited --version 1.0.0");
-        apply(box, """
+        box.apply("""
                 {apiVersion: rbac.authorization.k8s.io/v1, kind: Role, metadata: {name: extra, namespace: audited},
                  rules: [{apiGroups: [""], resources: [pods/exec], verbs: [create]}]}
                 ---
@@ -57,7 +56,7 @@ class ReportCommandsIT {
     @Test
     void theInstallerRolesAreEnoughToInstallAndUpgradeAndReachNoOneElsesObjects(SandboxProcess box) throws IOException {
         box.run("installer-roles confined -n confined").assertRefused("has no OperatorGroup");
-        apply(box, """
+        box.apply("""
                 {apiVersion: v1, kind: Namespace, metadata: {name: confined}}
                 ---
                 {apiVersion: v1, kind: ServiceAccount, metadata: {name: installer, namespace: confined}}
@@ -88,7 +87,7 @@ class ReportCommandsIT {
         assertThat(manifests).doesNotContain("uid", "status:", "olm.providedAPIs");
         box.ok("uninstall exported -n exported --yes");
 
-        apply(box, manifests);
+        box.apply(manifests);
 
         box.awaitThat(() ->
                 !box.subscription("exported", "exported").status().currentCSV().isEmpty());
@@ -99,7 +98,7 @@ class ReportCommandsIT {
     @Test
     void theSupportArchiveHasTheObjectsButNoSecretValue(SandboxProcess box, @TempDir Path folder) throws IOException {
         box.ok("install leaky -n leaky --target-namespaces leaky");
-        apply(box, """
+        box.apply("""
                 {apiVersion: v1, kind: Secret, metadata: {name: db, namespace: leaky}, stringData: {password: canary-in-secret}}
                 ---
                 {apiVersion: v1, kind: Event, metadata: {name: crash, namespace: leaky},
@@ -136,19 +135,9 @@ class ReportCommandsIT {
 
     /** Waits for the API server's authorizer, which sees new roles a moment later. */
     private static void grant(SandboxProcess box, String flags, String command) throws IOException {
-        apply(
-                box,
+        box.apply(
                 box.launched(0, "installer-roles confined -n confined " + flags).out());
         box.awaitThat(() -> box.run(command + " --dry-run").exit() == 0);
         box.ok(command);
-    }
-
-    private static void apply(SandboxProcess box, String manifests) {
-        for (String document : manifests.replaceFirst("^---\n", "").split("(?m)^---\n", -1)) {
-            var object = new KubeObject(Yaml.object(document));
-            box.kube.discover(object.gvk().apiVersion()).stream()
-                    .filter(type -> type.matches(object.gvk()))
-                    .forEach(type -> box.kube.apply(type, object.json(), "test"));
-        }
     }
 }

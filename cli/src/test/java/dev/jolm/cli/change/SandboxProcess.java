@@ -2,8 +2,11 @@ package dev.jolm.cli.change;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.api.ApiType;
 import dev.jolm.api.BuiltInTypes;
+import dev.jolm.api.KubeObject;
 import dev.jolm.api.Labels;
 import dev.jolm.api.ObjectKey;
 import dev.jolm.api.Resource;
@@ -15,6 +18,7 @@ import dev.jolm.api.v0.OperatorCondition;
 import dev.jolm.api.v0.OperatorGroup;
 import dev.jolm.api.v0.Subscription;
 import dev.jolm.api.yaml.Yaml;
+import dev.jolm.api.yaml.YamlWriter;
 import dev.jolm.cli.CommandResult;
 import dev.jolm.cli.JolmProcess;
 import dev.jolm.engine.render.BundleObjectKind;
@@ -77,7 +81,7 @@ public final class SandboxProcess implements AutoCloseable {
     }
 
     /** Runs a command line, split at spaces, in this process. */
-    CommandResult run(String line) {
+    public CommandResult run(String line) {
         return CommandResult.run(words(line));
     }
 
@@ -100,6 +104,39 @@ public final class SandboxProcess implements AutoCloseable {
         return result;
     }
 
+    /** As {@code kubectl apply --server-side}. */
+    public void apply(String manifests) {
+        for (String document : manifests.replaceFirst("^---\n", "").split("(?m)^---\n", -1)) {
+            var object = new KubeObject(Yaml.object(document));
+            kube.discover(object.gvk().apiVersion()).stream()
+                    .filter(type -> type.matches(object.gvk()))
+                    .forEach(type -> kube.apply(type, object.json(), "test"));
+        }
+    }
+
+    /** For a new ServiceAccount that has a ClusterRole in its own namespace alone. */
+    public Path kubeconfigFor(ObjectKey account, String role, Path folder) throws IOException {
+        kube.create(
+                BuiltInTypes.SERVICE_ACCOUNT,
+                BuiltInTypes.SERVICE_ACCOUNT.newObject(account.namespace(), account.name()));
+        kube.create(BuiltInTypes.ROLE_BINDING, Yaml.object("""
+                apiVersion: rbac.authorization.k8s.io/v1
+                kind: RoleBinding
+                metadata: {name: %1$s, namespace: %3$s}
+                roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: %2$s}
+                subjects: [{kind: ServiceAccount, name: %1$s, namespace: %3$s}]
+                """.formatted(account.name(), role, account.namespace())));
+        JsonNode granted = kube.post(
+                BuiltInTypes.SERVICE_ACCOUNT,
+                account,
+                "token",
+                Yaml.object("{apiVersion: authentication.k8s.io/v1, kind: TokenRequest}"));
+        ObjectNode config = Yaml.object(Files.readString(kubeconfig()));
+        config.withObject("/users/0").putObject("user").set("token", granted.at("/status/token"));
+        config.withObject("/contexts/0/context").put("namespace", account.namespace());
+        return Files.writeString(folder.resolve("kubeconfig"), YamlWriter.write(config));
+    }
+
     public void awaitThat(Callable<Boolean> done) {
         sandbox.awaitThat(done);
     }
@@ -116,7 +153,7 @@ public final class SandboxProcess implements AutoCloseable {
                 .toList();
     }
 
-    Subscription subscription(String namespace, String name) {
+    public Subscription subscription(String namespace, String name) {
         return Subscription.of(kube.get(Subscription.TYPE, new ObjectKey(namespace, name))
                 .orElseThrow()
                 .json());

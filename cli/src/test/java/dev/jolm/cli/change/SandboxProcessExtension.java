@@ -80,6 +80,13 @@ public final class SandboxProcessExtension implements ParameterResolver {
         Consumer<Draft> needsVault = draft -> draft.requires("vault");
         bundles.add("confined", needsVault.andThen(Draft::servesWebhook), needsVault.andThen(Draft::readsSecrets));
         bundles.add("vault", Draft::plain);
+        bundles.add("stalled", Draft::plain, Draft::plain);
+        bundles.add("lame", Draft::broken);
+        bundles.add("antique", Draft::usesRemovedApi);
+        bundles.add("orphan", draft -> draft.requiresPackage("nowhere"));
+        bundles.add("committed", Draft::plain, Draft::plain);
+        bundles.add("lingering", Draft::plain);
+        bundles.add("distant", Draft::plain);
         bundles.add("retraced", Draft::plain);
         bundles.add("overtaken", Draft::plain, Draft::plain);
         bundles.add("viewed", Draft::addsField);

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.net.httpserver.HttpServer;
+import dev.jolm.api.ApiType;
 import dev.jolm.api.BuiltInTypes;
 import dev.jolm.api.KubeObject;
 import dev.jolm.api.v0.ClusterServiceVersion;
@@ -151,6 +152,19 @@ class BrowserIT {
     }
 
     @Test
+    void aReloadKeepsTheChoices() {
+        openInstallForm();
+        browser.click("[name=mode][value=OwnNamespace]");
+        browser.click("[name=rollback]");
+        browser.see("#review", "targeting retraced", "on-failure");
+
+        browser.driver.navigate().refresh();
+
+        browser.see("#review", "targeting retraced", "on-failure");
+        assertThat(browser.find("[name=rollback]").isSelected()).isTrue();
+    }
+
+    @Test
     void aFormThatChangedWithoutAnEventIsReviewedAgainInsteadOfConfirmed() {
         openInstallForm();
 
@@ -241,6 +255,18 @@ class BrowserIT {
         browser.type("#manifest", Keys.chord(Keys.SHIFT, Keys.HOME), Keys.DELETE);
         browser.click("#confirm");
         browser.see("tbody", "example");
+
+        browser.click("[id^=create-]");
+        browser.eventually(() -> browser.find("#manifest").clear());
+        browser.type(
+                "#manifest",
+                "{apiVersion: webshop.example.com/v1, kind: Thing, metadata: {name: astray, namespace: default}}");
+        browser.click("#confirm");
+        browser.see("#result", "not been created", "does not target namespace default");
+        browser.click("#anyway");
+        browser.see("tbody", "example");
+        assertThat(box.names(ApiType.namespaced("webshop.example.com/v1", "Thing", "things"), "default"))
+                .containsExactly("astray");
     }
 
     private void approveTheUpgrade() {

@@ -3,16 +3,12 @@ package dev.jolm.cli.local;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.api.ApiType;
 import dev.jolm.api.BuiltInTypes;
 import dev.jolm.api.ObjectKey;
 import dev.jolm.api.v0.CatalogSource;
 import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.v0.InstallPlan;
-import dev.jolm.api.yaml.Yaml;
-import dev.jolm.api.yaml.YamlWriter;
 import dev.jolm.cli.CommandResult;
 import dev.jolm.cli.change.SandboxProcess;
 import dev.jolm.cli.change.SandboxProcessExtension;
@@ -21,8 +17,9 @@ import dev.jolm.kube.KubeClient;
 import dev.jolm.kube.ListOptions;
 import dev.jolm.testkit.LocalRegistry;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.net.http.HttpResponse;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -173,6 +170,26 @@ class ConsoleIT {
     }
 
     @Test
+    void aWebhookThatIsDownIsNotBlamedOnTheCluster() throws IOException {
+        int closedPort;
+        try (var socket = new ServerSocket(0, 0, InetAddress.getLoopbackAddress())) {
+            closedPort = socket.getLocalPort();
+        }
+        box.apply("""
+                {apiVersion: admissionregistration.k8s.io/v1, kind: ValidatingWebhookConfiguration, metadata: {name: down},
+                 webhooks: [{name: down.example.com, admissionReviewVersions: [v1], sideEffects: None,
+                   clientConfig: {url: "https://127.0.0.1:%d"}, matchConditions: [{name: one, expression: "object.metadata.name == 'hooked'"}],
+                   rules: [{apiGroups: [viewed.example.com], apiVersions: [v1], operations: [CREATE], resources: [things]}]}]}
+                """.formatted(closedPort));
+
+        await().untilAsserted(() -> assertRefused(
+                admin.post(NEW_THING + "/check", Map.of("manifest", THING.formatted("hooked", "{}"))),
+                502,
+                "webhook is not responding"));
+        box.kube.delete(BuiltInTypes.VALIDATING_WEBHOOKS, ObjectKey.cluster("down"));
+    }
+
+    @Test
     void aCatalogIsAddedShowsItsFaultAndIsRemoved(LocalRegistry registry) {
         String image = registry.address() + "/console/absent:v1";
         assertThat(admin.post(
@@ -197,14 +214,14 @@ class ConsoleIT {
 
     @Test
     void aViewerSeesTheirNamespaceAndIsToldWhatTheyMayNot(@TempDir Path folder) throws IOException {
-        Path kubeconfigOfViewer = kubeconfig(folder, "viewer", "view");
+        Path kubeconfigOfViewer = box.kubeconfigFor(new ObjectKey("viewed", "viewer"), "view", folder);
         try (KubeClient limited = KubeClient.connect(kubeconfigOfViewer);
                 Console theirs = Console.start(limited, 0, "")) {
             var viewer = new Visitor(theirs.link().toString());
             await().atMost(Duration.ofSeconds(30))
                     .untilAsserted(() -> assertThat(viewer.get("/").text()).contains("Guestbook"));
 
-            assertThat(viewer.get("/installed").text())
+            assertThat(viewer.get("/installed?namespace=").text())
                     .contains("You do not have permission to list operators in all namespaces", "Healthy");
             Document operator = viewer.get(OPERATOR);
             assertThat(operator.text())
@@ -244,7 +261,8 @@ class ConsoleIT {
 
     @Test
     void aUserWhoIsNotTrustedIsOfferedOnlyAScopedCatalog(@TempDir Path folder) throws IOException {
-        try (KubeClient limited = KubeClient.connect(kubeconfig(folder, "owner", "cluster-admin"));
+        try (KubeClient limited = KubeClient.connect(
+                        box.kubeconfigFor(new ObjectKey("viewed", "owner"), "cluster-admin", folder));
                 Console theirs = Console.start(limited, 0, "")) {
             var owner = new Visitor(theirs.link().toString());
 
@@ -255,30 +273,6 @@ class ConsoleIT {
             assertThat(owner.get("/catalogs/new").text()).contains("ends in .scoped");
             assertThat(admin.get("/catalogs/new").text()).doesNotContain(".scoped");
         }
-    }
-
-    /** For a new ServiceAccount that has a ClusterRole in the namespace {@code viewed} alone. */
-    private static Path kubeconfig(Path folder, String name, String role) throws IOException {
-        var account = new ObjectKey("viewed", name);
-        box.kube.create(
-                BuiltInTypes.SERVICE_ACCOUNT,
-                BuiltInTypes.SERVICE_ACCOUNT.newObject(account.namespace(), account.name()));
-        box.kube.create(BuiltInTypes.ROLE_BINDING, Yaml.object("""
-                apiVersion: rbac.authorization.k8s.io/v1
-                kind: RoleBinding
-                metadata: {name: %1$s, namespace: viewed}
-                roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: %2$s}
-                subjects: [{kind: ServiceAccount, name: %1$s, namespace: viewed}]
-                """.formatted(name, role)));
-        JsonNode granted = box.kube.post(
-                BuiltInTypes.SERVICE_ACCOUNT,
-                account,
-                "token",
-                Yaml.object("{apiVersion: authentication.k8s.io/v1, kind: TokenRequest}"));
-        ObjectNode config = Yaml.object(Files.readString(box.kubeconfig()));
-        config.withObject("/users/0").putObject("user").set("token", granted.at("/status/token"));
-        config.withObject("/contexts/0/context").put("namespace", "viewed");
-        return Files.writeString(folder.resolve("kubeconfig"), YamlWriter.write(config));
     }
 
     private static InstallPlan awaitWaitingPlan(String earlierUid) {

@@ -57,6 +57,12 @@ public final class PackageApiClient {
         return find(choice).orElseThrow(() -> notFound(choice));
     }
 
+    /** Whether a catalog that is available to the namespace has a package. Pulls no bundle. */
+    public boolean has(String namespace, String name) {
+        return !named(PackageReleaseQuery.of(namespace, name), new ArrayList<>())
+                .isEmpty();
+    }
+
     /** Like {@link #show}, but returns empty if the package does not exist. */
     public Optional<PackageDetail> find(PackageReleaseQuery choice) {
         List<String> notes = new ArrayList<>();

@@ -187,6 +187,7 @@ public final class PackageSearchIndex {
                     new Field(5, words(String.join(" ", found.kinds()))),
                     new Field(4, words(found.provider())),
                     new Field(4, words(String.join(" ", found.categories()))),
+                    new Field(3, words(String.join(" ", found.apis()))),
                     new Field(2, words(found.summary())));
         }
 

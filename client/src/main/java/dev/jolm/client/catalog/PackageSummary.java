@@ -17,6 +17,7 @@ import java.util.regex.Pattern;
  * @param version the version of the default channel's head
  * @param capability one of {@link SearchFacet#CAPABILITY_LEVELS}, another value set by the author, or empty
  * @param kinds the kinds of its provided APIs
+ * @param apis the names of those APIs, each with its group, such as {@code certificates.cert-manager.io}
  * @param deprecation empty unless the whole package is deprecated
  */
 public record PackageSummary(
@@ -34,6 +35,7 @@ public record PackageSummary(
         String capability,
         List<String> keywords,
         List<String> kinds,
+        List<String> apis,
         String deprecation,
         boolean hasIcon) {
     private static final int SUMMARY_LENGTH = 200;
@@ -75,6 +77,12 @@ public record PackageSummary(
                 head.keywords(),
                 head.ownedApis().stream()
                         .map(CsvDescription.Api::kind)
+                        .distinct()
+                        .toList(),
+                head.ownedApis().stream()
+                        .map(api -> api.name().contains(".") || api.group().isEmpty()
+                                ? api.name()
+                                : api.name() + "." + api.group())
                         .distinct()
                         .toList(),
                 PackageManifest.Deprecation.notice(status.deprecation()),

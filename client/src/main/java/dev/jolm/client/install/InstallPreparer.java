@@ -2,6 +2,7 @@ package dev.jolm.client.install;
 
 import static java.util.stream.Collectors.joining;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.api.FlagHintException;
 import dev.jolm.api.InputException;
 import dev.jolm.api.Labels;
@@ -14,6 +15,7 @@ import dev.jolm.api.v0.InstallMode;
 import dev.jolm.api.v0.InstallPlan;
 import dev.jolm.api.v0.OperatorGroup;
 import dev.jolm.api.v0.Subscription;
+import dev.jolm.client.DeclaredManifest;
 import dev.jolm.client.PreviewClient;
 import dev.jolm.client.catalog.PackageApiClient;
 import dev.jolm.client.catalog.PackageReleaseQuery;
@@ -53,7 +55,8 @@ public final class InstallPreparer {
         Optional<Subscription> existing = existing(request);
         if (existing.isPresent()) {
             requireSameRelease(existing.get(), request);
-            return prepareExisting(existing.get(), request);
+            return prepareExisting(
+                    existing.get(), settings(new SubscriptionPatchBuilder(existing.get()), request), request);
         }
         if (!request.namespace().isEmpty()) {
             return prepareNew(
@@ -64,21 +67,52 @@ public final class InstallPreparer {
         String named = ObjectKey.parse(request.catalog()).namespace();
         String viewpoint = named.isEmpty() ? kube.defaultNamespace() : named;
         InstallablePackageInfo offer = InstallablePackageInfo.find(kube, viewpoint, request);
-        String namespace = InstallablePackageInfo.namespace(request.packageName(), offer.suggested());
-        boolean unseen =
-                offer.catalog().namespace().equals(viewpoint) && !isAvailable(namespace, request, offer.catalog());
-        return prepareNew(InstallNamespace.read(kube, unseen ? viewpoint : namespace), offer, request);
+        String namespace = defaultNamespace(request.packageName(), offer.suggested(), offer.catalog(), viewpoint);
+        return prepareNew(InstallNamespace.read(kube, namespace), offer, request);
+    }
+
+    /**
+     * Where to install a package if the user names no namespace.
+     *
+     * @param viewpoint the namespace in which the package was found
+     */
+    public String defaultNamespace(String packageName, String suggested, ObjectKey catalog, String viewpoint) {
+        String namespace = InstallablePackageInfo.namespace(packageName, suggested);
+        return catalog.namespace().equals(viewpoint) && !isAvailable(namespace, packageName, catalog)
+                ? viewpoint
+                : namespace;
+    }
+
+    /** The objects that an install would create, for a user who cannot preview it. Nothing checks that they resolve. */
+    public List<ObjectNode> uncheckedManifests(InstallRequest request) {
+        InstallNamespace home = InstallNamespace.read(kube, request.namespace());
+        InstallablePackageInfo offer = InstallablePackageInfo.find(kube, request.namespace(), request);
+        request.targets().ifPresent(home::requireTargets);
+        List<String> targets = request.targets()
+                .orElse(offer.modes().contains(InstallMode.AllNamespaces) ? List.of() : List.of(home.namespace()));
+        return Stream.concat(
+                        home
+                                .edits(
+                                        home.group().isPresent()
+                                                ? Optional.empty()
+                                                : Optional.of(home.newGroup(targets)),
+                                        request.packageName())
+                                .stream()
+                                .flatMap(edit -> edit.created().stream()),
+                        Stream.of(DeclaredManifest.of(
+                                subscription(home.namespace(), offer.catalog(), offer.channel(), request))))
+                .toList();
     }
 
     /** Only catalogs in the manager's namespace are available to other namespaces. */
-    private boolean isAvailable(String namespace, InstallRequest request, ObjectKey catalog) {
+    private boolean isAvailable(String namespace, String packageName, ObjectKey catalog) {
         return new PackageApiClient(kube)
-                .find(PackageReleaseQuery.of(namespace, request.packageName()).from(catalog.toString()))
+                .find(PackageReleaseQuery.of(namespace, packageName).from(catalog.toString()))
                 .isPresent();
     }
 
     /** The package's Subscription in the requested namespace or, if none is given, its only one in the cluster. */
-    Optional<Subscription> existing(InstallRequest request) {
+    public Optional<Subscription> existing(InstallRequest request) {
         List<Subscription> found =
                 subscriptions(request.namespace().isEmpty() ? "" : InstallNamespace.requireName(request.namespace()))
                         .stream()
@@ -138,11 +172,22 @@ public final class InstallPreparer {
                 .result();
     }
 
+    /** Changes only the approval mode and annotations. A dependency stays one. */
+    public PreparedOperatorChange prepareSettings(Subscription existing, InstallRequest request) {
+        return prepareExisting(
+                existing,
+                settings(new SubscriptionPatchBuilder(existing), request)
+                        .annotate(
+                                Labels.GENERATED_BY,
+                                existing.annotation(Labels.GENERATED_BY).orElse("")),
+                request);
+    }
+
     /** Resumes an interrupted install, but approves no upgrade. */
-    private PreparedOperatorChange prepareExisting(Subscription existing, InstallRequest request) {
+    private PreparedOperatorChange prepareExisting(
+            Subscription existing, SubscriptionPatchBuilder edit, InstallRequest request) {
         InstallNamespace installNamespace = InstallNamespace.read(kube, existing.namespace());
         request.targets().ifPresent(installNamespace::requireTargets);
-        SubscriptionPatchBuilder edit = settings(new SubscriptionPatchBuilder(existing), request);
         Subscription edited = edit.result();
         boolean installed = !existing.status().installedCSV().isEmpty();
         Candidate chosen;

@@ -73,6 +73,13 @@ public record InstallRequest(
         return new InstallRequest(packageName, namespace, catalog, channel, approval, targets, all);
     }
 
+    /** Removes an annotation from the package's Subscription. */
+    public InstallRequest withoutAnnotation(String key) {
+        Map<String, String> all = new LinkedHashMap<>(annotations);
+        all.put(key, "");
+        return new InstallRequest(packageName, namespace, catalog, channel, approval, targets, all);
+    }
+
     public String version() {
         return annotations.getOrDefault(UpgradeAnnotations.VERSION, "");
     }

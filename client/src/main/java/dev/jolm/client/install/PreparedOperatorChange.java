@@ -119,9 +119,14 @@ public final class PreparedOperatorChange {
                 .toList();
     }
 
+    /** Whether it approves an InstallPlan that already waits. */
+    public boolean approvesDirectly() {
+        return approvedDirectly.isPresent();
+    }
+
     /** The {@link #manifests} as one YAML stream. Applying it approves the same InstallPlans as executing the change. */
     public String manifestsYaml() {
-        return manifests().stream().map(YamlWriter::write).collect(joining("---\n"));
+        return YamlWriter.writeAll(manifests());
     }
 
     /**

@@ -47,17 +47,16 @@ public final class InstalledOperatorLister {
                         : List.of(forbidden("operators", namespace) + "; ask for the view role there"));
     }
 
-    /** The namespaces of other operators that target this one, according to their copied CSVs. */
-    public List<String> servingFromElsewhere(String namespace) {
-        ListOptions copies =
-                ListOptions.in(namespace).labelled(Labels.COPIED_FROM).onlyMetadata();
-        return read(ClusterServiceVersion.TYPE, copies, Function.identity(), new ArrayList<>())
-                .orElse(List.of())
-                .stream()
-                .flatMap(copy -> new KubeObject(copy).label(Labels.COPIED_FROM).stream())
-                .distinct()
-                .sorted()
-                .toList();
+    /** The operators of other namespaces that target this one. Empty if the namespace is, or copies are disabled. */
+    public List<ServingOperator> servingFromElsewhere(String namespace) {
+        return namespace.isEmpty()
+                ? List.of()
+                : read(
+                                ClusterServiceVersion.TYPE,
+                                ListOptions.in(namespace).labelled(Labels.COPIED_FROM),
+                                json -> ServingOperator.of(ClusterServiceVersion.of(json)),
+                                new ArrayList<>())
+                        .orElse(List.of());
     }
 
     private InstalledOperatorList inEachNamespace() {

@@ -32,7 +32,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param name the Subscription name or, without one, the package or CSV name; {@code jolm why} accepts it
  * @param subscription empty for a CSV without a Subscription
- * @param csv the newest existing CSV; empty if there is none yet
+ * @param csv the CSV that runs, or is about to; empty if there is none yet
+ * @param upgradingTo the version of a newer CSV that has not begun to roll out
  * @param reason a one-word reason for its health
  * @param catalog {@code namespace/name}
  * @param approval Automatic or Manual
@@ -52,6 +53,7 @@ public record InstalledOperatorStatus(
         String subscription,
         String csv,
         String version,
+        String upgradingTo,
         OperatorHealthStatus health,
         String reason,
         String message,
@@ -92,7 +94,7 @@ public record InstalledOperatorStatus(
 
     static InstalledOperatorStatus of(InstalledOperator operator, List<InstallPlan> plans, boolean seesCsvs) {
         Optional<Subscription> subscription = operator.subscription();
-        Optional<ClusterServiceVersion> csv = operator.newest();
+        Optional<ClusterServiceVersion> csv = operator.running();
         Optional<Waiting> waiting = subscription.flatMap(found -> waitingPlan(found, plans));
         OperatorHealth health =
                 OperatorHealth.of(subscription, Optional.of(operator.csvs()).filter(any -> seesCsvs));
@@ -113,6 +115,10 @@ public record InstalledOperatorStatus(
                 subscription.map(Resource::name).orElse(""),
                 csvName,
                 csv.map(found -> found.spec().version()).orElseGet(() -> versionIn(csvName)),
+                operator.newest()
+                        .filter(newest -> !newest.name().equals(csvName))
+                        .map(newest -> newest.spec().version())
+                        .orElse(""),
                 health.status(),
                 health.state().reason(),
                 health.state().message(),

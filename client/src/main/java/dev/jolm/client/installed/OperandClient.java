@@ -87,9 +87,8 @@ public final class OperandClient {
         return warnings;
     }
 
-    /** Fails like {@link #validate}. Never overwrites an existing object. */
+    /** Call {@link #validate} first. Never overwrites an existing object. */
     public ObjectKey create(ApiType type, String manifest) {
-        validate(type, manifest);
         KubeObject object = parse(type, manifest);
         return kube.create(addressed(type, object), object.json()).key();
     }

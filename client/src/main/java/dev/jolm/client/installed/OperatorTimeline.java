@@ -20,7 +20,7 @@ public final class OperatorTimeline {
     /**
      * One event.
      *
-     * @param what a CSV's phase, {@code Subscribed}, or how an earlier release ended
+     * @param what a CSV's phase, {@code Subscribed}, {@code Approved}, or how an earlier release ended
      * @param subject the release or the package
      */
     public record Entry(String time, String what, String subject, String message) {}
@@ -31,7 +31,13 @@ public final class OperatorTimeline {
         operator.subscription().ifPresent(subscription -> {
             ReleaseHistory.of(subscription).releases().stream()
                     .filter(historyEntry -> !historyEntry.ended().isEmpty())
+                    .filter(historyEntry -> historyEntry.outcome() != ReleaseHistoryEntry.Outcome.Upgraded
+                            || !operator.has(historyEntry.name()))
                     .forEach(historyEntry -> moments.add(ending(historyEntry)));
+            ReleaseHistory.of(subscription).releases().stream()
+                    .filter(release -> !release.approvedAt().isEmpty())
+                    .forEach(release -> moments.add(
+                            new Entry(release.approvedAt(), "Approved", release.name(), "by " + release.approvedBy())));
             moments.add(new Entry(
                     subscription.text("/metadata/creationTimestamp"), "Subscribed", operator.packageName(), ""));
         });

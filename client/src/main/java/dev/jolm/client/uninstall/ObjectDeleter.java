@@ -12,11 +12,14 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
+import java.util.function.Function;
 
 /** Deletes objects, and waits until they are gone or a deadline has passed. */
 final class ObjectDeleter {
     private static final Backoff POLL_INTERVAL = new Backoff(Duration.ofMillis(100), Duration.ofMillis(500));
+    private static final Duration BLOCKED_AFTER = Duration.ofSeconds(5);
     private static final int MAX_NAMED = 5;
 
     private final KubeClient kube;
@@ -29,14 +32,15 @@ final class ObjectDeleter {
         this.listener = listener;
     }
 
-    /** @param remedy appended to the names of the objects that still exist at the timeout */
-    void remove(List<UninstallPlanEntry> items, String remedy) throws InterruptedException, TimeoutException {
+    /** @param remedy what to do about an object that does not go away */
+    void remove(List<UninstallPlanEntry> items, Function<UninstallPlanEntry, String> remedy)
+            throws InterruptedException, TimeoutException {
         items.forEach(item -> kube.delete(item.type(), item.object()));
         awaitGone(items, remedy);
     }
 
     /** For objects that the manager or the garbage collector deletes anyway, so a forbidden delete is ignored. */
-    void removeIfPermitted(List<UninstallPlanEntry> items, String remedy)
+    void removeIfPermitted(List<UninstallPlanEntry> items, Function<UninstallPlanEntry, String> remedy)
             throws InterruptedException, TimeoutException {
         List<UninstallPlanEntry> deleted = new ArrayList<>();
         for (UninstallPlanEntry item : items) {
@@ -55,17 +59,26 @@ final class ObjectDeleter {
     /**
      * Polls instead of watching, because there are few objects of many kinds, and some kinds are about to be removed.
      */
-    void awaitGone(List<UninstallPlanEntry> items, String remedy) throws InterruptedException, TimeoutException {
+    void awaitGone(List<UninstallPlanEntry> items, Function<UninstallPlanEntry, String> remedy)
+            throws InterruptedException, TimeoutException {
         for (UninstallPlanEntry item : items) {
+            long started = System.nanoTime();
+            var reported = new AtomicBoolean();
             poller.awaitEmpty(
                     () -> {
                         Optional<KubeObject> live = live(item);
                         live.ifPresent(object ->
                                 listener.accept(new UninstallProgressEvent.Waiting(item, object.finalizers())));
+                        live.map(Resource::finalizers)
+                                .filter(finalizers -> !finalizers.isEmpty()
+                                        && System.nanoTime() - started > BLOCKED_AFTER.toNanos()
+                                        && !reported.getAndSet(true))
+                                .ifPresent(finalizers -> listener.accept(
+                                        new UninstallProgressEvent.Blocked(item, finalizers, remedy.apply(item))));
                         return live;
                     },
                     object -> "still present: " + UntrustedTextFormatter.list(remaining(items), MAX_NAMED) + ". "
-                            + remedy);
+                            + remedy.apply(item) + ". Then run this again");
         }
         if (!items.isEmpty()) {
             listener.accept(new UninstallProgressEvent.Removed(items));

@@ -19,6 +19,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -27,11 +28,10 @@ public final class UninstallPlan {
     /** An operator may recreate deleted objects, which must not keep the uninstall running forever. */
     private static final int MAX_OPERAND_ROUNDS = 4;
 
-    private static final String CHECK_MANAGER =
-            "The manager removes these; check that it is running, and run this again";
+    private static final String CHECK_MANAGER = "The manager removes these; check that it is running";
     private static final String COPIES_REMAIN =
             "Everything else is uninstalled. The manager keeps trying to delete these copies; check the admission webhooks of their namespaces, and that it is running";
-    private static final String RUN_AGAIN = "Run this again to continue";
+    private static final String CHECK_FINALIZERS = "Check the controller that owns its finalizers";
 
     private final KubeClient kube;
     private final UninstallRequest uninstallRequest;
@@ -125,12 +125,13 @@ public final class UninstallPlan {
             List<UninstallPlanEntry> copies = ownedResources.copies();
             removeOperators(objectDeleter);
             // List again, because the manager creates these some time after an install.
-            objectDeleter.removeIfPermitted(ownedResources.userRoles(uninstallSelection.apis()), RUN_AGAIN);
+            objectDeleter.removeIfPermitted(
+                    ownedResources.userRoles(uninstallSelection.apis()), item -> CHECK_FINALIZERS);
             removeCrds(objectDeleter);
             removeInstallObjects(objectDeleter);
-            objectDeleter.removeIfPermitted(ownedResources.operators(), RUN_AGAIN);
+            objectDeleter.removeIfPermitted(ownedResources.operators(), item -> CHECK_FINALIZERS);
             // Last, since another namespace's webhook can hold up its copy.
-            objectDeleter.awaitGone(copies, COPIES_REMAIN);
+            objectDeleter.awaitGone(copies, item -> COPIES_REMAIN);
             return new UninstallResult(Ending.Succeeded, "");
         } catch (TimeoutException e) {
             return new UninstallResult(Ending.TimedOut, String.valueOf(e.getMessage()));
@@ -139,8 +140,13 @@ public final class UninstallPlan {
 
     /** Deletes objects with finalizers first, because the controller that handles them may itself be an operand. */
     private void removeOperands(ObjectDeleter objectDeleter) throws InterruptedException, TimeoutException {
-        String remedy = "The operator was kept so that it can handle the finalizers: check 'jolm why -n " + namespace
-                + "' and its log, or remove the finalizers yourself. Then run this again";
+        Function<UninstallPlanEntry, String> remedy =
+                item -> "The operator was kept so that it can handle the finalizers: check 'jolm why -n " + namespace
+                        + "' and its log. To skip its clean-up, which can leave things behind, run: kubectl patch "
+                        + item.type().plural() + "." + item.type().gvk().group() + " "
+                        + item.object().name()
+                        + (item.type().namespaced() ? " -n " + item.object().namespace() : "")
+                        + " --type merge -p '{\"metadata\":{\"finalizers\":null}}'";
         for (int round = 0; round < MAX_OPERAND_ROUNDS; round++) {
             Map<Boolean, List<UninstallPlanEntry>> objects = operandSelection.objectsToDelete().stream()
                     .collect(Collectors.partitioningBy(
@@ -156,12 +162,12 @@ public final class UninstallPlan {
     /** Deletes Subscriptions and InstallPlans first, because they would recreate the CSVs. */
     private void removeOperators(ObjectDeleter objectDeleter) throws InterruptedException, TimeoutException {
         List<UninstallPlanEntry> plans = ownedResources.plans();
-        objectDeleter.remove(ownedResources.subscriptions(), RUN_AGAIN);
-        objectDeleter.removeIfPermitted(plans, RUN_AGAIN);
+        objectDeleter.remove(ownedResources.subscriptions(), item -> CHECK_FINALIZERS);
+        objectDeleter.removeIfPermitted(plans, item -> CHECK_FINALIZERS);
         for (List<UninstallPlanEntry> csvs = csvsNow(); !csvs.isEmpty(); csvs = csvsNow()) {
-            objectDeleter.remove(csvs, CHECK_MANAGER);
+            objectDeleter.remove(csvs, item -> CHECK_MANAGER);
         }
-        objectDeleter.removeIfPermitted(deletable(parts), RUN_AGAIN);
+        objectDeleter.removeIfPermitted(deletable(parts), item -> CHECK_FINALIZERS);
     }
 
     /** Dependents first. A running InstallPlan may have created another CSV since the uninstall was prepared. */
@@ -199,10 +205,11 @@ public final class UninstallPlan {
                 throw ApiException.conflict("no CRD was deleted because "
                         + ownedCrd.crd().name() + " is needed again: "
                         + OperandDeletionSelector.usedBy(
-                                ownedCrd.remainingUser().get()) + ". " + RUN_AGAIN);
+                                ownedCrd.remainingUser().get()) + ". " + CHECK_FINALIZERS);
             }
         }
-        objectDeleter.remove(crds, "A CRD is deleted only after all its objects are gone; check their finalizers");
+        objectDeleter.remove(
+                crds, crd -> "A CRD is deleted only after all its objects are gone; check their finalizers");
     }
 
     /** Checks again, because someone may have installed another operator in the namespace. */
@@ -214,7 +221,7 @@ public final class UninstallPlan {
                 deletable(now.installObjects()).stream()
                         .filter(item -> listed.contains(item.object().uid()))
                         .toList(),
-                RUN_AGAIN);
+                item -> CHECK_FINALIZERS);
     }
 
     private static List<UninstallPlanEntry> deletable(List<UninstallPlanEntry> items) {

@@ -1,5 +1,6 @@
 package dev.jolm.client.uninstall;
 
+import dev.jolm.api.UntrustedTextFormatter;
 import java.util.List;
 
 /** A step of an uninstall. */
@@ -9,4 +10,12 @@ public sealed interface UninstallProgressEvent {
 
     /** An object has been deleted but still exists. */
     record Waiting(UninstallPlanEntry item, List<String> finalizers) implements UninstallProgressEvent {}
+
+    /** Finalizers have held an object for some seconds. It is sent once for each object. */
+    record Blocked(UninstallPlanEntry item, List<String> finalizers, String remedy) implements UninstallProgressEvent {
+        public String message() {
+            return item.describe() + " is held by finalizer " + UntrustedTextFormatter.list(finalizers, 5) + ". "
+                    + remedy + ".";
+        }
+    }
 }

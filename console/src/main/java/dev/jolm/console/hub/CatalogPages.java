@@ -14,6 +14,7 @@ import dev.jolm.console.http.ConsoleResponse;
 import dev.jolm.console.http.FormFields;
 import dev.jolm.console.http.Router;
 import dev.jolm.console.page.ConsoleLink;
+import dev.jolm.console.page.NamespaceChoice;
 import dev.jolm.console.page.NamespaceFilter;
 import dev.jolm.console.page.PageRefreshEventStreams;
 import dev.jolm.console.page.TemplateRenderer;
@@ -34,6 +35,7 @@ public final class CatalogPages {
                     + " ServiceAccount that the OperatorGroup names.";
 
     private final KubeClient kube;
+    private final NamespaceChoice namespaces;
     private final TemplateRenderer templateRenderer;
     private final PageRefreshEventStreams live;
 
@@ -55,8 +57,13 @@ public final class CatalogPages {
     public record RemoveView(
             CatalogSourceSummary catalog, CatalogSourceClient.Subscribers users, Optional<String> lack) {}
 
-    public CatalogPages(KubeClient kube, TemplateRenderer templateRenderer, PageRefreshEventStreams live) {
+    public CatalogPages(
+            KubeClient kube,
+            NamespaceChoice namespaces,
+            TemplateRenderer templateRenderer,
+            PageRefreshEventStreams live) {
         this.kube = kube;
+        this.namespaces = namespaces;
         this.templateRenderer = templateRenderer;
         this.live = live;
     }
@@ -79,7 +86,7 @@ public final class CatalogPages {
 
     private ConsoleResponse list(ConsoleRequest request) {
         var accessReviewer = new AccessReviewer(kube);
-        NamespaceFilter namespaceFilter = NamespaceFilter.of(request, kube);
+        NamespaceFilter namespaceFilter = namespaces.filter(request);
         String namespace = namespace(request);
         Optional<String> unseen = accessReviewer.missingPermission("list", CatalogSource.TYPE, namespace);
         Optional<String> noAdding = accessReviewer.missingPermission("create", CatalogSource.TYPE, home(request));
@@ -107,7 +114,7 @@ public final class CatalogPages {
     }
 
     private String namespace(ConsoleRequest request) {
-        String asked = request.query().get("namespace");
+        String asked = namespaces.of(request);
         return asked.isEmpty() ? new AccessReviewer(kube).widestScope(CatalogSource.TYPE) : asked;
     }
 

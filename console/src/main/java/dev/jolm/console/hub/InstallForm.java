@@ -1,13 +1,10 @@
 package dev.jolm.console.hub;
 
-import static java.util.Comparator.comparing;
-
 import dev.jolm.api.InputException;
-import dev.jolm.api.upgrade.UpgradeAnnotations;
 import dev.jolm.api.v0.InstallMode;
-import dev.jolm.api.v0.InstallPlan;
 import dev.jolm.client.install.InstallRequest;
 import dev.jolm.console.http.FormFields;
+import dev.jolm.console.task.SubscriptionSettings;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -15,18 +12,12 @@ import java.util.regex.Pattern;
 /**
  * The values of the install form.
  *
- * @param mode empty if the release supports no install mode
+ * @param mode empty to follow the namespace's OperatorGroup, or else the release
  * @param targets as typed
  * @param version empty to follow the channel
  */
 public record InstallForm(
-        String version,
-        Optional<InstallMode> mode,
-        String namespace,
-        String targets,
-        boolean manual,
-        boolean holdsNewPermissions,
-        boolean rollsBack) {
+        String version, Optional<InstallMode> mode, String namespace, String targets, SubscriptionSettings settings) {
     /** In display order. */
     public static final List<InstallMode> MODES = List.of(
             InstallMode.AllNamespaces,
@@ -34,18 +25,16 @@ public record InstallForm(
             InstallMode.SingleNamespace,
             InstallMode.MultiNamespace);
 
-    /** An unsupported install mode falls back to the first supported one. */
+    /** An unsupported install mode counts as none. */
     static InstallForm of(FormFields form, List<InstallMode> supported, String defaultNamespace) {
         return new InstallForm(
                 form.get("version"),
-                MODES.stream()
-                        .filter(supported::contains)
-                        .min(comparing(mode -> !mode.name().equals(form.get("mode")))),
+                supported.stream()
+                        .filter(mode -> mode.name().equals(form.get("mode")))
+                        .findFirst(),
                 form.has("namespace") ? form.get("namespace") : defaultNamespace,
                 form.get("targets"),
-                form.get("approval").equals(InstallPlan.MANUAL),
-                form.has("hold"),
-                form.has("rollback"));
+                SubscriptionSettings.of(form));
     }
 
     public static String explain(InstallMode mode) {
@@ -61,14 +50,13 @@ public record InstallForm(
         if (namespace.isEmpty()) {
             throw new InputException("Enter the namespace to install the operator in.");
         }
-        InstallRequest request = InstallRequest.of(packageName)
-                .in(namespace)
-                .from(catalog)
-                .following(channel)
-                .pinned(version)
-                .approved(manual ? InstallPlan.MANUAL : InstallPlan.AUTOMATIC)
-                .annotated(UpgradeAnnotations.HOLD_NEW_PERMISSIONS, holdsNewPermissions ? "true" : "")
-                .annotated(UpgradeAnnotations.ON_FAILURE, rollsBack ? UpgradeAnnotations.ROLLBACK : "");
+        InstallRequest request = settings.applyTo(
+                InstallRequest.of(packageName)
+                        .in(namespace)
+                        .from(catalog)
+                        .following(channel)
+                        .pinned(version),
+                SubscriptionSettings.DEFAULT);
         return mode.map(this::served).map(request::targeting).orElse(request);
     }
 

@@ -2,6 +2,7 @@ package dev.jolm.console.hub;
 
 import dev.jolm.api.InputException;
 import dev.jolm.api.ObjectKey;
+import dev.jolm.api.packages.PackageReleasesResponse;
 import dev.jolm.client.catalog.PackageApiClient;
 import dev.jolm.client.catalog.PackageDetail;
 import dev.jolm.client.catalog.PackageReleaseQuery;
@@ -22,8 +23,12 @@ public final class PackagePage {
     private final KubeClient kube;
     private final TemplateRenderer templateRenderer;
 
-    /** @param tab {@code overview}, {@code versions} or {@code permissions} */
-    public record View(String tab, PackageDetail detail, List<InstalledOperatorStatus> installed) {
+    /**
+     * @param tab {@code overview}, {@code versions} or {@code permissions}
+     * @param missing the packages that it requires and that no catalog here has
+     */
+    public record View(
+            String tab, PackageDetail detail, List<InstalledOperatorStatus> installed, List<String> missing) {
         public ConsoleLink link(String step) {
             return at(step, detail.channel(), isHead() ? "" : detail.release().version());
         }
@@ -83,6 +88,11 @@ public final class PackagePage {
                         .filter(operator ->
                                 operator.packageName().equals(detail.summary().name()))
                         .toList();
-        return templateRenderer.render("hub/package", new View(tab, detail, installed));
+        List<String> missing = detail.release().dependencies().stream()
+                .map(PackageReleasesResponse.Dependency::packageName)
+                .filter(name -> tab.equals("overview") && !name.isEmpty())
+                .filter(name -> !new PackageApiClient(kube).has(detail.summary().namespace(), name))
+                .toList();
+        return templateRenderer.render("hub/package", new View(tab, detail, installed, missing));
     }
 }

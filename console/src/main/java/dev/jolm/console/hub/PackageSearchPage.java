@@ -1,7 +1,5 @@
 package dev.jolm.console.hub;
 
-import static java.util.stream.Collectors.toSet;
-
 import dev.jolm.client.catalog.PackageApiClient;
 import dev.jolm.client.catalog.PackageApiException;
 import dev.jolm.client.catalog.PackageSearchIndex;
@@ -10,20 +8,24 @@ import dev.jolm.client.catalog.PackageSearchIndex.SearchResult;
 import dev.jolm.client.catalog.PackageSummary;
 import dev.jolm.client.catalog.SearchFacet;
 import dev.jolm.client.installed.InstalledOperatorLister;
+import dev.jolm.client.installed.InstalledOperatorStatus;
 import dev.jolm.console.http.ConsoleRequest;
 import dev.jolm.console.http.ConsoleResponse;
 import dev.jolm.console.http.FormFields;
 import dev.jolm.console.http.Router;
 import dev.jolm.console.page.ConsoleLink;
+import dev.jolm.console.page.NamespaceChoice;
 import dev.jolm.console.page.NamespaceFilter;
 import dev.jolm.console.page.TemplateRenderer;
+import dev.jolm.engine.health.OperatorHealthStatus;
 import dev.jolm.kube.KubeClient;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -33,15 +35,17 @@ public final class PackageSearchPage {
     private static final Duration KEPT = Duration.ofMinutes(2);
 
     private final KubeClient kube;
+    private final NamespaceChoice namespaces;
     private final TemplateRenderer templateRenderer;
     private volatile @Nullable Snapshot last;
 
     /** The packages available when the page was opened, so that typing makes no cluster requests. */
-    private record Snapshot(String namespace, Instant taken, PackageSearchIndex offers, Set<String> installed) {}
+    private record Snapshot(
+            String namespace, Instant taken, PackageSearchIndex offers, Map<String, OperatorHealthStatus> installed) {}
 
     /**
      * @param from how many hits the page already shows
-     * @param installed in the format of {@link #identity}
+     * @param installed by {@link #identity}
      */
     public record View(
             NamespaceFilter scope,
@@ -49,14 +53,16 @@ public final class PackageSearchPage {
             SearchResult result,
             int from,
             boolean offersNothing,
-            Set<String> installed,
+            Map<String, OperatorHealthStatus> installed,
             List<String> notes) {
         public List<PackageSummary> tiles() {
             return result.hits().stream().skip(from).limit(PAGE_SIZE).toList();
         }
 
-        public boolean isInstalled(PackageSummary found) {
-            return installed.contains(identity(found.catalog().toString(), found.name()));
+        /** The word for a package that has a Subscription. */
+        public Optional<String> badge(PackageSummary found) {
+            return Optional.ofNullable(installed.get(identity(found.catalog().toString(), found.name())))
+                    .map(health -> health == OperatorHealthStatus.Healthy ? "Installed" : health.name());
         }
 
         public List<SearchFacet.Count> counts(SearchFacet facet) {
@@ -82,8 +88,9 @@ public final class PackageSearchPage {
         }
     }
 
-    public PackageSearchPage(KubeClient kube, TemplateRenderer templateRenderer) {
+    public PackageSearchPage(KubeClient kube, NamespaceChoice namespaces, TemplateRenderer templateRenderer) {
         this.kube = kube;
+        this.namespaces = namespaces;
         this.templateRenderer = templateRenderer;
     }
 
@@ -96,7 +103,7 @@ public final class PackageSearchPage {
     }
 
     private ConsoleResponse show(ConsoleRequest request) {
-        NamespaceFilter namespaceFilter = NamespaceFilter.of(request, kube);
+        NamespaceFilter namespaceFilter = namespaces.filter(request);
         FormFields fields = request.query();
         Query query = Query.of(fields.get("q"));
         for (SearchFacet facet : SearchFacet.values()) {
@@ -142,11 +149,14 @@ public final class PackageSearchPage {
         }
     }
 
-    private Set<String> installed(String namespace) {
+    private Map<String, OperatorHealthStatus> installed(String namespace) {
         return new InstalledOperatorLister(kube)
                 .list(namespace).operators().stream()
-                        .map(operator -> identity(operator.catalog(), operator.packageName()))
-                        .collect(toSet());
+                        .collect(Collectors.toMap(
+                                operator -> identity(operator.catalog(), operator.packageName()),
+                                InstalledOperatorStatus::health,
+                                (one, other) ->
+                                        other.isFailing() || one == OperatorHealthStatus.Healthy ? other : one));
     }
 
     private static String identity(String catalog, String packageName) {

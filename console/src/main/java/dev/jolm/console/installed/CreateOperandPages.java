@@ -1,6 +1,7 @@
 package dev.jolm.console.installed;
 
 import dev.jolm.api.ApiType;
+import dev.jolm.api.Hashes;
 import dev.jolm.api.KubeObject;
 import dev.jolm.api.ObjectKey;
 import dev.jolm.api.Resource;
@@ -40,14 +41,12 @@ public final class CreateOperandPages {
             String manifest,
             Optional<String> lack) {
         public ConsoleLink self() {
-            return ConsoleLink.toOperator(operator)
-                    .then("instances")
-                    .then(api.name())
-                    .then("new");
+            return link(operator, api);
         }
     }
 
-    public record Checked(List<String> warnings) {}
+    /** @param anyway where to post to create it despite the warnings; empty after a validation */
+    public record Checked(List<String> warnings, Optional<ConsoleLink> anyway) {}
 
     private record Target(ClusterServiceVersion csv, OwnedApiDescription api, ApiType type) {}
 
@@ -86,15 +85,34 @@ public final class CreateOperandPages {
         String manifest = request.form().verbatim("manifest");
         Target target = target(request);
         return templateRenderer.render(
-                "installed/checked", new Checked(new OperandClient(kube, target.csv).validate(target.type, manifest)));
+                "installed/checked",
+                new Checked(new OperandClient(kube, target.csv).validate(target.type, manifest), Optional.empty()));
     }
 
     private ConsoleResponse create(ConsoleRequest request) {
         String manifest = request.form().verbatim("manifest");
         Target target = target(request);
-        new OperandClient(kube, target.csv).create(target.type, manifest);
+        var client = new OperandClient(kube, target.csv);
+        List<String> warnings = client.validate(target.type, manifest);
+        // The user accepts the warnings that they saw, and not those of a manifest that they edit afterwards.
+        String seen = Hashes.sha256(String.join("\n", warnings));
+        if (!warnings.isEmpty() && !request.query().get("accept").equals(seen)) {
+            return templateRenderer.render(
+                    "installed/checked",
+                    new Checked(
+                            warnings,
+                            Optional.of(link(request.key(), target.api).with("accept", seen))));
+        }
+        client.create(target.type, manifest);
         return ConsoleResponse.goTo(
                 ConsoleLink.toOperator(request.key()).then("instances").href());
+    }
+
+    private static ConsoleLink link(ObjectKey operator, OwnedApiDescription api) {
+        return ConsoleLink.toOperator(operator)
+                .then("instances")
+                .then(api.name())
+                .then("new");
     }
 
     private Target target(ConsoleRequest request) {

@@ -75,23 +75,24 @@ public final class UninstallPage {
                                 + " would also be deleted, but was not in the review. Review it again."));
         return waitReason.isPresent()
                 ? new ConfirmableTask.Outcome(StatusColor.warn, "Nothing was removed", waitReason.get(), List.of())
-                : outcome(now, now.execute(TaskRegistry.TIMEOUT, event -> task.report(step(event))));
+                : outcome(now, now.execute(TaskRegistry.TIMEOUT, event -> report(task, event)));
     }
 
     private static Set<String> uids(UninstallPlan uninstall) {
         return uninstall.toDelete().stream().map(item -> item.object().uid()).collect(toSet());
     }
 
-    private static ConfirmableTask.Step step(UninstallProgressEvent event) {
+    private static void report(ConfirmableTask task, UninstallProgressEvent event) {
         if (event instanceof UninstallProgressEvent.Waiting waiting) {
-            return ConfirmableTask.Step.now(
-                    StatusColor.busy,
-                    "Waiting for " + waiting.item().describe(),
-                    UntrustedTextFormatter.list(waiting.finalizers(), 5));
+            task.busyWith("Waiting for " + waiting.item().describe());
+        } else if (event instanceof UninstallProgressEvent.Blocked blocked) {
+            task.blockedBy(blocked.message());
+        } else if (event instanceof UninstallProgressEvent.Removed removed) {
+            List<String> gone =
+                    removed.items().stream().map(UninstallPlanEntry::describe).toList();
+            task.report(
+                    ConfirmableTask.Step.now(StatusColor.good, "Removed " + UntrustedTextFormatter.list(gone, 3), ""));
         }
-        List<String> gone = ((UninstallProgressEvent.Removed) event)
-                .items().stream().map(UninstallPlanEntry::describe).toList();
-        return ConfirmableTask.Step.now(StatusColor.good, "Removed " + UntrustedTextFormatter.list(gone, 3), "");
     }
 
     private static ConfirmableTask.Outcome outcome(UninstallPlan uninstall, UninstallResult result) {

@@ -11,9 +11,12 @@ import dev.jolm.client.catalog.PackageApiException;
 import dev.jolm.client.catalog.PackageDetail;
 import dev.jolm.client.catalog.PackageReleaseQuery;
 import dev.jolm.client.install.InstallPlanApprovalPreparer;
+import dev.jolm.client.install.InstallPreparer;
+import dev.jolm.client.install.InstallRequest;
 import dev.jolm.client.install.PreparedOperatorChange;
 import dev.jolm.client.install.UpgradePreparer;
 import dev.jolm.client.install.UpgradePreparer.UpgradeRequest;
+import dev.jolm.client.installed.InstalledOperator;
 import dev.jolm.client.installed.InstalledOperatorStatus;
 import dev.jolm.console.http.ConsoleRequest;
 import dev.jolm.console.http.ConsoleResponse;
@@ -21,12 +24,13 @@ import dev.jolm.console.http.FormFields;
 import dev.jolm.console.http.Router;
 import dev.jolm.console.page.TemplateRenderer;
 import dev.jolm.console.task.ChangeReviewPage;
+import dev.jolm.console.task.SubscriptionSettings;
 import dev.jolm.kube.KubeClient;
 import dev.jolm.net.http.HttpStatusException;
 import java.util.List;
 import java.util.Optional;
 
-/** The pages to approve, upgrade, pin and roll back. Each has an optional form above a review. */
+/** The pages to approve, upgrade, pin, roll back and change settings. Each has an optional form above a review. */
 public final class UpgradePages {
     private final KubeClient kube;
     private final TemplateRenderer templateRenderer;
@@ -37,7 +41,8 @@ public final class UpgradePages {
         approve("Approve"),
         upgrade("Upgrade"),
         pin("Pin"),
-        rollback("Roll back");
+        rollback("Roll back"),
+        settings("Configure");
 
         private final String verb;
 
@@ -54,7 +59,12 @@ public final class UpgradePages {
      * @param channels autocomplete suggestions
      * @param versions autocomplete suggestions, highest first
      */
-    public record View(Move move, InstalledOperatorStatus state, List<String> channels, List<String> versions) {}
+    public record View(
+            Move move,
+            InstalledOperatorStatus state,
+            List<String> channels,
+            List<String> versions,
+            SubscriptionSettings settings) {}
 
     public UpgradePages(KubeClient kube, TemplateRenderer templateRenderer, ChangeReviewPage reviewPage) {
         this.kube = kube;
@@ -71,7 +81,8 @@ public final class UpgradePages {
 
     private ConsoleResponse form(Move move, ConsoleRequest request) {
         InstalledOperatorStatus state = OperatorPageHeader.find(kube, request.key());
-        Optional<PackageDetail> offered = move == Move.approve ? Optional.empty() : offered(state);
+        Optional<PackageDetail> offered =
+                move == Move.approve || move == Move.settings ? Optional.empty() : offered(state);
         return templateRenderer.render(
                 "installed/move",
                 new View(
@@ -81,7 +92,25 @@ public final class UpgradePages {
                         offered.stream()
                                 .flatMap(detail -> detail.chosenChannel().releases().stream())
                                 .map(PackageReleasesResponse.Offer::version)
-                                .toList()));
+                                .toList(),
+                        move == Move.settings
+                                ? SubscriptionSettings.of(subscription(request.key()))
+                                : SubscriptionSettings.DEFAULT));
+    }
+
+    private Subscription subscription(ObjectKey name) {
+        return InstalledOperator.find(kube, name.namespace(), name.name()).requireSubscription();
+    }
+
+    private PreparedOperatorChange configure(Subscription subscription, FormFields form) {
+        return new InstallPreparer(kube)
+                .prepareSettings(
+                        subscription,
+                        SubscriptionSettings.of(form)
+                                .applyTo(
+                                        InstallRequest.of(subscription.spec().name())
+                                                .in(subscription.namespace()),
+                                        SubscriptionSettings.of(subscription)));
     }
 
     /** The package is optional: an operator can be rolled back after its catalog is deleted, for example. */
@@ -110,6 +139,7 @@ public final class UpgradePages {
                 upgradePreparer.upgrade(
                         name, new UpgradeRequest(version, form.get("channel"), false, form.has("retry")));
             case pin -> version.isEmpty() ? upgradePreparer.unpin(name) : upgradePreparer.pin(name, version);
+            case settings -> configure(subscription(name), form);
             case rollback -> upgradePreparer.rollback(name, version);
         };
         Optional<String> lack = new AccessReviewer(kube)

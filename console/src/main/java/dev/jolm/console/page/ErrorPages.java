@@ -63,6 +63,16 @@ public final class ErrorPages implements ConsoleServer.ErrorRenderer {
 
     private static View describe(ApiException failure) {
         String message = failure.getMessage();
+        if (failure.isWebhookFailure() || (message.contains("conversion webhook for") && message.contains(" failed"))) {
+            return new View(
+                    502,
+                    "An operator's webhook is not responding",
+                    message,
+                    "The cluster itself is up. Check the operator that serves this webhook under Installed, then try again.");
+        }
+        if (failure.isAdmissionDenial()) {
+            return new View(422, "An admission webhook or policy rejected the request", message, "");
+        }
         if (failure.isForbidden()) {
             return new View(
                     403, "Permission denied", message, "The console has only the permissions of your kubeconfig.");

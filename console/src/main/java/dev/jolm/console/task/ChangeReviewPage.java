@@ -1,9 +1,6 @@
 package dev.jolm.console.task;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.jolm.api.v0.InstallPlan;
-import dev.jolm.api.yaml.YamlWriter;
 import dev.jolm.client.AccessReviewer;
 import dev.jolm.client.install.PreparedOperatorChange;
 import dev.jolm.console.http.ConsoleResponse;
@@ -44,8 +41,11 @@ public final class ChangeReviewPage {
             return approvals().isEmpty() ? verb : verb + " and approve";
         }
 
-        public String manifests() {
-            return change.manifests().stream().map(YamlWriter::write).collect(joining("---\n"));
+        /** Whether committing the manifests does what the button does. No annotation can approve the loss of values. */
+        public boolean hasYaml() {
+            return !change.isRefused()
+                    && (change.approvalAnnotation().isPresent()
+                            || (!change.edits().isEmpty() && !change.approvesDirectly()));
         }
 
         public String summary() {

@@ -22,6 +22,7 @@ public final class ConfirmableTask {
     private final Set<Runnable> listeners = new CopyOnWriteArraySet<>();
     private final Map<String, List<TroubleshootingReport>> troubles = new ConcurrentSkipListMap<>();
     private volatile String activity = "";
+    private volatile String obstacle = "";
     private volatile Optional<Outcome> outcome = Optional.empty();
 
     /** Performs the change, and reports progress to its task. */
@@ -73,8 +74,20 @@ public final class ConfirmableTask {
         return activity;
     }
 
-    void busyWith(String next) {
-        activity = next;
+    /** What holds up the current activity, with its remedy; may be empty. */
+    public String obstacle() {
+        return obstacle;
+    }
+
+    public void busyWith(String next) {
+        if (!next.equals(activity)) {
+            activity = next;
+            blockedBy("");
+        }
+    }
+
+    public void blockedBy(String message) {
+        obstacle = message;
         listeners.forEach(Runnable::run);
     }
 

@@ -114,6 +114,8 @@ document.addEventListener('htmx:beforeRequest', (event) => {
     // The response to an earlier keystroke may have arrived since the last one.
     markStale({ target: elt });
     requestedFor.set(xhr, choices(form));
+    // The server fills the form from the address, so a reload keeps the choices.
+    if ('keep' in form.dataset) history.replaceState(null, '', `${location.pathname}?${choices(form)}`);
   } else if (elt.id === 'confirm' && form && choices(form) !== reviewed) {
     // A browser may restore or fill in a form without an event.
     event.preventDefault();
