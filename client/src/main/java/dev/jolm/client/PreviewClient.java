@@ -16,6 +16,7 @@ import dev.jolm.engine.preview.PreviewRequest;
 import dev.jolm.kube.ApiException;
 import dev.jolm.kube.KubeClient;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 
 /**
@@ -43,6 +44,18 @@ public final class PreviewClient {
                 new ObjectKey(wouldBe.namespace(), wouldBe.spec().name()),
                 new PreviewRequest(
                         wouldBe.json(), wouldBeGroup.map(Resource::json).orElse(null), ""));
+    }
+
+    /** Previews the InstallPlans of the first Subscription, after all of these existing ones are updated. */
+    public ChangePreview of(List<Subscription> edited) {
+        Subscription first = edited.get(0);
+        return ask(
+                new ObjectKey(first.namespace(), first.spec().name()),
+                new PreviewRequest(
+                        first.json(),
+                        null,
+                        "",
+                        edited.stream().skip(1).map(Resource::json).toList()));
     }
 
     /** Previews the approval of an InstallPlan. */

@@ -35,6 +35,7 @@ import dev.jolm.manager.v0.diagnosis.UnavailableDeploymentReconciler;
 import dev.jolm.manager.v0.group.OperatorGroupMembershipResolver;
 import dev.jolm.manager.v0.group.OperatorGroupReconciler;
 import dev.jolm.manager.v0.group.TargetNamespaceLabelReconciler;
+import dev.jolm.manager.v0.install.InvalidBundleStore;
 import dev.jolm.manager.v0.operator.ComponentLabelReconciler;
 import dev.jolm.manager.v0.operator.FieldGuardPolicyReconciler;
 import dev.jolm.manager.v0.operator.OperatorConditionReconciler;
@@ -119,6 +120,7 @@ record ReconcilerWiring(List<Reconciler> all, Optional<PackageApi> packageApi, B
         all.add(catalogLoader);
         all.add(new CatalogSourceStatusReconciler(
                 olm, cacheRegistry.apis(), writer, eventRecorder, clock, catalogLoader, cluster.delays));
+        var invalidBundles = new InvalidBundleStore();
         var subscriptions = new SubscriptionReconciler(
                 olm,
                 rbac,
@@ -131,12 +133,14 @@ record ReconcilerWiring(List<Reconciler> all, Optional<PackageApi> packageApi, B
                 catalogStore,
                 store,
                 driftReports,
+                invalidBundles,
                 cluster.delays,
                 new UpstreamInstallPlanAdopter(olm, writer, eventRecorder, clock, upstreamBundles, adoption),
                 new UserRolesReadinessGate(olm, rbac, cacheRegistry, tenantAuthorizer, clock),
                 metrics,
                 settings.namespace());
-        var preflight = new InstallPlanPreflightChecker(olm, builtIn, cacheRegistry, kube, writer, objects, members);
+        var preflight = new InstallPlanPreflightChecker(
+                olm, builtIn, cacheRegistry, kube, writer, objects, members, invalidBundles);
         all.add(subscriptions);
         all.add(new InstallPlanReconciler(olm, rbac, builtIn, writer, eventRecorder, clock, store, preflight, metrics));
         all.add(new UnestablishedCrdReconciler(builtIn, writer, clock));

@@ -57,18 +57,25 @@ public record ReleaseHistory(List<ReleaseHistoryEntry> releases) {
                 Stream.concat(Stream.of(entry), releases.stream().skip(1)).toList());
     }
 
-    /** The default rollback target: the most recent release that succeeded and is older than the current one. */
+    /** The default rollback target: the release at which the last upgrade began, or else any earlier one that ran. */
     public Optional<ReleaseHistoryEntry> previous() {
-        return current()
+        return earlier()
+                .filter(entry -> !entry.intermediate())
+                .findFirst()
+                .or(() -> earlier().findFirst());
+    }
+
+    /** The releases that succeeded and are older than the current one, the most recent first. */
+    public Stream<ReleaseHistoryEntry> earlier() {
+        return current().stream()
                 .flatMap(now -> releases.stream()
-                        .filter(historyEntry -> historyEntry.hasSucceeded()
-                                && historyEntry.parsedVersion().compareTo(now.parsedVersion()) < 0)
-                        .findFirst());
+                        .filter(entry ->
+                                entry.hasSucceeded() && entry.parsedVersion().compareTo(now.parsedVersion()) < 0));
     }
 
     /**
-     * Keeps the newest ten entries and any older abandoned releases that are still upgrade targets, within the size
-     * limit.
+     * Keeps the newest ten entries, the default rollback target and any older abandoned releases that are still upgrade
+     * targets, within the size limit.
      */
     public ReleaseHistory bounded() {
         List<ReleaseHistoryEntry> kept =
@@ -78,13 +85,15 @@ public record ReleaseHistory(List<ReleaseHistoryEntry> releases) {
                 .findFirst()
                 .map(ReleaseHistoryEntry::parsedVersion)
                 .orElse(Version.ZERO);
+        List<ReleaseHistoryEntry> origin = previous().stream().toList();
         releases.stream()
                 .skip(KEPT)
-                .filter(historyEntry -> historyEntry.outcome() == ReleaseHistoryEntry.Outcome.Abandoned
-                        && historyEntry.parsedVersion().compareTo(running) > 0)
+                .filter(historyEntry -> origin.contains(historyEntry)
+                        || (historyEntry.outcome() == ReleaseHistoryEntry.Outcome.Abandoned
+                                && historyEntry.parsedVersion().compareTo(running) > 0))
                 .forEach(kept::add);
         while (kept.size() > 2 && new ReleaseHistory(kept).text().length() > MAX_LENGTH) {
-            kept.remove(kept.size() - 1);
+            kept.remove(kept.size() - (origin.contains(kept.get(kept.size() - 1)) ? 2 : 1));
         }
         return new ReleaseHistory(List.copyOf(kept));
     }

@@ -39,6 +39,7 @@ public final class UpgradeAnnotations {
             DEADLINE,
             RETRY,
             ApprovalAnnotation.KEY,
+            AddedUpgradeEdge.ANNOTATION,
             MIGRATE_STORAGE,
             MISSING_APIS,
             RemovedApi.CONVERT,
@@ -93,6 +94,11 @@ public final class UpgradeAnnotations {
         if (ApprovalAnnotation.isMalformed(subscription)) {
             mistakes.add(quoted(subscription, ApprovalAnnotation.KEY)
                     + " is not a list of fingerprints; copy the whole fingerprint from the preview");
+        }
+        if (!value(subscription, AddedUpgradeEdge.ANNOTATION).isEmpty()
+                && AddedUpgradeEdge.of(subscription).isEmpty()) {
+            mistakes.add(quoted(subscription, AddedUpgradeEdge.ANNOTATION)
+                    + " has no effect; use a version and a higher one, such as \"1.0.0 -> 3.0.0\"");
         }
         return mistakes;
     }

@@ -25,6 +25,8 @@ public enum SubscriptionConditionType {
     RolledBack,
     /** Its message is the history, as JSON. */
     ReleaseHistory,
+    /** Its message lists, as JSON, the invalid releases that the pending upgrade passes over. */
+    ReleasesSkipped,
     /** The work on its InstallPlan or CSV is queued, slow or keeps failing. */
     ReconcileDelayed,
     /** The operator was reported as ready although its roles for users were not in effect in time. */

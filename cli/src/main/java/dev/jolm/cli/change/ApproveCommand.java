@@ -1,6 +1,7 @@
 package dev.jolm.cli.change;
 
 import dev.jolm.cli.terminal.ExitCode;
+import dev.jolm.cli.terminal.OutputFormatOption;
 import dev.jolm.cli.terminal.Terminal;
 import dev.jolm.client.install.InstallPlanApprovalPreparer;
 import dev.jolm.client.install.PreparedOperatorChange;
@@ -16,7 +17,7 @@ import picocli.CommandLine.Parameters;
         name = "approve",
         sortOptions = false,
         description = "Preview a pending InstallPlan and, after confirmation, approve exactly that plan.")
-public final class ApproveCommand implements Callable<Integer> {
+public final class ApproveCommand implements Callable<Integer>, OutputFormatOption.PrintsPreview {
     private final Terminal terminal;
 
     @Parameters(

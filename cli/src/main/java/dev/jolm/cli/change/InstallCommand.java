@@ -5,6 +5,7 @@ import dev.jolm.api.yaml.YamlWriter;
 import dev.jolm.cli.options.RegistryOptions;
 import dev.jolm.cli.options.TempDirectory;
 import dev.jolm.cli.terminal.ExitCode;
+import dev.jolm.cli.terminal.OutputFormatOption;
 import dev.jolm.cli.terminal.ProgressIndicator;
 import dev.jolm.cli.terminal.Terminal;
 import dev.jolm.cli.terminal.TimedStepPrinter;
@@ -32,7 +33,7 @@ import picocli.CommandLine.Parameters;
             "Creates the namespace (by default the package's suggested one) and an OperatorGroup if needed."
                     + " With --dry-run -o yaml, prints manifests to commit."
         })
-public final class InstallCommand implements Callable<Integer> {
+public final class InstallCommand implements Callable<Integer>, OutputFormatOption.PrintsPreview {
     private final Terminal terminal;
 
     @Parameters(

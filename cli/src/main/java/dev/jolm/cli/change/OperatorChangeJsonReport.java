@@ -5,10 +5,14 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.api.Problem;
 import dev.jolm.client.install.OperatorChangeResult;
 import dev.jolm.client.install.PreparedOperatorChange;
+import dev.jolm.client.installed.InstalledOperator;
 import dev.jolm.client.troubleshoot.TroubleshootingReport;
 import dev.jolm.engine.preview.ChangePreview;
+import dev.jolm.engine.preview.PreviewSummary;
+import dev.jolm.engine.preview.ReleasePreview;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,6 +30,7 @@ record OperatorChangeJsonReport(
         List<String> edits,
         List<String> approvals,
         List<ObjectNode> manifests,
+        List<PreviewSummary.Line> summary,
         @Nullable ChangePreview preview,
         List<OperatorChangeResult.Installed> operators,
         List<TroubleshootingReport> why) {
@@ -33,6 +38,18 @@ record OperatorChangeJsonReport(
     static final String UNCHANGED = "Unchanged";
     static final String DRY_RUN = "DryRun";
     static final String DECLINED = "Declined";
+    static final String REFUSED = "Refused";
+
+    /** The packages that the change covers, dependencies first. */
+    List<String> packages() {
+        return Stream.concat(
+                        Stream.ofNullable(preview)
+                                .flatMap(shown -> shown.operators().stream())
+                                .map(ReleasePreview::packageName),
+                        Stream.of(packageName))
+                .distinct()
+                .toList();
+    }
 
     /** For a change that was not executed. */
     static OperatorChangeJsonReport of(PreparedOperatorChange change, String result) {
@@ -53,7 +70,26 @@ record OperatorChangeJsonReport(
     /** For a result without a preview. */
     static OperatorChangeJsonReport bare(String namespace, String result, String message, List<String> edits) {
         return new OperatorChangeJsonReport(
-                "", namespace, "", result, "", message, edits, List.of(), List.of(), null, List.of(), List.of());
+                "", namespace, "", result, "", message, edits, List.of(), List.of(), List.of(), null, List.of(),
+                List.of());
+    }
+
+    /** For an operator whose turn did not come. */
+    static OperatorChangeJsonReport skipped(InstalledOperator operator) {
+        return new OperatorChangeJsonReport(
+                operator.packageName(),
+                operator.namespace(),
+                operator.name(),
+                "Skipped",
+                "",
+                "an earlier upgrade did not succeed",
+                List.of(),
+                List.of(),
+                List.of(),
+                List.of(),
+                null,
+                List.of(),
+                List.of());
     }
 
     private static OperatorChangeJsonReport of(
@@ -73,6 +109,7 @@ record OperatorChangeJsonReport(
                 change.edits(),
                 change.approvals(),
                 change.manifests(),
+                PreviewSummary.of(change.preview()),
                 change.preview(),
                 operators,
                 why);

@@ -2,7 +2,6 @@ package dev.jolm.cli.change;
 
 import dev.jolm.api.Problem;
 import dev.jolm.api.UntrustedTextFormatter;
-import dev.jolm.api.upgrade.ApprovalAnnotation;
 import dev.jolm.api.v0.CsvReason;
 import dev.jolm.cli.inspect.TroubleshootingPrinter;
 import dev.jolm.cli.terminal.ExitCode;
@@ -12,13 +11,18 @@ import dev.jolm.cli.terminal.TextStyle;
 import dev.jolm.cli.terminal.TimedStepPrinter;
 import dev.jolm.client.install.OperatorChangeResult;
 import dev.jolm.client.install.PreparedOperatorChange;
-import java.util.List;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 
 /** Previews a prepared change, asks for confirmation, waits for it and prints the result. */
-record OperatorChangeRunner(Terminal terminal, OperatorChangeOptions options) {
+record OperatorChangeRunner(
+        Terminal terminal, OperatorChangeOptions options, Consumer<OperatorChangeJsonReport> reports) {
+    /** Prints the report at once. */
+    OperatorChangeRunner(Terminal terminal, OperatorChangeOptions options) {
+        this(terminal, options, report -> options.output.print(terminal, report, () -> {}));
+    }
+
     <T> T prepare(Supplier<T> preparation) {
         try (ProgressIndicator unused = terminal.progress("Previewing the change")) {
             return preparation.get();
@@ -28,6 +32,9 @@ record OperatorChangeRunner(Terminal terminal, OperatorChangeOptions options) {
     /** Asks for confirmation first, and does nothing if nothing would change. */
     int propose(PreparedOperatorChange change, String question) throws InterruptedException {
         if (change.changesNothing() && !change.isRefused()) {
+            if (options.output.isMarkdown()) {
+                MarkdownPreviewPrinter.print(terminal, change);
+            }
             change.preview().notes().forEach(note -> terminal.note(UntrustedTextFormatter.oneLine(note.message())));
             terminal.note("Nothing to do: " + change.packageName() + " is unchanged.");
             return report(OperatorChangeJsonReport.of(change, OperatorChangeJsonReport.UNCHANGED), ExitCode.DONE);
@@ -36,14 +43,18 @@ record OperatorChangeRunner(Terminal terminal, OperatorChangeOptions options) {
     }
 
     int run(PreparedOperatorChange change, BooleanSupplier agreed) throws InterruptedException {
-        options.previewTerminal(terminal).ifPresent(shown -> show(shown, change));
+        if (options.output.isMarkdown()) {
+            MarkdownPreviewPrinter.print(terminal, change);
+        } else {
+            options.previewTerminal(terminal).ifPresent(shown -> PreviewPrinter.print(shown, change));
+        }
         if (change.isRefused()) {
             if (options.output.isText() && terminal.showsBothStreams() && !change.changesNothing()) {
                 terminal.error("the change was rejected for the problems above, and nothing was changed");
             } else {
                 printRejection(terminal, change);
             }
-            return report(OperatorChangeJsonReport.of(change, "Refused"), ExitCode.FAILED);
+            return report(OperatorChangeJsonReport.of(change, OperatorChangeJsonReport.REFUSED), ExitCode.FAILED);
         }
         change.warning().ifPresent(terminal::warn);
         change.earlyStopReason().ifPresent(terminal::warn);
@@ -57,16 +68,16 @@ record OperatorChangeRunner(Terminal terminal, OperatorChangeOptions options) {
             return report(OperatorChangeJsonReport.of(change, OperatorChangeJsonReport.DECLINED), ExitCode.FAILED);
         }
         OperatorChangeResult result = execute(change);
-        options.output.print(
-                terminal,
-                OperatorChangeJsonReport.of(change, result),
-                () -> OperatorTablePrinter.print(terminal, result.operators()));
+        reports.accept(OperatorChangeJsonReport.of(change, result));
+        if (options.output.isText()) {
+            OperatorTablePrinter.print(terminal, result.operators());
+        }
         printResult(change, result);
         return result.succeeded() ? ExitCode.DONE : ExitCode.FAILED;
     }
 
     int report(OperatorChangeJsonReport report, int exit) {
-        options.output.print(terminal, report, () -> {});
+        reports.accept(report);
         return exit;
     }
 
@@ -74,27 +85,6 @@ record OperatorChangeRunner(Terminal terminal, OperatorChangeOptions options) {
         Problem problem = refused.preview().problems().get(0);
         terminal.error("the change was rejected, and nothing was changed. "
                 + UntrustedTextFormatter.oneLine(problem.reason() + ": " + problem.message()));
-    }
-
-    private static void show(Terminal shown, PreparedOperatorChange change) {
-        if (change.changesNothing()) {
-            return;
-        }
-        List<String> writes = Stream.concat(change.edits().stream(), change.approvals().stream())
-                .toList();
-        if (!change.isRefused() && !writes.isEmpty()) {
-            shown.print(TextStyle.HEADING, "Edits");
-            writes.forEach(edit -> shown.print("  " + UntrustedTextFormatter.oneLine(edit)));
-            shown.print("");
-        }
-        PreviewPrinter.print(shown, change.preview());
-        change.approvalAnnotation()
-                .filter(any -> !change.isRefused())
-                .ifPresent(value -> shown.print(
-                        TextStyle.FAINT,
-                        "To approve by commit, annotate the Subscription with " + ApprovalAnnotation.KEY + ": \""
-                                + value + "\""));
-        shown.print("");
     }
 
     private OperatorChangeResult execute(PreparedOperatorChange change) throws InterruptedException {

@@ -4,8 +4,10 @@ import static java.util.stream.Collectors.joining;
 
 import dev.jolm.api.Problem;
 import dev.jolm.api.UntrustedTextFormatter;
+import dev.jolm.api.upgrade.ApprovalAnnotation;
 import dev.jolm.cli.terminal.Terminal;
 import dev.jolm.cli.terminal.TextStyle;
+import dev.jolm.client.install.PreparedOperatorChange;
 import dev.jolm.engine.permission.PermissionDiff;
 import dev.jolm.engine.permission.PermissionSummaryLine;
 import dev.jolm.engine.preview.ChangePreview;
@@ -13,6 +15,7 @@ import dev.jolm.engine.preview.CrdChangePreview;
 import dev.jolm.engine.preview.ImageChangePreview;
 import dev.jolm.engine.preview.InstallPlanPreview;
 import dev.jolm.engine.preview.ObjectChangePreview;
+import dev.jolm.engine.preview.PreviewSummary;
 import dev.jolm.engine.preview.ReleasePreview;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -20,8 +23,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
-/** Prints a preview as text. The most important parts come last, next to the prompt. */
+/** Prints a preview as text. After the summary, the most important parts come last, next to the prompt. */
 final class PreviewPrinter {
     private static final String INDENT = "  ";
     private static final int DIFF_LINES = 40;
@@ -35,8 +39,37 @@ final class PreviewPrinter {
         this.terminal = terminal;
     }
 
-    public static void print(Terminal terminal, ChangePreview preview) {
-        new PreviewPrinter(terminal).print(preview);
+    static void print(Terminal terminal, PreparedOperatorChange change) {
+        if (change.changesNothing()) {
+            return;
+        }
+        List<PreviewSummary.Line> summary = PreviewSummary.of(change.preview());
+        if (!summary.isEmpty()) {
+            terminal.print(TextStyle.HEADING, "Summary");
+            summary.forEach(line -> terminal.print(
+                    line.danger() ? TextStyle.BAD : TextStyle.PLAIN,
+                    INDENT + (line.danger() ? "! " : "  ") + line.topic() + ": " + line.text()));
+            terminal.print("");
+        }
+        printDetails(terminal, change);
+        change.approvalAnnotation()
+                .filter(any -> !change.isRefused())
+                .ifPresent(value -> terminal.print(
+                        TextStyle.FAINT,
+                        "To approve by commit, annotate the Subscription with " + ApprovalAnnotation.KEY + ": \""
+                                + value + "\""));
+        terminal.print("");
+    }
+
+    static void printDetails(Terminal terminal, PreparedOperatorChange change) {
+        List<String> writes = Stream.concat(change.edits().stream(), change.approvals().stream())
+                .toList();
+        if (!change.isRefused() && !writes.isEmpty()) {
+            terminal.print(TextStyle.HEADING, "Edits");
+            writes.forEach(edit -> terminal.print(INDENT + UntrustedTextFormatter.oneLine(edit)));
+            terminal.print("");
+        }
+        new PreviewPrinter(terminal).print(change.preview());
     }
 
     private void print(ChangePreview preview) {
@@ -59,12 +92,7 @@ final class PreviewPrinter {
     }
 
     private static String describe(ReleasePreview operator) {
-        String move = switch (operator.action()) {
-            case Install -> "install " + operator.packageName() + " ";
-            case Upgrade -> "upgrade " + operator.packageName() + " " + operator.fromVersion() + " -> ";
-            case Rollback -> "roll back " + operator.packageName() + " " + operator.fromVersion() + " -> ";
-        };
-        return move + operator.version() + " (" + (operator.dependency() ? "a dependency; " : "")
+        return operator.describeMove() + operator.version() + " (" + (operator.dependency() ? "a dependency; " : "")
                 + (operator.channel().isEmpty() ? "" : "channel " + operator.channel() + " of ") + "catalog "
                 + operator.catalog() + ")";
     }

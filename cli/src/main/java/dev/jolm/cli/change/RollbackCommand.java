@@ -1,6 +1,7 @@
 package dev.jolm.cli.change;
 
 import dev.jolm.api.ObjectKey;
+import dev.jolm.cli.terminal.OutputFormatOption;
 import dev.jolm.cli.terminal.Terminal;
 import dev.jolm.client.install.PreparedOperatorChange;
 import dev.jolm.client.install.UpgradePreparer;
@@ -18,7 +19,7 @@ import picocli.CommandLine.Parameters;
             "Roll an operator back to an earlier release, and pin it there.",
             "The rollback is rejected, with the reason, if stored data would be lost."
         })
-public final class RollbackCommand implements Callable<Integer> {
+public final class RollbackCommand implements Callable<Integer>, OutputFormatOption.PrintsPreview {
     private final Terminal terminal;
 
     @Parameters(paramLabel = "NAME", description = OperatorChangeOptions.NAME)
@@ -27,7 +28,7 @@ public final class RollbackCommand implements Callable<Integer> {
     @Option(
             names = "--to",
             paramLabel = "VERSION",
-            description = "Default: the most recent earlier release that ran in this namespace.")
+            description = "Default: the release at which the last upgrade began.")
     String to = "";
 
     @Mixin

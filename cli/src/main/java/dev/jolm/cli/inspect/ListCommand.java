@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 
 @Command(
         name = "list",
@@ -27,6 +28,9 @@ public final class ListCommand implements Callable<Integer> {
 
     @Mixin
     NamespaceOptions scope;
+
+    @Option(names = "--outdated", description = "List only operators with a newer release that is not installed.")
+    boolean outdated;
 
     @Mixin
     OutputFormatOption output;
@@ -42,7 +46,7 @@ public final class ListCommand implements Callable<Integer> {
     public Integer call() {
         try (KubeClient kube = cluster.connect()) {
             String namespace = scope.namespace(kube);
-            var operatorLister = new InstalledOperatorLister(kube);
+            var operatorLister = new InstalledOperatorLister(kube, operator -> !outdated || operator.isOutdated());
             InstalledOperatorList found = operatorLister.list(namespace);
             output.print(terminal, found, () -> print(found, namespace, operatorLister));
             // Fail if nothing could be read, so that the empty list is not mistaken for "nothing is installed".
@@ -53,6 +57,9 @@ public final class ListCommand implements Callable<Integer> {
     private void print(InstalledOperatorList found, String namespace, InstalledOperatorLister operatorLister) {
         if (!found.operators().isEmpty()) {
             terminal.print(OperatorPrinter.table(found.operators(), namespace.isEmpty(), Instant.now()));
+        } else if (found.notes().isEmpty() && outdated) {
+            terminal.note("No operator is outdated"
+                    + (namespace.isEmpty() ? "." : " in namespace " + namespace + "; try -A."));
         } else if (found.notes().isEmpty()) {
             terminal.note(
                     namespace.isEmpty()

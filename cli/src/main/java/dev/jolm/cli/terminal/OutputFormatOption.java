@@ -8,24 +8,47 @@ import com.fasterxml.jackson.core.util.Separators;
 import dev.jolm.api.Json;
 import dev.jolm.api.yaml.YamlWriter;
 import java.io.UncheckedIOException;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Spec;
 
 /** The mixin for {@code -o json|yaml}. */
 public final class OutputFormatOption {
     @Option(
             names = {"-o", "--output"},
             paramLabel = "FORMAT",
-            description = "Print the result as text (the default), json or yaml.")
-    Format format = Format.text;
+            description = "Print the result as text (the default), json or yaml, or a preview as markdown.")
+    void select(Format selected) {
+        if (selected == Format.markdown && !(spec.commandLine().getCommand() instanceof PrintsPreview)) {
+            throw new ParameterException(
+                    spec.commandLine(),
+                    "-o markdown is only for the previews of install, upgrade, approve and rollback; use text, json or yaml");
+        }
+        format = selected;
+    }
+
+    @Spec
+    CommandSpec spec;
+
+    private Format format = Format.text;
+
+    /** Marks the commands that accept {@code -o markdown}. */
+    public interface PrintsPreview {}
 
     enum Format {
         text,
         json,
-        yaml
+        yaml,
+        markdown
     }
 
     public boolean isText() {
         return format == Format.text;
+    }
+
+    public boolean isMarkdown() {
+        return format == Format.markdown;
     }
 
     public boolean isYaml() {
@@ -40,7 +63,7 @@ public final class OutputFormatOption {
      */
     public void print(Terminal terminal, Object value, Runnable asText) {
         switch (format) {
-            case text -> asText.run();
+            case text, markdown -> asText.run();
             case json -> printJson(terminal, value);
             case yaml -> terminal.out().print(YamlWriter.write(Json.tree(value)));
         }

@@ -10,11 +10,16 @@ import dev.jolm.api.ObjectKey;
 import dev.jolm.api.upgrade.ReleaseHistory;
 import dev.jolm.api.upgrade.ReleaseHistoryEntry;
 import dev.jolm.api.v0.InstallPlan;
+import dev.jolm.api.v0.InstallPlanPhase;
+import dev.jolm.api.v0.OperatorGroup;
 import dev.jolm.api.v0.Subscription;
 import dev.jolm.api.yaml.Yaml;
 import dev.jolm.client.AccessReviewer;
+import dev.jolm.engine.plan.InstallPlanFingerprint;
 import dev.jolm.kube.ApiException;
+import dev.jolm.kube.ListOptions;
 import java.io.IOException;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
@@ -54,6 +59,41 @@ class ApproveByCommitIT {
                 .extracting(ReleaseHistoryEntry::approvedBy)
                 .containsExactly("field manager jolm", "jolm.dev/approve from kustomize-controller", user);
         assertThat(box.ok("show committed -n committed").out()).contains("APPROVED BY", user);
+    }
+
+    @Test
+    void removingTheAnnotationWithdrawsTheApprovalOfAPlanThatHasNotStarted() {
+        String name = "reverted";
+        try (var catalog = new MutableTestCatalog(box, name)) {
+            catalog.publish(Bundles.Draft::invalid);
+            box.kube.create(OperatorGroup.TYPE, OperatorGroup.TYPE.newObject(name, name));
+            box.kube.create(
+                    Subscription.TYPE,
+                    Subscription.TYPE
+                            .newObject(name, name)
+                            .set(
+                                    "spec",
+                                    Yaml.object(
+                                            "{name: reverted, source: reverted, sourceNamespace: reverted, installPlanApproval: Manual}")));
+            box.awaitThat(() -> plans(name).anyMatch(InstallPlan::awaitsApproval));
+            String fingerprint = plans(name)
+                    .findFirst()
+                    .orElseThrow()
+                    .annotation(InstallPlanFingerprint.ANNOTATION)
+                    .orElseThrow();
+
+            box.annotate(name, name, "jolm.dev/approve: '" + fingerprint + "'");
+            box.awaitThat(() -> plans(name).anyMatch(plan -> plan.isIn(InstallPlanPhase.Failed)));
+            box.annotate(name, name, "jolm.dev/approve: null");
+
+            box.awaitThat(() -> plans(name).anyMatch(InstallPlan::awaitsApproval));
+            box.kube.delete(Subscription.TYPE, new ObjectKey(name, name));
+        }
+    }
+
+    private Stream<InstallPlan> plans(String namespace) {
+        return box.kube.list(InstallPlan.TYPE, ListOptions.in(namespace)).stream()
+                .map(plan -> InstallPlan.of(plan.json()));
     }
 
     private boolean rejectsAnotherName(ObjectKey plan) {

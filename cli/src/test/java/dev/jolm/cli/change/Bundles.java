@@ -9,6 +9,7 @@ import dev.jolm.api.v0.InstallMode;
 import dev.jolm.api.yaml.Yaml;
 import dev.jolm.api.yaml.YamlWriter;
 import dev.jolm.catalog.BundleManifests;
+import dev.jolm.catalog.BundleProperty;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -44,6 +45,7 @@ final class Bundles {
         private final ObjectNode crd;
         private String channel = "stable";
         private String packageName;
+        boolean pruned;
 
         Draft(String name, int major) {
             this.name = name;
@@ -159,6 +161,28 @@ final class Bundles {
                     .put("name", "things." + provider + ".example.com")
                     .put("version", "v1")
                     .put("kind", "Thing");
+        }
+
+        /** Requires the release of another package that has the same version. */
+        void movesWith(String other) {
+            csv.withObject("/metadata/annotations")
+                    .put(
+                            "olm.properties",
+                            Json.tree(List.of(BundleProperty.requiresPackage(
+                                            other, csv.at("/spec/version").asText())))
+                                    .toString());
+        }
+
+        /** No API server accepts its Deployment. */
+        void invalid() {
+            csv.withArray("/spec/install/spec/deployments/0/spec/template/spec/containers/0/ports")
+                    .addObject()
+                    .put("containerPort", 99999);
+        }
+
+        /** A {@link MutableTestCatalog} leaves it out. */
+        void prune() {
+            pruned = true;
         }
 
         Path write(Path folder) throws IOException {

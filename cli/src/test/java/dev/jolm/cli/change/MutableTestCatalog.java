@@ -42,6 +42,9 @@ final class MutableTestCatalog implements AutoCloseable {
         for (int major = 1; major <= releases.length; major++) {
             var draft = new Bundles.Draft(name, major);
             releases[major - 1].accept(draft);
+            if (draft.pruned) {
+                continue;
+            }
             BundleManifests manifests = draft.manifests();
             ClusterServiceVersion csv = manifests.csv();
             entries.add(new Channel.Entry(csv.name(), csv.spec().replaces(), List.of(), ""));

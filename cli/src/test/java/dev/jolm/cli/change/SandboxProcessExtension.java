@@ -66,6 +66,15 @@ public final class SandboxProcessExtension implements ParameterResolver {
         bundles.add("dud", Draft::broken);
         bundles.add("steps", Draft::plain, Draft::plain, Draft::plain, Draft::plain);
         bundles.add("committed", Draft::plain, Draft::plain, Draft::plain, Draft::plain);
+        Consumer<Draft> withLeft = draft -> draft.movesWith("left");
+        Consumer<Draft> withRight = draft -> draft.movesWith("right");
+        bundles.add("left", withRight, withRight, withRight);
+        bundles.add("right", withLeft, withLeft, withLeft);
+        Consumer<Draft> needsZone = draft -> draft.requires("zone");
+        bundles.add("agent", needsZone, needsZone);
+        bundles.add("zone", Draft::plain, Draft::plain);
+        bundles.add("tenanted", Draft::addsField, Draft::readsSecrets);
+        bundles.add("blocked", Draft::plain, Draft::invalid, Draft::plain);
         bundles.add("greedy", Draft::plain, Draft::readsSecrets);
         bundles.add("sought", Draft::plain, Draft::plain);
         bundles.add("mistyped", Draft::plain, Draft::plain);

@@ -78,6 +78,7 @@ public final class InstallPlanApprovalPreparer {
         return new PreparedOperatorChange(
                 kube,
                 subscription,
+                List.of(),
                 edits,
                 preview,
                 Optional.of(SubscriptionChangeGoal.watching(

@@ -28,6 +28,7 @@ import java.util.stream.Stream;
 public final class PreparedOperatorChange {
     private final KubeClient kube;
     private final Subscription subscription;
+    private final List<Subscription> alsoEdited;
     private final List<PlannedClusterWrite> edits;
     private final ChangePreview preview;
     private final Optional<SubscriptionChangeGoal> desiredRelease;
@@ -43,13 +44,17 @@ public final class PreparedOperatorChange {
             List<PlannedClusterWrite> edits,
             ChangePreview preview,
             Optional<SubscriptionChangeGoal> desiredRelease) {
-        this(kube, subscription, edits, preview, desiredRelease, Optional.empty());
+        this(kube, subscription, List.of(), edits, preview, desiredRelease, Optional.empty());
     }
 
-    /** @param approvedDirectly the existing InstallPlan that one of the edits approves */
+    /**
+     * @param alsoEdited the other Subscriptions that it edits, after the change
+     * @param approvedDirectly the existing InstallPlan that one of the edits approves
+     */
     PreparedOperatorChange(
             KubeClient kube,
             Subscription subscription,
+            List<Subscription> alsoEdited,
             List<PlannedClusterWrite> edits,
             ChangePreview preview,
             Optional<SubscriptionChangeGoal> desiredRelease,
@@ -57,6 +62,7 @@ public final class PreparedOperatorChange {
         this.approvedDirectly = approvedDirectly;
         this.kube = kube;
         this.subscription = subscription;
+        this.alsoEdited = alsoEdited;
         this.edits = edits;
         this.preview = preview;
         this.desiredRelease = desiredRelease;
@@ -66,6 +72,7 @@ public final class PreparedOperatorChange {
         return new PreparedOperatorChange(
                 kube,
                 subscription,
+                alsoEdited,
                 Stream.concat(edits.stream(), more.stream()).toList(),
                 preview,
                 desiredRelease,
@@ -106,15 +113,17 @@ public final class PreparedOperatorChange {
      * change.
      */
     public List<ObjectNode> manifests() {
+        Subscription approving = approvalAnnotation()
+                .map(value -> new SubscriptionPatchBuilder(subscription)
+                        .annotate(ApprovalAnnotation.KEY, value)
+                        .result())
+                .orElse(subscription);
         return Stream.concat(
                         edits.stream()
                                 .flatMap(edit -> edit.created().stream())
                                 .filter(object -> !Subscription.TYPE.matches(new KubeObject(object).gvk())),
-                        Stream.of(SubscriptionPatchBuilder.manifest(approvalAnnotation()
-                                .map(value -> new SubscriptionPatchBuilder(subscription)
-                                        .annotate(ApprovalAnnotation.KEY, value)
-                                        .result())
-                                .orElse(subscription))))
+                        Stream.concat(Stream.of(approving), alsoEdited.stream())
+                                .map(SubscriptionPatchBuilder::manifest))
                 .toList();
     }
 
@@ -142,7 +151,9 @@ public final class PreparedOperatorChange {
      * manage them.
      */
     public Optional<String> warning() {
-        return GitOpsDetector.warning(subscription)
+        return Stream.concat(Stream.of(subscription), alsoEdited.stream())
+                .flatMap(edited -> GitOpsDetector.warning(edited).stream())
+                .findFirst()
                 .filter(any -> edits.stream().anyMatch(PlannedClusterWrite::changesSettings));
     }
 

@@ -1,11 +1,14 @@
 package dev.jolm.client.install;
 
+import static java.util.Comparator.comparing;
+
 import dev.jolm.api.FlagHintException;
 import dev.jolm.api.InputException;
 import dev.jolm.api.KubeTimeFormat;
 import dev.jolm.api.ObjectKey;
 import dev.jolm.api.Problem;
 import dev.jolm.api.Version;
+import dev.jolm.api.upgrade.AddedUpgradeEdge;
 import dev.jolm.api.upgrade.ReleaseHistory;
 import dev.jolm.api.upgrade.ReleaseHistoryEntry;
 import dev.jolm.api.upgrade.UpgradeAnnotations;
@@ -16,8 +19,12 @@ import dev.jolm.client.PreviewClient;
 import dev.jolm.client.installed.InstalledOperator;
 import dev.jolm.engine.preview.ChangePreview;
 import dev.jolm.engine.preview.ReleasePreview;
+import dev.jolm.engine.resolve.GroupResolutionOutcome;
+import dev.jolm.engine.subscription.JointRollback;
 import dev.jolm.kube.KubeClient;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 
@@ -36,8 +43,29 @@ public final class UpgradePreparer {
      * @param channel empty to keep the current channel
      * @param unpin remove the pin
      * @param retry retry releases that failed and were rolled back
+     * @param addEdge go straight to {@code to}, even if the channel has no edge to it
      */
-    public record UpgradeRequest(String to, String channel, boolean unpin, boolean retry) {}
+    public record UpgradeRequest(String to, String channel, boolean unpin, boolean retry, boolean addEdge) {
+        public UpgradeRequest(String to, String channel, boolean unpin, boolean retry) {
+            this(to, channel, unpin, retry, false);
+        }
+    }
+
+    /** An operator, and the changes to its Subscription. */
+    private record Edit(InstalledOperator operator, SubscriptionPatchBuilder patch) {
+        Edit(InstalledOperator operator) {
+            this(operator, new SubscriptionPatchBuilder(operator.requireSubscription()));
+        }
+
+        Edit pin(String version) {
+            patch.annotate(UpgradeAnnotations.VERSION, version);
+            return this;
+        }
+
+        Optional<ReleasePreview> destinationIn(ChangePreview preview) {
+            return SubscriptionChangeGoal.destination(preview, operator.packageName());
+        }
+    }
 
     public UpgradePreparer(KubeClient kube) {
         this.kube = kube;
@@ -48,49 +76,106 @@ public final class UpgradePreparer {
      * upgrade.
      */
     public PreparedOperatorChange upgrade(ObjectKey name, UpgradeRequest request) {
-        InstalledOperator operator = find(name);
-        Subscription subscription = operator.requireSubscription();
-        var edit = new SubscriptionPatchBuilder(subscription);
+        return upgrade(name, List.of(), request);
+    }
+
+    /**
+     * @param peers other operators that are to be upgraded. Those that would share this one's InstallPlans are part of
+     *     the change, because two pinned operators that need each other cannot move one at a time.
+     */
+    public PreparedOperatorChange upgrade(ObjectKey name, List<ObjectKey> peers, UpgradeRequest request) {
+        List<InstalledOperator> all = InstalledOperator.all(kube, name.namespace());
+        InstalledOperator operator = named(all, name);
+        List<Edit> edits = new ArrayList<>(List.of(edit(operator, request)));
+        all.stream().filter(other -> peers.contains(other.key())).forEach(other -> edits.add(edit(other, request)));
+        List<Edit> movingPins = edits.stream()
+                .filter(edit -> request.to().isEmpty()
+                        && VersionPin.textOf(edit.patch.result())
+                                .filter(UpgradePreparer::isOneVersion)
+                                .isPresent())
+                .toList();
+        if (edits.size() > 1 || !movingPins.isEmpty()) {
+            ChangePreview newest = new PreviewClient(kube)
+                    .of(edits.stream()
+                            .map(edit -> movingPins.contains(edit)
+                                    ? new SubscriptionPatchBuilder(edit.patch.result())
+                                            .annotate(UpgradeAnnotations.VERSION, "")
+                                            .result()
+                                    : edit.patch.result())
+                            .toList());
+            movingPins.forEach(edit ->
+                    edit.destinationIn(newest).map(ReleasePreview::version).ifPresent(edit::pin));
+            edits.subList(1, edits.size())
+                    .removeIf(peer -> peer.destinationIn(newest).isEmpty());
+        }
+        PreparedOperatorChange change = prepare(edits);
+        edits.get(0)
+                .destinationIn(change.preview())
+                .filter(UpgradePreparer::needsRollback)
+                .ifPresent(earlier -> {
+                    throw new InputException(
+                            earlier.version() + " is older than the installed version " + earlier.fromVersion()
+                                    + "; to roll back, run: jolm rollback " + operator.name() + " -n "
+                                    + operator.namespace() + " --to "
+                                    + earlier.version());
+                });
+        return change;
+    }
+
+    private static Edit edit(InstalledOperator operator, UpgradeRequest request) {
+        var edit = new Edit(operator);
         if (!request.channel().isEmpty()) {
-            edit.specify("channel", request.channel());
+            edit.patch.specify("channel", request.channel());
         }
         if (request.retry()) {
-            edit.annotate(UpgradeAnnotations.RETRY, KubeTimeFormat.format(Instant.now()));
+            edit.patch.annotate(UpgradeAnnotations.RETRY, KubeTimeFormat.format(Instant.now()));
+        }
+        if (request.addEdge()) {
+            edit.patch.annotate(
+                    AddedUpgradeEdge.ANNOTATION, edgeTo(request.to(), operator).toString());
         }
         if (request.unpin()) {
-            edit.annotate(UpgradeAnnotations.VERSION, "");
-        } else if (!request.to().isEmpty()) {
-            edit.annotate(
-                    UpgradeAnnotations.VERSION, VersionPin.parse(request.to()).toString());
-        } else if (VersionPin.textOf(subscription)
-                .filter(UpgradePreparer::isOneVersion)
-                .isPresent()) {
-            newest(edit.result()).ifPresent(version -> edit.annotate(UpgradeAnnotations.VERSION, version));
+            return edit.pin("");
         }
-        PreparedOperatorChange change = prepare(operator, edit);
-        change.destination().filter(UpgradePreparer::needsRollback).ifPresent(earlier -> {
-            throw new InputException(earlier.version() + " is older than the installed version " + earlier.fromVersion()
-                    + "; to roll back, run: jolm rollback " + operator.name() + " -n " + operator.namespace() + " --to "
-                    + earlier.version());
-        });
-        return change;
+        return request.to().isEmpty()
+                ? edit
+                : edit.pin(VersionPin.parse(request.to()).toString());
+    }
+
+    private static AddedUpgradeEdge edgeTo(String to, InstalledOperator operator) {
+        Version from = operator.newest()
+                .flatMap(ClusterServiceVersion::version)
+                .orElseThrow(() ->
+                        new InputException(operator.packageName() + " has no installed version to add an edge from"));
+        return oneVersion(to)
+                .filter(version -> version.compareTo(from) > 0)
+                .map(version -> new AddedUpgradeEdge(from, version))
+                .orElseThrow(() -> new FlagHintException(
+                        "an edge needs one whole version above the installed " + from + "; specify it",
+                        "--to VERSION"));
     }
 
     /** Pins to a version or range, which may cause an upgrade, a rollback or no change. */
     public PreparedOperatorChange pin(ObjectKey name, String version) {
-        return repin(find(name), VersionPin.parse(version).toString());
+        return repin(name, VersionPin.parse(version).toString());
     }
 
     public PreparedOperatorChange unpin(ObjectKey name) {
-        return repin(find(name), "");
+        return repin(name, "");
     }
 
-    /** @param to a version; empty for the most recent earlier release that ran */
+    private PreparedOperatorChange repin(ObjectKey name, String pin) {
+        List<InstalledOperator> all = InstalledOperator.all(kube, name.namespace());
+        return repin(all, named(all, name), pin);
+    }
+
+    /** @param to a version; empty for the release at which the last upgrade began */
     public PreparedOperatorChange rollback(ObjectKey name, String to) {
-        InstalledOperator operator = find(name);
+        List<InstalledOperator> all = InstalledOperator.all(kube, name.namespace());
+        InstalledOperator operator = named(all, name);
         String version =
                 to.isEmpty() ? previous(operator) : VersionPin.parse(to).toString();
-        PreparedOperatorChange change = repin(operator, version);
+        PreparedOperatorChange change = repin(all, operator, version);
         change.destination()
                 .filter(next -> next.action() == ReleasePreview.Action.Upgrade)
                 .ifPresent(later -> {
@@ -101,38 +186,59 @@ public final class UpgradePreparer {
         return change;
     }
 
-    private InstalledOperator find(ObjectKey name) {
-        return InstalledOperator.find(kube, name.namespace(), name.name());
+    private InstalledOperator named(List<InstalledOperator> all, ObjectKey name) {
+        return InstalledOperator.named(all, name.name())
+                .orElseThrow(() -> InstalledOperator.unknown(kube, name.namespace(), name.name()));
     }
 
-    private PreparedOperatorChange repin(InstalledOperator operator, String pin) {
-        return prepare(
-                operator,
-                new SubscriptionPatchBuilder(operator.requireSubscription()).annotate(UpgradeAnnotations.VERSION, pin));
+    /**
+     * If a rollback is refused, also lowers the pins of the operators that were upgraded together with this one. The manager
+     * takes along those whose pins allow it.
+     */
+    private PreparedOperatorChange repin(List<InstalledOperator> all, InstalledOperator operator, String pin) {
+        List<Edit> edits = new ArrayList<>(List.of(new Edit(operator).pin(pin)));
+        PreparedOperatorChange alone = prepare(edits);
+        if (alone.preview().problems().stream()
+                .noneMatch(problem -> problem.reason().equals(GroupResolutionOutcome.Failed.ROLLBACK_REFUSED))) {
+            return alone;
+        }
+        JointRollback.companions(
+                        edits.get(0).patch.result(),
+                        all.stream()
+                                .flatMap(other -> other.subscription().stream())
+                                .toList())
+                .forEach((name, earlier) -> InstalledOperator.named(all, name)
+                        .filter(other -> !JointRollback.pinAllows(other.requireSubscription(), earlier.parsedVersion()))
+                        .ifPresent(other -> edits.add(new Edit(other).pin(earlier.version()))));
+        return edits.size() == 1 ? alone : prepare(edits);
     }
 
-    private PreparedOperatorChange prepare(InstalledOperator operator, SubscriptionPatchBuilder edit) {
-        Subscription edited = edit.result();
-        ChangePreview preview = requireInsidePin(preview(edited), edited, operator);
-        SubscriptionChangeGoal desiredRelease = SubscriptionChangeGoal.of(preview, operator.packageName());
+    private PreparedOperatorChange prepare(List<Edit> edits) {
+        ChangePreview shown = new PreviewClient(kube)
+                .of(edits.stream().map(edit -> edit.patch.result()).toList());
+        for (Edit edit : edits) {
+            shown = requireInsidePin(shown, edit.patch.result(), edit.operator);
+        }
+        ChangePreview preview = shown;
+        // The change has ended when the operator with the last step runs.
+        Edit last = Collections.max(
+                edits,
+                comparing(edit ->
+                        edit.destinationIn(preview).map(ReleasePreview::step).orElse(0)));
+        SubscriptionChangeGoal desiredRelease = SubscriptionChangeGoal.of(preview, last.operator.packageName());
         return new PreparedOperatorChange(
                 kube,
-                edited,
-                edit.edits(desiredRelease),
+                last.patch.result(),
+                edits.stream()
+                        .filter(edit -> !edit.equals(last) && !edit.patch.isEmpty())
+                        .map(edit -> edit.patch.result())
+                        .toList(),
+                edits.stream()
+                        .flatMap(edit -> edit.patch.edits(desiredRelease).stream())
+                        .toList(),
                 preview,
-                Optional.of(desiredRelease).filter(any -> !preview.changesNothing()));
-    }
-
-    private ChangePreview preview(Subscription edited) {
-        return new PreviewClient(kube).of(edited, Optional.empty());
-    }
-
-    private Optional<String> newest(Subscription pinned) {
-        Subscription free = new SubscriptionPatchBuilder(pinned)
-                .annotate(UpgradeAnnotations.VERSION, "")
-                .result();
-        return SubscriptionChangeGoal.destination(preview(free), pinned.spec().name())
-                .map(ReleasePreview::version);
+                Optional.of(desiredRelease).filter(any -> !preview.changesNothing()),
+                Optional.empty());
     }
 
     /**
@@ -166,7 +272,11 @@ public final class UpgradePreparer {
     }
 
     private static boolean isOneVersion(String pin) {
-        return Version.strict(pin.replaceFirst("^=*v?", "")).isPresent();
+        return oneVersion(pin).isPresent();
+    }
+
+    private static Optional<Version> oneVersion(String pin) {
+        return Version.strict(pin.replaceFirst("^=*v?", ""));
     }
 
     private static boolean needsRollback(ReleasePreview change) {

@@ -19,13 +19,20 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Predicate;
 
 /** Lists installed operators from OLM's resources only, so it works without the package API and with upstream OLM. */
 public final class InstalledOperatorLister {
     private final KubeClient kube;
+    private final Predicate<InstalledOperator> wanted;
 
     public InstalledOperatorLister(KubeClient kube) {
+        this(kube, any -> true);
+    }
+
+    public InstalledOperatorLister(KubeClient kube, Predicate<InstalledOperator> wanted) {
         this.kube = kube;
+        this.wanted = wanted;
     }
 
     /**
@@ -101,6 +108,7 @@ public final class InstalledOperatorLister {
         List<InstallPlan> plans =
                 pending ? read(InstallPlan.TYPE, here, InstallPlan::of, notes).orElse(List.of()) : List.of();
         return Optional.of(InstalledOperator.among(subscriptions.orElse(List.of()), csvs.orElse(List.of())).stream()
+                .filter(wanted)
                 .map(operator -> InstalledOperatorStatus.of(operator, plans, csvs.isPresent()))
                 .sorted(comparing(InstalledOperatorStatus::namespace).thenComparing(InstalledOperatorStatus::name))
                 .toList());

@@ -7,6 +7,7 @@ import dev.jolm.api.Resource;
 import dev.jolm.api.v0.Subscription;
 import dev.jolm.catalog.BundleProperty;
 import dev.jolm.client.installed.InstalledOperator;
+import dev.jolm.client.installed.InstalledOperatorDependencyGraph;
 import dev.jolm.engine.group.OperatorComponentLabel;
 import dev.jolm.engine.plan.SharedOwnershipMetadata;
 import dev.jolm.kube.KubeClient;

@@ -10,6 +10,7 @@ import dev.jolm.api.v0.OperatorGroup;
 import dev.jolm.api.v0.Subscription;
 import dev.jolm.client.install.InstalledForAnnotation;
 import dev.jolm.client.installed.InstalledOperator;
+import dev.jolm.client.installed.InstalledOperatorDependencyGraph;
 import dev.jolm.client.uninstall.UninstallPlanEntry.RemovalOption;
 import dev.jolm.engine.group.OperatorComponentLabel;
 import dev.jolm.kube.ApiException;

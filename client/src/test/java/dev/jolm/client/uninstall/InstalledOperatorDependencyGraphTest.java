@@ -11,6 +11,7 @@ import dev.jolm.api.v0.Subscription;
 import dev.jolm.catalog.BundleProperty;
 import dev.jolm.catalog.CsvPropertiesAnnotation;
 import dev.jolm.client.installed.InstalledOperator;
+import dev.jolm.client.installed.InstalledOperatorDependencyGraph;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;

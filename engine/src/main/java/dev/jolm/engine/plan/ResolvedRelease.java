@@ -6,6 +6,7 @@ import dev.jolm.api.Gvk;
 import dev.jolm.api.InputException;
 import dev.jolm.api.Json;
 import dev.jolm.api.Labels;
+import dev.jolm.api.Version;
 import dev.jolm.api.upgrade.RollbackAnnotations;
 import dev.jolm.api.v0.OperatorGroup;
 import dev.jolm.api.v0.Subscription;
@@ -15,6 +16,7 @@ import dev.jolm.catalog.CsvPropertiesAnnotation;
 import dev.jolm.engine.group.OperatorComponentLabel;
 import dev.jolm.engine.group.OperatorGroupMembership;
 import dev.jolm.engine.render.BundleManifestPreparer;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 
@@ -52,6 +54,18 @@ public record ResolvedRelease(
                     .collect(Collectors.toSet());
         } catch (InputException malformed) {
             return Set.of();
+        }
+    }
+
+    /** Empty if the properties cannot be parsed, or name none. */
+    public Optional<Version> version() {
+        try {
+            return CsvPropertiesAnnotation.read(properties).stream()
+                    .filter(property -> property.type().equals(BundleProperty.PACKAGE))
+                    .findFirst()
+                    .flatMap(property -> Version.tolerant(property.text("version")));
+        } catch (InputException malformed) {
+            return Optional.empty();
         }
     }
 

@@ -34,6 +34,12 @@ public record ChangePreview(
     /** The reason for a transient problem, such as a bundle that is still being fetched. */
     public static final String IN_PROGRESS = "InProgress";
 
+    /** The reason of a note about an upgrade along an edge that the Subscription adds. */
+    public static final String EDGE_ADDED = "UpgradeEdgeAdded";
+
+    /** The reason of a note about an invalid release that an upgrade passes over. */
+    public static final String RELEASE_SKIPPED = "ReleaseSkipped";
+
     /** The preview of a Subscription or InstallPlan that installs nothing. */
     public static ChangePreview unchanged(String namespace, List<Problem> problems, List<Problem> notes) {
         return new ChangePreview(

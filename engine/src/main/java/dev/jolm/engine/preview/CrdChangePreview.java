@@ -21,17 +21,24 @@ import java.util.List;
  * @param versions the versions that it will serve
  * @param changes one phrase per change that affects its users; empty for a new CRD
  * @param diff a unified diff against the live CRD's YAML; empty for a new CRD
+ * @param breaking whether it stops serving a version, or removes, retypes, requires or restricts a field
+ * @param sharedWith the other namespaces whose operators own or require it, as far as the viewer may read their CSVs
+ * @param sharedWithHidden whether there are more such namespaces
  */
 public record CrdChangePreview(
         String name,
         ObjectChangePreview.Action action,
         List<String> versions,
         @JsonInclude(Include.ALWAYS) List<String> changes,
-        String diff) {
+        String diff,
+        boolean breaking,
+        List<String> sharedWith,
+        boolean sharedWithHidden) {
     private static final int FIELDS_NAMED = 5;
 
     public static CrdChangePreview created(Resource crd) {
-        return new CrdChangePreview(crd.name(), ObjectChangePreview.Action.Create, served(crd), List.of(), "");
+        return new CrdChangePreview(
+                crd.name(), ObjectChangePreview.Action.Create, served(crd), List.of(), "", false, List.of(), false);
     }
 
     public static CrdChangePreview updated(Resource liveObject, Resource nextObject, String diff) {
@@ -43,22 +50,36 @@ public record CrdChangePreview(
         if (!live.storageVersion().equals(next.storageVersion())) {
             changes.add("stores " + next.storageVersion() + " instead of " + live.storageVersion());
         }
-        live.servedVersions().stream()
-                .filter(next::serves)
-                .forEach(version -> CrdSchemaDiff.between(live.schema(version), next.schema(version)).stream()
-                        .sorted(comparing(CrdSchemaDiff.Change::kind))
-                        .collect(groupingBy(
-                                change -> verb(change.kind()),
-                                LinkedHashMap::new,
-                                mapping(CrdSchemaDiff.Change::field, toList())))
-                        .forEach((verb, fields) -> describe(
-                                changes,
-                                version + " " + verb,
-                                fields.stream().distinct().toList())));
+        boolean breaking = !servedOnlyBy(live, next).isEmpty();
+        for (String version :
+                live.servedVersions().stream().filter(next::serves).toList()) {
+            List<CrdSchemaDiff.Change> differences = CrdSchemaDiff.between(live.schema(version), next.schema(version));
+            breaking |= differences.stream()
+                    .anyMatch(change -> change.kind() != CrdSchemaDiff.Kind.ADDED
+                            && change.kind() != CrdSchemaDiff.Kind.TYPE_ADJUSTED);
+            differences.stream()
+                    .sorted(comparing(CrdSchemaDiff.Change::kind))
+                    .collect(groupingBy(
+                            change -> verb(change.kind()),
+                            LinkedHashMap::new,
+                            mapping(CrdSchemaDiff.Change::field, toList())))
+                    .forEach((verb, fields) -> describe(
+                            changes,
+                            version + " " + verb,
+                            fields.stream().distinct().toList()));
+        }
         if (changes.isEmpty()) {
             changes.add("keeps its versions and fields; only other details change");
         }
-        return new CrdChangePreview(next.name(), ObjectChangePreview.Action.Update, served(next), changes, diff);
+        return new CrdChangePreview(
+                next.name(),
+                ObjectChangePreview.Action.Update,
+                served(next),
+                changes,
+                diff,
+                breaking,
+                List.of(),
+                false);
     }
 
     /** A CRD that the bundle does not change, but that starts using the operator's conversion webhook. */
@@ -68,7 +89,14 @@ public record CrdChangePreview(
                 ObjectChangePreview.Action.Update,
                 served(live),
                 List.of("is converted by the operator's webhook"),
-                "");
+                "",
+                false,
+                List.of(),
+                false);
+    }
+
+    public CrdChangePreview sharedWith(List<String> namespaces, boolean hidden) {
+        return new CrdChangePreview(name, action, versions, changes, diff, breaking, namespaces, hidden);
     }
 
     private static void describe(List<String> changes, String phrase, List<String> names) {

@@ -1,6 +1,7 @@
 package dev.jolm.engine.preview;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -9,8 +10,16 @@ import org.jspecify.annotations.Nullable;
  * @param subscription a new Subscription, or an existing one with the proposed edit
  * @param operatorGroup the OperatorGroup that would be created; used only if the namespace has none
  * @param installPlan the name of an InstallPlan that has not run
+ * @param otherSubscriptions existing Subscriptions of the namespace that would be edited in the same change
  */
 public record PreviewRequest(
-        @Nullable ObjectNode subscription, @Nullable ObjectNode operatorGroup, String installPlan) {
+        @Nullable ObjectNode subscription,
+        @Nullable ObjectNode operatorGroup,
+        String installPlan,
+        List<ObjectNode> otherSubscriptions) {
     public static final String SUBRESOURCE = "preview";
+
+    public PreviewRequest(@Nullable ObjectNode subscription, @Nullable ObjectNode operatorGroup, String installPlan) {
+        this(subscription, operatorGroup, installPlan, List.of());
+    }
 }

@@ -23,6 +23,15 @@ public record ReleasePreview(
         String catalog,
         boolean dependency) {
 
+    /** The start of a phrase that a version completes, such as {@code "upgrade app 1.0.0 -> "}. */
+    public String describeMove() {
+        return switch (action) {
+            case Install -> "install " + packageName + " ";
+            case Upgrade -> "upgrade " + packageName + " " + fromVersion + " -> ";
+            case Rollback -> "roll back " + packageName + " " + fromVersion + " -> ";
+        };
+    }
+
     public enum Action {
         Install,
         Upgrade,

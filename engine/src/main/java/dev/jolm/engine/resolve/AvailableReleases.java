@@ -22,11 +22,23 @@ final class AvailableReleases {
     private final Set<String> abandoned;
 
     AvailableReleases(PackageRequirement requirement, CatalogPackage found, VisibleCatalogs catalogs) {
+        this(requirement, found, catalogs, Set.of());
+    }
+
+    private AvailableReleases(
+            PackageRequirement requirement, CatalogPackage found, VisibleCatalogs catalogs, Set<String> passedOver) {
         this.requirement = requirement;
         this.found = found;
         this.catalogs = catalogs;
-        this.abandoned =
-                requirement.history().abandoned().stream().map(Bundle::name).collect(toSet());
+        this.abandoned = Stream.concat(
+                        requirement.history().abandoned().stream().map(Bundle::name), passedOver.stream())
+                .collect(toSet());
+    }
+
+    /** A copy in which the uninstallable releases count as abandoned, so that their successors take their place. */
+    AvailableReleases withoutUninstallable() {
+        return new AvailableReleases(
+                requirement, found, catalogs, requirement.shortcuts().uninstallable());
     }
 
     PackageRequirement requirement() {

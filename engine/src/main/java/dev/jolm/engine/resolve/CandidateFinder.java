@@ -1,11 +1,15 @@
 package dev.jolm.engine.resolve;
 
 import dev.jolm.api.InputException;
+import dev.jolm.api.Version;
+import dev.jolm.api.upgrade.AddedUpgradeEdge;
 import dev.jolm.api.upgrade.VersionPin;
+import dev.jolm.catalog.Bundle;
 import dev.jolm.catalog.CatalogPackage;
 import dev.jolm.catalog.Channel;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the candidates of a requirement from its channel, its pin and its installed release. */
@@ -44,7 +48,7 @@ final class CandidateFinder {
             return RequirementCandidates.failed(requirement, installed, PinnedCandidateFinder.malformed(e, available));
         }
         try {
-            return installed == null ? finder.install() : finder.move(installed, target);
+            return installed == null ? finder.install() : finder.moveAroundUninstallable(installed, target);
         } catch (InputException e) {
             String cause =
                     "In package " + found.name() + " of catalog " + requirement.catalog() + ", " + e.getMessage() + ".";
@@ -85,12 +89,71 @@ final class CandidateFinder {
                 .or(() -> start);
     }
 
+    /** While nothing leads on from an uninstallable release it stays the candidate, so that its InstallPlan says why. */
+    private RequirementCandidates moveAroundUninstallable(
+            RequirementCandidates.Current installed, ResolutionRequest.Target target) {
+        if (!requirement.shortcuts().uninstallable().isEmpty()) {
+            RequirementCandidates around =
+                    new CandidateFinder(available.withoutUninstallable(), pin).move(installed, target);
+            if (!around.offers().isEmpty() && !around.needsRollback()) {
+                return around;
+            }
+        }
+        return move(installed, target);
+    }
+
+    /** The edge that the requirement adds, unless it leads out of the pin or past it. */
+    private Optional<RequirementCandidates> alongAddedEdge(
+            RequirementCandidates.Current installed, Channel followed, UpgradeCandidateFinder upgrades) {
+        Version version = installed.operator().version();
+        AddedUpgradeEdge edge = requirement
+                .shortcuts()
+                .edge()
+                .filter(added -> added.startsAt(version) && pin.stream().allMatch(wanted -> leadsInto(wanted, added)))
+                .orElse(null);
+        if (edge == null) {
+            return Optional.empty();
+        }
+        for (Channel channel : Stream.concat(Stream.of(followed), available.channels().stream())
+                .toList()) {
+            List<ChannelNode> ends = ChannelNode.in(available.found(), channel.entries()).stream()
+                    .filter(node -> edge.endsAt(node.version()))
+                    .toList();
+            if (!ends.isEmpty()) {
+                List<ChannelNode> usable = ends.stream()
+                        .filter(node -> !available.abandoned().contains(node.name()))
+                        .toList();
+                return usable.isEmpty()
+                        ? Optional.empty()
+                        : Optional.of(upgrades.to(installed, channel, usable, List.of()));
+            }
+        }
+        return Optional.of(RequirementCandidates.failed(
+                requirement,
+                installed,
+                GroupResolutionOutcome.Failed.prevented(
+                        AddedUpgradeEdge.ANNOTATION + " leads to version " + edge.to() + ", which channel "
+                                + followed.name() + " of package " + requirement.packageName() + " does not have.",
+                        "Change or remove the annotation, or choose another channel.",
+                        List.of())));
+    }
+
+    private boolean leadsInto(VersionPin wanted, AddedUpgradeEdge edge) {
+        return wanted.contains(edge.to())
+                || (!wanted.contains(edge.from())
+                        && available.found().bundles().values().stream()
+                                .map(Bundle::version)
+                                .anyMatch(later -> later.compareTo(edge.to()) > 0 && wanted.contains(later)));
+    }
+
     private RequirementCandidates move(RequirementCandidates.Current installed, ResolutionRequest.Target target) {
         Channel channel = followedFrom(installed.operator());
         var upgrades = new UpgradeCandidateFinder(available);
         var rollbacks = new RollbackCandidateFinder(available, target.served());
-        return pin.map(found ->
-                        new PinnedCandidateFinder(available, found, channel).move(installed, upgrades, rollbacks))
+        return alongAddedEdge(installed, channel, upgrades)
+                .map(forced -> rollbacks.fromUnfinished(installed, channel, pin).orElse(forced))
+                .or(() -> pin.map(found ->
+                        new PinnedCandidateFinder(available, found, channel).move(installed, upgrades, rollbacks)))
                 .or(() -> rollbacks.fromUnfinished(installed, channel, pin))
                 .orElseGet(() -> upgrades.along(installed, channel));
     }

@@ -1,6 +1,7 @@
 package dev.jolm.engine.resolve;
 
 import dev.jolm.api.ObjectKey;
+import dev.jolm.api.upgrade.AddedUpgradeEdge;
 import dev.jolm.api.upgrade.VersionPin;
 import dev.jolm.catalog.Bundle;
 import java.time.Instant;
@@ -26,6 +27,7 @@ public record PackageRequirement(
         String versionRange,
         String installed,
         History history,
+        Shortcuts shortcuts,
         Set<Option> options,
         Optional<GroupResolutionOutcome.Failed> rejection) {
     /**
@@ -52,6 +54,15 @@ public record PackageRequirement(
         public static final History NONE = new History("", List.of(), List.of());
     }
 
+    /**
+     * Where an upgrade may leave the channel's own edges.
+     *
+     * @param uninstallable the names of releases that are passed over if a later one leads on from them
+     */
+    public record Shortcuts(Optional<AddedUpgradeEdge> edge, Set<String> uninstallable) {
+        public static final Shortcuts NONE = new Shortcuts(Optional.empty(), Set.of());
+    }
+
     public enum Option {
         /** It exists only to keep a dependency up to date, so the other requirements take precedence. */
         DEPENDENCY,
@@ -64,7 +75,7 @@ public record PackageRequirement(
     /** For a first install from the default channel. */
     public static PackageRequirement newest(Owner owner, ObjectKey catalog, String packageName) {
         return new PackageRequirement(
-                owner, catalog, packageName, "", "", "", "", History.NONE, Set.of(), Optional.empty());
+                owner, catalog, packageName, "", "", "", "", History.NONE, Shortcuts.NONE, Set.of(), Optional.empty());
     }
 
     public String name() {

@@ -84,7 +84,8 @@ final class PinnedCandidateFinder {
                     + pinned.channel().name() + " leads to it from " + name
                     + (pin.contains(version) ? " without leaving the pinned range." : ".");
             if (!pin.contains(version)) {
-                return RequirementCandidates.failed(requirement, installed, unsatisfiable(cause));
+                return RequirementCandidates.failed(
+                        requirement, installed, unsatisfiable(cause + UpgradeEdgeFinder.OVERRIDE));
             }
             notes.add(UpgradeHeldBackNote.of(UpgradeHeldBackNote.Reason.HeadUnreachable, cause));
         }

@@ -103,7 +103,10 @@ final class ResolutionFailureAnalyzer {
                         releaseSelector.pickOf(candidates).name(),
                         explanation.subject().name(),
                         cause(explanation),
-                        explanation.remedy()));
+                        explanation.remedy()
+                                + (explanation.reason() == UpgradeHeldBackNote.Reason.Conflict
+                                        ? " Operators that need each other roll back together once each is pinned to its earlier release."
+                                        : "")));
     }
 
     /** For a requirement that was rejected. */

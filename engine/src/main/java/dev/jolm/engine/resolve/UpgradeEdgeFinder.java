@@ -3,6 +3,7 @@ package dev.jolm.engine.resolve;
 import dev.jolm.api.InputException;
 import dev.jolm.api.Version;
 import dev.jolm.api.VersionRange;
+import dev.jolm.api.upgrade.AddedUpgradeEdge;
 import dev.jolm.catalog.Channel;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -16,6 +17,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds the channel entries that a release can upgrade to. Each {@code skipRange} is parsed once. */
 final class UpgradeEdgeFinder {
+    static final String OVERRIDE = " To upgrade without an edge, at your own risk, set " + AddedUpgradeEdge.ANNOTATION
+            + " or run 'jolm upgrade --to VERSION --add-edge'.";
+
     private final Map<String, Optional<VersionRange>> ranges = new HashMap<>();
 
     /** @param version null if the release has none */
@@ -85,8 +89,7 @@ final class UpgradeEdgeFinder {
                         + ": "
                         + why + "." + ignoredRange(head)
                         + " Choose another channel, or ask the catalog's author to add an upgrade edge from "
-                        + installed.name()
-                        + "."));
+                        + installed.name() + "." + OVERRIDE));
     }
 
     private static String whyNotTaken(Channel.Entry next, Channel channel) {

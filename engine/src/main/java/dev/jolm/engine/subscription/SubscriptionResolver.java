@@ -2,23 +2,31 @@ package dev.jolm.engine.subscription;
 
 import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
 
 import dev.jolm.api.KubeTimeFormat;
 import dev.jolm.api.Labels;
 import dev.jolm.api.Resource;
+import dev.jolm.api.Version;
+import dev.jolm.api.upgrade.AddedUpgradeEdge;
 import dev.jolm.api.upgrade.DuplicateSubscriptionPolicy;
+import dev.jolm.api.upgrade.ReleaseHistoryEntry;
+import dev.jolm.api.upgrade.RollbackAnnotations;
 import dev.jolm.api.upgrade.UpgradeAnnotations;
 import dev.jolm.api.upgrade.VersionPin;
 import dev.jolm.api.v0.ClusterServiceVersion;
+import dev.jolm.api.v0.CsvPhase;
 import dev.jolm.api.v0.Subscription;
 import dev.jolm.catalog.BundleClusterRequirements;
 import dev.jolm.catalog.CatalogPackage;
 import dev.jolm.engine.resolve.BundleId;
+import dev.jolm.engine.resolve.GroupResolutionOutcome;
 import dev.jolm.engine.resolve.InstalledRelease;
 import dev.jolm.engine.resolve.PackageRequirement;
 import dev.jolm.engine.resolve.Resolution;
 import dev.jolm.engine.resolve.ResolutionRequest;
 import dev.jolm.engine.resolve.Resolver;
+import dev.jolm.engine.resolve.UpgradeHeldBackNote;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.EnumSet;
@@ -55,11 +63,69 @@ public final class SubscriptionResolver {
 
     /** Resolves from catalog metadata only. Each Subscription is in exactly one group. */
     public List<ResolvedSubscriptionGroup> resolve() {
-        return resolve(Map.of());
+        return resolve(Map.of(), Set.of());
     }
 
-    /** @param pulled the actual requirements of pulled bundles, which override the catalog metadata */
-    public List<ResolvedSubscriptionGroup> resolve(Map<BundleId, BundleClusterRequirements> pulled) {
+    /**
+     * A rollback that is refused is tried again together with the operators that were upgraded with it.
+     *
+     * @param pulled the actual requirements of pulled bundles, which override the catalog metadata
+     * @param uninstallable the bundles that an upgrade passes over if a later one leads on
+     */
+    public List<ResolvedSubscriptionGroup> resolve(
+            Map<BundleId, BundleClusterRequirements> pulled, Set<BundleId> uninstallable) {
+        List<ResolvedSubscriptionGroup> groups = resolve(pulled, uninstallable, Map.of());
+        Map<String, String> impliedPins = new HashMap<>();
+        for (Subscription refused : refusedRollbacks(groups)) {
+            Map<String, String> tried = new HashMap<>(impliedPins);
+            tried.putAll(pinsToRollBack(refused));
+            if (!tried.equals(impliedPins)) {
+                List<ResolvedSubscriptionGroup> joint = resolve(pulled, uninstallable, tried);
+                if (joint.stream()
+                        .filter(group -> group.includes(refused.name())
+                                || tried.keySet().stream().anyMatch(group::includes))
+                        .noneMatch(group -> group.outcome() instanceof GroupResolutionOutcome.Failed)) {
+                    groups = joint;
+                    impliedPins.putAll(tried);
+                }
+            }
+        }
+        return groups;
+    }
+
+    private static List<Subscription> refusedRollbacks(List<ResolvedSubscriptionGroup> groups) {
+        return groups.stream()
+                .filter(group -> group.outcome() instanceof GroupResolutionOutcome.Failed failed
+                        && failed.cause().equals(GroupResolutionOutcome.Failed.ROLLBACK_REFUSED))
+                .flatMap(group -> group.subscriptions().stream())
+                .toList();
+    }
+
+    /** The versions to resolve Subscriptions at, by name. None is outside its Subscription's own pin. */
+    private Map<String, String> pinsToRollBack(Subscription refused) {
+        // Without a pin, an operator that is already following another back would be told to turn around.
+        Optional<Version> underWay = newestCsv(refused)
+                .filter(csv -> RollbackAnnotations.isRollback(csv) && !csv.hasBeen(CsvPhase.Succeeded))
+                .flatMap(ClusterServiceVersion::version)
+                .filter(version -> JointRollback.pinAllows(refused, version));
+        if (underWay.isPresent()) {
+            return Map.of(refused.name(), underWay.get().toString());
+        }
+        Map<String, ReleaseHistoryEntry> companions = JointRollback.companions(refused, subscriptions);
+        Map<String, String> pins = new HashMap<>();
+        for (Subscription other : subscriptions) {
+            ReleaseHistoryEntry earlier = companions.get(other.name());
+            if (earlier != null && JointRollback.pinAllows(other, earlier.parsedVersion())) {
+                pins.put(other.name(), earlier.version());
+            }
+        }
+        return pins;
+    }
+
+    private List<ResolvedSubscriptionGroup> resolve(
+            Map<BundleId, BundleClusterRequirements> pulled,
+            Set<BundleId> uninstallable,
+            Map<String, String> impliedPins) {
         List<ResolvedSubscriptionGroup> groups = new ArrayList<>();
         Map<String, Subscription> inEffect = new HashMap<>();
         for (Subscription subscription : subscriptions) {
@@ -69,7 +135,9 @@ public final class SubscriptionResolver {
                             () -> inEffect.put(subscription.name(), subscription));
         }
         var request = new ResolutionRequest(
-                inEffect.values().stream().map(this::requirement).toList(),
+                inEffect.values().stream()
+                        .map(subscription -> requirement(subscription, uninstallable, impliedPins))
+                        .toList(),
                 installed(),
                 scope.catalogs(),
                 target(pulled));
@@ -84,7 +152,8 @@ public final class SubscriptionResolver {
         return List.copyOf(groups);
     }
 
-    private PackageRequirement requirement(Subscription subscription) {
+    private PackageRequirement requirement(
+            Subscription subscription, Set<BundleId> uninstallable, Map<String, String> impliedPins) {
         Optional<ClusterServiceVersion> installed = newestCsv(subscription);
         return new PackageRequirement(
                 new PackageRequirement.Owner(
@@ -96,9 +165,18 @@ public final class SubscriptionResolver {
                 subscription.spec().name(),
                 subscription.spec().channel(),
                 subscription.spec().startingCSV(),
-                VersionPin.textOf(subscription).orElse(""),
+                impliedPins.getOrDefault(
+                        subscription.name(), VersionPin.textOf(subscription).orElse("")),
                 installed.map(Resource::name).orElse(""),
                 HistoryEntryConverter.of(subscription),
+                new PackageRequirement.Shortcuts(
+                        AddedUpgradeEdge.of(subscription),
+                        uninstallable.stream()
+                                .filter(id -> id.catalog().equals(subscription.catalog())
+                                        && id.packageName()
+                                                .equals(subscription.spec().name()))
+                                .map(BundleId::name)
+                                .collect(toSet())),
                 options(subscription),
                 new SubscriptionAmbiguityValidator(subscriptions, scope.catalogs())
                         .check(subscription, installed.isPresent()));
@@ -148,10 +226,15 @@ public final class SubscriptionResolver {
 
     private ResolvedSubscription resolved(Subscription subscription, Resolution.Member member) {
         CsvReplacementChain operator = operatorOf.get(subscription.name());
+        boolean ownPin = VersionPin.textOf(subscription)
+                .orElse("")
+                .equals(member.requirement().versionRange());
         return new ResolvedSubscription(
                 subscription,
                 operator == null ? null : operator.reported(scope.stuckBefore()),
-                member.notes(),
+                member.notes().stream()
+                        .filter(note -> ownPin || note.reason() != UpgradeHeldBackNote.Reason.Pinned)
+                        .toList(),
                 member.deprecations(),
                 operator == null ? List.of() : operator.replaced(),
                 member.needsRollback(),

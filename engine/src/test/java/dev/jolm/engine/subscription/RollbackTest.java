@@ -3,6 +3,7 @@ package dev.jolm.engine.subscription;
 import static dev.jolm.engine.subscription.Spec.release;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.jolm.api.upgrade.InstallPlanApproval;
 import dev.jolm.api.upgrade.ReleaseHistoryEntry;
 import dev.jolm.api.upgrade.UpgradeAnnotations;
 import dev.jolm.api.v0.ClusterServiceVersion;
@@ -114,6 +115,60 @@ class RollbackTest {
 
         assertThat(scene.pin("a", "1").outcome("a")).isInstanceOf(GroupResolutionOutcome.Waiting.class);
         assertThat(scene.pin("a", "").installs("a")).containsExactly("a2");
+    }
+
+    @Test
+    void takesAlongAnOperatorThatWasUpgradedWithItUnlessThatIsPinned() {
+        upgradedTogether(ran(a2, ""), "install-1").pin("a", "1");
+
+        assertThat(scene.installs("a")).containsExactly("a1", "b1");
+        assertThat(scene.choices("a")).allMatch(SelectedBundle::rollback);
+        assertThat(scene.notes("b")).isEmpty();
+        assertThat(scene.pin("b", "2").unsatisfiable("a")).contains("roll back together once each is pinned");
+        assertThat(scene.pin("b", "1").installs("a")).containsExactly("a1", "b1");
+    }
+
+    @Test
+    void leavesAloneAnOperatorThatWasUpgradedSeparately() {
+        assertThat(upgradedTogether(ran(a2, ""), "install-2").pin("a", "1").unsatisfiable("a"))
+                .contains("b2 requires");
+    }
+
+    @Test
+    void anAbandonedUpgradeTakesAlongWhatNeedsIt() {
+        upgradedTogether(abandoned(a2), "install-1")
+                .csv(a1)
+                .phase("a1", CsvPhase.Replacing)
+                .neverSucceeded("a2")
+                .annotate("a", UpgradeAnnotations.ON_FAILURE, "rollback");
+
+        assertThat(scene.installs("a")).containsExactly("a1", "b1");
+    }
+
+    @Test
+    void anOperatorThatIsFollowingAnotherBackCarriesOn() {
+        Spec b1 = release("b1").requires("a", ">=1.0.0");
+        Spec b2 = release("b2").replaces("b1").requires("a", ">=2.0.0");
+        scene.offer(a1, a2, b1, b2)
+                .running(a1)
+                .pin("a", "1")
+                .csv(b2, "spec/replaces", "")
+                .phase("b2", CsvPhase.Replacing)
+                .running(b1)
+                .csv(b1, "spec/replaces", "b2", "metadata/annotations/jolm.dev~1rolled-back-from", "b2")
+                .neverSucceeded("b1");
+
+        assertThat(scene.outcome("b")).isInstanceOf(GroupResolutionOutcome.Waiting.class);
+    }
+
+    private Scene upgradedTogether(ReleaseHistoryEntry current, String planOfB) {
+        Spec b1 = release("b1").requires("a", ">=1.0.0");
+        Spec b2 = release("b2").replaces("b1").requires("a", ">=2.0.0");
+        return scene.offer(a1, a2, b1, b2)
+                .running(a2)
+                .running(b2)
+                .history("a", current.installedBy("install-1", InstallPlanApproval.NONE), ran(a1, ""))
+                .history("b", ran(b2, "").installedBy(planOfB, InstallPlanApproval.NONE), ran(b1, ""));
     }
 
     private static ReleaseHistoryEntry ran(Spec release, String image) {

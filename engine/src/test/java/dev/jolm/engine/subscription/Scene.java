@@ -23,6 +23,7 @@ import dev.jolm.engine.resolve.VisibleCatalog;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -39,6 +40,7 @@ final class Scene {
     final Map<BundleId, BundleClusterRequirements> learnt = new HashMap<>();
     private final List<ClusterServiceVersion> serving = new ArrayList<>();
     private final List<ClusterServiceVersion> served = new ArrayList<>();
+    final Set<BundleId> uninstallable = new HashSet<>();
     Version kubeVersion;
     Set<InstallMode> installModes = Set.of();
     boolean failForward;
@@ -151,7 +153,7 @@ final class Scene {
     }
 
     List<ResolvedSubscriptionGroup> resolve() {
-        return new SubscriptionResolver(scope(), subscriptionList(), csvList()).resolve(learnt);
+        return new SubscriptionResolver(scope(), subscriptionList(), csvList()).resolve(learnt, uninstallable);
     }
 
     static ResolvedSubscriptionGroup groupOf(List<ResolvedSubscriptionGroup> groups, String subscription) {

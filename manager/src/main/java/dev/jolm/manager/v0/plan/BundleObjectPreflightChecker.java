@@ -44,7 +44,9 @@ final class BundleObjectPreflightChecker {
                         check.add(UnservedApiDiagnostics.of(bundleObject, planned.name()));
                     }
                 },
-                rejection -> false);
+                rejection -> false,
+                () -> bundleObject.isCrd()
+                        && context.builtIn().crds.get(bundleObject.key()).isEmpty());
     }
 
     private void checkDecision(BundleObjectApplyDecision decision) {
@@ -55,7 +57,8 @@ final class BundleObjectPreflightChecker {
             check.dryRun(
                     bundleObject,
                     () -> context.applier().dryRun(decision.desired()),
-                    rejection -> rejection.isNotFound() || UpstreamObjectAdopter.clashesWithUpstream(live, rejection));
+                    rejection -> rejection.isNotFound() || UpstreamObjectAdopter.clashesWithUpstream(live, rejection),
+                    () -> live == null || !bundleObject.bundleKind().holdsData());
         }
     }
 

@@ -51,7 +51,7 @@ final class CsvPreflightChecker {
                 .filter(api -> !context.provides(api) && !isServed(api))
                 .forEach(api -> check.add(UnservedApiDiagnostics.ofNativeApi(api, csv.name())));
         checkOwnedCrds();
-        check.dryRun(csv, () -> context.writer().dryRunCreate(csv.json()), ApiException::isConflict);
+        check.dryRun(csv, () -> context.writer().dryRunCreate(csv.json()), ApiException::isConflict, () -> true);
         if (members.peek(csv, context.group()) instanceof OperatorGroupMembership.Rejected rejected) {
             check.add(new InstallPlanProblem(
                     InstallPlanProblem.Reason.GroupRefuses,
@@ -61,7 +61,7 @@ final class CsvPreflightChecker {
         }
         CsvValidator.of(csv)
                 .ifPresentOrElse(
-                        defect -> check.add(new InstallPlanProblem(
+                        defect -> check.addDefect(new InstallPlanProblem(
                                 InstallPlanProblem.Reason.InvalidCsv,
                                 "in the ClusterServiceVersion " + csv.name() + ", " + defect.message())),
                         this::checkWorkloads);
@@ -137,7 +137,26 @@ final class CsvPreflightChecker {
     /** Removes the owner references, because the CSV does not exist yet. */
     private void dryRun(ObjectNode desired) {
         desired.withObject("/metadata").remove("ownerReferences");
-        check.dryRun(new KubeObject(desired), () -> context.applier().dryRun(desired), rejection -> false);
+        check.dryRun(
+                new KubeObject(desired),
+                () -> context.applier().dryRun(desired),
+                rejection -> false,
+                () -> isInvalidWithoutOverrides(new KubeObject(desired)));
+    }
+
+    private boolean isInvalidWithoutOverrides(Resource rejected) {
+        try {
+            planned.bundle().deployments().stream()
+                    .filter(published -> new KubeObject(published).describe().equals(rejected.describe()))
+                    .map(ObjectNode::deepCopy)
+                    .forEach(published -> {
+                        published.withObject("/metadata").remove("ownerReferences");
+                        context.applier().dryRun(published);
+                    });
+            return false;
+        } catch (ApiException e) {
+            return PreflightFindingCollector.isInvalidObject(e);
+        }
     }
 
     private boolean isServed(Gvk api) {

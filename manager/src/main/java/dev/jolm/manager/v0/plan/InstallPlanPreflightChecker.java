@@ -4,6 +4,7 @@ import dev.jolm.api.v0.CsvSpec;
 import dev.jolm.api.v0.InstallPlan;
 import dev.jolm.api.v0.OperatorGroup;
 import dev.jolm.api.v0.Subscription;
+import dev.jolm.engine.plan.BundleRef;
 import dev.jolm.engine.plan.InstallPlanProblem;
 import dev.jolm.engine.plan.RenderedRelease;
 import dev.jolm.engine.render.BundleObject;
@@ -16,6 +17,7 @@ import dev.jolm.manager.cluster.KubernetesKindCaches;
 import dev.jolm.manager.cluster.OlmCaches;
 import dev.jolm.manager.v0.bundle.BundleObjectInstaller;
 import dev.jolm.manager.v0.group.OperatorGroupMembershipResolver;
+import dev.jolm.manager.v0.install.InvalidBundleStore;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -33,11 +35,13 @@ public final class InstallPlanPreflightChecker {
     private final ObjectWriter writer;
     private final BundleObjectInstaller objects;
     private final OperatorGroupMembershipResolver members;
+    private final InvalidBundleStore invalidBundles;
 
     /** An InstallPlan, which need not exist in the cluster, with its rendered releases. */
     public record RenderedPlan(InstallPlan plan, List<RenderedRelease> releases) {}
 
-    private record Task(Consumer<PreflightFindingCollector> action, PreflightFindingCollector check) {}
+    private record Task(
+            Consumer<PreflightFindingCollector> action, PreflightFindingCollector check, BundleRef bundle) {}
 
     public InstallPlanPreflightChecker(
             OlmCaches olm,
@@ -46,7 +50,8 @@ public final class InstallPlanPreflightChecker {
             KubeClient kube,
             ObjectWriter writer,
             BundleObjectInstaller objects,
-            OperatorGroupMembershipResolver members) {
+            OperatorGroupMembershipResolver members,
+            InvalidBundleStore invalidBundles) {
         this.olm = olm;
         this.builtIn = builtIn;
         this.cacheRegistry = cacheRegistry;
@@ -54,6 +59,7 @@ public final class InstallPlanPreflightChecker {
         this.writer = writer;
         this.objects = objects;
         this.members = members;
+        this.invalidBundles = invalidBundles;
     }
 
     /**
@@ -102,12 +108,21 @@ public final class InstallPlanPreflightChecker {
         try {
             context.releases()
                     .forEach(planned -> checksOf(context, planned)
-                            .forEach(action -> tasks.add(
-                                    new Task(action, new PreflightFindingCollector(context, planned.name())))));
+                            .forEach(action -> tasks.add(new Task(
+                                    action,
+                                    new PreflightFindingCollector(context, planned.name()),
+                                    planned.release().bundle()))));
         } catch (InstallPlanStoppedException e) {
             return new PreflightResult(List.of(e.finding()), List.of());
         }
         ParallelRequestRunner.forEach(tasks, task -> task.action.accept(task.check));
+        // A converted bundle is not what was published.
+        tasks.stream()
+                .filter(task -> !task.bundle.convert())
+                .forEach(task -> task.check
+                        .defect()
+                        .ifPresent(defect ->
+                                invalidBundles.add(context.group().namespace(), task.bundle, defect.message())));
         return new PreflightResult(
                 InstallPlanProblem.merged(tasks.stream()
                         .flatMap(task -> task.check.findings().stream())
@@ -124,8 +139,17 @@ public final class InstallPlanPreflightChecker {
         }
         Map<String, InstallPlanProblem> deniedCrds = deniedCrds(planned, context.group());
         List<Consumer<PreflightFindingCollector>> checks = new ArrayList<>();
-        checks.add(check -> Stream.concat(deniedCrds.values().stream(), planned.unsupported().stream())
-                .forEach(check::add));
+        checks.add(check -> {
+            deniedCrds.values().forEach(check::add);
+            planned.unsupported().forEach(finding -> {
+                // A removed API can be converted.
+                if (finding.reason() == InstallPlanProblem.Reason.UnsupportedResource) {
+                    check.addDefect(finding);
+                } else {
+                    check.add(finding);
+                }
+            });
+        });
         InstallPlanStepTracker progress = context.progress();
         if (progress.isDue(planned, planned.csv())
                 && olm.csvs.get(planned.csv().key()).isEmpty()) {

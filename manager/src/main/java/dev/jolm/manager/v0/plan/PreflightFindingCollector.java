@@ -7,6 +7,8 @@ import dev.jolm.kube.ApiException;
 import dev.jolm.manager.v0.crd.CrdWriteCheckResult;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 
 /**
@@ -17,6 +19,7 @@ final class PreflightFindingCollector {
     private final String release;
     private final List<InstallPlanProblem> findings = new ArrayList<>();
     private final List<CrdWriteCheckResult> crds = new ArrayList<>();
+    private Optional<InstallPlanProblem> defect = Optional.empty();
 
     PreflightFindingCollector(InstallPlanExecutionContext context, String release) {
         this.context = context;
@@ -40,11 +43,31 @@ final class PreflightFindingCollector {
         findings.add(finding);
     }
 
+    /** Adds a finding that only another bundle can fix, and no change to the cluster or the Subscription. */
+    void addDefect(InstallPlanProblem finding) {
+        add(finding);
+        defect = defect.or(() -> Optional.of(finding));
+    }
+
+    Optional<InstallPlanProblem> defect() {
+        return defect;
+    }
+
+    /** Whether the API server's own validation rejected an object, and not a policy, quota or permission. */
+    static boolean isInvalidObject(ApiException rejection) {
+        return rejection.code() == 422 && !rejection.isAdmissionDenial();
+    }
+
     /**
      * Runs a dry-run request and records a rejection. NotFound is ignored if the namespace does not exist yet, as in a
      * preview.
      */
     void dryRun(Resource object, Runnable request, Predicate<ApiException> harmless) {
+        dryRun(object, request, harmless, () -> false);
+    }
+
+    /** @param asPublished whether an invalid object is the bundle's fault, and not that of settings or a live object */
+    void dryRun(Resource object, Runnable request, Predicate<ApiException> harmless, BooleanSupplier asPublished) {
         try {
             request.run();
         } catch (ApiException e) {
@@ -53,7 +76,12 @@ final class PreflightFindingCollector {
                     .get(ObjectKey.cluster(context.group().namespace()))
                     .isEmpty();
             if (!harmless.test(e) && !(namespaceAbsent && e.isNotFound())) {
-                add(context.rejected(e, object, release));
+                InstallPlanProblem finding = context.rejected(e, object, release);
+                if (isInvalidObject(e) && asPublished.getAsBoolean()) {
+                    addDefect(finding);
+                } else {
+                    add(finding);
+                }
             }
         }
     }

@@ -110,7 +110,10 @@ final class ObjectChangePreviewBuilder {
     }
 
     List<CrdChangePreview> crds() {
-        return crds.stream().distinct().toList();
+        return crds.stream()
+                .distinct()
+                .map(new SharedCrdFinder(olm, group.namespace(), viewer)::withTenants)
+                .toList();
     }
 
     List<ObjectChangePreview> objects() {

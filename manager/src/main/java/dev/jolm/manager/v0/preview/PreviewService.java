@@ -92,6 +92,18 @@ public final class PreviewService {
 
     /** The request's objects are treated as being in {@code namespace}, whatever their metadata says. */
     public ChangePreview of(String namespace, PreviewRequest request, Viewer viewer) {
+        ChangePreview preview;
+        long invalid;
+        do {
+            invalid = planPreviewer.invalidBundles(namespace);
+            preview = compute(namespace, request, viewer);
+        } while (preview.isRefused()
+                && request.subscription() != null
+                && planPreviewer.invalidBundles(namespace) > invalid);
+        return preview;
+    }
+
+    private ChangePreview compute(String namespace, PreviewRequest request, Viewer viewer) {
         ObjectNode subscription = request.subscription();
         if ((subscription == null) == request.installPlan().isEmpty()) {
             throw new InputException("a preview request must set exactly one of subscription and installPlan");
@@ -111,6 +123,10 @@ public final class PreviewService {
                             ? previewPlan(new ObjectKey(namespace, request.installPlan()))
                             : planPreviewer.of(
                                     Subscription.of(inNamespace(subscription, Subscription.TYPE, namespace)),
+                                    request.otherSubscriptions().stream()
+                                            .map(other ->
+                                                    Subscription.of(inNamespace(other, Subscription.TYPE, namespace)))
+                                            .toList(),
                                     group,
                                     bundles),
                     group,

@@ -3,8 +3,10 @@ package dev.jolm.manager.v0.subscription;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.api.Json;
 import dev.jolm.api.Problem;
+import dev.jolm.api.upgrade.AddedUpgradeEdge;
 import dev.jolm.api.upgrade.InstallPlanApprovalHold;
 import dev.jolm.api.upgrade.ReviewedPlanFingerprints;
+import dev.jolm.api.upgrade.SkippedRelease;
 import dev.jolm.api.upgrade.UpgradeAnnotations;
 import dev.jolm.api.v0.InstallPlan;
 import dev.jolm.api.v0.OperatorGroup;
@@ -25,6 +27,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** Builds the InstallPlans that a Subscription would get, for a preview. It writes nothing. */
 public final class InstallPlanPreviewer {
@@ -53,6 +56,8 @@ public final class InstallPlanPreviewer {
                     List.of(new Problem(ChangePreview.IN_PROGRESS, plan.describe() + " does not list its steps yet")),
                     List.of());
         }
+        List<Subscription> owners = InstallPlanStalenessCheck.owners(
+                plan, context.olm().subscriptions.in(plan.namespace()));
         return new PreviewedInstallPlans(
                 List.of(step(
                         plan,
@@ -60,19 +65,53 @@ public final class InstallPlanPreviewer {
                         InstallPlanApprovalHold.of(plan)
                                 .filter(hold -> !hold.permissions().isEmpty()),
                         ReviewedPlanFingerprints.holdMessage(plan).isPresent())),
-                InstallPlanStalenessCheck.owners(
-                        plan, context.olm().subscriptions.in(plan.namespace())),
+                owners,
                 List.of(),
-                List.of());
+                shortcuts(
+                        owners,
+                        InstallPlanStepConverter.releases(plan.status()),
+                        owners.stream().flatMap(owner -> SkippedRelease.of(owner).stream())));
+    }
+
+    /** Rises when a preview's preflight finds an invalid bundle, after which another preview may pass over it. */
+    public long invalidBundles(String namespace) {
+        return context.invalidBundles().count(namespace);
+    }
+
+    /** A note for each place where an InstallPlan leaves the channel's own edges. */
+    private static List<Problem> shortcuts(
+            List<Subscription> members, List<ResolvedRelease> releases, Stream<SkippedRelease> skipped) {
+        Stream<Problem> edges = members.stream()
+                .flatMap(member -> AddedUpgradeEdge.of(member)
+                        .filter(edge -> releases.stream()
+                                .anyMatch(release -> !release.rollback()
+                                        && !release.replaces().isEmpty()
+                                        && release.isFor(member)
+                                        && release.version()
+                                                .filter(edge::endsAt)
+                                                .isPresent()))
+                        .map(edge -> new Problem(
+                                ChangePreview.EDGE_ADDED,
+                                member.spec().name() + " " + edge + " is added by " + AddedUpgradeEdge.ANNOTATION
+                                        + ", so its author may not have tested it."))
+                        .stream());
+        return Stream.concat(
+                        edges, skipped.map(release -> new Problem(ChangePreview.RELEASE_SKIPPED, release.describe())))
+                .toList();
     }
 
     /** If a Subscription with the same name exists, it is previewed with this one's spec and annotations. */
-    public PreviewedInstallPlans of(Subscription proposed, OperatorGroup group, NonBlockingBundleReader bundles) {
+    public PreviewedInstallPlans of(
+            Subscription proposed,
+            List<Subscription> alsoEdited,
+            OperatorGroup group,
+            NonBlockingBundleReader bundles) {
         String namespace = group.namespace();
         Map<String, Subscription> subscriptions = new TreeMap<>();
         context.olm().subscriptions.in(namespace).stream()
                 .filter(one -> !one.isDeleting())
                 .forEach(one -> subscriptions.put(one.name(), one));
+        alsoEdited.forEach(other -> subscriptions.computeIfPresent(other.name(), (name, live) -> edited(live, other)));
         subscriptions.merge(proposed.name(), proposed, InstallPlanPreviewer::edited);
         List<Subscription> start = List.copyOf(subscriptions.values());
 
@@ -90,9 +129,16 @@ public final class InstallPlanPreviewer {
                 .toList();
         InstallPlanProposer.Proposal last = proposals.get(proposals.size() - 1);
 
-        List<PreviewedInstallPlans.Step> steps =
-                steps(proposals.subList(0, proposals.size() - 1), proposed, group, bundles);
+        List<PreviewedInstallPlans.Step> steps = steps(
+                proposals.subList(0, proposals.size() - 1),
+                Stream.concat(Stream.of(proposed), alsoEdited.stream()).toList(),
+                group,
+                bundles);
         List<Problem> notes = notes(last, proposed);
+        proposals.forEach(proposal -> notes.addAll(shortcuts(
+                proposal.members(),
+                proposal.releases(),
+                proposal.skipped().values().stream().flatMap(List::stream))));
         Optional<Problem> problem = last.blocker()
                 .map(InstallPlanPreviewer::problemOf)
                 .map(found -> PreviewedInstallPlans.atStep(steps.size() + 1, found));
@@ -112,10 +158,10 @@ public final class InstallPlanPreviewer {
 
     private List<PreviewedInstallPlans.Step> steps(
             List<InstallPlanProposer.Proposal> proposals,
-            Subscription proposed,
+            List<Subscription> proposed,
             OperatorGroup group,
             NonBlockingBundleReader bundles) {
-        // Confirming the preview replaces this Subscription's review. The reviews of other Subscriptions still apply.
+        // Confirming the preview replaces the reviews of the edited Subscriptions. Those of others still apply.
         var reviews = new PreviewMismatchApprovalCheck(context.olm().plans.in(group.namespace())).without(proposed);
         List<PreviewedInstallPlans.Step> steps = new ArrayList<>();
         for (InstallPlanProposer.Proposal proposal : proposals) {

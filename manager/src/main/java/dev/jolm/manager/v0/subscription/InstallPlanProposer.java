@@ -8,6 +8,7 @@ import dev.jolm.api.Json;
 import dev.jolm.api.Labels;
 import dev.jolm.api.ObjectKey;
 import dev.jolm.api.UntrustedTextFormatter;
+import dev.jolm.api.upgrade.SkippedRelease;
 import dev.jolm.api.v0.Subscription;
 import dev.jolm.api.v0.SubscriptionReason;
 import dev.jolm.catalog.BundleClusterRequirements;
@@ -23,10 +24,13 @@ import dev.jolm.engine.subscription.UpgradeSimulator;
 import dev.jolm.manager.source.bundle.NonBlockingBundleReader;
 import dev.jolm.manager.v0.upstream.AdoptedReleaseFinder;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.function.BiConsumer;
 
 /**
@@ -40,21 +44,26 @@ final class InstallPlanProposer implements UpgradeSimulator.Bundles {
      *
      * @param releases fetched and ready to render, dependencies first; empty while undecided
      * @param undecided whether the result is still unknown, in which case the existing InstallPlan is kept
+     * @param skipped the invalid releases that these pass over, by package
      */
     record Proposal(
             ResolvedSubscriptionGroup group,
             Optional<MissingInstallPlanCause> blocker,
             List<ResolvedRelease> releases,
-            boolean undecided) {
+            boolean undecided,
+            Map<String, List<SkippedRelease>> skipped) {
         List<Subscription> members() {
             return group.subscriptions();
         }
     }
 
+    private record InvalidChoice(SelectedBundle choice, SkippedRelease release) {}
+
     private final NamespaceSubscriptionSyncer.Context context;
     private final NonBlockingBundleReader bundles;
     private final AdoptedReleaseFinder adopted;
     private final Map<BundleId, UnpackedBundleCache.Result> unpacked = new HashMap<>();
+    private final Map<BundleId, InvalidChoice> invalid = new LinkedHashMap<>();
 
     /** @param subscriptions all Subscriptions of the namespace; they need not exist in the cluster */
     InstallPlanProposer(
@@ -79,11 +88,11 @@ final class InstallPlanProposer implements UpgradeSimulator.Bundles {
         // A fetched bundle can have requirements that the cluster does not meet. Resolution then runs again with them.
         do {
             long started = System.nanoTime();
-            groups = resolver.resolve(knownRequirements);
+            groups = resolver.resolve(knownRequirements, invalid.keySet());
             onResolved.accept(
                     Duration.ofNanos(System.nanoTime() - started),
                     groups.stream().noneMatch(group -> group.outcome() instanceof GroupResolutionOutcome.Failed));
-        } while (fetch(groups, knownRequirements));
+        } while (fetch(groups, knownRequirements) || findInvalid(groups));
         return groups;
     }
 
@@ -132,12 +141,13 @@ final class InstallPlanProposer implements UpgradeSimulator.Bundles {
                     group,
                     Optional.of(unresolved(failed)),
                     List.of(),
-                    !failed.awaited().isEmpty());
+                    !failed.awaited().isEmpty(),
+                    Map.of());
         }
         Optional<MissingInstallPlanCause> planBlocker =
                 unpackBlocker(group.outcome().choices());
         if (planBlocker.isPresent() || awaitsInstalledRelease(group)) {
-            return new Proposal(group, planBlocker, List.of(), true);
+            return new Proposal(group, planBlocker, List.of(), true, Map.of());
         }
 
         return new Proposal(
@@ -146,7 +156,49 @@ final class InstallPlanProposer implements UpgradeSimulator.Bundles {
                 group.outcome().choices().stream()
                         .map(choice -> adopted.of(choice).orElseGet(() -> group.release(choice, fetched(choice))))
                         .toList(),
-                false);
+                false,
+                skippedBy(group));
+    }
+
+    private Map<String, List<SkippedRelease>> skippedBy(ResolvedSubscriptionGroup group) {
+        Map<String, List<SkippedRelease>> skipped = new TreeMap<>();
+        for (SelectedBundle choice : group.outcome().choices()) {
+            invalid.values().stream()
+                    .filter(found -> found.choice
+                                    .bundle()
+                                    .packageName()
+                                    .equals(choice.bundle().packageName())
+                            && found.choice.replaces().equals(choice.replaces())
+                            && !invalid.containsKey(choice.id()))
+                    .forEach(found -> skipped.computeIfAbsent(choice.bundle().packageName(), name -> new ArrayList<>())
+                            .add(found.release));
+        }
+        return skipped;
+    }
+
+    /** Notes the chosen upgrades that are known to be invalid, and returns whether any is new. */
+    private boolean findInvalid(List<ResolvedSubscriptionGroup> groups) {
+        int known = invalid.size();
+        for (ResolvedSubscriptionGroup group : groups) {
+            for (SelectedBundle choice : group.outcome().choices()) {
+                if (!choice.rollback()
+                        && unpacked.get(choice.id()) instanceof UnpackedBundleCache.Unpacked bundle
+                        && !Subscription.converts(
+                                group.subscriptions(), choice.bundle().packageName())) {
+                    context.invalidBundles()
+                            .find(group.subscriptions().get(0).namespace(), bundle.ref())
+                            .or(() -> group.subscriptions().stream()
+                                    .flatMap(member -> SkippedRelease.of(member).stream())
+                                    .filter(stored ->
+                                            stored.name().equals(bundle.ref().name())
+                                                    && stored.digest()
+                                                            .equals(bundle.ref().digest()))
+                                    .findFirst())
+                            .ifPresent(release -> invalid.putIfAbsent(choice.id(), new InvalidChoice(choice, release)));
+                }
+            }
+        }
+        return invalid.size() > known;
     }
 
     /** A transient problem in the running release must not discard the upgrade's InstallPlan and its approval. */

@@ -2,6 +2,7 @@ package dev.jolm.manager.v0.subscription;
 
 import dev.jolm.api.Problem;
 import dev.jolm.api.Resource;
+import dev.jolm.api.upgrade.SkippedRelease;
 import dev.jolm.api.v0.CatalogSource;
 import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.v0.InstallPlan;
@@ -22,8 +23,11 @@ import dev.jolm.manager.source.bundle.BundlePendingException;
 import dev.jolm.manager.source.bundle.BundleUnavailableException;
 import dev.jolm.manager.source.bundle.NonBlockingBundleReader;
 import dev.jolm.manager.v0.bundle.DriftRepairResultStore;
+import dev.jolm.manager.v0.install.InvalidBundleStore;
 import java.time.Clock;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -47,6 +51,7 @@ final class NamespaceSubscriptionSyncer {
             NamespaceResolutionInputsBuilder scopes,
             UnpackedBundleCache unpacker,
             DriftRepairResultStore driftReports,
+            InvalidBundleStore invalidBundles,
             ReconcileDelayTracker delays,
             ManagerMetrics metrics) {}
 
@@ -55,6 +60,7 @@ final class NamespaceSubscriptionSyncer {
     private final String namespace;
     private final List<Subscription> subscriptions;
     private final NonBlockingBundleReader bundles;
+    private final Map<String, List<SkippedRelease>> skipped = new HashMap<>();
     private @Nullable ApiException contested;
 
     NamespaceSubscriptionSyncer(
@@ -116,6 +122,12 @@ final class NamespaceSubscriptionSyncer {
 
     private List<SubscriptionStatusInputs> ensurePlan(InstallPlanProposer.Proposal proposal, OperatorGroup group) {
         proposal.group().members().forEach(this::fetchAhead);
+        if (!proposal.undecided()) {
+            proposal.members()
+                    .forEach(member -> skipped.put(
+                            member.name(),
+                            proposal.skipped().getOrDefault(member.spec().name(), List.of())));
+        }
         Optional<MissingInstallPlanCause> planBlocker = proposal.blocker();
         Optional<InstallPlan> plan;
         try {
@@ -182,6 +194,7 @@ final class NamespaceSubscriptionSyncer {
                 plan,
                 Optional.ofNullable(resolved.installed()).flatMap(csv -> context.driftReports.of(csv.key())),
                 delay(resolved, plan),
+                skipped.getOrDefault(resolved.name(), SkippedRelease.of(resolved.subscription())),
                 failForward);
     }
 

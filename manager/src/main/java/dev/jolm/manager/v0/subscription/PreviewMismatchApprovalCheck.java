@@ -60,9 +60,10 @@ final class PreviewMismatchApprovalCheck {
         this.ignored = ignored;
     }
 
-    /** A copy that ignores this Subscription's review. */
-    PreviewMismatchApprovalCheck without(Subscription subscription) {
-        return new PreviewMismatchApprovalCheck(complete, Set.of(subscription.name()));
+    /** A copy that ignores the reviews of these Subscriptions. */
+    PreviewMismatchApprovalCheck without(List<Subscription> subscriptions) {
+        return new PreviewMismatchApprovalCheck(
+                complete, subscriptions.stream().map(Subscription::name).collect(toSet()));
     }
 
     /** A copy that treats this plan as complete. */
@@ -148,12 +149,12 @@ final class PreviewMismatchApprovalCheck {
                 .isPresent();
     }
 
-    /** Whether all releases are automatic rollbacks, requested by {@code jolm.dev/on-failure}. */
+    /** Whether all releases are rollbacks, and {@code jolm.dev/on-failure} requested one of them. */
     private static boolean isAutomaticRollback(List<ResolvedRelease> releases, List<Subscription> members) {
-        return releases.stream()
-                .allMatch(release -> release.rollback()
-                        && members.stream()
-                                .flatMap(member -> ReleaseHistory.abandoned(member).stream())
-                                .anyMatch(failed -> failed.name().equals(release.replaces())));
+        return releases.stream().allMatch(ResolvedRelease::rollback)
+                && members.stream()
+                        .flatMap(member -> ReleaseHistory.abandoned(member).stream())
+                        .anyMatch(failed -> releases.stream()
+                                .anyMatch(release -> failed.name().equals(release.replaces())));
     }
 }

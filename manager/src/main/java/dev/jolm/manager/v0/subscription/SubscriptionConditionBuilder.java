@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.jolm.api.StatusEnumParser;
 import dev.jolm.api.UntrustedTextFormatter;
 import dev.jolm.api.upgrade.InstallPlanApprovalHold;
+import dev.jolm.api.upgrade.SkippedRelease;
 import dev.jolm.api.upgrade.VersionPinStatus;
 import dev.jolm.api.v0.Condition;
 import dev.jolm.api.v0.CsvPhase;
@@ -44,6 +45,7 @@ final class SubscriptionConditionBuilder {
                 .ifPresent(conditions::add);
         syncResult.plan().map(SubscriptionConditionBuilder::planCondition).ifPresent(conditions::add);
         heldBack(syncResult).ifPresent(conditions::add);
+        SkippedRelease.condition(syncResult.skipped()).ifPresent(conditions::add);
         conditions.addAll(deprecated(syncResult.resolved().deprecations()));
         conditions.addAll(driftConditions(syncResult));
         syncResult.subscription().status().conditions().stream()

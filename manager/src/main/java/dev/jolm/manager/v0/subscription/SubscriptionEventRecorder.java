@@ -4,6 +4,7 @@ import dev.jolm.api.ObjectKey;
 import dev.jolm.api.upgrade.InstallPlanApprovalHold;
 import dev.jolm.api.upgrade.ReleaseHistory;
 import dev.jolm.api.upgrade.ReleaseHistoryEntry;
+import dev.jolm.api.upgrade.SkippedRelease;
 import dev.jolm.api.v0.Condition;
 import dev.jolm.api.v0.Subscription;
 import dev.jolm.api.v0.SubscriptionConditionType;
@@ -31,6 +32,9 @@ record SubscriptionEventRecorder(
         changed(SubscriptionConditionType.UpgradeHeldBack)
                 .filter(held -> InstallPlanApprovalHold.REASONS.contains(held.reason()))
                 .ifPresent(held -> warn(held.reason(), held.message()));
+        SkippedRelease.of(after).stream()
+                .filter(release -> !SkippedRelease.of(before).contains(release))
+                .forEach(release -> warn("ReleaseSkipped", release.describe()));
         List<ReleaseHistoryEntry> known = ReleaseHistory.abandoned(before);
         ReleaseHistory.abandoned(after).stream()
                 .filter(historyEntry -> !known.contains(historyEntry))

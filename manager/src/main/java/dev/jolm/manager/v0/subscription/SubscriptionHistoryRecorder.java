@@ -37,7 +37,11 @@ record SubscriptionHistoryRecorder(ResolvedSubscription resolved, Instant since)
 
     private static final int MAX_CAUSE_LENGTH = 500;
 
-    ReleaseHistory after(ReleaseHistory known, Instant now) {
+    /** A release that has run for this long is one to return to, even if its successor was waiting all along. */
+    private static final Duration SETTLED = Duration.ofMinutes(10);
+
+    /** @param upgradeDue whether a further release is waiting to replace the installed one */
+    ReleaseHistory after(ReleaseHistory known, boolean upgradeDue, Instant now) {
         List<ReleaseHistoryEntry> entries = new ArrayList<>(known.releases());
         ClusterServiceVersion csv = resolved.installed();
         if (csv == null) {
@@ -47,6 +51,15 @@ record SubscriptionHistoryRecorder(ResolvedSubscription resolved, Instant since)
             predecessor().ifPresent(earlier -> addEntry(earlier, entries, now));
         }
         addEntry(csv, entries, now);
+        boolean arriving = known.current()
+                .filter(entry -> entry.name().equals(csv.name()) && entry.hasSucceeded())
+                .isEmpty();
+        if (upgradeDue
+                && arriving
+                && entries.size() > 1
+                && entries.get(0).parsedVersion().compareTo(entries.get(1).parsedVersion()) > 0) {
+            entries.set(0, entries.get(0).asIntermediate(true));
+        }
         if (deadline().filter(due -> !now.isBefore(due)).isPresent()) {
             String state = csv.status().phase() + " (" + csv.status().reason() + "): "
                     + csv.status().message();
@@ -109,7 +122,10 @@ record SubscriptionHistoryRecorder(ResolvedSubscription resolved, Instant since)
                 ReleaseHistoryEntry last = entries.get(0);
                 // A CSV that was rolled back to is older than its new history entry.
                 next = csv.hasBeen(CsvPhase.Replacing) ? next.startedAt(KubeTimeFormat.format(now)) : next;
-                entries.set(0, ended(last, next));
+                boolean settled = KubeTimeFormat.parse(last.succeeded())
+                        .filter(time -> time.plus(SETTLED).isBefore(now))
+                        .isPresent();
+                entries.set(0, ended(settled ? last.asIntermediate(false) : last, next));
             }
             entries.add(0, next);
         }

@@ -29,6 +29,7 @@ import dev.jolm.manager.source.bundle.BundlePendingException;
 import dev.jolm.manager.source.bundle.BundleStore;
 import dev.jolm.manager.source.bundle.NonBlockingBundleReader;
 import dev.jolm.manager.v0.bundle.DriftRepairResultStore;
+import dev.jolm.manager.v0.install.InvalidBundleStore;
 import dev.jolm.manager.v0.upstream.UpstreamInstallPlanAdopter;
 import java.time.Clock;
 import java.time.Duration;
@@ -86,6 +87,7 @@ public final class SubscriptionReconciler implements Reconciler {
             CatalogStore catalogStore,
             BundleStore store,
             DriftRepairResultStore driftReports,
+            InvalidBundleStore invalidBundles,
             ReconcileDelayTracker delays,
             UpstreamInstallPlanAdopter adoption,
             UserRolesReadinessGate userRoles,
@@ -110,6 +112,7 @@ public final class SubscriptionReconciler implements Reconciler {
                 new NamespaceResolutionInputsBuilder(olm, cacheRegistry, clock, catalogStore, globalNamespace),
                 new UnpackedBundleCache(clock::instant),
                 driftReports,
+                invalidBundles,
                 delays,
                 metrics);
     }
@@ -154,6 +157,8 @@ public final class SubscriptionReconciler implements Reconciler {
         });
         context.driftReports()
                 .onChange(csv -> triggers.wake(ObjectKey.cluster(csv.namespace()), "drift repair of " + csv));
+        context.invalidBundles()
+                .onChange(namespace -> triggers.wake(ObjectKey.cluster(namespace), "an invalid bundle"));
         context.delays().onChange(key -> {
             if (olm.plans.get(key).isPresent() || olm.csvs.get(key).isPresent()) {
                 triggers.wake(ObjectKey.cluster(key.namespace()), "a delay of " + key);
@@ -237,7 +242,9 @@ public final class SubscriptionReconciler implements Reconciler {
             } else if (!syncResult.awaitsQuickPull()) {
                 ReleaseHistory known = generated.historyOf(subscription);
                 ReleaseHistory history = new HistoryApprovalRecorder(kube, plans)
-                        .complete(known, historyRecorder(syncResult).after(known, clock.instant()));
+                        .complete(
+                                known,
+                                historyRecorder(syncResult).after(known, syncResult.isUpgradeDue(), clock.instant()));
                 Subscription.Status status = SubscriptionStatusBuilder.of(
                         syncResult,
                         requireNonNull(roles.get(subscription.key())),

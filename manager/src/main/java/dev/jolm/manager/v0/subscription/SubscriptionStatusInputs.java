@@ -2,6 +2,7 @@ package dev.jolm.manager.v0.subscription;
 
 import dev.jolm.api.Problem;
 import dev.jolm.api.Resource;
+import dev.jolm.api.upgrade.SkippedRelease;
 import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.v0.InstallPlan;
 import dev.jolm.api.v0.Subscription;
@@ -9,6 +10,7 @@ import dev.jolm.engine.plan.InstallPlanStepConverter;
 import dev.jolm.engine.plan.ResolvedRelease;
 import dev.jolm.engine.subscription.ResolvedSubscription;
 import dev.jolm.manager.v0.bundle.DriftRepairResultStore;
+import java.util.List;
 import java.util.Optional;
 
 /**
@@ -24,6 +26,7 @@ record SubscriptionStatusInputs(
         Optional<InstallPlan> plan,
         Optional<DriftRepairResultStore.Report> driftReport,
         Optional<Problem> delay,
+        List<SkippedRelease> skipped,
         boolean failForward) {
     Subscription subscription() {
         return resolved.subscription();
@@ -32,6 +35,13 @@ record SubscriptionStatusInputs(
     /** Whether a pull has only just started. The status then waits for it, which saves most installs a write. */
     boolean awaitsQuickPull() {
         return blocker.orElse(null) instanceof MissingInstallPlanCause.Unpacking unpacking && !unpacking.delayed();
+    }
+
+    /** Whether a release after the installed one is waiting for its turn, being pulled or planned. */
+    boolean isUpgradeDue() {
+        return resolved.upcoming() != null
+                || blocker.orElse(null) instanceof MissingInstallPlanCause.Unpacking
+                || installed().filter(csv -> !csv.name().equals(currentCsv())).isPresent();
     }
 
     /** Whether a CSV that the installed one replaces still exists. */

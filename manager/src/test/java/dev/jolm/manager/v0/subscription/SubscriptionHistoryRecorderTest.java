@@ -84,6 +84,58 @@ class SubscriptionHistoryRecorderTest {
         assertThat(history.previous()).map(ReleaseHistoryEntry::name).contains("a.v1");
     }
 
+    @Test
+    void theRollbackTargetIsWhereTheUpgradeBeganHoweverManyStepsItTook() {
+        store(at(chronicle(OLD, LONG_AGO), START));
+        for (int version = 2; version < 15; version++) {
+            passThrough("" + version, START);
+        }
+        store(at(chronicle(csv("15", "[{phase: Succeeded}]"), LONG_AGO), START));
+        assertThat(previous()).isEqualTo("a.v1");
+
+        store(at(chronicle(csv("16", "[{phase: Succeeded}]"), LONG_AGO), START));
+        assertThat(previous()).isEqualTo("a.v15");
+    }
+
+    @Test
+    void aStepThatRanForLongIsARollbackTarget() {
+        store(at(chronicle(OLD, LONG_AGO), START));
+        passThrough("2", START);
+        passThrough("3", START.plusSeconds(3600));
+        passThrough("4", START.plusSeconds(3605));
+
+        assertThat(previous()).isEqualTo("a.v2");
+    }
+
+    @Test
+    void aHistoryWithoutApproversOrStepsStillOpens() {
+        subscription
+                .withObject("/status")
+                .putArray("conditions")
+                .addObject()
+                .put("type", "ReleaseHistory")
+                .put("message", """
+    {"releases": [{"name": "a.v2", "version": "2.0.0", "outcome": "Installed", "succeeded": "2026-01-01T00:00:00Z"},
+    {"name": "a.v1", "version": "1.0.0", "outcome": "Upgraded", "succeeded": "2025-01-01T00:00:00Z"}]}""");
+
+        assertThat(previous()).isEqualTo("a.v1");
+        assertThat(ReleaseHistory.of(Subscription.of(subscription)).releases())
+                .extracting(ReleaseHistoryEntry::approvedBy)
+                .containsExactly("", "");
+    }
+
+    private void passThrough(String version, Instant now) {
+        store(chronicle(csv(version, "[{phase: Succeeded}]"), LONG_AGO)
+                .after(ReleaseHistory.of(Subscription.of(subscription)), true, now));
+    }
+
+    private String previous() {
+        return ReleaseHistory.of(Subscription.of(subscription))
+                .previous()
+                .orElseThrow()
+                .name();
+    }
+
     private void store(ReleaseHistory history) {
         subscription
                 .withObject("/status")
@@ -120,6 +172,6 @@ class SubscriptionHistoryRecorderTest {
 
     private static ReleaseHistory at(SubscriptionHistoryRecorder historyRecorder, Instant now) {
         return historyRecorder.after(
-                ReleaseHistory.of(historyRecorder.resolved().subscription()), now);
+                ReleaseHistory.of(historyRecorder.resolved().subscription()), false, now);
     }
 }

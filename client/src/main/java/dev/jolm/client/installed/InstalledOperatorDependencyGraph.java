@@ -1,19 +1,22 @@
-package dev.jolm.client.uninstall;
+package dev.jolm.client.installed;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
+import com.google.common.collect.Streams;
+import com.google.common.graph.Traverser;
 import dev.jolm.api.InputException;
 import dev.jolm.api.Labels;
 import dev.jolm.api.ObjectKey;
 import dev.jolm.api.Version;
 import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.catalog.BundleProperty;
-import dev.jolm.client.installed.InstalledOperator;
 import dev.jolm.engine.resolve.constraint.BundleConstraint;
 import dev.jolm.engine.resolve.constraint.CandidateProperties;
 import dev.jolm.engine.resolve.constraint.CelCostBudget;
 import dev.jolm.engine.resolve.constraint.DependencyRequirement;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -22,15 +25,34 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** The dependencies between installed operators, as declared by their CSVs. */
-final class InstalledOperatorDependencyGraph {
+public final class InstalledOperatorDependencyGraph {
     private final List<InstalledOperator> operators;
 
-    InstalledOperatorDependencyGraph(List<InstalledOperator> operators) {
+    public InstalledOperatorDependencyGraph(List<InstalledOperator> operators) {
         this.operators = operators;
     }
 
+    /** These operators, each after those that it needs, directly or not. A cycle is broken at its first member. */
+    public List<InstalledOperator> providersFirst(List<InstalledOperator> selected) {
+        Map<ObjectKey, InstalledOperator> byKey = new HashMap<>();
+        operators.forEach(operator -> byKey.put(operator.key(), operator));
+        List<ObjectKey> wanted = selected.stream().map(InstalledOperator::key).toList();
+        Iterable<ObjectKey> order = Traverser.<ObjectKey>forGraph(key -> {
+                    InstalledOperator dependent = requireNonNull(byKey.get(key));
+                    return constraints(dependent).stream()
+                            .flatMap(needed -> providers(operators, dependent, needed))
+                            .map(InstalledOperator::key)
+                            .toList();
+                })
+                .depthFirstPostOrder(wanted);
+        return Streams.stream(order)
+                .filter(wanted::contains)
+                .map(key -> selected.get(wanted.indexOf(key)))
+                .toList();
+    }
+
     /** One sentence for each operator that would lose a dependency if these were uninstalled. */
-    List<String> brokenWithout(List<InstalledOperator> leaving) {
+    public List<String> brokenWithout(List<InstalledOperator> leaving) {
         List<InstalledOperator> staying = without(leaving);
         List<String> broken = new ArrayList<>();
         for (InstalledOperator dependent : staying) {
@@ -55,7 +77,7 @@ final class InstalledOperatorDependencyGraph {
      *
      * @param kept operators that must be kept for another reason, along with their dependencies
      */
-    List<InstalledOperator> orphansOf(List<InstalledOperator> leaving, Predicate<InstalledOperator> kept) {
+    public List<InstalledOperator> orphansOf(List<InstalledOperator> leaving, Predicate<InstalledOperator> kept) {
         List<InstalledOperator> orphans = new ArrayList<>(reachedFrom(leaving));
         orphans.removeIf(kept);
         while (true) {
@@ -68,7 +90,7 @@ final class InstalledOperatorDependencyGraph {
     }
 
     /** The dependencies of {@code leaving} that other operators still use, each with one of those. */
-    Map<InstalledOperator, InstalledOperator> sharedDependencies(List<InstalledOperator> leaving) {
+    public Map<InstalledOperator, InstalledOperator> sharedDependencies(List<InstalledOperator> leaving) {
         List<InstalledOperator> staying =
                 without(Stream.concat(leaving.stream(), orphansOf(leaving, any -> false).stream())
                         .toList());
@@ -96,7 +118,7 @@ final class InstalledOperatorDependencyGraph {
         return reached.subList(leaving.size(), reached.size());
     }
 
-    List<InstalledOperator> without(List<InstalledOperator> leaving) {
+    public List<InstalledOperator> without(List<InstalledOperator> leaving) {
         Set<ObjectKey> keys = leaving.stream().map(InstalledOperator::key).collect(toSet());
         return operators.stream()
                 .filter(operator -> !keys.contains(operator.key()))
@@ -104,7 +126,7 @@ final class InstalledOperatorDependencyGraph {
     }
 
     /** True for its own namespace, and for its target namespaces once it is a member of the OperatorGroup. */
-    static boolean serves(InstalledOperator operator, String namespace) {
+    public static boolean serves(InstalledOperator operator, String namespace) {
         return operator.namespace().equals(namespace)
                 || operator.csvs().stream()
                         .flatMap(csv -> csv.annotation(Labels.TARGET_NAMESPACES).stream())
