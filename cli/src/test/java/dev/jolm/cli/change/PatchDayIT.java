@@ -78,6 +78,19 @@ class PatchDayIT {
     }
 
     @Test
+    void anAutomaticRollbackTakesAlongTheOperatorThatNeededTheUpgrade() {
+        box.ok(
+                "install faller -n rope --version 1.0.0 --target-namespaces rope --on-failure rollback --upgrade-deadline 2s");
+        box.ok("install roped -n rope");
+
+        SandboxProcess.expect(1, box.run("upgrade faller -n rope --yes"));
+
+        box.awaitThat(
+                () -> box.names(ClusterServiceVersion.TYPE, "rope").equals(List.of("faller.v1.0.0", "roped.v1.0.0"))
+                        && box.subscription("rope", "roped").isTrue("RolledBack"));
+    }
+
+    @Test
     void aPreviewOpensWithItsDangersAndNamesOtherTenants() throws IOException {
         box.ok("install tenanted -n tenant-one --version 1.0.0 --target-namespaces tenant-one --approval manual");
         box.ok("install tenanted -n tenant-two --version 1.0.0 --target-namespaces tenant-two");

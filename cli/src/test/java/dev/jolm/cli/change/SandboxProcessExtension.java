@@ -75,6 +75,9 @@ public final class SandboxProcessExtension implements ParameterResolver {
         bundles.add("zone", Draft::plain, Draft::plain);
         bundles.add("tenanted", Draft::addsField, Draft::readsSecrets);
         bundles.add("blocked", Draft::plain, Draft::invalid, Draft::plain);
+        Consumer<Draft> withFaller = draft -> draft.movesWith("faller");
+        bundles.add("faller", Draft::plain, Draft::broken);
+        bundles.add("roped", withFaller, withFaller);
         bundles.add("greedy", Draft::plain, Draft::readsSecrets);
         bundles.add("sought", Draft::plain, Draft::plain);
         bundles.add("mistyped", Draft::plain, Draft::plain);

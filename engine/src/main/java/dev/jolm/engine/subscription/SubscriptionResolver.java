@@ -35,6 +35,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Predicate;
 
 /** Resolves the Subscriptions of one namespace. This is the only place that builds a resolver request from them. */
 public final class SubscriptionResolver {
@@ -77,20 +79,32 @@ public final class SubscriptionResolver {
         List<ResolvedSubscriptionGroup> groups = resolve(pulled, uninstallable, Map.of());
         Map<String, String> impliedPins = new HashMap<>();
         for (Subscription refused : refusedRollbacks(groups)) {
-            Map<String, String> tried = new HashMap<>(impliedPins);
-            tried.putAll(pinsToRollBack(refused));
-            if (!tried.equals(impliedPins)) {
-                List<ResolvedSubscriptionGroup> joint = resolve(pulled, uninstallable, tried);
-                if (joint.stream()
-                        .filter(group -> group.includes(refused.name())
-                                || tried.keySet().stream().anyMatch(group::includes))
-                        .noneMatch(group -> group.outcome() instanceof GroupResolutionOutcome.Failed)) {
-                    groups = joint;
-                    impliedPins.putAll(tried);
+            Predicate<Map<String, String>> allow = pins -> resolve(pulled, uninstallable, pins).stream()
+                    .filter(group -> group.includes(refused.name())
+                            || pins.keySet().stream().anyMatch(group::includes))
+                    .noneMatch(group -> group.outcome() instanceof GroupResolutionOutcome.Failed);
+            impliedPins = withFewestOf(pinsToRollBack(refused), impliedPins, allow);
+        }
+        return impliedPins.isEmpty() ? groups : resolve(pulled, uninstallable, impliedPins);
+    }
+
+    /** An operator that is rolled back without need would only upgrade again. If all the pins do not help, none is added. */
+    private static Map<String, String> withFewestOf(
+            Map<String, String> offered, Map<String, String> known, Predicate<Map<String, String>> allow) {
+        Map<String, String> pins = new HashMap<>(offered);
+        pins.putAll(known);
+        if (pins.equals(known) || !allow.test(pins)) {
+            return known;
+        }
+        offered.forEach((name, version) -> {
+            if (!known.containsKey(name)) {
+                pins.remove(name);
+                if (!allow.test(pins)) {
+                    pins.put(name, version);
                 }
             }
-        }
-        return groups;
+        });
+        return pins;
     }
 
     private static List<Subscription> refusedRollbacks(List<ResolvedSubscriptionGroup> groups) {
@@ -112,7 +126,7 @@ public final class SubscriptionResolver {
             return Map.of(refused.name(), underWay.get().toString());
         }
         Map<String, ReleaseHistoryEntry> companions = JointRollback.companions(refused, subscriptions);
-        Map<String, String> pins = new HashMap<>();
+        Map<String, String> pins = new TreeMap<>();
         for (Subscription other : subscriptions) {
             ReleaseHistoryEntry earlier = companions.get(other.name());
             if (earlier != null && JointRollback.pinAllows(other, earlier.parsedVersion())) {

@@ -129,6 +129,21 @@ class RollbackTest {
     }
 
     @Test
+    void leavesAloneAnOperatorOfTheSameInstallPlanThatIsNotInTheWay() {
+        Spec b1 = release("b1");
+        Spec b2 = release("b2").replaces("b1").requires("a", ">=2.0.0");
+        Spec c1 = release("c1");
+        Spec c2 = release("c2").replaces("c1").requires("a", ">=1.0.0");
+        upgradedTogether(ran(a2, ""), "install-1")
+                .offer(a1, a2, b1, b2, c1, c2)
+                .running(c2)
+                .history("c", ran(c2, "").installedBy("install-1", InstallPlanApproval.NONE), ran(c1, ""))
+                .pin("a", "1");
+
+        assertThat(scene.installs("a")).containsExactlyInAnyOrder("a1", "b1");
+    }
+
+    @Test
     void leavesAloneAnOperatorThatWasUpgradedSeparately() {
         assertThat(upgradedTogether(ran(a2, ""), "install-2").pin("a", "1").unsatisfiable("a"))
                 .contains("b2 requires");
