@@ -65,16 +65,22 @@ class PatchDayIT {
 
         assertThat(box.ok("upgrade --all -n pair --yes").out())
                 .contains("left 1.0.0 -> 3.0.0 in 2 steps", "right 1.0.0 -> 3.0.0 in 2 steps");
-        assertThat(box.names(ClusterServiceVersion.TYPE, "pair")).containsExactly("left.v3.0.0", "right.v3.0.0");
+        awaitPairAt("3.0.0", right);
 
         assertThat(box.launched(0, "rollback left -n pair --yes").out())
                 .contains("roll back left 3.0.0 -> 1.0.0", "roll back right 3.0.0 -> 1.0.0");
-        assertThat(box.names(ClusterServiceVersion.TYPE, "pair")).containsExactly("left.v1.0.0", "right.v1.0.0");
+        awaitPairAt("1.0.0", right);
 
         box.ok("upgrade left right -n pair --unpin --yes");
+        awaitPairAt("3.0.0", right);
         box.annotate("pair", "left", "jolm.dev/version: 2.0.0");
-        box.awaitThat(() -> box.names(ClusterServiceVersion.TYPE, "pair").equals(List.of("left.v2.0.0", "right.v2.0.0"))
-                && box.subscription("pair", right).isTrue("Ready"));
+        awaitPairAt("2.0.0", right);
+    }
+
+    private void awaitPairAt(String version, String right) {
+        box.awaitThat(() ->
+                box.names(ClusterServiceVersion.TYPE, "pair").equals(List.of("left.v" + version, "right.v" + version))
+                        && box.subscription("pair", right).isTrue("Ready"));
     }
 
     @Test
