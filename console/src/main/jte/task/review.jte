@@ -1,3 +1,4 @@
+@import dev.jolm.engine.preview.PreviewSummary
 @import dev.jolm.console.page.StatusColor
 @import dev.jolm.console.page.DisplayTextFormatter
 @import dev.jolm.console.task.ChangeReviewPage
@@ -25,6 +26,14 @@
 @template.parts.notes(notes = view.change().warning().stream().toList(), tone = StatusColor.warn)
 @template.parts.notes(notes = preview.notes().stream().map(note -> note.message()).toList())
 @if(!preview.changesNothing())
+  <section id="summary" class="card">
+    <h2>Summary</h2>
+    <ul class="list ruled">
+      @for(var line : PreviewSummary.of(preview))
+        <li><p class="sentence">@if(line.danger())<span class="badge bad">${line.topic()}</span>@else<strong>${line.topic()}:</strong>@endif ${line.text()}</p></li>
+      @endfor
+    </ul>
+  </section>
   <section class="card">
     <h2>Operators</h2>
     <ul class="list ruled">

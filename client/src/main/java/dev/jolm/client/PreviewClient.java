@@ -18,6 +18,7 @@ import dev.jolm.engine.preview.PreviewRequest;
 import dev.jolm.kube.ApiException;
 import dev.jolm.kube.KubeClient;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 
 /**
@@ -47,6 +48,19 @@ public final class PreviewClient {
                         wouldBe.json(), wouldBeGroup.map(Resource::json).orElse(null), ""));
     }
 
+    /** Previews the InstallPlans of the first Subscription, after all of these existing ones are updated. */
+    public ChangePreview of(List<Subscription> edited) {
+        Subscription first = edited.get(0);
+        return ask(
+                new ObjectKey(first.namespace(), first.spec().name()),
+                new PreviewRequest(
+                        first.json(),
+                        null,
+                        "",
+                        edited.stream().skip(1).map(Resource::json).toList(),
+                        false));
+    }
+
     /** Previews the approval of an InstallPlan. */
     public ChangePreview of(InstallPlan waiting) {
         String packageName = InstallPlanStepConverter.releases(waiting.status()).stream()
@@ -60,7 +74,7 @@ public final class PreviewClient {
     public InstallerRulesPreview installerRules(Subscription wouldBe) {
         JsonNode answer = await(
                 new ObjectKey(wouldBe.namespace(), wouldBe.spec().name()),
-                new PreviewRequest(wouldBe.json(), null, "", true));
+                new PreviewRequest(wouldBe.json(), null, "", List.of(), true));
         if (!answer.has("rules")
                 && (answer.path("problems").isEmpty()
                         || !answer.path("operators").isEmpty())) {

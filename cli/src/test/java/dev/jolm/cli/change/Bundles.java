@@ -45,6 +45,7 @@ final class Bundles {
         private final ObjectNode crd;
         private String channel = "stable";
         private String packageName;
+        boolean pruned;
 
         Draft(String name, int major) {
             this.name = name;
@@ -190,6 +191,28 @@ final class Bundles {
                     .put("name", "things." + provider + ".example.com")
                     .put("version", "v1")
                     .put("kind", "Thing");
+        }
+
+        /** Requires the release of another package that has the same version. */
+        void movesWith(String other) {
+            csv.withObject("/metadata/annotations")
+                    .put(
+                            "olm.properties",
+                            Json.tree(List.of(BundleProperty.requiresPackage(
+                                            other, csv.at("/spec/version").asText())))
+                                    .toString());
+        }
+
+        /** No API server accepts its Deployment. */
+        void invalid() {
+            csv.withArray("/spec/install/spec/deployments/0/spec/template/spec/containers/0/ports")
+                    .addObject()
+                    .put("containerPort", 99999);
+        }
+
+        /** A {@link MutableTestCatalog} leaves it out. */
+        void prune() {
+            pruned = true;
         }
 
         Path write(Path folder) throws IOException {

@@ -51,6 +51,9 @@ public final class MutableTestCatalog implements AutoCloseable {
         for (int major = 1; major <= releases.size(); major++) {
             var draft = new Bundles.Draft(packageName, major);
             releases.get(major - 1).accept(draft);
+            if (draft.pruned) {
+                continue;
+            }
             BundleManifests manifests = draft.manifests();
             ClusterServiceVersion csv = manifests.csv();
             entries.add(new Channel.Entry(csv.name(), csv.spec().replaces(), List.of(), ""));

@@ -99,6 +99,19 @@ public final class PreviewService {
      *     {@link ChangePreview}
      */
     public Record of(String namespace, PreviewRequest request, Viewer viewer) {
+        Record answer;
+        long invalid;
+        do {
+            invalid = planPreviewer.invalidBundles(namespace);
+            answer = compute(namespace, request, viewer);
+        } while (answer instanceof ChangePreview preview
+                && preview.isRefused()
+                && request.subscription() != null
+                && planPreviewer.invalidBundles(namespace) > invalid);
+        return answer;
+    }
+
+    private Record compute(String namespace, PreviewRequest request, Viewer viewer) {
         ObjectNode subscription = request.subscription();
         if ((subscription == null) == request.installPlan().isEmpty()) {
             throw new InputException("a preview request must set exactly one of subscription and installPlan");
@@ -116,7 +129,12 @@ public final class PreviewService {
             PreviewedInstallPlans previewed = subscription == null
                     ? previewPlan(new ObjectKey(namespace, request.installPlan()))
                     : planPreviewer.of(
-                            Subscription.of(inNamespace(subscription, Subscription.TYPE, namespace)), group, bundles);
+                            Subscription.of(inNamespace(subscription, Subscription.TYPE, namespace)),
+                            request.otherSubscriptions().stream()
+                                    .map(other -> Subscription.of(inNamespace(other, Subscription.TYPE, namespace)))
+                                    .toList(),
+                            group,
+                            bundles);
             return request.installerRules() && denial(previewed, group).isEmpty()
                     ? new InstallerRulesPreviewBuilder(olm, cacheRegistry, objects.tenancy(), group, bundles)
                             .of(previewed)
