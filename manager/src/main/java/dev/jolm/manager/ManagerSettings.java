@@ -1,5 +1,6 @@
 package dev.jolm.manager;
 
+import dev.jolm.engine.patch.ImageRewrites;
 import dev.jolm.kube.election.LeaderCandidate;
 import dev.jolm.manager.packages.PackageApiSettings;
 import dev.jolm.manager.source.CatalogSourceRestrictions;
@@ -19,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param candidate the leader election settings; null if this is the only replica
  * @param catalogPolicy what catalogs are allowed to do
  * @param packageApi where the package API is served; null to disable it
+ * @param imageRewrites for the images of every operator
  */
 public record ManagerSettings(
         String namespace,
@@ -29,7 +31,8 @@ public record ManagerSettings(
         Clock clock,
         @Nullable LeaderCandidate candidate,
         CatalogSourceRestrictions catalogPolicy,
-        @Nullable PackageApiSettings packageApi) {
+        @Nullable PackageApiSettings packageApi,
+        ImageRewrites imageRewrites) {
     public ManagerSettings(
             String namespace,
             @Nullable InetSocketAddress healthAddress,
@@ -46,7 +49,8 @@ public record ManagerSettings(
                 clock,
                 null,
                 CatalogSourceRestrictions.DEFAULT,
-                null);
+                null,
+                ImageRewrites.NONE);
     }
 
     public ManagerSettings withCandidate(@Nullable LeaderCandidate replica) {
@@ -59,7 +63,8 @@ public record ManagerSettings(
                 clock,
                 replica,
                 catalogPolicy,
-                packageApi);
+                packageApi,
+                imageRewrites);
     }
 
     public ManagerSettings withCatalogPolicy(CatalogSourceRestrictions policy) {
@@ -72,7 +77,8 @@ public record ManagerSettings(
                 clock,
                 candidate,
                 policy,
-                packageApi);
+                packageApi,
+                imageRewrites);
     }
 
     public ManagerSettings withPackageApi(@Nullable PackageApiSettings served) {
@@ -85,7 +91,22 @@ public record ManagerSettings(
                 clock,
                 candidate,
                 catalogPolicy,
-                served);
+                served,
+                imageRewrites);
+    }
+
+    public ManagerSettings withImageRewrites(ImageRewrites rewrites) {
+        return new ManagerSettings(
+                namespace,
+                healthAddress,
+                fullCopies,
+                protectedCopyNamespaces,
+                registries,
+                clock,
+                candidate,
+                catalogPolicy,
+                packageApi,
+                rewrites);
     }
 
     public static ManagerSettings defaults(RegistrySettings registries) {

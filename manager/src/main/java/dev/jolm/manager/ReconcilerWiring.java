@@ -135,7 +135,8 @@ record ReconcilerWiring(List<Reconciler> all, Optional<PackageApi> packageApi, B
                 new UserRolesReadinessGate(olm, rbac, cacheRegistry, tenantAuthorizer, clock),
                 metrics,
                 settings.namespace());
-        var preflight = new InstallPlanPreflightChecker(olm, builtIn, cacheRegistry, kube, writer, objects, members);
+        var preflight = new InstallPlanPreflightChecker(
+                olm, builtIn, cacheRegistry, kube, writer, objects, members, settings.imageRewrites());
         all.add(subscriptions);
         all.add(new InstallPlanReconciler(olm, rbac, builtIn, writer, eventRecorder, clock, store, preflight, metrics));
         all.add(new UnestablishedCrdReconciler(builtIn, writer, clock));
@@ -162,7 +163,8 @@ record ReconcilerWiring(List<Reconciler> all, Optional<PackageApi> packageApi, B
                 clock,
                 members,
                 objects::release,
-                failureCache));
+                failureCache,
+                settings.imageRewrites()));
         all.add(new ProvidedApiRolesReconciler(olm, rbac, cacheRegistry, writer, tenantAuthorizer));
         var groupRoles = new OperatorGroupRolesReconciler(olm, rbac, writer);
         all.add(groupRoles);
@@ -197,7 +199,8 @@ record ReconcilerWiring(List<Reconciler> all, Optional<PackageApi> packageApi, B
                 subscriptions.previewer(),
                 preflight,
                 members.rbac(),
-                settings.protectedCopyNamespaces()));
+                settings.protectedCopyNamespaces(),
+                settings.imageRewrites()));
         Optional<PackageApi> packageApi = Optional.ofNullable(settings.packageApi())
                 .map(served -> new PackageApi(
                         olm,

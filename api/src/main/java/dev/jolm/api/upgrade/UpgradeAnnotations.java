@@ -28,6 +28,12 @@ public final class UpgradeAnnotations {
     /** With the value "fail", a bundle is rejected if the cluster does not serve the APIs of its add-ons. */
     public static final String MISSING_APIS = Labels.JOLM_PREFIX + "missing-apis";
 
+    /** A YAML list of patches for the operator's Deployments, as in a Kustomization. */
+    public static final String PATCHES = Labels.JOLM_PREFIX + "patches";
+
+    /** Rules of the form {@code PREFIX=REPLACEMENT} for the operator's images. */
+    public static final String IMAGE_REWRITES = Labels.JOLM_PREFIX + "image-rewrites";
+
     /**
      * Every annotation with jolm's prefix that a Subscription may have. Any other {@linkplain AnnotationTypoDetector blocks
      * it}.
@@ -40,6 +46,8 @@ public final class UpgradeAnnotations {
             RETRY,
             MIGRATE_STORAGE,
             MISSING_APIS,
+            PATCHES,
+            IMAGE_REWRITES,
             RemovedApi.CONVERT,
             Labels.ON_DELETE,
             ReviewedPlanFingerprints.ANNOTATION);

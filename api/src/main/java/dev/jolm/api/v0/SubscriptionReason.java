@@ -15,6 +15,8 @@ public enum SubscriptionReason {
     CatalogUnavailable,
     BundleUnpackFailed,
     InstallPlanFailed,
+    InvalidPatch,
+    InvalidImageRewrite,
 
     // CatalogSourcesUnhealthy
     AllCatalogSourcesHealthy,
@@ -23,6 +25,7 @@ public enum SubscriptionReason {
 
     // Pinned
     InsidePin,
+    /** Also a reason of Ready. */
     OutsidePin,
     NotInstalled,
 

@@ -81,6 +81,9 @@ final class InstallOptions {
     @Mixin
     ConvertRemovedApisOption convert;
 
+    @Mixin
+    DeploymentOptions deployments;
+
     enum Approval {
         Automatic,
         Manual
@@ -107,7 +110,8 @@ final class InstallOptions {
                 .annotated(UpgradeAnnotations.ON_FAILURE, Objects.toString(onFailure, ""))
                 .annotated(UpgradeAnnotations.DEADLINE, deadline)
                 .annotated(Labels.ON_DELETE, uninstallOnDelete ? Labels.UNINSTALL : "")
-                .annotated(RemovedApi.CONVERT, convert.isWanted() ? "true" : "");
+                .annotated(RemovedApi.CONVERT, convert.isWanted() ? "true" : "")
+                .withAnnotations(deployments.annotations());
         return everywhere || !targets.isEmpty() ? request.targeting(targets) : request;
     }
 }

@@ -50,6 +50,8 @@ final class PreviewPrinter {
             approval(preview);
         } else if (!preview.isRefused()) {
             terminal.print("No release would be installed in namespace " + preview.namespace() + ".");
+            images(preview.images());
+            objects(preview.objects(), preview.namespace());
         }
         if (shortened) {
             terminal.print(TextStyle.FAINT, "\nSome output is truncated; use --dry-run -o json for more.");

@@ -42,6 +42,9 @@ public final class UpgradeCommand implements Callable<Integer> {
     boolean retry;
 
     @Mixin
+    DeploymentOptions deployments;
+
+    @Mixin
     OperatorChangeOptions options;
 
     UpgradeCommand(Terminal terminal) {
@@ -58,7 +61,7 @@ public final class UpgradeCommand implements Callable<Integer> {
             PreparedOperatorChange change = run.prepare(() -> new UpgradePreparer(kube)
                     .upgrade(
                             new ObjectKey(options.namespace(kube), name),
-                            new UpgradeRequest(to, channel, unpin, retry)));
+                            new UpgradeRequest(to, channel, unpin, retry, deployments.annotations())));
             return run.propose(
                     change,
                     change.destination()

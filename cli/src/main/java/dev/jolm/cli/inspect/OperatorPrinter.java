@@ -2,6 +2,8 @@ package dev.jolm.cli.inspect;
 
 import dev.jolm.api.KubeTimeFormat;
 import dev.jolm.api.UntrustedTextFormatter;
+import dev.jolm.api.v0.SubscriptionConditionType;
+import dev.jolm.api.v0.SubscriptionReason;
 import dev.jolm.cli.terminal.TablePrinter;
 import dev.jolm.cli.terminal.TextStyle;
 import dev.jolm.client.installed.InstalledOperatorStatus;
@@ -10,6 +12,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Prints installed operators as text. */
@@ -45,6 +48,7 @@ final class OperatorPrinter {
         describePrinter.field(
                 "Health",
                 List.of(health(operator), operator.health() == OperatorHealthStatus.Healthy ? "" : operator.message()));
+        describePrinter.field("Repair", operator.repairBlocked());
         describePrinter.field("Release", operator.csv());
         describePrinter.field(
                 "Subscription",
@@ -73,7 +77,10 @@ final class OperatorPrinter {
     /** The suggested next command, if the operator needs attention. */
     static Optional<String> nextStep(InstalledOperatorStatus operator) {
         String which = UntrustedTextFormatter.oneLine(operator.name() + " -n " + operator.namespace());
-        if (operator.health().isFailing()) {
+        boolean approvalHelps =
+                operator.waiting() != null && operator.reason().equals(SubscriptionReason.OutsidePin.name());
+        if ((operator.health().isFailing() && !approvalHelps)
+                || !operator.repairBlocked().isEmpty()) {
             return Optional.of("For the cause and the remedy: jolm why " + which);
         }
         return Optional.ofNullable(operator.waiting())
@@ -98,13 +105,17 @@ final class OperatorPrinter {
     }
 
     private static String health(InstalledOperatorStatus operator) {
-        return operator.health()
-                + (operator.health().isFailing() && !operator.reason().isEmpty() ? " (" + operator.reason() + ")" : "");
+        String reasons = Stream.of(
+                        operator.health().isFailing() ? operator.reason() : "",
+                        operator.repairBlocked().isEmpty() ? "" : SubscriptionConditionType.SelfHealingBlocked.name())
+                .filter(reason -> !reason.isEmpty())
+                .collect(Collectors.joining(", "));
+        return operator.health() + (reasons.isEmpty() ? "" : " (" + reasons + ")");
     }
 
     private static TextStyle style(InstalledOperatorStatus operator) {
         return switch (operator.health()) {
-            case Healthy -> TextStyle.GOOD;
+            case Healthy -> operator.repairBlocked().isEmpty() ? TextStyle.GOOD : TextStyle.WARNING;
             case Installing, Upgrading, Removing -> TextStyle.BUSY;
             case NeedsApproval, Degraded -> TextStyle.WARNING;
             case Failed -> TextStyle.BAD;

@@ -53,7 +53,7 @@ public final class ShowCommand implements Callable<Integer> {
     @Option(
             names = "--version",
             paramLabel = "VERSION",
-            description = "The release to describe. Default: the newest in the channel.")
+            description = "The release to describe. Default: the installed one, otherwise the newest in the channel.")
     String version = "";
 
     @Option(
@@ -101,10 +101,26 @@ public final class ShowCommand implements Callable<Integer> {
             return Optional.of(packageClient.show(catalog.isEmpty() ? asked.from(operator.catalog()) : asked));
         }
         try {
-            return Optional.of(packageClient.show(asked.from(operator.catalog()).at(operator.channel(), "")));
+            return Optional.of(installedRelease(packageClient, asked.from(operator.catalog()), operator, notes));
         } catch (PackageApiException | InputException e) {
             notes.add(String.valueOf(e.getMessage()));
             return Optional.empty();
+        }
+    }
+
+    /** Falls back to the newest release if none is installed, or the channel no longer lists it. */
+    private static PackageDetail installedRelease(
+            PackageApiClient packageClient,
+            PackageReleaseQuery query,
+            InstalledOperatorStatus operator,
+            List<String> notes) {
+        try {
+            return packageClient.show(query.at(operator.channel(), operator.csv()));
+        } catch (InputException unlisted) {
+            PackageDetail newest = packageClient.show(query.at(operator.channel(), ""));
+            notes.add("the channel does not list the installed " + operator.csv()
+                    + ", so its newest release is described");
+            return newest;
         }
     }
 

@@ -7,6 +7,7 @@ import dev.jolm.cli.terminal.BuildInfo;
 import dev.jolm.cli.terminal.ExitCode;
 import dev.jolm.cli.terminal.LoggingConfigurator;
 import dev.jolm.cli.terminal.ShutdownSignalHandler;
+import dev.jolm.engine.patch.ImageRewrites;
 import dev.jolm.kube.KubeClient;
 import dev.jolm.kube.election.LeaderCandidate;
 import dev.jolm.manager.Manager;
@@ -15,7 +16,9 @@ import dev.jolm.manager.packages.PackageApiSettings;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.time.Clock;
+import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -89,6 +92,12 @@ public final class RunManagerCommand implements Callable<Integer> {
             description = "Namespaces that keep copied CSVs when an OLMConfig disables them.")
     Set<String> protectedNamespaces = new HashSet<>();
 
+    @Option(
+            names = "--rewrite-image",
+            paramLabel = "PREFIX=REPLACEMENT",
+            description = "Replace this prefix in the images of every operator. Repeatable.")
+    List<String> imageRewrites = new ArrayList<>();
+
     @Option(names = "--log-format", paramLabel = "text|json", description = "Default: text.")
     LoggingConfigurator.Format logFormat = LoggingConfigurator.Format.text;
 
@@ -157,6 +166,7 @@ public final class RunManagerCommand implements Callable<Integer> {
                         Set.copyOf(protectedNamespaces),
                         registries.settings(),
                         Clock.systemUTC())
+                .withImageRewrites(ImageRewrites.parse(String.join(",", imageRewrites), "--rewrite-image"))
                 .withPackageApi(
                         packageApiPort == null ? null : PackageApiSettings.onPort(packageApiPort, secureMetrics))
                 .withCatalogPolicy(catalogs.policy(System.getenv(), cluster.isOwnCluster(System.getenv())));

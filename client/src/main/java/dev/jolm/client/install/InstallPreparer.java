@@ -262,7 +262,8 @@ public final class InstallPreparer {
                                 "channel " + subscription.spec().channel(),
                                 subscription.spec().installPlanApproval() + " approval"),
                         subscription.annotations().entrySet().stream()
-                                .map(entry -> entry.getKey() + " = " + entry.getValue()))
+                                .map(entry ->
+                                        entry.getKey() + " = " + SubscriptionPatchBuilder.describe(entry.getValue())))
                 .collect(joining(", "));
     }
 

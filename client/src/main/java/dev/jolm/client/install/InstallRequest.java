@@ -73,6 +73,13 @@ public record InstallRequest(
         return new InstallRequest(packageName, namespace, catalog, channel, approval, targets, all);
     }
 
+    /** Sets several annotations. An empty value removes one from an existing Subscription. */
+    public InstallRequest withAnnotations(Map<String, String> changes) {
+        Map<String, String> all = new LinkedHashMap<>(annotations);
+        all.putAll(changes);
+        return new InstallRequest(packageName, namespace, catalog, channel, approval, targets, all);
+    }
+
     public String version() {
         return annotations.getOrDefault(UpgradeAnnotations.VERSION, "");
     }

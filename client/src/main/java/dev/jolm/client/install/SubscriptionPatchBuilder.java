@@ -106,9 +106,15 @@ final class SubscriptionPatchBuilder {
             after.withObject(parent).put(key, value);
             patch.withObject(parent).put(key, value);
         }
-        changes.add((value.isEmpty() ? "remove " + key : key + " = " + value)
-                + (old.isEmpty() ? "" : " (was " + old + ")"));
+        changes.add((value.isEmpty() ? "remove " + key : key + " = " + describe(value))
+                + (old.isEmpty() ? "" : " (was " + describe(old) + ")"));
         return this;
+    }
+
+    /** A value as it fits in a one-line description. */
+    static String describe(String value) {
+        long lines = value.lines().count();
+        return lines > 1 ? lines + " lines" : value.strip();
     }
 
     /** The manager updates status constantly, so a new resourceVersion alone is not a conflict. */

@@ -19,6 +19,7 @@ import dev.jolm.engine.preview.ReleasePreview;
 import dev.jolm.kube.KubeClient;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -36,8 +37,14 @@ public final class UpgradePreparer {
      * @param channel empty to keep the current channel
      * @param unpin remove the pin
      * @param retry retry releases that failed and were rolled back
+     * @param annotations others to set with the upgrade; an empty value removes one
      */
-    public record UpgradeRequest(String to, String channel, boolean unpin, boolean retry) {}
+    public record UpgradeRequest(
+            String to, String channel, boolean unpin, boolean retry, Map<String, String> annotations) {
+        public UpgradeRequest(String to, String channel, boolean unpin, boolean retry) {
+            this(to, channel, unpin, retry, Map.of());
+        }
+    }
 
     public UpgradePreparer(KubeClient kube) {
         this.kube = kube;
@@ -51,6 +58,7 @@ public final class UpgradePreparer {
         InstalledOperator operator = find(name);
         Subscription subscription = operator.requireSubscription();
         var edit = new SubscriptionPatchBuilder(subscription);
+        request.annotations().forEach(edit::annotate);
         if (!request.channel().isEmpty()) {
             edit.specify("channel", request.channel());
         }
@@ -120,7 +128,7 @@ public final class UpgradePreparer {
                 edited,
                 edit.edits(desiredRelease),
                 preview,
-                Optional.of(desiredRelease).filter(any -> !preview.changesNothing()));
+                Optional.of(desiredRelease).filter(any -> !preview.changesNothing() || preview.reconfigures()));
     }
 
     private ChangePreview preview(Subscription edited) {

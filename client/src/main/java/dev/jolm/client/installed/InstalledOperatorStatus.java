@@ -41,6 +41,7 @@ import org.jspecify.annotations.Nullable;
  * @param pin the version or range that it is pinned to
  * @param newer the newest version that the pin excludes
  * @param heldBack why a newer release is not installed, whether because of the pin or another cause
+ * @param repairBlocked why some of its objects cannot be restored
  * @param created the creation time of its Subscription or, without one, of its CSV
  * @param history newest first
  */
@@ -65,6 +66,7 @@ public record InstalledOperatorStatus(
         String heldBack,
         @Nullable Waiting waiting,
         String deprecation,
+        String repairBlocked,
         String created,
         List<PastRelease> history) {
 
@@ -127,6 +129,7 @@ public record InstalledOperatorStatus(
                 trueMessage(subscription, SubscriptionConditionType.UpgradeHeldBack),
                 waiting.orElse(null),
                 trueMessage(subscription, SubscriptionConditionType.Deprecated),
+                trueMessage(subscription, SubscriptionConditionType.SelfHealingBlocked),
                 subscription
                         .<Resource>map(found -> found)
                         .or(() -> csv)

@@ -17,7 +17,7 @@ import dev.jolm.client.setup.ExistingJolmInstallation;
 import dev.jolm.client.setup.ManagerDeploymentSettings;
 import dev.jolm.client.setup.OlmObjectsSnapshot;
 import dev.jolm.client.setup.UpstreamOlmInstallation;
-import dev.jolm.engine.group.LabelSelector;
+import dev.jolm.engine.selector.LabelSelector;
 import dev.jolm.kube.KubeClient;
 import dev.jolm.kube.ListOptions;
 import java.util.HashSet;

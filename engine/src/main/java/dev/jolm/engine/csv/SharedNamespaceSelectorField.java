@@ -5,7 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.api.Json;
 import dev.jolm.api.Labels;
 import dev.jolm.api.Resource;
-import dev.jolm.engine.group.LabelSelector;
+import dev.jolm.engine.selector.LabelSelector;
 import java.util.Optional;
 
 /**

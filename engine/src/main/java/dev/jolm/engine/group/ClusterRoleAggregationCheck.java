@@ -3,6 +3,7 @@ package dev.jolm.engine.group;
 import dev.jolm.api.Json;
 import dev.jolm.api.Resource;
 import dev.jolm.engine.rbac.AccessLevel;
+import dev.jolm.engine.selector.LabelSelector;
 import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.Deque;

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.api.Json;
 import dev.jolm.api.Resource;
+import dev.jolm.api.upgrade.ObservedAnnotations;
 import dev.jolm.api.upgrade.VersionPinStatus;
 import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.v0.Operator;
@@ -45,7 +46,9 @@ public final class OperatorStatusCalculator {
                 ? Stream.of(condition(status.path("phase").asText(), "True", status))
                 : Json.items(status.path("conditions"))
                         .filter(item ->
-                                !DATA_CONDITIONS.contains(item.path("type").asText()))
+                                !DATA_CONDITIONS.contains(item.path("type").asText())
+                                        && !ObservedAnnotations.KEYS.contains(
+                                                item.path("type").asText()))
                         .map(item -> condition(
                                 item.path("type").asText(), item.path("status").asText(), item));
         return new Operator.Component(

@@ -12,6 +12,7 @@ import dev.jolm.api.v0.OperatorGroup;
 import dev.jolm.api.v0.OperatorGroupConditionReason;
 import dev.jolm.api.v0.OperatorGroupConditionType;
 import dev.jolm.engine.render.InstallTarget;
+import dev.jolm.engine.selector.LabelSelector;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.LinkedHashMap;

@@ -3,9 +3,9 @@ package dev.jolm.engine.health;
 import dev.jolm.api.Problem;
 import dev.jolm.api.Resource;
 import dev.jolm.api.upgrade.InstallPlanApprovalHold;
+import dev.jolm.api.upgrade.ObservedAnnotations;
 import dev.jolm.api.upgrade.ReviewedPlanFingerprints;
 import dev.jolm.api.upgrade.UpgradeAnnotations;
-import dev.jolm.api.upgrade.VersionPinStatus;
 import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.v0.Condition;
 import dev.jolm.api.v0.CsvPhase;
@@ -139,8 +139,8 @@ public record OperatorHealth(OperatorHealthStatus status, Readiness readiness, P
                 .condition(SubscriptionConditionType.Ready)
                 .filter(ready ->
                         ready.observedGeneration() == null || ready.observedGeneration() >= subscription.generation())
-                .filter(ready -> VersionPinStatus.isCurrent(subscription))
-                .map(ready -> ofReady(ready, csvs))
+                .filter(ready -> ObservedAnnotations.areCurrent(subscription))
+                .map(ready -> whileWaiting(subscription, ready, csvs))
                 .orElseGet(() -> notReady(new Problem(SubscriptionReason.Resolving, "waiting for the manager"), csvs));
     }
 
@@ -164,6 +164,21 @@ public record OperatorHealth(OperatorHealthStatus status, Readiness readiness, P
 
     public Condition readyCondition() {
         return Condition.of(SubscriptionConditionType.Ready, isReady(), state.reason(), state.message());
+    }
+
+    /** A caller waits for a release of its own choice, which may be one step on the way to the pin. */
+    private static OperatorHealth whileWaiting(
+            Subscription subscription, Condition ready, List<ClusterServiceVersion> csvs) {
+        if (ready.hasReason(SubscriptionReason.OutsidePin)) {
+            return healthy(new Problem(SubscriptionReason.Succeeded, ready.message()));
+        }
+        // Patches that do not fit the running release may be meant for the one that awaits approval.
+        return ready.hasReason(SubscriptionReason.InvalidPatch)
+                        && subscription
+                                .trueCondition(SubscriptionConditionType.InstallPlanPending)
+                                .isPresent()
+                ? notReady(new Problem(SubscriptionReason.RequiresApproval, ready.message()), csvs)
+                : ofReady(ready, csvs);
     }
 
     private static OperatorHealth ofReady(Condition ready, List<ClusterServiceVersion> csvs) {

@@ -7,7 +7,7 @@ public enum OperatorHealthStatus {
     Upgrading,
     /** Its first install is waiting for approval. */
     NeedsApproval,
-    /** It is installed, but it is scaled to zero, or its upgrade, resolution or storage migration is failing. */
+    /** It is installed, but it is scaled to zero or not as declared, or its upgrade, resolution or storage migration is failing. */
     Degraded,
     Failed,
     Removing,

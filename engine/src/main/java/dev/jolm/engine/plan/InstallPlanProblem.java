@@ -89,6 +89,8 @@ public record InstallPlanProblem(
     public enum Reason {
         UnsupportedResource,
         InvalidCsv,
+        InvalidPatch,
+        InvalidImageRewrite,
         GroupRefuses,
         ApiNotServed,
         ObjectConflict,

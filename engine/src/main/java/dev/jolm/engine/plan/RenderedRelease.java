@@ -1,10 +1,10 @@
 package dev.jolm.engine.plan;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import dev.jolm.api.Json;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.api.KubeObject;
 import dev.jolm.api.ObjectKey;
 import dev.jolm.api.RemovedApi;
+import dev.jolm.api.upgrade.DuplicateSubscriptionPolicy;
 import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.v0.OperatorGroup;
 import dev.jolm.api.v0.Subscription;
@@ -12,6 +12,7 @@ import dev.jolm.catalog.BundleManifests;
 import dev.jolm.engine.group.OperatorComponentLabel;
 import dev.jolm.engine.group.TargetNamespaceCalculator;
 import dev.jolm.engine.render.BundleObject;
+import dev.jolm.engine.render.DeploymentSettings;
 import dev.jolm.engine.render.RenderConfig;
 import dev.jolm.engine.render.RenderedBundle;
 import java.util.List;
@@ -65,14 +66,27 @@ public record RenderedRelease(ResolvedRelease release, ClusterServiceVersion csv
                 : Optional.empty();
     }
 
-    /** The {@code spec.config} of the package's Subscription, if it is in the list. */
-    public JsonNode config(List<Subscription> subscriptions) {
+    /** The settings of the package's Subscription, if it is in the list. */
+    public DeploymentSettings settings(List<Subscription> subscriptions) {
         return subscriptions.stream()
                 .filter(subscription ->
                         subscription.spec().name().equals(release.bundle().packageName()))
-                .map(subscription -> subscription.json().at("/spec/config"))
+                .filter(subscription -> DuplicateSubscriptionPolicy.successor(subscription, subscriptions)
+                        .isEmpty())
+                .map(DeploymentSettings::of)
                 .findFirst()
-                .orElseGet(Json.MAPPER::missingNode);
+                .orElse(DeploymentSettings.NONE);
+    }
+
+    /** The CSV to create. It starts with the patches that preflight checked, so it never rolls out without them. */
+    public ClusterServiceVersion csvWithSettings(List<Subscription> subscriptions) {
+        DeploymentSettings settings = settings(subscriptions);
+        if (!settings.needsCheck()) {
+            return csv;
+        }
+        ObjectNode object = csv.json().deepCopy();
+        settings.annotations().forEach(object.withObject("/metadata/annotations")::put);
+        return ClusterServiceVersion.of(object);
     }
 
     /** A finding for each manifest that cannot be installed. */

@@ -49,6 +49,27 @@ public record ChangePreview(
                 notes);
     }
 
+    /** The preview of new settings for the Deployments of the running release. */
+    public static ChangePreview ofSettings(
+            String namespace, ImageChangePreview images, List<ObjectChangePreview> deployments, List<Problem> notes) {
+        return new ChangePreview(
+                namespace,
+                List.of(),
+                List.of(),
+                "",
+                images,
+                List.of(),
+                deployments,
+                new PermissionDiff(List.of(), List.of()),
+                List.of(),
+                notes);
+    }
+
+    /** Whether it installs no release, but changes the Deployments of the running one. */
+    public boolean reconfigures() {
+        return operators.isEmpty() && !objects.isEmpty();
+    }
+
     public boolean isRefused() {
         return !problems.isEmpty();
     }

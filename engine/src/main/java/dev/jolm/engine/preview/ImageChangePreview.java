@@ -5,9 +5,8 @@ import static java.util.stream.Collectors.toSet;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonInclude.Include;
 import dev.jolm.api.v0.ClusterServiceVersion;
-import dev.jolm.api.v0.CsvSpec;
 import dev.jolm.catalog.bundle.RelatedImageCollector;
-import java.util.Collection;
+import dev.jolm.engine.patch.ImageRewrites;
 import java.util.List;
 import java.util.Set;
 
@@ -16,17 +15,14 @@ import java.util.Set;
 public record ImageChangePreview(List<String> added, List<String> removed) {
     public static final ImageChangePreview NONE = new ImageChangePreview(List.of(), List.of());
 
-    public static ImageChangePreview between(
-            Collection<ClusterServiceVersion> before, Collection<ClusterServiceVersion> after) {
-        Set<String> earlier = images(before);
-        Set<String> later = images(after);
+    public static ImageChangePreview between(Set<String> earlier, Set<String> later) {
         return new ImageChangePreview(onlyIn(later, earlier), onlyIn(earlier, later));
     }
 
-    private static Set<String> images(Collection<ClusterServiceVersion> csvs) {
-        return csvs.stream()
-                .flatMap(csv -> RelatedImageCollector.of(csv.spec(), "", malformed -> {}).stream())
-                .map(CsvSpec.RelatedImage::image)
+    /** A release's images, under the names that are pulled. */
+    public static Set<String> images(ClusterServiceVersion csv, ImageRewrites rewrites) {
+        return RelatedImageCollector.of(csv.spec(), "", malformed -> {}).stream()
+                .map(related -> rewrites.rewrite(related.image()))
                 .collect(toSet());
     }
 

@@ -6,6 +6,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.jolm.api.Json;
+import dev.jolm.engine.patch.DeploymentPatches;
+import dev.jolm.engine.patch.ImageRewrites;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -16,8 +18,9 @@ import java.util.stream.Stream;
  *
  * @param config a Subscription's {@code spec.config}; a missing node if there is none
  * @param proxy the status of OpenShift's cluster-wide Proxy; a missing node if there is none
+ * @param rewrites the Subscription's image rewrites, then the cluster's
  */
-public record DeploymentOverrides(JsonNode config, JsonNode proxy) {
+public record DeploymentOverrides(JsonNode config, JsonNode proxy, DeploymentPatches patches, ImageRewrites rewrites) {
     public static final DeploymentOverrides NONE =
             new DeploymentOverrides(Json.MAPPER.missingNode(), Json.MAPPER.missingNode());
 
@@ -25,6 +28,10 @@ public record DeploymentOverrides(JsonNode config, JsonNode proxy) {
             Map.entry("HTTP_PROXY", "httpProxy"),
             Map.entry("HTTPS_PROXY", "httpsProxy"),
             Map.entry("NO_PROXY", "noProxy"));
+
+    public DeploymentOverrides(JsonNode config, JsonNode proxy) {
+        this(config, proxy, DeploymentPatches.NONE, ImageRewrites.NONE);
+    }
 
     /** Adds the configured annotations to an object or pod template. Existing annotations take precedence. */
     void annotate(ObjectNode object) {

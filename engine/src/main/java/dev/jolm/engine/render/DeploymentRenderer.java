@@ -4,8 +4,13 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.api.BuiltInTypes;
 import dev.jolm.api.Hashes;
+import dev.jolm.api.InputException;
 import dev.jolm.api.Json;
+import dev.jolm.api.KubeObject;
+import dev.jolm.api.upgrade.UpgradeAnnotations;
 import dev.jolm.api.v0.CsvSpec;
+import dev.jolm.engine.patch.DeploymentPatches;
+import dev.jolm.engine.patch.ImageRewrites;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -33,18 +38,53 @@ public final class DeploymentRenderer {
         certificate.ifPresent(mounts -> mounts.addTo(template));
         overrides.applyTo(pod);
         overrides.annotate(template);
+
+        ObjectNode deployment = metadata(entry, target);
+        overrides.annotate(deployment);
+        deployment.set("spec", spec);
+        return complete(release, patched(deployment, overrides.patches()), target, overrides.rewrites());
+    }
+
+    /** The Deployment's name and the labels that its CSV gives it. */
+    static ObjectNode metadata(CsvSpec.Deployment entry, InstallTarget target) {
+        ObjectNode deployment = BuiltInTypes.DEPLOYMENT.newObject(target.namespace(), entry.name());
+        entry.label().forEach(deployment.withObject("/metadata/labels")::put);
+        return deployment;
+    }
+
+    private static ObjectNode patched(ObjectNode deployment, DeploymentPatches patches) {
+        if (patches.isEmpty()) {
+            return deployment;
+        }
+        // A JSON patch can add only to a map that exists, as these do in the live object.
+        Stream.of("/metadata/labels", "/metadata/annotations", "/spec/template/metadata/annotations")
+                .forEach(deployment::withObject);
+        ObjectNode result = patches.applyTo(deployment);
+        var entry = new CsvSpec.Deployment(new KubeObject(result).name(), Map.of(), result.withObjectProperty("spec"));
+        DeploymentShapeValidator.problem(entry).ifPresent(error -> {
+            throw InputException.about(
+                    UpgradeAnnotations.PATCHES + " makes Deployment " + entry.name() + " invalid",
+                    error.under("/spec").message().withAdvice("fix the patch"),
+                    null);
+        });
+        result.withObjectProperty("metadata").removeIf(value -> value.isObject() && value.isEmpty());
+        return result.set("spec", DeploymentShapeValidator.spec(entry));
+    }
+
+    /** Adds what no override or patch can change. */
+    private static ObjectNode complete(
+            String release, ObjectNode deployment, InstallTarget target, ImageRewrites rewrites) {
+        ObjectNode spec = deployment.withObjectProperty("spec");
+        ObjectNode pod = spec.withObject("/template/spec");
         ObjectNode conditionName =
                 Json.object().put("name", "OPERATOR_CONDITION_NAME").put("value", release);
         PodSpecListEditor.objects(pod.path("containers"))
                 .forEach(container -> PodSpecListEditor.putByName(container, "env", conditionName));
         normalize(pod);
+        rewrites.applyTo(pod);
         setDefaults(spec, pod);
-
-        ObjectNode deployment = BuiltInTypes.DEPLOYMENT.newObject(target.namespace(), entry.name());
-        entry.label().forEach(deployment.withObject("/metadata/labels")::put);
         deployment.withObject("/metadata/labels").put(SPEC_HASH, Hashes.sha224Base62(Json.canonical(spec)));
-        overrides.annotate(deployment);
-        return target.owner().addTo(target.addOwnerLabels(deployment)).set("spec", spec);
+        return target.owner().addTo(target.addOwnerLabels(deployment));
     }
 
     /** The ServiceAccount that the Deployment's pods run as. */

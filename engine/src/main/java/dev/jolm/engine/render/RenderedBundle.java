@@ -110,7 +110,13 @@ public final class RenderedBundle {
         return notInstalled().filter(manifest -> !isSample(manifest)).toList();
     }
 
+    /** @throws InputException if a patch does not fit */
     public List<ObjectNode> deployments() {
+        config.overrides()
+                .patches()
+                .requireTargets(csv.spec().deployments().stream()
+                        .map(entry -> new KubeObject(DeploymentRenderer.metadata(entry, target)))
+                        .toList());
         return csv.spec().deployments().stream().map(this::deployment).toList();
     }
 

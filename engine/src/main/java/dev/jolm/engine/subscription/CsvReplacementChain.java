@@ -84,7 +84,7 @@ public final class CsvReplacementChain {
     }
 
     /** The release of a single CSV. If it has no readable properties, they are inferred from its spec. */
-    static InstalledRelease releaseOf(ClusterServiceVersion csv) {
+    public static InstalledRelease releaseOf(ClusterServiceVersion csv) {
         List<BundleProperty> properties;
         String defect = "";
         try {

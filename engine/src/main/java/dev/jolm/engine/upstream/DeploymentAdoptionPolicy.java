@@ -53,6 +53,7 @@ public final class DeploymentAdoptionPolicy {
     /** Format version 1 hashed the live replicas even if they had been scaled. */
     public boolean isKept() {
         return live.annotation(ANNOTATION)
+                .filter(any -> overrides.patches().isEmpty())
                 .filter(stored -> stored.equals(annotationValue())
                         || stored.equals(annotationValue(live.json().path("spec"))))
                 .isPresent();
@@ -79,7 +80,11 @@ public final class DeploymentAdoptionPolicy {
         JsonNode pod = live.json().at("/spec/template/spec");
         ObjectNode configured = pod.deepCopy();
         overrides.applyTo(configured);
-        return OwnershipPolicy.isSubsetOf(configured, pod);
+        ObjectNode rewritten = pod.deepCopy();
+        overrides.rewrites().applyTo(rewritten);
+        return OwnershipPolicy.isSubsetOf(configured, pod)
+                && rewritten.equals(pod)
+                && overrides.patches().isEmpty();
     }
 
     private static Set<String> targets(JsonNode deployment) {

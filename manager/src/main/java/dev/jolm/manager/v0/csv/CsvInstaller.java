@@ -10,13 +10,11 @@ import dev.jolm.api.v0.CsvPhase;
 import dev.jolm.api.v0.CsvReason;
 import dev.jolm.api.v0.CsvSpec;
 import dev.jolm.api.v0.OperatorGroup;
-import dev.jolm.catalog.BundleManifests;
 import dev.jolm.engine.csv.CsvComponentHealth;
 import dev.jolm.engine.csv.CsvComponentHealth.Finding;
 import dev.jolm.engine.csv.CsvPhaseHistory;
 import dev.jolm.engine.csv.CsvReplacementRelations;
 import dev.jolm.engine.csv.DeploymentRolloutChecker;
-import dev.jolm.engine.group.TargetNamespaceCalculator;
 import dev.jolm.engine.render.ApiServiceRenderer;
 import dev.jolm.engine.render.DeploymentOverrides;
 import dev.jolm.engine.render.RenderConfig;
@@ -28,6 +26,7 @@ import dev.jolm.manager.v0.install.CsvObjectWriteCollector;
 import dev.jolm.manager.v0.install.CsvObjectWriteCollector.Write;
 import dev.jolm.manager.v0.install.CsvOwnedObjectIndex;
 import dev.jolm.manager.v0.install.CsvReconcileContext;
+import dev.jolm.manager.v0.install.DeploymentSettingsChecker;
 import dev.jolm.manager.v0.install.UpstreamObjectAdopter;
 import dev.jolm.manager.v0.webhook.ConversionWebhookInstaller;
 import dev.jolm.manager.v0.webhook.CsvServingCertificateProvider;
@@ -70,10 +69,7 @@ final class CsvInstaller {
         this.group = group;
         this.overrides = overrides;
         // The InstallPlan applies the bundle's other manifests, and a manually applied CSV has none.
-        this.bundle = RenderedBundle.of(
-                new BundleManifests(csv, List.of()),
-                TargetNamespaceCalculator.forCsv(csv, group),
-                RenderConfig.DEFAULT);
+        this.bundle = DeploymentSettingsChecker.release(csv, group);
         this.certificates = new CsvServingCertificateProvider(this.context);
     }
 

@@ -1,29 +1,21 @@
 package dev.jolm.manager.v0.csv;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.jolm.api.InputException;
 import dev.jolm.api.Json;
 import dev.jolm.api.Labels;
-import dev.jolm.api.ObjectKey;
-import dev.jolm.api.upgrade.DuplicateSubscriptionPolicy;
 import dev.jolm.api.upgrade.UpgradeAnnotations;
 import dev.jolm.api.v0.ClusterServiceVersion;
-import dev.jolm.api.v0.Subscription;
 import dev.jolm.engine.crd.StorageMigrationProgress;
 import dev.jolm.engine.group.OperatorGroupMembership;
+import dev.jolm.engine.render.DeploymentSettings;
 import dev.jolm.kube.write.ObjectWriter;
 import dev.jolm.manager.cluster.OlmCaches;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.stream.Stream;
 
 /** Keeps a CSV's finalizer and annotations up to date. */
 final class CsvObjectMetaUpdater {
-    private static final String CONFIG = Labels.JOLM_PREFIX + "subscription-config";
-
     private CsvObjectMetaUpdater() {}
 
     /** Updates the finalizer and annotations in one patch, if any of them differs. */
@@ -58,8 +50,6 @@ final class CsvObjectMetaUpdater {
     private static ObjectNode annotationChanges(
             OlmCaches olm, ClusterServiceVersion csv, OperatorGroupMembership membership) {
         Map<String, String> wanted = new TreeMap<>(groupAnnotations(membership));
-        Optional<JsonNode> config = subscribedConfig(olm, csv);
-        config.filter(JsonNode::isObject).ifPresent(found -> wanted.put(CONFIG, Json.canonical(found)));
         Optional<Boolean> migrates = migrates(olm, csv);
         if (migrates.equals(Optional.of(false))) {
             wanted.put(UpgradeAnnotations.MIGRATE_STORAGE, "false");
@@ -68,48 +58,11 @@ final class CsvObjectMetaUpdater {
 
         ObjectNode annotations = Json.object();
         wanted.forEach(annotations::put);
-        if (config.isPresent()
-                && !config.get().isObject()
-                && csv.annotation(CONFIG).isPresent()) {
-            annotations.putNull(CONFIG);
-        }
         if (migrates.orElse(false)
                 && csv.annotation(UpgradeAnnotations.MIGRATE_STORAGE).isPresent()) {
             annotations.putNull(UpgradeAnnotations.MIGRATE_STORAGE);
         }
         return annotations;
-    }
-
-    /** The Subscription's last known {@code spec.config}. It is stored on the CSV, so it outlives the Subscription. */
-    static JsonNode config(ClusterServiceVersion csv) {
-        try {
-            return Json.parse(csv.annotation(CONFIG).orElse("{}"));
-        } catch (InputException editedByHand) {
-            return Json.object();
-        }
-    }
-
-    /** The CSVs that a Subscription configures. */
-    static List<ObjectKey> configuredBy(Subscription subscription) {
-        return Stream.of(
-                        subscription.status().installedCSV(),
-                        subscription.status().currentCSV())
-                .filter(name -> !name.isEmpty())
-                .map(name -> new ObjectKey(subscription.namespace(), name))
-                .toList();
-    }
-
-    /** Empty if the CSV has no Subscription or several that disagree. The CSV then keeps its current config. */
-    private static Optional<JsonNode> subscribedConfig(OlmCaches olm, ClusterServiceVersion csv) {
-        List<Subscription> all = olm.subscriptions.in(csv.namespace());
-        List<JsonNode> configs = all.stream()
-                .filter(subscription -> configuredBy(subscription).contains(csv.key())
-                        && DuplicateSubscriptionPolicy.successor(subscription, all)
-                                .isEmpty())
-                .map(subscription -> subscription.json().at("/spec/config"))
-                .distinct()
-                .toList();
-        return configs.size() == 1 ? Optional.of(configs.get(0)) : Optional.empty();
     }
 
     /**
@@ -118,7 +71,8 @@ final class CsvObjectMetaUpdater {
      */
     private static Optional<Boolean> migrates(OlmCaches olm, ClusterServiceVersion csv) {
         return olm.subscriptions.in(csv.namespace()).stream()
-                .filter(subscription -> configuredBy(subscription).contains(csv.key()))
+                .filter(subscription ->
+                        DeploymentSettings.configuredBy(subscription).contains(csv.key()))
                 .map(subscription -> !StorageMigrationProgress.isDisabledBy(subscription))
                 .reduce(Boolean::logicalAnd);
     }

@@ -12,7 +12,8 @@ import dev.jolm.api.v0.CsvPhase;
 import dev.jolm.api.v0.CsvReason;
 import dev.jolm.engine.csv.CsvReplacementRelations;
 import dev.jolm.engine.group.OperatorGroupMembership;
-import dev.jolm.engine.render.DeploymentOverrides;
+import dev.jolm.engine.patch.ImageRewrites;
+import dev.jolm.engine.render.DeploymentSettings;
 import dev.jolm.kube.ApiException;
 import dev.jolm.kube.KubeClient;
 import dev.jolm.kube.cache.CacheRegistry;
@@ -30,6 +31,7 @@ import dev.jolm.manager.v0.diagnosis.PodFailureCache;
 import dev.jolm.manager.v0.group.OperatorGroupMembershipResolver;
 import dev.jolm.manager.v0.install.CsvOwnedObjectIndex;
 import dev.jolm.manager.v0.install.CsvReconcileContext;
+import dev.jolm.manager.v0.install.DeploymentSettingsChecker;
 import dev.jolm.manager.v0.install.UpstreamObjectAdopter;
 import java.time.Clock;
 import java.util.List;
@@ -56,6 +58,7 @@ public final class CsvReconciler implements Reconciler {
     private final CsvOwnedObjectIndex ownedObjects;
 
     private final OpenShiftProxyWatcher proxy;
+    private final ImageRewrites clusterRewrites;
     private final Function<String, List<KubeObject>> crdsOfGroup;
 
     /** @param releaseBundleObjects transfers a deleted CSV's shared objects to the CSVs that still use them */
@@ -70,7 +73,9 @@ public final class CsvReconciler implements Reconciler {
             Clock clock,
             OperatorGroupMembershipResolver members,
             Consumer<ObjectKey> releaseBundleObjects,
-            PodFailureCache failureCache) {
+            PodFailureCache failureCache,
+            ImageRewrites clusterRewrites) {
+        this.clusterRewrites = clusterRewrites;
         this.failureCache = failureCache;
         this.olm = olm;
         this.rbac = rbac;
@@ -170,16 +175,27 @@ public final class CsvReconciler implements Reconciler {
     }
 
     private Requeue sync(ClusterServiceVersion csv, OperatorGroupMembership membership) {
-        var overrides = new DeploymentOverrides(CsvObjectMetaUpdater.config(csv), proxy.status());
-        return new CsvStateMachineRunner(
+        var settings = CsvSettingsDecision.of(
+                csv,
+                olm.subscriptions.in(csv.namespace()),
+                membership,
+                new DeploymentSettingsChecker(writer, proxy.status(), clusterRewrites));
+        Requeue next = new CsvStateMachineRunner(
                         contextOf(csv),
                         membership,
                         members,
                         new CachedCsvRequirementLookup(rbac, builtIn, cacheRegistry, rbac.bindings, crdsOfGroup, csv),
-                        overrides,
+                        settings,
                         failureCache,
                         eventRecorder)
                 .run();
+        // Recorded last, so that a CSV that has its Subscription's settings also has a status that reflects them.
+        olm.csvs
+                .get(csv.key())
+                .filter(live -> live.uid().equals(csv.uid()) && !live.isDeleting() && !live.isIn(CsvPhase.Deleting))
+                .ifPresent(live -> writer.annotate(live, settings.annotations(), DeploymentSettings.ANNOTATIONS));
+        // Nothing signals that the policy or quota that rejected them has changed.
+        return settings.rejected() ? Requeue.BACK_OFF : next;
     }
 
     private Requeue finalizeDeletion(ClusterServiceVersion csv) {

@@ -18,7 +18,6 @@ import dev.jolm.engine.csv.DeploymentRolloutChecker;
 import dev.jolm.engine.group.OperatorGroupLookupResult;
 import dev.jolm.engine.group.OperatorGroupMembership;
 import dev.jolm.engine.group.UpgradeableConditionEvaluator;
-import dev.jolm.engine.render.DeploymentOverrides;
 import dev.jolm.kube.control.Requeue;
 import dev.jolm.kube.write.EventRecorder;
 import dev.jolm.kube.write.IndependentWriteRunner;
@@ -60,7 +59,7 @@ final class CsvStateMachineRunner {
             OperatorGroupMembership membership,
             OperatorGroupMembershipResolver members,
             CachedCsvRequirementLookup clusterView,
-            DeploymentOverrides overrides,
+            CsvSettingsDecision settings,
             PodFailureCache failureCache,
             EventRecorder eventRecorder) {
         this.context = context;
@@ -71,13 +70,13 @@ final class CsvStateMachineRunner {
         this.group = membership instanceof OperatorGroupMembership.Member member
                 ? Optional.of(member.group())
                 : Optional.empty();
-        this.validationFailure = CsvValidator.of(csv);
+        this.validationFailure = CsvValidator.of(csv).or(settings::failure);
         this.clusterView = clusterView;
         this.requirements = CsvRequirementChecker.of(csv, context.lineage(), clusterView);
         this.missingRbac = group.filter(found -> !CsvPhaseHistory.hasStarted(csv))
                 .flatMap(found -> members.missingRbac(csv, found));
         this.installer = group.filter(found -> validationFailure.isEmpty())
-                .map(found -> new CsvInstaller(context, found, overrides, failureCache));
+                .map(found -> new CsvInstaller(context, found, settings.overrides(), failureCache));
         this.statusWriter = new CsvStatusWriter(csv);
     }
 

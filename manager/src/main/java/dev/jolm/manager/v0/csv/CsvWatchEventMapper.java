@@ -13,6 +13,7 @@ import dev.jolm.engine.csv.CsvReplacementRelations;
 import dev.jolm.engine.csv.CsvRequirementChecker;
 import dev.jolm.engine.csv.CsvState;
 import dev.jolm.engine.render.ApiServiceRenderer;
+import dev.jolm.engine.render.DeploymentSettings;
 import dev.jolm.kube.control.ReconcileTriggers;
 import dev.jolm.manager.cluster.KubernetesKindCaches;
 import dev.jolm.manager.cluster.OlmCaches;
@@ -58,9 +59,10 @@ final class CsvWatchEventMapper {
         triggers.on(
                 olm.subscriptions,
                 (before, after) -> before.generation() != after.generation()
+                        || !DeploymentSettings.of(before).equals(DeploymentSettings.of(after))
                         || StorageMigrationProgress.isDisabledBy(before) != StorageMigrationProgress.isDisabledBy(after)
-                        || !CsvObjectMetaUpdater.configuredBy(before).equals(CsvObjectMetaUpdater.configuredBy(after)),
-                CsvObjectMetaUpdater::configuredBy);
+                        || !DeploymentSettings.configuredBy(before).equals(DeploymentSettings.configuredBy(after)),
+                DeploymentSettings::configuredBy);
     }
 
     void watchObjects(ReconcileTriggers triggers, CsvOwnedObjectIndex ownedObjects, OpenShiftProxyWatcher proxy) {

@@ -8,6 +8,7 @@ import dev.jolm.api.v0.OperatorGroup;
 import dev.jolm.engine.plan.InstallPlanProblem;
 import dev.jolm.kube.ApiException;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * Why the API server rejected a write of an operator's object, and how to fix it.
@@ -69,7 +70,7 @@ public record RejectedWriteExplanation(Kind kind, String cause, String remedy) {
                 error,
                 group,
                 BuiltInTypes.DEPLOYMENT.matches(object.gvk())
-                        ? "fix the Subscription's spec.config, or ask the bundle's author to fix the bundle"
+                        ? "fix the Subscription's spec.config or patches, or ask the bundle's author to fix the bundle"
                         : "ask the bundle's author to fix the bundle");
         return InstallPlanProblem.about(
                 rejection.kind == Kind.PERMISSION_MISSING
@@ -81,11 +82,13 @@ public record RejectedWriteExplanation(Kind kind, String cause, String remedy) {
     }
 
     /**
-     * The API server reports a value that it cannot decode, such as an invalid quantity, as an internal error. That is
+     * The API server reports a value that it cannot decode, such as an invalid quantity or an unknown field, as an internal error. That is
      * not transient.
      */
     public static boolean isTransient(ApiException error) {
-        return error.isTransient() && !error.getMessage().contains("failed to convert");
+        return error.isTransient()
+                && Stream.of("failed to convert", "failed to create typed patch object")
+                        .noneMatch(error.getMessage()::contains);
     }
 
     public String explanation() {

@@ -7,15 +7,18 @@ import dev.jolm.api.Gvk;
 import dev.jolm.api.Json;
 import dev.jolm.api.KubeObject;
 import dev.jolm.api.ObjectKey;
+import dev.jolm.api.Problem;
 import dev.jolm.api.Resource;
 import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.engine.csv.CsvReplacementRelations;
 import dev.jolm.engine.csv.CsvValidator;
 import dev.jolm.engine.group.OperatorGroupMembership;
+import dev.jolm.engine.patch.ImageRewrites;
 import dev.jolm.engine.plan.InstallPlanProblem;
 import dev.jolm.engine.plan.RenderedRelease;
 import dev.jolm.engine.plan.UnservedApiDiagnostics;
 import dev.jolm.engine.render.DeploymentOverrides;
+import dev.jolm.engine.render.DeploymentSettings;
 import dev.jolm.engine.render.RenderConfig;
 import dev.jolm.engine.render.RenderedBundle;
 import dev.jolm.engine.render.WebhookDeployment;
@@ -30,6 +33,7 @@ import java.util.stream.Stream;
 final class CsvPreflightChecker {
     private final InstallPlanExecutionContext context;
     private final OperatorGroupMembershipResolver members;
+    private final ImageRewrites clusterRewrites;
     private final RenderedRelease planned;
     private final ClusterServiceVersion csv;
     private final PreflightFindingCollector check;
@@ -37,10 +41,12 @@ final class CsvPreflightChecker {
     CsvPreflightChecker(
             InstallPlanExecutionContext context,
             OperatorGroupMembershipResolver members,
+            ImageRewrites clusterRewrites,
             RenderedRelease planned,
             PreflightFindingCollector check) {
         this.context = context;
         this.members = members;
+        this.clusterRewrites = clusterRewrites;
         this.planned = planned;
         this.csv = planned.csv();
         this.check = check;
@@ -97,7 +103,15 @@ final class CsvPreflightChecker {
                 Stream.concat(context.olm().originals(csv.namespace()).stream(), context.earlierSteps().csvs().stream())
                         .toList(),
                 other -> false);
-        var overrides = new DeploymentOverrides(planned.config(context.subscriptions()), Json.MAPPER.missingNode());
+        DeploymentSettings settings = planned.settings(context.subscriptions());
+        Optional<Problem> misfit = settings.problemWith(planned.bundle(), Json.MAPPER.missingNode());
+        if (misfit.isPresent()) {
+            check.add(new InstallPlanProblem(
+                    InstallPlanProblem.Reason.valueOf(misfit.get().reason()),
+                    misfit.get().message()));
+            return;
+        }
+        DeploymentOverrides overrides = settings.overrides(Json.MAPPER.missingNode(), clusterRewrites);
         RenderedBundle bundle = planned.bundle().with(RenderConfig.of(overrides));
         bundle.deployments().forEach(deployment -> checkDeployment(deployment, lineage));
         bundle.servers().forEach(objects -> checkService(objects.server()));

@@ -143,7 +143,7 @@ final class InstallPlanExecutor {
             breakReplacesCycle(planned.release(), planned.csv().namespace());
             // The operator is now installed in this namespace, so delete any copied CSV with the same name.
             context.olm().copies.get(planned.csv().key()).ifPresent(context.managerWriter()::delete);
-            return create(writer, planned.csv());
+            return create(writer, planned.csvWithSettings(context.subscriptions()));
         });
         ClusterServiceVersion csv = context.olm()
                 .csvs

@@ -4,6 +4,7 @@ import dev.jolm.api.v0.CsvSpec;
 import dev.jolm.api.v0.InstallPlan;
 import dev.jolm.api.v0.OperatorGroup;
 import dev.jolm.api.v0.Subscription;
+import dev.jolm.engine.patch.ImageRewrites;
 import dev.jolm.engine.plan.InstallPlanProblem;
 import dev.jolm.engine.plan.RenderedRelease;
 import dev.jolm.engine.render.BundleObject;
@@ -33,6 +34,7 @@ public final class InstallPlanPreflightChecker {
     private final ObjectWriter writer;
     private final BundleObjectInstaller objects;
     private final OperatorGroupMembershipResolver members;
+    private final ImageRewrites clusterRewrites;
 
     /** An InstallPlan, which need not exist in the cluster, with its rendered releases. */
     public record RenderedPlan(InstallPlan plan, List<RenderedRelease> releases) {}
@@ -46,7 +48,8 @@ public final class InstallPlanPreflightChecker {
             KubeClient kube,
             ObjectWriter writer,
             BundleObjectInstaller objects,
-            OperatorGroupMembershipResolver members) {
+            OperatorGroupMembershipResolver members,
+            ImageRewrites clusterRewrites) {
         this.olm = olm;
         this.builtIn = builtIn;
         this.cacheRegistry = cacheRegistry;
@@ -54,6 +57,7 @@ public final class InstallPlanPreflightChecker {
         this.writer = writer;
         this.objects = objects;
         this.members = members;
+        this.clusterRewrites = clusterRewrites;
     }
 
     /**
@@ -129,7 +133,7 @@ public final class InstallPlanPreflightChecker {
         InstallPlanStepTracker progress = context.progress();
         if (progress.isDue(planned, planned.csv())
                 && olm.csvs.get(planned.csv().key()).isEmpty()) {
-            checks.add(check -> new CsvPreflightChecker(context, members, planned, check).run());
+            checks.add(check -> new CsvPreflightChecker(context, members, clusterRewrites, planned, check).run());
         }
         planned.bundle().bundleObjects().stream()
                 .filter(object -> progress.isDue(planned, object))

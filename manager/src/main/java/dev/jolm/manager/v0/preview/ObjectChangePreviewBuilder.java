@@ -24,10 +24,12 @@ import dev.jolm.engine.group.OperatorComponentLabel;
 import dev.jolm.engine.group.OperatorConditionRenderer;
 import dev.jolm.engine.group.OperatorGroupRoleRenderer;
 import dev.jolm.engine.group.TargetNamespaceCalculator;
+import dev.jolm.engine.patch.ImageRewrites;
 import dev.jolm.engine.plan.OwningRelease;
 import dev.jolm.engine.plan.RenderedRelease;
 import dev.jolm.engine.plan.SharedOwnershipMetadata;
 import dev.jolm.engine.preview.CrdChangePreview;
+import dev.jolm.engine.preview.ImageChangePreview;
 import dev.jolm.engine.preview.ObjectChangePreview;
 import dev.jolm.engine.preview.ObjectDiffFormatter;
 import dev.jolm.engine.rbac.CsvRoleWithBindings;
@@ -35,6 +37,7 @@ import dev.jolm.engine.rbac.RbacObjectHelpers;
 import dev.jolm.engine.render.BundleObject;
 import dev.jolm.engine.render.ConversionWebhookRenderer;
 import dev.jolm.engine.render.DeploymentOverrides;
+import dev.jolm.engine.render.DeploymentSettings;
 import dev.jolm.engine.render.RenderConfig;
 import dev.jolm.engine.render.RenderedBundle;
 import dev.jolm.kube.ApiException;
@@ -47,6 +50,7 @@ import dev.jolm.manager.v0.bundle.BundleObjectApplyDecision;
 import dev.jolm.manager.v0.bundle.BundleObjectInstaller;
 import dev.jolm.manager.v0.crd.CrdWriteCheckResult;
 import dev.jolm.manager.v0.group.TargetNamespaceRbacCalculator;
+import dev.jolm.manager.v0.install.DeploymentSettingsChecker;
 import dev.jolm.manager.v0.install.RejectedWriteExplanation;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -77,10 +81,14 @@ final class ObjectChangePreviewBuilder {
     private final CopiedCsvPlacementPolicy csvRules;
     private final OperatorGroup group;
     private final JsonNode proxy;
+    private final ImageRewrites clusterRewrites;
     private final PreviewService.Viewer viewer;
     private final List<CrdChangePreview> crds = new ArrayList<>();
     private final List<ObjectChangePreview> objects = new ArrayList<>();
     private final Set<String> seen = new HashSet<>();
+    private final Set<String> imagesBefore = new HashSet<>();
+    private final Set<String> imagesOnTheWay = new HashSet<>();
+    private final Set<String> imagesAfter = new HashSet<>();
 
     ObjectChangePreviewBuilder(
             OlmCaches olm,
@@ -94,6 +102,7 @@ final class ObjectChangePreviewBuilder {
             CopiedCsvPlacementPolicy csvRules,
             OperatorGroup group,
             JsonNode proxy,
+            ImageRewrites clusterRewrites,
             PreviewService.Viewer viewer) {
         this.olm = olm;
         this.builtIn = builtIn;
@@ -106,6 +115,7 @@ final class ObjectChangePreviewBuilder {
         this.csvRules = csvRules;
         this.group = group;
         this.proxy = proxy;
+        this.clusterRewrites = clusterRewrites;
         this.viewer = viewer;
     }
 
@@ -117,20 +127,59 @@ final class ObjectChangePreviewBuilder {
         return objects.stream().distinct().toList();
     }
 
+    /** An image that only an intermediate release needs is listed as added. */
+    ImageChangePreview images() {
+        return new ImageChangePreview(
+                ImageChangePreview.between(imagesBefore, imagesOnTheWay).added(),
+                ImageChangePreview.between(imagesBefore, imagesAfter).removed());
+    }
+
+    /** Adds the changes that other settings make to the Deployments of a running release. */
+    void addSettings(ClusterServiceVersion csv, DeploymentSettings settings) {
+        RenderedBundle release = DeploymentSettingsChecker.release(csv, group);
+        DeploymentOverrides overrides = overrides(settings, release);
+        release.with(renderConfig(overrides, Optional.empty()))
+                .deployments()
+                .forEach(deployment -> write(deployment, csv.annotations().keySet()));
+        addRunningImages(csv);
+        imagesAfter.addAll(ImageChangePreview.images(csv, overrides.rewrites()));
+        imagesOnTheWay.addAll(imagesAfter);
+    }
+
+    private void addRunningImages(ClusterServiceVersion csv) {
+        imagesBefore.addAll(ImageChangePreview.images(
+                csv,
+                overrides(DeploymentSettings.inForceOn(csv), DeploymentSettingsChecker.release(csv, group))
+                        .rewrites()));
+    }
+
+    /** Settings that do not fit a release are left out, because preflight reports them. */
+    private DeploymentOverrides overrides(DeploymentSettings settings, RenderedBundle release) {
+        boolean fits = CsvValidator.of(release.csv()).isEmpty()
+                && settings.problemWith(release, proxy).isEmpty();
+        return (fits ? settings : new DeploymentSettings(settings.config(), "", "")).overrides(proxy, clusterRewrites);
+    }
+
     /**
      * Adds the changes for one package. An object that only an intermediate release needs is listed as both created and
      * deleted.
      *
      * @param releases in install order
-     * @param config the Subscription's {@code spec.config}
      */
-    void add(List<RenderedRelease> releases, JsonNode config, Optional<RunningRelease> running) {
-        RenderConfig rendering = renderConfig(new DeploymentOverrides(config, proxy), running);
-        Set<String> remaining = add(releases.get(releases.size() - 1), rendering, running).stream()
-                .map(Resource::describe)
-                .collect(toSet());
+    void add(List<RenderedRelease> releases, DeploymentSettings settings, Optional<RunningRelease> running) {
+        RenderedRelease last = releases.get(releases.size() - 1);
+        RenderConfig rendering = renderConfig(overrides(settings, last.bundle()), running);
+        running.ifPresent(old -> addRunningImages(old.csv()));
+        imagesAfter.addAll(
+                ImageChangePreview.images(last.csv(), rendering.overrides().rewrites()));
+        Set<String> remaining =
+                add(last, rendering, running).stream().map(Resource::describe).collect(toSet());
         for (int i = releases.size() - 2; i >= 0; i--) {
-            add(releases.get(i), rendering, running).stream()
+            add(
+                            releases.get(i),
+                            renderConfig(overrides(settings, releases.get(i).bundle()), running),
+                            running)
+                    .stream()
                     .filter(intermediate -> !remaining.contains(intermediate.describe())
                             && objects.contains(
                                     ObjectChangePreview.of(ObjectChangePreview.Action.Create, intermediate)))
@@ -160,6 +209,7 @@ final class ObjectChangePreviewBuilder {
     /** Skips objects that a later release also writes. Returns the objects that are deleted with the release. */
     private List<Resource> add(RenderedRelease planned, RenderConfig config, Optional<RunningRelease> running) {
         ClusterServiceVersion csv = planned.csv();
+        imagesOnTheWay.addAll(ImageChangePreview.images(csv, config.overrides().rewrites()));
         Set<String> inherited = new HashSet<>(csv.annotations().keySet());
         running.ifPresent(old -> inherited.addAll(old.csv().annotations().keySet()));
         RenderedBundle bundle = planned.bundle().with(config);

@@ -11,11 +11,14 @@ import dev.jolm.api.Problem;
 import dev.jolm.api.v0.InstallPlan;
 import dev.jolm.api.v0.OperatorGroup;
 import dev.jolm.api.v0.Subscription;
+import dev.jolm.engine.csv.CsvValidator;
 import dev.jolm.engine.group.OperatorGroupLookupResult;
 import dev.jolm.engine.group.OperatorGroupStatusCalculator;
+import dev.jolm.engine.patch.ImageRewrites;
 import dev.jolm.engine.plan.RenderedRelease;
 import dev.jolm.engine.preview.ChangePreview;
 import dev.jolm.engine.preview.PreviewRequest;
+import dev.jolm.engine.render.DeploymentSettings;
 import dev.jolm.kube.KubeClient;
 import dev.jolm.kube.cache.CacheRegistry;
 import dev.jolm.kube.write.ObjectWriter;
@@ -30,6 +33,7 @@ import dev.jolm.manager.v0.copy.CopiedCsvIndex;
 import dev.jolm.manager.v0.crd.CrdWriteCheckResult;
 import dev.jolm.manager.v0.csv.OpenShiftProxyWatcher;
 import dev.jolm.manager.v0.group.TargetNamespaceRbacCalculator;
+import dev.jolm.manager.v0.install.DeploymentSettingsChecker;
 import dev.jolm.manager.v0.plan.InstallPlanPreflightChecker;
 import dev.jolm.manager.v0.plan.PreflightResult;
 import dev.jolm.manager.v0.subscription.InstallPlanPreviewer;
@@ -38,6 +42,7 @@ import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -60,6 +65,7 @@ public final class PreviewService {
     private final InstallPlanPreflightChecker preflight;
     private final TargetNamespaceRbacCalculator namespaceRbac;
     private final Set<String> protectedCopyNamespaces;
+    private final ImageRewrites clusterRewrites;
 
     public PreviewService(
             OlmCaches olm,
@@ -74,7 +80,8 @@ public final class PreviewService {
             InstallPlanPreviewer planPreviewer,
             InstallPlanPreflightChecker preflight,
             TargetNamespaceRbacCalculator namespaceRbac,
-            Set<String> protectedCopyNamespaces) {
+            Set<String> protectedCopyNamespaces,
+            ImageRewrites clusterRewrites) {
         this.olm = olm;
         this.rbac = rbac;
         this.builtIn = builtIn;
@@ -88,6 +95,7 @@ public final class PreviewService {
         this.preflight = preflight;
         this.namespaceRbac = namespaceRbac;
         this.protectedCopyNamespaces = protectedCopyNamespaces;
+        this.clusterRewrites = clusterRewrites;
     }
 
     /** The request's objects are treated as being in {@code namespace}, whatever their metadata says. */
@@ -106,16 +114,14 @@ public final class PreviewService {
         }
         OperatorGroup group = ((OperatorGroupLookupResult.Usable) choice).group();
         try (NonBlockingBundleReader bundles = store.readerForRequest(namespace, PULL_TIMEOUT)) {
-            return preview(
-                    subscription == null
-                            ? previewPlan(new ObjectKey(namespace, request.installPlan()))
-                            : planPreviewer.of(
-                                    Subscription.of(inNamespace(subscription, Subscription.TYPE, namespace)),
-                                    group,
-                                    bundles),
-                    group,
-                    viewer,
-                    bundles);
+            if (subscription == null) {
+                return preview(previewPlan(new ObjectKey(namespace, request.installPlan())), group, viewer, bundles);
+            }
+            var proposed = Subscription.of(inNamespace(subscription, Subscription.TYPE, namespace));
+            ChangePreview preview = preview(planPreviewer.of(proposed, group, bundles), group, viewer, bundles);
+            return preview.changesNothing() && !preview.isRefused()
+                    ? previewSettings(proposed, group, viewer, preview.notes()).orElse(preview)
+                    : preview;
         } catch (BundleUnavailableException e) {
             return failed(namespace, e.finding().reason().name(), e.finding().message());
         }
@@ -187,23 +193,48 @@ public final class PreviewService {
                             "The operators' pods get the cluster's proxy variables, unless the Subscription's spec.config sets one."));
         }
         return new ReleasePreviewBuilder(olm, rbac, bundles, group, previewedPlans.steps(), plans, checked)
-                .preview(
-                        new ObjectChangePreviewBuilder(
-                                olm,
-                                builtIn,
-                                cacheRegistry,
-                                kube,
-                                writer,
-                                objects,
-                                crds,
-                                namespaceRbac,
-                                CopiedCsvIndex.rules(olm, protectedCopyNamespaces),
-                                group,
-                                proxy,
-                                viewer),
-                        previewedPlans.subscriptions(),
-                        problems,
-                        notes);
+                .preview(objectChanges(crds, group, proxy, viewer), previewedPlans.subscriptions(), problems, notes);
+    }
+
+    /** Empty unless the Subscription's settings differ from those of its running release. */
+    private Optional<ChangePreview> previewSettings(
+            Subscription proposed, OperatorGroup group, Viewer viewer, List<Problem> notes) {
+        DeploymentSettings settings = DeploymentSettings.of(proposed);
+        return olm.subscriptions
+                .get(proposed.key())
+                .flatMap(live -> olm.csvs.get(live.namespace(), live.status().installedCSV()))
+                .filter(csv -> !csv.isCopy()
+                        && !settings.equals(DeploymentSettings.inForceOn(csv))
+                        && CsvValidator.of(csv).isEmpty())
+                .map(csv -> {
+                    JsonNode proxy = OpenShiftProxyWatcher.read(builtIn, kube);
+                    Optional<Problem> problem =
+                            new DeploymentSettingsChecker(writer, proxy, clusterRewrites).problem(settings, csv, group);
+                    if (problem.isPresent()) {
+                        return ChangePreview.unchanged(group.namespace(), List.of(problem.get()), notes);
+                    }
+                    ObjectChangePreviewBuilder changes = objectChanges(List.of(), group, proxy, viewer);
+                    changes.addSettings(csv, settings);
+                    return ChangePreview.ofSettings(group.namespace(), changes.images(), changes.objects(), notes);
+                });
+    }
+
+    private ObjectChangePreviewBuilder objectChanges(
+            List<CrdWriteCheckResult> crds, OperatorGroup group, JsonNode proxy, Viewer viewer) {
+        return new ObjectChangePreviewBuilder(
+                olm,
+                builtIn,
+                cacheRegistry,
+                kube,
+                writer,
+                objects,
+                crds,
+                namespaceRbac,
+                CopiedCsvIndex.rules(olm, protectedCopyNamespaces),
+                group,
+                proxy,
+                clusterRewrites,
+                viewer);
     }
 
     private List<OperatorGroup> groups(String namespace, @Nullable ObjectNode proposed) {

@@ -17,7 +17,6 @@ import dev.jolm.engine.plan.InstallPlanFingerprint;
 import dev.jolm.engine.plan.RenderedRelease;
 import dev.jolm.engine.plan.ResolvedRelease;
 import dev.jolm.engine.preview.ChangePreview;
-import dev.jolm.engine.preview.ImageChangePreview;
 import dev.jolm.engine.preview.InstallPlanPreview;
 import dev.jolm.engine.preview.ReleasePreview;
 import dev.jolm.manager.cluster.OlmCaches;
@@ -139,19 +138,15 @@ final class ReleasePreviewBuilder {
             List<Problem> notes) {
         byPackage
                 .values()
-                .forEach(change -> writes.add(change.releases, change.to().config(subscriptions), change.from));
+                .forEach(change -> writes.add(change.releases, change.to().settings(subscriptions), change.from));
         List<ClusterServiceVersion> all = byPackage.values().stream()
                 .flatMap(change -> change.releases.stream())
                 .map(RenderedRelease::csv)
                 .toList();
-        List<ClusterServiceVersion> last =
-                byPackage.values().stream().map(change -> change.to().csv()).toList();
         writes.addGroup(all);
         List<RunningRelease> running = byPackage.values().stream()
                 .flatMap(change -> change.from.stream())
                 .toList();
-        List<ClusterServiceVersion> before =
-                running.stream().map(RunningRelease::csv).toList();
         return new ChangePreview(
                 group.namespace(),
                 operators,
@@ -160,9 +155,7 @@ final class ReleasePreviewBuilder {
                                 .map(InstallPlanPreview::fingerprint)
                                 .toList())
                         .toString(),
-                new ImageChangePreview(
-                        ImageChangePreview.between(before, all).added(),
-                        ImageChangePreview.between(before, last).removed()),
+                writes.images(),
                 writes.crds(),
                 writes.objects(),
                 permissions(),

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.jolm.api.StatusEnumParser;
 import dev.jolm.api.UntrustedTextFormatter;
 import dev.jolm.api.upgrade.InstallPlanApprovalHold;
+import dev.jolm.api.upgrade.ObservedAnnotations;
 import dev.jolm.api.upgrade.VersionPinStatus;
 import dev.jolm.api.v0.Condition;
 import dev.jolm.api.v0.CsvPhase;
@@ -49,8 +50,10 @@ final class SubscriptionConditionBuilder {
         syncResult.subscription().status().conditions().stream()
                 .filter(foreign -> StatusEnumParser.parse(SubscriptionConditionType.class, foreign.type())
                                 .isEmpty()
-                        && !foreign.type().equals(VersionPinStatus.CONDITION))
+                        && !foreign.type().equals(VersionPinStatus.CONDITION)
+                        && !ObservedAnnotations.KEYS.contains(foreign.type()))
                 .forEach(conditions::add);
+        conditions.addAll(ObservedAnnotations.conditions(syncResult.subscription()));
         return conditions;
     }
 

@@ -235,6 +235,7 @@ public final class SubscriptionReconciler implements Reconciler {
                         historyRecorder(syncResult).after(generated.historyOf(subscription), clock.instant());
                 Subscription.Status status = SubscriptionStatusBuilder.of(
                         syncResult,
+                        subscriptions,
                         requireNonNull(roles.get(subscription.key())),
                         history,
                         plans,

@@ -13,13 +13,16 @@ import dev.jolm.api.v0.Subscription;
 import dev.jolm.api.v0.SubscriptionConditionType;
 import dev.jolm.api.v0.SubscriptionReason;
 import dev.jolm.api.v0.SubscriptionState;
+import dev.jolm.engine.health.DeclaredStateCheck;
 import dev.jolm.engine.health.OperatorHealth;
+import dev.jolm.engine.resolve.UpgradeHeldBackNote;
 import dev.jolm.kube.control.ReconcileDelayTracker;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Builds a Subscription's status. {@code lastUpdated} changes only when another field does. */
@@ -29,6 +32,7 @@ final class SubscriptionStatusBuilder {
 
     static Subscription.Status of(
             SubscriptionStatusInputs syncResult,
+            List<Subscription> subscriptions,
             UserRolesReadinessGate.Result roles,
             ReleaseHistory history,
             NamespaceInstallPlanManager plans,
@@ -41,7 +45,14 @@ final class SubscriptionStatusBuilder {
         ObjectReference reference = plan.map(ObjectReference::to)
                 .orElse(current.equals(earlier.currentCSV()) ? earlier.installPlanRef() : null);
 
-        OperatorHealth health = roles.health();
+        String heldBack = syncResult.resolved().notes().stream()
+                .filter(note -> note.reason() != UpgradeHeldBackNote.Reason.Pinned)
+                .map(UpgradeHeldBackNote::message)
+                .collect(Collectors.joining(" "));
+        OperatorHealth health = syncResult
+                .installed()
+                .map(csv -> DeclaredStateCheck.apply(roles.health(), subscription, subscriptions, csv, heldBack))
+                .orElse(roles.health());
         // A running operator's routine checks may wait for their turn unnoticed.
         Optional<Problem> delay = syncResult
                 .delay()

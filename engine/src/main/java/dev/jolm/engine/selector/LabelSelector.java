@@ -1,4 +1,4 @@
-package dev.jolm.engine.group;
+package dev.jolm.engine.selector;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.jolm.api.Json;
@@ -97,7 +97,7 @@ public record LabelSelector(Map<String, String> matchLabels, List<Expression> ma
         return expressions().allMatch(expression -> expression.matches(labels));
     }
 
-    Optional<String> validationError() {
+    public Optional<String> validationError() {
         return expressions()
                 .flatMap(expression -> expression.validationError().stream())
                 .findFirst();

@@ -1,0 +1,5 @@
+/** Label selectors. */
+@NullMarked
+package dev.jolm.engine.selector;
+
+import org.jspecify.annotations.NullMarked;
