@@ -17,6 +17,8 @@ import dev.jolm.manager.source.CatalogStore;
 import dev.jolm.manager.source.MemoryBudgetedLoader;
 import dev.jolm.manager.source.bundle.BundleImagePuller;
 import dev.jolm.manager.source.bundle.BundleStore;
+import dev.jolm.manager.source.bundle.InlineBundleArchive;
+import dev.jolm.manager.source.bundle.InlineBundleArchiveReconciler;
 import dev.jolm.manager.source.catalog.CatalogLoadReconciler;
 import dev.jolm.manager.source.catalog.CatalogSourceStatusReconciler;
 import dev.jolm.manager.source.pod.NodePullPrerequisites;
@@ -85,12 +87,15 @@ record ReconcilerWiring(List<Reconciler> all, Optional<PackageApi> packageApi, B
         var pullSupport =
                 new NodePullPrerequisites(builtIn, cacheRegistry, kube, writer, leadership, clock, tenantAuthorizer);
         var loader = new MemoryBudgetedLoader(budget, settings.registries().cacheDir(), clock);
+        var archive =
+                new InlineBundleArchive(kube, settings.registries().cacheDir().resolve("inline"), settings.namespace());
         var store = new BundleStore(
                 olm,
                 kube,
                 catalogStore,
                 tenantAuthorizer,
                 new BundleImagePuller(olm, imageAccess, pullSupport),
+                archive,
                 loader,
                 clock);
         var objects = new BundleObjectInstaller(olm, builtIn, cacheRegistry, kube, writer, tenantAuthorizer);
@@ -142,6 +147,7 @@ record ReconcilerWiring(List<Reconciler> all, Optional<PackageApi> packageApi, B
         all.add(new UnestablishedCrdReconciler(builtIn, writer, clock));
         all.add(new CrdStorageMigrationReconciler(olm, builtIn, kube, writer, eventRecorder, clock));
         all.add(new DriftRepairReconciler(olm, rbac, builtIn, cacheRegistry, writer, store, objects, driftReports));
+        all.add(new InlineBundleArchiveReconciler(olm, builtIn, writer, store, archive));
 
         all.add(new OperatorGroupReconciler(olm, rbac, builtIn, writer, clock, members));
         all.add(adoption);

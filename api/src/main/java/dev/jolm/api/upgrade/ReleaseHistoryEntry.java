@@ -11,7 +11,7 @@ import java.util.Map;
  * @param started when its CSV was created, or became current again
  * @param succeeded when it first succeeded; empty if it never did
  * @param ended when it was replaced or abandoned; empty until then
- * @param image its bundle image by digest; empty if the catalog embedded the manifests, or jolm did not install it
+ * @param image its bundle image or inline manifests, by digest; empty if jolm did not install it
  * @param apis the kinds that it provides, by API version
  * @param properties the other properties that resolution needs once no catalog lists it
  * @param retry the value of {@link UpgradeAnnotations#RETRY} when it was abandoned

@@ -57,6 +57,9 @@ public final class SandboxProcessExtension implements ParameterResolver {
         for (String name : List.of("twice", "db", "shared", "sticky", "halted", "declared", "busy", "late", "copied")) {
             bundles.add(name, Draft::plain);
         }
+        bundles.add("tuned", Draft::plain, Draft::plain);
+        bundles.add("synced", Draft::plain, Draft::plain, Draft::plain);
+        bundles.add("unmended", Draft::plain);
         bundles.add("local", Draft::ownNamespaceOnly);
         bundles.add("app", draft -> draft.requires("db"));
         bundles.add("base", Draft::plain);

@@ -176,11 +176,20 @@ class BundleManifestsTest {
 
     @Test
     void theManagerAcceptsTheArgumentsOfItsDeployment() {
-        List<String> args = Json.texts(printed("--tenant-catalogs=scoped", "--allowed-registries", "a.example")
+        List<String> args = Json.texts(printed(
+                        "--tenant-catalogs=scoped",
+                        "--allowed-registries",
+                        "a.example",
+                        "--rewrite-image",
+                        "a.example=b.example")
                 .get("Deployment olm/jolm")
                 .at("/spec/template/spec/containers/0/args"));
 
-        assertThat(args).contains("--tenant-catalogs=scoped", "--allowed-registries=a.example");
+        assertThat(args)
+                .contains(
+                        "--tenant-catalogs=scoped",
+                        "--allowed-registries=a.example",
+                        "--rewrite-image=a.example=b.example");
         assertThat(new CommandLine(new RunManagerCommand())
                         .parseArgs(args.subList(1, args.size()).toArray(String[]::new))
                         .hasMatchedOption("--leader-elect"))

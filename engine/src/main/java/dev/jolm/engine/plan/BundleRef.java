@@ -27,6 +27,9 @@ public record BundleRef(
     /** The annotation that records a CSV's bundle. */
     public static final String ANNOTATION = Labels.JOLM_PREFIX + "bundle";
 
+    /** Followed by their digest, stands for inline manifests where the history expects an image. */
+    public static final String INLINE = "inline:";
+
     /** Refers to the manifests as published, without conversion. */
     public BundleRef(String catalog, String packageName, String name, String image, String digest) {
         this(catalog, packageName, name, image, digest, false);
@@ -41,6 +44,13 @@ public record BundleRef(
         } catch (InputException edited) {
             return Optional.empty();
         }
+    }
+
+    /** The inline manifests that an image in the history stands for; empty for a real image. */
+    public static Optional<BundleRef> ofInline(ObjectKey catalog, String packageName, String name, String image) {
+        return Optional.of(image)
+                .filter(text -> text.startsWith(INLINE))
+                .map(text -> new BundleRef(catalog.toString(), packageName, name, "", text.substring(INLINE.length())));
     }
 
     public BundleRef converting(boolean wanted) {

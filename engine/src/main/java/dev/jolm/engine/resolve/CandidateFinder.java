@@ -28,7 +28,11 @@ final class CandidateFinder {
         Optional<GroupResolutionOutcome.Failed> missing =
                 requirement.rejection().or(() -> ResolutionNotFoundDiagnostics.check(requirement, catalogs));
         if (missing.isPresent()) {
-            return RequirementCandidates.failed(requirement, installed, missing.get());
+            return Optional.ofNullable(installed)
+                    .filter(any -> requirement.rejection().isEmpty())
+                    .flatMap(current ->
+                            PrunedPackageCandidateFinder.of(requirement, current, catalogs, target, missing.get()))
+                    .orElseGet(() -> RequirementCandidates.failed(requirement, installed, missing.get()));
         }
         CatalogPackage found =
                 catalogs.find(requirement.catalog(), requirement.packageName()).orElseThrow();

@@ -46,6 +46,17 @@ class RollbackTest {
     }
 
     @Test
+    void goesBackAndStaysWhereTheCatalogHasDroppedThePackage() {
+        scene.offer(release("b1")).running(a2).history("a", ran(a2, ""), ran(a1, "example.invalid/a@sha256:1"));
+        assertThat(scene.unsatisfiable("a")).contains("has no package a");
+
+        assertThat(scene.pin("a", "1").installs("a")).containsExactly("a1");
+        assertThat(scene.pin("a", "2").note("a", UpgradeHeldBackNote.Reason.HeadUnreachable))
+                .contains("has no package a");
+        assertThat(scene.pin("a", "3").unsatisfiable("a")).contains("has no package a");
+    }
+
+    @Test
     void isRefusedWhereADependentNeedsTheNewerRelease() {
         Spec b1 = release("b1").requiresApi("New");
         scene.offer(a1, a2, b1).running(a2).running(b1).pin("a", "1");

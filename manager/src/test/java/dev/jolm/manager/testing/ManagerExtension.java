@@ -108,6 +108,18 @@ public final class ManagerExtension implements BeforeEachCallback, AfterEachCall
         customised = false;
     }
 
+    /** As when the manager's pod is replaced. */
+    public static void restartWithCache(Path directory) {
+        ManagerSettings usual = settings();
+        restart(new ManagerSettings(
+                GLOBAL_NAMESPACE,
+                usual.healthAddress(),
+                false,
+                Set.of(),
+                RegistrySettings.of(directory),
+                usual.clock()));
+    }
+
     public static void restart(ManagerSettings settings) {
         restart(settings, sandbox().managerKubeconfig());
     }

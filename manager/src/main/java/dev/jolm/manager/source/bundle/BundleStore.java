@@ -2,6 +2,7 @@ package dev.jolm.manager.source.bundle;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.api.BuiltInTypes;
 import dev.jolm.api.Hashes;
 import dev.jolm.api.InputException;
@@ -11,7 +12,6 @@ import dev.jolm.api.Resource;
 import dev.jolm.api.memory.MemoryBudgetException;
 import dev.jolm.catalog.Bundle;
 import dev.jolm.catalog.BundleManifests;
-import dev.jolm.catalog.Catalog;
 import dev.jolm.engine.plan.BundleRef;
 import dev.jolm.engine.upstream.UpstreamBundleConfigMap;
 import dev.jolm.kube.KubeClient;
@@ -53,6 +53,7 @@ public final class BundleStore implements AutoCloseable {
     private final CatalogStore catalogStore;
     private final TenantCatalogAuthorizer tenantAuthorizer;
     private final BundleImagePuller images;
+    private final InlineBundleArchive archive;
     private final MemoryBudgetedLoader loader;
     private final Clock clock;
     private final BundlePullQueue pulls;
@@ -67,6 +68,7 @@ public final class BundleStore implements AutoCloseable {
             CatalogStore catalogStore,
             TenantCatalogAuthorizer tenantAuthorizer,
             BundleImagePuller images,
+            InlineBundleArchive archive,
             MemoryBudgetedLoader loader,
             Clock clock) {
         this.olm = olm;
@@ -74,6 +76,7 @@ public final class BundleStore implements AutoCloseable {
         this.catalogStore = catalogStore;
         this.tenantAuthorizer = tenantAuthorizer;
         this.images = images;
+        this.archive = archive;
         this.loader = loader;
         this.clock = clock;
         this.pulls = new BundlePullQueue(
@@ -195,28 +198,39 @@ public final class BundleStore implements AutoCloseable {
     }
 
     Fetched inline(BundleRef ref, Bundle bundle) {
-        return loadOne(ref, () -> readInline(ref, bundle));
+        return loadOne(ref, () -> readInline(ref, bundle.details().get().objects()));
+    }
+
+    /** Empty if the catalog no longer contains exactly these manifests. */
+    Optional<Fetched> stillInline(BundleRef ref) {
+        return load(ref, () -> inCatalog(ref));
+    }
+
+    private Optional<Fetched> inCatalog(BundleRef ref) {
+        return Optional.ofNullable(catalogStore.of(ref.catalogKey()).content())
+                .flatMap(content -> content.find(ref.packageName()))
+                .flatMap(found -> found.bundle(ref.name()))
+                .filter(bundle -> bundle.image().isEmpty())
+                .map(bundle -> readInline(ref, bundle.details().get().objects()))
+                .filter(fetched -> fetched.ref.equals(ref));
     }
 
     private Fetched findInline(BundleRef ref) {
-        Catalog content = catalogStore.of(ref.catalogKey()).content();
-        if (content == null) {
-            throw new InputException("CatalogSource " + ref.catalog()
-                    + ", which contains its manifests, is missing or cannot be read; restore it");
-        }
-        return content.find(ref.packageName())
-                .flatMap(found -> found.bundle(ref.name()))
-                .filter(bundle -> bundle.image().isEmpty())
-                .map(bundle -> readInline(ref, bundle))
-                .filter(fetched -> fetched.ref.equals(ref))
+        return inCatalog(ref)
+                .or(() -> archive.copies(ref)
+                        .map(objects -> readInline(ref, objects))
+                        .filter(fetched -> fetched.ref.equals(ref))
+                        .findFirst())
                 .orElseThrow(
                         () -> new InputException(
                                 "CatalogSource " + ref.catalog()
-                                        + " no longer contains these manifests; publish them again, or upgrade to a release that is in the catalog"));
+                                        + (catalogStore.of(ref.catalogKey()).content() == null
+                                                ? ", which contains its manifests, is missing or cannot be read; restore it"
+                                                : " no longer contains these manifests; publish them again, or upgrade to a release that is in the catalog")));
     }
 
-    private static Fetched readInline(BundleRef ref, Bundle bundle) {
-        BundleManifests manifests = BundleManifests.of(bundle.details().get().objects(), "it");
+    private static Fetched readInline(BundleRef ref, List<ObjectNode> objects) {
+        BundleManifests manifests = BundleManifests.of(objects, "it");
         MessageDigest digest = Hashes.digest("SHA-256");
         manifests
                 .objects()

@@ -49,15 +49,19 @@ public final class NonBlockingBundleReader implements AutoCloseable {
         this.timeout = timeout;
     }
 
-    /** The current content of a catalog entry. */
+    /** The current content of a catalog entry, or the content of a release in the history. */
     public BundleStore.Fetched fetch(ObjectKey catalog, Bundle bundle) {
+        Optional<BundleRef> kept = BundleRef.ofInline(catalog, bundle.packageName(), bundle.name(), bundle.image());
+        if (kept.isPresent()) {
+            return new BundleStore.Fetched(kept.get(), published(kept.get()));
+        }
         BundleRef ref = unpinned(catalog, bundle);
         return store.verified(bundle.image().isEmpty() ? withinBudget(() -> store.inline(ref, bundle)) : pulled(ref));
     }
 
     /** Starts a pull, so that a request does not wait for its bundles one after another. */
     public void prefetch(ObjectKey catalog, Bundle bundle) {
-        if (!timeout.isZero() && !bundle.image().isEmpty()) {
+        if (!timeout.isZero() && !bundle.image().isEmpty() && !bundle.image().startsWith(BundleRef.INLINE)) {
             request(unpinned(catalog, bundle));
         }
     }

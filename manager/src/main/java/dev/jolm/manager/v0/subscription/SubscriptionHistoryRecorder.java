@@ -142,15 +142,16 @@ record SubscriptionHistoryRecorder(ResolvedSubscription resolved, Instant since)
     private static String imageOf(ClusterServiceVersion csv) {
         try {
             return BundleRef.of(csv)
-                    .filter(bundle -> !bundle.image().isEmpty())
                     // Omit the image. A rollback would attribute it to whichever catalog the Subscription refers to by
                     // then.
                     .filter(bundle -> !TrustedInstallerAdmissionPolicies.hasScopedName(bundle.catalogKey()))
-                    .map(bundle -> UpstreamBundleConfigMap.isPinnedBy(bundle)
-                            ? bundle.image()
-                            : ImageReference.parse(bundle.image())
-                                    .pinned(bundle.digest())
-                                    .toString())
+                    .map(bundle -> bundle.image().isEmpty()
+                            ? BundleRef.INLINE + bundle.digest()
+                            : UpstreamBundleConfigMap.isPinnedBy(bundle)
+                                    ? bundle.image()
+                                    : ImageReference.parse(bundle.image())
+                                            .pinned(bundle.digest())
+                                            .toString())
                     .orElse("");
         } catch (InputException editedByHand) {
             return "";

@@ -15,9 +15,11 @@ import dev.jolm.manager.testing.ManagerExtension;
 import dev.jolm.manager.testing.Tenant;
 import dev.jolm.manager.testing.TestBundle;
 import dev.jolm.manager.testing.TestCatalog;
+import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.io.TempDir;
 
 @ExtendWith(ManagerExtension.class)
 class AddressCatalogIT {
@@ -43,7 +45,7 @@ class AddressCatalogIT {
     }
 
     @Test
-    void aRemovedCatalogLeavesTheOperatorAloneAndItsReturnClearsTheConditions(Tenant tenant) {
+    void aRemovedCatalogLeavesTheOperatorAloneAndItsReturnClearsTheConditions(Tenant tenant, @TempDir Path emptyCache) {
         TestBundle app = tenant.bundle("app", "1.0.0");
         TestCatalog catalog = TestCatalog.of(tenant.ownNamespaceGroup(), app);
         catalog.subscribe(app);
@@ -51,8 +53,10 @@ class AddressCatalogIT {
         ManagerExtension.settle();
         String untouched = tenant.get(ClusterServiceVersion.TYPE, app.name()).resourceVersion();
 
+        // Only a manager that sees the catalog go, or still has its disk, has a copy of the inline bundle.
+        ManagerExtension.stop();
         tenant.delete(CatalogSource.TYPE, "catalog");
-        ManagerExtension.restart();
+        ManagerExtension.restartWithCache(emptyCache);
         awaitCondition(tenant, app, "CatalogSourcesUnhealthy", "True/", "/catalog missing");
         awaitCondition(tenant, app, "SelfHealingBlocked", "True/BundleUnavailable");
 

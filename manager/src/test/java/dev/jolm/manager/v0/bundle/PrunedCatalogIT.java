@@ -1,0 +1,66 @@
+package dev.jolm.manager.v0.bundle;
+
+import static dev.jolm.manager.testing.SubscriptionSteps.annotate;
+import static dev.jolm.manager.testing.SubscriptionSteps.awaitCondition;
+import static dev.jolm.manager.testing.SubscriptionSteps.awaitNoCondition;
+import static dev.jolm.manager.testing.SubscriptionSteps.awaitReady;
+import static dev.jolm.manager.testing.SubscriptionSteps.uninstall;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.jolm.api.BuiltInTypes;
+import dev.jolm.api.upgrade.UpgradeAnnotations;
+import dev.jolm.kube.ListOptions;
+import dev.jolm.manager.testing.ManagerExtension;
+import dev.jolm.manager.testing.Tenant;
+import dev.jolm.manager.testing.TestBundle;
+import dev.jolm.manager.testing.TestCatalog;
+import java.nio.file.Path;
+import java.util.Optional;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.io.TempDir;
+
+@ExtendWith(ManagerExtension.class)
+class PrunedCatalogIT {
+    @Test
+    void inlineReleasesAreRepairedAndRolledBackAfterTheirPackageAndTheDiskAreGone(
+            Tenant tenant, @TempDir Path emptyCache) {
+        String settings = "{apiVersion: v1, kind: ConfigMap, metadata: {name: settings}, data: {release: '%s'}}";
+        TestBundle v1 = tenant.bundle("app", "1.0.0").ships(settings.formatted("1"));
+        TestBundle v2 = tenant.bundle("app", "2.0.0").replaces(v1).ships(settings.formatted("2"));
+        TestCatalog catalog = TestCatalog.of(tenant.ownNamespaceGroup(), v1, v2);
+        catalog.subscribe(tenant, v1, "startingCSV: " + v1.name());
+        awaitReady(tenant, v2);
+        ManagerExtension.settle();
+        assertThat(archived(tenant)).isZero();
+
+        catalog.publish(tenant.bundle("other", "1.0.0"));
+        await().until(() -> archived(tenant) == 2);
+        ManagerExtension.restartWithCache(emptyCache);
+
+        tenant.delete(BuiltInTypes.CONFIG_MAP, "settings");
+        assertThat(tenant.get(BuiltInTypes.CONFIG_MAP, "settings").text("/data/release"))
+                .isEqualTo("2");
+
+        annotate(tenant, v1, UpgradeAnnotations.VERSION, "1.0.0");
+        awaitReady(tenant, v1);
+        assertThat(tenant.get(BuiltInTypes.CONFIG_MAP, "settings").text("/data/release"))
+                .isEqualTo("1");
+        awaitCondition(tenant, v1, "UpgradeHeldBack", "has no package " + v1.packageName());
+        awaitNoCondition(tenant, v1, "SelfHealingBlocked");
+
+        uninstall(tenant, v1);
+        await().until(() -> archived(tenant) == 0);
+    }
+
+    private static long archived(Tenant tenant) {
+        return ManagerExtension.kube()
+                .list(BuiltInTypes.CONFIG_MAP, ListOptions.in(ManagerExtension.GLOBAL_NAMESPACE))
+                .stream()
+                .filter(configMap -> configMap
+                        .annotation("jolm.dev/pruned-from")
+                        .equals(Optional.of(tenant.namespace() + "/catalog")))
+                .count();
+    }
+}
