@@ -141,6 +141,11 @@ public final class ObjectWriter {
         return applyKnownFields(kube.dryRun(), LastAppliedCheck.stamp(desired, fieldManager));
     }
 
+    /** The paths of the fields that {@link #apply} would drop. */
+    public List<String> unknownFields(ObjectNode desired) {
+        return shared.kube.unknownFields(type(new KubeObject(desired)), desired);
+    }
+
     public void dryRunCreate(ObjectNode object) {
         kube.dryRun().metadataResponses().create(type(new KubeObject(object)), object);
     }

@@ -4,17 +4,21 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.api.KubeObject;
 import dev.jolm.api.Problem;
+import dev.jolm.api.UntrustedTextFormatter;
+import dev.jolm.api.upgrade.UpgradeAnnotations;
 import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.v0.OperatorGroup;
 import dev.jolm.api.v0.SubscriptionReason;
 import dev.jolm.catalog.BundleManifests;
 import dev.jolm.engine.group.TargetNamespaceCalculator;
 import dev.jolm.engine.patch.ImageRewrites;
+import dev.jolm.engine.render.DeploymentOverrides;
 import dev.jolm.engine.render.DeploymentSettings;
 import dev.jolm.engine.render.RenderConfig;
 import dev.jolm.engine.render.RenderedBundle;
 import dev.jolm.kube.ApiException;
 import dev.jolm.kube.write.ObjectWriter;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
@@ -35,7 +39,7 @@ public record DeploymentSettingsChecker(ObjectWriter writer, JsonNode proxy, Ima
             return Optional.empty();
         }
         RenderedBundle release = release(csv, group);
-        return settings.problemWith(release, proxy)
+        return misfit(settings, release)
                 .or(() ->
                         release.with(RenderConfig.of(settings.overrides(proxy, clusterRewrites))).deployments().stream()
                                 .flatMap(deployment -> rejection(deployment, group).stream())
@@ -45,6 +49,41 @@ public record DeploymentSettingsChecker(ObjectWriter writer, JsonNode proxy, Ima
                                                 ? SubscriptionReason.InvalidImageRewrite
                                                 : SubscriptionReason.InvalidPatch,
                                         "for " + csv.name() + ", " + message)));
+    }
+
+    /** Why they cannot be rendered for a release, or the field that a patch misspells. */
+    public Optional<Problem> misfit(DeploymentSettings settings, RenderedBundle release) {
+        return settings.problemWith(release, proxy)
+                .or(() -> settings.patches().isEmpty() ? Optional.empty() : unknownField(settings, release));
+    }
+
+    /** A write drops unknown fields, because published CSVs have them. One that a patch adds is a mistake. */
+    private Optional<Problem> unknownField(DeploymentSettings settings, RenderedBundle release) {
+        List<ObjectNode> patched = release.with(RenderConfig.of(settings.overrides(proxy, ImageRewrites.NONE)))
+                .deployments();
+        List<ObjectNode> plain = release.with(RenderConfig.of(new DeploymentOverrides(settings.config(), proxy)))
+                .deployments();
+        for (int i = 0; i < patched.size(); i++) {
+            List<String> added = new ArrayList<>(unknownFields(patched.get(i)));
+            if (!added.isEmpty()) {
+                added.removeAll(unknownFields(plain.get(i)));
+            }
+            if (!added.isEmpty()) {
+                return Optional.of(new Problem(
+                        SubscriptionReason.InvalidPatch,
+                        "for " + release.csv().name() + ", " + UpgradeAnnotations.PATCHES + " gives Deployment "
+                                + new KubeObject(patched.get(i)).name() + " the unknown field "
+                                + UntrustedTextFormatter.list(added, 3) + "; check its spelling"));
+            }
+        }
+        return Optional.empty();
+    }
+
+    /** Without list indexes, which a patch can shift. */
+    private List<String> unknownFields(ObjectNode deployment) {
+        return writer.unknownFields(deployment).stream()
+                .map(path -> path.replaceAll("\\[\\d+]", "[]"))
+                .toList();
     }
 
     private Optional<String> rejection(ObjectNode deployment, OperatorGroup group) {

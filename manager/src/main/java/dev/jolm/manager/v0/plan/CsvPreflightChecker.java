@@ -24,6 +24,7 @@ import dev.jolm.engine.render.RenderedBundle;
 import dev.jolm.engine.render.WebhookDeployment;
 import dev.jolm.kube.ApiException;
 import dev.jolm.manager.v0.group.OperatorGroupMembershipResolver;
+import dev.jolm.manager.v0.install.DeploymentSettingsChecker;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -104,7 +105,9 @@ final class CsvPreflightChecker {
                         .toList(),
                 other -> false);
         DeploymentSettings settings = planned.settings(context.subscriptions());
-        Optional<Problem> misfit = settings.problemWith(planned.bundle(), Json.MAPPER.missingNode());
+        Optional<Problem> misfit = new DeploymentSettingsChecker(
+                        context.managerWriter(), Json.MAPPER.missingNode(), clusterRewrites)
+                .misfit(settings, planned.bundle());
         if (misfit.isPresent()) {
             check.add(new InstallPlanProblem(
                     InstallPlanProblem.Reason.valueOf(misfit.get().reason()),

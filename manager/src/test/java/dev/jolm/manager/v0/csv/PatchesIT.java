@@ -76,6 +76,8 @@ class PatchesIT {
                         "securityContext.privileged",
                         patch("manager", "resources: {limits: {memory: lots}}"),
                         "quantities must match",
+                        patch("manager", "args: --fast"),
+                        "expected list",
                         patch("manager", "resources: {limit: {memory: 1Gi}}"),
                         "resources.limit",
                         patch("manager", "volumeMounts: [{name: absent, mountPath: /a}]"),
