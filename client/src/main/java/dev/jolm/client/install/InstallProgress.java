@@ -83,7 +83,9 @@ record InstallProgress(List<Subscription> subscriptions, List<ClusterServiceVers
         if (result.succeeded() && goal.isEmpty()) {
             return new PendingResult(result, Duration.ZERO);
         }
-        if (unapproved.isPresent()) {
+        // New settings roll out whether or not an upgrade is waiting.
+        boolean reconfiguring = goal.isEmpty() && result.reason().equals(SubscriptionReason.Installing.name());
+        if (unapproved.isPresent() && !reconfiguring) {
             return new PendingResult(
                     result.as(
                             Ending.RequiresApproval,

@@ -90,6 +90,16 @@ class InstallProgressTest {
                 .endsWith("jolm approve install-1 -n team");
     }
 
+    @ParameterizedTest
+    @CsvSource({"Installing, TimedOut", "OutsidePin, Succeeded"})
+    void aWaitingUpgradeFailsNeitherNewSettingsNorOneStepTowardsThePin(String reason, Ending expected) {
+        assertThat(progress("False", reason, "{}")
+                        .pendingResult("", Optional.of(PLAN), true)
+                        .result()
+                        .ending())
+                .isEqualTo(expected);
+    }
+
     @Test
     void readyDoesNotCountUntilTheManagerHasSeenThePin() {
         InstallProgress stale = progress("True", "Succeeded", "{jolm.dev/version: 2.0.0}");
