@@ -7,11 +7,14 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.api.BuiltInTypes;
 import dev.jolm.api.ObjectKey;
 import dev.jolm.api.upgrade.ObservedAnnotations;
+import dev.jolm.api.v0.InstallPlan;
+import dev.jolm.api.v0.InstallPlanPhase;
 import dev.jolm.api.v0.OperatorGroup;
 import dev.jolm.api.v0.Subscription;
 import dev.jolm.api.v0.SubscriptionConditionType;
 import dev.jolm.api.yaml.Yaml;
 import dev.jolm.cli.CommandResult;
+import dev.jolm.kube.ListOptions;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -147,6 +150,10 @@ class DeclaredStateIT {
                                     .isPresent()
                             == reason.equals("OutsidePin");
         });
+        // An InstallPlan gets its own status after the Subscription's.
+        box.awaitThat(() -> !reason.equals("OutsidePin")
+                || box.kube.list(InstallPlan.TYPE, ListOptions.in("synced")).stream()
+                        .anyMatch(plan -> InstallPlan.of(plan.json()).isIn(InstallPlanPhase.RequiresApproval)));
         return seen.get().json();
     }
 
