@@ -25,6 +25,7 @@
         @template.installed.version(value = "", placeholder = "Newest", hint = "If you enter a version or range, the operator is pinned to it.")
         <label class="field"><span>Channel</span><input id="channel" name="channel" list="channels" placeholder="${state.channel().isEmpty() ? "Default channel" : state.channel()}" autocomplete="off"></label>
         @template.parts.choice(name = "retry", label = "Retry", hint = "Also try releases that failed and were rolled back.")
+        @template.parts.choice(name = "edge", label = "Add an edge", hint = "Go straight to the version above, even if the channel has no upgrade edge to it.")
       @elseif(move == UpgradePages.Move.pin)
         @template.installed.version(value = state.pin().isEmpty() ? state.version() : state.pin(), placeholder = "No pin", hint = "A version or a range, such as 1.2.x. Clear it to follow the channel again.")
       @elseif(move == UpgradePages.Move.settings)

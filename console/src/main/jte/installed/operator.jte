@@ -48,6 +48,7 @@
     @elseif(!state.heldBack().isEmpty())
       @template.parts.notes(notes = List.of(state.heldBack()), tone = StatusColor.busy)
     @endif
+    @if(!state.repairBlocked().isEmpty())@template.parts.notes(notes = List.of(state.repairBlocked()), tone = StatusColor.warn, heading = "It cannot be repaired")@endif
     @if(!state.deprecation().isEmpty())@template.parts.notes(notes = List.of(state.deprecation()), tone = StatusColor.warn, heading = "Deprecated")@endif
     @if(!heading.limits().isEmpty())
       <details id="limits" class="notice">

@@ -58,6 +58,8 @@
     @endif
   </section>
   @template.task.objects(preview)
+@elseif(preview.reconfigures())
+  @template.task.objects(preview)
 @endif
 @if(!preview.isRefused() && !view.change().edits().isEmpty())
   <section class="card">

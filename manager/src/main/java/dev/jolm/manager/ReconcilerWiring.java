@@ -17,6 +17,8 @@ import dev.jolm.manager.source.CatalogStore;
 import dev.jolm.manager.source.MemoryBudgetedLoader;
 import dev.jolm.manager.source.bundle.BundleImagePuller;
 import dev.jolm.manager.source.bundle.BundleStore;
+import dev.jolm.manager.source.bundle.InlineBundleArchive;
+import dev.jolm.manager.source.bundle.InlineBundleArchiveReconciler;
 import dev.jolm.manager.source.catalog.CatalogLoadReconciler;
 import dev.jolm.manager.source.catalog.CatalogSourceStatusReconciler;
 import dev.jolm.manager.source.pod.NodePullPrerequisites;
@@ -86,12 +88,15 @@ record ReconcilerWiring(List<Reconciler> all, Optional<PackageApi> packageApi, B
         var pullSupport =
                 new NodePullPrerequisites(builtIn, cacheRegistry, kube, writer, leadership, clock, tenantAuthorizer);
         var loader = new MemoryBudgetedLoader(budget, settings.registries().cacheDir(), clock);
+        var archive =
+                new InlineBundleArchive(kube, settings.registries().cacheDir().resolve("inline"), settings.namespace());
         var store = new BundleStore(
                 olm,
                 kube,
                 catalogStore,
                 tenantAuthorizer,
                 new BundleImagePuller(olm, imageAccess, pullSupport),
+                archive,
                 loader,
                 clock);
         var objects = new BundleObjectInstaller(olm, builtIn, cacheRegistry, kube, writer, tenantAuthorizer);
@@ -140,12 +145,13 @@ record ReconcilerWiring(List<Reconciler> all, Optional<PackageApi> packageApi, B
                 metrics,
                 settings.namespace());
         var preflight = new InstallPlanPreflightChecker(
-                olm, builtIn, cacheRegistry, kube, writer, objects, members, invalidBundles);
+                olm, builtIn, cacheRegistry, kube, writer, objects, members, invalidBundles, settings.imageRewrites());
         all.add(subscriptions);
         all.add(new InstallPlanReconciler(olm, rbac, builtIn, writer, eventRecorder, clock, store, preflight, metrics));
         all.add(new UnestablishedCrdReconciler(builtIn, writer, clock));
         all.add(new CrdStorageMigrationReconciler(olm, builtIn, kube, writer, eventRecorder, clock));
         all.add(new DriftRepairReconciler(olm, rbac, builtIn, cacheRegistry, writer, store, objects, driftReports));
+        all.add(new InlineBundleArchiveReconciler(olm, builtIn, writer, store, archive));
 
         all.add(new OperatorGroupReconciler(olm, rbac, builtIn, writer, clock, members));
         all.add(adoption);
@@ -167,7 +173,8 @@ record ReconcilerWiring(List<Reconciler> all, Optional<PackageApi> packageApi, B
                 clock,
                 members,
                 objects::release,
-                failureCache));
+                failureCache,
+                settings.imageRewrites()));
         all.add(new ProvidedApiRolesReconciler(olm, rbac, cacheRegistry, writer, tenantAuthorizer));
         var groupRoles = new OperatorGroupRolesReconciler(olm, rbac, writer);
         all.add(groupRoles);
@@ -202,7 +209,8 @@ record ReconcilerWiring(List<Reconciler> all, Optional<PackageApi> packageApi, B
                 subscriptions.previewer(),
                 preflight,
                 members.rbac(),
-                settings.protectedCopyNamespaces()));
+                settings.protectedCopyNamespaces(),
+                settings.imageRewrites()));
         Optional<PackageApi> packageApi = Optional.ofNullable(settings.packageApi())
                 .map(served -> new PackageApi(
                         olm,

@@ -63,6 +63,9 @@ public final class UpgradeCommand implements Callable<Integer>, OutputFormatOpti
     boolean retry;
 
     @Mixin
+    DeploymentOptions deployments;
+
+    @Mixin
     OperatorChangeOptions options;
 
     UpgradeCommand(Terminal terminal) {
@@ -80,7 +83,10 @@ public final class UpgradeCommand implements Callable<Integer>, OutputFormatOpti
         if ((all || names.size() > 1) && (addEdge || !(to + channel).isEmpty())) {
             throw new InputException("--to, --channel and --add-edge apply to one package; specify only one name");
         }
-        var request = new UpgradeRequest(to, channel, unpin, retry, addEdge);
+        if ((all || names.size() > 1) && !deployments.annotations().isEmpty()) {
+            throw new InputException("patches and image rewrites replace an operator's own; specify only one name");
+        }
+        var request = new UpgradeRequest(to, channel, unpin, retry, addEdge, deployments.annotations());
         try (KubeClient kube = options.cluster.connect()) {
             String namespace = everywhere ? "" : options.namespace(kube);
             if (everywhere || names.size() != 1) {

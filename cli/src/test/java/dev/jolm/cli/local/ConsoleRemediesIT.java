@@ -1,5 +1,6 @@
 package dev.jolm.cli.local;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -13,6 +14,7 @@ import dev.jolm.cli.change.MutableTestCatalog;
 import dev.jolm.cli.change.SandboxProcess;
 import dev.jolm.cli.change.SandboxProcessExtension;
 import java.io.IOException;
+import java.net.URLEncoder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -126,6 +128,11 @@ class ConsoleRemediesIT {
                 .containsEntry("jolm.dev/on-failure", "rollback")
                 .containsEntry("jolm.dev/version", "1.0.0")
                 .doesNotContainKey("jolm.dev/hold-new-permissions");
+
+        String patches = URLEncoder.encode("- target: {kind: Deployment}\r\n  patch: {spec: {replicas: 2}}", UTF_8);
+        Document patched = admin.get(operator + "/settings/review?approval=Manual&patches=" + patches);
+        assertThat(patched.select("#objects").text()).contains("replicas: 2");
+        assertThat(admin.confirm(patched)).contains("Done");
 
         box.annotate("committed", "committed", "jolm.dev/version: null");
         awaitPage(operator, "2.0.0 is waiting for approval");

@@ -73,10 +73,10 @@ public record InstallRequest(
         return new InstallRequest(packageName, namespace, catalog, channel, approval, targets, all);
     }
 
-    /** Removes an annotation from the package's Subscription. */
-    public InstallRequest withoutAnnotation(String key) {
+    /** Sets several annotations. An empty value removes one from an existing Subscription. */
+    public InstallRequest withAnnotations(Map<String, String> changes) {
         Map<String, String> all = new LinkedHashMap<>(annotations);
-        all.put(key, "");
+        all.putAll(changes);
         return new InstallRequest(packageName, namespace, catalog, channel, approval, targets, all);
     }
 

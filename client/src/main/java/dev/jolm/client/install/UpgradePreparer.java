@@ -26,6 +26,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -44,10 +45,12 @@ public final class UpgradePreparer {
      * @param unpin remove the pin
      * @param retry retry releases that failed and were rolled back
      * @param addEdge go straight to {@code to}, even if the channel has no edge to it
+     * @param annotations others to set with the upgrade; an empty value removes one
      */
-    public record UpgradeRequest(String to, String channel, boolean unpin, boolean retry, boolean addEdge) {
+    public record UpgradeRequest(
+            String to, String channel, boolean unpin, boolean retry, boolean addEdge, Map<String, String> annotations) {
         public UpgradeRequest(String to, String channel, boolean unpin, boolean retry) {
-            this(to, channel, unpin, retry, false);
+            this(to, channel, unpin, retry, false, Map.of());
         }
     }
 
@@ -124,6 +127,7 @@ public final class UpgradePreparer {
 
     private static Edit edit(InstalledOperator operator, UpgradeRequest request) {
         var edit = new Edit(operator);
+        request.annotations().forEach(edit.patch::annotate);
         if (!request.channel().isEmpty()) {
             edit.patch.specify("channel", request.channel());
         }
@@ -237,7 +241,7 @@ public final class UpgradePreparer {
                         .flatMap(edit -> edit.patch.edits(desiredRelease).stream())
                         .toList(),
                 preview,
-                Optional.of(desiredRelease).filter(any -> !preview.changesNothing()),
+                Optional.of(desiredRelease).filter(any -> !preview.changesNothing() || preview.reconfigures()),
                 Optional.empty());
     }
 

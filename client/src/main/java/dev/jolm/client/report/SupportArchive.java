@@ -24,7 +24,7 @@ import dev.jolm.api.yaml.YamlWriter;
 import dev.jolm.client.installed.InstalledOperatorLister;
 import dev.jolm.client.setup.ExistingJolmInstallation;
 import dev.jolm.client.troubleshoot.OperatorTroubleshooter;
-import dev.jolm.engine.group.LabelSelector;
+import dev.jolm.engine.selector.LabelSelector;
 import dev.jolm.kube.ApiException;
 import dev.jolm.kube.KubeClient;
 import dev.jolm.kube.ListOptions;

@@ -28,6 +28,7 @@ import dev.jolm.console.task.SubscriptionSettings;
 import dev.jolm.kube.KubeClient;
 import dev.jolm.net.http.HttpStatusException;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** The pages to approve, upgrade, pin, roll back and change settings. Each has an optional form above a review. */
@@ -137,7 +138,9 @@ public final class UpgradePages {
                                 "No InstallPlan for " + name.name() + " is waiting for approval."));
             case upgrade ->
                 upgradePreparer.upgrade(
-                        name, new UpgradeRequest(version, form.get("channel"), false, form.has("retry")));
+                        name,
+                        new UpgradeRequest(
+                                version, form.get("channel"), false, form.has("retry"), form.has("edge"), Map.of()));
             case pin -> version.isEmpty() ? upgradePreparer.unpin(name) : upgradePreparer.pin(name, version);
             case settings -> configure(subscription(name), form);
             case rollback -> upgradePreparer.rollback(name, version);

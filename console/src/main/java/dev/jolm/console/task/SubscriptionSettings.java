@@ -11,15 +11,23 @@ import java.util.List;
 import java.util.Map;
 
 /** The choices that both the install form and an operator's settings page offer. */
-public record SubscriptionSettings(boolean manual, boolean holdsNewPermissions, boolean rollsBack, boolean converts) {
-    public static final SubscriptionSettings DEFAULT = new SubscriptionSettings(false, false, false, false);
+public record SubscriptionSettings(
+        boolean manual,
+        boolean holdsNewPermissions,
+        boolean rollsBack,
+        boolean converts,
+        String patches,
+        String imageRewrites) {
+    public static final SubscriptionSettings DEFAULT = new SubscriptionSettings(false, false, false, false, "", "");
 
     public static SubscriptionSettings of(FormFields form) {
         return new SubscriptionSettings(
                 form.get("approval").equals(InstallPlan.MANUAL),
                 form.has("hold"),
                 form.has("rollback"),
-                form.has("convert"));
+                form.has("convert"),
+                lines(form.verbatim("patches")),
+                lines(form.verbatim("rewrites")));
     }
 
     public static SubscriptionSettings of(Subscription subscription) {
@@ -27,24 +35,22 @@ public record SubscriptionSettings(boolean manual, boolean holdsNewPermissions, 
                 subscription.needsApproval(),
                 UpgradeAnnotations.holdsNewPermissions(subscription),
                 UpgradeAnnotations.deadline(subscription).isPresent(),
-                Subscription.converts(List.of(subscription), subscription.spec().name()));
+                Subscription.converts(List.of(subscription), subscription.spec().name()),
+                lines(subscription.annotation(UpgradeAnnotations.PATCHES).orElse("")),
+                lines(subscription.annotation(UpgradeAnnotations.IMAGE_REWRITES).orElse("")));
     }
 
     /** Requests only what differs from the current settings, so that another spelling of the same choice is kept. */
     public InstallRequest applyTo(InstallRequest request, SubscriptionSettings current) {
-        Map<String, String> wanted = annotations();
-        Map<String, String> had = current.annotations();
-        InstallRequest result = manual == current.manual
-                ? request
-                : request.approved(manual ? InstallPlan.MANUAL : InstallPlan.AUTOMATIC);
-        for (Map.Entry<String, String> entry : wanted.entrySet()) {
-            if (!entry.getValue().equals(had.get(entry.getKey()))) {
-                result = entry.getValue().isEmpty()
-                        ? result.withoutAnnotation(entry.getKey())
-                        : result.annotated(entry.getKey(), entry.getValue());
-            }
-        }
-        return result;
+        Map<String, String> changes = annotations();
+        changes.entrySet().removeAll(current.annotations().entrySet());
+        return request.approved(manual == current.manual ? "" : manual ? InstallPlan.MANUAL : InstallPlan.AUTOMATIC)
+                .withAnnotations(changes);
+    }
+
+    /** A browser sends CRLF. */
+    private static String lines(String text) {
+        return text.replace("\r\n", "\n").stripTrailing();
     }
 
     private Map<String, String> annotations() {
@@ -52,6 +58,8 @@ public record SubscriptionSettings(boolean manual, boolean holdsNewPermissions, 
         annotations.put(UpgradeAnnotations.HOLD_NEW_PERMISSIONS, holdsNewPermissions ? "true" : "");
         annotations.put(UpgradeAnnotations.ON_FAILURE, rollsBack ? UpgradeAnnotations.ROLLBACK : "");
         annotations.put(RemovedApi.CONVERT, converts ? "true" : "");
+        annotations.put(UpgradeAnnotations.PATCHES, patches);
+        annotations.put(UpgradeAnnotations.IMAGE_REWRITES, imageRewrites);
         return annotations;
     }
 }

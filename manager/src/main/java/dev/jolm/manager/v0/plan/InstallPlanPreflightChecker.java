@@ -4,6 +4,7 @@ import dev.jolm.api.v0.CsvSpec;
 import dev.jolm.api.v0.InstallPlan;
 import dev.jolm.api.v0.OperatorGroup;
 import dev.jolm.api.v0.Subscription;
+import dev.jolm.engine.patch.ImageRewrites;
 import dev.jolm.engine.plan.BundleRef;
 import dev.jolm.engine.plan.InstallPlanProblem;
 import dev.jolm.engine.plan.RenderedRelease;
@@ -36,6 +37,7 @@ public final class InstallPlanPreflightChecker {
     private final BundleObjectInstaller objects;
     private final OperatorGroupMembershipResolver members;
     private final InvalidBundleStore invalidBundles;
+    private final ImageRewrites clusterRewrites;
 
     /** An InstallPlan, which need not exist in the cluster, with its rendered releases. */
     public record RenderedPlan(InstallPlan plan, List<RenderedRelease> releases) {}
@@ -51,7 +53,8 @@ public final class InstallPlanPreflightChecker {
             ObjectWriter writer,
             BundleObjectInstaller objects,
             OperatorGroupMembershipResolver members,
-            InvalidBundleStore invalidBundles) {
+            InvalidBundleStore invalidBundles,
+            ImageRewrites clusterRewrites) {
         this.olm = olm;
         this.builtIn = builtIn;
         this.cacheRegistry = cacheRegistry;
@@ -60,6 +63,7 @@ public final class InstallPlanPreflightChecker {
         this.objects = objects;
         this.members = members;
         this.invalidBundles = invalidBundles;
+        this.clusterRewrites = clusterRewrites;
     }
 
     /**
@@ -153,7 +157,7 @@ public final class InstallPlanPreflightChecker {
         InstallPlanStepTracker progress = context.progress();
         if (progress.isDue(planned, planned.csv())
                 && olm.csvs.get(planned.csv().key()).isEmpty()) {
-            checks.add(check -> new CsvPreflightChecker(context, members, planned, check).run());
+            checks.add(check -> new CsvPreflightChecker(context, members, clusterRewrites, planned, check).run());
         }
         planned.bundle().bundleObjects().stream()
                 .filter(object -> progress.isDue(planned, object))

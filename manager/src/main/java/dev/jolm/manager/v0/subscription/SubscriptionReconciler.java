@@ -247,6 +247,7 @@ public final class SubscriptionReconciler implements Reconciler {
                                 historyRecorder(syncResult).after(known, syncResult.isUpgradeDue(), clock.instant()));
                 Subscription.Status status = SubscriptionStatusBuilder.of(
                         syncResult,
+                        subscriptions,
                         requireNonNull(roles.get(subscription.key())),
                         history,
                         plans,
