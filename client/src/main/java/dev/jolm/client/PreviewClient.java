@@ -58,7 +58,7 @@ public final class PreviewClient {
                         null,
                         "",
                         edited.stream().skip(1).map(Resource::json).toList(),
-                        false));
+                        ""));
     }
 
     /** Previews the approval of an InstallPlan. */
@@ -70,11 +70,18 @@ public final class PreviewClient {
         return ask(new ObjectKey(waiting.namespace(), packageName), new PreviewRequest(null, null, waiting.name()));
     }
 
+    /** Previews what an edit does to the running release, whatever becomes of its upgrades. */
+    public ChangePreview ofSettings(Subscription edited) {
+        return ask(
+                new ObjectKey(edited.namespace(), edited.spec().name()),
+                new PreviewRequest(edited.json(), null, "", List.of(), PreviewRequest.SETTINGS));
+    }
+
     /** The permissions that the OperatorGroup's ServiceAccount would need for the Subscription. */
     public InstallerRulesPreview installerRules(Subscription wouldBe) {
         JsonNode answer = await(
                 new ObjectKey(wouldBe.namespace(), wouldBe.spec().name()),
-                new PreviewRequest(wouldBe.json(), null, "", List.of(), true));
+                new PreviewRequest(wouldBe.json(), null, "", List.of(), PreviewRequest.INSTALLER_RULES));
         if (!answer.has("rules")
                 && (answer.path("problems").isEmpty()
                         || !answer.path("operators").isEmpty())) {

@@ -151,7 +151,7 @@ record ReconcilerWiring(List<Reconciler> all, Optional<PackageApi> packageApi, B
         all.add(new UnestablishedCrdReconciler(builtIn, writer, clock));
         all.add(new CrdStorageMigrationReconciler(olm, builtIn, kube, writer, eventRecorder, clock));
         all.add(new DriftRepairReconciler(olm, rbac, builtIn, cacheRegistry, writer, store, objects, driftReports));
-        all.add(new InlineBundleArchiveReconciler(olm, builtIn, writer, store, archive));
+        all.add(new InlineBundleArchiveReconciler(olm, builtIn, writer, store, archive, tenantAuthorizer::isScoped));
 
         all.add(new OperatorGroupReconciler(olm, rbac, builtIn, writer, clock, members));
         all.add(adoption);

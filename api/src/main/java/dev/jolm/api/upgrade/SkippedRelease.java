@@ -37,14 +37,17 @@ public record SkippedRelease(String name, String digest, String cause) {
         }
     }
 
+    /** Its message is not shortened, because it is read back. */
     public static Optional<Condition> condition(List<SkippedRelease> releases) {
         return releases.isEmpty()
                 ? Optional.empty()
-                : Optional.of(Condition.of(
-                        SubscriptionConditionType.ReleasesSkipped,
-                        true,
-                        SubscriptionReason.Recorded,
-                        Json.tree(new Stored(releases)).toString()));
+                : Optional.of(new Condition(
+                        SubscriptionConditionType.ReleasesSkipped.name(),
+                        "True",
+                        SubscriptionReason.Recorded.name(),
+                        Json.tree(new Stored(releases)).toString(),
+                        "",
+                        null));
     }
 
     public String describe() {

@@ -74,15 +74,15 @@ record OperatorChangeJsonReport(
                 List.of());
     }
 
-    /** For an operator whose turn did not come. */
-    static OperatorChangeJsonReport skipped(InstalledOperator operator) {
+    /** For an operator whose turn did not come, or whose change could not be previewed. */
+    static OperatorChangeJsonReport unprepared(InstalledOperator operator, String result, String message) {
         return new OperatorChangeJsonReport(
                 operator.packageName(),
                 operator.namespace(),
                 operator.name(),
-                "Skipped",
+                result,
                 "",
-                "an earlier upgrade did not succeed",
+                message,
                 List.of(),
                 List.of(),
                 List.of(),

@@ -32,6 +32,9 @@ public final class RollbackCommand implements Callable<Integer>, OutputFormatOpt
     String to = "";
 
     @Mixin
+    DeploymentOptions deployments;
+
+    @Mixin
     OperatorChangeOptions options;
 
     RollbackCommand(Terminal terminal) {
@@ -42,8 +45,8 @@ public final class RollbackCommand implements Callable<Integer>, OutputFormatOpt
     public Integer call() throws InterruptedException {
         try (KubeClient kube = options.cluster.connect()) {
             var run = new OperatorChangeRunner(terminal, options);
-            PreparedOperatorChange change = run.prepare(
-                    () -> new UpgradePreparer(kube).rollback(new ObjectKey(options.namespace(kube), name), to));
+            PreparedOperatorChange change = run.prepare(() -> new UpgradePreparer(kube)
+                    .rollback(new ObjectKey(options.namespace(kube), name), to, deployments.annotations()));
             return run.propose(
                     change,
                     change.destination()

@@ -2,14 +2,17 @@ package dev.jolm.cli.change;
 
 import dev.jolm.api.InputException;
 import dev.jolm.api.ObjectKey;
+import dev.jolm.api.UntrustedTextFormatter;
 import dev.jolm.cli.terminal.ExitCode;
 import dev.jolm.cli.terminal.OutputFormatOption;
 import dev.jolm.cli.terminal.TablePrinter;
 import dev.jolm.cli.terminal.Terminal;
+import dev.jolm.client.PreviewUnavailableException;
 import dev.jolm.client.install.PreparedOperatorChange;
 import dev.jolm.client.install.UpgradePreparer;
 import dev.jolm.client.install.UpgradePreparer.UpgradeRequest;
 import dev.jolm.client.install.UpgradeQueue;
+import dev.jolm.kube.ApiException;
 import dev.jolm.kube.KubeClient;
 import java.util.ArrayList;
 import java.util.List;
@@ -107,14 +110,27 @@ public final class UpgradeCommand implements Callable<Integer>, OutputFormatOpti
         int exit = ExitCode.DONE;
         boolean stopped = false;
         while (!stopped && !queue.remaining().isEmpty()) {
-            if (propose(run, run.prepare(queue::next)) != ExitCode.DONE) {
+            PreparedOperatorChange change;
+            try {
+                change = run.prepare(queue::next);
+            } catch (InputException | ApiException | PreviewUnavailableException e) {
+                terminal.error(
+                        queue.current().name() + ": " + UntrustedTextFormatter.oneLine(String.valueOf(e.getMessage())));
+                reports.add(OperatorChangeJsonReport.unprepared(
+                        queue.current(), OperatorChangeJsonReport.REFUSED, String.valueOf(e.getMessage())));
+                exit = ExitCode.FAILED;
+                continue;
+            }
+            if (propose(run, change) != ExitCode.DONE) {
                 exit = ExitCode.FAILED;
                 stopped = !options.dryRun
                         && !List.of(OperatorChangeJsonReport.REFUSED, OperatorChangeJsonReport.DECLINED)
                                 .contains(reports.get(reports.size() - 1).result());
             }
         }
-        queue.remaining().forEach(operator -> reports.add(OperatorChangeJsonReport.skipped(operator)));
+        queue.remaining()
+                .forEach(operator -> reports.add(OperatorChangeJsonReport.unprepared(
+                        operator, "Skipped", "an earlier upgrade did not succeed")));
         if (reports.isEmpty()) {
             terminal.note("Nothing to do: no operator is outdated"
                     + (namespace.isEmpty() ? "." : " in namespace " + namespace + "; try -A."));

@@ -112,6 +112,15 @@ class ReportCommandsIT {
                 .get(BuiltInTypes.DEPLOYMENT, new ObjectKey("leaky", "leaky"))
                 .toString()
                 .contains("canary-in-env"));
+        box.annotate(
+                "leaky",
+                "leaky",
+                "jolm.dev/patches: '[{target: {kind: Deployment}, patch: [{op: add, path: /spec/template/spec/containers/0/env/-, value: {name: KEY, value: canary-in-patch}}]}]'");
+        box.awaitThat(() -> box.kube
+                        .get(BuiltInTypes.DEPLOYMENT, new ObjectKey("leaky", "leaky"))
+                        .toString()
+                        .contains("canary-in-patch")
+                && box.subscription("leaky", "leaky").status().toString().contains("canary-in-patch"));
         Path archive = folder.resolve("support.zip");
 
         box.launched(0, "support-archive --out " + archive);
@@ -129,7 +138,7 @@ class ReportCommandsIT {
                         "cluster/customresourcedefinitions/things.leaky.example.com.yaml");
         assertThat(files.get("namespaces/leaky/events/crash.yaml")).contains("cannot log in with REDACTED");
         assertThat(files.get("namespaces/leaky/deployments/leaky.yaml")).contains("TOKEN");
-        assertThat(files.values()).noneMatch(text -> text.contains("canary"));
+        assertThat(files.keySet()).noneMatch(name -> files.get(name).contains("canary"));
         box.run("support-archive --out " + archive).assertRefused("already exists");
     }
 

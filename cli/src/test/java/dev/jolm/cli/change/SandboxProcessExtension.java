@@ -96,6 +96,7 @@ public final class SandboxProcessExtension implements ParameterResolver {
         bundles.add("confined", needsVault.andThen(Draft::servesWebhook), needsVault.andThen(Draft::readsSecrets));
         bundles.add("vault", Draft::plain);
         bundles.add("stalled", Draft::plain, Draft::plain);
+        bundles.add("cornered", Draft::plain, Draft::usesRemovedApi);
         bundles.add("lame", Draft::broken);
         bundles.add("antique", Draft::usesRemovedApi);
         bundles.add("orphan", draft -> draft.requiresPackage("nowhere"));

@@ -143,6 +143,17 @@ class ConsoleRemediesIT {
     }
 
     @Test
+    void settingsCanBeChangedWhileAnUpgradeIsBlocked() {
+        box.ok("install cornered --version 1.0.0");
+        box.annotate("cornered", "cornered", "jolm.dev/version: null");
+        Document review = admin.get("/installed/cornered/cornered/settings/review?approval=Manual");
+
+        assertThat(review.text()).contains("Its upgrade stays blocked");
+        assertThat(admin.confirm(review)).contains("Done");
+        assertThat(box.subscription("cornered", "cornered").needsApproval()).isTrue();
+    }
+
+    @Test
     void anUninstallThatAFinalizerHoldsSaysWhatToDoOnce() {
         box.ok("install lingering");
         box.apply(

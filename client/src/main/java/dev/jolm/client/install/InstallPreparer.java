@@ -7,6 +7,7 @@ import dev.jolm.api.FlagHintException;
 import dev.jolm.api.InputException;
 import dev.jolm.api.Labels;
 import dev.jolm.api.ObjectKey;
+import dev.jolm.api.Problem;
 import dev.jolm.api.Resource;
 import dev.jolm.api.UntrustedTextFormatter;
 import dev.jolm.api.Version;
@@ -204,6 +205,9 @@ public final class InstallPreparer {
                     Optional.empty(), ChangePreview.unchanged(installNamespace.namespace(), List.of(), List.of()));
         } else {
             chosen = preview(edited, Optional.empty());
+            if (installed && chosen.preview.isRefused()) {
+                return despiteRefusedUpgrade(edit, chosen.preview);
+            }
         }
         SubscriptionChangeGoal desiredRelease = installed
                 ? SubscriptionChangeGoal.ofSettings(chosen.preview, existing)
@@ -213,6 +217,23 @@ public final class InstallPreparer {
                         edit.edits(desiredRelease).stream())
                 .toList();
         return new PreparedOperatorChange(kube, edited, edits, chosen.preview, Optional.of(desiredRelease));
+    }
+
+    /** A blocked upgrade must not keep anyone from raising a limit or switching to Manual approval. */
+    private PreparedOperatorChange despiteRefusedUpgrade(SubscriptionPatchBuilder edit, ChangePreview upgrade) {
+        Subscription edited = edit.result();
+        ChangePreview preview = new PreviewClient(kube)
+                .ofSettings(edited)
+                .withNotes(upgrade.problems().stream()
+                        .map(problem ->
+                                new Problem(problem.reason(), "Its upgrade stays blocked: " + problem.message()))
+                        .toList());
+        return new PreparedOperatorChange(
+                kube,
+                edited,
+                edit.edits(SubscriptionChangeGoal.ofSettings(preview, edited)),
+                preview,
+                Optional.empty());
     }
 
     private Candidate inGroup(

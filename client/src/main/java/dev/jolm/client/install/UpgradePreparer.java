@@ -170,16 +170,21 @@ public final class UpgradePreparer {
 
     private PreparedOperatorChange repin(ObjectKey name, String pin) {
         List<InstalledOperator> all = InstalledOperator.all(kube, name.namespace());
-        return repin(all, named(all, name), pin);
+        return repin(all, new Edit(named(all, name)).pin(pin));
     }
 
-    /** @param to a version; empty for the release at which the last upgrade began */
-    public PreparedOperatorChange rollback(ObjectKey name, String to) {
+    /**
+     * @param to a version; empty for the release at which the last upgrade began
+     * @param annotations others to set with the pin; an empty value removes one
+     */
+    public PreparedOperatorChange rollback(ObjectKey name, String to, Map<String, String> annotations) {
         List<InstalledOperator> all = InstalledOperator.all(kube, name.namespace());
         InstalledOperator operator = named(all, name);
         String version =
                 to.isEmpty() ? previous(operator) : VersionPin.parse(to).toString();
-        PreparedOperatorChange change = repin(all, operator, version);
+        Edit edit = new Edit(operator).pin(version);
+        annotations.forEach(edit.patch::annotate);
+        PreparedOperatorChange change = repin(all, edit);
         change.destination()
                 .filter(next -> next.action() == ReleasePreview.Action.Upgrade)
                 .ifPresent(later -> {
@@ -199,8 +204,8 @@ public final class UpgradePreparer {
      * If a rollback is refused, also lowers the pins of the operators that were upgraded together with this one. The manager
      * takes along those whose pins allow it.
      */
-    private PreparedOperatorChange repin(List<InstalledOperator> all, InstalledOperator operator, String pin) {
-        List<Edit> edits = new ArrayList<>(List.of(new Edit(operator).pin(pin)));
+    private PreparedOperatorChange repin(List<InstalledOperator> all, Edit pinned) {
+        List<Edit> edits = new ArrayList<>(List.of(pinned));
         PreparedOperatorChange alone = prepare(edits);
         if (alone.preview().problems().stream()
                 .noneMatch(problem -> problem.reason().equals(GroupResolutionOutcome.Failed.ROLLBACK_REFUSED))) {

@@ -1,5 +1,7 @@
 package dev.jolm.client.install;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.jolm.api.ObjectKey;
 import dev.jolm.client.installed.InstalledOperator;
 import dev.jolm.client.installed.InstalledOperatorDependencyGraph;
@@ -11,6 +13,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Several operators to upgrade, dependencies first. Each change is prepared only when its turn comes. */
 public final class UpgradeQueue {
@@ -18,6 +21,7 @@ public final class UpgradeQueue {
     private final UpgradePreparer.UpgradeRequest request;
     private final Deque<InstalledOperator> waiting;
     private final Set<ObjectKey> postponed = new HashSet<>();
+    private @Nullable InstalledOperator current;
 
     /**
      * @param namespace empty for all namespaces
@@ -41,10 +45,16 @@ public final class UpgradeQueue {
         return List.copyOf(waiting);
     }
 
+    /** The operator that the last call of {@link #next} was for, even if it threw. */
+    public InstalledOperator current() {
+        return requireNonNull(current);
+    }
+
     /** The next change, which can cover several operators of one namespace. The queue must not be empty. */
     public PreparedOperatorChange next() {
         while (true) {
             InstalledOperator operator = waiting.remove();
+            current = operator;
             PreparedOperatorChange change = preparer.upgrade(
                     operator.key(), waiting.stream().map(InstalledOperator::key).toList(), request);
             // The order knows only what the installed releases need. A new release may need another's upgrade too.

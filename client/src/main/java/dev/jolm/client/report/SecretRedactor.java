@@ -96,6 +96,10 @@ final class SecretRedactor {
         node.forEachEntry((name, value) -> copy.set(
                 name,
                 EMBEDDED.matcher(name).matches() && value.isTextual() ? TextNode.valueOf(REDACTED) : redact(value)));
+        // A Subscription's status repeats some annotations in conditions.
+        if (EMBEDDED.matcher(node.path("type").asText()).matches()) {
+            copy.put("message", REDACTED);
+        }
         Stream.of("env", "httpHeaders")
                 .flatMap(name -> Json.items(copy.path(name)))
                 .filter(item -> item.has("value")

@@ -143,7 +143,7 @@ public final class UpgradePages {
                                 version, form.get("channel"), false, form.has("retry"), form.has("edge"), Map.of()));
             case pin -> version.isEmpty() ? upgradePreparer.unpin(name) : upgradePreparer.pin(name, version);
             case settings -> configure(subscription(name), form);
-            case rollback -> upgradePreparer.rollback(name, version);
+            case rollback -> upgradePreparer.rollback(name, version, Map.of());
         };
         Optional<String> lack = new AccessReviewer(kube)
                 .missingPermission(

@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 
 /**
  * What a patch may change. Writing a Subscription needs no trust, so a patch can neither give the pods another identity
- * or more privileges, nor replace the images of the release that was approved. Unlisted fields are refused, which
+ * or a wider security context, nor replace the images of the release that was approved. Unlisted fields are refused, which
  * includes those that Kubernetes adds later.
  */
 final class DeploymentPatchPolicy {

@@ -93,15 +93,16 @@ public final class DeploymentPatches {
                 result = inPatch(
                         patch.number,
                         " does not fit Deployment " + original.name(),
-                        () -> apply(patch.content, before));
+                        () -> apply(patch.content, before, deployment));
             }
         }
         return result;
     }
 
-    private static ObjectNode apply(JsonNode patch, ObjectNode before) {
+    /** The policy judges the sum of the patches so far, because two that are harmless alone may not be together. */
+    private static ObjectNode apply(JsonNode patch, ObjectNode before, ObjectNode original) {
         JsonNode after = patch.isArray() ? applyOperations(patch, before) : StrategicMergePatch.apply(before, patch);
-        DeploymentPatchPolicy.check(before, after);
+        DeploymentPatchPolicy.check(original, after);
         return after.deepCopy();
     }
 
@@ -117,9 +118,13 @@ public final class DeploymentPatches {
                     | IllegalArgumentException
                     | IllegalStateException
                     | IndexOutOfBoundsException e) {
+                // The library's message for a test quotes the value, which the caller may not be allowed to read.
+                String op = operation.path("op").asText();
                 throw new InputException(
-                        operation.path("op").asText() + " "
-                                + operation.path("path").asText() + " fails: " + e.getMessage(),
+                        op + " " + operation.path("path").asText() + " fails: "
+                                + (op.equals("test")
+                                        ? "the Deployment does not have that value there"
+                                        : e.getMessage()),
                         "change or remove the patch");
             }
         }

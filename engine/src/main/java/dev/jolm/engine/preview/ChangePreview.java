@@ -5,6 +5,7 @@ import com.fasterxml.jackson.annotation.JsonInclude.Include;
 import dev.jolm.api.Problem;
 import dev.jolm.engine.permission.PermissionDiff;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * What a Subscription or a pending InstallPlan would do to the cluster in its current state. A multi-step upgrade is
@@ -74,6 +75,20 @@ public record ChangePreview(
     /** Whether it installs no release, but changes the Deployments of the running one. */
     public boolean reconfigures() {
         return operators.isEmpty() && !objects.isEmpty();
+    }
+
+    public ChangePreview withNotes(List<Problem> more) {
+        return new ChangePreview(
+                namespace,
+                operators,
+                plans,
+                fingerprint,
+                images,
+                crds,
+                objects,
+                permissions,
+                problems,
+                Stream.concat(notes.stream(), more.stream()).toList());
     }
 
     public boolean isRefused() {

@@ -11,17 +11,23 @@ import org.jspecify.annotations.Nullable;
  * @param operatorGroup the OperatorGroup that would be created; used only if the namespace has none
  * @param installPlan the name of an InstallPlan that has not run
  * @param otherSubscriptions existing Subscriptions of the namespace that would be edited in the same change
- * @param installerRules asks for an {@link InstallerRulesPreview} in place of a {@link ChangePreview}
+ * @param scope {@link #SETTINGS}, {@link #INSTALLER_RULES}, or empty for the whole change
  */
 public record PreviewRequest(
         @Nullable ObjectNode subscription,
         @Nullable ObjectNode operatorGroup,
         String installPlan,
         List<ObjectNode> otherSubscriptions,
-        boolean installerRules) {
+        String scope) {
     public static final String SUBRESOURCE = "preview";
 
+    /** Asks only for what the Subscription's settings do to the running release. */
+    public static final String SETTINGS = "Settings";
+
+    /** Asks for an {@link InstallerRulesPreview} in place of a {@link ChangePreview}. */
+    public static final String INSTALLER_RULES = "InstallerRules";
+
     public PreviewRequest(@Nullable ObjectNode subscription, @Nullable ObjectNode operatorGroup, String installPlan) {
-        this(subscription, operatorGroup, installPlan, List.of(), false);
+        this(subscription, operatorGroup, installPlan, List.of(), "");
     }
 }

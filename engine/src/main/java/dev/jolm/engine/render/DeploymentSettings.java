@@ -12,7 +12,9 @@ import dev.jolm.api.Resource;
 import dev.jolm.api.UntrustedTextFormatter;
 import dev.jolm.api.upgrade.DuplicateSubscriptionPolicy;
 import dev.jolm.api.upgrade.UpgradeAnnotations;
+import dev.jolm.api.upgrade.VersionPin;
 import dev.jolm.api.v0.ClusterServiceVersion;
+import dev.jolm.api.v0.CsvPhase;
 import dev.jolm.api.v0.Subscription;
 import dev.jolm.api.v0.SubscriptionReason;
 import dev.jolm.engine.patch.DeploymentPatches;
@@ -60,10 +62,33 @@ public record DeploymentSettings(ObjectNode config, String patches, String image
                 .filter(subscription -> configuredBy(subscription).contains(csv.key())
                         && DuplicateSubscriptionPolicy.successor(subscription, all)
                                 .isEmpty())
-                .map(DeploymentSettings::of)
+                .map(subscription -> wantedFor(csv, subscription))
                 .distinct()
                 .toList();
         return wanted.size() == 1 ? Optional.of(wanted.get(0)) : Optional.empty();
+    }
+
+    /**
+     * Patches and rewrites that come with a new pin are meant for the release that it names. One that runs well outside
+     * the pin keeps its own. One that does not may need the new ones to start.
+     */
+    public static DeploymentSettings wantedFor(ClusterServiceVersion csv, Subscription subscription) {
+        DeploymentSettings declared = of(subscription);
+        boolean leaving =
+                (csv.isIn(CsvPhase.Succeeded) || csv.isIn(CsvPhase.Replacing)) && isOutsidePin(csv, subscription);
+        return leaving
+                ? new DeploymentSettings(declared.config, text(csv, PATCHES), text(csv, IMAGE_REWRITES))
+                : declared;
+    }
+
+    private static boolean isOutsidePin(ClusterServiceVersion csv, Subscription subscription) {
+        try {
+            return VersionPin.of(subscription)
+                    .flatMap(pin -> csv.version().filter(version -> !pin.contains(version)))
+                    .isPresent();
+        } catch (InputException malformed) {
+            return true;
+        }
     }
 
     /** The CSVs that a Subscription configures. */

@@ -1,5 +1,6 @@
 package dev.jolm.manager.source.bundle;
 
+import com.google.common.collect.Sets;
 import dev.jolm.api.KubeObject;
 import dev.jolm.api.ObjectKey;
 import dev.jolm.api.upgrade.ReleaseHistory;
@@ -23,6 +24,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -36,6 +38,8 @@ public final class InlineBundleArchiveReconciler implements Reconciler {
     private final ObjectWriter writer;
     private final BundleStore store;
     private final InlineBundleArchive archive;
+    private final Predicate<ObjectKey> isScoped;
+    private final Function<Boolean, List<Subscription>> byInlineHistory;
     private final Function<ObjectKey, List<ClusterServiceVersion>> csvsOf;
     private final Function<ObjectKey, List<Subscription>> subscriptionsOf;
     private final Function<ObjectKey, List<KubeObject>> configMapsOf;
@@ -43,17 +47,25 @@ public final class InlineBundleArchiveReconciler implements Reconciler {
     /** By catalog, the bundles that it was found to contain since it last changed. */
     private final Map<ObjectKey, Set<BundleRef>> confirmed = new ConcurrentHashMap<>();
 
+    /** The catalogs with copies that only a Subscription to another catalog remembers. */
+    private final Set<ObjectKey> withStrays = ConcurrentHashMap.newKeySet();
+
+    /** @param isScoped whether a catalog is a tenant's, whose bundles must not fill jolm's namespace */
     public InlineBundleArchiveReconciler(
             OlmCaches olm,
             KubernetesKindCaches builtIn,
             ObjectWriter writer,
             BundleStore store,
-            InlineBundleArchive archive) {
+            InlineBundleArchive archive,
+            Predicate<ObjectKey> isScoped) {
         this.olm = olm;
         this.builtIn = builtIn;
         this.writer = writer;
         this.store = store;
         this.archive = archive;
+        this.isScoped = isScoped;
+        this.byInlineHistory = olm.subscriptions.index(
+                subscription -> List.of(history(subscription).contains(BundleRef.INLINE)));
         this.csvsOf = olm.csvs.index(csv -> catalogs(installed(csv)));
         this.subscriptionsOf = olm.subscriptions.index(subscription -> catalogs(remembered(subscription)));
         this.configMapsOf = builtIn.configMaps.index(
@@ -76,7 +88,10 @@ public final class InlineBundleArchiveReconciler implements Reconciler {
                 olm.subscriptions,
                 (before, after) -> before.generation() != after.generation()
                         || !history(before).equals(history(after)),
-                subscription -> catalogs(remembered(subscription)));
+                subscription -> history(subscription).contains(BundleRef.INLINE)
+                        ? Stream.concat(Stream.of(subscription.catalog()), withStrays.stream())
+                                .toList()
+                        : List.of());
         triggers.on(
                 builtIn.configMaps,
                 configMap -> archive.catalogOf(configMap).stream().toList());
@@ -92,7 +107,20 @@ public final class InlineBundleArchiveReconciler implements Reconciler {
         Set<BundleRef> needed = Stream.concat(
                         csvsOf.apply(catalog).stream().flatMap(InlineBundleArchiveReconciler::installed),
                         subscriptionsOf.apply(catalog).stream().flatMap(InlineBundleArchiveReconciler::remembered))
+                .filter(ref -> !isScoped.test(catalog))
                 .collect(Collectors.toSet());
+        // A mistyped spec.source must not cost the only copy of a release, so a history keeps it whatever its source
+        // is.
+        withStrays.add(catalog);
+        Set<BundleRef> strays = byInlineHistory.apply(true).stream()
+                .filter(subscription -> !subscription.catalog().equals(catalog))
+                .flatMap(subscription -> remembered(subscription, catalog))
+                .filter(ref -> archive.isOnDisk(ref)
+                        || builtIn.configMaps.get(archive.configMapKey(ref)).isPresent())
+                .collect(Collectors.toSet());
+        if (strays.isEmpty()) {
+            withStrays.remove(catalog);
+        }
         Set<BundleRef> offered = confirmed.computeIfAbsent(catalog, any -> ConcurrentHashMap.newKeySet());
         offered.retainAll(needed);
         Set<ObjectKey> wanted = new HashSet<>();
@@ -107,7 +135,8 @@ public final class InlineBundleArchiveReconciler implements Reconciler {
                     archive.configMap(ref).ifPresent(writer::apply);
                 }
             }
-            archive.retainOnDisk(catalog, needed);
+            archive.retainOnDisk(catalog, Sets.union(needed, strays));
+            strays.forEach(ref -> wanted.add(archive.configMapKey(ref)));
         } catch (BundlePendingException noRoom) {
             return Requeue.BACK_OFF;
         } catch (IOException e) {
@@ -144,12 +173,16 @@ public final class InlineBundleArchiveReconciler implements Reconciler {
     }
 
     private static Stream<BundleRef> remembered(Subscription subscription) {
+        return remembered(subscription, subscription.catalog());
+    }
+
+    private static Stream<BundleRef> remembered(Subscription subscription, ObjectKey catalog) {
         // Most histories have only images, and need not be parsed.
         return history(subscription).contains(BundleRef.INLINE)
                 ? ReleaseHistory.of(subscription).releases().stream()
-                        .flatMap(entry -> BundleRef.ofInline(
-                                subscription.catalog(), subscription.spec().name(), entry.name(), entry.image())
-                                .stream())
+                        .flatMap(entry ->
+                                BundleRef.ofInline(catalog, subscription.spec().name(), entry.name(), entry.image())
+                                        .stream())
                 : Stream.empty();
     }
 

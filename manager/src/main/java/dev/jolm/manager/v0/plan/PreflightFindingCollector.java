@@ -10,11 +10,15 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 
 /**
  * Collects the results of one check. Checks run in parallel, and separate collectors keep the order of findings stable.
  */
 final class PreflightFindingCollector {
+    /** Whether these fields of a Service are valid depends on the cluster's networks, and on other Services. */
+    private static final Pattern ALLOCATED = Pattern.compile("(?i)nodePort|clusterIP|ipFamil");
+
     private final InstallPlanExecutionContext context;
     private final String release;
     private final List<InstallPlanProblem> findings = new ArrayList<>();
@@ -53,9 +57,11 @@ final class PreflightFindingCollector {
         return defect;
     }
 
-    /** Whether the API server's own validation rejected an object, and not a policy, quota or permission. */
+    /** Whether the API server's own validation rejected an object, and not a policy, quota, permission or allocator. */
     static boolean isInvalidObject(ApiException rejection) {
-        return rejection.code() == 422 && !rejection.isAdmissionDenial();
+        return rejection.code() == 422
+                && !rejection.isAdmissionDenial()
+                && !ALLOCATED.matcher(rejection.getMessage()).find();
     }
 
     /**

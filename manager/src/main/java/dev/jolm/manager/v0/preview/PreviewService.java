@@ -46,6 +46,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Computes previews. Throws {@link InputException} for an invalid request. */
@@ -137,6 +138,10 @@ public final class PreviewService {
                 return preview(previewPlan(new ObjectKey(namespace, request.installPlan())), group, viewer, bundles);
             }
             var proposed = Subscription.of(inNamespace(subscription, Subscription.TYPE, namespace));
+            if (request.scope().equals(PreviewRequest.SETTINGS)) {
+                return previewSettings(proposed, group, viewer, List.of())
+                        .orElseGet(() -> ChangePreview.unchanged(namespace, List.of(), List.of()));
+            }
             PreviewedInstallPlans previewed = planPreviewer.of(
                     proposed,
                     request.otherSubscriptions().stream()
@@ -144,14 +149,18 @@ public final class PreviewService {
                             .toList(),
                     group,
                     bundles);
-            if (request.installerRules() && denial(previewed, group).isEmpty()) {
+            if (request.scope().equals(PreviewRequest.INSTALLER_RULES)
+                    && denial(previewed, group).isEmpty()) {
                 return new InstallerRulesPreviewBuilder(olm, cacheRegistry, objects.tenancy(), group, bundles)
                         .of(previewed);
             }
             ChangePreview preview = preview(previewed, group, viewer, bundles);
-            return preview.changesNothing() && !preview.isRefused()
-                    ? previewSettings(proposed, group, viewer, preview.notes()).orElse(preview)
-                    : preview;
+            return preview.isRefused()
+                    ? preview
+                    : previewSettings(proposed, group, viewer, preview.notes())
+                            .map(settings ->
+                                    preview.changesNothing() ? settings : preview.withNotes(meanwhile(settings)))
+                            .orElse(preview);
         } catch (BundleUnavailableException e) {
             return failed(namespace, e.finding().reason().name(), e.finding().message());
         }
@@ -221,17 +230,29 @@ public final class PreviewService {
                 .preview(objectChanges(crds, group, proxy, viewer), previewedPlans.subscriptions(), problems, notes);
     }
 
+    /** What new settings do to the running release before its upgrade. */
+    private static List<Problem> meanwhile(ChangePreview settings) {
+        return Stream.concat(
+                        settings.problems().stream()
+                                .map(problem -> "The running release keeps its settings until the upgrade, because "
+                                        + problem.message()),
+                        Stream.of("The running release restarts with the new settings at once, before the upgrade.")
+                                .filter(any -> settings.reconfigures()))
+                .map(message -> new Problem("RunningRelease", message))
+                .toList();
+    }
+
     /** Empty unless the Subscription's settings differ from those of its running release. */
     private Optional<ChangePreview> previewSettings(
             Subscription proposed, OperatorGroup group, Viewer viewer, List<Problem> notes) {
-        DeploymentSettings settings = DeploymentSettings.of(proposed);
         return olm.subscriptions
                 .get(proposed.key())
                 .flatMap(live -> olm.csvs.get(live.namespace(), live.status().installedCSV()))
                 .filter(csv -> !csv.isCopy()
-                        && !settings.equals(DeploymentSettings.inForceOn(csv))
+                        && !DeploymentSettings.wantedFor(csv, proposed).equals(DeploymentSettings.inForceOn(csv))
                         && CsvValidator.of(csv).isEmpty())
                 .map(csv -> {
+                    DeploymentSettings settings = DeploymentSettings.wantedFor(csv, proposed);
                     JsonNode proxy = OpenShiftProxyWatcher.read(builtIn, kube);
                     Optional<Problem> problem =
                             new DeploymentSettingsChecker(writer, proxy, clusterRewrites).problem(settings, csv, group);

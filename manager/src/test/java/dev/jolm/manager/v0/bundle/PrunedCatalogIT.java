@@ -9,13 +9,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.jolm.api.BuiltInTypes;
+import dev.jolm.api.ObjectKey;
 import dev.jolm.api.upgrade.UpgradeAnnotations;
+import dev.jolm.api.v0.Subscription;
+import dev.jolm.api.yaml.Yaml;
 import dev.jolm.kube.ListOptions;
 import dev.jolm.manager.testing.ManagerExtension;
 import dev.jolm.manager.testing.Tenant;
 import dev.jolm.manager.testing.TestBundle;
 import dev.jolm.manager.testing.TestCatalog;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -37,6 +41,15 @@ class PrunedCatalogIT {
 
         catalog.publish(tenant.bundle("other", "1.0.0"));
         await().until(() -> archived(tenant) == 2);
+        for (String source : List.of("typo", "catalog")) {
+            ManagerExtension.kube()
+                    .patch(
+                            Subscription.TYPE,
+                            new ObjectKey(tenant.namespace(), v1.packageName()),
+                            Yaml.object("spec: {source: " + source + "}"));
+            ManagerExtension.settle();
+            assertThat(archived(tenant)).as("with the source " + source).isEqualTo(2);
+        }
         ManagerExtension.restartWithCache(emptyCache);
 
         tenant.delete(BuiltInTypes.CONFIG_MAP, "settings");

@@ -57,6 +57,25 @@ class PatchesIT {
     }
 
     @Test
+    void aPatchThatComesWithANewPinWaitsForThatRelease(Tenant tenant) {
+        TestBundle v1 = tenant.bundle("app", "1.0.0");
+        TestBundle v2 = tenant.bundle("app", "2.0.0").replaces(v1);
+        TestCatalog catalog = TestCatalog.of(tenant.ownNamespaceGroup(), v1);
+        catalog.subscribe(v1);
+        awaitReady(tenant, v1);
+
+        annotate(tenant, v1, UpgradeAnnotations.VERSION, "2.0.0");
+        annotate(tenant, v1, UpgradeAnnotations.PATCHES, patch("manager", "args: [--only-in-2]"));
+        awaitCondition(tenant, v1, UpgradeAnnotations.PATCHES, "--only-in-2");
+        ManagerExtension.settle();
+
+        assertThat(deployment(tenant, v1).generation()).isEqualTo(1);
+        catalog.publish(v1, v2);
+        awaitReady(tenant, v2);
+        assertThat(deployment(tenant, v1).text(CONTAINER + "/args/0")).isEqualTo("--only-in-2");
+    }
+
+    @Test
     void aBadEditIsReportedAndTheOperatorIsStillRepairedWithItsLastGoodSettings(Tenant tenant) {
         TestBundle app = tenant.bundle("app", "1.0.0");
         TestCatalog.of(tenant.ownNamespaceGroup(), app).subscribe(app);
