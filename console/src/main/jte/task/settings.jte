@@ -14,15 +14,17 @@
   <legend>Old bundles</legend>
   @template.parts.choice(name = "convert", checked = settings.converts(), label = "Convert removed APIs", hint = "Only the manifests are converted. The operator's code may still call APIs that are gone.")
 </fieldset>
-<details class="stack" open="${!(settings.patches() + settings.imageRewrites()).isEmpty()}">
+<details open="${!(settings.patches() + settings.imageRewrites()).isEmpty()}">
   <summary>Patches and image rewrites</summary>
+  <div class="stack">
   <label class="field">
     <span>Patches</span>
-    <textarea id="patches" name="patches" class="short" spellcheck="false" autocapitalize="off">${settings.patches()}</textarea>
+    <textarea id="patches" name="patches" spellcheck="false" autocapitalize="off">${settings.patches()}</textarea>
     <small>A YAML list as in Kustomize, for the operator's Deployments.</small>
   </label>
   <label class="field">
     <span>Image rewrites</span>
     <textarea id="rewrites" name="rewrites" class="short" spellcheck="false" autocapitalize="off" placeholder="registry.example=mirror.example">${settings.imageRewrites()}</textarea>
   </label>
+  </div>
 </details>

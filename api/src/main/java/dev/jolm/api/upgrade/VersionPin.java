@@ -3,6 +3,7 @@ package dev.jolm.api.upgrade;
 import dev.jolm.api.InputException;
 import dev.jolm.api.UntrustedTextFormatter;
 import dev.jolm.api.Version;
+import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.v0.Subscription;
 import java.util.List;
 import java.util.Objects;
@@ -48,6 +49,17 @@ public final class VersionPin {
      */
     public static Optional<VersionPin> of(Subscription subscription) {
         return textOf(subscription).map(VersionPin::parse);
+    }
+
+    /** Whether a release is outside the Subscription's pin. A malformed pin excludes every release. */
+    public static boolean excludes(Subscription subscription, ClusterServiceVersion csv) {
+        try {
+            return of(subscription)
+                    .flatMap(pin -> csv.version().filter(version -> !pin.contains(version)))
+                    .isPresent();
+        } catch (InputException malformed) {
+            return true;
+        }
     }
 
     /** The raw value of the pin, which may be malformed. */

@@ -54,7 +54,7 @@ public final class BlockersCommand implements Callable<Integer> {
                     "--kube-version \"" + kubeVersion + "\" is not a Kubernetes version; use one such as 1.35");
         }
         try (KubeClient kube = cluster.connect()) {
-            var report = KubeUpgradeReport.read(kube, scope.namespace(), given.orElseGet(() -> next(kube)));
+            var report = KubeUpgradeReport.read(kube, scope.namespace(kube), given.orElseGet(() -> next(kube)));
             output.print(terminal, report, () -> print(report));
             return report.blocked() ? ExitCode.FAILED : ExitCode.DONE;
         }

@@ -34,7 +34,7 @@ public final class ExportCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         try (KubeClient kube = cluster.connect()) {
-            OperatorExport export = OperatorExport.read(kube, scope.namespace());
+            OperatorExport export = OperatorExport.read(kube, scope.namespace(kube));
             if (export.manifests().isEmpty()) {
                 throw new InputException(
                         "there is no CatalogSource, OperatorGroup or Subscription" + scope.where() + " to export");

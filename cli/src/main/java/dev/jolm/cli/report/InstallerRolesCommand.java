@@ -54,6 +54,11 @@ public final class InstallerRolesCommand implements Callable<Integer> {
             description = "A version or range. Default: the Subscription's pin.")
     String version = "";
 
+    @Option(
+            names = "--add-edge",
+            description = "For an upgrade that goes straight to --version, as with 'jolm upgrade'.")
+    boolean addEdge;
+
     @Mixin
     KubeconfigOptions cluster;
 
@@ -69,7 +74,7 @@ public final class InstallerRolesCommand implements Callable<Integer> {
                     .from(catalog)
                     .following(channel)
                     .pinned(version);
-            InstallerRoles roles = InstallerRoles.of(kube, request, serviceAccount);
+            InstallerRoles roles = InstallerRoles.of(kube, request, serviceAccount, addEdge);
             // Applying roles that cover only some releases would take permissions away.
             if (!roles.preview().problems().isEmpty()) {
                 roles.preview().problems().forEach(problem -> terminal.error(problem.message()));

@@ -45,7 +45,7 @@ public final class InventoryCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         try (KubeClient kube = cluster.connect()) {
-            OperatorInventory inventory = new OperatorInventoryReader(kube, scope.namespace()).read();
+            OperatorInventory inventory = new OperatorInventoryReader(kube, scope.namespace(kube)).read();
             output.print(terminal, inventory, () -> print(inventory));
             return ExitCode.DONE;
         }

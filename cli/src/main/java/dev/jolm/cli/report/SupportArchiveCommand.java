@@ -48,7 +48,7 @@ public final class SupportArchiveCommand implements Callable<Integer> {
         SupportArchive archive;
         try (KubeClient kube = cluster.connect();
                 ProgressIndicator unused = terminal.progress("Collecting")) {
-            archive = SupportArchive.collect(kube, scope.namespace(), new BuildInfo().describe());
+            archive = SupportArchive.collect(kube, scope.namespace(kube), new BuildInfo().describe());
         }
         try {
             archive.write(new BufferedOutputStream(Files.newOutputStream(out, StandardOpenOption.CREATE_NEW)));

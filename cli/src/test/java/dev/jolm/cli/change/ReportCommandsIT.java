@@ -9,6 +9,7 @@ import dev.jolm.api.Json;
 import dev.jolm.api.ObjectKey;
 import dev.jolm.api.v0.Subscription;
 import dev.jolm.api.yaml.Yaml;
+import dev.jolm.cli.CommandResult;
 import dev.jolm.client.AccessReviewer;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -38,6 +39,7 @@ class ReportCommandsIT {
         assertThat(box.launched(1, "blockers --kube-version 1.34").out())
                 .containsPattern("audited +1.0.0 +yes .* up to 1.33");
         assertThat(box.ok("blockers -n audited --kube-version 1.33").out()).contains("1 checked");
+        box.run("blockers -n audted").assertRefused("namespace audted does not exist");
         box.run("blockers --kube-version next").assertRefused("--kube-version", "1.35");
         assertThat(box.launched(0, "inventory").out())
                 .containsPattern("audited +1.0.0 .*dangerous +example.invalid/audited:1");
@@ -69,7 +71,7 @@ class ReportCommandsIT {
 
         grant(box, "--version 1.0.0", install);
         assertThat(SandboxProcess.expect(1, box.run(upgrade)).err()).contains("secrets");
-        grant(box, "--version 2.0.0", upgrade);
+        grant(box, "--version 2.0.0 --add-edge", upgrade);
 
         var installer = new AccessReviewer(box.kube.as(new ObjectKey("confined", "installer")));
         assertThat(List.of(BuiltInTypes.CLUSTER_ROLE_BINDING, BuiltInTypes.VALIDATING_WEBHOOKS, BuiltInTypes.CRD))
@@ -82,6 +84,10 @@ class ReportCommandsIT {
     @Test
     void anExportInstallsTheSameReleaseAgainThoughTheChannelHasANewerOne(SandboxProcess box) throws IOException {
         box.ok("install exported -n exported --target-namespaces exported --version 1.0.0 --approval Manual");
+        box.annotate("exported", "exported", "jolm.dev/version: 2.0.0");
+        CommandResult moving = box.ok("export -n exported");
+        assertThat(moving.out()).contains("jolm.dev/version: 1.0.0");
+        assertThat(moving.err()).contains("and not 2.0.0");
         box.annotate("exported", "exported", "jolm.dev/version: null");
         String manifests = box.launched(0, "export -n exported").out();
         assertThat(manifests).doesNotContain("uid", "status:", "olm.providedAPIs");

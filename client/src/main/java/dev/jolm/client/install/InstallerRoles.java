@@ -6,9 +6,11 @@ import dev.jolm.api.BuiltInTypes;
 import dev.jolm.api.FlagHintException;
 import dev.jolm.api.ObjectKey;
 import dev.jolm.api.ObjectNames;
+import dev.jolm.api.upgrade.AddedUpgradeEdge;
 import dev.jolm.api.v0.OperatorGroup;
 import dev.jolm.api.v0.Subscription;
 import dev.jolm.client.PreviewClient;
+import dev.jolm.client.installed.InstalledOperator;
 import dev.jolm.engine.preview.InstallerRulesPreview;
 import dev.jolm.engine.rbac.RbacObjectHelpers;
 import dev.jolm.kube.KubeClient;
@@ -26,8 +28,9 @@ public record InstallerRoles(ObjectKey serviceAccount, InstallerRulesPreview pre
      * If the package has a Subscription, the request's catalog, channel and version change only what they name.
      *
      * @param accountName empty for the ServiceAccount that the OperatorGroup names
+     * @param addEdge whether the upgrade goes straight to the requested version
      */
-    public static InstallerRoles of(KubeClient kube, InstallRequest request, String accountName) {
+    public static InstallerRoles of(KubeClient kube, InstallRequest request, String accountName, boolean addEdge) {
         String namespace = request.namespace();
         OperatorGroup group = InstallNamespace.read(kube, namespace)
                 .group()
@@ -42,7 +45,17 @@ public record InstallerRoles(ObjectKey serviceAccount, InstallerRulesPreview pre
                                         + " has no spec.serviceAccountName; set it, or name the ServiceAccount",
                                 "--service-account"))
                 : new ObjectKey(namespace, accountName);
-        InstallerRulesPreview preview = new PreviewClient(kube).installerRules(subscription(kube, request));
+        InstallerRulesPreview preview = new PreviewClient(kube)
+                .installerRules(subscription(
+                        kube,
+                        addEdge
+                                ? request.annotated(
+                                        AddedUpgradeEdge.ANNOTATION,
+                                        UpgradePreparer.edgeTo(
+                                                        request.version(),
+                                                        InstalledOperator.find(kube, namespace, request.packageName()))
+                                                .toString())
+                                : request));
         // Namespace names have no dots, so this cannot be the name of another namespace's roles.
         String name = ObjectNames.valid(namespace + "." + account.name() + "." + request.packageName());
         List<ObjectNode> manifests = new ArrayList<>();

@@ -146,7 +146,7 @@ public final class UpgradePreparer {
                 : edit.pin(VersionPin.parse(request.to()).toString());
     }
 
-    private static AddedUpgradeEdge edgeTo(String to, InstalledOperator operator) {
+    static AddedUpgradeEdge edgeTo(String to, InstalledOperator operator) {
         Version from = operator.newest()
                 .flatMap(ClusterServiceVersion::version)
                 .orElseThrow(() ->

@@ -7,6 +7,8 @@ import dev.jolm.api.KubeObject;
 import dev.jolm.api.Labels;
 import dev.jolm.api.ObjectKey;
 import dev.jolm.api.ObjectNames;
+import dev.jolm.api.upgrade.UpgradeAnnotations;
+import dev.jolm.api.upgrade.VersionPin;
 import dev.jolm.api.v0.CatalogSource;
 import dev.jolm.api.v0.CsvPhase;
 import dev.jolm.api.v0.OlmConfig;
@@ -60,7 +62,7 @@ public record OperatorExport(List<ObjectNode> manifests, List<String> notes) {
         for (InstalledOperator operator : operators) {
             operator.subscription()
                     .ifPresentOrElse(
-                            subscription -> objects.add(atInstalledRelease(subscription, operator)),
+                            subscription -> objects.add(atInstalledRelease(subscription, operator, notes)),
                             () -> notes.add(
                                     operator.name() + " in namespace " + operator.namespace()
                                             + " has no Subscription, so it is left out; back up the manifests that installed it"));
@@ -74,13 +76,24 @@ public record OperatorExport(List<ObjectNode> manifests, List<String> notes) {
     }
 
     /** During an upgrade, that is the release that last succeeded. */
-    private static ObjectNode atInstalledRelease(Subscription subscription, InstalledOperator operator) {
+    private static ObjectNode atInstalledRelease(
+            Subscription subscription, InstalledOperator operator, List<String> notes) {
         ObjectNode manifest = DeclaredManifest.of(subscription);
         operator.csvs().stream()
                 .filter(csv -> csv.hasBeen(CsvPhase.Succeeded))
                 .findFirst()
                 .or(operator::newest)
-                .ifPresent(csv -> manifest.withObjectProperty("spec").put("startingCSV", csv.name()));
+                .ifPresent(csv -> {
+                    manifest.withObjectProperty("spec").put("startingCSV", csv.name());
+                    // A pin outranks startingCSV.
+                    if (VersionPin.excludes(subscription, csv)) {
+                        manifest.withObject("/metadata/annotations")
+                                .put(UpgradeAnnotations.VERSION, csv.spec().version());
+                        notes.add(subscription.describe() + " is exported with the pin "
+                                + csv.spec().version() + ", which runs, and not "
+                                + VersionPin.textOf(subscription).orElse("") + "; change it again after a restore");
+                    }
+                });
         return manifest;
     }
 

@@ -105,15 +105,17 @@ final class SubscriptionTroubleshooter {
     /** Notes on releases blocked by a pin, a hold or a rollback, and on blocked repair and delayed work, unless they repeat the root cause. */
     Stream<String> notes(Optional<RootCause> cause) {
         return Stream.of(
+                        SubscriptionConditionType.SelfHealingBlocked,
                         SubscriptionConditionType.Pinned,
                         SubscriptionConditionType.RolledBack,
                         SubscriptionConditionType.UpgradeHeldBack,
-                        SubscriptionConditionType.SelfHealingBlocked,
                         SubscriptionConditionType.ReconcileDelayed)
                 .flatMap(type -> subscription.condition(type).stream())
                 .filter(note ->
                         cause.filter(reported -> repeats(note, reported)).isEmpty())
-                .map(Condition::message);
+                .map(note -> note.hasType(SubscriptionConditionType.SelfHealingBlocked)
+                        ? note.type() + ": " + note.message()
+                        : note.message());
     }
 
     private boolean repeats(Condition note, RootCause cause) {

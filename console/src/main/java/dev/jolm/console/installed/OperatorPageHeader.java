@@ -75,7 +75,9 @@ public record OperatorPageHeader(
 
     /** Notes on its pin, holds and rollbacks. A held-back release has its own notice. */
     public List<String> remarks() {
-        return notes().filter(note -> !isDenial(note) && !note.equals(state.heldBack()))
+        return notes().filter(note -> !isDenial(note)
+                        && !note.equals(state.heldBack())
+                        && (state.repairBlocked().isEmpty() || !note.endsWith(state.repairBlocked())))
                 .toList();
     }
 

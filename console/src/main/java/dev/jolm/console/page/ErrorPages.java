@@ -45,7 +45,7 @@ public final class ErrorPages implements ConsoleServer.ErrorRenderer {
         if (failure instanceof InputException) {
             return new View(
                     422,
-                    "Invalid input",
+                    failure instanceof FlagHintException ? "More input is needed" : "Invalid input",
                     failure instanceof FlagHintException hinted ? hinted.messageWithoutFlag() : message,
                     "");
         }

@@ -126,6 +126,13 @@ public final class CsvReplacementRelations {
                                         && present.stream().noneMatch(other -> names(owner, other))));
     }
 
+    /** Whether an object goes with the releases that this one replaces. */
+    public boolean belongsToEarlier(Resource object) {
+        List<ObjectKey> owners = owners(object);
+        return !owners.isEmpty()
+                && owners.stream().allMatch(owner -> earlier.stream().anyMatch(old -> names(owner, old)));
+    }
+
     public static boolean owns(Resource csv, Resource object) {
         return owners(object).stream().anyMatch(owner -> names(owner, csv));
     }

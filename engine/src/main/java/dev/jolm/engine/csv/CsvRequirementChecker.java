@@ -216,7 +216,11 @@ public final class CsvRequirementChecker {
         List<OwnerReference> owners = account.owners().stream()
                 .filter(owner -> owner.kind().equals(csv.kind()))
                 .toList();
-        if (!owners.isEmpty() && owners.stream().noneMatch(owner -> owner.uid().equals(csv.uid()))) {
+        // A successor that took the ServiceAccount over waits for this CSV to be healthy.
+        if (!owners.isEmpty()
+                && Stream.concat(Stream.of(csv), lineage.later().stream())
+                        .noneMatch(one ->
+                                owners.stream().anyMatch(owner -> owner.uid().equals(one.uid())))) {
             return entry(
                     kind,
                     name,

@@ -45,7 +45,7 @@ public final class DeclaredStateCheck {
                 DeploymentSettings.configuredBy(subscription).contains(csv.key())
                         ? DeploymentSettings.wantedFor(csv, subscriptions)
                         : Optional.of(DeploymentSettings.of(subscription));
-        return wanted.filter(settings -> !settings.equals(DeploymentSettings.inForceOn(csv)))
+        return wanted.filter(settings -> !settings.areAppliedOn(csv))
                 .map(settings -> settings.rejectionOn(csv)
                         .map(rejection -> new Problem(
                                 rejection.reason(),

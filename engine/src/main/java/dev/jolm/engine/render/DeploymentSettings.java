@@ -40,9 +40,10 @@ public record DeploymentSettings(ObjectNode config, String patches, String image
     private static final String PATCHES = Labels.JOLM_PREFIX + "subscription-patches";
     private static final String IMAGE_REWRITES = Labels.JOLM_PREFIX + "subscription-image-rewrites";
     private static final String REJECTED = Labels.JOLM_PREFIX + "rejected-settings";
+    private static final String APPLIED = Labels.JOLM_PREFIX + "applied-settings";
 
     /** Every annotation that these settings take on a CSV. */
-    public static final List<String> ANNOTATIONS = List.of(CONFIG, PATCHES, IMAGE_REWRITES, REJECTED);
+    public static final List<String> ANNOTATIONS = List.of(CONFIG, PATCHES, IMAGE_REWRITES, REJECTED, APPLIED);
 
     private static final int MAX_MESSAGE_LENGTH = 2000;
 
@@ -74,21 +75,11 @@ public record DeploymentSettings(ObjectNode config, String patches, String image
      */
     public static DeploymentSettings wantedFor(ClusterServiceVersion csv, Subscription subscription) {
         DeploymentSettings declared = of(subscription);
-        boolean leaving =
-                (csv.isIn(CsvPhase.Succeeded) || csv.isIn(CsvPhase.Replacing)) && isOutsidePin(csv, subscription);
+        boolean leaving = (csv.isIn(CsvPhase.Succeeded) || csv.isIn(CsvPhase.Replacing))
+                && VersionPin.excludes(subscription, csv);
         return leaving
                 ? new DeploymentSettings(declared.config, text(csv, PATCHES), text(csv, IMAGE_REWRITES))
                 : declared;
-    }
-
-    private static boolean isOutsidePin(ClusterServiceVersion csv, Subscription subscription) {
-        try {
-            return VersionPin.of(subscription)
-                    .flatMap(pin -> csv.version().filter(version -> !pin.contains(version)))
-                    .isPresent();
-        } catch (InputException malformed) {
-            return true;
-        }
     }
 
     /** The CSVs that a Subscription configures. */
@@ -103,6 +94,29 @@ public record DeploymentSettings(ObjectNode config, String patches, String image
 
     public static DeploymentSettings inForceOn(ClusterServiceVersion csv) {
         return new DeploymentSettings(object(csv, CONFIG), text(csv, PATCHES), text(csv, IMAGE_REWRITES));
+    }
+
+    /** Whether these settings are in force on a CSV, and its status already reflects them. */
+    public boolean areAppliedOn(ClusterServiceVersion csv) {
+        return equals(inForceOn(csv))
+                && csv.annotation(APPLIED).map(hash()::equals).orElse(true);
+    }
+
+    /**
+     * The annotations to write before these settings reach a Deployment, so that a restart cannot lose them. They also
+     * say that the status still reflects the earlier ones.
+     */
+    public Map<String, String> beforeApplyingTo(ClusterServiceVersion csv) {
+        Map<String, String> annotations = annotations();
+        annotations.put(APPLIED, csv.annotation(APPLIED).orElseGet(inForceOn(csv)::hash));
+        return annotations;
+    }
+
+    /** The annotation to write afterwards, if {@link #beforeApplyingTo} was written. */
+    public static Map<String, String> afterApplyingTo(ClusterServiceVersion csv) {
+        return csv.annotation(APPLIED).isPresent()
+                ? Map.of(APPLIED, inForceOn(csv).hash())
+                : Map.of();
     }
 
     /** Whether they can be rejected. {@code spec.config} alone is applied unchecked, as upstream OLM does. */

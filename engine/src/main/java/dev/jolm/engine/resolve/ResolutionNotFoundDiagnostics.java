@@ -68,7 +68,10 @@ final class ResolutionNotFoundDiagnostics {
         String hint = elsewhere.isEmpty() ? nearest(name, content.packages().keySet()) : elsewhere;
         return GroupResolutionOutcome.Failed.unsatisfiable(
                 "catalog " + requirement.catalog() + " has no package " + name + ".",
-                hint + "Fix spec.name or spec.source.");
+                requirement.installed().isEmpty()
+                        ? hint + "Fix spec.name or spec.source."
+                        : elsewhere
+                                + "If the catalog has dropped it, publish it again or choose another catalog. Otherwise fix spec.name or spec.source.");
     }
 
     private static GroupResolutionOutcome.Failed channel(PackageRequirement requirement, CatalogPackage found) {

@@ -9,8 +9,11 @@ import dev.jolm.api.Version;
 import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.v0.CsvPhase;
 import dev.jolm.api.v0.CsvSpec;
+import dev.jolm.engine.csv.CsvPhaseHistory;
+import dev.jolm.engine.csv.CsvReplacementRelations;
 import dev.jolm.engine.csv.CsvRequirementChecker;
 import dev.jolm.engine.csv.CsvRequirementLookup;
+import dev.jolm.engine.plan.BundleRef;
 import dev.jolm.engine.render.ApiServiceRenderer;
 import dev.jolm.kube.ApiException;
 import dev.jolm.kube.cache.CacheRegistry;
@@ -31,6 +34,7 @@ final class CachedCsvRequirementLookup implements CsvRequirementLookup {
     private final RoleBindingIndex bindingIndex;
     private final Function<String, List<KubeObject>> crdsOfGroup;
     private final ClusterServiceVersion csv;
+    private final CsvReplacementRelations lineage;
     private boolean asked;
 
     CachedCsvRequirementLookup(
@@ -39,13 +43,15 @@ final class CachedCsvRequirementLookup implements CsvRequirementLookup {
             CacheRegistry cacheRegistry,
             RoleBindingIndex bindingIndex,
             Function<String, List<KubeObject>> crdsOfGroup,
-            ClusterServiceVersion csv) {
+            ClusterServiceVersion csv,
+            CsvReplacementRelations lineage) {
         this.rbac = rbac;
         this.builtIn = builtIn;
         this.cacheRegistry = cacheRegistry;
         this.bindingIndex = bindingIndex;
         this.crdsOfGroup = crdsOfGroup;
         this.csv = csv;
+        this.lineage = lineage;
     }
 
     /** Whether a result came from the API server, and so can change without a watch event. */
@@ -102,7 +108,10 @@ final class CachedCsvRequirementLookup implements CsvRequirementLookup {
 
     @Override
     public List<CsvSpec.PolicyRule> granted(ObjectKey account, String namespace) {
-        return bindingIndex.granted(account, namespace);
+        // An InstallPlan writes the CSV before its RBAC. A rollout on the earlier release's bindings would lose them.
+        boolean awaitsOwn = !CsvPhaseHistory.hasStarted(csv)
+                && csv.annotation(BundleRef.ANNOTATION).isPresent();
+        return bindingIndex.granted(account, namespace, binding -> !awaitsOwn || !lineage.belongsToEarlier(binding));
     }
 
     private boolean wasMet(Gvk api) {

@@ -34,6 +34,7 @@ import dev.jolm.manager.v0.install.CsvReconcileContext;
 import dev.jolm.manager.v0.install.DeploymentSettingsChecker;
 import dev.jolm.manager.v0.install.UpstreamObjectAdopter;
 import java.time.Clock;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -180,20 +181,29 @@ public final class CsvReconciler implements Reconciler {
                 olm.subscriptions.in(csv.namespace()),
                 membership,
                 new DeploymentSettingsChecker(writer, proxy.status(), clusterRewrites));
+        if (!settings.settings().equals(DeploymentSettings.inForceOn(csv))) {
+            writer.annotate(csv, settings.settings().beforeApplyingTo(csv), DeploymentSettings.ANNOTATIONS);
+        }
+        CsvReconcileContext context = contextOf(csv);
         Requeue next = new CsvStateMachineRunner(
-                        contextOf(csv),
+                        context,
                         membership,
                         members,
-                        new CachedCsvRequirementLookup(rbac, builtIn, cacheRegistry, rbac.bindings, crdsOfGroup, csv),
+                        new CachedCsvRequirementLookup(
+                                rbac, builtIn, cacheRegistry, rbac.bindings, crdsOfGroup, csv, context.lineage()),
                         settings,
                         failureCache,
                         eventRecorder)
                 .run();
-        // Recorded last, so that a CSV that has its Subscription's settings also has a status that reflects them.
+        // Ready waits for this, so it comes after the status.
         olm.csvs
                 .get(csv.key())
                 .filter(live -> live.uid().equals(csv.uid()) && !live.isDeleting() && !live.isIn(CsvPhase.Deleting))
-                .ifPresent(live -> writer.annotate(live, settings.annotations(), DeploymentSettings.ANNOTATIONS));
+                .ifPresent(live -> {
+                    Map<String, String> annotations = new HashMap<>(settings.annotations());
+                    annotations.putAll(DeploymentSettings.afterApplyingTo(live));
+                    writer.annotate(live, annotations, DeploymentSettings.ANNOTATIONS);
+                });
         // Nothing signals that the policy or quota that rejected them has changed.
         return settings.rejected() ? Requeue.BACK_OFF : next;
     }

@@ -20,10 +20,15 @@ import java.util.Optional;
  * rejected.
  *
  * @param failure set if even the settings in force cannot be rendered, as after an edit of the CSV
+ * @param settings those that are in force afterwards
  * @param annotations what the CSV records about its settings afterwards
  */
 record CsvSettingsDecision(
-        DeploymentOverrides overrides, Optional<CsvState> failure, Map<String, String> annotations, boolean rejected) {
+        DeploymentSettings settings,
+        DeploymentOverrides overrides,
+        Optional<CsvState> failure,
+        Map<String, String> annotations,
+        boolean rejected) {
 
     static CsvSettingsDecision of(
             ClusterServiceVersion csv,
@@ -39,7 +44,8 @@ record CsvSettingsDecision(
         if (!(membership instanceof OperatorGroupMembership.Member member)
                 || CsvValidator.of(csv).isPresent()) {
             // Nothing is rendered for such a CSV, so nothing can be checked.
-            return new CsvSettingsDecision(DeploymentOverrides.NONE, Optional.empty(), inForce.annotations(), false);
+            return new CsvSettingsDecision(
+                    inForce, DeploymentOverrides.NONE, Optional.empty(), inForce.annotations(), false);
         }
         Map<String, String> annotations = new HashMap<>(inForce.annotations());
         boolean changed = !wanted.equals(inForce);
@@ -52,6 +58,7 @@ record CsvSettingsDecision(
         }
         return inForce.problemWith(DeploymentSettingsChecker.release(csv, member.group()), checker.proxy())
                 .map(problem -> new CsvSettingsDecision(
+                        inForce,
                         DeploymentOverrides.NONE,
                         Optional.of(CsvState.failed(CsvReason.InvalidInstallStrategy, problem.message())),
                         annotations,
@@ -65,6 +72,7 @@ record CsvSettingsDecision(
             Map<String, String> annotations,
             boolean rejected) {
         return new CsvSettingsDecision(
+                settings,
                 settings.overrides(checker.proxy(), checker.clusterRewrites()),
                 Optional.empty(),
                 annotations,

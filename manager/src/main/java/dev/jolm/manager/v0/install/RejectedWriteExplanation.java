@@ -54,7 +54,8 @@ public record RejectedWriteExplanation(Kind kind, String cause, String remedy) {
             return new RejectedWriteExplanation(
                     Kind.PERMISSION_MISSING,
                     cause,
-                    "grant that permission to ServiceAccount " + account + ", which " + group.describe() + " uses");
+                    "grant that permission to ServiceAccount " + account + ", which " + group.describe()
+                            + " uses; 'jolm installer-roles' prints all that a package needs");
         }
         return new RejectedWriteExplanation(
                 error.isForbidden() ? Kind.FORBIDDEN : Kind.INVALID,

@@ -1,5 +1,6 @@
 package dev.jolm.manager.v0.preview;
 
+import static java.util.Comparator.comparing;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
@@ -133,7 +134,10 @@ final class ObjectChangePreviewBuilder {
     /** An image that only an intermediate release needs is listed as added. */
     ImageChangePreview images() {
         return new ImageChangePreview(
-                ImageChangePreview.between(imagesBefore, imagesOnTheWay).added(),
+                // Printers cut the list, and the images that stay matter most.
+                ImageChangePreview.between(imagesBefore, imagesOnTheWay).added().stream()
+                        .sorted(comparing(image -> !imagesAfter.contains(image)))
+                        .toList(),
                 ImageChangePreview.between(imagesBefore, imagesAfter).removed());
     }
 
