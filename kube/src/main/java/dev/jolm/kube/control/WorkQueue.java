@@ -43,6 +43,7 @@ public final class WorkQueue implements AutoCloseable {
     private final Reconciler reconciler;
     private final Observer observer;
     private final ReconcileDelayTracker delays;
+    private final QueuePriority priority;
     private final FairExecutor workers;
 
     // All guarded by this.
@@ -62,6 +63,7 @@ public final class WorkQueue implements AutoCloseable {
         this.reconciler = reconciler;
         this.observer = observer;
         this.delays = delays;
+        this.priority = priority;
         this.workers = priority.newExecutor(reconciler.name(), reconciler.limits(), reconciler.priority());
         reconciler.watch(new ReconcileTriggers(this));
     }
@@ -118,10 +120,14 @@ public final class WorkQueue implements AutoCloseable {
 
     private void submit(ObjectKey key) {
         if (started && !closed && leadership.isLeading() && submitted.add(key)) {
-            if (reconciler.debounce().isZero()) {
+            Duration debounce = reconciler.debounceUnderLoad().equals(reconciler.debounce())
+                            || !priority.isUnderLoad(reconciler.tenantOf(key))
+                    ? reconciler.debounce()
+                    : reconciler.debounceUnderLoad();
+            if (debounce.isZero()) {
                 enqueue(key);
             } else {
-                var unused = FairExecutor.later(reconciler.debounce(), () -> enqueue(key));
+                var unused = FairExecutor.later(debounce, () -> enqueue(key));
             }
         }
     }
