@@ -46,6 +46,8 @@ public final class ObjectCache<T extends Resource> implements AutoCloseable {
     private final List<Listener<T>> indexes = new CopyOnWriteArrayList<>();
     private final List<Listener<T>> listeners = new CopyOnWriteArrayList<>();
 
+    private volatile boolean listing;
+
     // All guarded by this.
     private final Map<ObjectKey, Long> aheadOfWatch = new HashMap<>();
     private long watchVersion;
@@ -126,6 +128,11 @@ public final class ObjectCache<T extends Resource> implements AutoCloseable {
         listeners.add(listener);
     }
 
+    /** Whether changes come from a list, and so may undo earlier ones, as after an etcd restore. */
+    public boolean isListing() {
+        return listing;
+    }
+
     /** Checks with the server whether the watch has caught up. */
     public boolean isCurrent(KubeClient kube) {
         Map<ObjectKey, Long> listed = new HashMap<>();
@@ -170,6 +177,7 @@ public final class ObjectCache<T extends Resource> implements AutoCloseable {
 
     /** Forgets all resource versions, which may go backwards. The list then overrules every write so far. */
     private synchronized void listing() {
+        listing = true;
         listedAtNanos = System.nanoTime();
         watchVersion = 0;
         aheadOfWatch.replaceAll((key, version) -> 0L);
@@ -216,6 +224,7 @@ public final class ObjectCache<T extends Resource> implements AutoCloseable {
                 () -> aheadOfWatch.getOrDefault(key, Long.MAX_VALUE) <= version && aheadOfWatch.remove(key) != null
                         ? Optional.empty()
                         : get(key)));
+        listing = false;
     }
 
     /**

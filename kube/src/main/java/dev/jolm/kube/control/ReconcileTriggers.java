@@ -26,13 +26,17 @@ public final class ReconcileTriggers {
         on(cache, (before, after) -> true, concerned);
     }
 
-    /** As above, but an update counts only if {@code matters} says so. */
+    /** As above, but an update counts only if {@code matters} says so. One from a list always counts: an etcd restore can undo the reconciler's own writes. */
     public <T extends Resource> void on(
             ObjectCache<T> cache,
             BiPredicate<? super T, ? super T> matters,
             Function<? super T, Collection<ObjectKey>> concerned) {
         cache.onChange((before, after) -> {
-            if (before != null && after != null && before.uid().equals(after.uid()) && !matters.test(before, after)) {
+            if (before != null
+                    && after != null
+                    && before.uid().equals(after.uid())
+                    && !cache.isListing()
+                    && !matters.test(before, after)) {
                 return;
             }
             if (after != null) {

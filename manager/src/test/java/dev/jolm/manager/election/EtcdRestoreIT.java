@@ -6,9 +6,12 @@ import static dev.jolm.manager.testing.SubscriptionSteps.uninstall;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.api.BuiltInTypes;
 import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.v0.CsvPhase;
+import dev.jolm.api.v0.InstallPlan;
+import dev.jolm.kube.ApiException;
 import dev.jolm.manager.testing.ManagerExtension;
 import dev.jolm.manager.testing.Tenant;
 import dev.jolm.manager.testing.TestBundle;
@@ -78,6 +81,29 @@ class EtcdRestoreIT {
         } finally {
             released.complete(null);
         }
+    }
+
+    @Test
+    void anInstallPlanThatGoesBackToInstallingIsFinishedAgain(Tenant tenant) throws Exception {
+        TestBundle app = tenant.bundle("app", "1.0.0");
+        TestCatalog.of(tenant.ownNamespaceGroup(), app).subscribe(app);
+        awaitReady(tenant, app);
+        ManagerExtension.stop();
+        InstallPlan plan = plans(tenant).get(0);
+        ObjectNode unfinished =
+                plan.json().withObjectProperty("status").deepCopy().put("phase", "Installing");
+        unfinished.withArray("plan").forEach(step -> ((ObjectNode) step).put("status", "Unknown"));
+        ManagerExtension.kube().replaceStatus(InstallPlan.TYPE, plan, unfinished);
+
+        try (EtcdSnapshot snapshot = sandbox.snapshotEtcd()) {
+            ManagerExtension.restart();
+            await().until(() -> plans(tenant).get(0).isComplete());
+            ManagerExtension.settle();
+            sandbox.restoreEtcd(snapshot);
+        }
+
+        await().ignoreException(ApiException.class)
+                .until(() -> plans(tenant).get(0).isComplete());
     }
 
     /** The manager sees the restored CSV while it still believes that its Deployment and ServiceAccount are gone. */
