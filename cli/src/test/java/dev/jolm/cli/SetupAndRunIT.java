@@ -4,8 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jolm.api.BuiltInTypes;
 import dev.jolm.api.Json;
+import dev.jolm.api.ObjectKey;
 import dev.jolm.api.crd.OlmCrds;
+import dev.jolm.api.v0.ClusterServiceVersion;
+import dev.jolm.api.v0.OperatorGroup;
 import dev.jolm.api.yaml.Yaml;
+import dev.jolm.kube.KubeClient;
 import dev.jolm.kube.ListOptions;
 import dev.jolm.sandbox.Sandbox;
 import dev.jolm.sandbox.SandboxOptions;
@@ -36,6 +40,7 @@ class SetupAndRunIT {
                         "--namespace=default",
                         "--health-port=0",
                         "--health-address=127.0.0.1",
+                        "--rewrite-image=example.invalid=mirror.invalid/all",
                         "--log-format=json")) {
             manager.awaitThat(() -> manager.err().contains("jolm setup --crds-only")
                     && manager.err().contains("health on port"));
@@ -54,6 +59,7 @@ class SetupAndRunIT {
             assertThat(first.out().lines()).hasSize(8).allMatch(line -> line.endsWith(".operators.coreos.com created"));
             assertThat(second.out().lines()).hasSize(8).allMatch(line -> line.endsWith(" unchanged"));
             manager.awaitThat(() -> status(health + "/readyz") == 200);
+            assertImagesAreRewritten(sandbox.kube(), manager);
 
             CommandResult stopped = manager.stop("TERM");
 
@@ -90,6 +96,33 @@ class SetupAndRunIT {
         assertThat(Yaml.read(result.out(), "stdout"))
                 .map(document -> Json.canonical(document.json()))
                 .isEqualTo(OlmCrds.all().stream().map(Json::canonical).toList());
+    }
+
+    private static void assertImagesAreRewritten(KubeClient kube, JolmProcess manager) {
+        kube.create(OperatorGroup.TYPE, OperatorGroup.TYPE.newObject("default", "all"));
+        kube.create(ClusterServiceVersion.TYPE, Yaml.object("""
+                apiVersion: operators.coreos.com/v1alpha1
+                kind: ClusterServiceVersion
+                metadata: {name: app.v1, namespace: default}
+                spec:
+                  displayName: App
+                  installModes: [{type: AllNamespaces, supported: true}]
+                  install:
+                    strategy: deployment
+                    spec:
+                      deployments:
+                      - name: app
+                        spec:
+                          selector: {matchLabels: {app: app}}
+                          template:
+                            metadata: {labels: {app: app}}
+                            spec: {containers: [{name: app, image: "example.invalid/app:1"}]}
+                """));
+        var key = new ObjectKey("default", "app");
+        manager.awaitThat(() -> kube.get(BuiltInTypes.DEPLOYMENT, key).isPresent());
+
+        assertThat(kube.get(BuiltInTypes.DEPLOYMENT, key).orElseThrow().text("/spec/template/spec/containers/0/image"))
+                .isEqualTo("mirror.invalid/all/app:1");
     }
 
     private static int closedPort() throws IOException {

@@ -98,6 +98,20 @@ class DeclaredStateIT {
     }
 
     @Test
+    void aReleaseThatTheCatalogHasDroppedCanStillBeRolledBackTo() throws IOException {
+        try (var catalog = new MutableTestCatalog(box, "trimmed")) {
+            catalog.publish(Bundles.Draft::plain, Bundles.Draft::plain);
+            box.ok("install trimmed -n trimmed --version 1.0.0");
+            box.ok("upgrade trimmed -n trimmed --to 2.0.0 --yes");
+
+            catalog.publish(Bundles.Draft::prune, Bundles.Draft::plain);
+
+            assertThat(box.launched(0, "rollback trimmed -n trimmed --yes").err())
+                    .contains("trimmed.v1.0.0 is running");
+        }
+    }
+
+    @Test
     void blockedRepairIsShownAndIsNotHealthy() throws Exception {
         box.ok("install unmended --target-namespaces unmended");
         ObjectNode account = BuiltInTypes.SERVICE_ACCOUNT.newObject("unmended", "powerless");
