@@ -1,6 +1,5 @@
 package dev.jolm.engine.group;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.jolm.api.Json;
 import dev.jolm.api.Resource;
 import dev.jolm.engine.rbac.AccessLevel;
@@ -148,15 +147,7 @@ public record ClusterRoleAggregationCheck(
     }
 
     private static boolean hasRules(Resource whole, Resource part) {
-        // A role such as admin has thousands of rules, which mostly differ in their resources.
-        return Json.items(part.json().path("rules")).allMatch(rule -> {
-            JsonNode resources = rule.path("resources");
-            for (JsonNode other : whole.json().path("rules")) {
-                if (resources.equals(other.path("resources")) && rule.equals(other)) {
-                    return true;
-                }
-            }
-            return false;
-        });
+        return Json.items(part.json().path("rules"))
+                .allMatch(rule -> Json.items(whole.json().path("rules")).anyMatch(rule::equals));
     }
 }

@@ -47,11 +47,6 @@ public final class QueuePriority {
         return executor;
     }
 
-    /** Whether installs defer this tenant's other work now. */
-    boolean isUnderLoad(String tenant) {
-        return deferredTenants(Level.MEDIUM).test(tenant);
-    }
-
     /** The caller holds its executor's lock. Locks are taken only from lower to higher priority, so none deadlock. */
     private Predicate<String> deferredTenants(Level level) {
         if (isBusyAbove(level)) {

@@ -39,11 +39,6 @@ public interface Reconciler extends AutoCloseable {
         return Duration.ZERO;
     }
 
-    /** The debounce during a burst of installs, when the CPU and the API server are the bottleneck. */
-    default Duration debounceUnderLoad() {
-        return debounce();
-    }
-
     /**
      * Whether it runs on every replica. If so, it must check {@link Leadership} before writing and requeue when that
      * changes.

@@ -43,7 +43,6 @@ public final class WorkQueue implements AutoCloseable {
     private final Reconciler reconciler;
     private final Observer observer;
     private final ReconcileDelayTracker delays;
-    private final QueuePriority priority;
     private final FairExecutor workers;
 
     // All guarded by this.
@@ -63,7 +62,6 @@ public final class WorkQueue implements AutoCloseable {
         this.reconciler = reconciler;
         this.observer = observer;
         this.delays = delays;
-        this.priority = priority;
         this.workers = priority.newExecutor(reconciler.name(), reconciler.limits(), reconciler.priority());
         reconciler.watch(new ReconcileTriggers(this));
     }
@@ -120,14 +118,10 @@ public final class WorkQueue implements AutoCloseable {
 
     private void submit(ObjectKey key) {
         if (started && !closed && leadership.isLeading() && submitted.add(key)) {
-            Duration debounce = reconciler.debounceUnderLoad().equals(reconciler.debounce())
-                            || !priority.isUnderLoad(reconciler.tenantOf(key))
-                    ? reconciler.debounce()
-                    : reconciler.debounceUnderLoad();
-            if (debounce.isZero()) {
+            if (reconciler.debounce().isZero()) {
                 enqueue(key);
             } else {
-                var unused = FairExecutor.later(debounce, () -> enqueue(key));
+                var unused = FairExecutor.later(reconciler.debounce(), () -> enqueue(key));
             }
         }
     }

@@ -50,8 +50,6 @@ class QueuePriorityTest {
 
         FairExecutor medium = start(Level.MEDIUM, NEVER, "a", "b");
 
-        assertThat(priority.isUnderLoad("a")).isTrue();
-        assertThat(priority.isUnderLoad("b")).isFalse();
         assertThat(medium.backlog("a")).isOne();
         assertThat(medium.backlog("b")).isZero();
         finish.release(100);

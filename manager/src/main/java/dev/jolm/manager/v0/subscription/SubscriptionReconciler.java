@@ -132,12 +132,6 @@ public final class SubscriptionReconciler implements Reconciler {
         return FairExecutor.Limits.of(4);
     }
 
-    /** An install wakes its namespace about twenty times, and each reconcile resolves. */
-    @Override
-    public Duration debounceUnderLoad() {
-        return Duration.ofMillis(500);
-    }
-
     @Override
     public void watch(ReconcileTriggers triggers) {
         Function<Resource, Collection<ObjectKey>> itsNamespace =
