@@ -88,8 +88,7 @@ record ReconcilerWiring(List<Reconciler> all, Optional<PackageApi> packageApi, B
         var pullSupport =
                 new NodePullPrerequisites(builtIn, cacheRegistry, kube, writer, leadership, clock, tenantAuthorizer);
         var loader = new MemoryBudgetedLoader(budget, settings.registries().cacheDir(), clock);
-        var archive =
-                new InlineBundleArchive(kube, settings.registries().cacheDir().resolve("inline"), settings.namespace());
+        var archive = new InlineBundleArchive(kube, settings.namespace(), tenantAuthorizer::isScoped);
         var store = new BundleStore(
                 olm,
                 kube,
@@ -151,7 +150,7 @@ record ReconcilerWiring(List<Reconciler> all, Optional<PackageApi> packageApi, B
         all.add(new UnestablishedCrdReconciler(builtIn, writer, clock));
         all.add(new CrdStorageMigrationReconciler(olm, builtIn, kube, writer, eventRecorder, clock));
         all.add(new DriftRepairReconciler(olm, rbac, builtIn, cacheRegistry, writer, store, objects, driftReports));
-        all.add(new InlineBundleArchiveReconciler(olm, builtIn, writer, store, archive, tenantAuthorizer::isScoped));
+        all.add(new InlineBundleArchiveReconciler(olm, builtIn, writer, store, archive));
 
         all.add(new OperatorGroupReconciler(olm, rbac, builtIn, writer, clock, members));
         all.add(adoption);

@@ -85,6 +85,25 @@ class TenantsIT {
     }
 
     @Test
+    void aTenantsPrunedReleaseIsRepairedFromACopyInItsOwnNamespace(Tenant tenant) {
+        run(SCOPED);
+        TestBundle app =
+                tenant.bundle("app", "1.0.0").ships("{apiVersion: v1, kind: ConfigMap, metadata: {name: own}}");
+        TestCatalog catalog = TestCatalog.of(tenant.ownNamespaceGroup(), app);
+        useAccount(tenant);
+        catalog.subscribe(app);
+        awaitReady(tenant, app);
+        await().until(() -> tenant.list(BuiltInTypes.CONFIG_MAP).stream()
+                .anyMatch(configMap -> configMap.name().startsWith("jolm-bundle-")));
+
+        catalog.publish(tenant.bundle("other", "1.0.0"));
+        run(SCOPED);
+        tenant.delete(BuiltInTypes.CONFIG_MAP, "own");
+
+        assertThat(tenant.get(BuiltInTypes.CONFIG_MAP, "own").name()).isEqualTo("own");
+    }
+
+    @Test
     void aGlobalCatalogInstallsAsEverButNotWithATenantsDependency(Tenant tenant, Tenant other) {
         run(SCOPED);
         TestBundle plain = tenant.bundle("plain", "1.0.0").owns("Gadget");

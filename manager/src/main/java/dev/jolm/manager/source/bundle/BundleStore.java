@@ -201,11 +201,6 @@ public final class BundleStore implements AutoCloseable {
         return loadOne(ref, () -> readInline(ref, bundle.details().get().objects()));
     }
 
-    /** Empty if the catalog no longer contains exactly these manifests. */
-    Optional<Fetched> stillInline(BundleRef ref) {
-        return load(ref, () -> inCatalog(ref));
-    }
-
     private Optional<Fetched> inCatalog(BundleRef ref) {
         return Optional.ofNullable(catalogStore.of(ref.catalogKey()).content())
                 .flatMap(content -> content.find(ref.packageName()))
@@ -217,10 +212,9 @@ public final class BundleStore implements AutoCloseable {
 
     private Fetched findInline(BundleRef ref) {
         return inCatalog(ref)
-                .or(() -> archive.copies(ref)
+                .or(() -> archive.read(ref)
                         .map(objects -> readInline(ref, objects))
-                        .filter(fetched -> fetched.ref.equals(ref))
-                        .findFirst())
+                        .filter(fetched -> fetched.ref.equals(ref)))
                 .orElseThrow(
                         () -> new InputException(
                                 "CatalogSource " + ref.catalog()

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.api.BuiltInTypes;
 import dev.jolm.api.Hashes;
 import dev.jolm.api.Json;
+import dev.jolm.api.KubeObject;
 import dev.jolm.api.Labels;
 import dev.jolm.api.ObjectKey;
 import dev.jolm.api.Resource;
@@ -14,111 +15,118 @@ import dev.jolm.catalog.BundleManifests;
 import dev.jolm.engine.plan.BundleRef;
 import dev.jolm.kube.KubeClient;
 import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
-import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
+import java.io.UncheckedIOException;
+import java.util.Arrays;
 import java.util.Base64;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
-import java.util.function.Supplier;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
 
 /**
- * Copies of the bundles in use whose manifests are inline in a catalog, and so cannot be pulled again. A copy stays on
- * disk while the catalog has the bundle, and goes to a ConfigMap once it does not. Readers verify the digest.
+ * Copies of the bundles whose manifests are inline in a catalog, and so cannot be pulled again. A copy is one gzip
+ * stream, split over as many ConfigMaps as it needs. Readers verify the digest.
  */
 public final class InlineBundleArchive {
-    /** On a ConfigMap, the CatalogSource that dropped its bundle. */
-    static final String PRUNED_FROM = Labels.JOLM_PREFIX + "pruned-from";
+    private static final String DIGEST = Labels.JOLM_PREFIX + "bundle-digest";
+
+    /** On each part but the last. */
+    private static final String CONTINUED = Labels.JOLM_PREFIX + "continued";
 
     private static final String KEY = "manifests.json.gz";
-    private static final int MAX_CONFIG_MAP_BYTES = 1_000_000;
+    private static final int PART_BYTES = 1_000_000;
+    private static final int MAX_PARTS = 64;
     private static final int MAX_EXPANDED_BYTES = 128 << 20;
 
     private final KubeClient kube;
-    private final Path directory;
-    private final String namespace;
+    private final String ownNamespace;
+    private final Predicate<ObjectKey> isScoped;
 
-    /** @param namespace jolm's own, which tenants can neither read nor write */
-    public InlineBundleArchive(KubeClient kube, Path directory, String namespace) {
+    /**
+     * @param ownNamespace jolm's, which tenants can neither read nor write
+     * @param isScoped whether a catalog is a tenant's, whose bundles count against that tenant's quota
+     */
+    public InlineBundleArchive(KubeClient kube, String ownNamespace, Predicate<ObjectKey> isScoped) {
         this.kube = kube;
-        this.directory = directory;
-        this.namespace = namespace;
+        this.ownNamespace = ownNamespace;
+        this.isScoped = isScoped;
     }
 
-    ObjectKey configMapKey(BundleRef ref) {
-        return new ObjectKey(namespace, name(ref));
+    String namespaceOf(BundleRef ref) {
+        return isScoped.test(ref.catalogKey()) ? ref.catalogKey().namespace() : ownNamespace;
     }
 
-    /** The CatalogSource whose bundle a ConfigMap holds; empty for any other ConfigMap. */
-    Optional<ObjectKey> catalogOf(Resource configMap) {
-        return configMap
-                .annotation(PRUNED_FROM)
-                .filter(any -> configMap.namespace().equals(namespace))
-                .map(ObjectKey::parse);
+    /** The digest of the bundle that a ConfigMap holds part of; empty for any other ConfigMap. */
+    static Optional<String> digestOf(Resource configMap) {
+        return configMap.annotation(DIGEST);
     }
 
-    /** The copies of a bundle, read lazily: the one on disk, then the one in the cluster. A damaged one is skipped. */
-    Stream<List<ObjectNode>> copies(BundleRef ref) {
-        Supplier<Optional<byte[]>> inCluster = () -> kube.get(BuiltInTypes.CONFIG_MAP, configMapKey(ref))
-                .map(found -> Base64.getDecoder().decode(found.text("/binaryData/" + KEY)));
-        return Stream.of(() -> onDisk(ref), inCluster)
-                .flatMap(copy -> copy.get().flatMap(InlineBundleArchive::expand).stream());
+    /** @param configMaps needs to return only metadata */
+    boolean isComplete(BundleRef ref, Function<ObjectKey, Optional<KubeObject>> configMaps) {
+        return forEachPart(ref, configMaps, part -> true);
     }
 
-    boolean isOnDisk(BundleRef ref) {
-        return Files.exists(file(ref));
+    /** Empty if the copy is missing or damaged. */
+    Optional<List<ObjectNode>> read(BundleRef ref) {
+        var content = new ByteArrayOutputStream();
+        boolean complete = forEachPart(ref, key -> kube.get(BuiltInTypes.CONFIG_MAP, key), part -> {
+            byte[] bytes = Base64.getDecoder().decode(part.text("/binaryData/" + KEY));
+            content.writeBytes(bytes);
+            return bytes.length > 0;
+        });
+        return complete ? expand(content.toByteArray()) : Optional.empty();
     }
 
-    void writeToDisk(BundleRef ref, BundleManifests manifests) throws IOException {
-        Path draft = Files.createTempFile(Files.createDirectories(folder(ref.catalogKey())), "draft", "");
-        try (OutputStream out = new GZIPOutputStream(Files.newOutputStream(draft))) {
-            Json.MAPPER.writeValue(out, manifests.objects());
-        }
-        Files.move(draft, file(ref), StandardCopyOption.ATOMIC_MOVE);
-    }
-
-    /** Deletes a catalog's other copies from the disk. */
-    void retainOnDisk(ObjectKey catalog, Set<BundleRef> refs) throws IOException {
-        Set<Path> kept = refs.stream().map(this::file).collect(Collectors.toSet());
-        try (Stream<Path> files = Files.list(folder(catalog))) {
-            for (Path file : files.filter(one -> !kept.contains(one)).toList()) {
-                Files.deleteIfExists(file);
-            }
-        } catch (NoSuchFileException none) {
-            // Most catalogs have only images.
-        }
-    }
-
-    /** Empty if there is no copy on disk, or it is too large for a ConfigMap. */
-    Optional<ObjectNode> configMap(BundleRef ref) {
-        return onDisk(ref)
-                .filter(content -> content.length <= MAX_CONFIG_MAP_BYTES)
-                .map(content -> {
-                    ObjectNode configMap = Labels.managed(BuiltInTypes.CONFIG_MAP.newObject(namespace, name(ref)));
-                    configMap.withObject("/metadata/annotations").put(PRUNED_FROM, ref.catalog());
+    List<ObjectNode> configMaps(BundleRef ref, BundleManifests manifests) {
+        byte[] content = compress(manifests);
+        int parts = (content.length + PART_BYTES - 1) / PART_BYTES;
+        return IntStream.range(0, parts)
+                .mapToObj(part -> {
+                    ObjectKey key = key(ref, part);
+                    ObjectNode configMap =
+                            Labels.managed(BuiltInTypes.CONFIG_MAP.newObject(key.namespace(), key.name()));
+                    ObjectNode annotations =
+                            configMap.withObject("/metadata/annotations").put(DIGEST, ref.digest());
+                    if (part < parts - 1) {
+                        annotations.put(CONTINUED, "true");
+                    }
+                    byte[] bytes = Arrays.copyOfRange(
+                            content, part * PART_BYTES, Math.min(content.length, (part + 1) * PART_BYTES));
                     configMap
-                            .put("immutable", true)
                             .putObject("binaryData")
-                            .put(KEY, Base64.getEncoder().encodeToString(content));
+                            .put(KEY, Base64.getEncoder().encodeToString(bytes));
                     return configMap;
-                });
+                })
+                .toList();
     }
 
-    private Optional<byte[]> onDisk(BundleRef ref) {
-        try {
-            return Optional.of(Files.readAllBytes(file(ref)));
-        } catch (IOException missing) {
-            return Optional.empty();
+    /** Returns whether every part exists and was accepted. */
+    private boolean forEachPart(
+            BundleRef ref, Function<ObjectKey, Optional<KubeObject>> configMaps, Predicate<KubeObject> accept) {
+        for (int number = 0; number < MAX_PARTS; number++) {
+            Optional<KubeObject> part = configMaps.apply(key(ref, number)).filter(accept);
+            if (part.isEmpty() || part.get().annotation(CONTINUED).isEmpty()) {
+                return part.isPresent();
+            }
         }
+        return false;
+    }
+
+    private static byte[] compress(BundleManifests manifests) {
+        var content = new ByteArrayOutputStream();
+        try (OutputStream out = new GZIPOutputStream(content)) {
+            Json.MAPPER.writeValue(out, manifests.objects());
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return content.toByteArray();
     }
 
     private static Optional<List<ObjectNode>> expand(byte[] content) {
@@ -132,16 +140,9 @@ public final class InlineBundleArchive {
         }
     }
 
-    private Path file(BundleRef ref) {
-        return folder(ref.catalogKey()).resolve(name(ref));
-    }
-
-    private Path folder(ObjectKey catalog) {
-        return directory.resolve(Hashes.sha256(catalog.toString()));
-    }
-
-    private static String name(BundleRef ref) {
-        return "jolm-bundle-"
-                + Hashes.sha256(ref.catalog() + " " + ref.digest()).substring(0, 40);
+    /** The catalog is part of the name, so that a copy from one catalog never passes for another's. */
+    private ObjectKey key(BundleRef ref, int part) {
+        String hash = Hashes.sha256(ref.catalog() + " " + ref.digest()).substring(0, 40);
+        return new ObjectKey(namespaceOf(ref), "jolm-bundle-" + hash + (part == 0 ? "" : "-" + part));
     }
 }

@@ -1,6 +1,5 @@
 package dev.jolm.manager.source.bundle;
 
-import com.google.common.collect.Sets;
 import dev.jolm.api.KubeObject;
 import dev.jolm.api.ObjectKey;
 import dev.jolm.api.upgrade.ReleaseHistory;
@@ -15,22 +14,13 @@ import dev.jolm.kube.control.Requeue;
 import dev.jolm.kube.write.ObjectWriter;
 import dev.jolm.manager.cluster.KubernetesKindCaches;
 import dev.jolm.manager.cluster.OlmCaches;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
-import java.util.function.Predicate;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
  * Keeps the {@link InlineBundleArchive} to the releases that are installed or in a history, so that pruning a catalog
- * ends neither repair nor rollback. Keys are CatalogSources, which need not exist.
+ * ends neither repair nor rollback. A key is the namespace of the copies, and their digest.
  */
 public final class InlineBundleArchiveReconciler implements Reconciler {
     private final OlmCaches olm;
@@ -38,38 +28,27 @@ public final class InlineBundleArchiveReconciler implements Reconciler {
     private final ObjectWriter writer;
     private final BundleStore store;
     private final InlineBundleArchive archive;
-    private final Predicate<ObjectKey> isScoped;
-    private final Function<Boolean, List<Subscription>> byInlineHistory;
-    private final Function<ObjectKey, List<ClusterServiceVersion>> csvsOf;
-    private final Function<ObjectKey, List<Subscription>> subscriptionsOf;
-    private final Function<ObjectKey, List<KubeObject>> configMapsOf;
 
-    /** By catalog, the bundles that it was found to contain since it last changed. */
-    private final Map<ObjectKey, Set<BundleRef>> confirmed = new ConcurrentHashMap<>();
+    // Each is indexed by digest, and the first two also by catalog.
+    private final Function<String, List<ClusterServiceVersion>> csvs;
+    private final Function<String, List<Subscription>> subscriptions;
+    private final Function<String, List<KubeObject>> configMaps;
 
-    /** The catalogs with copies that only a Subscription to another catalog remembers. */
-    private final Set<ObjectKey> withStrays = ConcurrentHashMap.newKeySet();
-
-    /** @param isScoped whether a catalog is a tenant's, whose bundles must not fill jolm's namespace */
     public InlineBundleArchiveReconciler(
             OlmCaches olm,
             KubernetesKindCaches builtIn,
             ObjectWriter writer,
             BundleStore store,
-            InlineBundleArchive archive,
-            Predicate<ObjectKey> isScoped) {
+            InlineBundleArchive archive) {
         this.olm = olm;
         this.builtIn = builtIn;
         this.writer = writer;
         this.store = store;
         this.archive = archive;
-        this.isScoped = isScoped;
-        this.byInlineHistory = olm.subscriptions.index(
-                subscription -> List.of(history(subscription).contains(BundleRef.INLINE)));
-        this.csvsOf = olm.csvs.index(csv -> catalogs(installed(csv)));
-        this.subscriptionsOf = olm.subscriptions.index(subscription -> catalogs(remembered(subscription)));
-        this.configMapsOf = builtIn.configMaps.index(
-                configMap -> archive.catalogOf(configMap).stream().toList());
+        this.csvs = olm.csvs.index(csv -> indexKeys(installed(csv)));
+        this.subscriptions = olm.subscriptions.index(subscription -> indexKeys(remembered(subscription)));
+        this.configMaps = builtIn.configMaps.index(
+                configMap -> InlineBundleArchive.digestOf(configMap).stream().toList());
     }
 
     @Override
@@ -83,86 +62,48 @@ public final class InlineBundleArchiveReconciler implements Reconciler {
                 olm.csvs,
                 (before, after) ->
                         !before.annotation(BundleRef.ANNOTATION).equals(after.annotation(BundleRef.ANNOTATION)),
-                csv -> catalogs(installed(csv)));
+                csv -> keys(installed(csv)));
         triggers.on(
                 olm.subscriptions,
                 (before, after) -> before.generation() != after.generation()
                         || !history(before).equals(history(after)),
-                subscription -> history(subscription).contains(BundleRef.INLINE)
-                        ? Stream.concat(Stream.of(subscription.catalog()), withStrays.stream())
-                                .toList()
-                        : List.of());
-        triggers.on(
-                builtIn.configMaps,
-                configMap -> archive.catalogOf(configMap).stream().toList());
-        triggers.on(olm.catalogSources, (before, after) -> false, source -> List.of(source.key()));
-        store.onCatalogChange(catalog -> {
-            confirmed.remove(catalog);
-            triggers.wake(catalog, "its content");
-        });
+                subscription -> keys(remembered(subscription)));
+        triggers.on(builtIn.configMaps, configMap -> key(configMap).toList());
+        store.onCatalogChange(
+                catalog -> keys(inUse(catalog.toString())).forEach(key -> triggers.wake(key, "its catalog")));
     }
 
     @Override
-    public Requeue reconcile(ObjectKey catalog) {
-        Set<BundleRef> needed = Stream.concat(
-                        csvsOf.apply(catalog).stream().flatMap(InlineBundleArchiveReconciler::installed),
-                        subscriptionsOf.apply(catalog).stream().flatMap(InlineBundleArchiveReconciler::remembered))
-                .filter(ref -> !isScoped.test(catalog))
-                .collect(Collectors.toSet());
-        // A mistyped spec.source must not cost the only copy of a release, so a history keeps it whatever its source
-        // is.
-        withStrays.add(catalog);
-        Set<BundleRef> strays = byInlineHistory.apply(true).stream()
-                .filter(subscription -> !subscription.catalog().equals(catalog))
-                .flatMap(subscription -> remembered(subscription, catalog))
-                .filter(ref -> archive.isOnDisk(ref)
-                        || builtIn.configMaps.get(archive.configMapKey(ref)).isPresent())
-                .collect(Collectors.toSet());
-        if (strays.isEmpty()) {
-            withStrays.remove(catalog);
+    public Requeue reconcile(ObjectKey key) {
+        String digest = key.name();
+        // Only the digest counts here, because a mistyped spec.source must not cost the only copy of a release.
+        List<BundleRef> needed = inUse(digest).toList();
+        if (needed.isEmpty()) {
+            configMaps.apply(digest).stream()
+                    .filter(configMap -> configMap.namespace().equals(key.namespace()))
+                    .forEach(writer::delete);
         }
-        Set<BundleRef> offered = confirmed.computeIfAbsent(catalog, any -> ConcurrentHashMap.newKeySet());
-        offered.retainAll(needed);
-        Set<ObjectKey> wanted = new HashSet<>();
-        try {
-            for (BundleRef ref : needed) {
-                if (store.isCatalogLoading(ref)) {
-                    wanted.add(archive.configMapKey(ref));
-                } else if ((offered.contains(ref) && archive.isOnDisk(ref)) || copyFromCatalog(ref)) {
-                    offered.add(ref);
-                } else if (wanted.add(archive.configMapKey(ref))
-                        && builtIn.configMaps.get(archive.configMapKey(ref)).isEmpty()) {
-                    archive.configMap(ref).ifPresent(writer::apply);
+        for (BundleRef ref : needed) {
+            if (archive.namespaceOf(ref).equals(key.namespace()) && !archive.isComplete(ref, builtIn.configMaps::get)) {
+                try {
+                    archive.configMaps(ref, store.inlineAgain(ref)).forEach(writer::apply);
+                } catch (BundlePendingException noRoom) {
+                    return Requeue.BACK_OFF;
+                } catch (BundleUnavailableException notInItsCatalog) {
+                    // The Subscription reports that, and a change to the catalog wakes this key.
                 }
             }
-            archive.retainOnDisk(catalog, Sets.union(needed, strays));
-            strays.forEach(ref -> wanted.add(archive.configMapKey(ref)));
-        } catch (BundlePendingException noRoom) {
-            return Requeue.BACK_OFF;
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-        configMapsOf.apply(catalog).stream()
-                .filter(live -> !wanted.contains(live.key()))
-                .forEach(writer::delete);
-        if (needed.isEmpty()) {
-            confirmed.remove(catalog);
         }
         return Requeue.ON_CHANGE;
     }
 
-    /** Returns whether the catalog still contains the bundle. */
-    private boolean copyFromCatalog(BundleRef ref) throws IOException {
-        Optional<BundleStore.Fetched> found;
-        try {
-            found = store.stillInline(ref);
-        } catch (BundleUnavailableException unreadable) {
-            return false;
-        }
-        if (found.isPresent() && !archive.isOnDisk(ref)) {
-            archive.writeToDisk(ref, found.get().manifests());
-        }
-        return found.isPresent();
+    private Stream<BundleRef> inUse(String digestOrCatalog) {
+        return Stream.concat(
+                        csvs.apply(digestOrCatalog).stream().flatMap(InlineBundleArchiveReconciler::installed),
+                        subscriptions.apply(digestOrCatalog).stream()
+                                .flatMap(InlineBundleArchiveReconciler::remembered))
+                .filter(ref -> List.of(ref.digest(), ref.catalog()).contains(digestOrCatalog))
+                .distinct();
     }
 
     private static Stream<BundleRef> installed(ClusterServiceVersion csv) {
@@ -173,17 +114,14 @@ public final class InlineBundleArchiveReconciler implements Reconciler {
     }
 
     private static Stream<BundleRef> remembered(Subscription subscription) {
-        return remembered(subscription, subscription.catalog());
-    }
-
-    private static Stream<BundleRef> remembered(Subscription subscription, ObjectKey catalog) {
         // Most histories have only images, and need not be parsed.
-        return history(subscription).contains(BundleRef.INLINE)
-                ? ReleaseHistory.of(subscription).releases().stream()
-                        .flatMap(entry ->
-                                BundleRef.ofInline(catalog, subscription.spec().name(), entry.name(), entry.image())
-                                        .stream())
-                : Stream.empty();
+        if (!history(subscription).contains(BundleRef.INLINE)) {
+            return Stream.empty();
+        }
+        ObjectKey catalog = subscription.catalog();
+        return ReleaseHistory.of(subscription).releases().stream()
+                .flatMap(entry ->
+                        BundleRef.ofInline(catalog, subscription.spec().name(), entry.name(), entry.image()).stream());
     }
 
     private static String history(Subscription subscription) {
@@ -193,7 +131,24 @@ public final class InlineBundleArchiveReconciler implements Reconciler {
                 .orElse("");
     }
 
-    private static List<ObjectKey> catalogs(Stream<BundleRef> refs) {
-        return refs.map(BundleRef::catalogKey).distinct().toList();
+    /** Where these bundles belong, and wherever else they have copies. */
+    private List<ObjectKey> keys(Stream<BundleRef> refs) {
+        return refs.flatMap(ref -> Stream.concat(
+                        Stream.of(new ObjectKey(archive.namespaceOf(ref), ref.digest())),
+                        configMaps.apply(ref.digest()).stream().flatMap(InlineBundleArchiveReconciler::key)))
+                .distinct()
+                .toList();
+    }
+
+    private static Stream<ObjectKey> key(KubeObject configMap) {
+        return InlineBundleArchive.digestOf(configMap)
+                .map(digest -> new ObjectKey(configMap.namespace(), digest))
+                .stream();
+    }
+
+    private static List<String> indexKeys(Stream<BundleRef> refs) {
+        return refs.flatMap(ref -> Stream.of(ref.digest(), ref.catalog()))
+                .distinct()
+                .toList();
     }
 }

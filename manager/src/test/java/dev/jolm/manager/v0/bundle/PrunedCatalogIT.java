@@ -10,6 +10,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.jolm.api.BuiltInTypes;
 import dev.jolm.api.ObjectKey;
+import dev.jolm.api.Resource;
 import dev.jolm.api.upgrade.UpgradeAnnotations;
 import dev.jolm.api.v0.Subscription;
 import dev.jolm.api.yaml.Yaml;
@@ -19,8 +20,9 @@ import dev.jolm.manager.testing.Tenant;
 import dev.jolm.manager.testing.TestBundle;
 import dev.jolm.manager.testing.TestCatalog;
 import java.nio.file.Path;
+import java.util.Base64;
 import java.util.List;
-import java.util.Optional;
+import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
@@ -32,15 +34,20 @@ class PrunedCatalogIT {
             Tenant tenant, @TempDir Path emptyCache) {
         String settings = "{apiVersion: v1, kind: ConfigMap, metadata: {name: settings}, data: {release: '%s'}}";
         TestBundle v1 = tenant.bundle("app", "1.0.0").ships(settings.formatted("1"));
-        TestBundle v2 = tenant.bundle("app", "2.0.0").replaces(v1).ships(settings.formatted("2"));
+        TestBundle v2 = tenant.bundle("app", "2.0.0")
+                .replaces(v1)
+                .ships(settings.formatted("2"))
+                .ships(incompressible("large-a"))
+                .ships(incompressible("large-b"));
         TestCatalog catalog = TestCatalog.of(tenant.ownNamespaceGroup(), v1, v2);
         catalog.subscribe(tenant, v1, "startingCSV: " + v1.name());
         awaitReady(tenant, v2);
-        ManagerExtension.settle();
-        assertThat(archived(tenant)).isZero();
+        await().until(() -> archived(tenant, v1).size() == 3);
+        List<String> copies = archived(tenant, v1);
 
-        catalog.publish(tenant.bundle("other", "1.0.0"));
-        await().until(() -> archived(tenant) == 2);
+        ManagerExtension.stop();
+        catalog.restartWith(tenant.bundle("other", "1.0.0"));
+        ManagerExtension.restartWithCache(emptyCache);
         for (String source : List.of("typo", "catalog")) {
             ManagerExtension.kube()
                     .patch(
@@ -48,9 +55,8 @@ class PrunedCatalogIT {
                             new ObjectKey(tenant.namespace(), v1.packageName()),
                             Yaml.object("spec: {source: " + source + "}"));
             ManagerExtension.settle();
-            assertThat(archived(tenant)).as("with the source " + source).isEqualTo(2);
+            assertThat(archived(tenant, v1)).as("with the source " + source).isEqualTo(copies);
         }
-        ManagerExtension.restartWithCache(emptyCache);
 
         tenant.delete(BuiltInTypes.CONFIG_MAP, "settings");
         assertThat(tenant.get(BuiltInTypes.CONFIG_MAP, "settings").text("/data/release"))
@@ -60,20 +66,39 @@ class PrunedCatalogIT {
         awaitReady(tenant, v1);
         assertThat(tenant.get(BuiltInTypes.CONFIG_MAP, "settings").text("/data/release"))
                 .isEqualTo("1");
-        awaitCondition(tenant, v1, "UpgradeHeldBack", "has no package " + v1.packageName());
+        awaitCondition(tenant, v1, "UpgradeHeldBack", "True/NotInCatalog", "has no package " + v1.packageName());
         awaitNoCondition(tenant, v1, "SelfHealingBlocked");
 
         uninstall(tenant, v1);
-        await().until(() -> archived(tenant) == 0);
+        await().until(() -> copies.stream()
+                .allMatch(name -> ManagerExtension.kube()
+                        .get(BuiltInTypes.CONFIG_MAP, new ObjectKey(ManagerExtension.GLOBAL_NAMESPACE, name))
+                        .isEmpty()));
     }
 
-    private static long archived(Tenant tenant) {
+    /** Two of these do not fit in one ConfigMap. */
+    private static String incompressible(String name) {
+        byte[] noise = new byte[600_000];
+        new Random(name.hashCode()).nextBytes(noise);
+        return "{apiVersion: v1, kind: ConfigMap, metadata: {name: %s}, binaryData: {noise: '%s'}}"
+                .formatted(name, Base64.getEncoder().encodeToString(noise));
+    }
+
+    private static List<String> archived(Tenant tenant, TestBundle bundle) {
+        String history = tenant.get(Subscription.TYPE, bundle.packageName())
+                .json()
+                .path("status")
+                .toString();
         return ManagerExtension.kube()
-                .list(BuiltInTypes.CONFIG_MAP, ListOptions.in(ManagerExtension.GLOBAL_NAMESPACE))
+                .list(
+                        BuiltInTypes.CONFIG_MAP,
+                        ListOptions.in(ManagerExtension.GLOBAL_NAMESPACE).onlyMetadata())
                 .stream()
                 .filter(configMap -> configMap
-                        .annotation("jolm.dev/pruned-from")
-                        .equals(Optional.of(tenant.namespace() + "/catalog")))
-                .count();
+                        .annotation("jolm.dev/bundle-digest")
+                        .filter(history::contains)
+                        .isPresent())
+                .map(Resource::name)
+                .toList();
     }
 }
