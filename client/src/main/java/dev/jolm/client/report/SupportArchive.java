@@ -44,10 +44,14 @@ import java.util.zip.ZipOutputStream;
 
 /** Collects what someone needs to diagnose a cluster's operators, and writes it as a zip file without credentials. */
 public final class SupportArchive {
-    private static final List<ApiType> OLM_KINDS = List.of(
-            Subscription.TYPE, InstallPlan.TYPE, OperatorGroup.TYPE, OperatorCondition.TYPE, CatalogSource.TYPE);
+    private static final List<ApiType> OLM_KINDS =
+            List.of(InstallPlan.TYPE, OperatorGroup.TYPE, OperatorCondition.TYPE, CatalogSource.TYPE);
     private static final List<ApiType> MANAGED_CLUSTER_KINDS =
             List.of(BuiltInTypes.VALIDATING_WEBHOOKS, BuiltInTypes.MUTATING_WEBHOOKS, BuiltInTypes.API_SERVICE);
+    /** The kinds whose messages an operator writes, or that quote its output. */
+    private static final List<ApiType> QUOTING_KINDS =
+            List.of(BuiltInTypes.EVENT, BuiltInTypes.POD, OperatorCondition.TYPE);
+
     private static final String MANAGER_PODS = "app.kubernetes.io/name=jolm,app.kubernetes.io/component=manager";
 
     private final KubeClient kube;
@@ -106,6 +110,7 @@ public final class SupportArchive {
 
     private void collectOperators() {
         ListOptions scope = ListOptions.in(namespace);
+        add(Subscription.TYPE, scope, object -> true).forEach(redactor::learnSettings);
         OLM_KINDS.forEach(type -> add(type, scope, object -> true));
         add(ClusterServiceVersion.TYPE, scope.labelled("!" + Labels.COPIED_FROM), csv -> {
             csv.json().withObjectProperty("spec").remove(List.of("icon", "description"));
@@ -165,12 +170,21 @@ public final class SupportArchive {
         try {
             kube.forEach(BuiltInTypes.SECRET, ListOptions.in(holder), redactor::learn);
         } catch (ApiException e) {
-            if (!e.isForbidden()) {
-                throw e;
-            }
-            notes.add("you cannot list the Secrets in namespace " + holder
-                    + ", so a value that an operator has printed may remain; check the messages before you share them");
+            notes.add("left out what operators have printed in namespace " + holder
+                    + ", because it cannot be checked against the Secrets there: " + e.getMessage());
+            documents.forEach((path, document) -> {
+                if (QUOTING_KINDS.stream().anyMatch(type -> path.startsWith(directory(type, holder)))) {
+                    SecretRedactor.blank(document, "message", "note");
+                }
+            });
+            Json.items(documents.getOrDefault("why", Json.array()))
+                    .filter(report -> report.path("namespace").asText().equals(holder))
+                    .forEach(report -> SecretRedactor.blank(report, "evidence"));
         }
+    }
+
+    private static String directory(ApiType type, String holder) {
+        return (type.namespaced() ? "namespaces/" + holder : "cluster") + "/" + type.plural() + "/";
     }
 
     /** @param wanted may trim the object */
@@ -184,12 +198,11 @@ public final class SupportArchive {
                     }
                 }));
         for (KubeObject object : added) {
-            String directory = type.namespaced() ? "namespaces/" + object.namespace() : "cluster";
             if (type.namespaced()) {
                 namespaces.add(object.namespace());
             }
             // An Event's name can be anything that a URL path can hold.
-            documents.put(directory + "/" + type.plural() + "/" + ObjectNames.valid(object.name()), object.json());
+            documents.put(directory(type, object.namespace()) + ObjectNames.valid(object.name()), object.json());
         }
         return added;
     }

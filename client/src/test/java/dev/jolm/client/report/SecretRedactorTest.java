@@ -12,6 +12,7 @@ import java.util.Base64;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class SecretRedactorTest {
     @ParameterizedTest
@@ -21,7 +22,8 @@ class SecretRedactorTest {
             say "hi" now                      | {"m":"say \\"hi\\" now"} | {"m":"REDACTED"}
             {"auths":{"r":{"auth":"dTpwd2Q="}}} | sent dTpwd2Q=         | sent REDACTED
             password = 'hunter22'             | hunter22hunter22!       | REDACTED!
-            admin                             | the admin role          | the admin role
+            pw1                               | login pw1, not pw12     | login REDACTED, not pw12
+            a-b                               | a-b a-bc ca-b           | REDACTED a-bc ca-b
             unused                            | via http://u:p@proxy:80 | via http://REDACTED@proxy:80
             """)
     void hidesASecretsValuesInText(String value, String text, String redacted) {
@@ -31,6 +33,24 @@ class SecretRedactorTest {
         redactor.learn(new KubeObject(secret));
 
         assertThat(redactor.redact(text)).isEqualTo(redacted);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "[{patch: [{op: add, value: {name: KEY, value: hunter22}}]}]",
+                "[{patch: '[{op: add, value: hunter22}]'}]",
+                "[{patch: {env: [{value: hunter22]"
+            })
+    void hidesAPatchsValuesInMessagesButLeavesNames(String patches) {
+        var redactor = new SecretRedactor();
+        ObjectNode subscription = Yaml.object("spec: {config: {env: [{name: A, value: from-config}]}}");
+        subscription.withObject("/metadata/annotations").put("jolm.dev/patches", patches);
+        redactor.learnSettings(new KubeObject(subscription));
+
+        assertThat(redactor.redact(
+                        Yaml.object("{name: hunter22, message: 'no container \"hunter22\" in from-config'}")))
+                .isEqualTo(Yaml.object("{name: hunter22, message: 'no container \"REDACTED\" in REDACTED'}"));
     }
 
     @Test
