@@ -10,13 +10,10 @@ import java.util.Map;
 
 /** An object as a user would commit it: without its status, and without the metadata that tools and jolm add. */
 public final class DeclaredManifest {
-    private static final List<String> ADDED_PREFIXES = List.of(
-            Labels.COMPONENT_PREFIX,
-            Labels.MANAGED,
-            "olm.operatorgroup.uid/",
-            "kubernetes.io/metadata.name",
-            "kubectl.kubernetes.io/",
-            ReviewedPlanFingerprints.ANNOTATION);
+    private static final List<String> ADDED_PREFIXES =
+            List.of(Labels.COMPONENT_PREFIX, "olm.operatorgroup.uid/", "kubectl.kubernetes.io/");
+    private static final List<String> ADDED_KEYS =
+            List.of(Labels.MANAGED, "kubernetes.io/metadata.name", ReviewedPlanFingerprints.ANNOTATION);
 
     private DeclaredManifest() {}
 
@@ -36,7 +33,7 @@ public final class DeclaredManifest {
 
     private static void copy(Map<String, String> entries, ObjectNode metadata, String field) {
         entries.forEach((key, value) -> {
-            if (ADDED_PREFIXES.stream().noneMatch(key::startsWith)) {
+            if (!ADDED_KEYS.contains(key) && ADDED_PREFIXES.stream().noneMatch(key::startsWith)) {
                 metadata.withObjectProperty(field).put(key, value);
             }
         });

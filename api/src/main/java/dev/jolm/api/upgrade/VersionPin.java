@@ -53,9 +53,17 @@ public final class VersionPin {
 
     /** Whether a release is outside the Subscription's pin. A malformed pin excludes every release. */
     public static boolean excludes(Subscription subscription, ClusterServiceVersion csv) {
+        return excludes(subscription, csv.version());
+    }
+
+    public static boolean excludes(Subscription subscription, Version version) {
+        return excludes(subscription, Optional.of(version));
+    }
+
+    private static boolean excludes(Subscription subscription, Optional<Version> release) {
         try {
             return of(subscription)
-                    .flatMap(pin -> csv.version().filter(version -> !pin.contains(version)))
+                    .flatMap(pin -> release.filter(version -> !pin.contains(version)))
                     .isPresent();
         } catch (InputException malformed) {
             return true;

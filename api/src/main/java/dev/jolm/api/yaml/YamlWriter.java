@@ -27,9 +27,9 @@ public final class YamlWriter {
         return text.toString();
     }
 
-    /** One document for each tree. */
+    /** One document for each tree, each with its separator, so that the text can be appended to a file. */
     public static String writeAll(List<? extends JsonNode> trees) {
-        return trees.stream().map(YamlWriter::write).collect(joining("---\n"));
+        return trees.stream().map(tree -> "---\n" + write(tree)).collect(joining());
     }
 
     private static Node node(JsonNode value) {

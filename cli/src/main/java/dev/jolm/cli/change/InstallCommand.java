@@ -87,7 +87,7 @@ public final class InstallCommand implements Callable<Integer>, OutputFormatOpti
                 OperatorChangeRunner.printRejection(terminal, change);
                 return ExitCode.FAILED;
             }
-            change.manifests().forEach(manifest -> terminal.out().print("---\n" + YamlWriter.write(manifest)));
+            terminal.out().print(YamlWriter.writeAll(change.manifests()));
             return ExitCode.DONE;
         }
         if (change.changesNothing() && !change.isRefused()) {

@@ -39,7 +39,7 @@ public final class ExportCommand implements Callable<Integer> {
                 throw new InputException(
                         "there is no CatalogSource, OperatorGroup or Subscription" + scope.where() + " to export");
             }
-            export.manifests().forEach(manifest -> terminal.out().print("---\n" + YamlWriter.write(manifest)));
+            terminal.out().print(YamlWriter.writeAll(export.manifests()));
             export.notes().forEach(terminal::warn);
             return ExitCode.DONE;
         }

@@ -80,7 +80,7 @@ public final class InstallerRolesCommand implements Callable<Integer> {
                 roles.preview().problems().forEach(problem -> terminal.error(problem.message()));
                 return ExitCode.FAILED;
             }
-            roles.manifests().forEach(manifest -> terminal.out().print("---\n" + YamlWriter.write(manifest)));
+            terminal.out().print(YamlWriter.writeAll(roles.manifests()));
             terminal.note(
                     "These cover " + UntrustedTextFormatter.list(roles.preview().releases(), 10)
                             + ". Review them: whoever can run a pod in namespace "

@@ -108,6 +108,11 @@ class DeclaredStateIT {
 
             assertThat(box.launched(0, "rollback trimmed -n trimmed --yes").err())
                     .contains("trimmed.v1.0.0 is running");
+
+            catalog.publishOne("successor");
+            box.awaitThat(() ->
+                    box.subscription("trimmed", "trimmed").status().toString().contains("NotInCatalog"));
+            assertThat(box.ok("list --outdated -n trimmed").out()).isEmpty();
         }
     }
 
@@ -132,6 +137,7 @@ class DeclaredStateIT {
                 .isPresent());
 
         assertThat(box.launched(0, "list -n unmended").out()).contains("SelfHealingBlocked)");
+        assertThat(box.launched(1, "why unmended -n unmended").out()).containsOnlyOnce("cannot be restored");
         assertThat(box.ok("show unmended").out()).containsPattern("Repair: .*cannot be restored");
         JsonNode blocked = box.subscription("unmended", "unmended").json();
         assertHealth(new GitOpsHealthChecks(), blocked, "Degraded");

@@ -33,7 +33,7 @@ class ReportCommandsIT {
                  rules: [{apiGroups: [""], resources: [pods/exec], verbs: [create]}]}
                 ---
                 {apiVersion: rbac.authorization.k8s.io/v1, kind: RoleBinding, metadata: {name: extra, namespace: audited},
-                 roleRef: {kind: Role, name: extra}, subjects: [{kind: ServiceAccount, name: audited}, {kind: User, name: bystander}]}
+                 roleRef: {kind: Role, name: extra}, subjects: [{kind: User, name: "system:serviceaccount:audited:audited"}, {kind: User, name: bystander}]}
                 """);
 
         assertThat(box.launched(1, "blockers --kube-version 1.34").out())
@@ -131,12 +131,7 @@ class ReportCommandsIT {
 
         box.launched(0, "support-archive --out " + archive);
 
-        Map<String, String> files = new HashMap<>();
-        try (var zip = new ZipInputStream(Files.newInputStream(archive))) {
-            for (ZipEntry entry = zip.getNextEntry(); entry != null; entry = zip.getNextEntry()) {
-                files.put(entry.getName(), new String(zip.readAllBytes(), UTF_8));
-            }
-        }
+        Map<String, String> files = unzip(archive);
         assertThat(files)
                 .containsKeys(
                         "why.yaml",
@@ -146,6 +141,25 @@ class ReportCommandsIT {
         assertThat(files.get("namespaces/leaky/deployments/leaky.yaml")).contains("TOKEN");
         assertThat(files.keySet()).noneMatch(name -> files.get(name).contains("canary"));
         box.run("support-archive --out " + archive).assertRefused("already exists");
+
+        Path viewer = box.kubeconfigFor(new ObjectKey("leaky", "viewer"), "view", folder);
+        Path limited = folder.resolve("limited.zip");
+        box.awaitThat(
+                () -> CommandResult.run("list", "--kubeconfig", viewer).out().contains("leaky"));
+        assertThat(CommandResult.run("support-archive", "-n", "leaky", "--out", limited, "--kubeconfig", viewer)
+                        .err())
+                .contains("left out what operators have printed");
+        assertThat(unzip(limited).get("namespaces/leaky/events/crash.yaml")).contains("message: REDACTED");
+    }
+
+    private static Map<String, String> unzip(Path archive) throws IOException {
+        Map<String, String> files = new HashMap<>();
+        try (var zip = new ZipInputStream(Files.newInputStream(archive))) {
+            for (ZipEntry entry = zip.getNextEntry(); entry != null; entry = zip.getNextEntry()) {
+                files.put(entry.getName(), new String(zip.readAllBytes(), UTF_8));
+            }
+        }
+        return files;
     }
 
     /** Waits for the API server's authorizer, which sees new roles a moment later. */

@@ -126,7 +126,7 @@ class WhyIT {
                 "",
                 "currentCSV: etcd.v1, conditions: [{type: Ready, status: 'True', reason: Succeeded, message: runs}, {type: SelfHealingBlocked, status: 'True', reason: Blocked, message: the Service is contested}]");
 
-        assertThat(place.why("db").out()).contains("the Deployment is contested", "the Service is contested");
+        place.assertFails("db", "the Deployment is contested", "SelfHealingBlocked", "the Service is contested");
     }
 
     @Test

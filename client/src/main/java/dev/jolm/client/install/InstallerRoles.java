@@ -53,6 +53,7 @@ public record InstallerRoles(ObjectKey serviceAccount, InstallerRulesPreview pre
                                         AddedUpgradeEdge.ANNOTATION,
                                         UpgradePreparer.edgeTo(
                                                         request.version(),
+                                                        "--version",
                                                         InstalledOperator.find(kube, namespace, request.packageName()))
                                                 .toString())
                                 : request));

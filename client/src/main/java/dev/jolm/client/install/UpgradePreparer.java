@@ -88,7 +88,7 @@ public final class UpgradePreparer {
      */
     public PreparedOperatorChange upgrade(ObjectKey name, List<ObjectKey> peers, UpgradeRequest request) {
         List<InstalledOperator> all = InstalledOperator.all(kube, name.namespace());
-        InstalledOperator operator = named(all, name);
+        InstalledOperator operator = InstalledOperator.find(kube, all, name);
         List<Edit> edits = new ArrayList<>(List.of(edit(operator, request)));
         all.stream().filter(other -> peers.contains(other.key())).forEach(other -> edits.add(edit(other, request)));
         List<Edit> movingPins = edits.stream()
@@ -136,7 +136,8 @@ public final class UpgradePreparer {
         }
         if (request.addEdge()) {
             edit.patch.annotate(
-                    AddedUpgradeEdge.ANNOTATION, edgeTo(request.to(), operator).toString());
+                    AddedUpgradeEdge.ANNOTATION,
+                    edgeTo(request.to(), "--to", operator).toString());
         }
         if (request.unpin()) {
             return edit.pin("");
@@ -146,7 +147,7 @@ public final class UpgradePreparer {
                 : edit.pin(VersionPin.parse(request.to()).toString());
     }
 
-    static AddedUpgradeEdge edgeTo(String to, InstalledOperator operator) {
+    static AddedUpgradeEdge edgeTo(String to, String flag, InstalledOperator operator) {
         Version from = operator.newest()
                 .flatMap(ClusterServiceVersion::version)
                 .orElseThrow(() ->
@@ -156,7 +157,7 @@ public final class UpgradePreparer {
                 .map(version -> new AddedUpgradeEdge(from, version))
                 .orElseThrow(() -> new FlagHintException(
                         "an edge needs one whole version above the installed " + from + "; specify it",
-                        "--to VERSION"));
+                        flag + " VERSION"));
     }
 
     /** Pins to a version or range, which may cause an upgrade, a rollback or no change. */
@@ -170,7 +171,7 @@ public final class UpgradePreparer {
 
     private PreparedOperatorChange repin(ObjectKey name, String pin) {
         List<InstalledOperator> all = InstalledOperator.all(kube, name.namespace());
-        return repin(all, new Edit(named(all, name)).pin(pin));
+        return repin(all, new Edit(InstalledOperator.find(kube, all, name)).pin(pin));
     }
 
     /**
@@ -179,7 +180,7 @@ public final class UpgradePreparer {
      */
     public PreparedOperatorChange rollback(ObjectKey name, String to, Map<String, String> annotations) {
         List<InstalledOperator> all = InstalledOperator.all(kube, name.namespace());
-        InstalledOperator operator = named(all, name);
+        InstalledOperator operator = InstalledOperator.find(kube, all, name);
         String version =
                 to.isEmpty() ? previous(operator) : VersionPin.parse(to).toString();
         Edit edit = new Edit(operator).pin(version);
@@ -193,11 +194,6 @@ public final class UpgradePreparer {
                                     + operator.name() + " -n " + operator.namespace() + " --to " + later.version());
                 });
         return change;
-    }
-
-    private InstalledOperator named(List<InstalledOperator> all, ObjectKey name) {
-        return InstalledOperator.named(all, name.name())
-                .orElseThrow(() -> InstalledOperator.unknown(kube, name.namespace(), name.name()));
     }
 
     /**
@@ -217,7 +213,7 @@ public final class UpgradePreparer {
                                 .flatMap(other -> other.subscription().stream())
                                 .toList())
                 .forEach((name, earlier) -> InstalledOperator.named(all, name)
-                        .filter(other -> !JointRollback.pinAllows(other.requireSubscription(), earlier.parsedVersion()))
+                        .filter(other -> VersionPin.excludes(other.requireSubscription(), earlier.parsedVersion()))
                         .ifPresent(other -> edits.add(new Edit(other).pin(earlier.version()))));
         return edits.size() == 1 ? alone : prepare(edits);
     }

@@ -16,6 +16,7 @@ import dev.jolm.catalog.CsvPropertiesAnnotation;
 import dev.jolm.client.troubleshoot.OperatorTroubleshooter;
 import dev.jolm.client.troubleshoot.TroubleshootingReport;
 import dev.jolm.engine.csv.CsvPhaseHistory;
+import dev.jolm.engine.resolve.UpgradeHeldBackNote;
 import dev.jolm.engine.subscription.CsvReplacementChain;
 import dev.jolm.kube.ApiException;
 import dev.jolm.kube.KubeClient;
@@ -97,7 +98,12 @@ public record InstalledOperator(
      * @throws InputException with a hint, if there is none
      */
     public static InstalledOperator find(KubeClient kube, String namespace, String name) {
-        return named(all(kube, namespace), name).orElseThrow(() -> unknown(kube, namespace, name));
+        return find(kube, all(kube, namespace), new ObjectKey(namespace, name));
+    }
+
+    /** As above, among the operators of that namespace. */
+    public static InstalledOperator find(KubeClient kube, List<InstalledOperator> operators, ObjectKey name) {
+        return named(operators, name.name()).orElseThrow(() -> unknown(kube, name.namespace(), name.name()));
     }
 
     /** A match on the Subscription name takes precedence. */
@@ -150,8 +156,7 @@ public record InstalledOperator(
     public boolean isOutdated() {
         return subscription
                 .filter(found -> !found.status().installedCSV().isEmpty())
-                .filter(found -> found.trueCondition(SubscriptionConditionType.UpgradeHeldBack)
-                                .isPresent()
+                .filter(found -> UpgradeHeldBackNote.newerReleaseOn(found).isPresent()
                         || (!found.status().currentCSV().equals(found.status().installedCSV())
                                 && found.condition(SubscriptionConditionType.RolledBack)
                                         .filter(rollback -> !rollback.holds())

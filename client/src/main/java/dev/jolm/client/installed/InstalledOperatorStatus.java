@@ -4,6 +4,7 @@ import dev.jolm.api.InputException;
 import dev.jolm.api.Labels;
 import dev.jolm.api.ObjectKey;
 import dev.jolm.api.Resource;
+import dev.jolm.api.Version;
 import dev.jolm.api.upgrade.InstallPlanApprovalHold;
 import dev.jolm.api.upgrade.ReleaseHistory;
 import dev.jolm.api.upgrade.ReleaseHistoryEntry;
@@ -15,12 +16,9 @@ import dev.jolm.api.v0.InstallPlan;
 import dev.jolm.api.v0.InstallPlanPhase;
 import dev.jolm.api.v0.Subscription;
 import dev.jolm.api.v0.SubscriptionConditionType;
-import dev.jolm.catalog.BundleProperty;
-import dev.jolm.catalog.CsvPropertiesAnnotation;
 import dev.jolm.engine.health.OperatorHealth;
 import dev.jolm.engine.health.OperatorHealthStatus;
 import dev.jolm.engine.plan.InstallPlanStepConverter;
-import dev.jolm.engine.plan.ResolvedRelease;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -205,10 +203,8 @@ public record InstalledOperatorStatus(
         try {
             return InstallPlanStepConverter.releases(plan.status()).stream()
                     .filter(one -> one.name().equals(release))
-                    .map(ResolvedRelease::properties)
-                    .flatMap(text -> CsvPropertiesAnnotation.read(text).stream())
-                    .filter(property -> property.type().equals(BundleProperty.PACKAGE))
-                    .map(property -> property.text("version"))
+                    .flatMap(one -> one.version().stream())
+                    .map(Version::toString)
                     .findFirst();
         } catch (InputException edited) {
             return Optional.empty();

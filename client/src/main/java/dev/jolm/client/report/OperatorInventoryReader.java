@@ -20,9 +20,11 @@ import dev.jolm.api.v0.Subscription;
 import dev.jolm.client.installed.InstalledOperator;
 import dev.jolm.engine.csv.CsvReplacementRelations;
 import dev.jolm.engine.group.CopiedCsvPlacementPolicy;
+import dev.jolm.engine.patch.ImageRewrites;
 import dev.jolm.engine.permission.EffectivePermissions;
 import dev.jolm.engine.permission.ExistingRoleLookup;
 import dev.jolm.engine.permission.PermissionSummaryLine;
+import dev.jolm.engine.rbac.RbacObjectHelpers;
 import dev.jolm.kube.ApiException;
 import dev.jolm.kube.KubeClient;
 import dev.jolm.kube.ListOptions;
@@ -36,8 +38,6 @@ import java.util.stream.Stream;
 
 /** Reads an {@link OperatorInventory} from the live objects, which patches and other administrators may have changed. */
 public final class OperatorInventoryReader {
-    private static final String RELATED_IMAGE = "RELATED_IMAGE_";
-
     private final KubeClient kube;
     private final String namespace;
     private final List<String> notes = new ArrayList<>();
@@ -67,17 +67,20 @@ public final class OperatorInventoryReader {
         List<JsonNode> pods = csv.spec().deployments().stream()
                 .map(entry -> podSpec(csv, entry))
                 .toList();
-        List<JsonNode> containers = pods.stream()
-                .flatMap(pod -> Stream.of(pod.path("initContainers"), pod.path("containers")))
-                .flatMap(Json::items)
-                .toList();
-        List<String> images = sorted(containers.stream().map(container -> Json.text(container.path("image"))));
+        List<JsonNode> containers = containers(pods.stream());
+        List<String> images = sorted(images(containers));
+        List<String> variables = relatedImageVariables(containers).toList();
+        // The live pods have the current form of these, which a rewrite or a patch may have changed.
+        List<JsonNode> declared = containers(csv.spec().deployments().stream()
+                .flatMap(entry -> Stream.ofNullable(entry.spec()))
+                .map(spec -> spec.at("/template/spec")));
+        Set<String> inPods =
+                Stream.concat(images(declared), relatedImageVariables(declared)).collect(toSet());
         Stream<String> related = Stream.concat(
-                csv.spec().relatedImages().stream().map(CsvSpec.RelatedImage::image),
-                containers.stream()
-                        .flatMap(container -> Json.items(container.path("env")))
-                        .filter(variable -> Json.text(variable.path("name")).startsWith(RELATED_IMAGE))
-                        .map(variable -> Json.text(variable.path("value"))));
+                csv.spec().relatedImages().stream()
+                        .map(CsvSpec.RelatedImage::image)
+                        .filter(image -> !inPods.contains(image)),
+                variables.stream());
         return new OperatorInventory.Entry(
                 operator.namespace(),
                 operator.name(),
@@ -95,6 +98,23 @@ public final class OperatorInventoryReader {
                 images,
                 sorted(related.filter(image -> !images.contains(image))),
                 permissions(csv, pods));
+    }
+
+    private static List<JsonNode> containers(Stream<JsonNode> pods) {
+        return pods.flatMap(pod -> Stream.of(pod.path("initContainers"), pod.path("containers")))
+                .flatMap(Json::items)
+                .toList();
+    }
+
+    private static Stream<String> images(List<JsonNode> containers) {
+        return containers.stream().map(container -> Json.text(container.path("image")));
+    }
+
+    private static Stream<String> relatedImageVariables(List<JsonNode> containers) {
+        return containers.stream()
+                .flatMap(container -> Json.items(container.path("env")))
+                .filter(variable -> Json.text(variable.path("name")).startsWith(ImageRewrites.RELATED_IMAGE_PREFIX))
+                .map(variable -> Json.text(variable.path("value")));
     }
 
     private JsonNode podSpec(ClusterServiceVersion csv, CsvSpec.Deployment entry) {
@@ -138,10 +158,10 @@ public final class OperatorInventoryReader {
     /** The binding without its other subjects; empty if none is left. */
     private static Optional<KubeObject> onlyFor(Set<ObjectKey> accounts, KubeObject binding) {
         List<JsonNode> subjects = Json.items(binding.json().path("subjects"))
-                .filter(subject -> subject.path("kind").asText().equals(BuiltInTypes.SERVICE_ACCOUNT.kind())
-                        && accounts.contains(new ObjectKey(
-                                subject.path("namespace").asText(binding.namespace()),
-                                subject.path("name").asText())))
+                .flatMap(subject -> RbacObjectHelpers.account(subject, binding.namespace()).stream())
+                .filter(accounts::contains)
+                .<JsonNode>map(
+                        account -> Json.tree(RbacObjectHelpers.serviceAccount(account.namespace(), account.name())))
                 .toList();
         return subjects.isEmpty()
                 ? Optional.empty()

@@ -132,7 +132,9 @@ final class SubscriptionTroubleshooter {
         if (note.hasType(SubscriptionConditionType.ReconcileDelayed)) {
             return cause.message().contains(note.message());
         }
-        return note.hasType(SubscriptionConditionType.Pinned) && note.reason().equals(cause.reason());
+        return note.type().equals(cause.reason())
+                || (note.hasType(SubscriptionConditionType.Pinned)
+                        && note.reason().equals(cause.reason()));
     }
 
     /** Old InstallPlans are pruned, so a missing one is not an error. */
@@ -153,7 +155,9 @@ final class SubscriptionTroubleshooter {
         if (ready.isPresent()) {
             OperatorHealth health = OperatorHealth.of(Optional.of(subscription), release.visibleCsvs());
             return health.status() == OperatorHealthStatus.Healthy
-                    ? Optional.empty()
+                    ? subscription
+                            .trueCondition(SubscriptionConditionType.SelfHealingBlocked)
+                            .map(blocked -> new RootCause(blocked.type(), blocked.message(), ""))
                     : Optional.of(RootCause.of(health.state()));
         }
         return subscription

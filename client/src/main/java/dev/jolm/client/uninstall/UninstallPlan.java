@@ -205,7 +205,7 @@ public final class UninstallPlan {
                 throw ApiException.conflict("no CRD was deleted because "
                         + ownedCrd.crd().name() + " is needed again: "
                         + OperandDeletionSelector.usedBy(
-                                ownedCrd.remainingUser().get()) + ". " + CHECK_FINALIZERS);
+                                ownedCrd.remainingUser().get()) + ". Run this again to continue");
             }
         }
         objectDeleter.remove(

@@ -62,9 +62,11 @@ public record OperatorPageHeader(
         return ConsoleLink.toOperator(state);
     }
 
-    /** Excludes a pending approval, which has its own panel. */
+    /** Excludes a pending approval and blocked repair, which have their own panels. */
     public Optional<TroubleshootingReport> trouble() {
-        return why.filter(found -> !found.healthy() && state.health() != OperatorHealthStatus.NeedsApproval);
+        return why.filter(found -> found.cause() != null
+                && !found.cause().message().equals(state.repairBlocked())
+                && state.health() != OperatorHealthStatus.NeedsApproval);
     }
 
     public List<String> limits() {

@@ -45,7 +45,7 @@ public final class ErrorPages implements ConsoleServer.ErrorRenderer {
         if (failure instanceof InputException) {
             return new View(
                     422,
-                    failure instanceof FlagHintException ? "More input is needed" : "Invalid input",
+                    "This cannot be done as requested",
                     failure instanceof FlagHintException hinted ? hinted.messageWithoutFlag() : message,
                     "");
         }

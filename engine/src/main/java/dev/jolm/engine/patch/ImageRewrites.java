@@ -18,6 +18,9 @@ import java.util.stream.Stream;
 public final class ImageRewrites {
     public static final ImageRewrites NONE = new ImageRewrites(List.of());
 
+    /** By convention, a variable with this prefix names an image that the operator runs. */
+    public static final String RELATED_IMAGE_PREFIX = "RELATED_IMAGE_";
+
     private static final String DOCKER_HUB = "docker.io";
     private static final int MAX_RULES = 100;
 
@@ -80,7 +83,7 @@ public final class ImageRewrites {
             for (JsonNode container : pod.path(list)) {
                 edit(container, "image", this::rewrite);
                 for (JsonNode variable : container.path("env")) {
-                    boolean isImage = variable.path("name").asText().startsWith("RELATED_IMAGE_")
+                    boolean isImage = variable.path("name").asText().startsWith(RELATED_IMAGE_PREFIX)
                             && ImageReferenceValidator.isWellFormed(
                                     variable.path("value").asText());
                     edit(variable, "value", isImage ? this::rewrite : this::rewriteWords);

@@ -1,5 +1,6 @@
 package dev.jolm.engine.rbac;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.api.ApiType;
 import dev.jolm.api.BuiltInTypes;
@@ -9,6 +10,7 @@ import dev.jolm.api.Resource;
 import dev.jolm.api.v0.CsvSpec.PolicyRule;
 import io.fabric8.kubernetes.api.model.rbac.Subject;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -57,6 +59,21 @@ public final class RbacObjectHelpers {
 
     public static List<Subject> subjects(Resource binding) {
         return items(binding, "subjects", Subject.class);
+    }
+
+    /** The ServiceAccount that a subject names, directly or by its user name. */
+    public static Optional<ObjectKey> account(JsonNode subject, String bindingNamespace) {
+        String name = subject.path("name").asText();
+        List<String> user = List.of(name.split(":", -1));
+        return switch (subject.path("kind").asText()) {
+            case "ServiceAccount" ->
+                Optional.of(new ObjectKey(subject.path("namespace").asText(bindingNamespace), name));
+            case "User" ->
+                name.startsWith("system:serviceaccount:") && user.size() == 4
+                        ? Optional.of(new ObjectKey(user.get(2), user.get(3)))
+                        : Optional.empty();
+            default -> Optional.empty();
+        };
     }
 
     /** The role that a binding refers to. A ClusterRole's key has no namespace. */

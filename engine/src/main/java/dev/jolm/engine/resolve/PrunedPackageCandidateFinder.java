@@ -58,8 +58,7 @@ final class PrunedPackageCandidateFinder {
                     .filter(offers -> !offers.isEmpty())
                     .map(offers -> rollbacks.to(installed, channel, offers));
         }
-        UpgradeHeldBackNote note =
-                UpgradeHeldBackNote.of(UpgradeHeldBackNote.Reason.HeadUnreachable, missing.message());
+        UpgradeHeldBackNote note = UpgradeHeldBackNote.of(UpgradeHeldBackNote.Reason.NotInCatalog, missing.message());
         return rollbacks
                 .fromUnfinished(installed, channel, pin)
                 .or(() -> pin.map(met -> new RequirementCandidates(

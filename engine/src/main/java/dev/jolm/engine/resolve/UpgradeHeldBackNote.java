@@ -3,6 +3,9 @@ package dev.jolm.engine.resolve;
 import dev.jolm.api.UntrustedTextFormatter;
 import dev.jolm.api.Version;
 import dev.jolm.api.upgrade.VersionPin;
+import dev.jolm.api.v0.Condition;
+import dev.jolm.api.v0.Subscription;
+import dev.jolm.api.v0.SubscriptionConditionType;
 import java.util.Optional;
 
 /**
@@ -27,6 +30,13 @@ public record UpgradeHeldBackNote(Reason reason, String message, Optional<Versio
         return new UpgradeHeldBackNote(Reason.Pinned, of(Reason.Pinned, message).message, Optional.of(version));
     }
 
+    /** A Subscription's {@code UpgradeHeldBack} condition, if it is about a newer release. */
+    public static Optional<Condition> newerReleaseOn(Subscription subscription) {
+        return subscription
+                .trueCondition(SubscriptionConditionType.UpgradeHeldBack)
+                .filter(held -> !held.hasReason(Reason.NotInCatalog));
+    }
+
     /** Used as condition reasons, so the names must not change. */
     public enum Reason {
         KubernetesTooOld,
@@ -37,6 +47,7 @@ public record UpgradeHeldBackNote(Reason reason, String message, Optional<Versio
         InvalidRelease,
         DeprecatedRelease,
         HeadUnreachable,
+        NotInCatalog,
         AwaitingInstalledRelease,
         AwaitingDependency,
         ReleaseAbandoned,

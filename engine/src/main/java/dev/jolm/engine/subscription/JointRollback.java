@@ -1,7 +1,5 @@
 package dev.jolm.engine.subscription;
 
-import dev.jolm.api.InputException;
-import dev.jolm.api.Version;
 import dev.jolm.api.upgrade.ReleaseHistory;
 import dev.jolm.api.upgrade.ReleaseHistoryEntry;
 import dev.jolm.api.upgrade.VersionPin;
@@ -40,15 +38,6 @@ public final class JointRollback {
         return companions;
     }
 
-    /** False for a malformed pin. */
-    public static boolean pinAllows(Subscription subscription, Version version) {
-        try {
-            return VersionPin.of(subscription).map(pin -> pin.contains(version)).orElse(true);
-        } catch (InputException malformed) {
-            return false;
-        }
-    }
-
     /** An abandoned upgrade is rolled back regardless of the pin. */
     private static Optional<ReleaseHistoryEntry> target(Subscription subject) {
         ReleaseHistory history = ReleaseHistory.of(subject);
@@ -56,7 +45,7 @@ public final class JointRollback {
                 .filter(ReleaseHistory.abandoned(subject)::contains)
                 .isPresent();
         return history.earlier()
-                .filter(entry -> abandoned || pinAllows(subject, entry.parsedVersion()))
+                .filter(entry -> abandoned || !VersionPin.excludes(subject, entry.parsedVersion()))
                 .findFirst();
     }
 

@@ -121,7 +121,7 @@ public final class SubscriptionResolver {
         Optional<Version> underWay = newestCsv(refused)
                 .filter(csv -> RollbackAnnotations.isRollback(csv) && !csv.hasBeen(CsvPhase.Succeeded))
                 .flatMap(ClusterServiceVersion::version)
-                .filter(version -> JointRollback.pinAllows(refused, version));
+                .filter(version -> !VersionPin.excludes(refused, version));
         if (underWay.isPresent()) {
             return Map.of(refused.name(), underWay.get().toString());
         }
@@ -129,7 +129,7 @@ public final class SubscriptionResolver {
         Map<String, String> pins = new TreeMap<>();
         for (Subscription other : subscriptions) {
             ReleaseHistoryEntry earlier = companions.get(other.name());
-            if (earlier != null && JointRollback.pinAllows(other, earlier.parsedVersion())) {
+            if (earlier != null && !VersionPin.excludes(other, earlier.parsedVersion())) {
                 pins.put(other.name(), earlier.version());
             }
         }

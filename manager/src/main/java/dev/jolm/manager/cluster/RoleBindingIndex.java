@@ -1,6 +1,5 @@
 package dev.jolm.manager.cluster;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.jolm.api.Json;
 import dev.jolm.api.KubeObject;
 import dev.jolm.api.ObjectKey;
@@ -8,7 +7,6 @@ import dev.jolm.api.Resource;
 import dev.jolm.api.v0.CsvSpec;
 import dev.jolm.engine.rbac.RbacObjectHelpers;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -56,21 +54,7 @@ public final class RoleBindingIndex {
 
     public static List<ObjectKey> accounts(Resource binding) {
         return Json.items(binding.json().path("subjects"))
-                .flatMap(subject -> account(subject, binding.namespace()).stream())
+                .flatMap(subject -> RbacObjectHelpers.account(subject, binding.namespace()).stream())
                 .toList();
-    }
-
-    private static Optional<ObjectKey> account(JsonNode subject, String bindingNamespace) {
-        String name = subject.path("name").asText();
-        List<String> user = List.of(name.split(":", -1));
-        return switch (subject.path("kind").asText()) {
-            case "ServiceAccount" ->
-                Optional.of(new ObjectKey(subject.path("namespace").asText(bindingNamespace), name));
-            case "User" ->
-                name.startsWith("system:serviceaccount:") && user.size() == 4
-                        ? Optional.of(new ObjectKey(user.get(2), user.get(3)))
-                        : Optional.empty();
-            default -> Optional.empty();
-        };
     }
 }

@@ -10,6 +10,7 @@ import dev.jolm.api.v0.InstallPlanPhase;
 import dev.jolm.api.v0.Subscription;
 import dev.jolm.api.v0.SubscriptionConditionType;
 import dev.jolm.engine.health.OperatorHealth;
+import dev.jolm.engine.resolve.UpgradeHeldBackNote;
 import dev.jolm.manager.cluster.OlmCaches;
 import io.prometheus.metrics.model.snapshots.GaugeSnapshot;
 import io.prometheus.metrics.model.snapshots.GaugeSnapshot.GaugeDataPointSnapshot;
@@ -109,8 +110,7 @@ final class SubscriptionGauges {
                         .condition(SubscriptionConditionType.RolledBack)
                         .filter(rollback -> !rollback.holds())
                         .isEmpty();
-        return subscription
-                .trueCondition(SubscriptionConditionType.UpgradeHeldBack)
+        return UpgradeHeldBackNote.newerReleaseOn(subscription)
                 .map(Condition::reason)
                 .or(() -> Optional.of(InstallPlanPhase.RequiresApproval.name()).filter(any -> upgradeAwaitsApproval))
                 .map(reason -> withReason(subscription, reason, true));

@@ -3,6 +3,7 @@ package dev.jolm.manager.v0.install;
 import com.google.common.cache.CacheBuilder;
 import dev.jolm.api.upgrade.SkippedRelease;
 import dev.jolm.engine.plan.BundleRef;
+import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -12,14 +13,16 @@ import java.util.function.Consumer;
  * that what happens in one can never change another's upgrades.
  */
 public final class InvalidBundleStore {
-    private static final int MAX_ENTRIES = 10_000;
+    private static final int MAX_PER_NAMESPACE = 1000;
 
-    private record Key(String namespace, String name, String digest) {}
+    private record Key(String name, String digest) {}
 
-    private final Map<Key, SkippedRelease> invalid = CacheBuilder.newBuilder()
-            .maximumSize(MAX_ENTRIES)
-            .<Key, SkippedRelease>build()
+    /** Entries expire so that deleted namespaces are forgotten. Preflight finds an expired one again. */
+    private final Map<String, Map<Key, SkippedRelease>> byNamespace = CacheBuilder.newBuilder()
+            .expireAfterAccess(Duration.ofDays(7))
+            .<String, Map<Key, SkippedRelease>>build()
             .asMap();
+
     private volatile Consumer<String> listener = namespace -> {};
 
     /** The listener receives the namespace of each new entry. */
@@ -28,19 +31,24 @@ public final class InvalidBundleStore {
     }
 
     public void add(String namespace, BundleRef bundle, String cause) {
+        Map<Key, SkippedRelease> invalid = byNamespace.computeIfAbsent(
+                namespace,
+                any -> CacheBuilder.newBuilder()
+                        .maximumSize(MAX_PER_NAMESPACE)
+                        .<Key, SkippedRelease>build()
+                        .asMap());
         var release = new SkippedRelease(bundle.name(), bundle.digest(), cause);
-        if (invalid.putIfAbsent(new Key(namespace, bundle.name(), bundle.digest()), release) == null) {
+        if (invalid.putIfAbsent(new Key(bundle.name(), bundle.digest()), release) == null) {
             listener.accept(namespace);
         }
     }
 
     public Optional<SkippedRelease> find(String namespace, BundleRef bundle) {
-        return Optional.ofNullable(invalid.get(new Key(namespace, bundle.name(), bundle.digest())));
+        return Optional.ofNullable(
+                byNamespace.getOrDefault(namespace, Map.of()).get(new Key(bundle.name(), bundle.digest())));
     }
 
     public long count(String namespace) {
-        return invalid.keySet().stream()
-                .filter(key -> key.namespace.equals(namespace))
-                .count();
+        return byNamespace.getOrDefault(namespace, Map.of()).size();
     }
 }
