@@ -60,6 +60,10 @@ class DeclaredStateIT {
                 .contains("+ example.invalid/tuned:2", "- mirror.invalid/tuned:1");
         assertThat(deployment("tuned")).contains("\"replicas\":3", "example.invalid/tuned:2");
 
+        Files.writeString(patches, "- target: {name: tuned}\n  patch: 'spec: {replicas: 4}'\n");
+        box.ok("rollback tuned -n tuned --yes --patches " + patches);
+        assertThat(deployment("tuned")).contains("\"replicas\":4", "example.invalid/tuned:1");
+
         box.run("install tuned --rewrite-image mirror.invalid").assertRefused("PREFIX=REPLACEMENT");
         box.run("install tuned --patches " + folder.resolve("absent")).assertRefused("cannot read");
     }

@@ -41,6 +41,13 @@ class PatchDayIT {
                 .containsPattern("zone .*2.0.0");
         box.run("upgrade agent zone -A --to 2.0.0").assertRefused("only one name");
         box.run("upgrade agent zome -A --yes").assertRefused("zome");
+        box.annotate("agent", "agent", "jolm.dev/version: nonsense");
+        assertThat(SandboxProcess.expect(1, box.run("upgrade agent -A --dry-run -o json"))
+                        .json()
+                        .at("/changes/0")
+                        .toString())
+                .contains("Refused", "nonsense");
+        box.annotate("agent", "agent", "jolm.dev/version: 1.0.0");
 
         JsonNode changes =
                 box.launched(0, "upgrade agent zone -A --yes -o json").json().path("changes");

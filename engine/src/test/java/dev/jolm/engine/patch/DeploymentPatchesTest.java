@@ -151,6 +151,17 @@ class DeploymentPatchesTest {
     }
 
     @Test
+    void refusesTwoPatchesThatAreAllowedOnlyApart() {
+        String user = inPod("securityContext: {runAsUser: 1000}");
+        String host = inPod("volumes: [{name: node, hostPath: {path: /}}]");
+        apply(user);
+        apply(host);
+
+        assertThatThrownBy(() -> apply(user.substring(0, user.length() - 1) + ", " + host.substring(1)))
+                .hasMessageContainingAll("patch 2", "runAsUser");
+    }
+
+    @Test
     void everyPatchMustMatchADeployment() {
         assertThatThrownBy(() -> DeploymentPatches.parse("[{target: {name: api}, patch: {spec: {replicas: 2}}}]")
                         .requireTargets(List.of(new KubeObject(deployment))))
