@@ -127,6 +127,12 @@ public final class BundleStore implements AutoCloseable {
         catalogStore.onChange(listener);
     }
 
+    /** The ConfigMaps that keep a bundle while it is in use. An image needs none. */
+    public List<ObjectNode> archiveOf(BundleRef ref) {
+        BundleRef published = ref.converting(false);
+        return ref.image().isEmpty() ? archive.configMaps(published, inlineAgain(published)) : List.of();
+    }
+
     /** Records that a catalog's entry has this digest. */
     Fetched verified(Fetched fetched) {
         tenantAuthorizer.fetched(fetched.ref);

@@ -86,7 +86,7 @@ public final class InlineBundleArchiveReconciler implements Reconciler {
         for (BundleRef ref : needed) {
             if (archive.namespaceOf(ref).equals(key.namespace()) && !archive.isComplete(ref, builtIn.configMaps::get)) {
                 try {
-                    archive.configMaps(ref, store.inlineAgain(ref)).forEach(writer::apply);
+                    store.archiveOf(ref).forEach(writer::apply);
                 } catch (BundlePendingException noRoom) {
                     return Requeue.BACK_OFF;
                 } catch (BundleUnavailableException notInItsCatalog) {

@@ -47,6 +47,7 @@ import dev.jolm.kube.cache.CacheRegistry;
 import dev.jolm.kube.write.ObjectWriter;
 import dev.jolm.manager.cluster.KubernetesKindCaches;
 import dev.jolm.manager.cluster.OlmCaches;
+import dev.jolm.manager.source.bundle.BundleStore;
 import dev.jolm.manager.v0.bundle.BundleObjectApplyDecision;
 import dev.jolm.manager.v0.bundle.BundleObjectInstaller;
 import dev.jolm.manager.v0.crd.CrdWriteCheckResult;
@@ -76,6 +77,7 @@ final class ObjectChangePreviewBuilder {
     private final CacheRegistry cacheRegistry;
     private final KubeClient kube;
     private final ObjectWriter writer;
+    private final BundleStore store;
     private final BundleObjectInstaller bundleObjects;
     private final List<CrdWriteCheckResult> decided;
     private final TargetNamespaceRbacCalculator namespaceRbac;
@@ -97,6 +99,7 @@ final class ObjectChangePreviewBuilder {
             CacheRegistry cacheRegistry,
             KubeClient kube,
             ObjectWriter writer,
+            BundleStore store,
             BundleObjectInstaller bundleObjects,
             List<CrdWriteCheckResult> decided,
             TargetNamespaceRbacCalculator namespaceRbac,
@@ -110,6 +113,7 @@ final class ObjectChangePreviewBuilder {
         this.cacheRegistry = cacheRegistry;
         this.kube = kube;
         this.writer = writer;
+        this.store = store;
         this.bundleObjects = bundleObjects;
         this.decided = decided;
         this.namespaceRbac = namespaceRbac;
@@ -240,6 +244,9 @@ final class ObjectChangePreviewBuilder {
         }
         addConversions(csv);
         operatorAndSubscription(planned).filter(this::isNew).forEach(this::writeGenerated);
+        store.archiveOf(planned.release().bundle()).stream()
+                .map(KubeObject::new)
+                .forEach(this::writeGenerated);
         List<KubeObject> copies = copies(csv);
         copies.forEach(copy -> objects.add(ObjectChangePreview.of(ObjectChangePreview.Action.Create, copy)));
         Set<String> outliving = bundle.apiRoles().stream()

@@ -273,6 +273,7 @@ public final class PreviewService {
                 cacheRegistry,
                 kube,
                 writer,
+                store,
                 objects,
                 crds,
                 namespaceRbac,

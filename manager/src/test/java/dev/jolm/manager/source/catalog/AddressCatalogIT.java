@@ -5,12 +5,14 @@ import static dev.jolm.manager.testing.SubscriptionSteps.awaitNoCondition;
 import static dev.jolm.manager.testing.SubscriptionSteps.awaitReady;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.jolm.api.BuiltInTypes;
 import dev.jolm.api.ObjectKey;
 import dev.jolm.api.v0.CatalogSource;
 import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.v0.OperatorGroup;
 import dev.jolm.catalog.Catalog;
 import dev.jolm.catalog.CatalogPackage;
+import dev.jolm.kube.ListOptions;
 import dev.jolm.manager.testing.ManagerExtension;
 import dev.jolm.manager.testing.Tenant;
 import dev.jolm.manager.testing.TestBundle;
@@ -53,8 +55,13 @@ class AddressCatalogIT {
         ManagerExtension.settle();
         String untouched = tenant.get(ClusterServiceVersion.TYPE, app.name()).resourceVersion();
 
-        // Only a manager that sees the catalog go, or still has its disk, has a copy of the inline bundle.
+        // Without its copy of the inline bundle, the manager needs the catalog to repair the operator.
         ManagerExtension.stop();
+        ManagerExtension.kube()
+                .list(BuiltInTypes.CONFIG_MAP, ListOptions.in(ManagerExtension.GLOBAL_NAMESPACE))
+                .stream()
+                .filter(configMap -> configMap.name().startsWith("jolm-bundle-"))
+                .forEach(copy -> ManagerExtension.kube().delete(BuiltInTypes.CONFIG_MAP, copy));
         tenant.delete(CatalogSource.TYPE, "catalog");
         ManagerExtension.restartWithCache(emptyCache);
         awaitCondition(tenant, app, "CatalogSourcesUnhealthy", "True/", "/catalog missing");
