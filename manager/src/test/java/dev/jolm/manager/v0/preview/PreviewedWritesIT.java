@@ -7,11 +7,13 @@ import static org.awaitility.Awaitility.await;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.api.ApiType;
 import dev.jolm.api.BuiltInTypes;
+import dev.jolm.api.Json;
 import dev.jolm.api.ObjectKey;
 import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.v0.InstallPlan;
 import dev.jolm.api.v0.OperatorCondition;
 import dev.jolm.api.v0.OperatorGroup;
+import dev.jolm.engine.group.ConditionOverrideAdmissionPolicy;
 import dev.jolm.engine.preview.ChangePreview;
 import dev.jolm.engine.preview.ObjectChangePreview;
 import dev.jolm.engine.preview.ObjectChangePreview.Action;
@@ -30,6 +32,7 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.awaitility.core.ThrowingRunnable;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -46,6 +49,14 @@ class PreviewedWritesIT {
 
     /** The objects that the test's previews have listed. Later upgrades record their new user on them. */
     private final Set<String> listed = new HashSet<>();
+
+    /** The cluster's first OperatorCondition brings an admission policy, which is part of no install. */
+    @BeforeEach
+    void createAnOperatorCondition(Tenant earlier) {
+        earlier.apply(
+                OperatorCondition.TYPE.newObject(earlier.namespace(), "first").set("spec", Json.object()));
+        earlier.get(ConditionOverrideAdmissionPolicy.BINDING, ConditionOverrideAdmissionPolicy.NAME);
+    }
 
     @ParameterizedTest
     @ValueSource(booleans = {true, false})
