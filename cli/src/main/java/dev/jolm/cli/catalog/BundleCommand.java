@@ -4,7 +4,7 @@ import picocli.CommandLine.Command;
 
 @Command(
         name = "bundle",
-        description = "Convert and publish bundles.",
+        description = "Create, convert and publish bundles.",
         synopsisSubcommandLabel = "COMMAND",
-        subcommands = {BundleConvertCommand.class, BundlePushCommand.class})
+        subcommands = {BundleCreateCommand.class, BundleConvertCommand.class, BundlePushCommand.class})
 public final class BundleCommand {}

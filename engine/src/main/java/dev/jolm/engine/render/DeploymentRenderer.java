@@ -118,7 +118,7 @@ public final class DeploymentRenderer {
                 .orElse(port);
     }
 
-    static String serviceAccountName(JsonNode pod) {
+    public static String serviceAccountName(JsonNode pod) {
         return Stream.of("serviceAccountName", "serviceAccount")
                 .map(field -> pod.path(field).asText())
                 .filter(name -> !name.isEmpty())

@@ -20,9 +20,9 @@ public record ServingCertificateMounts(String secretName, String caHash, Set<Str
     public static final String CA_HASH = "olmcahash";
 
     private static final String API_VOLUME = "apiservice-cert";
-    private static final String API_PATH = "/apiserver.local.config/certificates";
+    public static final String API_PATH = "/apiserver.local.config/certificates";
     private static final String WEBHOOK_VOLUME = "webhook-cert";
-    private static final String WEBHOOK_PATH = "/tmp/k8s-webhook-server/serving-certs";
+    public static final String WEBHOOK_PATH = "/tmp/k8s-webhook-server/serving-certs";
 
     /** Whether adding the certificate provides this mount's volume or replaces the mount. */
     public static boolean supplies(JsonNode mount) {
