@@ -42,51 +42,104 @@ import picocli.CommandLine.Parameters;
 final class BundleCreateCommand implements Callable<Integer> {
     private final Terminal terminal;
 
-    @Parameters(arity = "1..*", paramLabel = "SOURCE", description = "A manifest file or folder, - for standard input, a Kustomize folder, or a Helm chart as a folder or .tgz.")
+    @Parameters(
+            arity = "1..*",
+            paramLabel = "SOURCE",
+            description =
+                    "A manifest file or folder, - for standard input, a Kustomize folder, or a Helm chart as a folder or .tgz.")
     List<String> sources = new ArrayList<>();
 
     @Option(names = "--package", required = true, paramLabel = "NAME", description = "The package's name.")
     String packageName = "";
 
-    @Option(names = "--version", required = true, paramLabel = "VERSION", description = "The release's version, such as 1.2.3.")
+    @Option(
+            names = "--version",
+            required = true,
+            paramLabel = "VERSION",
+            description = "The release's version, such as 1.2.3.")
     String version = "";
 
-    @Option(names = "--out", required = true, paramLabel = "DIR", description = "A new directory, or a bundle to regenerate.")
+    @Option(
+            names = "--out",
+            required = true,
+            paramLabel = "DIR",
+            description = "A new directory, or a bundle to regenerate.")
     Path out = Path.of("");
 
-    @Option(names = "--channel", split = ",", paramLabel = "NAME", description = "The release's channels. Default: those of the earlier bundle, or stable.")
+    @Option(
+            names = "--channel",
+            split = ",",
+            paramLabel = "NAME",
+            description = "The release's channels. Default: those of the earlier bundle, or stable.")
     List<String> channels = new ArrayList<>();
 
-    @Option(names = "--default-channel", paramLabel = "NAME", description = "The package's default channel. Default: that of the earlier bundle, or the first.")
+    @Option(
+            names = "--default-channel",
+            paramLabel = "NAME",
+            description = "The package's default channel. Default: that of the earlier bundle, or the first.")
     String defaultChannel = "";
 
-    @Option(names = "--previous", paramLabel = "BUNDLE", description = "The directory of the release that this one replaces. Its hand-written metadata carries over.")
+    @Option(
+            names = "--previous",
+            paramLabel = "BUNDLE",
+            description =
+                    "The directory of the release that this one replaces. Its hand-written metadata carries over.")
     @Nullable
     Path previous;
 
-    @Option(names = "--replaces", paramLabel = "RELEASE", description = "The version or CSV that this release replaces, or '' for none. Default: an older one in --previous or --out.")
+    @Option(
+            names = "--replaces",
+            paramLabel = "RELEASE",
+            description =
+                    "The version or CSV that this release replaces, or '' for none. Default: an older one in --previous or --out.")
     @Nullable
     String replaces;
 
-    @Option(names = "--skips", split = ",", paramLabel = "RELEASE", description = "Versions or CSVs that upgrade straight to this release.")
+    @Option(
+            names = "--skips",
+            split = ",",
+            paramLabel = "RELEASE",
+            description = "Versions or CSVs that upgrade straight to this release.")
     List<String> skips = new ArrayList<>();
 
-    @Option(names = "--skip-range", paramLabel = "RANGE", description = "The same as a range, such as '>=1.0.0 <1.2.0'.")
+    @Option(
+            names = "--skip-range",
+            paramLabel = "RANGE",
+            description = "The same as a range, such as '>=1.0.0 <1.2.0'.")
     String skipRange = "";
 
-    @Option(names = "--install-mode", split = ",", paramLabel = "MODE", description = "The supported install modes, of ${COMPLETION-CANDIDATES}. Default: derived.")
+    @Option(
+            names = "--install-mode",
+            split = ",",
+            paramLabel = "MODE",
+            description = "The supported install modes, of ${COMPLETION-CANDIDATES}. Default: derived.")
     List<InstallMode> installModes = new ArrayList<>();
 
-    @Option(names = "--api-resource", paramLabel = "PLURAL.VERSION.GROUP=KIND", description = "A resource that an APIService serves. Repeatable.")
+    @Option(
+            names = "--api-resource",
+            paramLabel = "PLURAL.VERSION.GROUP=KIND",
+            description = "A resource that an APIService serves. Repeatable.")
     Map<String, String> apiResources = new LinkedHashMap<>();
 
-    @Option(names = "--omit", split = ",", paramLabel = "KIND[/NAME]", description = "Leave these objects out. NAME can contain *.")
+    @Option(
+            names = "--omit",
+            split = ",",
+            paramLabel = "KIND[/NAME]",
+            description = "Leave these objects out. NAME can contain *.")
     List<String> omit = new ArrayList<>();
 
-    @Option(names = "--keep", split = ",", paramLabel = "KIND[/NAME]", description = "Carry these objects over, although that publishes a Secret or widens their effect.")
+    @Option(
+            names = "--keep",
+            split = ",",
+            paramLabel = "KIND[/NAME]",
+            description = "Carry these objects over, although that publishes a Secret or widens their effect.")
     List<String> keep = new ArrayList<>();
 
-    @Option(names = {"-n", "--namespace"}, paramLabel = "NAME", description = "The namespace that the source is written or rendered for. Default: that of its Deployments; for a chart, PACKAGE-system.")
+    @Option(
+            names = {"-n", "--namespace"},
+            paramLabel = "NAME",
+            description =
+                    "The namespace that the source is written or rendered for. Default: that of its Deployments; for a chart, PACKAGE-system.")
     String namespace = "";
 
     @Mixin
@@ -115,13 +168,21 @@ final class BundleCreateCommand implements Callable<Integer> {
     public Integer call() {
         GeneratedBundle bundle = new BundleCreator(
                         request(),
-                        new BundleChannels(channels.stream().map(String::strip).filter(name -> !name.isEmpty()).toList(), defaultChannel),
+                        new BundleChannels(
+                                channels.stream()
+                                        .map(String::strip)
+                                        .filter(name -> !name.isEmpty())
+                                        .toList(),
+                                defaultChannel),
                         helm.settings(packageName, namespace),
                         out,
                         Optional.ofNullable(previous))
                 .create(sources, System.in);
         // Errors come last, so that they stay visible in a terminal.
-        List<CreationFinding> findings = bundle.findings().stream().distinct().sorted(Comparator.comparing(CreationFinding::level).reversed()).toList();
+        List<CreationFinding> findings = bundle.findings().stream()
+                .distinct()
+                .sorted(Comparator.comparing(CreationFinding::level).reversed())
+                .toList();
         findings.forEach(this::print);
         CsvSpec spec = ClusterServiceVersion.of(bundle.csv().json()).spec();
         var result = new Result(
@@ -131,7 +192,10 @@ final class BundleCreateCommand implements Callable<Integer> {
                 spec.replaces(),
                 InstallMode.supported(spec.installModes()),
                 spec.relatedImages().stream().map(CsvSpec.RelatedImage::image).toList(),
-                findings.stream().map(found -> new Finding(found.level().toString(), found.object(), found.message(), found.remedy())).toList());
+                findings.stream()
+                        .map(found ->
+                                new Finding(found.level().toString(), found.object(), found.message(), found.remedy()))
+                        .toList());
         output.print(terminal, result, () -> print(result));
         return result.written ? check() : ExitCode.FAILED;
     }
@@ -151,7 +215,9 @@ final class BundleCreateCommand implements Callable<Integer> {
     }
 
     private String csvName(String release) {
-        return Version.tolerant(release).map(parsed -> BundleRequest.csvName(packageName, parsed)).orElse(release);
+        return Version.tolerant(release)
+                .map(parsed -> BundleRequest.csvName(packageName, parsed))
+                .orElse(release);
     }
 
     private void print(CreationFinding finding) {
@@ -165,7 +231,8 @@ final class BundleCreateCommand implements Callable<Integer> {
 
     private void print(Result result) {
         if (result.written) {
-            terminal.print("Wrote " + result.csv + " to " + out + ", for " + UntrustedTextFormatter.list(result.installModes, InstallMode.values().length)
+            terminal.print("Wrote " + result.csv + " to " + out + ", for "
+                    + UntrustedTextFormatter.list(result.installModes, InstallMode.values().length)
                     + (result.replaces.isEmpty() ? "." : ". It replaces " + result.replaces + "."));
         } else {
             terminal.note("Nothing was written.");
@@ -175,6 +242,8 @@ final class BundleCreateCommand implements Callable<Integer> {
     /** Runs {@code jolm check} with its defaults, and with its report on stderr. */
     private int check() {
         var check = new CheckCommand(Terminal.plain(terminal.err(), terminal.err()));
-        return CommandLine.populateCommand(check, "--", out.toString()).call() == ExitCode.DONE ? ExitCode.DONE : ExitCode.FAILED;
+        return CommandLine.populateCommand(check, "--", out.toString()).call() == ExitCode.DONE
+                ? ExitCode.DONE
+                : ExitCode.FAILED;
     }
 }

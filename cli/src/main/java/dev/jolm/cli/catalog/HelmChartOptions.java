@@ -11,7 +11,10 @@ import picocli.CommandLine.Option;
 
 /** The flags that are passed on to {@code helm template}. */
 final class HelmChartOptions {
-    @Option(names = {"-f", "--values"}, paramLabel = "FILE", description = "A file of values for the chart. Repeatable.")
+    @Option(
+            names = {"-f", "--values"},
+            paramLabel = "FILE",
+            description = "A file of values for the chart. Repeatable.")
     List<String> values = new ArrayList<>();
 
     @Option(names = "--set", paramLabel = "KEY=VALUE", description = "A value for the chart, as in helm. Repeatable.")
@@ -20,21 +23,32 @@ final class HelmChartOptions {
     @Option(names = "--set-string", paramLabel = "KEY=VALUE", description = "Like --set, but always a string.")
     List<String> setString = new ArrayList<>();
 
-    @Option(names = "--api-versions", paramLabel = "API", description = "An API that the chart may take as served. Repeatable.")
+    @Option(
+            names = "--api-versions",
+            paramLabel = "API",
+            description = "An API that the chart may take as served. Repeatable.")
     List<String> apiVersions = new ArrayList<>();
 
-    @Option(names = "--kube-version", paramLabel = "VERSION", description = "The Kubernetes version to render the chart for.")
+    @Option(
+            names = "--kube-version",
+            paramLabel = "VERSION",
+            description = "The Kubernetes version to render the chart for.")
     @Nullable
     String kubeVersion;
 
-    @Option(names = "--release-name", paramLabel = "NAME", description = "The chart's release name. Default: the package's.")
+    @Option(
+            names = "--release-name",
+            paramLabel = "NAME",
+            description = "The chart's release name. Default: the package's.")
     @Nullable
     String releaseName;
 
     /** @param namespace empty for the default, a name that the chart is unlikely to use for anything else */
     HelmSettings settings(String packageName, String namespace) {
         if (values.contains("-")) {
-            throw new InputException("--values cannot be standard input, because the chart is rendered twice", "save the values in a file");
+            throw new InputException(
+                    "--values cannot be standard input, because the chart is rendered twice",
+                    "save the values in a file");
         }
         List<String> flags = new ArrayList<>();
         values.forEach(value -> flags.add("--values=" + value));

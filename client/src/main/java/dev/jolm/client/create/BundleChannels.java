@@ -22,7 +22,8 @@ public record BundleChannels(List<String> names, String preferred) {
         all.put(PREFIX + "manifests.v1", "manifests/");
         all.put(PREFIX + "metadata.v1", "metadata/");
         all.put(PREFIX + "package.v1", packageName);
-        String channels = names.isEmpty() ? earlier.getOrDefault(PREFIX + "channels.v1", "stable") : String.join(",", names);
+        String channels =
+                names.isEmpty() ? earlier.getOrDefault(PREFIX + "channels.v1", "stable") : String.join(",", names);
         all.put(PREFIX + "channels.v1", channels);
         if (!preferred.isEmpty()) {
             all.put(PREFIX + "channel.default.v1", preferred);

@@ -21,7 +21,8 @@ import java.util.stream.Stream;
  *
  * @param previous the bundle of the release that the new one replaces
  */
-public record BundleCreator(BundleRequest request, BundleChannels channels, HelmSettings helm, Path out, Optional<Path> previous) {
+public record BundleCreator(
+        BundleRequest request, BundleChannels channels, HelmSettings helm, Path out, Optional<Path> previous) {
 
     /**
      * Reads the sources and writes the bundle, unless a finding is an error.
@@ -30,13 +31,16 @@ public record BundleCreator(BundleRequest request, BundleChannels channels, Helm
      */
     public GeneratedBundle create(List<String> sources, InputStream stdin) {
         Optional<EarlierBundle> current = current(sources);
-        Optional<EarlierBundle> before = previous.map(directory -> EarlierBundle.read(directory, request.packageName()));
+        Optional<EarlierBundle> before =
+                previous.map(directory -> EarlierBundle.read(directory, request.packageName()));
         before.ifPresent(bundle -> requireOlder(bundle, false));
         current.ifPresent(bundle -> requireOlder(bundle, true));
-        List<EarlierBundle> earlier = Stream.concat(before.stream(), current.stream()).toList();
+        List<EarlierBundle> earlier =
+                Stream.concat(before.stream(), current.stream()).toList();
 
         var source = new ManifestSourceReader(sources, stdin, helm);
-        List<BundleManifests> manifests = earlier.stream().map(EarlierBundle::manifests).toList();
+        List<BundleManifests> manifests =
+                earlier.stream().map(EarlierBundle::manifests).toList();
         GeneratedBundle bundle = GeneratedValueDetector.derive(
                         source.objects(),
                         source.renderedAgain(),
@@ -50,7 +54,8 @@ public record BundleCreator(BundleRequest request, BundleChannels channels, Helm
         before.ifPresent(writer::inherit);
         Map<String, String> annotations = new HashMap<>();
         earlier.forEach(found -> annotations.putAll(found.metadata().annotations()));
-        return bundle.with(writer.write(request.packageName(), channels.annotationsFile(request.packageName(), annotations)));
+        return bundle.with(
+                writer.write(request.packageName(), channels.annotationsFile(request.packageName(), annotations)));
     }
 
     private Optional<EarlierBundle> current(List<String> sources) {
@@ -62,24 +67,31 @@ public record BundleCreator(BundleRequest request, BundleChannels channels, Helm
         for (String source : sources) {
             Path path = Path.of(source).toAbsolutePath().normalize();
             if (!source.equals("-") && (path.startsWith(manifests) || path.equals(manifests.getParent()))) {
-                throw new InputException(root.location(), "would mix the bundle with its source " + source, "choose another --out");
+                throw new InputException(
+                        root.location(), "would mix the bundle with its source " + source, "choose another --out");
             }
         }
-        if (Stream.of("manifests", "metadata").map(root::resolve).allMatch(part -> !part.isDirectory() || part.visibleFiles().isEmpty())) {
+        if (Stream.of("manifests", "metadata")
+                .map(root::resolve)
+                .allMatch(part -> !part.isDirectory() || part.visibleFiles().isEmpty())) {
             return Optional.empty();
         }
         try {
             return Optional.of(EarlierBundle.read(out, request.packageName()));
         } catch (InputException e) {
-            throw e.withAdvice("--out must be a new directory or a readable bundle, because its hand-written parts are kept");
+            throw e.withAdvice(
+                    "--out must be a new directory or a readable bundle, because its hand-written parts are kept");
         }
     }
 
     private void requireOlder(EarlierBundle bundle, boolean orSame) {
         bundle.manifests().csv().version().ifPresent(version -> {
-            int order = version.compareTo(request.version());
+            int order = BundleRequest.RELEASE_ORDER.compare(version, request.version());
             if (order > 0 || (order == 0 && !orSame)) {
-                throw new InputException(bundle.root().location(), "holds version " + version + ", which is not older than " + request.version(), "fix --version, or name another directory");
+                throw new InputException(
+                        bundle.root().location(),
+                        "holds version " + version + ", which is not older than " + request.version(),
+                        "fix --version, or name another directory");
             }
         });
     }

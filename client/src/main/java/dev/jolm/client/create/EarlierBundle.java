@@ -19,7 +19,10 @@ record EarlierBundle(PathWithDisplayName root, BundleManifests manifests, Bundle
         var root = PathWithDisplayName.of(directory);
         BundleMetadataDirectory metadata = BundleMetadataDirectory.read(root);
         if (!metadata.packageName().equals(packageName)) {
-            throw new InputException(root.location(), "is a bundle of the package " + metadata.packageName() + ", not " + packageName, "fix --package, or name another directory");
+            throw new InputException(
+                    root.location(),
+                    "is a bundle of the package " + metadata.packageName() + ", not " + packageName,
+                    "fix --package, or name another directory");
         }
         return new EarlierBundle(root, BundleManifestReader.read(directory, root.name()), metadata);
     }
@@ -29,10 +32,12 @@ record EarlierBundle(PathWithDisplayName root, BundleManifests manifests, Bundle
         Map<PathWithDisplayName, List<KubeObject>> files = new LinkedHashMap<>();
         for (PathWithDisplayName file : root.resolve("manifests").visibleFiles()) {
             if (!BundleDirectoryWriter.isGenerated(file)) {
-                files.put(file, BundleManifestReader.inFile(file).stream()
-                        .filter(BundleManifestReader::isManifest)
-                        .map(document -> new KubeObject((ObjectNode) document.json()))
-                        .toList());
+                files.put(
+                        file,
+                        BundleManifestReader.inFile(file).stream()
+                                .filter(BundleManifestReader::isManifest)
+                                .map(document -> new KubeObject((ObjectNode) document.json()))
+                                .toList());
             }
         }
         return files;

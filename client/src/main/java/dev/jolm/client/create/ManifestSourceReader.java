@@ -25,7 +25,8 @@ import java.util.stream.Stream;
 
 /** Reads the objects of files, folders, standard input, Kustomize folders and at most one Helm chart. */
 final class ManifestSourceReader {
-    private static final List<String> KUSTOMIZATIONS = List.of("kustomization.yaml", "kustomization.yml", "Kustomization");
+    private static final List<String> KUSTOMIZATIONS =
+            List.of("kustomization.yaml", "kustomization.yml", "Kustomization");
     private static final Pattern MANIFEST_FILE = Pattern.compile("(?i).*\\.(ya?ml|json)");
     private static final int MAX_DEPTH = 32;
     private static final int MAX_INPUT = 64 << 20;
@@ -41,7 +42,9 @@ final class ManifestSourceReader {
         this.helm = helm;
         sources.forEach(source -> read(source, stdin));
         if (chart.isEmpty() && !helm.flags().isEmpty()) {
-            throw new InputException(helm.flags().get(0).split("=", 2)[0] + " is for Helm charts, and no source is one", "remove it, or name a folder with a Chart.yaml or a .tgz");
+            throw new InputException(
+                    helm.flags().get(0).split("=", 2)[0] + " is for Helm charts, and no source is one",
+                    "remove it, or name a folder with a Chart.yaml or a .tgz");
         }
     }
 
@@ -68,7 +71,10 @@ final class ManifestSourceReader {
         if (source.equals("-")) {
             add(parse(readAll(stdin), "standard input", budget));
         } else if (!Files.exists(path.path())) {
-            throw new InputException(path.location(), "no such file or directory", source.contains("://") ? "download it first, for a chart with helm pull" : "check the path");
+            throw new InputException(
+                    path.location(),
+                    "no such file or directory",
+                    source.contains("://") ? "download it first, for a chart with helm pull" : "check the path");
         } else if (isChart(path) || source.matches(".*\\.(tgz|tar\\.gz)")) {
             chart(path);
         } else if (isKustomization(path)) {
@@ -82,28 +88,41 @@ final class ManifestSourceReader {
             add(parse(path.bytes(MAX_INPUT), path.name(), budget));
         }
         if (objects.size() == before) {
-            throw new InputException((source.equals("-") ? "standard input" : source) + " contains no Kubernetes object", "each needs an apiVersion and a kind");
+            throw new InputException(
+                    (source.equals("-") ? "standard input" : source) + " contains no Kubernetes object",
+                    "each needs an apiVersion and a kind");
         }
     }
 
     private void folder(PathWithDisplayName folder, int depth) {
         if (depth > MAX_DEPTH) {
-            throw new InputException(folder.location(), "is more than " + MAX_DEPTH + " directories deep", "remove the symlink that forms a loop");
+            throw new InputException(
+                    folder.location(),
+                    "is more than " + MAX_DEPTH + " directories deep",
+                    "remove the symlink that forms a loop");
         }
         for (PathWithDisplayName entry : folder.children()) {
             if (entry.isHidden()) {
                 continue;
             }
             if (isChart(entry) || isKustomization(entry)) {
-                throw new InputException(entry.location(), "must be rendered, but is inside a folder of plain manifests", "name it as a SOURCE of its own, in place of " + folder.name());
+                throw new InputException(
+                        entry.location(),
+                        "must be rendered, but is inside a folder of plain manifests",
+                        "name it as a SOURCE of its own, in place of " + folder.name());
             } else if (entry.resolve("metadata/annotations.yaml").isFile()) {
-                findings.add(new CreationFinding(FindingSeverity.NOTE, entry.name(), "is a bundle, and is not read as a source", ""));
+                findings.add(new CreationFinding(
+                        FindingSeverity.NOTE, entry.name(), "is a bundle, and is not read as a source", ""));
             } else if (entry.isDirectory()) {
                 folder(entry, depth + 1);
             } else if (MANIFEST_FILE.matcher(entry.fileName()).matches()) {
                 add(manifests(Yaml.read(entry.path(), entry.name(), budget)));
             } else {
-                findings.add(new CreationFinding(FindingSeverity.NOTE, entry.name(), "is not read, because it is no .yaml, .yml or .json file", ""));
+                findings.add(new CreationFinding(
+                        FindingSeverity.NOTE,
+                        entry.name(),
+                        "is not read, because it is no .yaml, .yml or .json file",
+                        ""));
             }
         }
     }
@@ -112,35 +131,43 @@ final class ManifestSourceReader {
         String path = folder.path().toAbsolutePath().toString();
         RendererProgram program = RendererProgram.start(List.of("kustomize", "build", path))
                 .or(() -> RendererProgram.start(List.of("kubectl", "kustomize", path)))
-                .orElseThrow(() -> new InputException(folder.location(), "is a Kustomize folder, but neither kustomize nor kubectl is on PATH", "install one of them"));
+                .orElseThrow(() -> new InputException(
+                        folder.location(),
+                        "is a Kustomize folder, but neither kustomize nor kubectl is on PATH",
+                        "install one of them"));
         add(parse(output(program, folder), "the rendering of " + folder.name(), budget));
     }
 
     private void chart(PathWithDisplayName source) {
         if (chart.isPresent()) {
-            throw new InputException(source.location(), "is a second chart", "render it with helm template, and name the result as a SOURCE");
+            throw new InputException(
+                    source.location(),
+                    "is a second chart",
+                    "render it with helm template, and name the result as a SOURCE");
         }
         String path = source.path().toAbsolutePath().toString();
-        List<String> template = new ArrayList<>(List.of("helm", "template", helm.releaseName(), path, "--include-crds", "--namespace=" + helm.namespace()));
+        List<String> template = new ArrayList<>(List.of(
+                "helm", "template", helm.releaseName(), path, "--include-crds", "--namespace=" + helm.namespace()));
         template.addAll(helm.flags());
         // Rendered twice, to find the values that the chart generates.
         List<RendererProgram> programs = Stream.of(template, template, List.of("helm", "show", "chart", path))
-                .map(command -> RendererProgram.start(command).orElseThrow(() -> new InputException(source.location(), "is a Helm chart, but helm is not on PATH", "install it")))
+                .map(command -> RendererProgram.start(command)
+                        .orElseThrow(() -> new InputException(
+                                source.location(), "is a Helm chart, but helm is not on PATH", "install it")))
                 .toList();
         String name = "the rendering of " + source.name();
         objects.addAll(parse(output(programs.get(0), source), name, budget));
         renderedAgain.addAll(parse(output(programs.get(1), source), name, new ParseMemoryLimiter("a chart")));
-        chart = Yaml.read(programs.get(2).finish(source.name()).out(), "the Chart.yaml of " + source.name(), budget).stream()
+        chart = Yaml.read(output(programs.get(2), source), "the Chart.yaml of " + source.name(), budget).stream()
                 .findFirst()
                 .map(metadata -> new ChartDetails(metadata.json(), helm.namespace()));
     }
 
     private byte[] output(RendererProgram program, PathWithDisplayName source) {
-        RendererProgram.Output output = program.finish(source.name());
-        if (!output.warnings().isEmpty()) {
-            findings.add(new CreationFinding(FindingSeverity.WARNING, source.name(), "was rendered with this message: " + output.warnings(), ""));
-        }
-        return output.out();
+        return program.finish(
+                source.name(),
+                message -> findings.add(new CreationFinding(
+                        FindingSeverity.WARNING, source.name(), "was rendered with this message: " + message, "")));
     }
 
     private void add(List<KubeObject> found) {
@@ -154,9 +181,15 @@ final class ManifestSourceReader {
 
     private List<KubeObject> manifests(List<YamlDocument> documents) {
         List<KubeObject> found = new ArrayList<>();
-        for (DocumentField document : documents.stream().map(DocumentField::of).flatMap(BundleManifestReader::flatten).toList()) {
+        for (DocumentField document : documents.stream()
+                .map(DocumentField::of)
+                .flatMap(BundleManifestReader::flatten)
+                .toList()) {
             if (BundleManifestReader.isCsv(document)) {
-                found.add(new KubeObject(BundleManifestReader.manifests(List.of(document), document.location().file()).csv().json()));
+                found.add(new KubeObject(BundleManifestReader.manifests(
+                                List.of(document), document.location().file())
+                        .csv()
+                        .json()));
             } else if (BundleManifestReader.isManifest(document)) {
                 document.get("apiVersion").requiredText();
                 DocumentField metadata = document.get("metadata");
@@ -165,7 +198,11 @@ final class ManifestSourceReader {
                 }
                 found.add(new KubeObject((ObjectNode) document.json()));
             } else {
-                findings.add(new CreationFinding(FindingSeverity.WARNING, document.location().toString(), "is not a Kubernetes object, and is left out", "add its kind if it should be one"));
+                findings.add(new CreationFinding(
+                        FindingSeverity.WARNING,
+                        document.location().toString(),
+                        "is not a Kubernetes object, and is left out",
+                        "add its kind if it should be one"));
             }
         }
         return found;

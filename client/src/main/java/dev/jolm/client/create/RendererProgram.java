@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
+import java.util.function.Consumer;
 
 /** Runs the user's own helm, kustomize or kubectl. */
 final class RendererProgram {
@@ -20,9 +21,6 @@ final class RendererProgram {
         thread.setDaemon(true);
         thread.start();
     };
-
-    /** What a program printed. */
-    record Output(byte[] out, String warnings) {}
 
     private final List<String> command;
     private final Process process;
@@ -46,14 +44,22 @@ final class RendererProgram {
         }
     }
 
-    /** @throws InputException with the program's own message, if it fails */
-    Output finish(String source) {
+    /**
+     * Waits for the program's output.
+     *
+     * @param warnings receives what a successful program says on stderr
+     * @throws InputException with the program's own message, if it fails
+     */
+    byte[] finish(String source, Consumer<String> warnings) {
         byte[] printed = out.join();
         String messages = UntrustedTextFormatter.oneLine(new String(err.join(), UTF_8).strip());
         if (process.onExit().join().exitValue() != 0) {
             throw new InputException(command.get(0) + " " + command.get(1) + " failed for " + source + ": " + messages);
         }
-        return new Output(printed, messages);
+        if (!messages.isEmpty()) {
+            warnings.accept(messages);
+        }
+        return printed;
     }
 
     private static CompletableFuture<byte[]> drain(InputStream stream) {

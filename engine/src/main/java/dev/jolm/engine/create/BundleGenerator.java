@@ -40,12 +40,17 @@ public final class BundleGenerator {
     /** The CSV's fields that already hold the user's choice. */
     private final Set<String> settled = new HashSet<>();
 
-    private BundleGenerator(List<KubeObject> objects, BundleRequest request, Optional<ChartDetails> chart, List<BundleManifests> earlier) {
+    private BundleGenerator(
+            List<KubeObject> objects,
+            BundleRequest request,
+            Optional<ChartDetails> chart,
+            List<BundleManifests> earlier) {
         this.request = request;
         this.chart = chart;
         Predicate<KubeObject> isCsv = object -> object.kind().equals(ClusterServiceVersion.TYPE.kind());
         source = new SourceObjects(objects.stream().filter(isCsv.negate()).toList(), request);
-        Stream<BundleManifests> bases = objects.stream().filter(isCsv).map(base -> BundleManifests.of(List.of(base.json()), "the source"));
+        Stream<BundleManifests> bases =
+                objects.stream().filter(isCsv).map(base -> BundleManifests.of(List.of(base.json()), "the source"));
         handWritten = new HandWrittenCsv(Stream.concat(earlier.stream(), bases).toList(), request.version(), source);
         csv = chart.map(ChartDetails::listing).orElseGet(Json::object);
         spec = csv.withObjectProperty("spec");
@@ -58,13 +63,19 @@ public final class BundleGenerator {
      * @param objects the source; a CSV among them supplies hand-written metadata
      * @param earlier the bundles whose hand-written metadata and upgrade edge carry over; later ones take precedence
      */
-    public static GeneratedBundle generate(List<KubeObject> objects, BundleRequest request, Optional<ChartDetails> chart, List<BundleManifests> earlier) {
+    public static GeneratedBundle generate(
+            List<KubeObject> objects,
+            BundleRequest request,
+            Optional<ChartDetails> chart,
+            List<BundleManifests> earlier) {
         return new BundleGenerator(objects, request, chart, earlier).generate(earlier);
     }
 
     private GeneratedBundle generate(List<BundleManifests> earlier) {
         SourceNormalizer.convert(source);
         HelmHookFilter.apply(source);
+        UnusedRbacFilter.apply(source);
+        HelmHookFilter.noteRemaining(source);
         source.all().forEach(SourceNormalizer::strip);
         String namespace = request.namespace().isEmpty()
                 ? Optional.of(NamespaceReferenceRewriter.namespaceOf(source.of(BuiltInTypes.DEPLOYMENT), source))
@@ -77,17 +88,20 @@ public final class BundleGenerator {
 
         var served = new WebhookDefinitionBuilder(source, deployments, aggregatedApis());
         ServingCertificateReplacer.apply(source, deployments, served.backends());
-        var permissions = new CsvPermissionBuilder(source, namespace);
+        var permissions = new CsvPermissionBuilder(source, deployments, namespace);
         var scope = new WatchScope(source, deployments, permissions.grants(), namespace);
         Set<InstallMode> modes = installModes(scope, served);
-        ObjectNode install = spec.putObject("install").put("strategy", "deployment").putObject("spec");
+        ObjectNode install =
+                spec.putObject("install").put("strategy", "deployment").putObject("spec");
         permissions.moveTo(install, grant -> scope.isForOwnNamespace(grant, modes));
         SecretScreen.apply(source);
         deployments.forEach(source::take);
         apis(served);
 
         source.all().forEach(object -> screen(object, namespace));
-        boolean chosenHere = request.namespace().isEmpty() && chart.filter(details -> details.namespace().equals(namespace)).isPresent();
+        boolean chosenHere = request.namespace().isEmpty()
+                && chart.filter(details -> details.namespace().equals(namespace))
+                        .isPresent();
         var references = new NamespaceReferenceRewriter(source, namespace, chosenHere);
         references.apply(deployments);
         if (references.isHardCoded()) {
@@ -96,7 +110,10 @@ public final class BundleGenerator {
         deployments(deployments, install);
         release(earlier);
         handWritten.mergeInto(csv, settled);
-        return new GeneratedBundle(sorted(new KubeObject(csv)), source.all().stream().map(BundleGenerator::sorted).toList(), source.findings());
+        return new GeneratedBundle(
+                sorted(new KubeObject(csv)),
+                source.all().stream().map(BundleGenerator::sorted).toList(),
+                source.findings());
     }
 
     private static KubeObject sorted(KubeObject object) {
@@ -105,28 +122,49 @@ public final class BundleGenerator {
 
     private List<ObjectNode> aggregatedApis() {
         Map<String, ObjectNode> apis = new TreeMap<>();
-        handWritten.aggregatedApis().forEach(api -> apis.put(api.path("name").asText() + "." + api.path("version").asText() + "." + api.path("group").asText(), api.deepCopy()));
+        handWritten
+                .aggregatedApis()
+                .forEach(api -> apis.put(
+                        api.path("name").asText() + "." + api.path("version").asText() + "."
+                                + api.path("group").asText(),
+                        api.deepCopy()));
         request.aggregatedApis().forEach((resource, kind) -> {
             String[] parts = resource.split("\\.", 3);
             if (parts.length < 3 || kind.isEmpty()) {
-                throw new InputException("--api-resource " + resource + "=" + kind + " is not PLURAL.VERSION.GROUP=KIND", "write it as in pods.v1beta1.metrics.k8s.io=PodMetrics");
+                throw new InputException(
+                        "--api-resource " + resource + "=" + kind + " is not PLURAL.VERSION.GROUP=KIND",
+                        "write it as in pods.v1beta1.metrics.k8s.io=PodMetrics");
             }
-            apis.computeIfAbsent(resource, unused -> Json.object()).put("name", parts[0]).put("version", parts[1]).put("group", parts[2]).put("kind", kind);
+            apis.computeIfAbsent(resource, unused -> Json.object())
+                    .put("name", parts[0])
+                    .put("version", parts[1])
+                    .put("group", parts[2])
+                    .put("kind", kind);
         });
         return List.copyOf(apis.values());
     }
 
     private Set<InstallMode> installModes(WatchScope scope, WebhookDefinitionBuilder served) {
-        Set<InstallMode> chosen = request.installModes().isEmpty() ? handWritten.installModes() : request.installModes();
+        Set<InstallMode> chosen =
+                request.installModes().isEmpty() ? handWritten.installModes() : request.installModes();
         Set<InstallMode> global = Set.of(InstallMode.AllNamespaces);
         Set<InstallMode> modes = chosen.isEmpty() ? (served.converts() ? global : scope.installModes()) : chosen;
         if (!chosen.isEmpty()) {
             settled.add(INSTALL_MODES);
         }
         if (served.converts() && !modes.equals(global)) {
-            source.report(FindingSeverity.ERROR, "", "the install modes are " + modes + ", but an operator with a conversion webhook can support only AllNamespaces", "pass --install-mode AllNamespaces");
+            source.report(
+                    FindingSeverity.ERROR,
+                    "",
+                    "the install modes are " + modes
+                            + ", but an operator with a conversion webhook can support only AllNamespaces",
+                    "pass --install-mode AllNamespaces");
         }
-        spec.set("installModes", Json.tree(Stream.of(InstallMode.values()).map(mode -> new InstallMode.Support(mode.name(), modes.contains(mode))).toList()));
+        spec.set(
+                "installModes",
+                Json.tree(Stream.of(InstallMode.values())
+                        .map(mode -> new InstallMode.Support(mode.name(), modes.contains(mode)))
+                        .toList()));
         return modes;
     }
 
@@ -139,18 +177,27 @@ public final class BundleGenerator {
                     .put("version", version)
                     .put("kind", crd.objectKind())
                     .put("displayName", crd.objectKind());
-            String description = Json.text(crd.schema(version).path("description")).strip();
+            String description =
+                    Json.text(crd.schema(version).path("description")).strip();
             if (!description.isEmpty()) {
                 entry.put("description", description.split("\n\n", 2)[0].replace('\n', ' '));
             }
         }));
         served.apis().forEach(api -> csv.withArray(HandWrittenCsv.OWNED_APIS).add(api));
-        served.webhooks().forEach(webhook -> spec.withArrayProperty("webhookdefinitions").add(webhook));
+        served.webhooks()
+                .forEach(webhook -> spec.withArrayProperty("webhookdefinitions").add(webhook));
         if (crds.isEmpty() && served.apis().isEmpty()) {
-            source.report(FindingSeverity.WARNING, "", "the source has no CRD", chart.isPresent() ? "if the chart has a value that adds them, set it with --set" : "if the operator has some, add them as another SOURCE");
+            source.report(
+                    FindingSeverity.WARNING,
+                    "",
+                    "the source has no CRD",
+                    chart.isPresent()
+                            ? "if the chart has a value that adds them, set it with --set"
+                            : "if the operator has some, add them as another SOURCE");
         }
         examples(api -> crds.stream().anyMatch(crd -> crd.defines(api))
-                || served.apis().stream().anyMatch(entry -> entry.path("group").asText().equals(api.group())));
+                || served.apis().stream()
+                        .anyMatch(entry -> entry.path("group").asText().equals(api.group())));
     }
 
     private void examples(Predicate<Gvk> isOwned) {
@@ -161,31 +208,49 @@ public final class BundleGenerator {
         List<KubeObject> written = handWritten.examples();
         derived.stream()
                 .filter(example -> !written.isEmpty() && !written.contains(example))
-                .forEach(example -> source.warn(example, "is not among the CSV's hand-written " + EXAMPLES + ", which are kept", "add it there, or delete that annotation to take all examples from the source"));
+                .forEach(example -> source.warn(
+                        example,
+                        "is not among the CSV's hand-written " + EXAMPLES + ", which are kept",
+                        "add it there, or delete that annotation to take all examples from the source"));
     }
 
     /** Decides on an object that no step has taken. */
     private void screen(KubeObject object, String namespace) {
         if (BuiltInTypes.NAMESPACE.matches(object.gvk())) {
-            List<String> labels = object.labels().keySet().stream().filter(label -> label.startsWith("pod-security.kubernetes.io/enforce") && !object.label(label).orElse("").equals("restricted")).toList();
+            List<String> labels = object.labels().keySet().stream()
+                    .filter(label -> label.startsWith("pod-security.kubernetes.io/enforce")
+                            && !object.label(label).orElse("").equals("restricted"))
+                    .toList();
             source.drop(object, "is left out, because the administrator chooses the namespace");
             if (!labels.isEmpty()) {
-                source.warn(object, "relaxes Pod Security with " + labels.get(0) + ", which a bundle cannot", "tell users to label the operator's namespace");
+                source.warn(
+                        object,
+                        "relaxes Pod Security with " + labels.get(0) + ", which a bundle cannot",
+                        "tell users to label the operator's namespace");
             }
         } else if (BundleObjectKind.of(object.gvk()).isEmpty()) {
-            source.reject(object, "is a " + object.gvk() + ", which a bundle cannot contain", switch (object.kind()) {
-                case "StatefulSet" -> "make it a Deployment, have the operator create it";
-                case "Certificate", "Issuer" -> "turn cert-manager off in the source";
-                default -> "have the operator or its users create it";
-            });
+            source.reject(
+                    object,
+                    "is of a kind that a bundle cannot contain (" + object.gvk().apiVersion() + ")",
+                    switch (object.kind()) {
+                        case "StatefulSet" -> "make it a Deployment, have the operator create it";
+                        case "Certificate", "Issuer" -> "turn cert-manager off in the source";
+                        default -> "have the operator or its users create it";
+                    });
         } else {
-            confine(object, BundleObjectKind.of(object.gvk()).orElseThrow().type().namespaced() ? namespace : object.namespace());
+            confine(
+                    object,
+                    BundleObjectKind.of(object.gvk()).orElseThrow().type().namespaced()
+                            ? namespace
+                            : object.namespace());
         }
     }
 
     /** OLM puts every namespaced object in the operator's namespace. */
     private void confine(KubeObject object, String namespace) {
-        if (!object.namespace().isEmpty() && !namespace.isEmpty() && !object.namespace().equals(namespace)) {
+        if (!object.namespace().isEmpty()
+                && !namespace.isEmpty()
+                && !object.namespace().equals(namespace)) {
             source.confirm(
                     object,
                     "is in the namespace " + object.namespace() + ", but a bundle installs everything in one",
@@ -199,37 +264,66 @@ public final class BundleGenerator {
 
     private void deployments(List<KubeObject> deployments, ObjectNode install) {
         if (deployments.isEmpty()) {
-            source.report(FindingSeverity.ERROR, "", "the source has no Deployment, and OLM runs operators only as Deployments", "add the operator's Deployment");
+            source.report(
+                    FindingSeverity.ERROR,
+                    "",
+                    "the source has no Deployment, and OLM runs operators only as Deployments",
+                    "add the operator's Deployment");
         }
         for (KubeObject deployment : deployments) {
-            ObjectNode entry = install.withArrayProperty("deployments").addObject().put("name", deployment.name());
+            ObjectNode entry =
+                    install.withArrayProperty("deployments").addObject().put("name", deployment.name());
             entry.set("spec", Json.shallowCopy(deployment.json().path("spec")));
             if (!deployment.labels().isEmpty()) {
                 entry.set("label", Json.tree(deployment.labels()));
             }
             if (!deployment.annotations().isEmpty()) {
-                source.warn(deployment, "loses its annotations (" + UntrustedTextFormatter.list(deployment.annotations().keySet(), 3) + "), because a CSV has no place for them", "move those that matter to its pod template");
+                source.warn(
+                        deployment,
+                        "loses its annotations ("
+                                + UntrustedTextFormatter.list(
+                                        deployment.annotations().keySet(), 3)
+                                + "), because a CSV has no place for them",
+                        "move those that matter to its pod template");
             }
-            SecretScreen.reportMissing(source, deployment);
+            PodDependencyCheck.apply(source, deployment);
         }
         deployments.stream()
                 .flatMap(deployment -> ManifestTrees.containers(deployment).stream())
-                .min(Comparator.comparing(container -> !container.path("name").asText().matches(".*(manager|operator|controller).*")))
-                .ifPresent(container -> annotations.put("containerImage", container.path("image").asText()));
+                .min(Comparator.comparing(
+                        container -> !container.path("name").asText().matches(".*(manager|operator|controller).*")))
+                .ifPresent(container -> annotations.put(
+                        "containerImage", container.path("image").asText()));
         Map<String, String> images = new TreeMap<>(handWritten.relatedImages());
-        RelatedImageFinder.find(deployments, source.all()).forEach((image, name) -> images.putIfAbsent(image, handWritten.relatedImages().containsValue(name) ? name + "-" + Hashes.fnv1a(image) : name));
-        images.forEach((image, name) -> spec.withArrayProperty("relatedImages").addObject().put("name", name).put("image", image));
+        RelatedImageFinder.find(deployments, source.all())
+                .forEach((image, name) -> images.putIfAbsent(
+                        image,
+                        handWritten.relatedImages().containsValue(name) ? name + "-" + Hashes.fnv1a(image) : name));
+        images.forEach((image, name) -> spec.withArrayProperty("relatedImages")
+                .addObject()
+                .put("name", name)
+                .put("image", image));
     }
 
     private void release(List<BundleManifests> earlier) {
-        List<ClusterServiceVersion> csvs = earlier.stream().map(BundleManifests::csv).toList();
-        Optional<ClusterServiceVersion> same = csvs.stream().filter(other -> other.version().equals(Optional.of(request.version()))).findFirst();
-        csv.put("apiVersion", ClusterServiceVersion.TYPE.gvk().apiVersion()).put("kind", ClusterServiceVersion.TYPE.kind());
-        csv.withObjectProperty("metadata").put("name", same.map(ClusterServiceVersion::name).orElse(BundleRequest.csvName(request.packageName(), request.version())));
+        List<ClusterServiceVersion> csvs =
+                earlier.stream().map(BundleManifests::csv).toList();
+        Optional<ClusterServiceVersion> same = csvs.stream()
+                .filter(other -> other.version().equals(Optional.of(request.version())))
+                .findFirst();
+        csv.put("apiVersion", ClusterServiceVersion.TYPE.gvk().apiVersion())
+                .put("kind", ClusterServiceVersion.TYPE.kind());
+        csv.withObjectProperty("metadata")
+                .put(
+                        "name",
+                        same.map(ClusterServiceVersion::name)
+                                .orElse(BundleRequest.csvName(request.packageName(), request.version())));
         spec.put("version", request.version().toString()).put("displayName", request.packageName());
         request.replaces()
                 .or(() -> csvs.stream()
-                        .filter(other -> other.version().filter(version -> version.compareTo(request.version()) < 0).isPresent())
+                        .filter(other -> other.version()
+                                .filter(version -> BundleRequest.RELEASE_ORDER.compare(version, request.version()) < 0)
+                                .isPresent())
                         .findFirst()
                         .map(ClusterServiceVersion::name))
                 .or(() -> same.map(other -> other.spec().replaces()))

@@ -1,7 +1,12 @@
 package dev.jolm.engine.create;
 
+import dev.jolm.api.InputException;
+import dev.jolm.api.Labels;
+import dev.jolm.api.ObjectNames;
 import dev.jolm.api.Version;
+import dev.jolm.api.VersionRange;
 import dev.jolm.api.v0.InstallMode;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -30,10 +35,19 @@ public record BundleRequest(
         List<ObjectPattern> omit,
         List<ObjectPattern> keep) {
 
-    /** A request that leaves everything else to be derived. */
-    public static BundleRequest of(String packageName, Version version) {
-        return new BundleRequest(
-                packageName, version, "", Optional.empty(), List.of(), "", Set.of(), Map.of(), List.of(), List.of());
+    /** Builds of one version follow each other, as they do in a catalog. */
+    public static final Comparator<Version> RELEASE_ORDER =
+            Comparator.<Version>naturalOrder().thenComparing(Version::build, Version::compareIdentifiers);
+
+    public BundleRequest {
+        if (!packageName.equals(Labels.value(ObjectNames.valid(packageName))) || packageName.contains(".")) {
+            throw new InputException(
+                    "\"" + packageName + "\" is not a package name",
+                    "use at most 63 lower-case letters, digits and inner dashes");
+        }
+        if (!skipRange.isEmpty()) {
+            VersionRange.parse(skipRange);
+        }
     }
 
     /** An object's name can contain neither the {@code +} nor the capitals that a version can. */

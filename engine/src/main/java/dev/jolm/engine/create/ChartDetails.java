@@ -19,7 +19,8 @@ import java.util.regex.Pattern;
  * @param namespace the namespace that it was rendered for
  */
 public record ChartDetails(JsonNode metadata, String namespace) {
-    private static final Pattern LOWEST_VERSION = Pattern.compile("\\s*(?:>=|\\^|~)\\s*v?(\\d+\\.\\d+(?:\\.\\d+)?)[^|]*");
+    private static final Pattern LOWEST_VERSION =
+            Pattern.compile("\\s*(?:>=|\\^|~)\\s*v?(\\d+\\.\\d+(?:\\.\\d+)?)[^|]*");
 
     /** The parts of a CSV that the chart describes. */
     ObjectNode listing() {
@@ -31,7 +32,8 @@ public record ChartDetails(JsonNode metadata, String namespace) {
             annotations.put("description", text);
         });
         text("/sources/0").ifPresent(url -> annotations.put("repository", url));
-        text("/annotations/artifacthub.io~1operatorCapabilities").ifPresent(text -> annotations.put("capabilities", text));
+        text("/annotations/artifacthub.io~1operatorCapabilities")
+                .ifPresent(text -> annotations.put("capabilities", text));
         text("/home").ifPresent(url -> spec.set("links", Json.tree(List.of(new CsvSpec.Link("Home", url)))));
         text("/maintainers/0/name").ifPresent(name -> spec.putObject("provider").put("name", name));
         text("/kubeVersion")
@@ -39,7 +41,8 @@ public record ChartDetails(JsonNode metadata, String namespace) {
                 .filter(Matcher::matches)
                 .flatMap(range -> Version.tolerant(range.group(1)))
                 .ifPresent(version -> spec.put("minKubeVersion", version.toString()));
-        Json.texts(metadata.path("keywords")).forEach(keyword -> spec.withArrayProperty("keywords").add(keyword));
+        Json.texts(metadata.path("keywords"))
+                .forEach(keyword -> spec.withArrayProperty("keywords").add(keyword));
         Json.items(metadata.path("maintainers"))
                 .filter(maintainer -> maintainer.has("email"))
                 .forEach(maintainer -> spec.withArrayProperty("maintainers")
@@ -49,7 +52,9 @@ public record ChartDetails(JsonNode metadata, String namespace) {
 
     /** The custom resources that the chart shows on Artifact Hub. */
     List<KubeObject> examples() {
-        return Yaml.read(text("/annotations/artifacthub.io~1crdsExamples").orElse(""), "the chart's artifacthub.io/crdsExamples")
+        return Yaml.read(
+                        text("/annotations/artifacthub.io~1crdsExamples").orElse(""),
+                        "the chart's artifacthub.io/crdsExamples")
                 .stream()
                 .flatMap(document -> ManifestTrees.objects(document.json()))
                 .map(KubeObject::new)

@@ -47,11 +47,16 @@ final class ExampleCollector {
     /** A JSON list, indented so that a change shows well in a diff. */
     static String annotation(List<KubeObject> examples) {
         var indenter = new DefaultIndenter("  ", "\n");
-        var layout = new DefaultPrettyPrinter(Separators.createDefaultInstance().withObjectFieldValueSpacing(Separators.Spacing.AFTER))
+        var layout = new DefaultPrettyPrinter(
+                        Separators.createDefaultInstance().withObjectFieldValueSpacing(Separators.Spacing.AFTER))
                 .withArrayIndenter(indenter)
                 .withObjectIndenter(indenter);
         try {
-            return Json.MAPPER.writer(layout).writeValueAsString(examples.stream().map(example -> ManifestTrees.sorted(example.json())).toList());
+            return Json.MAPPER
+                    .writer(layout)
+                    .writeValueAsString(examples.stream()
+                            .map(example -> ManifestTrees.sorted(example.json()))
+                            .toList());
         } catch (JsonProcessingException e) {
             throw new UncheckedIOException(e);
         }

@@ -26,6 +26,7 @@ public record GeneratedBundle(KubeObject csv, List<KubeObject> others, List<Crea
     }
 
     public GeneratedBundle with(List<CreationFinding> more) {
-        return new GeneratedBundle(csv, others, Stream.concat(findings.stream(), more.stream()).toList());
+        return new GeneratedBundle(
+                csv, others, Stream.concat(findings.stream(), more.stream()).toList());
     }
 }

@@ -24,7 +24,8 @@ public final class GeneratedValueDetector {
      *
      * @param derive derives a bundle from a rendering
      */
-    public static GeneratedBundle derive(List<KubeObject> first, List<KubeObject> second, Function<List<KubeObject>, GeneratedBundle> derive) {
+    public static GeneratedBundle derive(
+            List<KubeObject> first, List<KubeObject> second, Function<List<KubeObject>, GeneratedBundle> derive) {
         if (first.equals(second)) {
             return derive.apply(first);
         }
@@ -38,16 +39,20 @@ public final class GeneratedValueDetector {
         GeneratedBundle bundle = derive.apply(first);
         Map<String, KubeObject> other = byName(derive.apply(second).objects());
         for (KubeObject object : bundle.objects()) {
-            Map<String, String> values = ManifestTrees.strings(other.getOrDefault(ObjectPattern.of(object), new KubeObject(Json.object())).json());
+            Map<String, String> values =
+                    ManifestTrees.strings(other.getOrDefault(ObjectPattern.of(object), new KubeObject(Json.object()))
+                            .json());
             List<String> fields = ManifestTrees.strings(object.json()).entrySet().stream()
-                    .filter(field -> !field.getValue().equals(values.get(field.getKey())) && !field.getKey().endsWith(HandWrittenCsv.GENERATED))
+                    .filter(field -> !field.getValue().equals(values.get(field.getKey()))
+                            && !field.getKey().endsWith(HandWrittenCsv.GENERATED))
                     .map(Map.Entry::getKey)
                     .toList();
             if (!fields.isEmpty()) {
                 findings.add(new CreationFinding(
                         FindingSeverity.ERROR,
                         ObjectPattern.of(object),
-                        "gets a new " + UntrustedTextFormatter.list(fields, 3) + " each time the chart is rendered, and a bundle would publish one value for every install",
+                        "gets a new " + UntrustedTextFormatter.list(fields, 3)
+                                + " each time the chart is rendered, and a bundle would publish one value for every install",
                         "have the chart use an existing Secret, or set the value with --set if it is no secret"));
             }
         }
@@ -57,18 +62,24 @@ public final class GeneratedValueDetector {
     /** Charts put a checksum of a generated Secret, or a random value, on pods to restart them. */
     private static void dropRestartTriggers(KubeObject first, KubeObject second, List<CreationFinding> findings) {
         String pointer = "/spec/template/metadata/annotations";
-        if (first.json().at(pointer) instanceof ObjectNode ours && second.json().at(pointer) instanceof ObjectNode theirs) {
+        if (first.json().at(pointer) instanceof ObjectNode ours
+                && second.json().at(pointer) instanceof ObjectNode theirs) {
             for (String key : Json.textMap(ours).keySet()) {
                 if (!ours.path(key).equals(theirs.path(key))) {
                     ours.remove(key);
                     theirs.remove(key);
-                    findings.add(new CreationFinding(FindingSeverity.NOTE, ObjectPattern.of(first), "loses the pod annotation " + key + ", which changes each time the chart is rendered", ""));
+                    findings.add(new CreationFinding(
+                            FindingSeverity.NOTE,
+                            ObjectPattern.of(first),
+                            "loses the pod annotation " + key + ", which changes each time the chart is rendered",
+                            ""));
                 }
             }
         }
     }
 
     private static Map<String, KubeObject> byName(List<KubeObject> objects) {
-        return objects.stream().collect(toMap(ObjectPattern::of, object -> object, (first, last) -> last, TreeMap::new));
+        return objects.stream()
+                .collect(toMap(ObjectPattern::of, object -> object, (first, last) -> last, TreeMap::new));
     }
 }

@@ -12,6 +12,7 @@ import dev.jolm.api.KubeObject;
 import dev.jolm.api.Labels;
 import dev.jolm.api.Version;
 import dev.jolm.api.v0.ClusterServiceVersion;
+import dev.jolm.api.v0.CsvSpec;
 import dev.jolm.api.v0.InstallMode;
 import dev.jolm.catalog.BundleManifests;
 import dev.jolm.engine.check.finding.FindingSeverity;
@@ -48,7 +49,8 @@ final class HandWrittenCsv {
             ANNOTATIONS + "/containerImage",
             pointer(ANNOTATIONS, GENERATED));
 
-    private static final List<String> OF_ONE_RELEASE = List.of("/spec/release", ANNOTATIONS + "/olm.substitutesFor", ANNOTATIONS + "/createdAt");
+    private static final List<String> OF_ONE_RELEASE =
+            List.of("/spec/release", ANNOTATIONS + "/olm.substitutesFor", ANNOTATIONS + "/createdAt");
     private static final int HASH_LENGTH = 8;
 
     private final Map<String, JsonNode> values = new TreeMap<>();
@@ -65,15 +67,22 @@ final class HandWrittenCsv {
 
     private void read(BundleManifests bundle, Version version) {
         ClusterServiceVersion csv = bundle.csv();
-        Set<String> generated = Set.copyOf(List.of(csv.annotation(GENERATED).orElse("").split(" ", -1)));
-        boolean sameRelease = csv.version().filter(other -> !other.equals(version) && !other.equals(Version.ZERO)).isEmpty();
+        Set<String> generated =
+                Set.copyOf(List.of(csv.annotation(GENERATED).orElse("").split(" ", -1)));
+        boolean sameRelease = csv.version()
+                .filter(other -> !other.equals(version) && !other.equals(Version.ZERO))
+                .isEmpty();
         fields(csv.json()).forEach((pointer, value) -> {
             if (generated.contains(hash(pointer, value)) || SEPARATE.contains(pointer) || isPlaceholder(value)) {
                 return;
             }
             if (INSTALLED.contains(pointer)) {
                 if (csv.annotation(GENERATED).isPresent()) {
-                    source.warn(csv, "has edits in " + pointer.substring(1).replace('/', '.') + ", which are replaced by what the source says", "make them in the source");
+                    source.warn(
+                            csv,
+                            "has edits in " + pointer.substring(1).replace('/', '.')
+                                    + ", which are replaced by what the source says",
+                            "make them in the source");
                 }
             } else if (sameRelease || !OF_ONE_RELEASE.contains(pointer)) {
                 values.put(pointer, value);
@@ -91,7 +100,8 @@ final class HandWrittenCsv {
             });
             crds.merge(key(entry, "name", "version"), written, ObjectNode::setAll);
         });
-        ManifestTrees.objects(csv.json().at(OWNED_APIS)).forEach(entry -> apis.put(key(entry, "name", "version", "group"), entry));
+        ManifestTrees.objects(csv.json().at(OWNED_APIS))
+                .forEach(entry -> apis.put(key(entry, "name", "version", "group"), entry));
         // An image that the earlier Deployments mention belongs to the earlier release.
         Set<String> derived = RelatedImageFinder.find(
                         csv.spec().deployments().stream()
@@ -99,14 +109,18 @@ final class HandWrittenCsv {
                                 .toList(),
                         bundle.others())
                 .keySet();
-        csv.spec().relatedImages().stream()
+        List<CsvSpec.RelatedImage> written = csv.spec().relatedImages().stream()
                 .filter(related -> !derived.contains(related.image()))
-                .forEach(related -> images.put(related.image(), related.name()));
+                .toList();
+        written.forEach(related -> images.values().removeIf(name -> !name.isEmpty() && name.equals(related.name())));
+        written.forEach(related -> images.put(related.image(), related.name()));
     }
 
     /** Scaffolding tools write these. */
     private static boolean isPlaceholder(JsonNode value) {
-        return value.isNull() || (value.isContainerNode() && value.isEmpty()) || List.of("", "[]").contains(value.isTextual() ? value.asText().strip() : "-");
+        return value.isNull()
+                || (value.isContainerNode() && value.isEmpty())
+                || List.of("", "[]").contains(value.isTextual() ? value.asText().strip() : "-");
     }
 
     Set<InstallMode> installModes() {
@@ -126,7 +140,8 @@ final class HandWrittenCsv {
 
     /** The examples that were written or edited by hand. */
     List<KubeObject> examples() {
-        String text = values.getOrDefault(ANNOTATIONS + "/alm-examples", TextNode.valueOf("[]")).asText();
+        String text = values.getOrDefault(ANNOTATIONS + "/alm-examples", TextNode.valueOf("[]"))
+                .asText();
         try {
             return ManifestTrees.objects(Json.parse(text)).map(KubeObject::new).toList();
         } catch (InputException malformed) {
@@ -150,16 +165,24 @@ final class HandWrittenCsv {
         ManifestTrees.objects(csv.at(OWNED_CRDS)).forEach(entry -> {
             String name = entry.path("name").asText();
             owned.add(name);
-            Stream.of("displayName", "description").filter(entry::has).forEach(field -> generated.add(hash(name + field, entry.get(field))));
+            Stream.of("displayName", "description")
+                    .filter(entry::has)
+                    .forEach(field -> generated.add(hash(name + field, entry.get(field))));
             // A new version of a CRD starts with the descriptors of another.
             Optional.ofNullable(crds.get(key(entry, "name", "version")))
-                    .or(() -> crds.values().stream().filter(other -> other.path("name").asText().equals(name)).reduce((first, last) -> last))
+                    .or(() -> crds.values().stream()
+                            .filter(other -> other.path("name").asText().equals(name))
+                            .reduce((first, last) -> last))
                     .ifPresent(written -> entry.setAll(written.deepCopy().remove(List.of("name", "version", "kind"))));
         });
         crds.keySet().stream()
                 .map(key -> key.get(0))
                 .filter(name -> !owned.contains(name))
-                .forEach(name -> source.report(FindingSeverity.WARNING, BuiltInTypes.CRD.kind() + "/" + name, "is owned by an earlier CSV, but is not in the source", "add it to the source if the operator still serves it"));
+                .forEach(name -> source.report(
+                        FindingSeverity.WARNING,
+                        BuiltInTypes.CRD.kind() + "/" + name,
+                        "is owned by an earlier CSV, but is not in the source",
+                        "add it to the source if the operator still serves it"));
         values.forEach((pointer, value) -> {
             JsonPointer at = JsonPointer.compile(pointer);
             if (!settled.contains(pointer)) {

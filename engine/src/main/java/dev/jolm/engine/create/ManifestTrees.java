@@ -66,7 +66,8 @@ final class ManifestTrees {
     /** A copy with its keys in order, so that the output does not depend on how the source was written. */
     static JsonNode sorted(JsonNode node) {
         if (node.isArray()) {
-            return Json.array().addAll(node.valueStream().map(ManifestTrees::sorted).toList());
+            return Json.array()
+                    .addAll(node.valueStream().map(ManifestTrees::sorted).toList());
         }
         if (!node.isObject()) {
             return node;

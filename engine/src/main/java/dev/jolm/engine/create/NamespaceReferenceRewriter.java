@@ -45,19 +45,26 @@ final class NamespaceReferenceRewriter {
     /** The namespace that most Deployments are in, or else the one that bindings expect their ServiceAccounts in. */
     static String namespaceOf(List<KubeObject> deployments, SourceObjects source) {
         Set<String> accounts = deployments.stream()
-                .map(deployment -> DeploymentRenderer.serviceAccountName(deployment.json().at(ManifestTrees.POD)))
+                .map(deployment ->
+                        DeploymentRenderer.serviceAccountName(deployment.json().at(ManifestTrees.POD)))
                 .collect(toSet());
         return commonest(deployments.stream().map(KubeObject::namespace))
                 .or(() -> commonest(source.all().stream()
                         .flatMap(binding -> Json.items(binding.json().path("subjects")))
-                        .filter(subject -> accounts.contains(subject.path("name").asText()))
+                        .filter(subject ->
+                                accounts.contains(subject.path("name").asText()))
                         .map(subject -> Json.text(subject.path("namespace")))))
-                .or(() -> commonest(source.of(BuiltInTypes.SERVICE_ACCOUNT).stream().map(KubeObject::namespace)))
+                .or(() -> commonest(
+                        source.of(BuiltInTypes.SERVICE_ACCOUNT).stream().map(KubeObject::namespace)))
                 .orElse("");
     }
 
     private static Optional<String> commonest(Stream<String> names) {
-        return names.filter(name -> !name.isEmpty()).collect(groupingBy(name -> name, TreeMap::new, counting())).entrySet().stream()
+        return names
+                .filter(name -> !name.isEmpty())
+                .collect(groupingBy(name -> name, TreeMap::new, counting()))
+                .entrySet()
+                .stream()
                 .max(Map.Entry.comparingByValue())
                 .map(Map.Entry::getKey);
     }
@@ -75,7 +82,9 @@ final class NamespaceReferenceRewriter {
             ManifestTrees.containers(deployment).forEach(container -> rewrite(container, deployment));
         }
         for (KubeObject object : source.all()) {
-            if (object.json().at("/spec/namespaceSelector/matchNames").equals(Json.array().add(namespace))) {
+            if (object.json()
+                    .at("/spec/namespaceSelector/matchNames")
+                    .equals(Json.array().add(namespace))) {
                 // A monitor selects in its own namespace by default.
                 object.json().withObjectProperty("spec").remove("namespaceSelector");
             }
@@ -91,7 +100,9 @@ final class NamespaceReferenceRewriter {
         for (String field : List.of("command", "args")) {
             if (container.get(field) instanceof ArrayNode words) {
                 for (int i = 0; i < words.size(); i++) {
-                    String flag = i > 0 && words.get(i - 1).asText().matches("-[^=]*") ? words.get(i - 1).asText() : "";
+                    String flag = i > 0 && words.get(i - 1).asText().matches("-[^=]*")
+                            ? words.get(i - 1).asText()
+                            : "";
                     if (words.get(i).isTextual()) {
                         words.set(i, expand(flag, words.get(i).asText()));
                     }
@@ -100,11 +111,21 @@ final class NamespaceReferenceRewriter {
         }
         ManifestTrees.objects(container.path("env"))
                 .filter(variable -> variable.path("value").isTextual())
-                .forEach(variable -> variable.put("value", expand(variable.path("name").asText(), variable.path("value").asText())));
+                .forEach(variable -> variable.put(
+                        "value",
+                        expand(
+                                variable.path("name").asText(),
+                                variable.path("value").asText())));
         if (!container.equals(before)) {
             ArrayNode variables = container.get("env") instanceof ArrayNode given ? given : container.putArray("env");
-            variables.insertObject(0).put("name", VARIABLE).withObject("/valueFrom/fieldRef").put("fieldPath", "metadata.namespace");
-            source.note(deployment, "now gets the namespace that it runs in where its arguments or variables had " + namespace);
+            variables
+                    .insertObject(0)
+                    .put("name", VARIABLE)
+                    .withObject("/valueFrom/fieldRef")
+                    .put("fieldPath", "metadata.namespace");
+            source.note(
+                    deployment,
+                    "now gets the namespace that it runs in where its arguments or variables had " + namespace);
         }
     }
 
@@ -119,8 +140,12 @@ final class NamespaceReferenceRewriter {
 
     private void reportRest(KubeObject object) {
         List<String> fields = ManifestTrees.strings(object.json()).entrySet().stream()
-                .filter(field -> !field.getKey().startsWith("metadata.") && !field.getKey().endsWith(".image"))
-                .filter(field -> field.getValue().lines().anyMatch(line -> references(field.getKey() + " " + line.replaceFirst(":.*", ""), line).find()))
+                .filter(field -> !field.getKey().startsWith("metadata.")
+                        && !field.getKey().endsWith(".image"))
+                .filter(field -> field.getValue()
+                        .lines()
+                        .anyMatch(line -> references(field.getKey() + " " + line.replaceFirst(":.*", ""), line)
+                                .find()))
                 .map(Map.Entry::getKey)
                 .toList();
         if (!fields.isEmpty()) {

@@ -37,9 +37,13 @@ final class RelatedImageFinder {
                 names.putIfAbsent(image, name);
             }
         };
-        List<ObjectNode> containers = deployments.stream().flatMap(deployment -> ManifestTrees.containers(deployment).stream()).toList();
-        containers.forEach(container -> add.accept(container.path("image").asText(), container.path("name").asText()));
-        Consumer<String> addMentioned = image -> add.accept(image, image.replaceAll("@.*|:[^/]*$", "").replaceFirst(".*/", ""));
+        List<ObjectNode> containers = deployments.stream()
+                .flatMap(deployment -> ManifestTrees.containers(deployment).stream())
+                .toList();
+        containers.forEach(container -> add.accept(
+                container.path("image").asText(), container.path("name").asText()));
+        Consumer<String> addMentioned =
+                image -> add.accept(image, image.replaceAll("@.*|:[^/]*$", "").replaceFirst(".*/", ""));
         for (ObjectNode container : containers) {
             for (JsonNode variable : container.path("env")) {
                 String name = variable.path("name").asText();
@@ -49,7 +53,9 @@ final class RelatedImageFinder {
                 mentioned(name, Json.text(variable.path("value"))).forEach(addMentioned);
             }
             String previous = "";
-            for (String word : Stream.of("command", "args").flatMap(field -> Json.texts(container.path(field)).stream()).toList()) {
+            for (String word : Stream.of("command", "args")
+                    .flatMap(field -> Json.texts(container.path(field)).stream())
+                    .toList()) {
                 mentioned(previous.contains("=") ? "" : previous, word).forEach(addMentioned);
                 previous = word;
             }
@@ -66,9 +72,12 @@ final class RelatedImageFinder {
     private static Stream<String> mentioned(String key, String text) {
         return text.lines().flatMap(line -> {
             boolean aboutImages = (key + line).toLowerCase(Locale.ROOT).contains("image");
-            return SEPARATORS.splitAsStream(line)
+            return SEPARATORS
+                    .splitAsStream(line)
                     .filter(ImageReferenceValidator::isWellFormed)
-                    .filter(word -> (aboutImages ? WITH_TAG : WITH_REGISTRY).matcher(word).matches());
+                    .filter(word -> (aboutImages ? WITH_TAG : WITH_REGISTRY)
+                            .matcher(word)
+                            .matches());
         });
     }
 }

@@ -16,10 +16,16 @@ import java.util.Optional;
  * @param clusterWide whether the rules apply in every namespace
  */
 record RoleGrant(
-        KubeObject binding, Optional<KubeObject> role, List<String> accounts, List<PolicyRule> rules, boolean clusterWide) {
+        KubeObject binding,
+        Optional<KubeObject> role,
+        List<String> accounts,
+        List<PolicyRule> rules,
+        boolean clusterWide) {
 
     /** Whether it lets the operator watch one of these CRDs' resources. */
     boolean watchesAny(List<Crd> crds) {
-        return crds.stream().anyMatch(crd -> PolicyRuleCoverage.covers(rules, RbacObjectHelpers.rule(List.of("watch"), crd.group(), crd.text("/spec/names/plural"))));
+        return crds.stream()
+                .anyMatch(crd -> PolicyRuleCoverage.covers(
+                        rules, RbacObjectHelpers.rule(List.of("watch"), crd.group(), crd.text("/spec/names/plural"))));
     }
 }

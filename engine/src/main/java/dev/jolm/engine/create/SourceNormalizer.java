@@ -25,20 +25,29 @@ final class SourceNormalizer {
     static void convert(SourceObjects source) {
         Map<String, KubeObject> seen = new HashMap<>();
         for (KubeObject object : source.all()) {
-            if (object.kind().equals(BuiltInTypes.DEPLOYMENT.kind()) && object.gvk().apiVersion().matches("(apps|extensions)/v1beta.")) {
+            if (object.kind().equals(BuiltInTypes.DEPLOYMENT.kind())
+                    && object.gvk().apiVersion().matches("(apps|extensions)/v1beta.")) {
                 object.json().put("apiVersion", BuiltInTypes.DEPLOYMENT.gvk().apiVersion());
-                if (object.json().path("spec") instanceof ObjectNode spec && spec.at("/template/metadata/labels").isObject()) {
-                    spec.putIfAbsent("selector", Json.object().set("matchLabels", spec.at("/template/metadata/labels")));
+                if (object.json().path("spec") instanceof ObjectNode spec
+                        && spec.at("/template/metadata/labels").isObject()) {
+                    spec.putIfAbsent(
+                            "selector", Json.object().set("matchLabels", spec.at("/template/metadata/labels")));
                 }
             }
             ConvertedObject.of(object).ifPresent(converted -> {
                 object.json().removeAll().setAll(converted.json());
-                source.warn(object, "uses a removed API and is converted: " + String.join("; ", converted.change().details()), "check that the operator's code does not call it");
+                source.warn(
+                        object,
+                        "uses a removed API and is converted: "
+                                + String.join("; ", converted.change().details()),
+                        "check that the operator's code does not call it");
             });
             KubeObject earlier = seen.putIfAbsent(object.gvk().group() + "/" + object.describe(), object);
             if (earlier != null && earlier.equals(object)) {
                 source.take(object);
-            } else if (earlier != null && (BundleObjectKind.of(object.gvk()).isPresent() || BuiltInTypes.DEPLOYMENT.matches(object.gvk()))) {
+            } else if (earlier != null
+                    && (BundleObjectKind.of(object.gvk()).isPresent()
+                            || BuiltInTypes.DEPLOYMENT.matches(object.gvk()))) {
                 source.reject(object, "is defined twice, with different content", "keep one definition");
             }
         }
@@ -49,12 +58,17 @@ final class SourceNormalizer {
         object.json().remove("status");
         object.json().removeIf(JsonNode::isNull);
         if (object.metadata() instanceof ObjectNode metadata) {
-            if (metadata.has("uid") && object.json().path("spec") instanceof ObjectNode spec && !spec.path("clusterIP").asText().equals("None")) {
+            if (metadata.has("uid")
+                    && object.json().path("spec") instanceof ObjectNode spec
+                    && !spec.path("clusterIP").asText().equals("None")) {
                 spec.remove(List.of("clusterIP", "clusterIPs"));
             }
             metadata.retain("name", "generateName", "namespace", "labels", "annotations");
             if (metadata.get("annotations") instanceof ObjectNode annotations) {
-                annotations.properties().removeIf(annotation -> TOOL_ANNOTATION.matcher(annotation.getKey()).matches());
+                annotations
+                        .properties()
+                        .removeIf(annotation ->
+                                TOOL_ANNOTATION.matcher(annotation.getKey()).matches());
             }
             metadata.removeIf(value -> value.isNull() || (value.isObject() && value.isEmpty()));
         }

@@ -20,6 +20,8 @@ import java.util.stream.Stream;
 final class SourceObjects {
     private final BundleRequest request;
     private final List<KubeObject> remaining = new ArrayList<>();
+    private final List<KubeObject> removed = new ArrayList<>();
+    private final List<ObjectPattern> unused = new ArrayList<>();
     private final Set<CreationFinding> findings = new LinkedHashSet<>();
 
     SourceObjects(List<KubeObject> objects, BundleRequest request) {
@@ -29,15 +31,28 @@ final class SourceObjects {
                         .thenComparing(KubeObject::name)
                         .thenComparing(KubeObject::namespace))
                 .forEach(object -> remaining.add(new KubeObject(object.json().deepCopy())));
-        Stream.concat(request.omit().stream(), request.keep().stream())
-                .filter(pattern -> objects.stream().noneMatch(pattern::matches))
-                .forEach(pattern -> report(FindingSeverity.WARNING, pattern.toString(), "matches no object of the source", "fix or remove that --omit or --keep"));
-        where(object -> request.omit().stream().anyMatch(pattern -> pattern.matches(object)))
-                .forEach(object -> drop(object, "is left out, as --omit asks"));
+        unused.addAll(request.omit());
+        unused.addAll(request.keep());
+        unused.removeIf(pattern -> objects.stream().anyMatch(pattern::matches));
+        all().forEach(this::omit);
+    }
+
+    /** Leaves an object, or a part of one, out if the user asks for that. Returns whether it did. */
+    boolean omit(KubeObject object) {
+        unused.removeIf(pattern -> pattern.matches(object));
+        boolean omitted = request.omit().stream().anyMatch(pattern -> pattern.matches(object));
+        if (omitted) {
+            drop(object, "is left out, as --omit asks");
+        }
+        return omitted;
     }
 
     List<KubeObject> all() {
         return List.copyOf(remaining);
+    }
+
+    List<KubeObject> removed() {
+        return List.copyOf(removed);
     }
 
     List<KubeObject> where(Predicate<KubeObject> wanted) {
@@ -54,7 +69,8 @@ final class SourceObjects {
 
     /** Removes an object that is now part of the CSV. */
     void take(KubeObject object) {
-        remaining.removeIf(other -> other.json() == object.json());
+        remaining.remove(object);
+        removed.add(object);
     }
 
     /** Removes an object that the bundle does not need. */
@@ -66,7 +82,11 @@ final class SourceObjects {
     /** Removes an object that a bundle cannot carry, which stops the command. */
     void reject(KubeObject object, String problem, String remedy) {
         take(object);
-        report(FindingSeverity.ERROR, ObjectPattern.of(object), problem, remedy + ", or leave it out with --omit " + ObjectPattern.of(object));
+        report(
+                FindingSeverity.ERROR,
+                ObjectPattern.of(object),
+                problem,
+                remedy + ", or leave it out with --omit " + ObjectPattern.of(object));
     }
 
     /**
@@ -97,6 +117,14 @@ final class SourceObjects {
     }
 
     List<CreationFinding> findings() {
-        return List.copyOf(findings);
+        return Stream.concat(
+                        findings.stream(),
+                        unused.stream()
+                                .map(pattern -> new CreationFinding(
+                                        FindingSeverity.WARNING,
+                                        pattern.toString(),
+                                        "matches no object of the source",
+                                        "fix or remove that --omit or --keep")))
+                .toList();
     }
 }

@@ -27,23 +27,31 @@ final class WatchScope {
     /** Also makes a {@code WATCH_NAMESPACE} follow the OperatorGroup. */
     WatchScope(SourceObjects source, List<KubeObject> deployments, List<RoleGrant> grants, String namespace) {
         List<Crd> all = source.of(BuiltInTypes.CRD).stream().map(Crd::of).toList();
-        List<Crd> namespaced = all.stream().filter(crd -> crd.scope().equals("Namespaced")).toList();
+        List<Crd> namespaced =
+                all.stream().filter(crd -> crd.scope().equals("Namespaced")).toList();
         crds = namespaced.isEmpty() ? all : namespaced;
         boolean watchesCrds = grants.stream().anyMatch(grant -> grant.watchesAny(crds));
         clusterWide = grants.stream()
                 .filter(RoleGrant::clusterWide)
-                .anyMatch(grant -> watchesCrds ? grant.watchesAny(crds) : grant.rules().stream().anyMatch(WatchScope::watches));
-        writtenForOlm = deployments.stream().anyMatch(deployment -> deployment.json().findValuesAsText("fieldPath").contains(TARGETS));
+                .anyMatch(grant -> watchesCrds
+                        ? grant.watchesAny(crds)
+                        : grant.rules().stream().anyMatch(WatchScope::watches));
+        writtenForOlm = deployments.stream()
+                .anyMatch(deployment ->
+                        deployment.json().findValuesAsText("fieldPath").contains(TARGETS));
         followsTargets = writtenForOlm;
         if (!writtenForOlm) {
             deployments.forEach(deployment -> ManifestTrees.variables(deployment)
-                    .filter(variable -> WATCH_VARIABLE.matcher(variable.path("name").asText()).matches())
+                    .filter(variable -> WATCH_VARIABLE
+                            .matcher(variable.path("name").asText())
+                            .matches())
                     .forEach(variable -> follow(variable, deployment, namespace, source)));
         }
     }
 
     private static boolean watches(CsvSpec.PolicyRule rule) {
-        return (rule.verbs().contains("watch") || rule.verbs().contains("*")) && rule.resourceNames().isEmpty();
+        return (rule.verbs().contains("watch") || rule.verbs().contains("*"))
+                && rule.resourceNames().isEmpty();
     }
 
     private void follow(ObjectNode variable, KubeObject deployment, String namespace, SourceObjects source) {
@@ -57,7 +65,10 @@ final class WatchScope {
             followsTargets = true;
             watchesOnlyItsOwn |= own;
         } else {
-            source.warn(deployment, "sets " + name + " itself, so it ignores its OperatorGroup", "leave the variable empty");
+            source.warn(
+                    deployment,
+                    "sets " + name + " itself, so it ignores its OperatorGroup",
+                    "leave the variable empty");
         }
     }
 
@@ -75,6 +86,10 @@ final class WatchScope {
 
     /** A cluster-wide operator's Roles are for its own namespace, as for leader election or its credentials. */
     boolean isForOwnNamespace(RoleGrant grant, Set<InstallMode> modes) {
-        return clusterWide && !writtenForOlm && !watchesOnlyItsOwn && !grant.watchesAny(crds) && !modes.equals(Set.of(InstallMode.OwnNamespace));
+        return clusterWide
+                && !writtenForOlm
+                && !watchesOnlyItsOwn
+                && !grant.watchesAny(crds)
+                && !modes.equals(Set.of(InstallMode.OwnNamespace));
     }
 }

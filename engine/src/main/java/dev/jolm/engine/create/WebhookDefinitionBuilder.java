@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /** Turns webhook configurations, CRD conversions and APIServices into the CSV's definitions of them. */
@@ -44,9 +45,13 @@ final class WebhookDefinitionBuilder {
     WebhookDefinitionBuilder(SourceObjects source, List<KubeObject> deployments, List<ObjectNode> knownApis) {
         this.source = source;
         this.deployments = deployments;
-        source.of(BuiltInTypes.VALIDATING_WEBHOOKS).forEach(found -> admission(found, WebhookType.ValidatingAdmissionWebhook));
-        source.of(BuiltInTypes.MUTATING_WEBHOOKS).forEach(found -> admission(found, WebhookType.MutatingAdmissionWebhook));
-        source.of(BuiltInTypes.CRD).stream().filter(crd -> Crd.of(crd).hasWebhook()).forEach(this::conversion);
+        source.of(BuiltInTypes.VALIDATING_WEBHOOKS)
+                .forEach(found -> admission(found, WebhookType.ValidatingAdmissionWebhook));
+        source.of(BuiltInTypes.MUTATING_WEBHOOKS)
+                .forEach(found -> admission(found, WebhookType.MutatingAdmissionWebhook));
+        source.of(BuiltInTypes.CRD).stream()
+                .filter(crd -> Crd.of(crd).hasWebhook())
+                .forEach(this::conversion);
         source.of(BuiltInTypes.API_SERVICE).forEach(found -> apiService(found, knownApis));
     }
 
@@ -77,20 +82,34 @@ final class WebhookDefinitionBuilder {
         source.take(configuration);
         deployments.stream()
                 .filter(deployment -> ManifestTrees.passes(deployment, configuration.name())
-                        && source.find(BuiltInTypes.SERVICE, configuration.name()).isEmpty())
+                        && source.find(BuiltInTypes.SERVICE, configuration.name())
+                                .isEmpty())
                 .forEach(deployment -> source.warn(
                         deployment,
                         "refers to " + ObjectPattern.of(configuration) + ", which OLM creates under another name",
                         "turn off the operator's own management of its webhooks"));
-        for (ObjectNode webhook : ManifestTrees.objects(configuration.json().path("webhooks")).toList()) {
-            Optional<Backend> backend = backend(configuration, webhook.path("clientConfig"));
-            if (backend.isEmpty() || !mayWiden(configuration, webhook)) {
+        for (ObjectNode webhook :
+                ManifestTrees.objects(configuration.json().path("webhooks")).toList()) {
+            // Findings, --omit and --keep treat each webhook as an object of its own.
+            var subject = new KubeObject(Json.object()
+                    .put("kind", "Webhook")
+                    .set("metadata", Json.shallowCopy(webhook).retain("name")));
+            Optional<Backend> backend =
+                    source.omit(subject) ? Optional.empty() : backend(subject, webhook.path("clientConfig"));
+            ManifestTrees.objects(webhook.path("rules"))
+                    .filter(rule -> backend.isPresent())
+                    .forEach(rule -> narrowGroups(subject, rule));
+            if (backend.isEmpty() || !mayWiden(subject, webhook)) {
                 continue;
             }
-            ObjectNode definition = definition(type, uniqueName(configuration, webhook.path("name").asText(), type), backend.get(), webhook.path("clientConfig"));
+            ObjectNode definition =
+                    definition(type, uniqueName(subject, type), backend.get(), webhook.path("clientConfig"));
             if (configuration.gvk().version().equals("v1beta1")) {
                 // These had other defaults then.
-                definition.put("failurePolicy", "Ignore").put("matchPolicy", "Exact").put("timeoutSeconds", 30);
+                definition
+                        .put("failurePolicy", "Ignore")
+                        .put("matchPolicy", "Exact")
+                        .put("timeoutSeconds", 30);
                 definition.putArray("admissionReviewVersions").add("v1beta1");
             }
             COPIED.stream().filter(webhook::hasNonNull).forEach(field -> definition.set(field, webhook.get(field)));
@@ -98,8 +117,25 @@ final class WebhookDefinitionBuilder {
         }
     }
 
+    /** OLM rejects a rule for all groups, which some charts use for their own resources. */
+    private void narrowGroups(KubeObject subject, ObjectNode rule) {
+        Map<String, String> groups = new TreeMap<>();
+        source.of(BuiltInTypes.CRD)
+                .forEach(crd ->
+                        groups.put(crd.text("/spec/names/plural"), Crd.of(crd).group()));
+        List<String> resources = Json.texts(rule.path("resources")).stream()
+                .map(resource -> resource.split("/", 2)[0])
+                .toList();
+        if (Json.texts(rule.path("apiGroups")).contains("*") && groups.keySet().containsAll(resources)) {
+            rule.set(
+                    "apiGroups",
+                    Json.tree(resources.stream().map(groups::get).distinct().toList()));
+            source.note(subject, "now names the groups of the operator's CRDs in place of *, which OLM rejects");
+        }
+    }
+
     /** Without its filters, a webhook on Pods could block or change those of the whole cluster. */
-    private boolean mayWiden(KubeObject configuration, ObjectNode webhook) {
+    private boolean mayWiden(KubeObject subject, ObjectNode webhook) {
         List<String> lost = new ArrayList<>();
         if (!LabelSelector.of(webhook.path("namespaceSelector")).isEmpty()) {
             lost.add("namespaceSelector");
@@ -110,26 +146,31 @@ final class WebhookDefinitionBuilder {
         if (lost.isEmpty()) {
             return true;
         }
-        String problem = "limits the webhook " + webhook.path("name").asText() + " with " + String.join(" and ", lost)
+        String problem = "is limited by its " + String.join(" and ", lost)
                 + ", which a CSV cannot express, so it would get requests from every namespace that the operator watches";
-        Set<String> own = source.of(BuiltInTypes.CRD).stream().map(crd -> Crd.of(crd).group()).collect(toSet());
+        Set<String> own = source.of(BuiltInTypes.CRD).stream()
+                .map(crd -> Crd.of(crd).group())
+                .collect(toSet());
         if (Json.items(webhook.path("rules")).allMatch(rule -> own.containsAll(Json.texts(rule.path("apiGroups"))))) {
-            source.warn(configuration, problem, "use an objectSelector if that matters");
+            source.warn(subject, problem, "use an objectSelector if that matters");
             return true;
         }
-        return source.confirm(configuration, problem, "use an objectSelector", "accept that");
+        return source.confirm(subject, problem, "use an objectSelector", "accept that");
     }
 
     /** Kubernetes needs a name to be unique in its configuration, and OLM in the whole CSV. */
-    private String uniqueName(KubeObject configuration, String name, WebhookType type) {
-        Set<String> taken = webhooks.stream().map(other -> other.path("generateName").asText()).collect(toSet());
+    private String uniqueName(KubeObject webhook, WebhookType type) {
+        String name = webhook.name();
+        Set<String> taken = webhooks.stream()
+                .map(other -> other.path("generateName").asText())
+                .collect(toSet());
         String prefix = type == WebhookType.MutatingAdmissionWebhook ? "mutate" : "validate";
         String unique = name;
         for (int i = 1; taken.contains(unique); i++) {
             unique = prefix + (i == 1 ? "" : i) + "." + name;
         }
         if (!unique.equals(name)) {
-            source.note(configuration, "has the webhook " + name + ", which is renamed to " + unique + " because another has that name");
+            source.note(webhook, "is renamed to " + unique + " where the source uses that name again");
         }
         return unique;
     }
@@ -137,9 +178,11 @@ final class WebhookDefinitionBuilder {
     private void conversion(KubeObject crd) {
         JsonNode webhook = crd.json().at("/spec/conversion/webhook");
         backend(crd, webhook.path("clientConfig")).ifPresent(backend -> {
-            ObjectNode definition = definition(WebhookType.ConversionWebhook, "convert." + crd.name(), backend, webhook.path("clientConfig"));
+            ObjectNode definition = definition(
+                    WebhookType.ConversionWebhook, "convert." + crd.name(), backend, webhook.path("clientConfig"));
             definition.put("sideEffects", "None").putArray("conversionCRDs").add(crd.name());
-            webhooks.add(definition.set("admissionReviewVersions", Json.tree(Json.texts(webhook.path("conversionReviewVersions")))));
+            webhooks.add(definition.set(
+                    "admissionReviewVersions", Json.tree(Json.texts(webhook.path("conversionReviewVersions")))));
             crd.json().withObjectProperty("spec").remove("conversion");
         });
     }
@@ -182,18 +225,25 @@ final class WebhookDefinitionBuilder {
         if (service.isEmpty()) {
             source.reject(
                     owner,
-                    name.isEmpty() ? "calls no Service, and OLM can only call the operator's own pods" : "calls the Service " + name + ", which is not in the source",
-                    "add a Service that selects the operator's pods");
+                    name.isEmpty()
+                            ? "calls no Service, and OLM can only call the operator's own pods"
+                            : "calls the Service " + name + ", which is not in the source",
+                    "add a Service that selects the operator's pods"
+                            + (BuiltInTypes.CRD.matches(owner.gvk()) ? ", remove spec.conversion" : ""));
             return Optional.empty();
         }
         List<Backend> found = deployments.stream()
                 .filter(deployment -> selects(service.get(), deployment))
-                .flatMap(deployment -> targetPort(service.get(), port, deployment).map(target -> new Backend(deployment, name, port, target)).stream())
+                .flatMap(
+                        deployment -> targetPort(service.get(), port, deployment)
+                                .map(target -> new Backend(deployment, name, port, target))
+                                .stream())
                 .toList();
         if (found.size() != 1) {
             source.reject(
                     owner,
-                    "calls port " + port + " of the Service " + name + ", which leads to " + found.size() + " Deployments",
+                    "calls port " + port + " of the Service " + name + ", which leads to " + found.size()
+                            + " Deployments",
                     "make the Service's selector and ports match exactly one");
             return Optional.empty();
         }
