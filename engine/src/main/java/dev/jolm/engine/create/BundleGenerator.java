@@ -91,6 +91,7 @@ public final class BundleGenerator {
         var permissions = new CsvPermissionBuilder(source, deployments, namespace);
         var scope = new WatchScope(source, deployments, permissions.grants(), namespace);
         Set<InstallMode> modes = installModes(scope, served);
+        scope.checkFlags(source, deployments, modes);
         ObjectNode install =
                 spec.putObject("install").put("strategy", "deployment").putObject("spec");
         permissions.moveTo(install, grant -> scope.isForOwnNamespace(grant, modes));

@@ -18,6 +18,9 @@ final class WatchScope {
     private static final String TARGETS = "metadata.annotations['" + Labels.TARGET_NAMESPACES + "']";
     private static final Pattern WATCH_VARIABLE = Pattern.compile("WATCH(ED)?_NAMESPACES?");
 
+    private static final Pattern WATCH_FLAG =
+            Pattern.compile("--?watch(ed)?-?namespaces?=.+", Pattern.CASE_INSENSITIVE);
+
     private final List<Crd> crds;
     private final boolean writtenForOlm;
     private final boolean clusterWide;
@@ -49,6 +52,20 @@ final class WatchScope {
         }
     }
 
+    /** Names the flags that keep an operator from watching all that its install modes promise. */
+    void checkFlags(SourceObjects source, List<KubeObject> deployments, Set<InstallMode> modes) {
+        if (followsTargets || modes.equals(Set.of(InstallMode.OwnNamespace))) {
+            return;
+        }
+        deployments.forEach(deployment -> ManifestTrees.containers(deployment).stream()
+                .flatMap(container -> Json.texts(container.path("args")).stream())
+                .filter(WATCH_FLAG.asMatchPredicate())
+                .forEach(flag -> source.warn(
+                        deployment,
+                        "has the argument " + flag + ", so it ignores its OperatorGroup",
+                        "remove it, or pass --install-mode OwnNamespace")));
+    }
+
     private static boolean watches(CsvSpec.PolicyRule rule) {
         return (rule.verbs().contains("watch") || rule.verbs().contains("*"))
                 && rule.resourceNames().isEmpty();
@@ -72,7 +89,7 @@ final class WatchScope {
         }
     }
 
-    /** Only modes that the source shows to work. */
+    /** MultiNamespace is never derived, because nothing shows whether an operator understands a list. */
     Set<InstallMode> installModes() {
         if (!followsTargets) {
             return EnumSet.of(clusterWide ? InstallMode.AllNamespaces : InstallMode.OwnNamespace);

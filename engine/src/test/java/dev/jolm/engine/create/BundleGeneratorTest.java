@@ -83,6 +83,15 @@ class BundleGeneratorTest {
                 .containsExactly(InstallMode.OwnNamespace, InstallMode.SingleNamespace);
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"args: [--watch-namespace=team-a]", "env: [{name: WATCH_NAMESPACE, value: team-a}]"})
+    void warnsOfAFixedWatchNamespace(String setting) {
+        assertThat(source.container(setting).warnings())
+                .singleElement()
+                .asString()
+                .contains("ignores its OperatorGroup");
+    }
+
     @Test
     void keepsABindingForItsOtherSubjects() {
         source.set(
