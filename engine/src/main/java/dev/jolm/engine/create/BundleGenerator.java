@@ -32,6 +32,8 @@ public final class BundleGenerator {
 
     private final BundleRequest request;
     private final Optional<ChartDetails> chart;
+    private final List<BundleManifests> earlier;
+    private final List<BundleManifests> bases;
     private final SourceObjects source;
     private final HandWrittenCsv handWritten;
     private final ObjectNode csv;
@@ -49,9 +51,25 @@ public final class BundleGenerator {
         this.chart = chart;
         Predicate<KubeObject> isCsv = object -> object.kind().equals(ClusterServiceVersion.TYPE.kind());
         source = new SourceObjects(objects.stream().filter(isCsv.negate()).toList(), request);
-        Stream<BundleManifests> bases =
-                objects.stream().filter(isCsv).map(base -> BundleManifests.of(List.of(base.json()), "the source"));
-        handWritten = new HandWrittenCsv(Stream.concat(earlier.stream(), bases).toList(), request.version(), source);
+        this.earlier = earlier;
+        bases = objects.stream()
+                .filter(isCsv)
+                .map(base -> BundleManifests.of(List.of(base.json()), "the source"))
+                .toList();
+        bases.stream()
+                .map(BundleManifests::csv)
+                .filter(base -> Stream.of(
+                                base.spec().deployments(),
+                                base.spec().permissions(),
+                                base.spec().clusterPermissions(),
+                                base.spec().webhookdefinitions())
+                        .anyMatch(part -> !part.isEmpty()))
+                .forEach(base -> source.warn(
+                        base,
+                        "supplies only metadata, so its Deployments, permissions and webhooks are not used",
+                        "define them as manifests"));
+        handWritten = new HandWrittenCsv(
+                Stream.concat(earlier.stream(), bases.stream()).toList(), request.version(), source);
         csv = chart.map(ChartDetails::listing).orElseGet(Json::object);
         spec = csv.withObjectProperty("spec");
         annotations = csv.withObject(HandWrittenCsv.ANNOTATIONS);
@@ -68,10 +86,10 @@ public final class BundleGenerator {
             BundleRequest request,
             Optional<ChartDetails> chart,
             List<BundleManifests> earlier) {
-        return new BundleGenerator(objects, request, chart, earlier).generate(earlier);
+        return new BundleGenerator(objects, request, chart, earlier).generate();
     }
 
-    private GeneratedBundle generate(List<BundleManifests> earlier) {
+    private GeneratedBundle generate() {
         SourceNormalizer.convert(source);
         HelmHookFilter.apply(source);
         UnusedRbacFilter.apply(source);
@@ -109,7 +127,7 @@ public final class BundleGenerator {
             annotations.put("operatorframework.io/suggested-namespace", namespace);
         }
         deployments(deployments, install);
-        release(earlier);
+        release();
         handWritten.mergeInto(csv, settled);
         return new GeneratedBundle(
                 sorted(new KubeObject(csv)),
@@ -229,6 +247,8 @@ public final class BundleGenerator {
                         "relaxes Pod Security with " + labels.get(0) + ", which a bundle cannot",
                         "tell users to label the operator's namespace");
             }
+        } else if (object.gvk().group().equals("scorecard.operatorframework.io")) {
+            source.drop(object, "configures operator-sdk's tests, and is left out");
         } else if (BundleObjectKind.of(object.gvk()).isEmpty()) {
             source.reject(
                     object,
@@ -306,30 +326,13 @@ public final class BundleGenerator {
                 .put("image", image));
     }
 
-    private void release(List<BundleManifests> earlier) {
-        List<ClusterServiceVersion> csvs =
-                earlier.stream().map(BundleManifests::csv).toList();
-        Optional<ClusterServiceVersion> same = csvs.stream()
-                .filter(other -> other.version().equals(Optional.of(request.version())))
-                .findFirst();
+    private void release() {
+        var identity = new ReleaseIdentity(request, earlier, bases);
         csv.put("apiVersion", ClusterServiceVersion.TYPE.gvk().apiVersion())
                 .put("kind", ClusterServiceVersion.TYPE.kind());
-        csv.withObjectProperty("metadata")
-                .put(
-                        "name",
-                        same.map(ClusterServiceVersion::name)
-                                .orElse(BundleRequest.csvName(request.packageName(), request.version())));
+        csv.withObjectProperty("metadata").put("name", identity.name());
         spec.put("version", request.version().toString()).put("displayName", request.packageName());
-        request.replaces()
-                .or(() -> csvs.stream()
-                        .filter(other -> other.version()
-                                .filter(version -> BundleRequest.RELEASE_ORDER.compare(version, request.version()) < 0)
-                                .isPresent())
-                        .findFirst()
-                        .map(ClusterServiceVersion::name))
-                .or(() -> same.map(other -> other.spec().replaces()))
-                .filter(name -> !name.isEmpty())
-                .ifPresent(name -> spec.put("replaces", name));
+        identity.replaces(source).ifPresent(name -> spec.put("replaces", name));
         if (!request.skips().isEmpty()) {
             spec.set("skips", Json.tree(request.skips()));
             settled.add("/spec/skips");

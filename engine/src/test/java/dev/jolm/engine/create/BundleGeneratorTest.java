@@ -3,7 +3,9 @@ package dev.jolm.engine.create;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.api.InputException;
 import dev.jolm.api.Json;
 import dev.jolm.api.KubeObject;
 import dev.jolm.api.v0.CsvSpec;
@@ -14,6 +16,9 @@ import dev.jolm.engine.check.finding.FindingSeverity;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -437,6 +442,65 @@ class BundleGeneratorTest {
                 .contains("new")
                 .doesNotContain("old");
         assertThat(source.warnings()).singleElement().asString().contains("has edits in spec.install");
+    }
+
+    @Test
+    void aCsvInTheSourceSetsTheEdgeButInstallsNothing() {
+        source.earlier.add(BundleManifests.of(List.of(source.generate().csv().json()), "earlier"));
+        source.version = "1.1.0";
+        source.add(
+                "{kind: ClusterServiceVersion, metadata: {name: base}, spec: {replaces: shop.v0.9.0, install: {spec: {deployments: [{name: other}]}}}}");
+
+        assertThat(source.spec().replaces()).isEqualTo("shop.v0.9.0");
+        assertThat(source.spec().deployments())
+                .extracting(CsvSpec.Deployment::name)
+                .containsExactly("shop");
+        assertThat(source.warnings())
+                .satisfiesExactly(
+                        warning -> assertThat(warning).contains("supplies only metadata"),
+                        warning -> assertThat(warning).contains("shop.v1.0.0 may have no upgrade"));
+    }
+
+    @Test
+    void neverCrashesOnAFieldOfTheWrongType() {
+        source.add(OperatorManifests.WEBHOOK)
+                .add(CERT_MANAGER)
+                .mount("tls", "/certs")
+                .container("{args: [--namespace=shop-system], env: [{name: WATCH_NAMESPACE}]}")
+                .role("Role", "own", "", "secrets")
+                .binding("RoleBinding", "own", "Role")
+                .set(
+                        "CustomResourceDefinition",
+                        "/spec/conversion",
+                        "{strategy: Webhook, webhook: {clientConfig: {service: {name: hooks}}}}");
+        source.objects.add(source.generate().csv());
+        Set<String> crashes = new TreeSet<>();
+
+        source.objects.forEach(object -> withEachFieldBroken(object.json(), field -> {
+            try {
+                source.generate();
+            } catch (InputException explained) {
+                assertThat(explained).hasMessageContaining("must be");
+            } catch (RuntimeException crash) {
+                crashes.add(object.kind() + " " + field + ": " + crash);
+            }
+        }));
+
+        assertThat(crashes).isEmpty();
+    }
+
+    private static void withEachFieldBroken(JsonNode node, Consumer<String> action) {
+        if (node instanceof ObjectNode object) {
+            for (String field : Json.textMap(object).keySet()) {
+                JsonNode original = object.get(field);
+                for (String wrong : List.of("null", "1", "\"x\"", "[1]", "{}")) {
+                    object.set(field, Json.parse(wrong));
+                    action.accept(field + "=" + wrong);
+                }
+                object.set(field, original);
+            }
+        }
+        node.forEach(child -> withEachFieldBroken(child, action));
     }
 
     private static List<String> resources(List<CsvSpec.Permission> permissions) {
