@@ -3,6 +3,7 @@ package dev.jolm.catalog;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.api.Version;
 import dev.jolm.api.v0.CsvSpec;
+import java.util.Comparator;
 import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -26,12 +27,25 @@ public record Bundle(
         String deprecation,
         Supplier<Details> details) {
 
+    /** Oldest first: by version, then release, then build metadata. */
+    public static final Comparator<Bundle> ORDER = Comparator.comparing(Bundle::version)
+            .thenComparing(Bundle::releaseIdentifiers, Version::compareIdentifiers)
+            .thenComparing(bundle -> bundle.version.build(), Version::compareIdentifiers);
+
     /** Distinguishes several builds of the same version; empty for most bundles. */
     public String release() {
         return properties(BundleProperty.PACKAGE).stream()
                 .map(own -> own.text("release"))
                 .findFirst()
                 .orElse("");
+    }
+
+    private List<String> releaseIdentifiers() {
+        return release().isEmpty() ? List.of() : List.of(release().split("\\.", -1));
+    }
+
+    public Bundle withDeprecation(String notice) {
+        return new Bundle(name, packageName, version, image, properties, needs, notice, details);
     }
 
     public List<BundleProperty> properties(String type) {

@@ -36,6 +36,8 @@ public record CatalogProblem(
         UNREACHABLE,
         CHANNELS,
         IDENTITY,
+        /** A bundle that was to be added to a catalog is not in it, so the result is not what was asked for. */
+        NOT_ADDED,
         OTHER
     }
 

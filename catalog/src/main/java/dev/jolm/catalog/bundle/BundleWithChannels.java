@@ -26,10 +26,8 @@ public record BundleWithChannels(
         String defaultChannel,
         Supplier<CatalogPackage.Display> display) {
 
-    /** Oldest first: by version, then release, then build metadata. */
-    public static final Comparator<BundleWithChannels> ORDER = Comparator.comparing(BundleWithChannels::version)
-            .thenComparing(BundleWithChannels::releaseIdentifiers, Version::compareIdentifiers)
-            .thenComparing(bundleEntry -> bundleEntry.version().build(), Version::compareIdentifiers);
+    public static final Comparator<BundleWithChannels> ORDER =
+            Comparator.comparing(BundleWithChannels::bundle, Bundle.ORDER);
 
     public String name() {
         return bundle.name();
@@ -51,9 +49,5 @@ public record BundleWithChannels(
         var moved = new Bundle(
                 name(), packageName, version(), bundle.image(), properties, bundle.needs(), "", bundle.details());
         return new BundleWithChannels(moved, location, entry, channels, defaultChannel, display);
-    }
-
-    private List<String> releaseIdentifiers() {
-        return bundle.release().isEmpty() ? List.of() : List.of(bundle.release().split("\\.", -1));
     }
 }

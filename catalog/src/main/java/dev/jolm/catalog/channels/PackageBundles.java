@@ -23,12 +23,12 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The bundles of one package, each with a unique name. */
-final class PackageBundles {
+public final class PackageBundles {
     private final Map<String, BundleWithChannels> oldestFirst = new LinkedHashMap<>();
     private final PackageProblemReporter warnings;
 
     /** Reports and omits bundles that would make the whole package invalid. */
-    PackageBundles(List<BundleWithChannels> found, PackageProblemReporter warnings) {
+    public PackageBundles(List<BundleWithChannels> found, PackageProblemReporter warnings) {
         this(found, false, warnings);
     }
 
@@ -71,7 +71,7 @@ final class PackageBundles {
                         "the " + what + " is also used by " + found.location().file(), "make it unique"));
     }
 
-    List<BundleWithChannels> oldestFirst() {
+    public List<BundleWithChannels> oldestFirst() {
         return List.copyOf(oldestFirst.values());
     }
 

@@ -42,7 +42,7 @@ public final class CatalogBuilder {
                 List.copyOf(customBlobs));
     }
 
-    static <T extends CatalogFragment> List<T> select(List<CatalogFragment> catalogFragments, Class<T> type) {
+    public static <T extends CatalogFragment> List<T> select(List<CatalogFragment> catalogFragments, Class<T> type) {
         return catalogFragments.stream()
                 .filter(type::isInstance)
                 .map(type::cast)

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.api.Json;
 import dev.jolm.api.v0.ClusterServiceVersion;
+import dev.jolm.catalog.Bundle;
 import dev.jolm.catalog.files.DocumentField;
 import java.util.List;
 import java.util.Map;
@@ -41,6 +42,11 @@ public final class CsvMetadata {
             }
         });
         return metadata;
+    }
+
+    /** The metadata of a catalog entry, from its inline CSV if it has one. */
+    public static Optional<ObjectNode> of(Bundle.Details details) {
+        return csvAmong(details.objects()).map(CsvMetadata::of).or(() -> Optional.ofNullable(details.csvMetadata()));
     }
 
     public static Optional<ObjectNode> csvAmong(List<ObjectNode> objects) {

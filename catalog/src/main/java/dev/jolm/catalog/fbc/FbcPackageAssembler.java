@@ -196,7 +196,7 @@ final class FbcPackageAssembler {
                         part.channel().properties())));
         Map<String, Bundle> finalBundles = new LinkedHashMap<>();
         bundles.forEach((key, part) ->
-                finalBundles.put(key, deprecated(part.bundle(), notice(FbcSchemaNames.BUNDLE, key))));
+                finalBundles.put(key, part.bundle().withDeprecation(notice(FbcSchemaNames.BUNDLE, key))));
         return new CatalogPackage(
                 name,
                 declared.defaultChannel(),
@@ -204,18 +204,6 @@ final class FbcPackageAssembler {
                 Collections.unmodifiableMap(finalBundles),
                 notice(FbcSchemaNames.PACKAGE, ""),
                 declared.display());
-    }
-
-    private static Bundle deprecated(Bundle bundle, String notice) {
-        return new Bundle(
-                bundle.name(),
-                bundle.packageName(),
-                bundle.version(),
-                bundle.image(),
-                bundle.properties(),
-                bundle.needs(),
-                notice,
-                bundle.details());
     }
 
     private String notice(String schema, String subject) {

@@ -116,10 +116,7 @@ final class PackageToFbcConverter {
                 .distinct()
                 .sorted(Comparator.comparing(CsvSpec.RelatedImage::image))
                 .toList();
-        return new Bundle.Details(
-                List.of(),
-                CsvMetadata.csvAmong(inline.objects()).map(CsvMetadata::of).orElse(inline.csvMetadata()),
-                related);
+        return new Bundle.Details(List.of(), CsvMetadata.of(inline).orElse(null), related);
     }
 
     private static Optional<ObjectNode> deprecations(CatalogPackage found, List<Bundle> bundles) {

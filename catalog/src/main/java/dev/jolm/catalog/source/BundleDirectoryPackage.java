@@ -3,11 +3,14 @@ package dev.jolm.catalog.source;
 import dev.jolm.api.InputException;
 import dev.jolm.api.SourceLocation;
 import dev.jolm.api.yaml.YamlDocument;
+import dev.jolm.catalog.CatalogProblem;
 import dev.jolm.catalog.bundle.BundleMetadataDirectory;
 import dev.jolm.catalog.bundle.BundleWithChannels;
 import dev.jolm.catalog.bundle.CatalogBundleBuilder;
 import dev.jolm.catalog.channels.PackageFromBundlesBuilder;
 import dev.jolm.catalog.channels.UpgradeGraphMode;
+import dev.jolm.catalog.edit.PackageEditor;
+import dev.jolm.catalog.edit.ReleaseAdder;
 import dev.jolm.catalog.fbc.CatalogFragment;
 import dev.jolm.catalog.fbc.PackageProblemReporter;
 import dev.jolm.catalog.files.DocumentField;
@@ -34,9 +37,14 @@ final class BundleDirectoryPackage implements UnparsedPackage {
                     BundleMetadataDirectory.peekPackageName(root).orElse(parentDirectory));
         }
 
+        /** Whether it is a source itself, and not one of the bundles below a source. */
+        boolean isNamed() {
+            return root.path().equals(source.path());
+        }
+
         /** The {@code ci.yaml} of its package. */
         Optional<PathWithDisplayName> settings() {
-            int levels = root.path().equals(source.path()) ? 1 : SETTINGS_LEVELS;
+            int levels = isNamed() ? 1 : SETTINGS_LEVELS;
             return IntStream.rangeClosed(1, source.image().isEmpty() ? levels : 0)
                     .mapToObj(up -> PathWithDisplayName.of(root.path()
                             .resolve("../".repeat(up) + SETTINGS_FILE)
@@ -55,13 +63,20 @@ final class BundleDirectoryPackage implements UnparsedPackage {
     }
 
     private final List<Found> bundles;
+    private final boolean besideCatalog;
     private final UpgradeGraphMode fallbackMode;
     private final CatalogBundleBuilder renderer;
     private final CatalogProblemCollector problemCollector = new CatalogProblemCollector();
     private final PackageProblemReporter warnings;
 
+    /** @param besideCatalog whether some source is a catalog, to which these bundles are added */
     BundleDirectoryPackage(
-            String name, List<Found> bundles, UpgradeGraphMode fallbackMode, CatalogBundleBuilder renderer) {
+            String name,
+            List<Found> bundles,
+            boolean besideCatalog,
+            UpgradeGraphMode fallbackMode,
+            CatalogBundleBuilder renderer) {
+        this.besideCatalog = besideCatalog;
         this.bundles = bundles;
         this.fallbackMode = fallbackMode;
         this.renderer = renderer;
@@ -76,25 +91,55 @@ final class BundleDirectoryPackage implements UnparsedPackage {
     }
 
     private List<BundleWithChannels> render(Found found) {
-        return problemCollector
-                .attempt(
-                        found.root.location(),
-                        warnings.packageName(),
-                        () -> renderer.render(found.root, found.image, problemCollector))
-                .stream()
-                .toList();
+        try {
+            return List.of(renderer.render(found.root, found.image, problemCollector));
+        } catch (InputException e) {
+            warnings.about(
+                            besideCatalog && found.isNamed()
+                                    ? CatalogProblem.Topic.NOT_ADDED
+                                    : CatalogProblem.Topic.OTHER)
+                    .error(found.root.location(), e);
+            return List.of();
+        }
     }
 
     @Override
-    public List<CatalogFragment> assemble(List<BundleWithChannels> releases) {
+    public List<CatalogFragment> assemble(List<BundleWithChannels> releases, List<CatalogFragment> existing) {
         SourceLocation newest = releases.stream()
                 .max(BundleWithChannels.ORDER)
                 .map(BundleWithChannels::location)
                 .orElse(bundles.get(0).root.location());
-        List<CatalogFragment> catalogFragments =
-                new ArrayList<>(PackageFromBundlesBuilder.parts(newest, releases, mode(), warnings));
+        List<CatalogFragment> catalogFragments = new ArrayList<>();
+        if (existing.stream().anyMatch(BundleDirectoryPackage::definesPackage)) {
+            catalogFragments.addAll(addTo(existing, releases, newest));
+        } else {
+            catalogFragments.addAll(existing);
+            catalogFragments.addAll(PackageFromBundlesBuilder.parts(newest, releases, mode(), warnings));
+        }
         catalogFragments.addAll(problemCollector.parts());
         return catalogFragments;
+    }
+
+    private static boolean definesPackage(CatalogFragment fragment) {
+        return fragment instanceof CatalogFragment.OfPackage
+                || (fragment instanceof CatalogFragment.Reported reported && reported.fatal());
+    }
+
+    private List<CatalogFragment> addTo(
+            List<CatalogFragment> existing, List<BundleWithChannels> releases, SourceLocation location) {
+        Optional<PackageEditor> editor = PackageEditor.of(existing);
+        if (editor.isEmpty()) {
+            warnings.about(CatalogProblem.Topic.NOT_ADDED)
+                    .error(
+                            location,
+                            new InputException(
+                                    "it cannot be added because the catalog's package " + warnings.packageName()
+                                            + " is invalid",
+                                    "fix what jolm catalog validate reports for that package"));
+            return existing;
+        }
+        new ReleaseAdder(editor.get(), mode()).add(releases);
+        return editor.get().fragments();
     }
 
     private UpgradeGraphMode mode() {

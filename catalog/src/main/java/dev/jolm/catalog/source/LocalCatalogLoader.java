@@ -129,12 +129,13 @@ public final class LocalCatalogLoader {
     /**
      * Returns the catalog if it has the requested packages.
      *
-     * @throws InputException with the first error, if no package is usable or a requested package is not
+     * @throws InputException with the first error, if no package is usable, a requested package is not, or a bundle could not be added to a catalog
      */
     public static CatalogLoadResult usable(CatalogLoadResult loaded, Options options) {
         Set<String> usable = loaded.catalog().packages().keySet();
         List<CatalogProblem> fatal = loaded.errors().stream()
                 .filter(error -> usable.isEmpty()
+                        || error.topic() == CatalogProblem.Topic.NOT_ADDED
                         || (options.packages().contains(error.packageName()) && !usable.contains(error.packageName())))
                 .toList();
         if (fatal.isEmpty()) {

@@ -26,6 +26,7 @@ import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeMap;
@@ -65,9 +66,12 @@ final class LocalPackageIndex {
                     .forEach(found -> bundles.putIfAbsent(
                             found.root().path().toAbsolutePath().normalize(), found));
         }
+        boolean hasCatalog =
+                parsed.values().stream().flatMap(List::stream).anyMatch(CatalogFragment.OfPackage.class::isInstance);
         bundles.values().stream()
                 .collect(Collectors.groupingBy(BundleDirectoryPackage.Found::packageName))
-                .forEach((name, found) -> add(name, new BundleDirectoryPackage(name, found, options.mode(), renderer)));
+                .forEach((name, found) ->
+                        add(name, new BundleDirectoryPackage(name, found, hasCatalog, options.mode(), renderer)));
     }
 
     /** Indexes a source. Its bundles are returned instead, because a package's bundles may span several sources. */
@@ -166,13 +170,14 @@ final class LocalPackageIndex {
 
     /** The parts of these packages, parsed on first use. */
     List<CatalogFragment> parts(Collection<String> names) {
-        Map<UnparsedPackage, List<UnparsedPackage.Job>> jobs = new LinkedHashMap<>();
-        names.stream()
+        record Pending(String name, UnparsedPackage found, List<UnparsedPackage.Job> jobs) {}
+        List<Pending> pending = names.stream()
                 .filter(unparsed::containsKey)
-                .flatMap(name -> requireNonNull(unparsed.remove(name)).stream())
-                .forEach(found -> jobs.put(found, found.jobs()));
+                .flatMap(name -> requireNonNull(unparsed.remove(name)).stream()
+                        .map(found -> new Pending(name, found, found.jobs())))
+                .toList();
         List<UnparsedPackage.Job> all =
-                jobs.values().stream().flatMap(List::stream).toList();
+                pending.stream().flatMap(each -> each.jobs.stream()).toList();
         var started = new AtomicInteger();
         Iterator<List<BundleWithChannels>> results = ParallelParser.map(all, job -> {
                     progress.accept("Reading bundle " + started.incrementAndGet() + " of " + all.size() + ": "
@@ -180,8 +185,11 @@ final class LocalPackageIndex {
                     return job.work().get();
                 })
                 .iterator();
-        jobs.forEach((found, own) -> add(found.assemble(
-                own.stream().flatMap(job -> results.next().stream()).toList())));
+        for (Pending each : pending) {
+            add(each.found.assemble(
+                    each.jobs.stream().flatMap(job -> results.next().stream()).toList(),
+                    Objects.requireNonNullElse(parsed.remove(each.name), List.of())));
+        }
         return names.stream()
                 .flatMap(name -> parsed.getOrDefault(name, List.of()).stream())
                 .toList();

@@ -71,9 +71,9 @@ final class PackageManifestDirectory implements UnparsedPackage {
     }
 
     @Override
-    public List<CatalogFragment> assemble(List<BundleWithChannels> releases) {
-        List<CatalogFragment> catalogFragments =
-                new ArrayList<>(document.parts(releases, shared, false, problemCollector));
+    public List<CatalogFragment> assemble(List<BundleWithChannels> releases, List<CatalogFragment> existing) {
+        List<CatalogFragment> catalogFragments = new ArrayList<>(existing);
+        catalogFragments.addAll(document.parts(releases, shared, false, problemCollector));
         catalogFragments.addAll(problemCollector.parts());
         return catalogFragments;
     }

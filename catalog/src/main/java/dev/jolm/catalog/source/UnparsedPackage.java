@@ -13,8 +13,12 @@ interface UnparsedPackage {
 
     List<Job> jobs();
 
-    /** Builds the package from the results of {@link #jobs()}. */
-    List<CatalogFragment> assemble(List<BundleWithChannels> releases);
+    /**
+     * Builds the package from the results of {@link #jobs()}.
+     *
+     * @param existing what other sources say of this package, which the result includes
+     */
+    List<CatalogFragment> assemble(List<BundleWithChannels> releases, List<CatalogFragment> existing);
 
     /** The directories that contain its manifests. */
     List<PathWithDisplayName> manifestDirectories();

@@ -152,7 +152,7 @@ public final class CatalogChecker implements BundleReadListener {
             case CHANNELS -> alone ? Optional.empty() : Optional.of(CheckRule.CHANNELS);
             // The bundle rules already report this, with the exact line.
             case IMAGE -> Optional.empty();
-            case OTHER -> Optional.of(problem.isError() ? CheckRule.UNUSABLE : CheckRule.CATALOG_QUIRK);
+            case NOT_ADDED, OTHER -> Optional.of(problem.isError() ? CheckRule.UNUSABLE : CheckRule.CATALOG_QUIRK);
         };
 
         return rule.map(found -> CheckFinding.of(found, problem.location(), problem.packageName(), problem.message()));
