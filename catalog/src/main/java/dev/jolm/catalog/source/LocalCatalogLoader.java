@@ -30,22 +30,22 @@ public final class LocalCatalogLoader {
      * What to read, and how.
      *
      * @param mode the mode for packages whose {@code ci.yaml} sets none
-     * @param packages the packages to read; all if empty
-     * @param dependencies whether to add the packages that may provide what {@code packages} require
+     * @param selection the packages and versions to read
+     * @param dependencies whether to add the packages that may provide what those require
      * @param images unpacks a bundle image that a template names; called from several threads
      * @param inlineImages whether to inline the manifests of a bundle read from an image, instead of referencing the
      *     image
      */
     public record Options(
             UpgradeGraphMode mode,
-            Set<String> packages,
+            PackageSelection selection,
             boolean dependencies,
             Function<String, Path> images,
             boolean inlineImages,
             BundleReadListener observer) {
         public static final Options DEFAULT = new Options(
                 UpgradeGraphMode.AUTO,
-                Set.of(),
+                PackageSelection.ALL,
                 false,
                 image -> {
                     throw new InputException(
@@ -55,26 +55,31 @@ public final class LocalCatalogLoader {
                 false,
                 BundleReadListener.NONE);
 
-        public Options withMode(UpgradeGraphMode fallback) {
-            return new Options(fallback, packages, dependencies, images, inlineImages, observer);
+        /** The names of the packages to read; all if empty. */
+        public Set<String> packages() {
+            return selection.names();
         }
 
-        /** Only these packages; all if there are none. */
+        public Options withMode(UpgradeGraphMode fallback) {
+            return new Options(fallback, selection, dependencies, images, inlineImages, observer);
+        }
+
+        /** Only these packages, each as {@code NAME} or {@code NAME@RANGE}; all if there are none. */
         public Options only(Collection<String> names) {
-            return new Options(mode, Set.copyOf(names), false, images, inlineImages, observer);
+            return new Options(mode, PackageSelection.parse(names), false, images, inlineImages, observer);
         }
 
         /** Only these packages and their possible dependencies; all packages if the list is empty. */
         public Options withDependenciesOf(Collection<String> names) {
-            return new Options(mode, Set.copyOf(names), true, images, inlineImages, observer);
+            return new Options(mode, PackageSelection.parse(names), true, images, inlineImages, observer);
         }
 
         public Options withImages(Function<String, Path> unpack, boolean inline) {
-            return new Options(mode, packages, dependencies, unpack, inline, observer);
+            return new Options(mode, selection, dependencies, unpack, inline, observer);
         }
 
         public Options withObserver(BundleReadListener other) {
-            return new Options(mode, packages, dependencies, images, inlineImages, other);
+            return new Options(mode, selection, dependencies, images, inlineImages, other);
         }
     }
 
@@ -111,6 +116,7 @@ public final class LocalCatalogLoader {
             }
         }
         builder.add(catalogFragments);
+        builder.add(packageScanner.lostDependencies(catalogFragments));
         CatalogLoadResult loaded = builder.build();
         if (loaded.catalog().packages().isEmpty() && loaded.errors().isEmpty()) {
             throw new InputException(

@@ -5,14 +5,19 @@ import static java.util.Objects.requireNonNull;
 import dev.jolm.api.Gvk;
 import dev.jolm.api.InputException;
 import dev.jolm.api.UntrustedTextFormatter;
+import dev.jolm.api.upgrade.VersionPin;
 import dev.jolm.catalog.Bundle;
 import dev.jolm.catalog.DiskSpool;
 import dev.jolm.catalog.bundle.BundleWithChannels;
 import dev.jolm.catalog.bundle.CatalogBundleBuilder;
 import dev.jolm.catalog.channels.LegacyPackageManifest;
+import dev.jolm.catalog.edit.PackageEditor;
+import dev.jolm.catalog.edit.VersionRangeFilter;
+import dev.jolm.catalog.fbc.CatalogBuilder;
 import dev.jolm.catalog.fbc.CatalogFragment;
 import dev.jolm.catalog.fbc.FbcBlobReader;
 import dev.jolm.catalog.fbc.FileBasedCatalogReader;
+import dev.jolm.catalog.fbc.PackageProblemReporter;
 import dev.jolm.catalog.files.DocumentField;
 import dev.jolm.catalog.files.ParallelParser;
 import dev.jolm.catalog.files.PathWithDisplayName;
@@ -21,6 +26,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
@@ -49,6 +55,8 @@ final class LocalPackageIndex {
     private final Map<String, List<CatalogFragment>> parsed = new TreeMap<>();
     private final Map<String, List<UnparsedPackage>> unparsed = new TreeMap<>();
     private final Set<Gvk> soughtApis = new HashSet<>();
+    private final Map<String, VersionPin> pendingRanges;
+    private final List<Bundle> outOfRange = new ArrayList<>();
 
     LocalPackageIndex(
             List<LocalCatalogInput> sources,
@@ -57,6 +65,7 @@ final class LocalPackageIndex {
             Consumer<String> progress) {
         this.options = options;
         this.progress = progress;
+        this.pendingRanges = new HashMap<>(options.selection().ranges());
         this.blobs = new FbcBlobReader(spool);
         this.renderer = new CatalogBundleBuilder(spool, options.observer());
         Map<Path, BundleDirectoryPackage.Found> bundles = new LinkedHashMap<>();
@@ -190,9 +199,40 @@ final class LocalPackageIndex {
                     each.jobs.stream().flatMap(job -> results.next().stream()).toList(),
                     Objects.requireNonNullElse(parsed.remove(each.name), List.of())));
         }
+        names.forEach(this::cut);
         return names.stream()
                 .flatMap(name -> parsed.getOrDefault(name, List.of()).stream())
                 .toList();
+    }
+
+    /** Applies a package's range, once. An unusable package is left as it is, to be reported. */
+    private void cut(String name) {
+        VersionPin range = pendingRanges.remove(name);
+        if (range != null) {
+            PackageEditor.of(parsed.getOrDefault(name, List.of())).ifPresent(editor -> {
+                outOfRange.addAll(new VersionRangeFilter(editor, range).apply());
+                parsed.put(name, editor.fragments());
+            });
+        }
+    }
+
+    /** A warning for each requirement of these parts that only releases outside the ranges meet. */
+    List<CatalogFragment> lostDependencies(List<CatalogFragment> parts) {
+        if (outOfRange.isEmpty()) {
+            return List.of();
+        }
+        var problems = new CatalogProblemCollector();
+        List<Bundle> kept = bundles(parts);
+        for (CatalogFragment.OfBundle part : CatalogBuilder.select(parts, CatalogFragment.OfBundle.class)) {
+            PackageDependencies.onlyProviders(part.bundle(), outOfRange, kept)
+                    .forEach(provider -> new PackageProblemReporter(part.packageName(), problems)
+                            .warn(
+                                    part.location(),
+                                    part.bundle().name() + " needs a release such as " + provider.name()
+                                            + ", which is outside the range, so it cannot be installed from this catalog",
+                                    "widen the range of " + provider.packageName()));
+        }
+        return problems.parts();
     }
 
     /**

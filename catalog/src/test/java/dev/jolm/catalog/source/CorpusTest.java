@@ -4,14 +4,18 @@ import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.jolm.api.upgrade.VersionPin;
 import dev.jolm.api.yaml.Yaml;
 import dev.jolm.api.yaml.YamlDocument;
 import dev.jolm.catalog.Bundle;
 import dev.jolm.catalog.CatalogLoadResult;
+import dev.jolm.catalog.CatalogPackage;
 import dev.jolm.catalog.DiskSpool;
 import dev.jolm.catalog.bundle.BundleManifestReader;
+import dev.jolm.catalog.edit.GraphInvariants;
 import dev.jolm.catalog.files.PathWithDisplayName;
 import java.nio.file.Path;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -89,6 +93,21 @@ class CorpusTest {
                     assertThat(rendered.get(bundle.name()).properties()).hasSameElementsAs(bundle.properties());
                     assertThat(rendered.get(bundle.name()).needs()).isEqualTo(bundle.needs());
                 });
+    }
+
+    @Test
+    void everyPublishedPackageCanBeCutAtEachOfItsVersions() {
+        Collection<CatalogPackage> packages =
+                read("catalog").strict().catalog().packages().values();
+
+        assertThat(packages).hasSizeGreaterThan(10).allSatisfy(found -> {
+            for (Bundle bundle : found.bundles().values()) {
+                for (String operator : List.of(">=", "<=", "=", found.bundles().size() > 1 ? "!=" : "=")) {
+                    GraphInvariants.checkCut(
+                            GraphInvariants.fragments(found), VersionPin.parse(operator + bundle.version()));
+                }
+            }
+        });
     }
 
     private CatalogLoadResult read(String path) {

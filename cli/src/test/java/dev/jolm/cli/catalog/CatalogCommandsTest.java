@@ -106,6 +106,22 @@ class CatalogCommandsTest {
     }
 
     @Test
+    void aRangeCutsAPackageAndBringsItsDependencies() {
+        assertThat(CommandResult.run("catalog", "validate", EXAMPLES, "-p", "guestbook@>1.0,<2")
+                        .out())
+                .startsWith("Valid: 2 packages, 2 channels, 2 bundles;");
+        assertThat(CommandResult.run(
+                                "catalog", "validate", EXAMPLES, "-p", "guestbook@1.1", "--with-dependencies=false")
+                        .out())
+                .startsWith("Valid: 1 package, 1 channel, 1 bundle;");
+        assertThat(CommandResult.run("catalog", "validate", EXAMPLES, "-p", "guestbook@1.0,notebook")
+                        .out())
+                .startsWith("Valid: 2 packages, 2 channels, 2 bundles;");
+        CommandResult.run("catalog", "graph", EXAMPLES, "-p", "guestbook@2")
+                .assertRefused("its versions are 1.1.0, 1.0.0");
+    }
+
+    @Test
     void graphDrawsOnlyTheChosenPackage() {
         assertThat(CommandResult.run("catalog", "graph", EXAMPLES, "-p", "guestbook", "-o", "dot")
                         .out())
