@@ -1,11 +1,14 @@
 package dev.jolm.catalog;
 
 import dev.jolm.api.v0.Icon;
+import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,6 +31,13 @@ public record CatalogPackage(
         public Display(String description, @Nullable Icon icon) {
             this(description, icon, List.of());
         }
+    }
+
+    public CatalogPackage withBundles(UnaryOperator<Bundle> change) {
+        Map<String, Bundle> changed = new LinkedHashMap<>();
+        bundles.forEach((key, bundle) -> changed.put(key, change.apply(bundle)));
+        return new CatalogPackage(
+                name, defaultChannel, channels, Collections.unmodifiableMap(changed), deprecation, display);
     }
 
     public Optional<Channel> channel(String channelName) {

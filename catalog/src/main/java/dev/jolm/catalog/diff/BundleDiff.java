@@ -34,12 +34,17 @@ public final class BundleDiff {
     /** The differences that the two catalog entries show. The manifests of a bundle image are not read. */
     public static List<String> content(Bundle from, Bundle to) {
         List<String> differences = new ArrayList<>();
+        compare("property", properties(from), properties(to), differences);
+        if (from.details().equals(to.details())) {
+            return differences;
+        }
         Bundle.Details before = from.details().get();
         Bundle.Details after = to.details().get();
-        compare("property", properties(from), properties(to), differences);
         compare("related image", relatedImages(from, before), relatedImages(to, after), differences);
         if (from.image().isEmpty() && to.image().isEmpty()) {
-            differences.addAll(manifests(before.objects(), after.objects()));
+            if (!before.objects().equals(after.objects())) {
+                differences.addAll(manifests(before.objects(), after.objects()));
+            }
         } else if (!from.image().equals(to.image()) || !from.image().contains("@")) {
             CsvMetadata.of(before)
                     .ifPresent(old -> CsvMetadata.of(after)
@@ -51,7 +56,7 @@ public final class BundleDiff {
     }
 
     /** The objects that were added, removed or changed. */
-    public static List<String> manifests(List<ObjectNode> from, List<ObjectNode> to) {
+    private static List<String> manifests(List<ObjectNode> from, List<ObjectNode> to) {
         Map<String, Set<String>> before = byName(from);
         Map<String, Set<String>> after = byName(to);
         List<String> differences = new ArrayList<>();

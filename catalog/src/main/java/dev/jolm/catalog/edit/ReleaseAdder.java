@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Adds releases to the channels that they name. No release of the package is dropped, and each keeps an upgrade. */
 public final class ReleaseAdder {
@@ -120,7 +121,7 @@ public final class ReleaseAdder {
             channel.put(new Channel.Entry(entry.name(), entry.replaces(), entry.skips(), declared.skipRange()));
         }
         channel.skip(entry.name(), declared.skips());
-        editor.channels.put(name, channel.link(withoutSkipped(channel, channel.originalChain())));
+        editor.channels.put(name, link(channel, channel.originalChain()));
         checkReplaces(
                 name, release, declared.replaces(), channel.entry(entry.name()).replaces());
     }
@@ -142,7 +143,7 @@ public final class ReleaseAdder {
                     onHead ? 0 : channel.position(release.name(), chain),
                     added.stream().map(Channel.Entry::name).toList());
         }
-        editor.channels.put(name, channel.link(withoutSkipped(channel, chain)));
+        editor.channels.put(name, link(channel, chain));
         if (!skipped) {
             checkReplaces(
                     name,
@@ -188,17 +189,24 @@ public final class ReleaseAdder {
         return place < patches.size() - 1;
     }
 
-    /** The chain without the releases that one above them skips. */
-    private static List<String> withoutSkipped(ChannelEditor channel, List<String> chain) {
+    /** A release that is now skipped leaves the chain, and passes its upgrades to the one above it. */
+    private static Channel link(ChannelEditor channel, List<String> chain) {
         Set<String> skipped = new HashSet<>();
         List<String> kept = new ArrayList<>();
         for (String name : chain) {
-            if (!skipped.contains(name)) {
+            Channel.Entry entry = channel.entry(name);
+            if (skipped.contains(name)) {
+                channel.skip(
+                        kept.get(kept.size() - 1),
+                        Stream.concat(entry.skips().stream(), Stream.of(entry.replaces()))
+                                .filter(older -> !older.isEmpty())
+                                .toList());
+            } else {
                 kept.add(name);
-                skipped.addAll(channel.entry(name).skips());
+                skipped.addAll(entry.skips());
             }
         }
-        return kept;
+        return channel.link(kept);
     }
 
     private void checkReplaces(String channel, BundleWithChannels release, String declared, String actual) {

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.jolm.api.InputException;
 import dev.jolm.api.UntrustedTextFormatter;
+import dev.jolm.api.Version;
 import dev.jolm.api.upgrade.VersionPin;
 import dev.jolm.catalog.Bundle;
 import dev.jolm.catalog.CatalogPackage;
@@ -26,6 +27,10 @@ public final class VersionRangeFilter {
         this.range = range;
     }
 
+    public boolean keepsNothing() {
+        return editor.bundles.values().stream().map(Bundle::version).noneMatch(range::contains);
+    }
+
     /**
      * Returns the bundles that it removed.
      *
@@ -36,23 +41,25 @@ public final class VersionRangeFilter {
         List<Bundle> removed = original.bundles().values().stream()
                 .filter(bundle -> !range.contains(bundle.version()))
                 .toList();
-        if (removed.size() == original.bundles().size()) {
-            throw new InputException(
-                    "package " + original.name() + " has no release in \"" + range + "\"",
-                    "its versions are "
-                            + UntrustedTextFormatter.list(
-                                    removed.stream()
-                                            .sorted(Bundle.ORDER.reversed())
-                                            .map(Bundle::version)
-                                            .toList(),
-                                    10));
-        }
+        requireRelease(original, range);
         removed.forEach(bundle -> editor.bundles.remove(bundle.name()));
         original.channels().values().forEach(this::cut);
         if (!editor.channels.containsKey(editor.defaultChannel)) {
             chooseDefaultChannel();
         }
         return removed;
+    }
+
+    static void requireRelease(CatalogPackage found, VersionPin range) {
+        List<Version> versions = found.bundles().values().stream()
+                .sorted(Bundle.ORDER.reversed())
+                .map(Bundle::version)
+                .toList();
+        if (versions.stream().noneMatch(range::contains)) {
+            throw new InputException(
+                    "package " + found.name() + " has no release in \"" + range + "\"",
+                    "its versions are " + UntrustedTextFormatter.list(versions, 10));
+        }
     }
 
     private void cut(Channel original) {

@@ -1,10 +1,14 @@
 package dev.jolm.catalog.fbc;
 
 import dev.jolm.api.InputException;
+import dev.jolm.api.v0.CsvSpec;
 import dev.jolm.catalog.Bundle;
 import dev.jolm.catalog.Catalog;
+import java.util.Comparator;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** Names the image of each bundle, from a pattern such as {@code registry.example/{package}:v{version}}. */
 public final class BundleImageTemplate {
@@ -35,7 +39,40 @@ public final class BundleImageTemplate {
         return template;
     }
 
-    String imageOf(Bundle bundle) {
+    /** A catalog as it will be written. */
+    Catalog applyTo(Catalog catalog) {
+        return Catalog.of(catalog.packages().values().stream()
+                .map(found -> found.withBundles(this::applyTo))
+                .toList());
+    }
+
+    /** Replaces a bundle's inline manifests with a reference to its image. */
+    Bundle applyTo(Bundle bundle) {
+        if (pattern.isEmpty() || !bundle.image().isEmpty()) {
+            return bundle;
+        }
+        String image = imageOf(bundle);
+        return new Bundle(
+                bundle.name(),
+                bundle.packageName(),
+                bundle.version(),
+                image,
+                bundle.properties(),
+                bundle.needs(),
+                bundle.deprecation(),
+                () -> movedTo(image, bundle.details().get()));
+    }
+
+    private static Bundle.Details movedTo(String image, Bundle.Details inline) {
+        List<CsvSpec.RelatedImage> related = Stream.concat(
+                        inline.relatedImages().stream(), Stream.of(new CsvSpec.RelatedImage("", image)))
+                .distinct()
+                .sorted(Comparator.comparing(CsvSpec.RelatedImage::image))
+                .toList();
+        return new Bundle.Details(List.of(), CsvMetadata.of(inline).orElse(null), related);
+    }
+
+    private String imageOf(Bundle bundle) {
         String version = bundle.version() + (bundle.release().isEmpty() ? "" : "-" + bundle.release());
         String image = fill(bundle.packageName(), version, bundle.name());
         if (!image.isEmpty() && !ImageReferenceValidator.isWellFormed(image)) {

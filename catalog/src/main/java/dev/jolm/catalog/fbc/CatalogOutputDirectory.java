@@ -28,7 +28,10 @@ import java.util.HexFormat;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -58,8 +61,16 @@ final class CatalogOutputDirectory {
         this.root = root;
     }
 
-    /** Files are staged first, so after a failure or a kill each one is either entirely old or entirely new. */
-    CatalogWriter.Outcome replace(Map<String, Content> files) {
+    /**
+     * Files are staged first, so after a failure or a kill each one is either entirely old or entirely new.
+     *
+     * @param checkForeign is given each of the user's files
+     * @param review is given the generated files that will change or go
+     */
+    CatalogWriter.Outcome replace(
+            Map<String, Content> files,
+            Consumer<PathWithDisplayName> checkForeign,
+            Consumer<List<PathWithDisplayName>> review) {
         try {
             readRecord();
             List<String> stale = earlier.stream()
@@ -69,8 +80,17 @@ final class CatalogOutputDirectory {
                     .toList();
             files.keySet().forEach(this::checkFree);
             Files.createDirectories(root);
+            List<String> foreign =
+                    foreign(path -> files.containsKey(path) || stale.contains(path) || path.endsWith(PARTIAL));
+            foreign.stream().map(this::named).forEach(checkForeign);
             writeRecord(earlier);
-            List<Built> built = stage(files);
+            List<Built> built = stage(
+                    files,
+                    staged -> review.accept(Stream.concat(
+                                    stale.stream(),
+                                    staged.stream().filter(this::changesAFile).map(Built::path))
+                            .map(this::named)
+                            .toList()));
             writeRecord(Stream.concat(earlier.stream(), built.stream()).toList());
             for (Built file : built) {
                 publish(file.path);
@@ -79,11 +99,63 @@ final class CatalogOutputDirectory {
                 remove(path);
             }
             writeRecord(built);
-            return new CatalogWriter.Outcome(stale, foreign(files.keySet()));
+            return new CatalogWriter.Outcome(stale, foreign);
         } catch (IOException e) {
             throw unwritable(e);
         } catch (UncheckedIOException e) {
             throw unwritable(requireNonNull(e.getCause()));
+        }
+    }
+
+    /** After a killed build, a file can have two recorded checksums, so it may differ from a recorded one. */
+    private boolean changesAFile(Built staged) {
+        return Files.exists(root.resolve(staged.path))
+                && earlier.stream().anyMatch(old -> old.path.equals(staged.path) && !old.equals(staged));
+    }
+
+    private PathWithDisplayName named(String path) {
+        return PathWithDisplayName.of(root.resolve(path));
+    }
+
+    /**
+     * Changes one file of any catalog. If a build wrote it, later builds may still replace it.
+     *
+     * @param check is given the new content before it takes effect
+     */
+    static void edit(Path file, String text, Consumer<Path> check) {
+        Path folder = requireNonNull(file.getParent());
+        var directory = new CatalogOutputDirectory(Objects.requireNonNullElse(folder.getParent(), folder));
+        try {
+            directory.edit(directory.root.relativize(file).toString().replace('\\', '/'), text, check);
+        } catch (IOException e) {
+            throw directory.unwritable(e);
+        } catch (UncheckedIOException e) {
+            throw directory.unwritable(requireNonNull(e.getCause()));
+        }
+    }
+
+    private void edit(String path, String text, Consumer<Path> check) throws IOException {
+        readRecord();
+        boolean ours = isOurs(path);
+        Path partial = root.resolve(path + PARTIAL);
+        try {
+            Built built = write(path, out -> out.write(text.getBytes(UTF_8)));
+            check.accept(partial);
+            if (partial.getFileSystem().supportedFileAttributeViews().contains("posix")) {
+                Files.setPosixFilePermissions(partial, Files.getPosixFilePermissions(root.resolve(path)));
+            }
+            if (ours) {
+                writeRecord(Stream.concat(earlier.stream(), Stream.of(built)).toList());
+            }
+            publish(path);
+            if (ours) {
+                writeRecord(earlier.stream()
+                        .map(old -> old.path.equals(path) ? built : old)
+                        .distinct()
+                        .toList());
+            }
+        } finally {
+            Files.deleteIfExists(partial);
         }
     }
 
@@ -146,9 +218,12 @@ final class CatalogOutputDirectory {
                         new Built(path, sha256(OutputStream.nullOutputStream(), out -> Files.copy(file, out))));
     }
 
-    private List<Built> stage(Map<String, Content> files) throws IOException {
+    private List<Built> stage(Map<String, Content> files, Consumer<List<Built>> review) throws IOException {
         try {
-            return ParallelParser.map(List.copyOf(files.entrySet()), file -> write(file.getKey(), file.getValue()));
+            List<Built> staged =
+                    ParallelParser.map(List.copyOf(files.entrySet()), file -> write(file.getKey(), file.getValue()));
+            review.accept(staged);
+            return staged;
         } catch (RuntimeException e) {
             for (String path : files.keySet()) {
                 remove(path + PARTIAL);
@@ -194,10 +269,10 @@ final class CatalogOutputDirectory {
         }
     }
 
-    private List<String> foreign(Set<String> built) {
+    private List<String> foreign(Predicate<String> built) {
         return FileBasedCatalogReader.files(PathWithDisplayName.of(root)).stream()
                 .map(file -> root.relativize(file.path()).toString().replace('\\', '/'))
-                .filter(path -> !built.contains(path))
+                .filter(built.negate())
                 .toList();
     }
 }

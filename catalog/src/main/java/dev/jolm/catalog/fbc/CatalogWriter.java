@@ -7,16 +7,21 @@ import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
 import com.fasterxml.jackson.core.util.Separators;
 import com.fasterxml.jackson.databind.ObjectWriter;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.api.InputException;
 import dev.jolm.api.Json;
+import dev.jolm.api.yaml.Yaml;
 import dev.jolm.api.yaml.YamlWriter;
 import dev.jolm.catalog.Catalog;
 import dev.jolm.catalog.CatalogLoadResult;
 import dev.jolm.catalog.CatalogPackage;
 import dev.jolm.catalog.CatalogProblem;
+import dev.jolm.catalog.files.DocumentField;
+import dev.jolm.catalog.files.PathWithDisplayName;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -77,6 +82,20 @@ public final class CatalogWriter {
      * @throws InputException if another file conflicts; the existing catalog is then unchanged
      */
     public Outcome write(CatalogLoadResult loaded, Path directory, Consumer<String> progress) {
+        return write(loaded, directory, progress, superseded -> {});
+    }
+
+    /** The catalog as {@link #write} stores it. */
+    public CatalogLoadResult asWritten(CatalogLoadResult loaded) {
+        return new CatalogLoadResult(images.applyTo(loaded.catalog()), loaded.problems(), loaded.customBlobs());
+    }
+
+    /** @param review is shown the files that are about to be changed or removed, and may throw to keep them */
+    public Outcome write(
+            CatalogLoadResult loaded,
+            Path directory,
+            Consumer<String> progress,
+            Consumer<List<PathWithDisplayName>> review) {
         images.check(loaded.catalog());
         Map<String, CatalogOutputDirectory.Content> files = new TreeMap<>();
         Map<String, List<CatalogLoadResult.CustomBlob>> custom = loaded.customBlobs().stream()
@@ -96,7 +115,50 @@ public final class CatalogWriter {
         if (custom.containsKey("")) {
             files.put("custom." + format, out -> write(custom.getOrDefault("", List.of()), out));
         }
-        return new CatalogOutputDirectory(directory).replace(files);
+        return new CatalogOutputDirectory(directory)
+                .replace(files, kept -> requireNoRival(kept, loaded.catalog()), review);
+    }
+
+    /** A package that is defined twice is unusable, so the user's own files must not define what is written. */
+    private static void requireNoRival(PathWithDisplayName kept, Catalog catalog) {
+        List<DocumentField> rivals = new ArrayList<>();
+        try {
+            Yaml.forEach(kept.path(), kept.name(), document -> {
+                DocumentField blob = DocumentField.of(document);
+                if (catalog.find(FbcBlobReader.packageOf(blob))
+                                .filter(found -> has(found, blob))
+                                .isPresent()
+                        && rivals.isEmpty()) {
+                    rivals.add(blob);
+                }
+            });
+        } catch (InputException reportedAsForeign) {
+            return;
+        }
+        if (!rivals.isEmpty()) {
+            throw new InputException(
+                    rivals.get(0).location(),
+                    "jolm did not write this file, and would define its " + FbcBlobReader.schemaOf(rivals.get(0))
+                            + " a second time",
+                    "build into another directory, and then use that one");
+        }
+    }
+
+    private static boolean has(CatalogPackage found, DocumentField blob) {
+        return switch (FbcBlobReader.schemaOf(blob)) {
+            case FbcSchemaNames.PACKAGE -> true;
+            case FbcSchemaNames.CHANNEL ->
+                found.channel(blob.get("name").text()).isPresent();
+            case FbcSchemaNames.BUNDLE -> found.bundle(blob.get("name").text()).isPresent();
+            case FbcSchemaNames.DEPRECATIONS ->
+                PackageToFbcConverter.deprecations(found).isPresent();
+            default -> false;
+        };
+    }
+
+    /** An object as a document of a file in this format. */
+    static String text(ObjectNode blob, Format format) throws IOException {
+        return format == Format.json ? JSON.writeValueAsString(blob) + "\n" : "---\n" + YamlWriter.write(blob);
     }
 
     private void write(List<CatalogLoadResult.CustomBlob> blobs, OutputStream out) {
@@ -105,9 +167,7 @@ public final class CatalogWriter {
 
     private void write(ObjectNode blob, OutputStream out) {
         try {
-            String text =
-                    format == Format.json ? JSON.writeValueAsString(blob) + "\n" : "---\n" + YamlWriter.write(blob);
-            out.write(text.getBytes(UTF_8));
+            out.write(text(blob, format).getBytes(UTF_8));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

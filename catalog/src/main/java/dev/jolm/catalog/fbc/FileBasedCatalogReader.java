@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -23,6 +24,9 @@ import java.util.stream.Stream;
  * reported as an error, but is kept because it affects only users who select it.
  */
 public final class FileBasedCatalogReader {
+    /** Finds an object of a catalog in unparsed text. */
+    public static final Pattern OLM_SCHEMA = Pattern.compile("(?i)schema[\"']?\\s*:\\s*[\"']?olm\\.");
+
     private static final int MAX_IGNORE_FILE_BYTES = 64 << 10;
 
     private FileBasedCatalogReader() {}
@@ -73,6 +77,12 @@ public final class FileBasedCatalogReader {
             throw e.withAdvice(FbcBlobReader.IGNORE_HINT);
         }
         return catalogFragments;
+    }
+
+    /** Whether a file's text has a catalog's objects and names a package. This is much faster than parsing it. */
+    static boolean mayDefine(PathWithDisplayName file, String packageName) {
+        String text = file.peek(Integer.MAX_VALUE);
+        return text.contains(packageName) && OLM_SCHEMA.matcher(text).find();
     }
 
     /** The files that belong to the catalog, by name. */

@@ -6,7 +6,6 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.api.InputException;
 import dev.jolm.api.Json;
 import dev.jolm.api.KubeObject;
-import dev.jolm.api.v0.CsvSpec;
 import dev.jolm.catalog.Bundle;
 import dev.jolm.catalog.BundleProperty;
 import dev.jolm.catalog.CatalogPackage;
@@ -16,7 +15,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 
 /** Converts a package to file-based catalog objects. */
 final class PackageToFbcConverter {
@@ -45,8 +43,8 @@ final class PackageToFbcConverter {
         found.channels().values().forEach(channel -> action.accept(channel(found, channel)));
         List<Bundle> bundles =
                 found.bundles().values().stream().sorted(BUNDLE_ORDER).toList();
-        bundles.forEach(bundle -> action.accept(bundle(bundle)));
-        deprecations(found, bundles).ifPresent(action);
+        bundles.forEach(bundle -> action.accept(bundle(images.applyTo(bundle))));
+        deprecations(found).ifPresent(action);
     }
 
     private static ObjectNode packageBlob(CatalogPackage found) {
@@ -71,16 +69,12 @@ final class PackageToFbcConverter {
         return blob;
     }
 
-    private ObjectNode bundle(Bundle bundle) {
+    private static ObjectNode bundle(Bundle bundle) {
         Bundle.Details details = bundle.details().get();
-        String image = bundle.image().isEmpty() ? images.imageOf(bundle) : bundle.image();
-        if (!image.equals(bundle.image())) {
-            details = movedTo(image, details);
-        }
         ObjectNode blob = start(FbcSchemaNames.BUNDLE)
                 .put("name", bundle.name())
                 .put("package", bundle.packageName())
-                .put("image", image);
+                .put("image", bundle.image());
         bundle.properties().forEach(property -> add(blob, property));
         long embedded = 0;
         for (ObjectNode object : details.objects()) {
@@ -110,24 +104,17 @@ final class PackageToFbcConverter {
         return blob;
     }
 
-    private static Bundle.Details movedTo(String image, Bundle.Details inline) {
-        List<CsvSpec.RelatedImage> related = Stream.concat(
-                        inline.relatedImages().stream(), Stream.of(new CsvSpec.RelatedImage("", image)))
-                .distinct()
-                .sorted(Comparator.comparing(CsvSpec.RelatedImage::image))
-                .toList();
-        return new Bundle.Details(List.of(), CsvMetadata.of(inline).orElse(null), related);
-    }
-
-    private static Optional<ObjectNode> deprecations(CatalogPackage found, List<Bundle> bundles) {
+    static Optional<ObjectNode> deprecations(CatalogPackage found) {
         ObjectNode blob = start(FbcSchemaNames.DEPRECATIONS).put("package", found.name());
         addNotice(blob, start(FbcSchemaNames.PACKAGE), found.deprecation());
         found.channels()
                 .values()
                 .forEach(channel -> addNotice(
                         blob, start(FbcSchemaNames.CHANNEL).put("name", channel.name()), channel.deprecation()));
-        bundles.forEach(bundle ->
-                addNotice(blob, start(FbcSchemaNames.BUNDLE).put("name", bundle.name()), bundle.deprecation()));
+        found.bundles().values().stream()
+                .sorted(BUNDLE_ORDER)
+                .forEach(bundle ->
+                        addNotice(blob, start(FbcSchemaNames.BUNDLE).put("name", bundle.name()), bundle.deprecation()));
         return blob.has("entries") ? Optional.of(blob) : Optional.empty();
     }
 

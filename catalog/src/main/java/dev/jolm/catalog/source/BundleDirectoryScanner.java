@@ -2,6 +2,7 @@ package dev.jolm.catalog.source;
 
 import dev.jolm.api.InputException;
 import dev.jolm.catalog.bundle.BundleManifestReader;
+import dev.jolm.catalog.fbc.FileBasedCatalogReader;
 import dev.jolm.catalog.files.PathWithDisplayName;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -19,7 +20,6 @@ final class BundleDirectoryScanner {
     private static final int MAX_DIRECTORIES = 200_000;
     private static final int SMALL_FILE_BYTES = 64 << 10;
     private static final int SNIFFED_BYTES = 16 << 20;
-    private static final Pattern CATALOG_SCHEMA = Pattern.compile("(?i)schema[\"']?\\s*:\\s*[\"']?olm\\.");
     private static final Pattern PACKAGE_NAME = Pattern.compile("(?i)packageName");
 
     /** A package-manifest directory, and its files that contain package documents. */
@@ -47,8 +47,9 @@ final class BundleDirectoryScanner {
 
     boolean hasCatalogFiles() {
         return otherFiles.stream()
-                .anyMatch(
-                        file -> CATALOG_SCHEMA.matcher(file.peek(SNIFFED_BYTES)).find());
+                .anyMatch(file -> FileBasedCatalogReader.OLM_SCHEMA
+                        .matcher(file.peek(SNIFFED_BYTES))
+                        .find());
     }
 
     private void visit(PathWithDisplayName folder, int depth) {
@@ -119,7 +120,7 @@ final class BundleDirectoryScanner {
         String start = file.peek(SMALL_FILE_BYTES);
         if (start.length() == SMALL_FILE_BYTES
                 || !PACKAGE_NAME.matcher(start).find()
-                || CATALOG_SCHEMA.matcher(start).find()) {
+                || FileBasedCatalogReader.OLM_SCHEMA.matcher(start).find()) {
             return false;
         }
         try {

@@ -74,6 +74,13 @@ public final class LocalCatalogLoader {
             return new Options(mode, PackageSelection.parse(names), true, images, inlineImages, observer);
         }
 
+        /** Accepts sources that lack the chosen packages or versions. */
+        public Options ifPresent() {
+            var optional = new PackageSelection(
+                    selection.names(), selection.ranges(), !selection.names().isEmpty());
+            return new Options(mode, optional, dependencies, images, inlineImages, observer);
+        }
+
         public Options withImages(Function<String, Path> unpack, boolean inline) {
             return new Options(mode, selection, dependencies, unpack, inline, observer);
         }
@@ -100,6 +107,9 @@ public final class LocalCatalogLoader {
         var packageScanner = new LocalPackageIndex(sources, options, spool, progress);
         SortedSet<String> known = packageScanner.names();
         Set<String> chosen = new TreeSet<>(options.packages().isEmpty() ? known : options.packages());
+        if (options.selection().optional()) {
+            chosen.retainAll(known);
+        }
         chosen.stream().filter(name -> !known.contains(name)).findFirst().ifPresent(name -> {
             throw unknown(name, known, sources);
         });
@@ -118,7 +128,9 @@ public final class LocalCatalogLoader {
         builder.add(catalogFragments);
         builder.add(packageScanner.lostDependencies(catalogFragments));
         CatalogLoadResult loaded = builder.build();
-        if (loaded.catalog().packages().isEmpty() && loaded.errors().isEmpty()) {
+        if (loaded.catalog().packages().isEmpty()
+                && loaded.errors().isEmpty()
+                && !options.selection().optional()) {
             throw new InputException(
                     names(sources) + " contains no package", "check the path, or for a template specify its file");
         }

@@ -210,8 +210,13 @@ final class LocalPackageIndex {
         VersionPin range = pendingRanges.remove(name);
         if (range != null) {
             PackageEditor.of(parsed.getOrDefault(name, List.of())).ifPresent(editor -> {
-                outOfRange.addAll(new VersionRangeFilter(editor, range).apply());
-                parsed.put(name, editor.fragments());
+                var filter = new VersionRangeFilter(editor, range);
+                if (options.selection().optional() && filter.keepsNothing()) {
+                    parsed.remove(name);
+                } else {
+                    outOfRange.addAll(filter.apply());
+                    parsed.put(name, editor.fragments());
+                }
             });
         }
     }

@@ -14,9 +14,10 @@ import java.util.TreeSet;
  * The packages to read; all if there are none.
  *
  * @param ranges the versions to keep, for the packages that are not read whole
+ * @param optional whether the sources may have none of a package's chosen releases
  */
-public record PackageSelection(Set<String> names, Map<String, VersionPin> ranges) {
-    public static final PackageSelection ALL = new PackageSelection(Set.of(), Map.of());
+public record PackageSelection(Set<String> names, Map<String, VersionPin> ranges, boolean optional) {
+    public static final PackageSelection ALL = new PackageSelection(Set.of(), Map.of(), false);
 
     /**
      * Parses items of the form {@code NAME} or {@code NAME@RANGE}. A package that is named twice gets both ranges.
@@ -40,7 +41,7 @@ public record PackageSelection(Set<String> names, Map<String, VersionPin> ranges
             }
         }
         ranges.keySet().removeAll(whole);
-        return new PackageSelection(names, ranges);
+        return new PackageSelection(names, ranges, false);
     }
 
     private static VersionPin range(String item, String text) {

@@ -11,6 +11,8 @@ import dev.jolm.catalog.CatalogPackage;
 import dev.jolm.catalog.Channel;
 import dev.jolm.catalog.bundle.BundleWithChannels;
 import dev.jolm.catalog.channels.UpgradeGraphMode;
+import dev.jolm.catalog.diff.CatalogChange;
+import dev.jolm.catalog.diff.CatalogDiff;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -86,12 +88,47 @@ class RandomGraphEditsTest {
             CatalogPackage after = GraphInvariants.valid(editor);
             assertThat(after.channel(channel).orElseThrow().entry(bundle.name()))
                     .isPresent();
+            assertThat(CatalogDiff.of(before, after)).noneMatch(CatalogChange::drops);
             before.channels()
                     .forEach((name, old) -> assertThat(GraphInvariants.names(
                                     after.channels().get(name).entries()))
                             .containsAll(GraphInvariants.names(old.entries())));
             after.channels().values().stream()
                     .filter(now -> !now.equals(before.channels().get(now.name())))
+                    .forEach(GraphInvariants::assertAllReachTheHead);
+        });
+    }
+
+    @Test
+    void aSubstituteTakesThePlaceOfItsBaseWhichUpgradesToIt() {
+        forEachSeed(random -> {
+            CatalogPackage before = randomPackage(random);
+            Bundle base = List.copyOf(before.bundles().values())
+                    .get(random.nextInt(before.bundles().size()));
+            var rebuilt = new Bundle(
+                    "rebuilt",
+                    "a",
+                    Version.parse(base.version() + "+1"),
+                    "r.io/a:rebuilt",
+                    List.of(),
+                    null,
+                    "",
+                    base.details());
+            PackageEditor editor =
+                    PackageEditor.of(GraphInvariants.fragments(before)).orElseThrow();
+
+            new BundleSubstituter(editor).substitute(base.name(), rebuilt, new SourceLocation("template.yaml", 1));
+
+            CatalogPackage after = GraphInvariants.valid(editor);
+            assertThat(CatalogDiff.of(before, after)).noneMatch(CatalogChange::isDestructive);
+            before.channels()
+                    .forEach((name, old) -> assertThat(GraphInvariants.names(
+                                    after.channels().get(name).chain()))
+                            .isEqualTo(old.chain().stream()
+                                    .map(entry -> entry.name().equals(base.name()) ? "rebuilt" : entry.name())
+                                    .toList()));
+            after.channels().values().stream()
+                    .filter(channel -> channel.entry(base.name()).isPresent())
                     .forEach(GraphInvariants::assertAllReachTheHead);
         });
     }

@@ -177,6 +177,14 @@ class CatalogWriterTest {
     }
 
     @Test
+    void writesNothingThatAForeignFileAlreadyDefines() {
+        write(out.resolve("a/mine.yaml"), FileBasedCatalogReaderTest.VALID);
+
+        assertThatThrownBy(() -> build(out)).hasMessageContainingAll("mine.yaml:", "olm.package a second time");
+        assertThat(out.resolve("a").toFile().list()).containsExactly("mine.yaml");
+    }
+
+    @Test
     void writesNothingIfAForeignFileIsInTheWay() {
         Fixtures.bundle(tree, "a", "1.0.0");
         Fixtures.bundle(tree, "b", "1.0.0");

@@ -59,6 +59,52 @@ class CatalogTemplateExpanderTest extends SourceFixture {
                 .hasMessageContaining("template.yaml:3: entries[0].package must not be set");
     }
 
+    private CatalogLoadResult substitute(String substitutions) {
+        return expand("""
+                schema: olm.template.substitutes
+                entries:
+                - {schema: olm.package, name: a, defaultChannel: stable}
+                - schema: olm.channel
+                  package: a
+                  name: stable
+                  entries: [{name: v1.0.0}, {name: v1.1.0, replaces: v1.0.0, skips: [v0.9.0]}, {name: v2.0.0, replaces: v1.1.0}]
+                - {schema: olm.bundle, image: 'r.io/a:1.0.0'}
+                - {schema: olm.bundle, image: 'r.io/a:1.1.0'}
+                - {schema: olm.bundle, package: a, name: v2.0.0, image: 'r.io/never-pulled',
+                   properties: [{type: olm.package, value: {packageName: a, version: 2.0.0}}]}
+                substitutions: [%s]
+                """.formatted(substitutions));
+    }
+
+    @Test
+    void aSubstituteTakesTheEdgesOfItsBaseAndCanHaveASubstituteItself() {
+        CatalogLoadResult loaded =
+                substitute("{name: 'r.io/a:1.1.1', base: v1.1.0}, {name: 'r.io/a:1.1.2', base: v1.1.1}");
+
+        assertThat(loaded.problems()).isEmpty();
+        assertThat(stable(loaded))
+                .containsExactly(
+                        "v1.0.0",
+                        "v1.1.0",
+                        "v1.1.1",
+                        "v1.1.2<v1.0.0[v0.9.0, v1.1.0, v1.1.1]",
+                        "v2.0.0<v1.1.2[v1.1.0, v1.1.1]");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            {name: '', base: ''} | substitutions[0].base is missing or empty
+            {base: v1.1.0} | substitutions[0].name is missing or empty
+            {image: 'r.io/a:1.1.1', base: v1.1.0} | image is not a known field
+            {name: 'r.io/a:1.1.1', base: v1.1} | the base v1.1 is not a bundle of the package a
+            {name: 'r.io/a:1.0.1', base: v1.1.0} | is not newer than its base
+            {name: 'r.io/a:1.1.0', base: v1.0.0} | is already in the catalog
+            {name: 'r.io/a:1.1.1', base: v1.1.0}, {name: 'r.io/a:1.1.2', base: v1.1.0} | already has a substitute
+            """)
+    void aMalformedSubstitutionIsRefused(String substitutions, String message) {
+        assertThatThrownBy(() -> substitute(substitutions)).hasMessageContainingAll("template.yaml:12", message);
+    }
+
     @Test
     void semverEdgesLeadToTheNewestPatchAndStayWithinAMajor() {
         CatalogLoadResult loaded =
