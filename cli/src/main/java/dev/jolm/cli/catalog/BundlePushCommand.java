@@ -24,6 +24,9 @@ import picocli.CommandLine.Parameters;
 final class BundlePushCommand implements Callable<Integer> {
     private final Terminal terminal;
 
+    @Mixin
+    OverwriteConfirmation overwrite;
+
     @Parameters(index = "0", paramLabel = "BUNDLE", description = "A directory with manifests/ and metadata/.")
     Path bundle = Path.of("");
 
@@ -45,7 +48,12 @@ final class BundlePushCommand implements Callable<Integer> {
                     SourceLocation.of(bundle),
                     "no such directory; specify a bundle directory, with manifests/ and metadata/");
         }
-        target.push(ImageBuildInput.ofBundle(bundle), bundle.toString(), terminal);
+        ImageBuildInput content = ImageBuildInput.ofBundle(bundle);
+        if (!overwrite.allowsPush(
+                terminal, image, registries, held -> OverwriteLosses.ofBundleImage(held, content), "use a new tag")) {
+            return ExitCode.FAILED;
+        }
+        target.push(content, bundle.toString(), terminal);
         return ExitCode.DONE;
     }
 }

@@ -3,8 +3,10 @@ package dev.jolm.cli.catalog;
 import dev.jolm.api.UntrustedTextFormatter;
 import dev.jolm.catalog.CatalogLoadResult;
 import dev.jolm.catalog.DiskSpool;
+import dev.jolm.catalog.diff.CatalogChange;
 import dev.jolm.catalog.fbc.BundleImageTemplate;
 import dev.jolm.catalog.fbc.CatalogWriter;
+import dev.jolm.catalog.files.PathWithDisplayName;
 import dev.jolm.cli.options.CatalogInputOptions;
 import dev.jolm.cli.options.PackageFilterOption;
 import dev.jolm.cli.terminal.ExitCode;
@@ -14,6 +16,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CancellationException;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -50,6 +53,9 @@ final class CatalogBuildCommand implements Callable<Integer> {
     boolean strict;
 
     @Mixin
+    OverwriteConfirmation overwrite;
+
+    @Mixin
     PackageFilterOption filter;
 
     @Mixin
@@ -72,12 +78,26 @@ final class CatalogBuildCommand implements Callable<Integer> {
                 return ExitCode.FAILED;
             }
             try (ProgressIndicator progress = terminal.progress("Writing " + out)) {
-                report(writer.write(loaded, out, progress::update));
+                report(writer.write(
+                        loaded, out, progress::update, old -> review(old, writer.asWritten(loaded), progress)));
+            } catch (CancellationException declined) {
+                return ExitCode.FAILED;
             }
             terminal.print("Wrote " + catalogCounts.content() + " to " + out
                     + (loaded.problems().isEmpty() ? "" : "; the sources have " + catalogCounts.problems()));
             return ExitCode.DONE;
         }
+    }
+
+    /** A bundle that changed is no loss here: nothing is published yet, and its source is at hand. */
+    private void review(List<PathWithDisplayName> superseded, CatalogLoadResult catalog, ProgressIndicator progress) {
+        progress.update("Comparing with " + out);
+        List<String> losses = OverwriteLosses.ofCatalogFiles(superseded, catalog, CatalogChange::drops);
+        progress.pause(() -> {
+            if (!overwrite.allows(terminal, out.toString(), losses, OverwriteConfirmation.KEEP_RELEASES)) {
+                throw new CancellationException();
+            }
+        });
     }
 
     private void report(CatalogWriter.Outcome outcome) {

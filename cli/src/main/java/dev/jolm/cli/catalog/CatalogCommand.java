@@ -4,11 +4,13 @@ import picocli.CommandLine.Command;
 
 @Command(
         name = "catalog",
-        description = "Build, check, inspect and publish catalogs.",
+        description = "Build, check, compare and publish catalogs.",
         synopsisSubcommandLabel = "COMMAND",
         subcommands = {
             CatalogBuildCommand.class,
             CatalogValidateCommand.class,
+            CatalogDiffCommand.class,
+            CatalogDeprecateCommand.class,
             CatalogGraphCommand.class,
             CatalogImagesCommand.class,
             CatalogServeCommand.class,

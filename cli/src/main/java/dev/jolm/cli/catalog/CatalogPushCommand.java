@@ -51,6 +51,9 @@ final class CatalogPushCommand implements Callable<Integer> {
     boolean strict;
 
     @Mixin
+    OverwriteConfirmation overwrite;
+
+    @Mixin
     PackageFilterOption filter;
 
     @Mixin
@@ -74,9 +77,17 @@ final class CatalogPushCommand implements Callable<Integer> {
                         + CatalogStatistics.of(loaded).problems());
                 return ExitCode.FAILED;
             }
+            var writer = new CatalogWriter(CatalogWriter.Format.json, bundleImages);
             try (ProgressIndicator progress = terminal.progress("Writing the catalog")) {
-                new CatalogWriter(CatalogWriter.Format.json, bundleImages)
-                        .write(loaded, scratch.path(), progress::update);
+                writer.write(loaded, scratch.path(), progress::update);
+            }
+            if (!overwrite.allowsPush(
+                    terminal,
+                    arguments.get(arguments.size() - 1),
+                    sourceOptions.registries,
+                    held -> OverwriteLosses.ofCatalogImage(held, writer.asWritten(loaded), scratch.path()),
+                    OverwriteConfirmation.KEEP_RELEASES)) {
+                return ExitCode.FAILED;
             }
             target.push(
                     ImageBuildInput.ofCatalog(scratch.path()),

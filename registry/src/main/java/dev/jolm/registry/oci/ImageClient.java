@@ -110,6 +110,28 @@ public final class ImageClient {
                         root -> FileBasedCatalogReader.read(root.path(), root.name(), spool)));
     }
 
+    /**
+     * The digest that a push to this tag would replace. It asks as a push does, with the same logins and no mirror.
+     *
+     * @return empty only if the registry says that there is no such tag
+     */
+    public Optional<String> digestToReplace(ImageReference image, RegistryCredentials credentials) {
+        try {
+            return attempt(
+                    "read",
+                    image,
+                    () -> repositoryLocator.firstToSucceed(
+                            image,
+                            repositoryLocator.toPush(image, credentials),
+                            repository -> Optional.of(repository.digest(image.version()))));
+        } catch (RegistryException e) {
+            if (PullFailureKind.of(e) == PullFailureKind.MISSING) {
+                return Optional.empty();
+            }
+            throw e;
+        }
+    }
+
     /** Removes an image's layers from the cache, except those that it shares with images in use. All are pinned. */
     public void dropLayers(ImageReference superseded, Collection<ImageReference> inUse) {
         Set<String> unused = new HashSet<>(CachedImage.layerKeys(superseded, cache));
