@@ -77,7 +77,9 @@ public final class LocalCatalogLoader {
         /** Accepts sources that lack the chosen packages or versions. */
         public Options ifPresent() {
             var optional = new PackageSelection(
-                    selection.names(), selection.ranges(), !selection.names().isEmpty());
+                    selection.names(),
+                    selection.ranges(),
+                    !selection.mentioned().isEmpty());
             return new Options(mode, optional, dependencies, images, inlineImages, observer);
         }
 
@@ -107,6 +109,7 @@ public final class LocalCatalogLoader {
         var packageScanner = new LocalPackageIndex(sources, options, spool, progress);
         SortedSet<String> known = packageScanner.names();
         Set<String> chosen = new TreeSet<>(options.packages().isEmpty() ? known : options.packages());
+        chosen.addAll(options.selection().mentioned());
         if (options.selection().optional()) {
             chosen.retainAll(known);
         }
@@ -154,7 +157,8 @@ public final class LocalCatalogLoader {
         List<CatalogProblem> fatal = loaded.errors().stream()
                 .filter(error -> usable.isEmpty()
                         || error.topic() == CatalogProblem.Topic.NOT_ADDED
-                        || (options.packages().contains(error.packageName()) && !usable.contains(error.packageName())))
+                        || (options.selection().mentioned().contains(error.packageName())
+                                && !usable.contains(error.packageName())))
                 .toList();
         if (fatal.isEmpty()) {
             return loaded;

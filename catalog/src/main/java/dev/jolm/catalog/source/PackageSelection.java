@@ -5,6 +5,7 @@ import dev.jolm.api.MessageWithRemedy;
 import dev.jolm.api.upgrade.VersionPin;
 import java.util.Collection;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
@@ -17,10 +18,13 @@ import java.util.TreeSet;
  * @param optional whether the sources may have none of a package's chosen releases
  */
 public record PackageSelection(Set<String> names, Map<String, VersionPin> ranges, boolean optional) {
+    private static final String EVERY = "*";
+
     public static final PackageSelection ALL = new PackageSelection(Set.of(), Map.of(), false);
 
     /**
      * Parses items of the form {@code NAME} or {@code NAME@RANGE}. A package that is named twice gets both ranges.
+     * The item {@code *} adds all other packages.
      *
      * @throws InputException if a range is malformed
      */
@@ -30,8 +34,8 @@ public record PackageSelection(Set<String> names, Map<String, VersionPin> ranges
         Map<String, VersionPin> ranges = new TreeMap<>();
         for (String item : items) {
             String[] parts = item.split("@", 2);
-            if (parts[0].isEmpty() && parts.length > 1) {
-                throw new InputException("\"" + item + "\" names no package", "write PACKAGE" + item);
+            if (parts.length > 1 && List.of("", EVERY).contains(parts[0])) {
+                throw new InputException("\"" + item + "\" names no package", "write PACKAGE@" + parts[1]);
             }
             names.add(parts[0]);
             if (parts.length == 1) {
@@ -41,7 +45,12 @@ public record PackageSelection(Set<String> names, Map<String, VersionPin> ranges
             }
         }
         ranges.keySet().removeAll(whole);
-        return new PackageSelection(names, ranges, false);
+        return new PackageSelection(names.contains(EVERY) ? Set.of() : names, ranges, false);
+    }
+
+    /** The packages that were named, with or without a range. */
+    public Set<String> mentioned() {
+        return names.isEmpty() ? ranges.keySet() : names;
     }
 
     private static VersionPin range(String item, String text) {

@@ -38,6 +38,18 @@ class VersionRangeSelectionTest extends SourceFixture {
     }
 
     @Test
+    void aStarKeepsTheOtherPackages() {
+        releases("1.0.0", "1.1.0");
+        Fixtures.bundle(tree, "b", "1.1.0");
+
+        CatalogLoadResult loaded = cut("*", "a@!=1.1.0");
+
+        assertThat(loaded.catalog().packages()).containsOnlyKeys("a", "b");
+        assertThat(stable(loaded)).containsExactly("v1.0.0");
+        assertThatThrownBy(() -> cut("*", "c@1")).hasMessageContaining("there is no package c");
+    }
+
+    @Test
     void aGapIsBridgedWithAWarning() {
         releases("1.0.0", "1.1.0", "1.2.0");
 
@@ -115,6 +127,7 @@ class VersionRangeSelectionTest extends SourceFixture {
             a@latest | "a@latest" has neither a version nor a range
             a@ | has neither a version nor a range
             @1 | names no package
+            *@1 | names no package
             b@1 | there is no package b
             """)
     void aSelectionThatMatchesNothingIsRefused(String selection, String message) {

@@ -119,7 +119,7 @@ final class CatalogDeprecateCommand implements Callable<Integer> {
     /** Returns the lines that describe the changes. */
     private List<String> deprecate(PathWithDisplayName root) {
         PackageSelection selection = PackageSelection.parse(List.of(selected));
-        String name = selection.names().iterator().next();
+        String name = selected.split("@", 2)[0];
         var target = new DeprecationTarget(
                 channels, bundles, Optional.ofNullable(selection.ranges().get(name)));
         try (DiskSpool spool = DiskSpool.temporary();

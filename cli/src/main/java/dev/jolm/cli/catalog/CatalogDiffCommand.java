@@ -68,7 +68,7 @@ final class CatalogDiffCommand implements Callable<Integer> {
         LocalCatalogLoader.Options options = filter.options().ifPresent();
         CatalogLoadResult from = sourceOptions.load(terminal, List.of(old), options, spool);
         CatalogLoadResult to = sourceOptions.load(terminal, sources, options, spool);
-        for (String name : options.packages()) {
+        for (String name : options.selection().mentioned()) {
             if (from.catalog().find(name).isEmpty() && to.catalog().find(name).isEmpty()) {
                 throw new InputException(
                         "neither catalog has the chosen releases of a package " + name, "check --package");

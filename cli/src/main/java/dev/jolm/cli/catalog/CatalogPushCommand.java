@@ -6,7 +6,9 @@ import dev.jolm.catalog.fbc.BundleImageTemplate;
 import dev.jolm.catalog.fbc.CatalogWriter;
 import dev.jolm.cli.options.CatalogInputOptions;
 import dev.jolm.cli.options.ImagePusher;
+import dev.jolm.cli.options.ImageSourceUnpacker;
 import dev.jolm.cli.options.PackageFilterOption;
+import dev.jolm.cli.options.RegistryOptions;
 import dev.jolm.cli.options.TempDirectory;
 import dev.jolm.cli.terminal.ExitCode;
 import dev.jolm.cli.terminal.ProgressIndicator;
@@ -15,6 +17,7 @@ import dev.jolm.registry.oci.ImageBuildInput;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -68,6 +71,7 @@ final class CatalogPushCommand implements Callable<Integer> {
         var target = new ImagePusher(arguments.get(arguments.size() - 1), sourceOptions.registries);
         BundleImageTemplate bundleImages =
                 imageTemplate == null ? BundleImageTemplate.NONE : BundleImageTemplate.parse(imageTemplate);
+        omitTargetIfNew();
         try (DiskSpool spool = DiskSpool.temporary();
                 var scratch = new TempDirectory()) {
             CatalogLoadResult loaded = sourceOptions.loadValid(
@@ -94,6 +98,22 @@ final class CatalogPushCommand implements Callable<Integer> {
                     CatalogStatistics.of(loaded).content(),
                     terminal);
             return ExitCode.DONE;
+        }
+    }
+
+    /** A catalog that is a source of itself starts empty, so that one command publishes the first release and the next. */
+    private void omitTargetIfNew() {
+        String image = arguments.get(arguments.size() - 1);
+        List<String> sources = arguments.subList(0, arguments.size() - 1);
+        Predicate<String> isTarget = source -> ImageSourceUnpacker.isImage(source)
+                && RegistryOptions.reference(source).equals(RegistryOptions.reference(image));
+        if (sources.stream().anyMatch(isTarget) && !sources.stream().allMatch(isTarget)) {
+            try (var tag = new PublishedTag(image, sourceOptions.registries, terminal)) {
+                if (!tag.exists()) {
+                    terminal.note(image + " does not exist yet, so this starts a new catalog.");
+                    sources.removeIf(isTarget);
+                }
+            }
         }
     }
 }

@@ -31,6 +31,10 @@ final class PublishedTag implements AutoCloseable {
         this.scratch = new TempDirectory();
     }
 
+    boolean exists() {
+        return digest.isPresent();
+    }
+
     /** Its files, until this is closed. Empty if there is no such tag. */
     Optional<LocalCatalogInput> unpack() {
         try (ProgressIndicator unused = terminal.progress("Reading " + image)) {

@@ -5,6 +5,7 @@ import dev.jolm.catalog.source.LocalCatalogLoader;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -35,6 +36,7 @@ public final class PackageFilterOption {
 
     /** Whether a package was read only as a dependency of another. */
     boolean isDependency(CatalogPackage found) {
-        return !packages.isEmpty() && !options().packages().contains(found.name());
+        Set<String> names = options().packages();
+        return !names.isEmpty() && !names.contains(found.name());
     }
 }

@@ -35,7 +35,7 @@ class MaintainCatalogIT {
     void aSecondReleaseIsAddedComparedDeprecatedAndCut() throws IOException {
         String catalog = image("story:latest");
         String bundle = succeeds("bundle", "push", SECOND, image("story-bundle:1.1.0"));
-        String before = succeeds("catalog", "push", FIRST, EXAMPLES.resolve("notebook"), catalog);
+        String before = succeeds("catalog", "push", catalog, FIRST, EXAMPLES.resolve("notebook"), catalog);
 
         CommandResult wiping = executable("catalog", "push", bundle, catalog);
         assertThat(wiping.exit()).isEqualTo(2);
