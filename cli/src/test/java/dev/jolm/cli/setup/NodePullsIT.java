@@ -215,6 +215,7 @@ class NodePullsIT {
                         Stream.of(
                                 kind,
                                 "push",
+                                "--yes",
                                 "--insecure-registry=" + registry,
                                 "--cache-dir=" + folder.resolve("pushes")),
                         Stream.of(arguments))

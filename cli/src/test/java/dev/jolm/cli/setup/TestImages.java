@@ -69,6 +69,7 @@ final class TestImages {
                 "push",
                 bundle.getParent(),
                 catalog,
+                "--yes",
                 "--insecure-registry",
                 registry,
                 "--cache-dir",
