@@ -30,22 +30,22 @@ public final class LocalCatalogLoader {
      * What to read, and how.
      *
      * @param mode the mode for packages whose {@code ci.yaml} sets none
-     * @param packages the packages to read; all if empty
-     * @param dependencies whether to add the packages that may provide what {@code packages} require
+     * @param selection the packages and versions to read
+     * @param dependencies whether to add the packages that may provide what those require
      * @param images unpacks a bundle image that a template names; called from several threads
      * @param inlineImages whether to inline the manifests of a bundle read from an image, instead of referencing the
      *     image
      */
     public record Options(
             UpgradeGraphMode mode,
-            Set<String> packages,
+            PackageSelection selection,
             boolean dependencies,
             Function<String, Path> images,
             boolean inlineImages,
             BundleReadListener observer) {
         public static final Options DEFAULT = new Options(
                 UpgradeGraphMode.AUTO,
-                Set.of(),
+                PackageSelection.ALL,
                 false,
                 image -> {
                     throw new InputException(
@@ -55,26 +55,40 @@ public final class LocalCatalogLoader {
                 false,
                 BundleReadListener.NONE);
 
-        public Options withMode(UpgradeGraphMode fallback) {
-            return new Options(fallback, packages, dependencies, images, inlineImages, observer);
+        /** The names of the packages to read; all if empty. */
+        public Set<String> packages() {
+            return selection.names();
         }
 
-        /** Only these packages; all if there are none. */
+        public Options withMode(UpgradeGraphMode fallback) {
+            return new Options(fallback, selection, dependencies, images, inlineImages, observer);
+        }
+
+        /** Only these packages, each as {@code NAME} or {@code NAME@RANGE}; all if there are none. */
         public Options only(Collection<String> names) {
-            return new Options(mode, Set.copyOf(names), false, images, inlineImages, observer);
+            return new Options(mode, PackageSelection.parse(names), false, images, inlineImages, observer);
         }
 
         /** Only these packages and their possible dependencies; all packages if the list is empty. */
         public Options withDependenciesOf(Collection<String> names) {
-            return new Options(mode, Set.copyOf(names), true, images, inlineImages, observer);
+            return new Options(mode, PackageSelection.parse(names), true, images, inlineImages, observer);
+        }
+
+        /** Accepts sources that lack the chosen packages or versions. */
+        public Options ifPresent() {
+            var optional = new PackageSelection(
+                    selection.names(),
+                    selection.ranges(),
+                    !selection.mentioned().isEmpty());
+            return new Options(mode, optional, dependencies, images, inlineImages, observer);
         }
 
         public Options withImages(Function<String, Path> unpack, boolean inline) {
-            return new Options(mode, packages, dependencies, unpack, inline, observer);
+            return new Options(mode, selection, dependencies, unpack, inline, observer);
         }
 
         public Options withObserver(BundleReadListener other) {
-            return new Options(mode, packages, dependencies, images, inlineImages, other);
+            return new Options(mode, selection, dependencies, images, inlineImages, other);
         }
     }
 
@@ -95,6 +109,10 @@ public final class LocalCatalogLoader {
         var packageScanner = new LocalPackageIndex(sources, options, spool, progress);
         SortedSet<String> known = packageScanner.names();
         Set<String> chosen = new TreeSet<>(options.packages().isEmpty() ? known : options.packages());
+        chosen.addAll(options.selection().mentioned());
+        if (options.selection().optional()) {
+            chosen.retainAll(known);
+        }
         chosen.stream().filter(name -> !known.contains(name)).findFirst().ifPresent(name -> {
             throw unknown(name, known, sources);
         });
@@ -111,8 +129,11 @@ public final class LocalCatalogLoader {
             }
         }
         builder.add(catalogFragments);
+        builder.add(packageScanner.lostDependencies(catalogFragments));
         CatalogLoadResult loaded = builder.build();
-        if (loaded.catalog().packages().isEmpty() && loaded.errors().isEmpty()) {
+        if (loaded.catalog().packages().isEmpty()
+                && loaded.errors().isEmpty()
+                && !options.selection().optional()) {
             throw new InputException(
                     names(sources) + " contains no package", "check the path, or for a template specify its file");
         }
@@ -129,13 +150,15 @@ public final class LocalCatalogLoader {
     /**
      * Returns the catalog if it has the requested packages.
      *
-     * @throws InputException with the first error, if no package is usable or a requested package is not
+     * @throws InputException with the first error, if no package is usable, a requested package is not, or a bundle could not be added to a catalog
      */
     public static CatalogLoadResult usable(CatalogLoadResult loaded, Options options) {
         Set<String> usable = loaded.catalog().packages().keySet();
         List<CatalogProblem> fatal = loaded.errors().stream()
                 .filter(error -> usable.isEmpty()
-                        || (options.packages().contains(error.packageName()) && !usable.contains(error.packageName())))
+                        || error.topic() == CatalogProblem.Topic.NOT_ADDED
+                        || (options.selection().mentioned().contains(error.packageName())
+                                && !usable.contains(error.packageName())))
                 .toList();
         if (fatal.isEmpty()) {
             return loaded;
