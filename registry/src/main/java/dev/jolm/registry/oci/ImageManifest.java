@@ -12,10 +12,11 @@ import java.util.function.Function;
 /** The parts of one platform's image. */
 record ImageManifest(OciDescriptor config, List<OciDescriptor> layers) {
     static final String OCI_MANIFEST = "application/vnd.oci.image.manifest.v1+json";
+    static final String OCI_INDEX = "application/vnd.oci.image.index.v1+json";
     static final String ACCEPTED = String.join(
             ", ",
             OCI_MANIFEST,
-            "application/vnd.oci.image.index.v1+json",
+            OCI_INDEX,
             "application/vnd.docker.distribution.manifest.v2+json",
             "application/vnd.docker.distribution.manifest.list.v2+json");
 

@@ -19,6 +19,16 @@ record ImageSizeLimits(long downloadBytes, long unpackedBytes, long extractedByt
 
     static final int LAYERS = 256;
 
+    /** Artifacts that refer to one image, such as signatures and SBOMs. */
+    static final int REFERRERS = 1000;
+
+    static final int REFERRER_PAGES = 100;
+
+    static RegistryException tooManyReferrers() {
+        return new RegistryException("its referrers exceed the limit of " + REFERRERS + " entries or " + REFERRER_PAGES
+                + " pages; delete the artifacts that it does not need");
+    }
+
     static RegistryException oversizedResponse(long allowed) {
         return new RegistryException("the registry sent more than the " + allowed
                 + " bytes allowed for this part of an image; push the image again");

@@ -6,6 +6,10 @@ import dev.jolm.registry.RegistryException;
 
 /** An OCI content descriptor. */
 record OciDescriptor(String mediaType, String digest, long size) {
+    static OciDescriptor of(String mediaType, byte[] content) {
+        return new OciDescriptor(mediaType, Digests.of(content), content.length);
+    }
+
     static OciDescriptor read(JsonNode json) {
         String digest = Json.text(json.path("digest"));
         JsonNode size = json.path("size");

@@ -9,10 +9,14 @@ import dev.jolm.api.yaml.ParseMemoryLimiter;
 import dev.jolm.api.yaml.Yaml;
 import dev.jolm.registry.RegistryException;
 import java.net.URI;
+import java.util.Optional;
+import java.util.regex.Pattern;
 import okhttp3.Headers;
 
 /** The response to a {@link RegistryRequest}. */
 final class RegistryResponse {
+    private static final Pattern NEXT_LINK = Pattern.compile("(?i)<([^<>]*+)>[^<>]*?\\brel=\"?next\\b");
+
     private final URI uri;
     private final int status;
     private final Headers headers;
@@ -56,11 +60,25 @@ final class RegistryResponse {
         }
     }
 
+    /** The {@code Content-Type} without its parameters. */
+    String mediaType() {
+        return header("Content-Type").split(";", 2)[0].strip();
+    }
+
+    /** The next page of a list, from the {@code Link} header. */
+    Optional<URI> nextPage() {
+        return NEXT_LINK.matcher(header("Link")).results().findFirst().map(link -> resolve(link.group(1)));
+    }
+
     URI location() {
-        String location = header("Location");
+        return resolve(header("Location"));
+    }
+
+    private URI resolve(String location) {
         try {
             if (!location.isEmpty()) {
-                return uri.resolve(location);
+                // Java would drop the last path segment for a reference that is only a query.
+                return uri.resolve(location.startsWith("?") ? uri.getRawPath() + location : location);
             }
         } catch (IllegalArgumentException e) {
             throw new RegistryException("the registry returned a malformed location; contact its administrator", e);

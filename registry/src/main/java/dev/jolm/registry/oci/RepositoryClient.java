@@ -1,5 +1,6 @@
 package dev.jolm.registry.oci;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.io.ByteSource;
 import com.google.common.io.MoreFiles;
 import dev.jolm.registry.RegistryException;
@@ -9,10 +10,17 @@ import java.io.UncheckedIOException;
 import java.net.URI;
 import java.net.http.HttpTimeoutException;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 
 /** A client for one repository, using one login. Everything it reads is verified against its digest. */
 final class RepositoryClient {
     private static final String DIGEST_HEADER = "Docker-Content-Digest";
+
+    /** The specification says 404, but registries that predate it also answer an unknown path with the others. */
+    private static final Set<Integer> NO_REFERRERS_API = Set.of(400, 404, 405, 406, 501);
 
     private final RetryingTransport transport;
     private final RegistryAuthenticator authenticator;
@@ -61,6 +69,50 @@ final class RepositoryClient {
         return response.body();
     }
 
+    /** A manifest and its media type; empty if the repository has none under this tag or digest. */
+    Optional<ManifestDocument> findManifest(String version) {
+        RegistryResponse response = send(manifestRequest("GET", version));
+        if (response.status() == 404) {
+            return Optional.empty();
+        }
+        String digest = digestOf(requireSuccess(response), version);
+        return Optional.of(new ManifestDocument(
+                new OciDescriptor(response.mediaType(), digest, response.body().length),
+                response.body(),
+                response.json()));
+    }
+
+    /** The entries that the referrers API lists for a digest, from all pages; empty if the registry has no such API. */
+    Optional<List<JsonNode>> referrers(String digest) {
+        RegistryRequest request =
+                RegistryRequest.of("GET", uri("referrers/" + digest)).with("Accept", ImageManifest.OCI_INDEX);
+        RegistryResponse page = send(request);
+        if (NO_REFERRERS_API.contains(page.status())
+                || (page.ok() && !page.json().has("manifests"))) {
+            return Optional.empty();
+        }
+        List<JsonNode> entries = new ArrayList<>();
+        for (int pages = 1; ; pages++) {
+            requireSuccess(page).json().path("manifests").forEach(entries::add);
+            Optional<URI> next = page.nextPage();
+            if (entries.size() > ImageSizeLimits.REFERRERS
+                    || (next.isPresent() && pages == ImageSizeLimits.REFERRER_PAGES)) {
+                throw ImageSizeLimits.tooManyReferrers();
+            }
+            if (next.isEmpty()) {
+                return Optional.of(entries);
+            }
+            page = send(request.at(next.get()));
+        }
+    }
+
+    /** Reads a blob of at most {@link ImageSizeLimits#DOCUMENT_BYTES} into memory. */
+    byte[] smallBlob(OciDescriptor blob) {
+        RegistryResponse response = expect(RegistryRequest.of("GET", uri("blobs/" + blob.digest())));
+        digestOf(response, blob.digest());
+        return response.body();
+    }
+
     /** Completes a file that may hold the start of the blob. If resuming fails, the whole blob is requested once. */
     void blob(OciDescriptor blob, Path target) throws IOException {
         try (var download = new BlobDownloadFile(blob, target)) {
@@ -88,17 +140,24 @@ final class RepositoryClient {
     }
 
     void upload(OciDescriptor blob, Path content) throws IOException {
+        upload(blob, MoreFiles.asByteSource(content));
+    }
+
+    void upload(OciDescriptor blob, ByteSource content) {
         if (send(RegistryRequest.of("HEAD", uri("blobs/" + blob.digest()))).ok()) {
             return;
         }
         URI upload = expect(RegistryRequest.of("POST", uri("blobs/uploads/"))).location();
         URI finish = URI.create(upload + (upload.getRawQuery() == null ? "?" : "&") + "digest=" + blob.digest());
-        expect(RegistryRequest.of("PUT", finish).sending("application/octet-stream", MoreFiles.asByteSource(content)));
+        expect(RegistryRequest.of("PUT", finish).sending("application/octet-stream", content));
     }
 
     void putManifest(String tag, byte[] manifest) {
-        expect(RegistryRequest.of("PUT", uri("manifests/" + tag))
-                .sending(ImageManifest.OCI_MANIFEST, ByteSource.wrap(manifest)));
+        putManifest(tag, ImageManifest.OCI_MANIFEST, manifest);
+    }
+
+    void putManifest(String version, String mediaType, byte[] manifest) {
+        expect(RegistryRequest.of("PUT", uri("manifests/" + version)).sending(mediaType, ByteSource.wrap(manifest)));
     }
 
     private static String digestOf(RegistryResponse manifest, String version) {
@@ -123,7 +182,10 @@ final class RepositoryClient {
     }
 
     private RegistryResponse expect(RegistryRequest request) {
-        RegistryResponse response = send(request);
+        return requireSuccess(send(request));
+    }
+
+    private RegistryResponse requireSuccess(RegistryResponse response) {
         if (response.status() == 401
                 && !RetryingTransport.sameOrigin(response.uri(), transport.origin(location.registry()))) {
             throw RegistryStatusException.afterRedirect(response.uri(), "which", response);
