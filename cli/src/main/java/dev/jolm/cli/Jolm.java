@@ -27,6 +27,9 @@ import dev.jolm.cli.setup.CleanUpCommand;
 import dev.jolm.cli.setup.HandBackCommand;
 import dev.jolm.cli.setup.SetupCommand;
 import dev.jolm.cli.setup.TeardownCommand;
+import dev.jolm.cli.signature.GenerateKeyPairCommand;
+import dev.jolm.cli.signature.SignCommand;
+import dev.jolm.cli.signature.VerifyCommand;
 import dev.jolm.cli.terminal.BuildInfo;
 import dev.jolm.cli.terminal.ExitCode;
 import dev.jolm.cli.terminal.LoggingConfigurator;
@@ -77,6 +80,9 @@ public final class Jolm {
             ResolveCommand.class,
             CatalogCommand.class,
             BundleCommand.class,
+            GenerateKeyPairCommand.class,
+            SignCommand.class,
+            VerifyCommand.class,
             VersionCommand.class,
             CompletionCommand.class,
             HelpCommand.class,

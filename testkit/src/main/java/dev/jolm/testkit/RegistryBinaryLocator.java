@@ -71,7 +71,7 @@ final class RegistryBinaryLocator {
         }
     }
 
-    private static Optional<Path> onPath(String program) {
+    static Optional<Path> onPath(String program) {
         return Pattern.compile(File.pathSeparator)
                 .splitAsStream(System.getenv().getOrDefault("PATH", ""))
                 .map(directory -> Path.of(directory, program))

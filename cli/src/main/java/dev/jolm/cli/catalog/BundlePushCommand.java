@@ -4,6 +4,7 @@ import dev.jolm.api.InputException;
 import dev.jolm.api.SourceLocation;
 import dev.jolm.cli.options.ImagePusher;
 import dev.jolm.cli.options.RegistryOptions;
+import dev.jolm.cli.options.SigningOptions;
 import dev.jolm.cli.terminal.ExitCode;
 import dev.jolm.cli.terminal.Terminal;
 import dev.jolm.registry.oci.ImageBuildInput;
@@ -33,13 +34,16 @@ final class BundlePushCommand implements Callable<Integer> {
     @Mixin
     RegistryOptions registries;
 
+    @Mixin
+    SigningOptions signing;
+
     BundlePushCommand(Terminal terminal) {
         this.terminal = terminal;
     }
 
     @Override
     public Integer call() {
-        var target = new ImagePusher(image, registries);
+        var target = new ImagePusher(image, registries, signing);
         if (!Files.isDirectory(bundle)) {
             throw new InputException(
                     SourceLocation.of(bundle),

@@ -7,6 +7,7 @@ import dev.jolm.catalog.fbc.CatalogWriter;
 import dev.jolm.cli.options.CatalogInputOptions;
 import dev.jolm.cli.options.ImagePusher;
 import dev.jolm.cli.options.PackageFilterOption;
+import dev.jolm.cli.options.SigningOptions;
 import dev.jolm.cli.options.TempDirectory;
 import dev.jolm.cli.terminal.ExitCode;
 import dev.jolm.cli.terminal.ProgressIndicator;
@@ -56,13 +57,16 @@ final class CatalogPushCommand implements Callable<Integer> {
     @Mixin
     CatalogInputOptions sourceOptions;
 
+    @Mixin
+    SigningOptions signing;
+
     CatalogPushCommand(Terminal terminal) {
         this.terminal = terminal;
     }
 
     @Override
     public Integer call() {
-        var target = new ImagePusher(arguments.get(arguments.size() - 1), sourceOptions.registries);
+        var target = new ImagePusher(arguments.get(arguments.size() - 1), sourceOptions.registries, signing);
         BundleImageTemplate bundleImages =
                 imageTemplate == null ? BundleImageTemplate.NONE : BundleImageTemplate.parse(imageTemplate);
         try (DiskSpool spool = DiskSpool.temporary();

@@ -66,8 +66,11 @@ final class SandboxWithManager implements AutoCloseable {
         setup.applyUserRoles();
         KubeClient own = KubeClient.connect(sandbox.managerKubeconfig());
         closers.push(own::close);
-        Manager manager = Manager.start(
-                own, ManagerSettings.defaults(registries).withPackageApi(PackageApiSettings.onLoopback()));
+        // The catalogs that the sandbox serves over gRPC were verified when this command read them.
+        RegistrySettings settings =
+                registries.withSignatures(registries.signatures().withUnsignedCatalogsIn(CATALOG_NAMESPACE));
+        Manager manager =
+                Manager.start(own, ManagerSettings.defaults(settings).withPackageApi(PackageApiSettings.onLoopback()));
         closers.push(manager::close);
         awaitOrFail(manager.ready());
     }

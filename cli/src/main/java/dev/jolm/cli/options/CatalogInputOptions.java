@@ -114,11 +114,13 @@ public final class CatalogInputOptions {
             Terminal terminal, List<String> sources, LocalCatalogLoader.Options options, DiskSpool spool) {
         try (ProgressIndicator progress = terminal.progress("Reading " + UntrustedTextFormatter.list(sources, 3));
                 var images = new ImageSourceUnpacker(registries, progress::update)) {
-            return LocalCatalogLoader.inspect(
+            CatalogLoadResult loaded = LocalCatalogLoader.inspect(
                     sources.stream().map(images::source).toList(),
                     options.withMode(mode).withImages(images::unpack, inlineImages),
                     spool,
                     progress::update);
+            images.reportSignatures(terminal);
+            return loaded;
         }
     }
 

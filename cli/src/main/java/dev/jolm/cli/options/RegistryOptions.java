@@ -1,5 +1,6 @@
 package dev.jolm.cli.options;
 
+import com.google.common.base.Suppliers;
 import dev.jolm.api.InputException;
 import dev.jolm.api.UserCacheDirectory;
 import dev.jolm.registry.RegistryException;
@@ -9,6 +10,8 @@ import dev.jolm.registry.oci.ImageReference;
 import dev.jolm.registry.oci.RegistryCredentials;
 import dev.jolm.registry.oci.RegistryMirror;
 import dev.jolm.registry.oci.RegistrySettings;
+import dev.jolm.registry.oci.SignaturePolicy;
+import dev.jolm.registry.oci.SignaturePolicyFile;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -42,6 +45,15 @@ public final class RegistryOptions {
     List<String> mirrors = new ArrayList<>();
 
     @Option(
+            names = "--signature-policy",
+            paramLabel = "FILE",
+            description = "Read only catalog and bundle images that are signed as this policy requires.")
+    @Nullable
+    String signaturePolicy;
+
+    private final Supplier<SignaturePolicy> signatures = Suppliers.memoize(this::readSignaturePolicy);
+
+    @Option(
             names = "--cache-dir",
             paramLabel = "DIR",
             description = "Where to cache pulled images. Default: ~/.cache/jolm.")
@@ -69,7 +81,26 @@ public final class RegistryOptions {
                 List.copyOf(insecure),
                 List.copyOf(caFiles),
                 mirrors.stream().map(RegistryMirror::parse).toList(),
-                environment));
+                environment,
+                signatures.get()));
+    }
+
+    /** @throws InputException if it is malformed */
+    public SignaturePolicy signaturePolicy() {
+        return signatures.get();
+    }
+
+    /** The manager's pod gets the policy's JSON in place of a file, so the two change together. */
+    private SignaturePolicy readSignaturePolicy() {
+        if (signaturePolicy == null) {
+            return SignaturePolicy.NONE;
+        }
+        if (signaturePolicy.isBlank()) {
+            throw new InputException("--signature-policy is empty; name the policy's file, or omit the flag");
+        }
+        return signaturePolicy.startsWith("{")
+                ? SignaturePolicyFile.parse(signaturePolicy, "--signature-policy")
+                : SignaturePolicyFile.read(Path.of(signaturePolicy));
     }
 
     /**
@@ -78,7 +109,11 @@ public final class RegistryOptions {
      * @throws InputException if an option is malformed, or a CA file cannot be read
      */
     public ImageClient images() {
-        return asInput(() -> new ImageClient(settings()));
+        return images(settings());
+    }
+
+    public static ImageClient images(RegistrySettings settings) {
+        return asInput(() -> new ImageClient(settings));
     }
 
     /** The registry credentials of the user who runs the command. The manager never uses them. */

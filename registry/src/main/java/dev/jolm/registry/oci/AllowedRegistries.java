@@ -35,20 +35,8 @@ public record AllowedRegistries(List<String> prefixes) {
     }
 
     private static String prefix(String value) {
-        String bare = value.replaceFirst("/+$", "");
-        try {
-            if (ImageReference.namesRegistry(bare + "/")) {
-                return ImageReference.canonicalPrefix(bare);
-            }
-        } catch (RegistryException e) {
-            throw malformed(value);
-        }
-        throw malformed(value);
-    }
-
-    private static InputException malformed(String value) {
-        return new InputException("--allowed-registries: \"" + UntrustedTextFormatter.oneLine(value)
-                + "\" is not an image prefix; use HOST[:PORT][/PATH], such as registry.example/team,"
-                + " with no scheme, tag or wildcard");
+        return ImageReference.parsePrefix(value)
+                .orElseThrow(() -> new InputException("--allowed-registries: \"" + UntrustedTextFormatter.oneLine(value)
+                        + "\" is not an image prefix; " + ImageReference.PREFIX_FORM));
     }
 }

@@ -57,6 +57,10 @@ final class BuiltImage {
             repository.upload(blob.getKey(), blob.getValue());
         }
         repository.putManifest(tag, manifest);
+        return digest();
+    }
+
+    String digest() {
         return Digests.of(manifest);
     }
 

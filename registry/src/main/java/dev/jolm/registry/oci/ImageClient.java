@@ -16,6 +16,8 @@ import dev.jolm.catalog.source.LocalCatalogInput;
 import dev.jolm.registry.EgressPolicy;
 import dev.jolm.registry.LoopbackBlockedException;
 import dev.jolm.registry.RegistryException;
+import dev.jolm.registry.signature.SigningKey;
+import dev.jolm.registry.signature.VerificationKey;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -30,6 +32,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /**
@@ -38,6 +41,8 @@ import java.util.stream.Stream;
  *
  * <p>Cached content is returned only for credentials that the registry has accepted for that image. After that, the
  * same credentials get the same digest without network access.
+ *
+ * <p>No content is read, from a registry or the cache, before the {@link SignaturePolicy} has accepted its digest.
  */
 public final class ImageClient {
     /** Change this when bundle parsing changes, to invalidate cached results. */
@@ -50,13 +55,14 @@ public final class ImageClient {
     }
 
     private interface ImageWork<T> {
-        T run(CachedImage image) throws IOException;
+        T run(CachedImage image, Optional<VerifiedSignature> signature) throws IOException;
     }
 
     private final RegistrySettings settings;
     private final RegistryTimeouts timeouts;
     private final DiskCache cache;
     private final RepositoryLoginFinder repositoryLocator;
+    private final ImageSignatureVerifier verifier;
 
     /** Reads the CA files. It touches neither the cache nor the network. */
     public ImageClient(RegistrySettings settings) {
@@ -73,6 +79,7 @@ public final class ImageClient {
         this.timeouts = timeouts;
         this.cache = cache;
         this.repositoryLocator = new RepositoryLoginFinder(settings, timeouts, egressPolicy);
+        this.verifier = new ImageSignatureVerifier(settings, cache);
     }
 
     /** A client with the same cache that connects only to the allowed addresses and the mirrors. */
@@ -92,6 +99,60 @@ public final class ImageClient {
                                 CachedImage.authorize(image, repository, cache).digest()));
     }
 
+    public SignaturePolicy signaturePolicy() {
+        return settings.signatures();
+    }
+
+    /** Whether the signature policy accepts an image without a signature. */
+    public boolean allowsUnsigned(ImageReference image) {
+        return verifier.allowsUnsigned(image);
+    }
+
+    /** The key with this fingerprint, if the signature policy accepts it for an image. */
+    public Optional<VerificationKey> trustedKey(ImageReference image, String fingerprint) {
+        return verifier.requiredKeys(image).stream()
+                .filter(key -> key.fingerprint().equals(fingerprint))
+                .findFirst();
+    }
+
+    /**
+     * Applies the signature policy as a pull does, but reads no content. Use the digest in the result from then on,
+     * because a tag can move.
+     *
+     * @return empty, without any request, if the image needs no signature
+     */
+    public Optional<VerifiedSignature> verify(ImageReference image, RegistryCredentials credentials) {
+        return allowsUnsigned(image) ? Optional.empty() : pull(image, credentials, (pulled, signature) -> signature);
+    }
+
+    /** Like {@link #verify}, but the registry must have the signature now, whatever the cache says. */
+    public Optional<VerifiedSignature> verifyInRegistry(ImageReference image, RegistryCredentials credentials) {
+        return attempt("verify", image, () -> {
+            verifier.requiredKeys(image);
+            return repositoryLocator.firstToSucceed(
+                    image,
+                    repositoryLocator.toPull(image, credentials),
+                    repository -> verifier.fetch(image.pinned(repository.digest(image.version())), repository));
+        });
+    }
+
+    /**
+     * Signs an image or an index, unless this key already has. Mirrors are not used.
+     *
+     * @return what was signed, pinned by digest
+     */
+    public ImageReference sign(ImageReference image, RegistryCredentials credentials, SigningKey key) {
+        return attempt(
+                "sign",
+                image,
+                () -> repositoryLocator.firstToSucceed(
+                        image, repositoryLocator.toPush(image, credentials), repository -> {
+                            String digest = repository.digest(image.version());
+                            ImageSigner.sign(repository, digest, key);
+                            return image.pinned(digest);
+                        }));
+    }
+
     /**
      * Reads a catalog image. The result depends only on the spool, not on the cache.
      *
@@ -103,7 +164,7 @@ public final class ImageClient {
         return pull(
                 image,
                 credentials,
-                pulled -> ImageContentReader.catalog(
+                (pulled, signature) -> ImageContentReader.catalog(
                         pulled,
                         catalogDir,
                         pulled.scratch().resolve("catalog"),
@@ -122,7 +183,7 @@ public final class ImageClient {
     /** Whether an image is neither a file-based catalog nor a bundle, so it must be run to get a catalog. */
     public boolean needsServer(ImageReference image, RegistryCredentials credentials, String catalogDir) {
         return catalogDir.isEmpty()
-                && pull(image, credentials, pulled -> ImageContentReader.needsServer(pulled.labels()));
+                && pull(image, credentials, (pulled, signature) -> ImageContentReader.needsServer(pulled.labels()));
     }
 
     /** Caches a bundle that was obtained another way. Only the given owner can read it back. */
@@ -130,9 +191,9 @@ public final class ImageClient {
         attempt("keep", image, () -> store(keptKey(owner, image.pinned(bundle.digest())), bundle.manifests()));
     }
 
-    /** What {@link #keep} cached for this owner, if the image is named by digest. */
+    /** What {@link #keep} cached for this owner, if the image is named by digest and needs no signature. */
     public Optional<PulledBundle> kept(String owner, ImageReference image) {
-        return image.isPinned()
+        return image.isPinned() && allowsUnsigned(image)
                 ? attempt("read", image, () -> stored(keptKey(owner, image.pinned(image.digest()))))
                         .map(manifests -> new PulledBundle(image.digest(), manifests))
                 : Optional.empty();
@@ -140,13 +201,17 @@ public final class ImageClient {
 
     /** Like {@link #bundle}, but empty if that would contact the registry. */
     public Optional<PulledBundle> cachedBundle(ImageReference image, RegistryCredentials credentials) {
-        return attempt(
-                "pull",
-                image,
-                () -> isAuthorized(image, credentials)
-                        ? stored(BUNDLE_KEY + image.pinned(image.digest()))
-                                .map(manifests -> new PulledBundle(image.digest(), manifests))
-                        : Optional.empty());
+        return attempt("pull", image, () -> {
+            if (!isAuthorized(image, credentials)) {
+                return Optional.empty();
+            }
+            ImageReference pinned = image.pinned(image.digest());
+            Optional<VerifiedSignature> signature = verifier.remembered(pinned);
+            return signature.isPresent() || allowsUnsigned(image)
+                    ? stored(BUNDLE_KEY + pinned)
+                            .map(manifests -> new PulledBundle(image.digest(), manifests, signature))
+                    : Optional.empty();
+        });
     }
 
     private boolean isAuthorized(ImageReference image, RegistryCredentials credentials) {
@@ -160,19 +225,27 @@ public final class ImageClient {
 
     public PulledBundle bundle(ImageReference image, RegistryCredentials credentials) {
         return pull(
-                image, credentials, pulled -> new PulledBundle(pulled.pinned().digest(), manifests(pulled)));
+                image,
+                credentials,
+                (pulled, signature) -> new PulledBundle(pulled.pinned().digest(), manifests(pulled), signature));
     }
 
     /** Writes the root of a bundle image, or the catalog of a catalog image, to a directory as regular files. */
     public LocalCatalogInput unpack(ImageReference image, RegistryCredentials credentials, Path target) {
-        return pull(
-                image,
-                credentials,
-                pulled -> ImageContentReader.isCatalog(pulled.labels())
-                        ? ImageContentReader.catalog(
-                                pulled, "", target, root -> LocalCatalogInput.unpacked(image.toString(), target, true))
-                        : ImageContentReader.bundle(
-                                pulled, target, root -> LocalCatalogInput.unpacked(image.toString(), target, false)));
+        return unpack(image, credentials, target, signature -> {});
+    }
+
+    /** As above, and reports the signature if the policy required one. */
+    public LocalCatalogInput unpack(
+            ImageReference image, RegistryCredentials credentials, Path target, Consumer<VerifiedSignature> verified) {
+        return pull(image, credentials, (pulled, signature) -> {
+            signature.ifPresent(verified);
+            return ImageContentReader.isCatalog(pulled.labels())
+                    ? ImageContentReader.catalog(
+                            pulled, "", target, root -> LocalCatalogInput.unpacked(image.toString(), target, true))
+                    : ImageContentReader.bundle(
+                            pulled, target, root -> LocalCatalogInput.unpacked(image.toString(), target, false));
+        });
     }
 
     /**
@@ -181,6 +254,12 @@ public final class ImageClient {
      * @return the image, pinned by digest
      */
     public ImageReference push(ImageReference image, RegistryCredentials credentials, ImageBuildInput content) {
+        return push(image, credentials, content, Optional.empty());
+    }
+
+    /** With a key, the image is signed before its tag moves, so that the tag never names unsigned content. */
+    public ImageReference push(
+            ImageReference image, RegistryCredentials credentials, ImageBuildInput content, Optional<SigningKey> key) {
         if (image.isPinned()) {
             throw new RegistryException(
                     "cannot push " + image + ": the digest is computed from the content; use a tag instead");
@@ -190,9 +269,12 @@ public final class ImageClient {
             try {
                 var built = new BuiltImage(content, scratch);
                 return image.pinned(repositoryLocator.firstToSucceed(
-                        image,
-                        repositoryLocator.toPush(image, credentials),
-                        repository -> built.push(repository, image.tag())));
+                        image, repositoryLocator.toPush(image, credentials), repository -> {
+                            if (key.isPresent()) {
+                                ImageSigner.sign(repository, built.push(repository, built.digest()), key.get());
+                            }
+                            return built.push(repository, image.tag());
+                        }));
             } finally {
                 DiskCache.delete(scratch);
             }
@@ -234,6 +316,8 @@ public final class ImageClient {
 
     private <T> T pull(ImageReference image, RegistryCredentials credentials, ImageWork<T> work) {
         return attempt("pull", image, () -> {
+            // An image that no signature could make acceptable causes no request.
+            verifier.requiredKeys(image);
             List<RepositoryClient> candidates = repositoryLocator.toPull(image, credentials);
             Stream<RepositoryClient> proven =
                     candidates.stream().filter(each -> CachedImage.isAuthorized(image, each, cache));
@@ -241,7 +325,7 @@ public final class ImageClient {
                     Stream.concat(proven, candidates.stream()).distinct().toList();
             return repositoryLocator.firstToSucceed(image, provenFirst, repository -> {
                 try (CachedImage pulled = CachedImage.open(image, repository, cache)) {
-                    return work.run(pulled);
+                    return work.run(pulled, verifier.require(pulled.pinned(), repository));
                 }
             });
         });

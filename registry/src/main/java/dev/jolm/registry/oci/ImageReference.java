@@ -1,9 +1,11 @@
 package dev.jolm.registry.oci;
 
+import com.google.common.base.CharMatcher;
 import dev.jolm.api.UntrustedTextFormatter;
 import dev.jolm.registry.RegistryException;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -17,6 +19,8 @@ import java.util.regex.Pattern;
  */
 public record ImageReference(String registry, String repository, String tag, String digest) {
     static final String DOCKER_HUB = "docker.io";
+    static final String PREFIX_FORM =
+            "use HOST[:PORT][/PATH], such as registry.example/team, with no scheme, tag or wildcard";
 
     private static final int MAX_LENGTH = 600;
     private static final String LABEL = "[A-Za-z0-9](?:[A-Za-z0-9-]*[A-Za-z0-9])?";
@@ -81,6 +85,16 @@ public record ImageReference(String registry, String repository, String tag, Str
         String padding = "/a/a";
         String name = parse(prefix + padding).name();
         return name.substring(0, name.length() - padding.length());
+    }
+
+    /** Like {@link #canonicalPrefix}, for a user's text. Empty unless it has the {@link #PREFIX_FORM}. */
+    static Optional<String> parsePrefix(String text) {
+        String bare = CharMatcher.is('/').trimTrailingFrom(text.strip());
+        try {
+            return namesRegistry(bare + "/") ? Optional.of(canonicalPrefix(bare)) : Optional.empty();
+        } catch (RegistryException malformed) {
+            return Optional.empty();
+        }
     }
 
     /** Whether the name starts with a canonical prefix, in whole segments. */

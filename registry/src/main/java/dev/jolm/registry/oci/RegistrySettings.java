@@ -19,7 +19,8 @@ public record RegistrySettings(
         List<String> insecureRegistries,
         List<Path> caFiles,
         List<RegistryMirror> mirrors,
-        Map<String, String> environment) {
+        Map<String, String> environment,
+        SignaturePolicy signatures) {
     public static final long DEFAULT_CACHE_BYTES = 4L << 30;
 
     /**
@@ -34,6 +35,21 @@ public record RegistrySettings(
                         + "\" must be HOST or HOST:PORT, with no scheme or path");
             }
         }
+    }
+
+    /** No signature is required. */
+    public RegistrySettings(
+            Path cacheDir,
+            long cacheBytes,
+            List<String> insecureRegistries,
+            List<Path> caFiles,
+            List<RegistryMirror> mirrors,
+            Map<String, String> environment) {
+        this(cacheDir, cacheBytes, insecureRegistries, caFiles, mirrors, environment, SignaturePolicy.NONE);
+    }
+
+    public RegistrySettings withSignatures(SignaturePolicy policy) {
+        return new RegistrySettings(cacheDir, cacheBytes, insecureRegistries, caFiles, mirrors, environment, policy);
     }
 
     /** No mirrors, proxies, extra CAs or insecure registries. */
