@@ -23,6 +23,9 @@ env: {}
 envFrom: []
 # Additional CAs to trust for registries, as PEM: --set-file registryCa=FILE.
 registryCa: ""
+# Accept only signed catalogs and bundles. See docs/reference/signatures.md. Keys are PEM text, not paths:
+#   {registries: [{prefix: registry.example/operators, keys: ["-----BEGIN PUBLIC KEY-----..."]}]}
+signaturePolicy: {}
 
 # The API server must be able to reach this port of jolm's pods.
 packageApiPort: 5443

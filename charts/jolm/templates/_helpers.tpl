@@ -67,6 +67,9 @@ labels: {app.kubernetes.io/name: jolm}
 {{- if (default dict .Values.metrics).secure }}
 {{- $_ = set $container "args" (append $container.args "--secure-metrics") }}
 {{- end }}
+{{- with .Values.signaturePolicy }}
+{{- $_ = set $container "args" (append $container.args (print "--signature-policy=" (toJson .))) }}
+{{- end }}
 {{- $_ = set $container "env" (list (dict "name" "JOLM_IMAGE" "value" $image)) }}
 {{- range $name, $value := .Values.env }}
 {{- $source := ternary $value (dict "value" (ternary "" (toString $value) (kindIs "invalid" $value))) (kindIs "map" $value) }}

@@ -42,6 +42,9 @@
           <span><strong>${operator.packageName()}</strong> @if(!operator.fromVersion().isEmpty())${operator.fromVersion()} → @endif${operator.version()}</span>
           <span class="row small quiet">${operator.channel()} in ${operator.catalog()} <span class="badge busy">${operator.dependency() ? "Dependency" : operator.action().name()}</span></span>
         </li>
+        @if(operator.signature() != null)
+          <li class="small quiet">${operator.signature().message()}</li>
+        @endif
       @endfor
     </ul>
     @for(var plan : preview.plans())

@@ -14,6 +14,8 @@ import dev.jolm.manager.metrics.ManagerMetrics;
 import dev.jolm.manager.packages.PackageApi;
 import dev.jolm.manager.source.CatalogSourceImageClient;
 import dev.jolm.manager.source.CatalogStore;
+import dev.jolm.manager.source.ContentSignatureVerifier;
+import dev.jolm.manager.source.InlineBundleSignatureStore;
 import dev.jolm.manager.source.MemoryBudgetedLoader;
 import dev.jolm.manager.source.bundle.BundleImagePuller;
 import dev.jolm.manager.source.bundle.BundleStore;
@@ -84,9 +86,15 @@ record ReconcilerWiring(List<Reconciler> all, Optional<PackageApi> packageApi, B
                 olm, kube, settings.namespace(), settings.catalogPolicy(), settings.registries());
         var tenantAuthorizer = new TenantCatalogAuthorizer(
                 olm, kube, writer, catalogStore, imageAccess, settings.namespace(), settings.catalogPolicy());
+        var inlineSignatures = new InlineBundleSignatureStore(olm, builtIn, writer, settings.namespace());
+        var verifier = new ContentSignatureVerifier(
+                olm, imageAccess, inlineSignatures, settings.registries().signatures());
+        if (verifier.isEnforced()) {
+            all.add(inlineSignatures);
+        }
         var admissionPolicy = new CatalogConfigMapPolicyReconciler(olm, cacheRegistry, kube, writer, tenantAuthorizer);
-        var pullSupport =
-                new NodePullPrerequisites(builtIn, cacheRegistry, kube, writer, leadership, clock, tenantAuthorizer);
+        var pullSupport = new NodePullPrerequisites(
+                builtIn, cacheRegistry, kube, writer, leadership, clock, tenantAuthorizer, imageAccess);
         var loader = new MemoryBudgetedLoader(budget, settings.registries().cacheDir(), clock);
         var archive =
                 new InlineBundleArchive(kube, settings.registries().cacheDir().resolve("inline"), settings.namespace());
@@ -98,6 +106,7 @@ record ReconcilerWiring(List<Reconciler> all, Optional<PackageApi> packageApi, B
                 new BundleImagePuller(olm, imageAccess, pullSupport),
                 archive,
                 loader,
+                verifier,
                 clock);
         var objects = new BundleObjectInstaller(olm, builtIn, cacheRegistry, kube, writer, tenantAuthorizer);
         var driftReports = new DriftRepairResultStore();
@@ -119,6 +128,7 @@ record ReconcilerWiring(List<Reconciler> all, Optional<PackageApi> packageApi, B
                 imageAccess,
                 pullSupport,
                 loader,
+                verifier,
                 settings.registries().cacheDir().resolve("spools"),
                 metrics,
                 settings.namespace());

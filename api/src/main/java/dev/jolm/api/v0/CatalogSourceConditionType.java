@@ -8,6 +8,8 @@ public enum CatalogSourceConditionType {
     RunsAsPod,
     /** Some of the content is skipped or has warnings. */
     ContentProblems,
+    /** The image in use has a signature that the signature policy requires. */
+    SignatureVerified,
     /** Loading it waits for its turn, or keeps failing. */
     ReconcileDelayed
 }

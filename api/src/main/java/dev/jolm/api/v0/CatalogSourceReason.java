@@ -6,6 +6,7 @@ public enum CatalogSourceReason {
     ConfigMapError,
     RegistryServerError,
     InsufficientMemory,
+    SignatureRejected,
     /** The catalog is still served, and polled at the default interval. */
     InvalidIntervalError
 }

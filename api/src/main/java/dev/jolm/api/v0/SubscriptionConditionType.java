@@ -31,6 +31,8 @@ public enum SubscriptionConditionType {
     ReconcileDelayed,
     /** The operator was reported as ready although its roles for users were not in effect in time. */
     UserRolesMissing,
+    /** Present under a signature policy; false if that allows the installed release unsigned. */
+    SignatureVerified,
     SelfHealingBlocked,
     AddOnsSkipped,
     StorageMigrationBlocked,

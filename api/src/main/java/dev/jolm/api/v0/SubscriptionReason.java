@@ -35,6 +35,10 @@ public enum SubscriptionReason {
     Requested,
     UpgradeFailed,
 
+    // SignatureVerified
+    Signed,
+    UnsignedAllowed,
+
     // The other conditions
     UnpackingInProgress,
     ReferencedInstallPlanNotFound,

@@ -17,6 +17,7 @@ import dev.jolm.engine.preview.InstallPlanPreview;
 import dev.jolm.engine.preview.ObjectChangePreview;
 import dev.jolm.engine.preview.PreviewSummary;
 import dev.jolm.engine.preview.ReleasePreview;
+import dev.jolm.engine.preview.SignatureCheck;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -76,6 +77,7 @@ final class PreviewPrinter {
         if (!preview.changesNothing()) {
             terminal.print(TextStyle.HEADING, "Operators in namespace " + preview.namespace());
             preview.operators().forEach(operator -> item(TextStyle.PLAIN, describe(operator)));
+            signatures(preview.operators());
             images(preview.images());
             crds(preview.crds());
             objects(preview.objects(), preview.namespace());
@@ -97,6 +99,16 @@ final class PreviewPrinter {
         return operator.describeMove() + operator.version() + " (" + (operator.dependency() ? "a dependency; " : "")
                 + (operator.channel().isEmpty() ? "" : "channel " + operator.channel() + " of ") + "catalog "
                 + operator.catalog() + ")";
+    }
+
+    private void signatures(List<ReleasePreview> operators) {
+        List<SignatureCheck> checks = operators.stream()
+                .flatMap(operator -> Stream.ofNullable(operator.signature()))
+                .toList();
+        if (!checks.isEmpty()) {
+            heading("Signatures");
+            checks.forEach(check -> item(check.verified() ? TextStyle.GOOD : TextStyle.WARNING, check.message()));
+        }
     }
 
     private void images(ImageChangePreview images) {

@@ -50,6 +50,7 @@ final class OperatorPrinter {
                 List.of(health(operator), operator.health() == OperatorHealthStatus.Healthy ? "" : operator.message()));
         describePrinter.field("Repair", operator.repairBlocked());
         describePrinter.field("Release", operator.csv());
+        describePrinter.field("Signature", operator.signature());
         describePrinter.field(
                 "Subscription",
                 operator.subscription().isEmpty()

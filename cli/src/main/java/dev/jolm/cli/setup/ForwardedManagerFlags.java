@@ -6,6 +6,7 @@ import dev.jolm.api.InputException;
 import dev.jolm.cli.manager.RunManagerCommand;
 import dev.jolm.registry.oci.RegistrySettings;
 import dev.jolm.registry.oci.RegistryTrustStore;
+import dev.jolm.registry.oci.SignaturePolicyFile;
 import java.util.List;
 import java.util.regex.Pattern;
 import picocli.CommandLine.Model.CommandSpec;
@@ -14,6 +15,11 @@ import picocli.CommandLine.Model.OptionSpec;
 /** Adds the flags of {@code jolm run} to another command, and passes on those that were given. */
 final class ForwardedManagerFlags {
     private static final String REGISTRY_CA = "--registry-ca";
+    static final String SIGNATURE_POLICY = "--signature-policy";
+
+    /** Linux limits one argument to 128 KiB. */
+    private static final int MAX_POLICY_CHARS = 100 << 10;
+
     private static final int MAX_CA_CHARS = 512 << 10;
 
     /** The Deployment sets these flags itself. */
@@ -36,8 +42,22 @@ final class ForwardedManagerFlags {
         return options.stream()
                 .filter(option -> !option.longestName().equals(REGISTRY_CA))
                 .flatMap(option -> option.originalStringValues().stream()
-                        .map(value -> option.longestName() + (option.arity().max() == 0 ? "" : "=" + value)))
+                        .map(value -> option.longestName()
+                                + (option.arity().max() == 0 ? "" : "=" + valueInPod(option, value))))
                 .toList();
+    }
+
+    /** The pod cannot read this machine's files, so it gets the signature policy itself, with its keys. */
+    private String valueInPod(OptionSpec option, String value) {
+        if (!option.longestName().equals(SIGNATURE_POLICY)) {
+            return value;
+        }
+        String policy = SignaturePolicyFile.write(registries().signatures());
+        if (policy.length() > MAX_POLICY_CHARS) {
+            throw new InputException(
+                    SIGNATURE_POLICY + ": more than 100 KiB with its keys; use fewer prefixes or keys");
+        }
+        return policy;
     }
 
     /** The manager's registry settings, with this machine's cache. */

@@ -1,5 +1,7 @@
 package dev.jolm.cli.setup;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.jolm.api.InputException;
 import dev.jolm.api.crd.OlmCrds;
 import dev.jolm.api.yaml.YamlWriter;
@@ -149,7 +151,15 @@ public final class SetupCommand implements Callable<Integer> {
                 dryRun
                         ? "Nothing was changed."
                         : "jolm is ready in namespace " + manager.namespace() + ", running " + manager.image()
-                                + (manager.flags().isEmpty() ? "" : " with " + String.join(" ", manager.flags())));
+                                + (manager.flags().isEmpty() ? "" : " with " + describe(manager.flags())));
+    }
+
+    /** A signature policy is too long to repeat. */
+    private static String describe(List<String> flags) {
+        String policy = ForwardedManagerFlags.SIGNATURE_POLICY;
+        return flags.stream()
+                .map(flag -> flag.startsWith(policy) ? policy + "=..." : flag)
+                .collect(joining(" "));
     }
 
     private ManagerDeploymentSettings over(ExistingJolmInstallation earlier, ManagerDeploymentSettings given) {

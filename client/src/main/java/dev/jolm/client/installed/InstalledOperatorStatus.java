@@ -43,6 +43,7 @@ import org.jspecify.annotations.Nullable;
  * @param newer the newest version that the pin excludes
  * @param heldBack why a newer release is not installed, whether because of the pin or another cause
  * @param repairBlocked why some of its objects cannot be restored
+ * @param signature what the manager's signature policy verified; empty if it has none
  * @param created the creation time of its Subscription or, without one, of its CSV
  * @param history newest first
  */
@@ -69,6 +70,7 @@ public record InstalledOperatorStatus(
         @Nullable Waiting waiting,
         String deprecation,
         String repairBlocked,
+        String signature,
         String created,
         List<PastRelease> history) {
 
@@ -142,6 +144,10 @@ public record InstalledOperatorStatus(
                 waiting.orElse(null),
                 trueMessage(subscription, SubscriptionConditionType.Deprecated),
                 trueMessage(subscription, SubscriptionConditionType.SelfHealingBlocked),
+                subscription
+                        .flatMap(found -> found.condition(SubscriptionConditionType.SignatureVerified))
+                        .map(Condition::message)
+                        .orElse(""),
                 subscription
                         .<Resource>map(found -> found)
                         .or(() -> csv)

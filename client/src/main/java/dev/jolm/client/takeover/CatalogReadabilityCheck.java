@@ -11,6 +11,7 @@ import dev.jolm.kube.KubeClient;
 import dev.jolm.registry.RegistryException;
 import dev.jolm.registry.oci.ImageClient;
 import dev.jolm.registry.oci.NoCatalogException;
+import dev.jolm.registry.oci.SignatureRejectedException;
 import dev.jolm.registry.source.CatalogLoader;
 import java.util.List;
 import java.util.Objects;
@@ -62,6 +63,9 @@ final class CatalogReadabilityCheck {
                             content.packages().size() + (content.packages().size() == 1 ? " package" : " packages")),
                     VisibleCatalog.of(key, priority, content));
         } catch (RegistryException e) {
+            if (SignatureRejectedException.isCauseOf(e)) {
+                return unread(key, priority, TakeOverPlan.Access.UNREADABLE, Objects.toString(e.getMessage()));
+            }
             String how = e instanceof NoCatalogException
                     ? "jolm will run it as a pod, as upstream does"
                     : "upstream OLM can read it, but this machine cannot: " + e.getMessage();

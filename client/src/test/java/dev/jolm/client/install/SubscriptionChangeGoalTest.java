@@ -138,6 +138,6 @@ class SubscriptionChangeGoalTest {
 
     private static ReleasePreview change(int step, Action action, String name, String version) {
         return new ReleasePreview(
-                step, action, name, name + ".v" + version, version, "", "", "stable", "olm/hub", false);
+                step, action, name, name + ".v" + version, version, "", "", "stable", "olm/hub", false, null);
     }
 }

@@ -99,6 +99,7 @@ public final class PreviewSummary {
                         .computeIfAbsent(release.packageName(), name -> new ArrayList<>())
                         .add(release));
         add(false, "Change", "", byPackage.values().stream().map(PreviewSummary::move));
+        addSignatures();
         add(
                 false,
                 "Extent",
@@ -119,6 +120,14 @@ public final class PreviewSummary {
                                 .filter(InstallPlanPreview::needsApproval)
                                 .count(),
                         "InstallPlan")));
+    }
+
+    private void addSignatures() {
+        List<SignatureCheck> checks = preview.operators().stream()
+                .flatMap(release -> Stream.ofNullable(release.signature()))
+                .toList();
+        long verified = checks.stream().filter(SignatureCheck::verified).count();
+        add(false, "Signatures", "verified for " + verified + " of ", Stream.of(count(checks.size(), "release")));
     }
 
     private static String move(List<ReleasePreview> steps) {

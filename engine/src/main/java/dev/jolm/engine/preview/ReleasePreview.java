@@ -1,6 +1,7 @@
 package dev.jolm.engine.preview;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One release that would be installed.
@@ -10,6 +11,7 @@ import com.fasterxml.jackson.annotation.JsonProperty;
  * @param from the release that it replaces; empty for a new install
  * @param catalog as {@code namespace/name}
  * @param dependency whether it is installed only because another release requires it
+ * @param signature null if the manager has no signature policy
  */
 public record ReleasePreview(
         int step,
@@ -21,7 +23,8 @@ public record ReleasePreview(
         String fromVersion,
         String channel,
         String catalog,
-        boolean dependency) {
+        boolean dependency,
+        @Nullable SignatureCheck signature) {
 
     /** The start of a phrase that a version completes, such as {@code "upgrade app 1.0.0 -> "}. */
     public String describeMove() {

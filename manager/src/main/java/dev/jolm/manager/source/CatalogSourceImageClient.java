@@ -54,6 +54,10 @@ public final class CatalogSourceImageClient {
         return parsed;
     }
 
+    public boolean allowsUnsigned(ImageReference image) {
+        return requireNonNull(clients.get(EgressPolicy.ANYWHERE)).allowsUnsigned(image);
+    }
+
     public List<ObjectKey> pullSecrets(CatalogSource source) {
         return loader.pullSecrets(source);
     }

@@ -2,6 +2,7 @@ package dev.jolm.manager.source;
 
 import dev.jolm.api.ObjectKey;
 import dev.jolm.catalog.Catalog;
+import dev.jolm.registry.oci.VerifiedSignature;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -18,9 +19,14 @@ public final class CatalogStore {
      *
      * @param content the last good content; null if there is none, or while a new origin is loading
      * @param problem why the latest load failed; empty if it succeeded
+     * @param signatures by package, that of the image that it was loaded from
      */
-    public record State(@Nullable Catalog content, String problem) {
+    public record State(@Nullable Catalog content, String problem, Map<String, VerifiedSignature> signatures) {
         public static final State UNREAD = new State(null, "");
+
+        public State(@Nullable Catalog content, String problem) {
+            this(content, problem, Map.of());
+        }
 
         public boolean isBeingRead() {
             return content == null && problem.isEmpty();

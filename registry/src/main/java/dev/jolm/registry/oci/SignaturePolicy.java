@@ -53,7 +53,7 @@ public record SignaturePolicy(List<Rule> registries, Set<ObjectKey> unsignedCata
     }
 
     public boolean isEnforced() {
-        return !equals(NONE);
+        return !registries.isEmpty() || !allowUnlisted;
     }
 
     public boolean allowsUnsigned(ObjectKey catalog) {

@@ -61,6 +61,9 @@ public final class CatalogLoader {
             return requireUsable(
                     fromImage(source, ImageReference.parse(image.image()), image.catalogDir(), imageClient, spool));
         }
+        if (!(origin instanceof CatalogOrigin.Invalid)) {
+            imageClient.signaturePolicy().requireExempt(source.key());
+        }
         if (origin instanceof CatalogOrigin.Address address) {
             return requireUsable(fromAddress(address.address(), spool));
         }

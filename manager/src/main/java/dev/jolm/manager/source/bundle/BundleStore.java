@@ -18,10 +18,12 @@ import dev.jolm.kube.KubeClient;
 import dev.jolm.kube.control.FairExecutor;
 import dev.jolm.manager.cluster.OlmCaches;
 import dev.jolm.manager.source.CatalogStore;
+import dev.jolm.manager.source.ContentSignatureVerifier;
 import dev.jolm.manager.source.MemoryBudgetedLoader;
 import dev.jolm.manager.tenant.TenantCatalogAuthorizer;
 import dev.jolm.registry.RegistryException;
 import dev.jolm.registry.oci.PulledBundle;
+import dev.jolm.registry.oci.VerifiedSignature;
 import java.io.UncheckedIOException;
 import java.security.MessageDigest;
 import java.time.Clock;
@@ -45,8 +47,20 @@ public final class BundleStore implements AutoCloseable {
     private static final int KEPT_IN_MEMORY = 4;
     private static final Duration CHECK_FOR_ROOM = Duration.ofSeconds(15);
 
-    /** A bundle's manifests, and a reference that pins exactly this content. */
-    public record Fetched(BundleRef ref, BundleManifests manifests) {}
+    /**
+     * A bundle's manifests, and a reference that pins exactly this content.
+     *
+     * @param signature of its image, or of the catalog that inlines it
+     */
+    public record Fetched(BundleRef ref, BundleManifests manifests, Optional<VerifiedSignature> signature) {
+        Fetched(BundleRef ref, BundleManifests manifests) {
+            this(ref, manifests, Optional.empty());
+        }
+
+        Fetched withSignature(Optional<VerifiedSignature> verified) {
+            return new Fetched(ref, manifests, verified);
+        }
+    }
 
     private final OlmCaches olm;
     private final KubeClient kube;
@@ -55,12 +69,13 @@ public final class BundleStore implements AutoCloseable {
     private final BundleImagePuller images;
     private final InlineBundleArchive archive;
     private final MemoryBudgetedLoader loader;
+    private final ContentSignatureVerifier verifier;
     private final Clock clock;
     private final BundlePullQueue pulls;
     private final Set<BundlePullQueue.Requester> awaitingRoom = ConcurrentHashMap.newKeySet();
 
     // An install reads its bundle several times in quick succession. Guarded by itself.
-    private final Map<BundleRef, BundleManifests> recent = new LinkedHashMap<>(16, 0.75f, true);
+    private final Map<BundleRef, Fetched> recent = new LinkedHashMap<>(16, 0.75f, true);
 
     public BundleStore(
             OlmCaches olm,
@@ -70,6 +85,7 @@ public final class BundleStore implements AutoCloseable {
             BundleImagePuller images,
             InlineBundleArchive archive,
             MemoryBudgetedLoader loader,
+            ContentSignatureVerifier verifier,
             Clock clock) {
         this.olm = olm;
         this.kube = kube;
@@ -78,6 +94,7 @@ public final class BundleStore implements AutoCloseable {
         this.images = images;
         this.archive = archive;
         this.loader = loader;
+        this.verifier = verifier;
         this.clock = clock;
         this.pulls = new BundlePullQueue(
                 this::pull, ref -> images.abandon(ref.catalogKey(), ref.image(), ref.digest()), clock);
@@ -139,7 +156,7 @@ public final class BundleStore implements AutoCloseable {
                 .or(() -> load(
                         ref,
                         () -> images.cached(ref.catalogKey(), ref.image(), ref.digest())
-                                .map(pulled -> pinned(ref, pulled.digest(), pulled.manifests()))));
+                                .map(pulled -> pinned(ref, pulled))));
     }
 
     /** Nothing signals that memory has become free, so the requester tries again after a while. */
@@ -153,36 +170,46 @@ public final class BundleStore implements AutoCloseable {
     }
 
     private Fetched pull(BundleRef ref) {
-        return loadOne(ref, () -> {
-            PulledBundle pulled = images.pull(ref.catalogKey(), ref.image(), ref.digest());
-            return pinned(ref, pulled.digest(), pulled.manifests());
-        });
+        return loadOne(ref, () -> pinned(ref, images.pull(ref.catalogKey(), ref.image(), ref.digest())));
+    }
+
+    private static Fetched pinned(BundleRef ref, PulledBundle pulled) {
+        return pinned(ref, pulled.digest(), pulled.manifests()).withSignature(pulled.signature());
+    }
+
+    boolean hasSignaturePolicy() {
+        return verifier.isEnforced();
     }
 
     /**
-     * Reads upstream OLM's unpack ConfigMap. If that was deleted with its CatalogSource, the image must have the same
-     * content.
+     * Reads upstream OLM's unpack ConfigMap. If that was deleted with its CatalogSource, or the image needs a signature,
+     * the image must have the same content.
      */
-    BundleManifests unpackedByUpstream(BundleRef ref, Supplier<BundleManifests> image) {
+    Fetched unpackedByUpstream(BundleRef ref, Supplier<Fetched> image) {
         ObjectKey key = UpstreamBundleConfigMap.key(ref.catalogKey(), ref.image());
         Predicate<BundleManifests> pinned =
                 manifests -> UpstreamBundleConfigMap.digest(manifests).equals(ref.digest());
         return recent(ref)
                 .or(() -> load(
                         ref,
-                        () -> kube.get(BuiltInTypes.CONFIG_MAP, key)
+                        () -> Optional.of(key)
+                                .filter(any -> verifier.allowsUnsigned(ref.image()))
+                                .flatMap(any -> kube.get(BuiltInTypes.CONFIG_MAP, key))
                                 .flatMap(BundleStore::unpack)
                                 .filter(pinned)
                                 .map(manifests -> new Fetched(ref, manifests))))
-                .or(() ->
-                        Optional.of(image.get()).filter(pinned).map(manifests -> remember(new Fetched(ref, manifests))))
+                .or(() -> Optional.of(image.get())
+                        .filter(pulled -> pinned.test(pulled.manifests))
+                        .map(pulled -> remember(new Fetched(ref, pulled.manifests, pulled.signature))))
                 .orElseThrow(
                         () -> BundleUnavailableException.of(
                                 ref,
                                 new InputException(
-                                        "neither ConfigMap " + key + " nor " + ref.image()
-                                                + " still has the manifests that upstream OLM unpacked; upgrade to a release that is in the catalog")))
-                .manifests;
+                                        (verifier.allowsUnsigned(ref.image())
+                                                        ? "neither ConfigMap " + key + " nor " + ref.image()
+                                                                + " still has"
+                                                        : "the signed image " + ref.image() + " does not have")
+                                                + " the manifests that upstream OLM unpacked; upgrade to a release that is in the catalog")));
     }
 
     private static Optional<BundleManifests> unpack(Resource configMap) {
@@ -193,12 +220,21 @@ public final class BundleStore implements AutoCloseable {
         }
     }
 
-    BundleManifests inlineAgain(BundleRef ref) {
-        return recent(ref).orElseGet(() -> loadOne(ref, () -> findInline(ref))).manifests;
+    Fetched inlineAgain(BundleRef ref) {
+        return recent(ref).orElseGet(() -> loadOne(ref, () -> findInline(ref)));
+    }
+
+    private Fetched fromCatalog(BundleRef ref, Bundle bundle) {
+        Fetched fetched = readInline(ref, bundle.details().get().objects());
+        verifier.foundInline(
+                fetched.ref,
+                Optional.ofNullable(
+                        catalogStore.of(ref.catalogKey()).signatures().get(ref.packageName())));
+        return fetched;
     }
 
     Fetched inline(BundleRef ref, Bundle bundle) {
-        return loadOne(ref, () -> readInline(ref, bundle.details().get().objects()));
+        return loadOne(ref, () -> fromCatalog(ref, bundle));
     }
 
     /** Empty if the catalog no longer contains exactly these manifests. */
@@ -211,7 +247,7 @@ public final class BundleStore implements AutoCloseable {
                 .flatMap(content -> content.find(ref.packageName()))
                 .flatMap(found -> found.bundle(ref.name()))
                 .filter(bundle -> bundle.image().isEmpty())
-                .map(bundle -> readInline(ref, bundle.details().get().objects()))
+                .map(bundle -> fromCatalog(ref, bundle))
                 .filter(fetched -> fetched.ref.equals(ref));
     }
 
@@ -250,12 +286,13 @@ public final class BundleStore implements AutoCloseable {
         return load(ref, () -> Optional.of(read.get())).orElseThrow();
     }
 
-    /** Every bundle enters memory here. It is charged to its catalog's namespace for as long as anything uses it. */
+    /** Every bundle enters memory here, if the signature policy accepts it. It is charged to its catalog's namespace for as long as anything uses it. */
     private Optional<Fetched> load(BundleRef ref, Supplier<Optional<Fetched>> read) {
         String namespace = ref.catalogKey().namespace();
         try {
-            Optional<Fetched> found =
-                    loader.read(namespace, String.join(" ", "bundle", ref.name(), ref.image(), ref.digest()), read);
+            Optional<Fetched> found = loader.read(
+                            namespace, String.join(" ", "bundle", ref.name(), ref.image(), ref.digest()), read)
+                    .map(fetched -> fetched.withSignature(verifier.verifyBundle(fetched.ref, fetched.signature)));
             found.map(Fetched::manifests)
                     .ifPresent(manifests -> loader.budget().track(namespace, manifests, manifests.estimatedBytes()));
             return found.map(this::remember);
@@ -274,13 +311,13 @@ public final class BundleStore implements AutoCloseable {
 
     private Optional<Fetched> recent(BundleRef ref) {
         synchronized (recent) {
-            return Optional.ofNullable(recent.get(ref)).map(manifests -> new Fetched(ref, manifests));
+            return Optional.ofNullable(recent.get(ref));
         }
     }
 
     private Fetched remember(Fetched fetched) {
         synchronized (recent) {
-            recent.put(fetched.ref, fetched.manifests);
+            recent.put(fetched.ref, fetched);
             if (recent.size() > KEPT_IN_MEMORY) {
                 recent.remove(recent.keySet().iterator().next());
             }

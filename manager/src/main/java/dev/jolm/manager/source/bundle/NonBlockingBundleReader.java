@@ -6,6 +6,7 @@ import dev.jolm.catalog.Bundle;
 import dev.jolm.catalog.BundleManifests;
 import dev.jolm.engine.convert.ConvertedBundle;
 import dev.jolm.engine.plan.BundleRef;
+import dev.jolm.engine.preview.SignatureCheck;
 import dev.jolm.engine.upstream.UpstreamBundleConfigMap;
 import dev.jolm.kube.control.FairExecutor;
 import java.time.Duration;
@@ -53,7 +54,7 @@ public final class NonBlockingBundleReader implements AutoCloseable {
     public BundleStore.Fetched fetch(ObjectKey catalog, Bundle bundle) {
         Optional<BundleRef> kept = BundleRef.ofInline(catalog, bundle.packageName(), bundle.name(), bundle.image());
         if (kept.isPresent()) {
-            return new BundleStore.Fetched(kept.get(), published(kept.get()));
+            return published(kept.get());
         }
         BundleRef ref = unpinned(catalog, bundle);
         return store.verified(bundle.image().isEmpty() ? withinBudget(() -> store.inline(ref, bundle)) : pulled(ref));
@@ -72,9 +73,28 @@ public final class NonBlockingBundleReader implements AutoCloseable {
     }
 
     public ConvertedBundle readWithChanges(BundleRef ref) {
+        BundleManifests published = unconverted(ref).manifests();
+        return ref.convert() ? ConvertedBundle.of(published) : new ConvertedBundle(published, List.of());
+    }
+
+    /** What was verified when the bundle was read. Empty if there is no signature policy. */
+    public Optional<SignatureCheck> signature(BundleRef ref) {
+        if (!store.hasSignaturePolicy()) {
+            return Optional.empty();
+        }
+        String subject = ref.name() + (ref.image().isEmpty() ? ": its catalog " : ": ");
+        return Optional.of(unconverted(ref)
+                .signature()
+                .map(found -> new SignatureCheck(true, subject + found.describe()))
+                .orElseGet(() -> new SignatureCheck(
+                        false,
+                        ref.name() + " was not verified, because the signature policy allows "
+                                + (ref.image().isEmpty() ? "its catalog" : ref.image()) + " unsigned")));
+    }
+
+    private BundleStore.Fetched unconverted(BundleRef ref) {
         try {
-            BundleManifests published = published(ref.converting(false));
-            return ref.convert() ? ConvertedBundle.of(published) : new ConvertedBundle(published, List.of());
+            return published(ref.converting(false));
         } catch (BundlePendingException e) {
             throw timeout.isZero()
                     ? e
@@ -83,14 +103,11 @@ public final class NonBlockingBundleReader implements AutoCloseable {
         }
     }
 
-    private BundleManifests published(BundleRef ref) {
+    private BundleStore.Fetched published(BundleRef ref) {
         if (UpstreamBundleConfigMap.isPinnedBy(ref)) {
-            return withinBudget(() -> store.unpackedByUpstream(
-                    ref, () -> pulled(withDigest(ref, "")).manifests()));
+            return withinBudget(() -> store.unpackedByUpstream(ref, () -> pulled(withDigest(ref, ""))));
         }
-        return ref.image().isEmpty()
-                ? withinBudget(() -> store.inlineAgain(ref))
-                : pulled(ref).manifests();
+        return ref.image().isEmpty() ? withinBudget(() -> store.inlineAgain(ref)) : pulled(ref);
     }
 
     private BundleStore.Fetched pulled(BundleRef ref) {

@@ -38,6 +38,10 @@ final class CatalogImagePuller {
     private final CatalogPodManager pods;
     private final ImageReference image;
     private final CatalogOrigin.Image origin;
+
+    /** A node may resolve the tag only if the image needs no signature. Otherwise it gets a verified digest. */
+    private final boolean resolvedByNode;
+
     private @Nullable RunAsPodReason podRequirement;
     private String secrets = "";
     private boolean pollDue;
@@ -64,9 +68,9 @@ final class CatalogImagePuller {
         this.pods = pullSupport.newCatalogPods();
         this.origin = origin;
         this.image = imageAccess.allowed(origin.image());
-        if (origin.asPod()) {
-            podRequirement = new RunAsPodReason(
-                    RunAsPodReason.Reason.Requested, "the catalog has the annotation jolm.dev/run-as-pod", image);
+        this.resolvedByNode = origin.asPod() && imageAccess.allowsUnsigned(image);
+        if (resolvedByNode) {
+            podRequirement = RunAsPodReason.requested(image);
         }
     }
 
@@ -83,7 +87,7 @@ final class CatalogImagePuller {
         secrets = secretVersions;
         pollDue |= poll;
         unusable = null;
-        if (!origin.asPod()) {
+        if (!resolvedByNode) {
             queryRegistry(source);
         }
     }
@@ -160,6 +164,10 @@ final class CatalogImagePuller {
     }
 
     private @Nullable RunAsPodReason inspect(CatalogSource source, ImageReference pinned) {
+        if (origin.asPod()) {
+            imageAccess.withClient(source.key(), (imageClient, credentials) -> imageClient.verify(pinned, credentials));
+            return RunAsPodReason.requested(pinned);
+        }
         if (imageAccess.withClient(
                 source.key(),
                 (imageClient, credentials) -> imageClient.needsServer(pinned, credentials, origin.catalogDir()))) {

@@ -17,6 +17,7 @@ import dev.jolm.manager.cluster.OlmCaches;
 import dev.jolm.manager.metrics.ManagerMetrics;
 import dev.jolm.manager.source.CatalogSourceImageClient;
 import dev.jolm.manager.source.CatalogStore;
+import dev.jolm.manager.source.ContentSignatureVerifier;
 import dev.jolm.manager.source.MemoryBudgetedLoader;
 import dev.jolm.manager.source.pod.CatalogPodManager;
 import dev.jolm.manager.source.pod.NodePullPrerequisites;
@@ -59,6 +60,7 @@ public final class CatalogLoadReconciler implements Reconciler {
     private final CatalogSourceImageClient imageAccess;
     private final NodePullPrerequisites pullSupport;
     private final MemoryBudgetedLoader loader;
+    private final ContentSignatureVerifier verifier;
     private final Path scratch;
     private final ManagerMetrics metrics;
     private final String globalNamespace;
@@ -86,6 +88,7 @@ public final class CatalogLoadReconciler implements Reconciler {
             CatalogSourceImageClient imageAccess,
             NodePullPrerequisites pullSupport,
             MemoryBudgetedLoader loader,
+            ContentSignatureVerifier verifier,
             Path scratch,
             ManagerMetrics metrics,
             String globalNamespace) {
@@ -102,6 +105,7 @@ public final class CatalogLoadReconciler implements Reconciler {
         this.imageAccess = imageAccess;
         this.pullSupport = pullSupport;
         this.loader = loader;
+        this.verifier = verifier;
         this.scratch = scratch;
         this.metrics = metrics;
         this.globalNamespace = globalNamespace;
@@ -180,6 +184,7 @@ public final class CatalogLoadReconciler implements Reconciler {
                         scratch,
                         origin -> reader(key, origin),
                         loader,
+                        verifier,
                         () -> markWaiting(key),
                         cause -> evict(key, cause)));
         syncer.setOrigin(CatalogOrigin.of(source));

@@ -10,6 +10,7 @@ import dev.jolm.api.v0.CatalogSourceConditionType;
 import dev.jolm.api.v0.CatalogSourceReason;
 import dev.jolm.api.v0.Condition;
 import dev.jolm.catalog.CatalogProblem;
+import dev.jolm.registry.oci.VerifiedSignature;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -89,6 +90,11 @@ final class CatalogSourceStatusBuilder {
 
     void add(List<Condition> more) {
         conditions.addAll(more);
+    }
+
+    void verified(VerifiedSignature signature) {
+        conditions.add(
+                Condition.of(CatalogSourceConditionType.SignatureVerified, true, "Signed", signature.describe()));
     }
 
     void problems(List<CatalogProblem> problems) {

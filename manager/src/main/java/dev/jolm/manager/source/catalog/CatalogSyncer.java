@@ -7,9 +7,12 @@ import dev.jolm.api.memory.MemoryBudgetException;
 import dev.jolm.api.v0.CatalogSource;
 import dev.jolm.api.v0.CatalogSourceReason;
 import dev.jolm.manager.source.CatalogStore;
+import dev.jolm.manager.source.ContentSignatureVerifier;
 import dev.jolm.manager.source.MemoryBudgetedLoader;
 import dev.jolm.manager.source.pod.CatalogPodStartingException;
 import dev.jolm.registry.RegistryException;
+import dev.jolm.registry.oci.SignatureRejectedException;
+import dev.jolm.registry.oci.VerifiedSignature;
 import dev.jolm.registry.source.CatalogOrigin;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
@@ -28,6 +31,7 @@ final class CatalogSyncer implements AutoCloseable {
     private final Path scratch;
     private final Function<CatalogOrigin, CatalogOriginReader> readers;
     private final MemoryBudgetedLoader loader;
+    private final ContentSignatureVerifier verifier;
     private final Runnable onMemoryWait;
     private final Consumer<String> onEviction;
     private final LastGoodCatalog content = new LastGoodCatalog();
@@ -36,6 +40,8 @@ final class CatalogSyncer implements AutoCloseable {
     private String loaded = "";
     private Optional<Invalid> invalid = Optional.empty();
     private Optional<Refused> refused = Optional.empty();
+    private Optional<VerifiedSignature> signature = Optional.empty();
+    private boolean lacksSignature;
     private boolean lacksMemory;
     private boolean retrying;
     private boolean starting;
@@ -53,12 +59,14 @@ final class CatalogSyncer implements AutoCloseable {
             Path scratch,
             Function<CatalogOrigin, CatalogOriginReader> readers,
             MemoryBudgetedLoader loader,
+            ContentSignatureVerifier verifier,
             Runnable onMemoryWait,
             Consumer<String> onEviction) {
         this.uid = uid;
         this.scratch = scratch;
         this.readers = readers;
         this.loader = loader;
+        this.verifier = verifier;
         this.onMemoryWait = onMemoryWait;
         this.onEviction = onEviction;
     }
@@ -89,6 +97,7 @@ final class CatalogSyncer implements AutoCloseable {
         retrying = false;
         starting = false;
         lacksMemory = false;
+        lacksSignature = false;
         content.takeEviction().ifPresent(cause -> {
             refused = Optional.of(new Refused(loaded, cause));
             loaded = "";
@@ -121,6 +130,7 @@ final class CatalogSyncer implements AutoCloseable {
             return false;
         } catch (RegistryException | InputException | UncheckedIOException e) {
             problem = Objects.toString(e.getMessage());
+            lacksSignature = SignatureRejectedException.isCauseOf(e);
             starting = e instanceof CatalogPodStartingException;
             retrying = reader != null && !starting && !(e instanceof InputException);
             return content.catalog() == null && loadRemembered(source);
@@ -130,7 +140,8 @@ final class CatalogSyncer implements AutoCloseable {
     CatalogStore.State state() {
         return loaded.isEmpty() && problem.isEmpty()
                 ? CatalogStore.State.UNREAD
-                : new CatalogStore.State(content.catalog(), starting && !loaded.isEmpty() ? "" : problem);
+                : new CatalogStore.State(
+                        content.catalog(), starting && !loaded.isEmpty() ? "" : problem, content.signatures());
     }
 
     void describe(CatalogSource source, CatalogSourceStatusBuilder status) {
@@ -142,6 +153,7 @@ final class CatalogSyncer implements AutoCloseable {
             status.connecting();
         }
         status.problems(content.problems());
+        signature.filter(any -> !loaded.isEmpty()).ifPresent(status::verified);
         if (reader != null) {
             reader.describe(source, loaded, status);
         }
@@ -200,8 +212,15 @@ final class CatalogSyncer implements AutoCloseable {
                 earlier.map(MemoryBudgetException::needed).orElse(0L),
                 onMemoryWait,
                 () -> content.dropIfEvicted().ifPresent(cause -> onEviction.accept(explain(cause))));
+        Optional<VerifiedSignature> verified = verifier.isEnforced()
+                ? loader.read(
+                        source.namespace(),
+                        "the signature of " + origin,
+                        () -> verifier.verifyCatalog(source, revision))
+                : Optional.empty();
         try {
-            content.replace(scratch, spool -> loader.load(request, () -> from.load(source, revision, spool)));
+            content.replace(scratch, verified, spool -> loader.load(request, () -> from.load(source, revision, spool)));
+            signature = verified;
             loaded = revision;
             refused = Optional.empty();
         } catch (MemoryBudgetException e) {
@@ -217,6 +236,9 @@ final class CatalogSyncer implements AutoCloseable {
     private CatalogSourceReason failureReason() {
         if (lacksMemory) {
             return CatalogSourceReason.InsufficientMemory;
+        }
+        if (lacksSignature) {
+            return CatalogSourceReason.SignatureRejected;
         }
         if (reader == null) {
             return CatalogSourceReason.SpecInvalidError;

@@ -11,6 +11,7 @@ import dev.jolm.catalog.CatalogPackage;
 import dev.jolm.catalog.CatalogProblem;
 import dev.jolm.catalog.DiskSpool;
 import dev.jolm.manager.source.MemoryBudgetedLoader;
+import dev.jolm.registry.oci.VerifiedSignature;
 import dev.jolm.registry.source.CatalogLoader;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -28,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class LastGoodCatalog implements AutoCloseable {
     /** What one load occupies. */
-    private record Storage(DiskSpool spool, MemoryAccount account) {
+    private record Storage(DiskSpool spool, MemoryAccount account, Optional<VerifiedSignature> signature) {
         void close() {
             account.close();
             spool.close();
@@ -45,12 +46,22 @@ final class LastGoodCatalog implements AutoCloseable {
         return catalog;
     }
 
+    /** By package, because one that has become invalid is still that of an earlier image. */
+    synchronized Map<String, VerifiedSignature> signatures() {
+        Map<String, VerifiedSignature> signatures = new HashMap<>();
+        byPackage.forEach((name, storage) -> storage.signature.ifPresent(found -> signatures.put(name, found)));
+        return signatures;
+    }
+
     synchronized List<CatalogProblem> problems() {
         return problems;
     }
 
     /** Loads new content. An invalid package keeps its last good state. If all are invalid, nothing changes. */
-    void replace(Path scratch, Function<DiskSpool, MemoryBudgetedLoader.Loaded<CatalogLoadResult>> load) {
+    void replace(
+            Path scratch,
+            Optional<VerifiedSignature> signature,
+            Function<DiskSpool, MemoryBudgetedLoader.Loaded<CatalogLoadResult>> load) {
         DiskSpool spool = DiskSpool.in(scratch);
         MemoryBudgetedLoader.Loaded<CatalogLoadResult> loaded;
         try {
@@ -59,7 +70,7 @@ final class LastGoodCatalog implements AutoCloseable {
             spool.close();
             throw e;
         }
-        var storage = new Storage(spool, loaded.account());
+        var storage = new Storage(spool, loaded.account(), signature);
         try {
             adopt(CatalogLoader.requireUsable(loaded.content()), storage);
         } catch (RuntimeException e) {

@@ -20,6 +20,10 @@ record RunAsPodReason(Reason reason, String cause, ImageReference image) {
         DirectPullFailed
     }
 
+    static RunAsPodReason requested(ImageReference image) {
+        return new RunAsPodReason(Reason.Requested, "the catalog has the annotation jolm.dev/run-as-pod", image);
+    }
+
     boolean isFallback() {
         return reason == Reason.DirectPullFailed;
     }

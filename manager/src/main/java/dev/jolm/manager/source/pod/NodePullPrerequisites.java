@@ -16,6 +16,7 @@ import dev.jolm.kube.cache.CacheRegistry;
 import dev.jolm.kube.election.Leadership;
 import dev.jolm.kube.write.ObjectWriter;
 import dev.jolm.manager.cluster.KubernetesKindCaches;
+import dev.jolm.manager.source.CatalogSourceImageClient;
 import dev.jolm.manager.tenant.TenantCatalogAuthorizer;
 import dev.jolm.registry.RegistryException;
 import dev.jolm.registry.oci.ImageReference;
@@ -48,6 +49,7 @@ public final class NodePullPrerequisites {
     private final ObjectWriter writer;
     private final Leadership leadership;
     private final Clock clock;
+    private final CatalogSourceImageClient imageAccess;
     final TenantCatalogAuthorizer tenantAuthorizer;
     final CatalogPodDiagnostics diagnostics;
 
@@ -60,13 +62,15 @@ public final class NodePullPrerequisites {
             ObjectWriter writer,
             Leadership leadership,
             Clock clock,
-            TenantCatalogAuthorizer tenantAuthorizer) {
+            TenantCatalogAuthorizer tenantAuthorizer,
+            CatalogSourceImageClient imageAccess) {
         this.builtIn = builtIn;
         this.cacheRegistry = cacheRegistry;
         this.kube = kube;
         this.writer = writer;
         this.leadership = leadership;
         this.clock = clock;
+        this.imageAccess = imageAccess;
         this.tenantAuthorizer = tenantAuthorizer;
         this.diagnostics = new CatalogPodDiagnostics(kube, clock);
     }
@@ -84,9 +88,10 @@ public final class NodePullPrerequisites {
         outages.recordSuccess(image.registry());
     }
 
-    /** Whether to retry a failed pull through a node, which has its own credentials, mirrors, CAs and loopback. */
+    /** Whether to retry a failed pull through a node, which has its own credentials, mirrors, CAs and loopback. A node cannot verify a signature. */
     public boolean shouldTryNode(CatalogSource source, ImageReference image, RegistryException failure) {
         return helper().isPresent()
+                && imageAccess.allowsUnsigned(image)
                 && switch (PullFailureKind.of(failure)) {
                     case REFUSED, UNTRUSTED, LOOPBACK -> true;
                     case UNREACHABLE -> !outages.isTransient(image.registry(), clock.instant());

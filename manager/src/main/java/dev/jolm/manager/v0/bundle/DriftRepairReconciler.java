@@ -14,6 +14,7 @@ import dev.jolm.engine.plan.InstallPlanProblem;
 import dev.jolm.engine.plan.InstallPlanStepConverter;
 import dev.jolm.engine.plan.SharedOwnershipMetadata;
 import dev.jolm.engine.plan.UnservedApiDiagnostics;
+import dev.jolm.engine.preview.SignatureCheck;
 import dev.jolm.engine.render.BundleObject;
 import dev.jolm.engine.render.BundleObjectKind;
 import dev.jolm.engine.render.RenderedBundle;
@@ -162,7 +163,11 @@ public final class DriftRepairReconciler implements Reconciler {
             report = objects.tenancy()
                     .rejection(ref.get(), usable.group())
                     .map(refusal -> obstructed(key, refusal))
-                    .orElseGet(() -> restore(csv.get(), bundles.readWithChanges(ref.get()), usable.group()));
+                    .orElseGet(() -> restore(
+                            csv.get(),
+                            bundles.readWithChanges(ref.get()),
+                            bundles.signature(ref.get()),
+                            usable.group()));
         } catch (BundleUnavailableException e) {
             report = obstructed(key, e.finding());
         }
@@ -176,7 +181,8 @@ public final class DriftRepairReconciler implements Reconciler {
                 List.of(finding),
                 last.map(DriftRepairResultStore.Report::storage).orElse(List.of()),
                 last.map(DriftRepairResultStore.Report::skippedAddOns).orElse(List.of()),
-                last.map(DriftRepairResultStore.Report::converted).orElse(List.of()));
+                last.map(DriftRepairResultStore.Report::converted).orElse(List.of()),
+                Optional.empty());
     }
 
     private boolean isLeftToOthers(ObjectKey csv, BundleRef ref) {
@@ -193,7 +199,10 @@ public final class DriftRepairReconciler implements Reconciler {
     }
 
     private DriftRepairResultStore.Report restore(
-            ClusterServiceVersion csv, ConvertedBundle bundle, OperatorGroup group) {
+            ClusterServiceVersion csv,
+            ConvertedBundle bundle,
+            Optional<SignatureCheck> signature,
+            OperatorGroup group) {
         boolean superseded = olm.originals(csv.namespace()).stream()
                 .anyMatch(other -> !other.isDeleting()
                         && !other.name().equals(csv.name())
@@ -219,7 +228,7 @@ public final class DriftRepairReconciler implements Reconciler {
             }
         }
         return new DriftRepairResultStore.Report(
-                InstallPlanProblem.merged(obstacles), storageProblems(csv), skipped, bundle.changes());
+                InstallPlanProblem.merged(obstacles), storageProblems(csv), skipped, bundle.changes(), signature);
     }
 
     private List<InstallPlanProblem> storageProblems(ClusterServiceVersion csv) {

@@ -3,6 +3,7 @@ package dev.jolm.manager.v0.bundle;
 import dev.jolm.api.ObjectKey;
 import dev.jolm.engine.convert.ConversionNote;
 import dev.jolm.engine.plan.InstallPlanProblem;
+import dev.jolm.engine.preview.SignatureCheck;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -21,12 +22,14 @@ public final class DriftRepairResultStore {
      * @param storage why some CRDs cannot change their storage version or migrate their objects
      * @param skippedAddOns the objects whose API is not served yet
      * @param converted how the bundle was converted from removed APIs
+     * @param signature empty without a signature policy, or if the bundle cannot be read
      */
     public record Report(
             List<InstallPlanProblem> obstacles,
             List<InstallPlanProblem> storage,
             List<String> skippedAddOns,
-            List<ConversionNote> converted) {}
+            List<ConversionNote> converted,
+            Optional<SignatureCheck> signature) {}
 
     private final Map<ObjectKey, Report> reports = new ConcurrentHashMap<>();
     private final List<Consumer<ObjectKey>> listeners = new CopyOnWriteArrayList<>();

@@ -114,7 +114,7 @@ final class ReleasePreviewBuilder {
                 new PackageChange(from, releases, last == null ? held : held.plus(last.held)));
     }
 
-    private static ReleasePreview change(int step, RenderedRelease planned, Optional<ClusterServiceVersion> previous) {
+    private ReleasePreview change(int step, RenderedRelease planned, Optional<ClusterServiceVersion> previous) {
         ResolvedRelease release = planned.release();
         ReleasePreview.Action move =
                 release.rollback() ? ReleasePreview.Action.Rollback : ReleasePreview.Action.Upgrade;
@@ -128,7 +128,8 @@ final class ReleasePreviewBuilder {
                 previous.map(csv -> csv.spec().version()).orElse(""),
                 release.channel(),
                 release.bundle().catalog(),
-                release.dependency());
+                release.dependency(),
+                bundles.signature(release.bundle()).orElse(null));
     }
 
     ChangePreview preview(

@@ -32,6 +32,7 @@ final class SubscriptionConditionBuilder {
     /** The conditions that come from drift repair. */
     private static final List<SubscriptionConditionType> FROM_REPAIR = List.of(
             SubscriptionConditionType.SelfHealingBlocked,
+            SubscriptionConditionType.SignatureVerified,
             SubscriptionConditionType.AddOnsSkipped,
             SubscriptionConditionType.StorageMigrationBlocked,
             SubscriptionConditionType.RemovedApisConverted);
@@ -168,6 +169,12 @@ final class SubscriptionConditionBuilder {
                                         .map(InstallPlanProblem::message)
                                         .toList(),
                                 3))));
+        report.signature()
+                .ifPresent(check -> conditions.add(Condition.of(
+                        SubscriptionConditionType.SignatureVerified,
+                        check.verified(),
+                        check.verified() ? SubscriptionReason.Signed : SubscriptionReason.UnsignedAllowed,
+                        check.message())));
         if (!report.converted().isEmpty()) {
             conditions.add(Condition.of(
                     SubscriptionConditionType.RemovedApisConverted,

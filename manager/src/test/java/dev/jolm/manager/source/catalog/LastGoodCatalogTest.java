@@ -16,6 +16,7 @@ import dev.jolm.manager.source.MemoryBudgetedLoader;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -30,8 +31,9 @@ class LastGoodCatalogTest {
     @Test
     void aPackageThatNewContentBreaksKeepsItsLastGoodStateAndOneThatIsRemovedGoes() {
         try (var content = new LastGoodCatalog()) {
-            content.replace(scratch, spool -> loaded(spool, "old", List.of(), "kept", "broken", "removed"));
-            content.replace(scratch, spool -> loaded(spool, "new", List.of(error("broken")), "kept"));
+            content.replace(
+                    scratch, Optional.empty(), spool -> loaded(spool, "old", List.of(), "kept", "broken", "removed"));
+            content.replace(scratch, Optional.empty(), spool -> loaded(spool, "new", List.of(error("broken")), "kept"));
 
             assertThat(content.catalog().packages().values())
                     .extracting(
@@ -44,9 +46,10 @@ class LastGoodCatalogTest {
     @Test
     void contentThatIsAllBrokenChangesNothing() {
         try (var content = new LastGoodCatalog()) {
-            content.replace(scratch, spool -> loaded(spool, "old", List.of(), "a"));
+            content.replace(scratch, Optional.empty(), spool -> loaded(spool, "old", List.of(), "a"));
 
-            assertThatThrownBy(() -> content.replace(scratch, spool -> loaded(spool, "new", List.of(error("")))))
+            assertThatThrownBy(() -> content.replace(
+                            scratch, Optional.empty(), spool -> loaded(spool, "new", List.of(error("")))))
                     .hasMessage("catalog.yaml:3: wrong");
             assertThat(content.catalog().find("a").orElseThrow().display().get().description())
                     .isEqualTo("old");
@@ -56,13 +59,14 @@ class LastGoodCatalogTest {
     @Test
     void aLoadIsChargedForAsLongAsAnyOfItsPackagesIsInUse() {
         try (var content = new LastGoodCatalog()) {
-            content.replace(scratch, spool -> loaded(spool, "first", List.of(), "a", "b"));
-            content.replace(scratch, spool -> loaded(spool, "second", List.of(error("b")), "a"));
-            assertThatThrownBy(() -> content.replace(scratch, spool -> loaded(spool, "third", List.of(error("")))))
+            content.replace(scratch, Optional.empty(), spool -> loaded(spool, "first", List.of(), "a", "b"));
+            content.replace(scratch, Optional.empty(), spool -> loaded(spool, "second", List.of(error("b")), "a"));
+            assertThatThrownBy(() -> content.replace(
+                            scratch, Optional.empty(), spool -> loaded(spool, "third", List.of(error("")))))
                     .hasMessageContaining("wrong");
             assertThat(budget.contentBytesByNamespace()).containsEntry("team", 2000L);
 
-            content.replace(scratch, spool -> loaded(spool, "fourth", List.of(), "a", "b"));
+            content.replace(scratch, Optional.empty(), spool -> loaded(spool, "fourth", List.of(), "a", "b"));
             assertThat(budget.contentBytesByNamespace()).containsEntry("team", 1000L);
         }
         assertThat(budget.contentBytesByNamespace()).isEmpty();

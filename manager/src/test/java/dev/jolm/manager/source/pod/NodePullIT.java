@@ -19,6 +19,7 @@ import dev.jolm.manager.source.CatalogSourceRestrictions;
 import dev.jolm.manager.source.TenantCatalogMode;
 import dev.jolm.manager.testing.ImageCatalogs;
 import dev.jolm.manager.testing.ManagerExtension;
+import dev.jolm.manager.testing.SignedContent;
 import dev.jolm.manager.testing.Tenant;
 import dev.jolm.manager.testing.TestBundle;
 import dev.jolm.registry.oci.AllowedRegistries;
@@ -148,6 +149,39 @@ class NodePullIT {
                     .isEqualTo(bundle);
             assertThat(onLoopback.calls()).isEmpty();
         }
+    }
+
+    @Test
+    void underASignaturePolicyANodeGetsOnlyAVerifiedDigest(Tenant tenant, Tenant other) {
+        TestBundle app = tenant.bundle("app", "1.0.0");
+        String tag = ImageCatalogs.publish(open, tenant, app);
+        tenant.apply("""
+                apiVersion: operators.coreos.com/v1alpha1
+                kind: CatalogSource
+                metadata: {name: catalog, annotations: {jolm.dev/run-as-pod: "true"}}
+                spec: {sourceType: grpc, image: "%s"}
+                """.formatted(tag));
+        var kubelet = new Kubelet(tenant);
+        kubelet.serve(kubelet.awaitNewPod(), digest(1), app);
+        awaitStatus(tenant, "catalog", "READY");
+
+        SignedContent.restart(SignedContent.trusting(SignedContent.KEY));
+        awaitStatus(tenant, "catalog", "TRANSIENT_FAILURE", "SignatureRejected");
+        String signed = SignedContent.sign(tag);
+        KubeObject pod = kubelet.awaitNewPod();
+        assertThat(pod.text("/spec/containers/0/image")).isEqualTo(signed);
+        kubelet.serve(pod, signed.substring(signed.indexOf('@') + 1), app);
+        awaitStatus(tenant, "catalog", "READY", signed + " is signed");
+
+        TestBundle hidden = other.bundle("app", "1.0.0");
+        String image = guarded.address() + "/app@" + digest(6);
+        String catalog = open.push("hidden:1", TestImage.catalog(ImageCatalogs.catalog(bundle -> image, hidden)));
+        subscribe(other, hidden, "{image: '" + SignedContent.sign(catalog) + "'}");
+        source(other, "refused", "{image: '" + guarded.address() + "/catalog:1'}");
+        awaitCondition(other, hidden, "BundleUnpackFailed", "registry returned 401");
+        awaitStatus(other, "refused", "TRANSIENT_FAILURE", "registry returned 401");
+        assertThat(other.list(Kubelet.JOB)).isEmpty();
+        assertThat(other.list(BuiltInTypes.POD)).isEmpty();
     }
 
     @Test

@@ -14,10 +14,14 @@ import dev.jolm.api.v0.InstallPlanPhase;
 import dev.jolm.api.v0.Subscription;
 import dev.jolm.engine.upstream.DeploymentAdoptionPolicy;
 import dev.jolm.manager.testing.ManagerExtension;
+import dev.jolm.manager.testing.SignedContent;
 import dev.jolm.manager.testing.SubscriptionSteps;
 import dev.jolm.manager.testing.Tenant;
 import dev.jolm.manager.testing.TestBundle;
 import dev.jolm.manager.testing.TestCatalog;
+import dev.jolm.registry.oci.RegistryMirror;
+import dev.jolm.testkit.LocalRegistry;
+import dev.jolm.testkit.TestImage;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -66,6 +70,25 @@ class AdoptionIT {
 
         tenant.delete(BuiltInTypes.SERVICE_ACCOUNT, APP);
         tenant.get(BuiltInTypes.SERVICE_ACCOUNT, APP);
+    }
+
+    @Test
+    void underASignaturePolicyUpstreamsCopyMustMatchASignedImage(Tenant tenant) {
+        TestBundle app = tenant.bundle("app", "1.0.0");
+        stopManagerWith(tenant, List.of(app), app).subscribe(app);
+        new UpstreamInstall(tenant).install(app, deployment -> {});
+        try (LocalRegistry registry = LocalRegistry.start()) {
+            String image = registry.push(
+                    app.name() + ":latest", TestImage.bundle(app.manifests().objects()));
+            SignedContent.restart(
+                    SignedContent.trusting(SignedContent.KEY).withUnsignedCatalogsIn(tenant.namespace()),
+                    RegistryMirror.parse("example.invalid=" + registry.address()));
+            SubscriptionSteps.awaitCondition(tenant, app, "SelfHealingBlocked", "has no signature");
+            SubscriptionSteps.awaitReady(tenant, app);
+
+            SignedContent.sign(image);
+            SubscriptionSteps.awaitCondition(tenant, app, "SignatureVerified", "True", "example.invalid/" + app.name());
+        }
     }
 
     @Test
