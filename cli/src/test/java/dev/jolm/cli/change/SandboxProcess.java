@@ -41,10 +41,14 @@ public final class SandboxProcess implements AutoCloseable {
     public final KubeClient kube;
 
     SandboxProcess(Path directory, Path... catalogs) throws IOException {
+        this(
+                directory,
+                Stream.of(catalogs).map(catalog -> "--catalog=" + catalog).toList());
+    }
+
+    SandboxProcess(Path directory, List<String> flags) throws IOException {
         this.directory = directory;
-        sandbox = JolmProcess.start(Stream.concat(
-                        Stream.of("sandbox", "--dir", directory),
-                        Stream.of(catalogs).flatMap(catalog -> Stream.of("--catalog", catalog)))
+        sandbox = JolmProcess.start(Stream.concat(Stream.of("sandbox", "--dir", directory), flags.stream())
                 .toArray());
         sandbox.awaitThat(() -> Files.exists(kubeconfig()));
         kube = KubeClient.connect(kubeconfig());

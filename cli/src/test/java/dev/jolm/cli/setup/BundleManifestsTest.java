@@ -1,6 +1,7 @@
 package dev.jolm.cli.setup;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -11,6 +12,7 @@ import dev.jolm.api.Resource;
 import dev.jolm.api.yaml.Yaml;
 import dev.jolm.cli.CommandResult;
 import dev.jolm.cli.manager.RunManagerCommand;
+import dev.jolm.registry.signature.SigningKey;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -84,6 +86,24 @@ class BundleManifestsTest {
                         "--log-format=json",
                         "--insecure-registry=a:5000",
                         "--registry-ca=" + ca));
+    }
+
+    @Test
+    void theChartAndSetupGiveTheManagerItsSignaturePolicyWithTheKeys() throws Exception {
+        String key = SigningKey.generate().publicKey().pem();
+        Files.writeString(temp.resolve("cosign.pub"), key);
+        String policy =
+                "{registries: [{prefix: a.example/team, keys: [%s]}, {prefix: b.example, allowUnsigned: true}], unsignedCatalogs: [olm/dev]}";
+        String values = "{image: '" + IMAGE + "', signaturePolicy: " + policy + "}";
+
+        var printed = printed(
+                "--signature-policy=" + Files.writeString(temp.resolve("policy.yaml"), policy.formatted("cosign.pub")));
+
+        assertThat(chart(values.formatted(Json.tree(key)))).isEqualTo(printed);
+        List<String> args = Json.texts(printed.get("Deployment olm/jolm").at("/spec/template/spec/containers/0/args"));
+        assertThat(printed(args.get(args.size() - 1))).isEqualTo(printed);
+        assertThat(args.get(args.size() - 1)).contains("BEGIN PUBLIC KEY");
+        assertThatThrownBy(() -> chart(values.formatted("cosign.pub"))).hasMessageContaining("BEGIN PUBLIC KEY");
     }
 
     @ParameterizedTest
@@ -217,6 +237,8 @@ class BundleManifestsTest {
             --global-pull-secret=a/b | not a valid Secret name
             --env=A B=c              | not a valid variable name
             --registry-mirror=a      | is not a mirror
+            --signature-policy=      | is empty
+            --signature-policy={}    | registries is missing
             --registry-ca=/dev/null  | contains no certificate
             --registry-ca=/no/such   | cannot be read
             """)

@@ -71,7 +71,8 @@ public record ImageReference(String registry, String repository, String tag, Str
     }
 
     static boolean isRegistry(String text) {
-        return REGISTRY.matcher(text).matches();
+        // The pattern recurses for each label.
+        return text.length() <= MAX_LENGTH && REGISTRY.matcher(text).matches();
     }
 
     /** Docker Hub has several host names. */

@@ -12,6 +12,7 @@ import java.security.interfaces.RSAPublicKey;
 import java.security.spec.EdDSAParameterSpec;
 import java.security.spec.X509EncodedKeySpec;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** An ECDSA, RSA or Ed25519 public key, as in {@code cosign.pub}. */
 public final class VerificationKey {
@@ -109,6 +110,16 @@ public final class VerificationKey {
         } catch (GeneralSecurityException malformed) {
             return false;
         }
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof VerificationKey that && key.equals(that.key);
+    }
+
+    @Override
+    public int hashCode() {
+        return key.hashCode();
     }
 
     /** The start of the fingerprint, which names the key in messages. */
