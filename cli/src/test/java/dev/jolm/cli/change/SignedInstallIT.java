@@ -3,10 +3,14 @@ package dev.jolm.cli.change;
 import static dev.jolm.cli.CommandResult.run;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.jolm.api.ObjectKey;
+import dev.jolm.api.v0.CatalogSource;
+import dev.jolm.api.yaml.Yaml;
 import dev.jolm.cli.CommandResult;
 import dev.jolm.cli.JolmProcess;
 import dev.jolm.registry.signature.SigningKey;
 import dev.jolm.testkit.LocalRegistry;
+import dev.jolm.testkit.TestImage;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -93,6 +97,15 @@ class SignedInstallIT {
                 assertThat(launch("sign", "--key", key, bundles + "1.1.0", cache))
                         .isEqualTo(unsigned);
                 box.awaitThat(() -> box.ok("show guestbook -n team").out().contains(unsigned + " is signed by key"));
+
+                registry.push("team/catalog:latest", TestImage.catalog("{schema: planted}"));
+                box.kube.patch(
+                        CatalogSource.TYPE,
+                        new ObjectKey("olm", "signed"),
+                        Yaml.object("metadata: {annotations: {poll: now}}"));
+                box.awaitThat(() -> box.run("why guestbook -n team")
+                        .out()
+                        .contains("cannot pull " + registry.address() + "/team/catalog@"));
             }
         }
     }

@@ -8,6 +8,7 @@ import dev.jolm.api.upgrade.ReleaseHistoryEntry;
 import dev.jolm.api.upgrade.RemovedCrdFields;
 import dev.jolm.api.v0.CatalogSource;
 import dev.jolm.api.v0.CatalogSourceConditionType;
+import dev.jolm.api.v0.CatalogSourceReason;
 import dev.jolm.api.v0.Condition;
 import dev.jolm.api.v0.InstallPlan;
 import dev.jolm.api.v0.InstallPlanConditionType;
@@ -207,7 +208,12 @@ final class SubscriptionTroubleshooter {
         String name = catalog.key().toString();
         CatalogSourceSummary.Health health = CatalogSourceSummary.Health.of(catalog);
         if (health == CatalogSourceSummary.Health.Ready) {
-            return ObjectCheckResult.of(CatalogSource.TYPE, name, State.OK, state);
+            boolean updateRejected = catalog.status().reason().equals(CatalogSourceReason.SignatureRejected.name());
+            return ObjectCheckResult.of(
+                    CatalogSource.TYPE,
+                    name,
+                    State.OK,
+                    updateRejected ? state + "; " + catalog.status().message() : state);
         }
         String statusMessage = catalog.status().message();
         String detail = (state.isEmpty() ? "not loaded yet" : state)
