@@ -14,6 +14,7 @@ import dev.jolm.catalog.source.PackageSelection;
 import dev.jolm.cli.options.ImagePusher;
 import dev.jolm.cli.options.ImageSourceUnpacker;
 import dev.jolm.cli.options.RegistryOptions;
+import dev.jolm.cli.options.SigningOptions;
 import dev.jolm.cli.terminal.ExitCode;
 import dev.jolm.cli.terminal.ProgressIndicator;
 import dev.jolm.cli.terminal.Terminal;
@@ -75,6 +76,9 @@ final class CatalogDeprecateCommand implements Callable<Integer> {
     boolean undo;
 
     @Mixin
+    SigningOptions signing;
+
+    @Mixin
     RegistryOptions registries;
 
     CatalogDeprecateCommand(Terminal terminal) {
@@ -101,7 +105,7 @@ final class CatalogDeprecateCommand implements Callable<Integer> {
     }
 
     private void deprecateInImage() {
-        var target = new ImagePusher(catalog, registries);
+        var target = new ImagePusher(catalog, registries, signing);
         try (var tag = new PublishedTag(catalog, registries, terminal)) {
             LocalCatalogInput held = tag.unpack()
                     .filter(LocalCatalogInput::isCatalog)
