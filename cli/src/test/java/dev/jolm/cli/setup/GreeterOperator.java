@@ -34,15 +34,14 @@ final class GreeterOperator {
     static final ApiType V1 = ApiType.namespaced("e2e.jolm.dev/v1", "Greeting", "greetings");
     static final ApiType V2 = ApiType.namespaced("e2e.jolm.dev/v2", "Greeting", "greetings");
 
-    private static final Path CERTIFICATES = Path.of("/tmp/k8s-webhook-server/serving-certs");
-
     private GreeterOperator() {}
 
     public static void main(String[] args) throws Exception {
+        Path certificates = Path.of(args.length > 1 ? args[1] : "/tmp/k8s-webhook-server/serving-certs");
         HttpsServer server = HttpsServer.create(new InetSocketAddress(9443), 0);
         // A release with no webhook has no certificate, and listens only for its readiness probe.
         server.setHttpsConfigurator(
-                new HttpsConfigurator(Files.exists(CERTIFICATES) ? tls() : SSLContext.getDefault()));
+                new HttpsConfigurator(Files.exists(certificates) ? tls(certificates) : SSLContext.getDefault()));
         server.createContext("/convert", GreeterOperator::review);
         server.setExecutor(Executors.newCachedThreadPool());
         KubeClient kube = KubeClient.connect(null, null);
@@ -84,11 +83,11 @@ final class GreeterOperator {
         return greeting.put("apiVersion", apiVersion);
     }
 
-    private static SSLContext tls() throws Exception {
+    private static SSLContext tls(Path certificates) throws Exception {
         KeyStore keys = KeyStore.getInstance("JKS");
         keys.load(null, null);
-        try (var key = new PEMParser(Files.newBufferedReader(CERTIFICATES.resolve("tls.key")));
-                InputStream chain = Files.newInputStream(CERTIFICATES.resolve("tls.crt"))) {
+        try (var key = new PEMParser(Files.newBufferedReader(certificates.resolve("tls.key")));
+                InputStream chain = Files.newInputStream(certificates.resolve("tls.crt"))) {
             Certificate[] own = {CertificateFactory.getInstance("X.509").generateCertificate(chain)};
             var pair = (PEMKeyPair) key.readObject();
             keys.setKeyEntry("own", new JcaPEMKeyConverter().getPrivateKey(pair.getPrivateKeyInfo()), new char[0], own);

@@ -28,15 +28,7 @@ final class TestImages {
         this.registry = registry;
         this.folder = folder;
         jolm = pushJolm(registry);
-        String operator = GreeterOperator.class.getName().replace('.', '/') + ".class";
-        Path layer = Files.write(
-                folder.resolve("layer.tar.gz"),
-                new TestImageLayerBuilder()
-                        .file("greeter/" + operator, resource("/" + operator))
-                        .bytes());
-        greeter = Programs.run(
-                        "crane", "append", "--insecure", "-b", jolm, "-f", layer, "-t", registry + "/jolm/greeter")
-                .strip();
+        greeter = pushGreeter(jolm, registry + "/jolm/greeter", folder);
         catalog = registry + "/jolm/greeter-catalog:latest";
     }
 
@@ -44,6 +36,18 @@ final class TestImages {
         Path tar = JolmProcess.ROOT.resolve("cli/target/jolm-image.tar");
         assertThat(tar).as("the image, which -Pimage builds").exists();
         return Programs.run("crane", "push", "--insecure", tar, registry + "/jolm/jolm")
+                .strip();
+    }
+
+    static String pushGreeter(String jolm, String name, Path folder) throws Exception {
+        String operator = GreeterOperator.class.getName().replace('.', '/') + ".class";
+        Path layer = Files.write(
+                folder.resolve("layer.tar.gz"),
+                new TestImageLayerBuilder()
+                        .file("greeter/" + operator, resource("/" + operator))
+                        .bytes());
+        return Programs.run(
+                        "crane", "append", "--insecure", "-b", jolm, "-f", layer, "-t", name)
                 .strip();
     }
 

@@ -1,0 +1,69 @@
+# A GitHub Actions workflow that publishes a release for each tag such as v1.2.3.
+# It expects the operator's Helm chart in chart/, and its image in the registry.
+name: Publish the operator
+
+on:
+  push:
+    tags: ["v*"]
+
+permissions:
+  contents: read
+
+# Two pushes to the catalog's tag must not overlap.
+concurrency: publish
+
+env:
+  PACKAGE: shop
+  REGISTRY: ${{ vars.REGISTRY }}
+
+jobs:
+  publish:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0
+      - uses: actions/checkout@v4
+        with:
+          repository: ${{ vars.JOLM_REPOSITORY }}
+          path: .jolm
+      - uses: actions/setup-java@v4
+        with:
+          distribution: temurin
+          java-version: 21
+      - uses: docker/login-action@v3
+        with:
+          registry: ${{ vars.REGISTRY_HOST }}
+          username: ${{ secrets.REGISTRY_USER }}
+          password: ${{ secrets.REGISTRY_PASSWORD }}
+
+      - name: Put jolm on the path
+        run: echo "$PWD/.jolm" >>"$GITHUB_PATH"
+
+      - name: Create the bundle
+        run: |
+          version=${GITHUB_REF_NAME#v}
+          jolm bundle create chart --package "$PACKAGE" --version "$version" --out bundle \
+            --set "image=$REGISTRY/$PACKAGE:$version"
+
+      - name: Test it, and the upgrade from the last release
+        run: |
+          if previous=$(git describe --tags --abbrev=0 --match 'v*' HEAD^); then
+            jolm check "$REGISTRY/catalog:latest" ./bundle
+            jolm try "$REGISTRY/catalog:latest" ./bundle --from "${previous#v}"
+          else
+            jolm try ./bundle
+          fi
+
+      - name: Sign and publish
+        env:
+          COSIGN_KEY: ${{ secrets.COSIGN_KEY }}
+          COSIGN_PASSWORD: ${{ secrets.COSIGN_PASSWORD }}
+          COSIGN_PUBLIC_KEY: ${{ vars.COSIGN_PUBLIC_KEY }}
+        run: |
+          # The push signs all that the catalog holds, so accept only the catalog that this key signed before.
+          printenv COSIGN_PUBLIC_KEY >cosign.pub
+          echo "registries: [{prefix: '$REGISTRY', keys: [cosign.pub]}]" >policy.yaml
+          bundle=$(jolm bundle push ./bundle "$REGISTRY/$PACKAGE-bundle:$GITHUB_REF_NAME" --strict --sign-key env://COSIGN_KEY)
+          jolm catalog push "$REGISTRY/catalog:latest" "$bundle" "$REGISTRY/catalog:latest" \
+            --signature-policy policy.yaml --sign-key env://COSIGN_KEY
