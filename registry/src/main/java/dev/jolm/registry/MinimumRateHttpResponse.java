@@ -114,6 +114,9 @@ public final class MinimumRateHttpResponse implements AutoCloseable {
         if (failure instanceof Error error) {
             throw error;
         }
+        if (failure instanceof RegistryException fromRequestBody) {
+            throw fromRequestBody;
+        }
         // An address that answered says more than the first, which may merely be down.
         for (Throwable other : failure == null ? new Throwable[0] : failure.getSuppressed()) {
             if (other instanceof SSLException handshake) {

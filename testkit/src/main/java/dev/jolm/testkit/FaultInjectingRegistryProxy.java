@@ -31,6 +31,11 @@ public final class FaultInjectingRegistryProxy implements AutoCloseable {
     private static final List<String> PASSED_HEADERS =
             List.of("Accept", "Content-Type", "Docker-Content-Digest", "Location", "Range", "Content-Range");
 
+    static {
+        // Each response with a body would otherwise wait 40 ms for an acknowledgement.
+        System.setProperty("sun.net.httpserver.nodelay", "true");
+    }
+
     /** Answers one request, by {@link Call#forward()} or otherwise. */
     public interface Behaviour {
         Behaviour HONEST = Call::forward;

@@ -41,12 +41,14 @@ record BearerChallenge(String realm, String service, List<String> scopes) {
                 Splitter.on(' ').omitEmptyStrings().splitToList(parameters.getOrDefault("scope", ""))));
     }
 
-    /** The same challenge, asking for this scope too. */
+    /** The same challenge, asking for these scopes too, which spaces separate. */
     BearerChallenge including(String scope) {
         return new BearerChallenge(
                 realm,
                 service,
-                Stream.concat(scopes.stream(), Stream.of(scope)).distinct().toList());
+                Stream.concat(scopes.stream(), Stream.of(scope.split(" ")))
+                        .distinct()
+                        .toList());
     }
 
     /** A form has all scopes in one field, and a query has a parameter for each. */

@@ -13,9 +13,8 @@ import java.nio.file.StandardOpenOption;
  * The file that a blob is downloaded to, over any number of requests. Nothing in it is trusted before {@link #verify}.
  * Disk errors are unchecked, which distinguishes them from errors of the connection.
  */
-final class BlobDownloadFile implements AutoCloseable {
+final class BlobDownloadFile implements BlobReceiver, AutoCloseable {
     private static final int BUFFER_BYTES = 64 << 10;
-    private static final int PARTIAL_CONTENT = 206;
 
     private final OciDescriptor blob;
     private final FileChannel file;
@@ -31,8 +30,8 @@ final class BlobDownloadFile implements AutoCloseable {
         this.resumed = length > 0;
     }
 
-    /** The number of bytes in the file. */
-    long length() {
+    @Override
+    public long length() {
         return length;
     }
 
@@ -40,8 +39,8 @@ final class BlobDownloadFile implements AutoCloseable {
         return length > 0 && length >= blob.size();
     }
 
-    /** The {@code Range} header for the next request; empty to get the whole blob. */
-    String nextRange() {
+    @Override
+    public String nextRange() {
         resumed |= offset() > 0;
         return offset() > 0 ? "bytes=" + offset() + "-" : "";
     }
@@ -57,7 +56,8 @@ final class BlobDownloadFile implements AutoCloseable {
     }
 
     /** Writes a successful response to the file. A wrong range needs no check here, because the digest shows it. */
-    void receive(int status, InputStream body) throws IOException {
+    @Override
+    public void receive(int status, InputStream body) throws IOException {
         long position = status == PARTIAL_CONTENT ? offset() : 0;
         byte[] buffer = new byte[BUFFER_BYTES];
         for (int count = body.read(buffer); count >= 0; count = body.read(buffer)) {

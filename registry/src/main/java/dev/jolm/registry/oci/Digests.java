@@ -37,9 +37,13 @@ final class Digests {
 
     /** The digest of a stream, by the algorithm that {@code like} uses. The stream is left open. */
     static String of(InputStream content, String like) throws IOException {
-        String algorithm = like.startsWith("sha512:") ? "sha512" : "sha256";
-        MessageDigest hash = Hashes.digest(algorithm.replace("sha", "SHA-"));
+        MessageDigest hash = hashFor(like);
         new DigestInputStream(content, hash).transferTo(OutputStream.nullOutputStream());
-        return algorithm + ":" + HexFormat.of().formatHex(hash.digest());
+        return (like.startsWith("sha512:") ? "sha512:" : "sha256:")
+                + HexFormat.of().formatHex(hash.digest());
+    }
+
+    static MessageDigest hashFor(String digest) {
+        return Hashes.digest(digest.startsWith("sha512:") ? "SHA-512" : "SHA-256");
     }
 }

@@ -62,6 +62,7 @@ public final class ImageClient {
     private final RegistryTimeouts timeouts;
     private final DiskCache cache;
     private final RepositoryLoginFinder repositoryLocator;
+    private final Optional<OciLayout> archive;
     private final ImageSignatureVerifier verifier;
 
     /** Reads the CA files. It touches neither the cache nor the network. */
@@ -75,11 +76,42 @@ public final class ImageClient {
 
     private ImageClient(
             RegistrySettings settings, RegistryTimeouts timeouts, DiskCache cache, EgressPolicy egressPolicy) {
+        this(settings, timeouts, cache, new RepositoryLoginFinder(settings, timeouts, egressPolicy), Optional.empty());
+    }
+
+    private ImageClient(
+            RegistrySettings settings,
+            RegistryTimeouts timeouts,
+            DiskCache cache,
+            RepositoryLoginFinder repositoryLocator,
+            Optional<OciLayout> archive) {
         this.settings = settings;
         this.timeouts = timeouts;
         this.cache = cache;
-        this.repositoryLocator = new RepositoryLoginFinder(settings, timeouts, egressPolicy);
+        this.repositoryLocator = repositoryLocator;
+        this.archive = archive;
         this.verifier = new ImageSignatureVerifier(settings, cache);
+    }
+
+    /** A client for which an archive stands for every registry. */
+    public static ImageClient forArchive(RegistrySettings settings, OciLayout archive) {
+        return new ImageClient(
+                settings,
+                RegistryTimeouts.DEFAULT,
+                new DiskCache(settings.cacheDir(), settings.cacheBytes()),
+                new RepositoryLoginFinder(
+                        settings,
+                        new OciLayoutTransport(archive, settings, RegistryTimeouts.DEFAULT),
+                        EgressPolicy.ANYWHERE),
+                Optional.of(archive));
+    }
+
+    RepositoryLoginFinder repositories() {
+        return repositoryLocator;
+    }
+
+    Optional<OciLayout> archive() {
+        return archive;
     }
 
     /** A client with the same cache that connects only to the allowed addresses and the mirrors. */
@@ -206,6 +238,10 @@ public final class ImageClient {
     public boolean needsServer(ImageReference image, RegistryCredentials credentials, String catalogDir) {
         return catalogDir.isEmpty()
                 && pull(image, credentials, (pulled, signature) -> ImageContentReader.needsServer(pulled.labels()));
+    }
+
+    public boolean isCatalog(ImageReference image, RegistryCredentials credentials) {
+        return pull(image, credentials, (pulled, signature) -> ImageContentReader.isCatalog(pulled.labels()));
     }
 
     /** Caches a bundle that was obtained another way. Only the given owner can read it back. */

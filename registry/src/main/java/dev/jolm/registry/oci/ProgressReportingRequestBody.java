@@ -1,9 +1,8 @@
 package dev.jolm.registry.oci;
 
-import com.google.common.io.ByteSource;
 import dev.jolm.registry.TransferRateEnforcer;
 import java.io.IOException;
-import java.io.InputStream;
+import java.io.OutputStream;
 import okhttp3.MediaType;
 import okhttp3.RequestBody;
 import okio.BufferedSink;
@@ -11,12 +10,10 @@ import org.jspecify.annotations.Nullable;
 
 /** A request body that reports the progress of its upload. */
 final class ProgressReportingRequestBody extends RequestBody {
-    private static final int BUFFER_BYTES = 16 << 10;
-
-    private final ByteSource content;
+    private final RequestContent content;
     private final TransferRateEnforcer meter;
 
-    ProgressReportingRequestBody(ByteSource content, TransferRateEnforcer meter) {
+    ProgressReportingRequestBody(RequestContent content, TransferRateEnforcer meter) {
         this.content = content;
         this.meter = meter;
     }
@@ -34,12 +31,17 @@ final class ProgressReportingRequestBody extends RequestBody {
 
     @Override
     public void writeTo(BufferedSink connection) throws IOException {
-        try (InputStream in = content.openStream()) {
-            byte[] buffer = new byte[BUFFER_BYTES];
-            for (int count = in.read(buffer); count >= 0; count = in.read(buffer)) {
-                connection.write(buffer, 0, count);
+        content.writeTo(new OutputStream() {
+            @Override
+            public void write(int value) throws IOException {
+                write(new byte[] {(byte) value}, 0, 1);
+            }
+
+            @Override
+            public void write(byte[] bytes, int offset, int count) throws IOException {
+                connection.write(bytes, offset, count);
                 meter.add(count);
             }
-        }
+        });
     }
 }

@@ -120,8 +120,7 @@ final class RegistryHttpClient {
         }
     }
 
-    private static byte[] receive(MinimumRateHttpResponse response, @Nullable BlobDownloadFile target)
-            throws IOException {
+    private static byte[] receive(MinimumRateHttpResponse response, @Nullable BlobReceiver target) throws IOException {
         if (response.status() / 100 != 2) {
             return response.body().readNBytes(ERROR_BYTES);
         }
@@ -227,7 +226,7 @@ final class RegistryHttpClient {
                 .url(url)
                 .method(request.method(), hasBody ? new ProgressReportingRequestBody(request.body(), meter) : null)
                 .header("User-Agent", "jolm");
-        BlobDownloadFile target = request.target();
+        BlobReceiver target = request.target();
         try {
             request.with("Range", target == null ? "" : target.nextRange())
                     .headers()

@@ -15,12 +15,12 @@ record RegistryRequest(
         String method,
         URI uri,
         Map<String, String> headers,
-        ByteSource body,
-        @Nullable BlobDownloadFile target) {
+        RequestContent body,
+        @Nullable BlobReceiver target) {
     static final String AUTHORIZATION = "Authorization";
 
     static RegistryRequest of(String method, URI uri) {
-        return new RegistryRequest(method, uri, Map.of(), ByteSource.empty(), null);
+        return new RegistryRequest(method, uri, Map.of(), RequestContent.of(ByteSource.empty()), null);
     }
 
     /** An empty value removes the header. */
@@ -32,10 +32,14 @@ record RegistryRequest(
     }
 
     RegistryRequest sending(String contentType, ByteSource content) {
+        return sending(contentType, RequestContent.of(content));
+    }
+
+    RegistryRequest sending(String contentType, RequestContent content) {
         return new RegistryRequest(method, uri, headers, content, target).with("Content-Type", contentType);
     }
 
-    RegistryRequest into(BlobDownloadFile download) {
+    RegistryRequest into(BlobReceiver download) {
         return new RegistryRequest(method, uri, headers, body, download);
     }
 

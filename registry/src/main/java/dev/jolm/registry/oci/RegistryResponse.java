@@ -53,6 +53,10 @@ final class RegistryResponse {
 
     /** The body as JSON; a missing node if it is anything else. */
     JsonNode json() {
+        return json(body);
+    }
+
+    static JsonNode json(byte[] body) {
         try {
             return Yaml.json(new String(body, UTF_8), "the response", new ParseMemoryLimiter("a document"));
         } catch (InputException notJson) {

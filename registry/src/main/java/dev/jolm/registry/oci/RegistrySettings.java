@@ -52,6 +52,10 @@ public record RegistrySettings(
         return new RegistrySettings(cacheDir, cacheBytes, insecureRegistries, caFiles, mirrors, environment, policy);
     }
 
+    public RegistrySettings withMirrors(List<RegistryMirror> others) {
+        return new RegistrySettings(cacheDir, cacheBytes, insecureRegistries, caFiles, others, environment, signatures);
+    }
+
     /** No mirrors, proxies, extra CAs or insecure registries. */
     public static RegistrySettings of(Path cacheDir) {
         return new RegistrySettings(cacheDir, DEFAULT_CACHE_BYTES, List.of(), List.of(), List.of(), Map.of());

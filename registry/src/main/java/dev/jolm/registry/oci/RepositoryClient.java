@@ -144,12 +144,59 @@ final class RepositoryClient {
     }
 
     void upload(OciDescriptor blob, ByteSource content) {
-        if (send(RegistryRequest.of("HEAD", uri("blobs/" + blob.digest()))).ok()) {
-            return;
+        if (!head(blob).ok()) {
+            finishUpload(startUpload(), blob, RequestContent.of(content));
         }
-        URI upload = expect(RegistryRequest.of("POST", uri("blobs/uploads/"))).location();
+    }
+
+    /** Passes a blob on as it arrives. A broken connection continues where it ended. */
+    void stream(OciDescriptor blob, BlobForwarder target) {
+        expect(RegistryRequest.of("GET", uri("blobs/" + blob.digest())).into(target));
+    }
+
+    /** A login that is refused is an error, so that the next one is tried. Other errors are left to the upload. */
+    boolean hasBlob(OciDescriptor blob) {
+        RegistryResponse response = head(blob);
+        return (response.status() == 401 ? requireSuccess(response) : response).ok();
+    }
+
+    void requireBlob(OciDescriptor blob) {
+        requireSuccess(head(blob));
+    }
+
+    private RegistryResponse head(OciDescriptor blob) {
+        return send(RegistryRequest.of("HEAD", uri("blobs/" + blob.digest())));
+    }
+
+    /**
+     * Asks the registry to link a blob from another of its repositories, which it may decline.
+     *
+     * @return where to upload the blob; empty if it was mounted
+     */
+    Optional<URI> mountOrStartUpload(OciDescriptor blob, Optional<ImageReference> holder) {
+        if (holder.isPresent()) {
+            String from = holder.get().repository();
+            try {
+                RegistryResponse response = send(
+                        RegistryRequest.of("POST", uri("blobs/uploads/?mount=" + blob.digest() + "&from=" + from)),
+                        scope() + " repository:" + from + ":pull");
+                if (response.ok()) {
+                    return response.status() == 201 ? Optional.empty() : Optional.of(response.location());
+                }
+            } catch (RegistryStatusException noTokenForBoth) {
+                // An upload needs only this repository.
+            }
+        }
+        return Optional.of(startUpload());
+    }
+
+    void finishUpload(URI upload, OciDescriptor blob, RequestContent content) {
         URI finish = URI.create(upload + (upload.getRawQuery() == null ? "?" : "&") + "digest=" + blob.digest());
         expect(RegistryRequest.of("PUT", finish).sending("application/octet-stream", content));
+    }
+
+    private URI startUpload() {
+        return expect(RegistryRequest.of("POST", uri("blobs/uploads/"))).location();
     }
 
     void putManifest(String tag, byte[] manifest) {
@@ -197,7 +244,14 @@ final class RepositoryClient {
     }
 
     private RegistryResponse send(RegistryRequest request) {
-        String scope = "repository:" + location.repository() + ":" + actions;
+        return send(request, scope());
+    }
+
+    private String scope() {
+        return "repository:" + location.repository() + ":" + actions;
+    }
+
+    private RegistryResponse send(RegistryRequest request, String scope) {
         return authenticator.send(
                 request, new RegistryAuthenticator.Access(transport.origin(location.registry()), scope, login));
     }

@@ -28,8 +28,12 @@ final class RepositoryLoginFinder {
     private final EgressPolicy egressPolicy;
 
     RepositoryLoginFinder(RegistrySettings settings, RegistryTimeouts timeouts, EgressPolicy egressPolicy) {
+        this(settings, new RetryingTransport(settings, timeouts, egressPolicy), egressPolicy);
+    }
+
+    RepositoryLoginFinder(RegistrySettings settings, RetryingTransport transport, EgressPolicy egressPolicy) {
         this.egressPolicy = egressPolicy;
-        this.transport = new RetryingTransport(settings, timeouts, egressPolicy);
+        this.transport = transport;
         this.authenticator = new RegistryAuthenticator(transport);
         this.mirrors = settings.mirrors();
     }

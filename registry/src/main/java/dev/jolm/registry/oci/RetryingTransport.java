@@ -30,7 +30,7 @@ import javax.net.ssl.SSLException;
 import javax.net.ssl.SSLPeerUnverifiedException;
 
 /** Sends registry requests: chooses HTTP or HTTPS, follows redirects, and retries transient failures. */
-final class RetryingTransport {
+sealed class RetryingTransport permits OciLayoutTransport {
     private static final int MAX_REDIRECTS = 10;
     private static final Set<Integer> REDIRECTS = Set.of(301, 302, 303, 307, 308);
 
