@@ -27,12 +27,17 @@ public final class BenchmarkRunner {
         this.sandbox = sandbox;
     }
 
-    /** The launcher's path, and perhaps {@code --scale N} or {@code isolation}. */
+    /** The launcher's path, and perhaps {@code --scale N}, {@code isolation} or {@code mirror}. */
     public static void main(String[] args) throws IOException {
+        if (args.length == 2 && args[1].equals("mirror")) {
+            MirrorBenchmark.run(Path.of(args[0]));
+            return;
+        }
         boolean scaled = args.length == 3 && args[1].equals("--scale") && args[2].matches("[1-9][0-9]?");
         boolean onlyIsolation = args.length == 2 && args[1].equals("isolation");
         if (args.length != 1 && !scaled && !onlyIsolation) {
-            System.err.println("usage: bench/run [--scale 1..99] | bench/run isolation | bench/run jmh [JMH-OPTIONS]");
+            System.err.println(
+                    "usage: bench/run [--scale 1..99] | bench/run isolation | bench/run mirror | bench/run jmh [JMH-OPTIONS]");
             System.exit(2);
         }
         Path launcher = Path.of(args[0]);
