@@ -78,6 +78,8 @@ choose_flags() {
           *) flags="$flags -Xms384m" ;;
         esac
         ;;
+      # Only the optimising compiler uses the processor's instructions for hashing and encryption.
+      mirror) flags="$flags -Xms64m" ;;
       *) flags="$flags -Xms16m -XX:TieredStopAtLevel=1" ;;
     esac
     break
@@ -89,7 +91,7 @@ choose_flags() {
 find_class_archive() {
   class_archive=''
   case ${1:-} in
-    search | show | list | install | upgrade | approve | rollback | uninstall | why | check | resolve | catalog | bundle | version) ;;
+    search | show | list | install | upgrade | approve | rollback | uninstall | why | check | resolve | catalog | bundle | mirror | version) ;;
     *) return ;;
   esac
   if [ "$release" -ge 21 ] && mkdir -p "$class_directory" 2>/dev/null && [ -w "$class_directory" ]; then

@@ -18,6 +18,7 @@ import dev.jolm.cli.local.SandboxCommand;
 import dev.jolm.cli.local.TryCommand;
 import dev.jolm.cli.manager.PodHelperCommand;
 import dev.jolm.cli.manager.RunManagerCommand;
+import dev.jolm.cli.mirror.MirrorCommand;
 import dev.jolm.cli.report.BlockersCommand;
 import dev.jolm.cli.report.ExportCommand;
 import dev.jolm.cli.report.InstallerRolesCommand;
@@ -83,6 +84,7 @@ public final class Jolm {
             GenerateKeyPairCommand.class,
             SignCommand.class,
             VerifyCommand.class,
+            MirrorCommand.class,
             VersionCommand.class,
             CompletionCommand.class,
             HelpCommand.class,

@@ -51,6 +51,8 @@ public final class RegistryOptions {
     @Nullable
     String signaturePolicy;
 
+    private @Nullable ImageClient chosen;
+
     private final Supplier<SignaturePolicy> signatures = Suppliers.memoize(this::readSignaturePolicy);
 
     @Option(
@@ -109,7 +111,12 @@ public final class RegistryOptions {
      * @throws InputException if an option is malformed, or a CA file cannot be read
      */
     public ImageClient images() {
-        return images(settings());
+        return chosen == null ? images(settings()) : chosen;
+    }
+
+    /** Makes {@link #images()} return this client, such as one that reads an archive. */
+    public void use(ImageClient client) {
+        chosen = client;
     }
 
     public static ImageClient images(RegistrySettings settings) {

@@ -4,12 +4,16 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.jolm.cli.CommandResult;
 import dev.jolm.cli.JolmProcess;
 import dev.jolm.testkit.LocalRegistry;
+import dev.jolm.testkit.TestImage;
+import dev.jolm.testkit.TestImageLayerBuilder;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
 import java.util.regex.Pattern;
@@ -28,6 +32,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 @ExtendWith(SandboxProcessExtension.class)
 class GuidesIT {
     private static final Path DOCS = JolmProcess.ROOT.resolve("docs");
+    private static final String PUBLISHED = "published/operators:latest";
     private static final Pattern COMMAND = Pattern.compile("(?m)^\\$ (.*\n)((?:(?!\\$ |```).*\n)*)");
     private static final Pattern FILE = Pattern.compile("(?ms)^```yaml\n# ([\\w-]+\\.yaml)\n(.*?)^```");
     private static final Pattern MANIFEST =
@@ -55,6 +60,9 @@ class GuidesIT {
         Files.createSymbolicLink(home.resolve("examples"), JolmProcess.ROOT.resolve("examples"));
         for (var file : FILE.matcher(text).results().toList()) {
             Files.writeString(home.resolve(file.group(1)), file.group(2));
+        }
+        if (text.indexOf("$CATALOG") >= 0) {
+            publishExamples(registry, home.resolve("published"));
         }
 
         assertThat(COMMAND.matcher(text).results()).isNotEmpty();
@@ -87,6 +95,26 @@ class GuidesIT {
                 .contains("subscription.operators.coreos.com/etcd");
     }
 
+    /** The examples name placeholders, so this catalog names images that exist in the test's registry. */
+    private static void publishExamples(LocalRegistry registry, Path directory) throws IOException {
+        Path examples = JolmProcess.ROOT.resolve("examples/catalog");
+        try (Stream<Path> files = Files.walk(examples)) {
+            for (Path file : files.filter(Files::isRegularFile).toList()) {
+                Path copy = directory.resolve(examples.relativize(file));
+                Files.createDirectories(copy.getParent());
+                Files.writeString(
+                        copy,
+                        Files.readString(file).replace("registry.example.com", registry.address() + "/published"));
+            }
+        }
+        for (String image : List.of("guestbook:1.0.0", "guestbook:1.1.0", "notebook:1.0.0")) {
+            registry.push(
+                    "published/" + image, TestImage.of(Map.of(), new TestImageLayerBuilder().file("name", image)));
+        }
+        CommandResult pushed = CommandResult.run("catalog", "push", directory, registry.address() + "/" + PUBLISHED);
+        assertThat(pushed.exit()).as(pushed.err()).isZero();
+    }
+
     /** Returns the output of a command, which must succeed. */
     private static String run(String command, SandboxProcess box, LocalRegistry registry, Path home)
             throws IOException {
@@ -97,11 +125,18 @@ class GuidesIT {
                 .redirectOutput(output.toFile());
         shell.environment()
                 .putAll(Map.of(
-                        "PATH", JolmProcess.ROOT + File.pathSeparator + System.getenv("PATH"),
-                        "JOLM_NO_BUILD", "1",
-                        "KUBECONFIG", box.kubeconfig().toString(),
-                        "KUBECACHEDIR", home.resolve("cache").toString(),
-                        "REGISTRY", registry.address()));
+                        "PATH",
+                        JolmProcess.ROOT + File.pathSeparator + System.getenv("PATH"),
+                        "JOLM_NO_BUILD",
+                        "1",
+                        "KUBECONFIG",
+                        box.kubeconfig().toString(),
+                        "KUBECACHEDIR",
+                        home.resolve("cache").toString(),
+                        "CATALOG",
+                        registry.address() + "/" + PUBLISHED,
+                        "REGISTRY",
+                        registry.address()));
         Process process = shell.start();
         box.awaitThat(() -> !process.isAlive());
         String printed = Files.readString(output);
