@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * The result of a mirror run, as {@code -o json} prints it.
  *
  * @param rebuilt whether the catalog is a new image
+ * @param signedWith the key that this run signs the catalog with; empty if there is none
  * @param bytes what was copied, or in a dry run would be
  * @param replaced what the destination's catalog loses, or what changes in it
  * @param settings null for an archive, and after a failure
@@ -20,6 +21,7 @@ record MirrorReport(
         String destination,
         MirroredImage catalog,
         boolean rebuilt,
+        String signedWith,
         List<MirroredImage> images,
         long bytes,
         List<CatalogImageMirror.Undeclared> undeclared,

@@ -90,6 +90,12 @@ record MirrorReportPrinter(Terminal terminal, MirrorReport report) {
             terminal.note("Verified the signatures of " + images(verified) + ".");
         }
         MirroredImage catalog = report.catalog();
+        if (!report.signedWith().isEmpty()) {
+            terminal.note((dryRun ? "Would sign" : "Signed") + " the catalog with key " + report.signedWith() + ".");
+        } else if (!report.failed() && report.rebuilt() && catalog.attachments() == 0) {
+            terminal.note(
+                    "The catalog is a new image, so no publisher's signature covers it. To sign it, add --sign-key.");
+        }
         if (report.failed()) {
             terminal.error("the catalog " + (dryRun ? "would not be" : "is not") + " published: " + catalog.error());
         } else if (!dryRun) {

@@ -136,26 +136,21 @@ final class MirrorRun {
             MirroredImage outcome, CatalogImageMirror images, long bytes, List<String> losses, Options options) {
         boolean failed = outcome.status() == MirroredImage.Status.failed;
         boolean signed = outcome.attachments() > 0;
-        if (!failed && catalog.rebuilt() && !signed && options.key.isEmpty() && isSigningInUse(images)) {
-            warn("the catalog is a new image, which nobody has signed, so a signature policy would reject it;"
-                    + " sign it with --sign-key");
-        }
         return new MirrorReport(
                 options.dryRun,
                 target.name(),
                 outcome,
                 catalog.rebuilt(),
+                options.key
+                        .filter(unused -> !failed)
+                        .map(key -> key.publicKey().toString())
+                        .orElse(""),
                 images.results(),
                 bytes,
                 images.undeclared(),
                 losses,
                 List.copyOf(warnings),
                 failed ? null : target.clusterSettings(catalog, signed, images).orElse(null));
-    }
-
-    private boolean isSigningInUse(CatalogImageMirror images) {
-        return source.client().signaturePolicy().isEnforced()
-                || images.results().stream().anyMatch(image -> image.attachments() > 0);
     }
 
     private void warn(String warning) {

@@ -102,7 +102,7 @@ class MirrorSignaturesIT extends MirrorFixture {
 
         assertThat(mirror(0, published.catalog(), "-p", "web", "--to-archive", archive, "--signature-policy", policy)
                         .err())
-                .contains("nobody has signed", "--sign-key");
+                .contains("is a new image", "--sign-key");
         assertThat(mirror(1, archive, "--to", mirror, "--signature-policy", policy)
                         .err())
                 .contains("has no signature");

@@ -57,6 +57,9 @@ final class UndeclaredImageFinder {
                 asImage(value, "the variable " + name, found);
             }
             inText(value, "the variable " + name, found);
+            if (name.endsWith("IMAGES")) {
+                taggedWords(value).forEach(word -> found.putIfAbsent(word, "the variable " + name));
+            }
         }
         Stream.of("command", "args")
                 .flatMap(field -> Json.items(container.path(field)))
@@ -71,12 +74,15 @@ final class UndeclaredImageFinder {
 
     /** Labels and API groups look like images too, so a word needs both a registry and a tag or digest. */
     private static void inText(JsonNode text, String place, Map<String, String> found) {
-        WORD.matcher(Json.text(text))
+        taggedWords(text).filter(ImageReference::namesRegistry).forEach(word -> found.putIfAbsent(word, place));
+    }
+
+    private static Stream<String> taggedWords(JsonNode text) {
+        return WORD.matcher(Json.text(text))
                 .results()
                 .map(MatchResult::group)
-                .filter(word -> word.lastIndexOf(':') > word.lastIndexOf('/') && ImageReference.namesRegistry(word))
-                .filter(word -> parse(word).isPresent())
-                .forEach(word -> found.putIfAbsent(word, place));
+                .filter(word -> word.lastIndexOf(':') > word.lastIndexOf('/')
+                        && parse(word).isPresent());
     }
 
     private static boolean isSame(ImageReference mentioned, ImageReference declared) {

@@ -31,7 +31,7 @@ class UndeclaredImageFinderTest {
                                 env:
                                 - {name: RELATED_IMAGE_CACHE, value: 'redis:7'}
                                 - {name: DATABASE, value: 'postgres:5432'}
-                                - {name: IMAGES, value: "1=r.invalid/db:1\\n2=r.invalid/db:2"}
+                                - {name: IMAGES, value: "1=team/db:1\\n2=r.invalid/db:2"}
                                 - {name: LABEL, value: 'app.kubernetes.io/name=db'}
                 """);
         ObjectNode settings =
@@ -40,7 +40,7 @@ class UndeclaredImageFinderTest {
         assertThat(UndeclaredImageFinder.find(
                         BundleManifests.of(List.of(csv, settings), "a"), List.of("team/operator:1", "r.invalid/db:2")))
                 .containsOnlyKeys(
-                        "r.invalid/example:1", "r.invalid/solver:1", "redis:7", "r.invalid/db:1", "r.invalid/agent:1")
+                        "r.invalid/example:1", "r.invalid/solver:1", "redis:7", "team/db:1", "r.invalid/agent:1")
                 .containsEntry("redis:7", "the variable RELATED_IMAGE_CACHE");
     }
 }
