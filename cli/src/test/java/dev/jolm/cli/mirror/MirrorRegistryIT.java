@@ -1,5 +1,6 @@
 package dev.jolm.cli.mirror;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -11,6 +12,7 @@ import dev.jolm.testkit.FaultInjectingRegistryProxy;
 import dev.jolm.testkit.LocalRegistry;
 import dev.jolm.testkit.TestImage;
 import java.io.IOException;
+import java.net.URLDecoder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
@@ -139,6 +141,57 @@ class MirrorRegistryIT extends MirrorFixture {
         mirror(0, published.catalog(), "--to", mirror);
 
         published.assertMirroredAt(mirror);
+    }
+
+    @Test
+    void asksForATokenThatAllowsTheMount() {
+        published.release("db", "1.0.0");
+        inside.behave(call -> {
+            if (call.path().startsWith("/token")) {
+                call.reply(
+                        200,
+                        Map.of(),
+                        Json.object()
+                                .put("token", URLDecoder.decode(call.path(), UTF_8))
+                                .toString());
+            } else if (call.header("Authorization").isEmpty()) {
+                call.reply(
+                        401, Map.of("WWW-Authenticate", "Bearer realm=\"http://" + inside.address() + "/token\""), "");
+            } else {
+                call.forward();
+            }
+        });
+
+        mirror(0, published.catalog(), "--to", mirror);
+
+        assertThat(inside.calls())
+                .filteredOn(call -> call.path().contains("&from=")
+                        && !call.header("Authorization").isEmpty())
+                .isNotEmpty()
+                .allSatisfy(call -> assertThat(call.header("Authorization"))
+                        .contains(":pull,push&scope=repository:" + call.path().replaceFirst(".*&from=", "") + ":pull"));
+    }
+
+    @Test
+    void refusesAnImageThatNestsTooDeeplyOrTakesTheCatalogsTag() {
+        TestImage nested = TestImage.of(Map.of(), PublishedCatalog.randomLayer(10));
+        for (int depth = 0; depth < 9; depth++) {
+            nested = TestImage.index(Map.of("linux/amd64", nested));
+        }
+        String deep = published.tagged("deep:1", nested);
+
+        assertThat(mirror(
+                                1,
+                                published.catalog(),
+                                "--to",
+                                mirror,
+                                "--add-image",
+                                deep,
+                                "--add-image",
+                                published.catalog())
+                        .err())
+                .contains("cannot mirror " + deep, "8 levels", "would take the catalog's tag");
+        assertCatalogUnpublished();
     }
 
     @Test

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.Comparators;
 import com.google.common.collect.Sets;
 import dev.jolm.api.DaemonThreads;
+import dev.jolm.api.InputException;
 import dev.jolm.api.InterruptChecks;
 import dev.jolm.catalog.Bundle;
 import dev.jolm.catalog.BundleManifests;
@@ -92,7 +93,7 @@ public final class CatalogImageMirror {
         bundleImages.forEach(image -> bundleNames.add(fullName(image)));
         // An archive always has its bundles, because mirroring from it reads them.
         planAll(bundleImages, "Finding bundles", blob -> false);
-        inParallel(bundles, this::readImagesOf, count -> "Reading bundles: " + count);
+        inParallel(bundles, this::readImagesIfValid, count -> "Reading bundles: " + count);
         nodeImages.addAll(selection.added());
         if (selection.undeclared()) {
             nodeImages.addAll(undeclared.keySet());
@@ -201,6 +202,14 @@ public final class CatalogImageMirror {
         plan.warnings().forEach(warning -> warnings.accept(name + ": " + warning));
         plans.put(name, plan);
         results.put(name, MirroredImage.planned(image, destination, plan, verified));
+    }
+
+    private void readImagesIfValid(Bundle bundle) {
+        try {
+            readImagesOf(bundle);
+        } catch (InputException e) {
+            warnings.accept(bundle.name() + " cannot be installed, so its images are not copied: " + e.getMessage());
+        }
     }
 
     /** A catalog need not list a bundle's images, and may list fewer than the bundle does. */
