@@ -52,6 +52,7 @@ final class LocalPackageIndex {
     private final Consumer<String> progress;
     private final FbcBlobReader blobs;
     private final CatalogBundleBuilder renderer;
+    private final PackageFolderDeprecations deprecations;
     private final Map<String, List<CatalogFragment>> parsed = new TreeMap<>();
     private final Map<String, List<UnparsedPackage>> unparsed = new TreeMap<>();
     private final Set<Gvk> soughtApis = new HashSet<>();
@@ -67,6 +68,7 @@ final class LocalPackageIndex {
         this.progress = progress;
         this.pendingRanges = new HashMap<>(options.selection().ranges());
         this.blobs = new FbcBlobReader(spool);
+        this.deprecations = new PackageFolderDeprecations(blobs);
         this.renderer = new CatalogBundleBuilder(spool, options.observer());
         Map<Path, BundleDirectoryPackage.Found> bundles = new LinkedHashMap<>();
         for (LocalCatalogInput source : sources.stream().distinct().toList()) {
@@ -113,8 +115,10 @@ final class LocalPackageIndex {
         }
         directoryScan.legacyDirectories().forEach(this::openLegacy);
         String image = options.inlineImages() || !directoryScan.bundles().equals(List.of(root)) ? "" : source.image();
-        return ParallelParser.map(
+        List<BundleDirectoryPackage.Found> bundles = ParallelParser.map(
                 directoryScan.bundles(), bundle -> BundleDirectoryPackage.Found.at(bundle, source, image));
+        bundles.forEach(found -> deprecations.searchAbove(found.root(), root, found.packageName()));
+        return bundles;
     }
 
     private void openFile(PathWithDisplayName file) {
@@ -149,6 +153,7 @@ final class LocalPackageIndex {
         documents.forEach(document -> add(
                 document.name(),
                 new PackageManifestDirectory(legacy.folder(), document, documents.size() > 1, renderer)));
+        documents.forEach(document -> deprecations.search(legacy.folder(), document.name()));
         add(problemCollector.parts());
     }
 
@@ -174,6 +179,7 @@ final class LocalPackageIndex {
     SortedSet<String> names() {
         SortedSet<String> names = new TreeSet<>(parsed.keySet());
         names.addAll(unparsed.keySet());
+        names.addAll(deprecations.packageNames());
         return names;
     }
 
@@ -201,7 +207,7 @@ final class LocalPackageIndex {
         }
         names.forEach(this::cut);
         return names.stream()
-                .flatMap(name -> parsed.getOrDefault(name, List.of()).stream())
+                .flatMap(name -> deprecations.addTo(name, parsed.getOrDefault(name, List.of())).stream())
                 .toList();
     }
 
