@@ -49,12 +49,13 @@
 - {finds: [account-missing], change: "                serviceAccountName: widget", to: "                serviceAccountName: widgte", at: widgte, says: use widget}
 - {finds: [crd-not-watchable], change: "list, watch", to: list, at: "- name: widgets", says: "resources: [widgets]"}
 - {finds: [], change: "resources: [widgets]", to: "resources: ['*']"}
-- {finds: [crd-schema-narrowed], in: manifests/crd.yaml, change: "red, green", to: red, says: spec.colour no longer allows green}
-- {finds: [crd-schema-narrowed], in: manifests/crd.yaml, change: "maximum: 9", to: "maximum: 5", says: spec.size tightens its maximum to 5}
+- {finds: [crd-upgrade-refused], in: manifests/crd.yaml, change: "red, green", to: red, says: spec.colour no longer allows green}
+- {finds: [crd-upgrade-refused], in: manifests/crd.yaml, change: "maximum: 9", to: "maximum: 5", says: spec.size tightens its maximum to 5}
 - {finds: [crd-schema-narrowed], in: manifests/crd.yaml, change: "colour:", to: "color:", says: spec.colour is removed}
 - {finds: [crd-schema-narrowed], in: manifests/crd.yaml, to: "              required: [size]", says: spec.size becomes required}
+- {finds: [crd-upgrade-refused, example-invalid], in: manifests/crd.yaml, to: "              required: [colour]", says: spec.colour becomes required}
 - {finds: [], in: manifests/crd.yaml, change: "type: integer, maximum: 9", to: "type: number, maximum: 99"}
-- {finds: [conversion-unwired], in: manifests/crd.yaml, to: "  conversion: {strategy: Webhook}", at: conversion}
+- {finds: [conversion-unwired, crd-invalid], in: manifests/crd.yaml, to: "  conversion: {strategy: Webhook}", at: conversion}
 - {finds: [unknown-field], to: "  keyword: [a]", at: keyword, says: use keywords}
 - {finds: [unknown-field], to: "                    imagePullPolcy: Always", at: Polcy, says: use imagePullPolicy}
 - {finds: [example-invalid], change: '"size": 1', to: '"size": 10', at: alm-examples, says: spec.size}
@@ -100,3 +101,33 @@
   append: "                affinity: {nodeAffinity: {requiredDuringSchedulingIgnoredDuringExecution: {nodeSelectorTerms: [{matchExpressions: [{key: kubernetes.io/arch, operator: In, values: [amd64]}]}]}}}"
   says: "claim [arm64]"
 - {finds: [good-practice], change: "description: A widget.", to: "", says: no description}
+
+- {finds: [crd-upgrade-refused, example-invalid], in: manifests/crd.yaml, change: "type: integer, maximum: 9", to: "type: string", says: spec.size changes from integer to string}
+- {finds: [crd-upgrade-refused], in: manifests/crd.yaml, change: "type: string, enum: [red, green]", to: "type: boolean", says: spec.colour changes from string to boolean}
+- {finds: [crd-schema-narrowed], in: manifests/crd.yaml, change: "maximum: 9", to: "maximum: 9, minimum: 1", says: spec.size has a new minimum}
+- {finds: [crd-upgrade-refused, crd-schema-narrowed, example-invalid], in: manifests/crd.yaml, change: "maximum: 9", to: "maximum: 9, minimum: 2", says: "rejects existing objects: Widget one (spec.size"}
+- {finds: [conversion-unwired], in: manifests/crd.yaml, to: "  conversion: {strategy: Webhook, webhook: {conversionReviewVersions: [v1], clientConfig: {service: {name: a, namespace: b}}}}", at: conversion}
+- {finds: [crd-invalid, conversion-unwired], in: manifests/crd.yaml, to: "  conversion: {strategy: Webhook, webhook: {clientConfig: {service: {name: a, namespace: b}}}}", says: conversionReviewVersions}
+- finds: [crd-invalid, removed-api, upstream-validation]
+  in: manifests/old.yaml
+  to: "{apiVersion: apiextensions.k8s.io/v1beta1, kind: CustomResourceDefinition, metadata: {name: ants.example.com}, spec: {group: example.com, names: {kind: Ant, plural: ants}, versions: [{name: v1, storage: true}, {name: v1}]}}"
+  says: lists the version v1 twice
+
+- {finds: [max-kube-version-exceeded], kube: "1.31", change: "capabilities: Basic Install", to: "operatorhub.io/ui-metadata-max-k8s-version: '1.30'", at: max-k8s, says: only up to 1.30}
+- {finds: [], kube: 1.30.9, change: "capabilities: Basic Install", to: "operatorhub.io/ui-metadata-max-k8s-version: '1.30'"}
+- {finds: [max-kube-version-exceeded], kube: "1.31", in: metadata/properties.yaml, to: "properties:\n  - {type: olm.maxOpenShiftVersion, value: '4.17'}", at: maxOpenShift, says: only up to 1.30}
+- {finds: [], in: metadata/properties.yaml, to: "properties:\n  - {type: olm.maxOpenShiftVersion, value: 4.17}"}
+- {finds: [max-kube-version-exceeded, good-practice], kube: "1.31", change: "capabilities: Basic Install", to: "olm.properties: '[{\"type\": \"olm.maxOpenShiftVersion\", \"value\": \"4.8\"}]'", at: olm.properties}
+- {finds: [version-range], change: "capabilities: Basic Install", to: "operatorhub.io/ui-metadata-max-k8s-version: soon", at: soon, says: sets no maximum}
+- {finds: [dependency-invalid, good-practice], change: "capabilities: Basic Install", to: "olm.properties: '[{\"type\": \"olm.constraint\", \"value\": {\"cel\": {\"rule\": \"(\"}}}]'", at: olm.properties, says: CEL}
+
+- {finds: [unquoted-version], in: metadata/properties.yaml, to: "properties:\n  - {type: olm.maxOpenShiftVersion, value: 4.10}", at: "4.10", says: "4.10, which other tools read as 4.1;"}
+- {finds: [unquoted-version], change: "capabilities: Basic Install", to: "operatorhub.io/ui-metadata-max-k8s-version: 1.30", at: "1.30", says: 'write it as "1.30"'}
+- {finds: [unquoted-version], in: metadata/annotations.yaml, to: "  example.com/platform: 4.20", at: "4.20"}
+
+- {finds: [misplaced-edge], change: "capabilities: Basic Install", to: "olm.skipRelease: <1.1.0", at: skipRelease, says: metadata.annotations.olm.skipRange}
+- {finds: [misplaced-edge], change: "capabilities: Basic Install", to: "olm.skips: widget.v0.9.0", at: olm.skips, says: spec.skips}
+- {finds: [misplaced-edge], to: "  skipRange: <1.1.0", at: skipRange, says: metadata.annotations.olm.skipRange}
+- {finds: [misplaced-edge], to: "  skip: [widget.v0.9.0]", at: "skip:", says: spec.skips}
+- {finds: [misplaced-edge], in: metadata/annotations.yaml, to: "  olm.skipRange: <1.1.0", at: skipRange, says: in the CSV}
+- {finds: [], change: "capabilities: Basic Install", to: "example.com/skip: 'true'"}

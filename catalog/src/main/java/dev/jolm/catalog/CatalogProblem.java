@@ -38,6 +38,8 @@ public record CatalogProblem(
         IDENTITY,
         /** A bundle that was to be added to a catalog is not in it, so the result is not what was asked for. */
         NOT_ADDED,
+        MISPLACED_EDGE,
+        UNQUOTED_VERSION,
         OTHER
     }
 

@@ -128,10 +128,16 @@ public final class BundlePropertyExtractor {
         return own;
     }
 
-    private static List<BundleProperty> annotated(DocumentField csv, PackageProblemReporter warnings) {
+    /**
+     * The properties in the CSV's annotation {@code olm.properties}.
+     *
+     * @throws InputException if they are malformed
+     */
+    public static List<BundleProperty> annotated(DocumentField csv, PackageProblemReporter warnings) {
         DocumentField annotation = csv.get("metadata").get("annotations").get("olm.properties");
         PackageProblemReporter relocated = new PackageProblemReporter(
-                warnings.packageName(), problem -> warnings.warn(annotation.location(), problem.message()));
+                warnings.packageName(),
+                problem -> warnings.about(problem.topic()).warn(annotation.location(), problem.message()));
         return annotation.parse(text -> Yaml.read(text, "its value").stream()
                 .flatMap(document -> DocumentField.of(document).items().stream())
                 .map(item -> BundlePropertyValidator.read(item, relocated))

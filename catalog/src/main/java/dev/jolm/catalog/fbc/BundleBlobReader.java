@@ -37,6 +37,7 @@ final class BundleBlobReader {
     }
 
     Bundle read(DocumentField blob, PackageProblemReporter warnings) {
+        UpgradeEdgeField.warnOfNearMisses(blob, false, warnings);
         List<BundleProperty> properties = new ArrayList<>();
         List<ObjectNode> objects = new ArrayList<>();
         List<DocumentField> csvMetadata = new ArrayList<>();

@@ -8,11 +8,14 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.api.Gvk;
 import dev.jolm.api.InputException;
 import dev.jolm.api.Json;
+import dev.jolm.api.MessageWithRemedy;
 import dev.jolm.api.Version;
 import dev.jolm.api.yaml.Yaml;
 import dev.jolm.catalog.BundleProperty;
+import dev.jolm.catalog.CatalogProblem;
 import dev.jolm.catalog.files.DocumentField;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /** Validates the properties that OLM defines, and normalizes the capitalization of their field names. */
@@ -28,31 +31,47 @@ public final class BundlePropertyValidator {
 
     /** Reads a {@code {type, value}} item without validating its value. */
     static BundleProperty verbatim(DocumentField item) {
+        return verbatim(item, number -> {});
+    }
+
+    private static BundleProperty verbatim(DocumentField item, Consumer<DocumentField> unquoted) {
         String type = item.get("type").requiredText();
         DocumentField value = item.get("value");
         if (value.json().isMissingNode()) {
             throw value.error("is missing", "set it");
         }
         return new BundleProperty(
-                type, type.equals(BundleProperty.CSV_METADATA) ? value.json() : keepingDigits(type, value));
+                type, type.equals(BundleProperty.CSV_METADATA) ? value.json() : keepingDigits(type, value, unquoted));
+    }
+
+    /** What is wrong with a number such as {@code 4.10} where a version is meant. */
+    public static MessageWithRemedy unquotedVersion(String name, DocumentField number) {
+        return new MessageWithRemedy(
+                name + " is the unquoted number " + number.rawText() + ", which other tools read as "
+                        + number.json().asText(),
+                "write it as \"" + number.rawText() + "\"");
     }
 
     /** Only versions become strings, because CEL rules compare other numbers numerically. */
-    private static JsonNode keepingDigits(String name, DocumentField value) {
+    private static JsonNode keepingDigits(String name, DocumentField value, Consumer<DocumentField> unquoted) {
         if (value.json().isArray()) {
             return Json.array()
                     .addAll(value.items().stream()
-                            .map(item -> keepingDigits(name, item))
+                            .map(item -> keepingDigits(name, item, unquoted))
                             .toList());
         }
         if (value.json().isObject()) {
             ObjectNode mapping = Json.object();
-            value.keys().forEach(key -> mapping.set(key, keepingDigits(key, value.get(key))));
+            value.keys().forEach(key -> mapping.set(key, keepingDigits(key, value.get(key), unquoted)));
             return mapping;
         }
-        return value.json().isNumber()
+        JsonNode kept = value.json().isNumber()
                 ? BundleProperty.keepingDigits(name, value.json(), value.rawText())
                 : value.json();
+        if (!kept.equals(value.json())) {
+            unquoted.accept(value);
+        }
+        return kept;
     }
 
     /**
@@ -61,7 +80,12 @@ public final class BundlePropertyValidator {
      * @throws InputException if the value does not fit the type
      */
     public static BundleProperty read(DocumentField item, PackageProblemReporter warnings) {
-        BundleProperty property = verbatim(item);
+        BundleProperty property = verbatim(
+                item,
+                number -> warnings.about(CatalogProblem.Topic.UNQUOTED_VERSION)
+                        .warn(
+                                number.location(),
+                                unquotedVersion("a value of " + item.get("type").text(), number)));
         DocumentField value = item.get("value");
         return new BundleProperty(
                 property.type(),
@@ -75,7 +99,7 @@ public final class BundlePropertyValidator {
                 });
     }
 
-    static boolean isWellFormed(BundleProperty property) {
+    public static boolean isWellFormed(BundleProperty property) {
         try {
             Yaml.read(Json.tree(property).toString(), property.type())
                     .forEach(item -> read(DocumentField.of(item), new PackageProblemReporter("", warning -> {})));

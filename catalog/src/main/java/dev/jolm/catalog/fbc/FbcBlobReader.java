@@ -107,6 +107,7 @@ public final class FbcBlobReader {
     }
 
     private static CatalogFragment channel(DocumentField blob, PackageProblemReporter warnings) {
+        UpgradeEdgeField.warnOfNearMisses(blob, false, warnings);
         List<Channel.Entry> entries = blob.get("entries").items().stream()
                 .map(entry -> entry(entry, warnings))
                 .toList();
@@ -117,6 +118,7 @@ public final class FbcBlobReader {
     }
 
     private static Channel.Entry entry(DocumentField entry, PackageProblemReporter warnings) {
+        UpgradeEdgeField.warnOfNearMisses(entry, true, warnings);
         return new Channel.Entry(
                 entry.get("name").requiredText(),
                 entry.get("replaces").text(),

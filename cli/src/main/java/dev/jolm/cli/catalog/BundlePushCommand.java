@@ -2,6 +2,8 @@ package dev.jolm.cli.catalog;
 
 import dev.jolm.api.InputException;
 import dev.jolm.api.SourceLocation;
+import dev.jolm.catalog.source.LocalCatalogLoader;
+import dev.jolm.cli.options.CatalogInputOptions;
 import dev.jolm.cli.options.ImagePusher;
 import dev.jolm.cli.options.RegistryOptions;
 import dev.jolm.cli.options.SigningOptions;
@@ -10,9 +12,11 @@ import dev.jolm.cli.terminal.Terminal;
 import dev.jolm.registry.oci.ImageBuildInput;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
@@ -34,6 +38,9 @@ final class BundlePushCommand implements Callable<Integer> {
     @Parameters(index = "1", paramLabel = "IMAGE", description = ImagePusher.DESCRIPTION)
     String image = "";
 
+    @Option(names = "--strict", description = "Push nothing and exit 1 if 'jolm check' finds an error.")
+    boolean strict;
+
     @Mixin
     RegistryOptions registries;
 
@@ -52,6 +59,9 @@ final class BundlePushCommand implements Callable<Integer> {
                     SourceLocation.of(bundle),
                     "no such directory; specify a bundle directory, with manifests/ and metadata/");
         }
+        if (strict && !passesCheck()) {
+            return ExitCode.FAILED;
+        }
         ImageBuildInput content = ImageBuildInput.ofBundle(bundle);
         if (!overwrite.allowsPush(
                 terminal, image, registries, held -> OverwriteLosses.ofBundleImage(held, content), "use a new tag")) {
@@ -59,5 +69,12 @@ final class BundlePushCommand implements Callable<Integer> {
         }
         target.push(content, bundle.toString(), terminal);
         return ExitCode.DONE;
+    }
+
+    private boolean passesCheck() {
+        var sourceOptions = new CatalogInputOptions();
+        sourceOptions.registries = registries;
+        return new SourceChecker(terminal, sourceOptions)
+                .allowsPush(List.of(bundle.toString()), LocalCatalogLoader.Options.DEFAULT);
     }
 }

@@ -52,7 +52,9 @@ final class CatalogPushCommand implements Callable<Integer> {
     @Nullable
     String imageTemplate;
 
-    @Option(names = "--strict", description = "Push nothing and exit 1 if there is any error.")
+    @Option(
+            names = "--strict",
+            description = "Push nothing and exit 1 if there is any error, including those of 'jolm check'.")
     boolean strict;
 
     @Mixin
@@ -77,10 +79,13 @@ final class CatalogPushCommand implements Callable<Integer> {
         BundleImageTemplate bundleImages =
                 imageTemplate == null ? BundleImageTemplate.NONE : BundleImageTemplate.parse(imageTemplate);
         omitTargetIfNew();
+        List<String> sources = arguments.subList(0, arguments.size() - 1);
+        if (strict && !new SourceChecker(terminal, sourceOptions).allowsPush(sources, filter.options())) {
+            return ExitCode.FAILED;
+        }
         try (DiskSpool spool = DiskSpool.temporary();
                 var scratch = new TempDirectory()) {
-            CatalogLoadResult loaded = sourceOptions.loadValid(
-                    terminal, arguments.subList(0, arguments.size() - 1), filter.options(), spool);
+            CatalogLoadResult loaded = sourceOptions.loadValid(terminal, sources, filter.options(), spool);
             if (strict && !loaded.errors().isEmpty()) {
                 terminal.error("nothing was pushed because --strict is set and the number of errors is "
                         + CatalogStatistics.of(loaded).problems());

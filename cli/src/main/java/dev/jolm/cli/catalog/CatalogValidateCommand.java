@@ -12,6 +12,7 @@ import dev.jolm.cli.options.PackageFilterOption;
 import dev.jolm.cli.terminal.ExitCode;
 import dev.jolm.cli.terminal.OutputFormatOption;
 import dev.jolm.cli.terminal.Terminal;
+import dev.jolm.engine.check.rules.CatalogEntryValidator;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -48,9 +49,10 @@ final class CatalogValidateCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         try (DiskSpool spool = DiskSpool.temporary()) {
-            CatalogLoadResult loaded = sourceOptions
-                    .inspect(terminal, sources, filter.options(), spool)
-                    .strict();
+            var entries = new CatalogEntryValidator();
+            CatalogLoadResult loaded = entries.addTo(sourceOptions
+                    .inspect(terminal, sources, filter.options().withObserver(entries), spool)
+                    .strict());
             CatalogStatistics catalogCounts = CatalogStatistics.of(loaded);
             output.print(terminal, report(loaded, catalogCounts), () -> {
                 loaded.problems()

@@ -4,14 +4,11 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.jolm.api.InputException;
 import dev.jolm.api.Version;
-import dev.jolm.catalog.CatalogLoadResult;
-import dev.jolm.catalog.DiskSpool;
 import dev.jolm.cli.options.CatalogInputOptions;
 import dev.jolm.cli.options.PackageFilterOption;
 import dev.jolm.cli.terminal.BuildInfo;
 import dev.jolm.cli.terminal.ExitCode;
 import dev.jolm.cli.terminal.OutputFormatOption;
-import dev.jolm.cli.terminal.ProgressIndicator;
 import dev.jolm.cli.terminal.Terminal;
 import dev.jolm.engine.check.CatalogChecker;
 import dev.jolm.engine.check.finding.CheckReport;
@@ -21,6 +18,7 @@ import dev.jolm.engine.check.report.JsonReportFormatter;
 import dev.jolm.engine.check.report.SarifReportFormatter;
 import dev.jolm.engine.check.report.TextReportFormatter;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
@@ -34,7 +32,8 @@ import picocli.CommandLine.Parameters;
         name = "check",
         description = {
             "Check bundles for install and upgrade problems, without a cluster.",
-            "Exits 1 if there is an error; warnings and notes do not count."
+            "Give a published catalog and a bundle to check the upgrades to that bundle.",
+            "Exits 1 if there is an error, or a finding at the level of --fail-on."
         })
 public final class CheckCommand implements Callable<Integer> {
     private final Terminal terminal;
@@ -46,7 +45,7 @@ public final class CheckCommand implements Callable<Integer> {
             names = "--kube-version",
             paramLabel = "VERSION",
             description =
-                    "The Kubernetes version to check against, such as 1.34. APIs that it does not serve are errors.")
+                    "The Kubernetes version to check against, such as 1.34. Removed APIs and a lower declared maximum are errors.")
     @Nullable
     String kubeVersion;
 
@@ -61,6 +60,15 @@ public final class CheckCommand implements Callable<Integer> {
             paramLabel = "LEVEL",
             description = "The minimum severity to report: error, warning (the default) or note.")
     FindingSeverity level = FindingSeverity.WARNING;
+
+    @Option(
+            names = "--fail-on",
+            paramLabel = "LEVEL",
+            description = "The minimum severity that exits 1: error (the default), warning or note.")
+    FindingSeverity failOn = FindingSeverity.ERROR;
+
+    @Option(names = "--pull", description = "Pull and check the bundles that a catalog names by image.")
+    boolean pull;
 
     @Option(names = "--ignore", paramLabel = "ID", split = ",", description = "Ignore findings with these IDs.")
     List<String> ignored = new ArrayList<>();
@@ -83,37 +91,32 @@ public final class CheckCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        CheckReport report = run(new CatalogChecker(new CatalogChecker.Settings(
-                target(), ignored.stream().map(CheckRule::of).collect(toSet()), level)));
+        // Whatever fails the command is shown.
+        FindingSeverity shown = Collections.max(List.of(level, failOn));
+        var settings = new CatalogChecker.Settings(
+                target(), ignored.stream().map(CheckRule::of).collect(toSet()), shown);
+        CheckReport report =
+                new SourceChecker(terminal, sourceOptions).check(sources, filter.options(), settings, pull);
+        boolean passed = !report.hasAtLeast(failOn);
         switch (format) {
             case text -> TextReportFormatter.lines(report).forEach(terminal::print);
-            case json -> OutputFormatOption.printJson(terminal, JsonReportFormatter.of(report));
+            case json ->
+                OutputFormatOption.printJson(
+                        terminal, JsonReportFormatter.of(report).put("passed", passed));
             case sarif ->
                 OutputFormatOption.printJson(terminal, SarifReportFormatter.of(report, new BuildInfo().version()));
         }
         if (report.unopened() > 0) {
             terminal.note("The catalog refers to " + report.unopened()
-                    + " of them by image; to check their manifests, pass those images as sources.");
+                    + " of them by image; to check their manifests, add --pull.");
         }
-        if (report.hidden() > 0 && format == Format.text && level == FindingSeverity.WARNING) {
+        if (report.hidden() > 0 && format == Format.text && shown == FindingSeverity.WARNING) {
             terminal.note("Notes are hidden; '--level note' shows " + report.hidden() + " more.");
         }
-        if (report.passed()) {
+        if (passed) {
             return ExitCode.DONE;
         }
         return report.bundles() == 0 ? ExitCode.BAD_INPUT : ExitCode.FAILED;
-    }
-
-    private CheckReport run(CatalogChecker check) {
-        try (DiskSpool spool = DiskSpool.temporary()) {
-            CatalogLoadResult loaded = sourceOptions
-                    .inliningImages()
-                    .inspect(terminal, sources, filter.options().withObserver(check), spool)
-                    .strict();
-            try (ProgressIndicator progress = terminal.progress("Checking packages")) {
-                return check.finish(loaded, progress::update);
-            }
-        }
     }
 
     private Optional<Version> target() {

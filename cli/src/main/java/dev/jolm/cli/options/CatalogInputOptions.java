@@ -93,8 +93,11 @@ public final class CatalogInputOptions {
      * Embeds the manifests of bundles that come from images, because the manager lacks the user's registry credentials.
      */
     public CatalogInputOptions inliningImages() {
-        inlineImages = true;
-        return this;
+        var copy = new CatalogInputOptions();
+        copy.mode = mode;
+        copy.registries = registries;
+        copy.inlineImages = true;
+        return copy;
     }
 
     /** Reports the first few problems. */

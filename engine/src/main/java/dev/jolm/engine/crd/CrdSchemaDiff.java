@@ -12,11 +12,15 @@ import dev.jolm.api.UntrustedTextFormatter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** The differences between two structural schemas. Children of an added or removed field are not listed separately. */
 public final class CrdSchemaDiff {
     private static final List<String> UPPER_BOUNDS = List.of("maximum", "maxLength", "maxItems", "maxProperties");
     private static final List<String> LOWER_BOUNDS = List.of("minimum", "minLength", "minItems", "minProperties");
+    private static final List<String> OTHER_CONSTRAINTS =
+            List.of("pattern", "multipleOf", "exclusiveMinimum", "exclusiveMaximum", "allOf", "anyOf", "oneOf", "not");
+    private static final String INT_OR_STRING = "x-kubernetes-int-or-string";
 
     public enum Kind {
         /** The API server now prunes the field. */
@@ -29,6 +33,8 @@ public final class CrdSchemaDiff {
         REQUIRED,
         /** An enum lost values, or a bound is tighter. */
         RESTRICTED,
+        /** A constraint is new, or has changed in a way that cannot be compared. */
+        CONSTRAINED,
         ADDED
     }
 
@@ -53,11 +59,21 @@ public final class CrdSchemaDiff {
     }
 
     private final List<Change> changes = new ArrayList<>();
+    private final boolean ofStoredValues;
 
-    private CrdSchemaDiff() {}
+    private CrdSchemaDiff(boolean ofStoredValues) {
+        this.ofStoredValues = ofStoredValues;
+    }
 
     public static List<Change> between(JsonNode before, JsonNode after) {
-        var diff = new CrdSchemaDiff();
+        var diff = new CrdSchemaDiff(false);
+        diff.compare("", before, after, false);
+        return diff.changes;
+    }
+
+    /** Like {@link #between}, but lists everything by which {@link CrdSchemaValidator} can reject a stored value. */
+    static List<Change> forStoredValues(JsonNode before, JsonNode after) {
+        var diff = new CrdSchemaDiff(true);
         diff.compare("", before, after, false);
         return diff.changes;
     }
@@ -77,6 +93,10 @@ public final class CrdSchemaDiff {
         }
         boolean preserves = preserved || after.path(PRESERVE_UNKNOWN_FIELDS).asBoolean();
         compareConstraints(path, before, after);
+        if (ofStoredValues) {
+            findNarrowerType(path, before, after);
+            findNewConstraints(path, before, after);
+        }
         compareProperties(path, before, after, preserves);
         compareUnnamedFields(path, before, after, preserves);
         if (before.has("items")) {
@@ -114,6 +134,35 @@ public final class CrdSchemaDiff {
         LOWER_BOUNDS.forEach(bound -> compareBound(path, bound, before, after, -1));
     }
 
+    private void findNarrowerType(String path, JsonNode before, JsonNode after) {
+        String from = before.path("type").asText();
+        String to = after.path("type").asText();
+        if (from.isEmpty() && !to.isEmpty()) {
+            add(
+                    before.path(INT_OR_STRING).asBoolean() ? Kind.RESTRICTED : Kind.CONSTRAINED,
+                    path,
+                    "must now be of type " + to);
+        } else if (to.isEmpty()
+                && after.path(INT_OR_STRING).asBoolean()
+                && !List.of("", "integer", "string").contains(from)) {
+            add(Kind.RESTRICTED, path, "changes from " + from + " to integer or string");
+        }
+    }
+
+    private void findNewConstraints(String path, JsonNode before, JsonNode after) {
+        Stream<String> bounds = Stream.of(List.of("enum"), UPPER_BOUNDS, LOWER_BOUNDS)
+                .flatMap(List::stream)
+                .filter(keyword -> after.has(keyword) && !before.has(keyword));
+        Stream<String> others = OTHER_CONSTRAINTS.stream()
+                .filter(keyword -> after.path(keyword).asBoolean(after.has(keyword))
+                        && !after.get(keyword).equals(before.get(keyword)))
+                .filter(keyword ->
+                        !(keyword.equals("anyOf") && after.path(INT_OR_STRING).asBoolean()));
+        Stream.concat(bounds, others)
+                .forEach(
+                        keyword -> add(Kind.CONSTRAINED, path.isEmpty() ? "the object" : path, "has a new " + keyword));
+    }
+
     private void compareBound(String path, String bound, JsonNode before, JsonNode after, int direction) {
         if (before.has(bound)
                 && after.has(bound)
@@ -126,7 +175,11 @@ public final class CrdSchemaDiff {
         List<String> required = Json.texts(before.path("required"));
         Json.texts(after.path("required")).stream()
                 .filter(name -> !required.contains(name) && !child(after, name).has("default"))
-                .forEach(name -> add(Kind.REQUIRED, join(path, name), "becomes required"));
+                .filter(name -> !(ofStoredValues && child(before, name).has("default")))
+                .forEach(name -> add(
+                        ofStoredValues && mayHoldUndeclared(before, name) ? Kind.CONSTRAINED : Kind.REQUIRED,
+                        join(path, name),
+                        "becomes required"));
         before.path("properties").forEachEntry((name, schema) -> {
             if (isImplied(name, path, after)) {
                 return;
@@ -142,6 +195,11 @@ public final class CrdSchemaDiff {
                 add(Kind.ADDED, join(path, name), "is added");
             }
         });
+    }
+
+    private static boolean mayHoldUndeclared(JsonNode schema, String name) {
+        return !schema.path("properties").has(name)
+                && (schema.path(PRESERVE_UNKNOWN_FIELDS).asBoolean() || schema.has("additionalProperties"));
     }
 
     /** Compares map values, preserved unknown fields, and the metadata of an embedded resource. */

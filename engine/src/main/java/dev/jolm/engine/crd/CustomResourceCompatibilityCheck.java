@@ -72,7 +72,7 @@ final class CustomResourceCompatibilityCheck {
                 checks.add(object -> findLosses(object, schema, stage));
             }
         }
-        validatingVersion(version).ifPresent(validating -> {
+        validatingVersion(live, next, version).ifPresent(validating -> {
             var before = new CrdSchemaValidator(live.schema(version));
             var after = new CrdSchemaValidator(next.schema(validating));
             if (!before.validatesSameAs(after)) {
@@ -129,7 +129,8 @@ final class CustomResourceCompatibilityCheck {
         return live.serves(other) || !next.serves(other);
     }
 
-    private Optional<String> validatingVersion(String version) {
+    /** The version of {@code next} that must accept the objects that are now read in this version. */
+    static Optional<String> validatingVersion(Crd live, Crd next, String version) {
         if (next.serves(version)) {
             return Optional.of(version);
         }

@@ -53,6 +53,36 @@ public final class PrunedFieldFinder {
         return losses;
     }
 
+    /** The paths of an object's values that a later copy lacks or has changed, except defaults and empty objects. */
+    public static List<String> missingFrom(JsonNode later, JsonNode object, JsonNode schema) {
+        List<String> missing = new ArrayList<>();
+        findMissing("", later, object, schema, missing);
+        return missing;
+    }
+
+    private static void findMissing(
+            String path, JsonNode later, JsonNode value, JsonNode schema, List<String> missing) {
+        if (value.isNull() || isDefault(value, schema) || isInStatus(path)) {
+            return;
+        }
+        value.forEachEntry((name, field) -> {
+            if (!isImplied(name, path, Json.object())) {
+                findMissing(
+                        (path.isEmpty() ? "" : path + ".") + name,
+                        later.path(name),
+                        field,
+                        child(schema, name),
+                        missing);
+            }
+        });
+        for (int i = 0; value.isArray() && i < value.size(); i++) {
+            findMissing(path + "[" + i + "]", later.path(i), value.get(i), schema.path("items"), missing);
+        }
+        if (value.isValueNode() && !value.equals(later)) {
+            missing.add(path);
+        }
+    }
+
     /** Returns the object as the schema would prune it. */
     static ObjectNode pruned(ObjectNode object, JsonNode schema) {
         ObjectNode copy = object.deepCopy();

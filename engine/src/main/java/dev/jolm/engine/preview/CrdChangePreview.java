@@ -110,7 +110,7 @@ public record CrdChangePreview(
             case REMOVED -> "removes";
             case RETYPED, TYPE_ADJUSTED -> "changes the type of";
             case REQUIRED -> "now requires";
-            case RESTRICTED -> "restricts the values of";
+            case RESTRICTED, CONSTRAINED -> "restricts the values of";
             case ADDED -> "adds";
         };
     }

@@ -128,7 +128,7 @@ class CatalogCheckerTest {
                         file,
                         "annotations:\n",
                         "annotations:\n" + indent
-                                + "jolm.dev/check-ignore: min-kube-version-too-high, replaces-absent, crd-schema-narrowed\n")
+                                + "jolm.dev/check-ignore: min-kube-version-too-high, replaces-absent, crd-upgrade-refused\n")
                 .change(Widgets.CSV, "replaces: widget.v1.0.0", "replaces: widget.v1.0.1")
                 .change(Widgets.CRD, "red, green", "red");
 

@@ -72,10 +72,10 @@ class MistakesTest {
         Set<String> covered =
                 mistakes().flatMap(mistake -> mistake.finds.stream()).collect(toSet());
 
-        // Its bundle is too large for the table.
+        // One needs a registry, and the other's bundle is too large for the table.
         assertThat(CheckRule.values())
                 .filteredOn(rule -> !covered.contains(rule.id()))
-                .containsExactly(CheckRule.UPSTREAM_SIZE);
+                .containsExactly(CheckRule.BUNDLE_IMAGE_UNREADABLE, CheckRule.UPSTREAM_SIZE);
     }
 
     @Test

@@ -12,6 +12,8 @@ import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Five installs that hung under upstream OLM: each on a small bundle with the same trait, and on the bundle of its report. */
 class ReportedCasesTest {
@@ -107,6 +109,20 @@ class ReportedCasesTest {
     @Tag("reference")
     void removedApisAsReported() {
         assertRemovalIsExplained(reported("removed-apis", "1.34"));
+    }
+
+    @ParameterizedTest
+    @Tag("reference")
+    @CsvSource({
+        "unquoted-version, unquoted-version, 1",
+        "misplaced-skip-range, misplaced-edge, 2",
+        "refused-crds/no-review-versions, crd-invalid, 1",
+        "refused-crds/old-crd-repeats-version, crd-invalid, 1"
+    })
+    void smallInputsAsReported(String name, String rule, int count) {
+        assertThat(reported(name, "").findings())
+                .filteredOn(finding -> finding.rule().id().equals(rule))
+                .hasSize(count);
     }
 
     private static void assertLacksInstallModes(CheckReport report) {

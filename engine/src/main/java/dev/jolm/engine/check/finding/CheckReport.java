@@ -14,6 +14,11 @@ public record CheckReport(List<CheckFinding> findings, int bundles, int unopened
     }
 
     public boolean passed() {
-        return count(FindingSeverity.ERROR) == 0;
+        return !hasAtLeast(FindingSeverity.ERROR);
+    }
+
+    /** Whether a finding is this severe, or more so. */
+    public boolean hasAtLeast(FindingSeverity severity) {
+        return findings.stream().anyMatch(finding -> finding.level().compareTo(severity) <= 0);
     }
 }

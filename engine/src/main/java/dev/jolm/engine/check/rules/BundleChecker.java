@@ -1,14 +1,19 @@
 package dev.jolm.engine.check.rules;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.jolm.api.InputException;
+import dev.jolm.api.Json;
 import dev.jolm.api.Labels;
+import dev.jolm.api.Resource;
 import dev.jolm.api.SourceLocation;
 import dev.jolm.api.Version;
+import dev.jolm.api.yaml.YamlDocument;
 import dev.jolm.catalog.Bundle;
 import dev.jolm.catalog.BundleManifests;
 import dev.jolm.catalog.bundle.BundleManifestReader;
 import dev.jolm.catalog.bundle.BundlePropertyExtractor;
 import dev.jolm.catalog.bundle.BundleReadListener;
+import dev.jolm.catalog.fbc.CsvMetadata;
 import dev.jolm.catalog.files.DocumentField;
 import dev.jolm.engine.check.finding.CheckFinding;
 import dev.jolm.engine.check.finding.CheckRule;
@@ -21,6 +26,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Runs every rule on one bundle. Thread-safe. */
 public final class BundleChecker {
@@ -30,12 +36,12 @@ public final class BundleChecker {
     /**
      * The findings for one bundle.
      *
-     * @param csv the CSV's location; empty unless there is exactly one
+     * @param csv empty unless there is exactly one
      * @param silenced the rules that the bundle turns off; their findings are still included
      * @param crds the location of each CRD, by name
      */
     public record Result(
-            Optional<SourceLocation> csv,
+            Optional<DocumentField> csv,
             List<CheckFinding> findings,
             Set<CheckRule> silenced,
             Map<String, SourceLocation> crds) {}
@@ -60,7 +66,7 @@ public final class BundleChecker {
         Set<CheckRule> silenced = EnumSet.noneOf(CheckRule.class);
         bundleDirectory.ifPresent(found -> {
             BundleLayoutRules.check(found, documents, bundleFindings);
-            DependencyRules.check(found.metadata(), bundleFindings);
+            new PropertyRules(kubeVersion, bundleFindings).check(found.metadata());
             silenced.addAll(silenced(
                     ManifestField.of(found.metadata().annotationsField()).get(IGNORE), bundleFindings));
         });
@@ -72,6 +78,10 @@ public final class BundleChecker {
         DocumentField csv = csvs.get(0);
         silenced.addAll(
                 silenced(ManifestField.of(csv).at("/metadata/annotations").get(IGNORE), bundleFindings));
+        Optional<ManifestField> bundleAnnotations =
+                bundleDirectory.map(found -> ManifestField.of(found.metadata().annotationsField()));
+        UnquotedVersionRules.check(ManifestField.of(csv), bundleAnnotations, bundleFindings);
+        MisplacedEdgeRules.check(ManifestField.of(csv), bundleAnnotations, bundleFindings);
         Map<String, SourceLocation> crds = new HashMap<>();
         subject(csv, documents, bundleFindings).ifPresent(bundle -> {
             check(bundle, bundleFindings);
@@ -79,16 +89,40 @@ public final class BundleChecker {
                     .forEach(crd -> crds.put(
                             crd.name(), crd.source().at("/spec/versions").location()));
         });
-        return new Result(Optional.of(csv.location()), findings, silenced, crds);
+        return new Result(Optional.of(csv), findings, silenced, crds);
     }
 
-    /** Checks only a bundle's requirements, which may be all that a catalog has for it. */
-    public static List<CheckFinding> requirements(Bundle bundle, SourceLocation location) {
+    /** Checks a bundle's entry in a catalog, which may be all that is at hand. */
+    public Result run(Bundle bundle, Bundle.Details details, SourceLocation location) {
         List<CheckFinding> findings = new ArrayList<>();
+        var bundleFindings = new BundleFindingReporter(bundle.packageName(), findings::add);
         bundle.properties()
-                .forEach(property -> DependencyRules.check(
-                        property, location, new BundleFindingReporter(bundle.packageName(), findings::add)));
-        return findings;
+                .forEach(property -> new PropertyRules(kubeVersion, bundleFindings).check(property, location));
+        Set<CheckRule> silenced = Set.of();
+        if (!bundle.image().isEmpty()) {
+            CatalogEntryValidator.nameProblem(bundle)
+                    .ifPresent(problem -> bundleFindings.add(CheckRule.CSV_SCHEMA, location, problem));
+            JsonNode csvMetadata = CsvMetadata.csvAmong(details.objects())
+                    .map(CsvMetadata::of)
+                    .or(() -> Optional.ofNullable(details.csvMetadata()))
+                    .orElseGet(Json::object);
+            KubeVersionRules.check(csvMetadata, kubeVersion, location, bundleFindings);
+            silenced = silenced(
+                    ManifestField.of(DocumentField.of(YamlDocument.at(location, csvMetadata)))
+                            .get("annotations")
+                            .get(IGNORE),
+                    bundleFindings);
+        }
+        return new Result(Optional.empty(), findings, silenced, Map.of());
+    }
+
+    /** Whether a CSV turns a rule off. */
+    public static boolean silences(Resource csv, CheckRule rule) {
+        return ids(csv.annotation(IGNORE).orElse("")).anyMatch(rule.id()::equals);
+    }
+
+    private static Stream<String> ids(String annotation) {
+        return Pattern.compile("[,\\s]+").splitAsStream(annotation).filter(id -> !id.isEmpty());
     }
 
     private static Optional<BundleUnderCheck> subject(
@@ -109,6 +143,7 @@ public final class BundleChecker {
         CsvSchemaRules.check(bundle, bundleFindings);
         CsvRules.check(bundle, bundleFindings);
         KubeVersionRules.check(bundle, kubeVersion, bundleFindings);
+        new PropertyRules(kubeVersion, bundleFindings).checkAnnotation(bundle);
         DeploymentRules.check(bundle, bundleFindings);
         WebhookRules.check(bundle, bundleFindings);
         PermissionRules.check(bundle, bundleFindings);
@@ -120,16 +155,13 @@ public final class BundleChecker {
 
     private static Set<CheckRule> silenced(ManifestField annotation, BundleFindingReporter bundleFindings) {
         Set<CheckRule> rules = EnumSet.noneOf(CheckRule.class);
-        Pattern.compile("[,\\s]+")
-                .splitAsStream(annotation.text())
-                .filter(id -> !id.isEmpty())
-                .forEach(id -> {
-                    try {
-                        rules.add(CheckRule.of(id));
-                    } catch (InputException unknown) {
-                        bundleFindings.add(CheckRule.UNKNOWN_ID, annotation.location(), unknown);
-                    }
-                });
+        ids(annotation.text()).forEach(id -> {
+            try {
+                rules.add(CheckRule.of(id));
+            } catch (InputException unknown) {
+                bundleFindings.add(CheckRule.UNKNOWN_ID, annotation.location(), unknown);
+            }
+        });
         return rules;
     }
 }

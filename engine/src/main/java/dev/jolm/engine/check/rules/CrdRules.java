@@ -18,15 +18,35 @@ final class CrdRules {
     private static final Pattern PROTECTED_GROUP = Pattern.compile("(.*\\.)?(k8s|kubernetes)\\.io");
     private static final String APPROVAL = "api-approved.kubernetes.io";
 
+    private static final Pattern APPROVED = Pattern.compile("(?s)unapproved.*|\\w+://.+");
+
     private CrdRules() {}
 
     static void check(BundleUnderCheck bundle, BundleFindingReporter bundleFindings) {
         for (BundleUnderCheck.Manifest crd : bundle.all(BundleObjectKind.CRD)) {
             names(crd, bundleFindings);
             ownership(bundle, crd, bundleFindings);
-            if (crd.isCurrent(BundleObjectKind.CRD)) {
+            boolean current = crd.isCurrent(BundleObjectKind.CRD);
+            // A v1beta1 CRD may have spec.version instead of a list, and its scope has a default.
+            if (current || !crd.source().at("/spec/versions").items().isEmpty()) {
                 versions(crd, bundleFindings);
-                settings(bundle, crd, bundleFindings);
+            } else {
+                KubernetesNameFormat.LETTER_LABEL.check(
+                        crd.source().at("/spec/version"), CheckRule.CRD_INVALID, bundleFindings);
+            }
+            if (current || !crd.source().text("/spec/scope").isEmpty()) {
+                scope(crd, bundleFindings);
+            }
+            if (current) {
+                crd.source()
+                        .at("/spec/versions")
+                        .items()
+                        .forEach(version -> CrdVersionRules.check(version, bundleFindings));
+                settings(crd, bundleFindings);
+            }
+            // The CSV's webhook replaces whatever the CRD says.
+            if (!ConversionWebhookRenderer.crds(bundle.csv()).contains(crd.name())) {
+                CrdConversionRules.check(crd.source().at("/spec/conversion"), current, bundleFindings);
             }
         }
     }
@@ -49,7 +69,11 @@ final class CrdRules {
                     "use a name with a dot, such as example.com");
         }
         KubernetesNameFormat.LETTER_LABEL.check(spec.at("/names/plural"), CheckRule.CRD_INVALID, bundleFindings);
-        Stream.concat(Stream.of(spec.at("/names/singular")), spec.at("/names/shortNames").items().stream())
+        Stream.of(
+                        List.of(spec.at("/names/singular")),
+                        spec.at("/names/shortNames").items(),
+                        spec.at("/names/categories").items())
+                .flatMap(List::stream)
                 .filter(name -> !name.text().isEmpty())
                 .forEach(name -> KubernetesNameFormat.LETTER_LABEL.check(name, CheckRule.CRD_INVALID, bundleFindings));
         if (!KubernetesNameFormat.LETTER_LABEL.allows(spec.text("/names/kind").toLowerCase(Locale.ROOT))) {
@@ -58,6 +82,12 @@ final class CrdRules {
                     spec.at("/names/kind"),
                     crd.describe() + " has no valid kind",
                     "set spec.names.kind to a word such as Widget");
+        } else if (spec.text("/names/kind").equals(spec.text("/names/listKind"))) {
+            bundleFindings.add(
+                    CheckRule.CRD_INVALID,
+                    spec.at("/names/listKind"),
+                    crd.describe() + " has a listKind that equals its kind",
+                    "remove it, or add List to it");
         }
     }
 
@@ -83,12 +113,10 @@ final class CrdRules {
                         crd.describe() + " lists the version " + version.text("/name") + " twice",
                         "keep one");
             }
-            StructuralSchemaRules.check(version.at("/schema/openAPIV3Schema"), bundleFindings);
         }
     }
 
-    private static void settings(
-            BundleUnderCheck bundle, BundleUnderCheck.Manifest crd, BundleFindingReporter bundleFindings) {
+    private static void scope(BundleUnderCheck.Manifest crd, BundleFindingReporter bundleFindings) {
         ManifestField spec = crd.source().get("spec");
         if (!List.of("Namespaced", "Cluster").contains(spec.text("/scope"))) {
             bundleFindings.add(
@@ -97,6 +125,10 @@ final class CrdRules {
                     crd.describe() + " has the scope \"" + spec.text("/scope") + "\"",
                     "use Namespaced or Cluster");
         }
+    }
+
+    private static void settings(BundleUnderCheck.Manifest crd, BundleFindingReporter bundleFindings) {
+        ManifestField spec = crd.source().get("spec");
         if (spec.get("preserveUnknownFields").json().asBoolean()) {
             bundleFindings.add(
                     CheckRule.CRD_INVALID,
@@ -105,20 +137,12 @@ final class CrdRules {
                     "set x-kubernetes-preserve-unknown-fields in its schema instead");
         }
         if (PROTECTED_GROUP.matcher(spec.text("/group")).matches()
-                && crd.annotation(APPROVAL).isEmpty()) {
+                && crd.annotation(APPROVAL).filter(APPROVED.asMatchPredicate()).isEmpty()) {
             bundleFindings.add(
                     CheckRule.CRD_INVALID,
                     spec.get("group"),
                     "the group " + spec.text("/group") + " is reserved for Kubernetes",
-                    "choose another, or set the annotation " + APPROVAL);
-        }
-        if (spec.text("/conversion/strategy").equals("Webhook")
-                && !ConversionWebhookRenderer.crds(bundle.csv()).contains(crd.name())) {
-            bundleFindings.add(
-                    CheckRule.CONVERSION_UNWIRED,
-                    spec.get("conversion"),
-                    "this CRD uses a conversion webhook, but nothing sets its address and certificate",
-                    "list it in the conversionCRDs of a ConversionWebhook in the CSV, or remove spec.conversion");
+                    "choose another, or set the annotation " + APPROVAL + " to a URL or to unapproved");
         }
     }
 

@@ -47,7 +47,11 @@ final class CsvSchemaRules {
                         csv.at(violation.pointer()),
                         OpenApiValidationHelpers.cause(csv, violation) + ", which upstream OLM rejects",
                         "quote strings, and do not quote other values"));
-        OpenApiValidationHelpers.unknownFields(csv, OPEN_API, (field, known) -> unknown(field, known, bundleFindings));
+        OpenApiValidationHelpers.unknownFields(csv, OPEN_API, (field, known) -> {
+            if (!MisplacedEdgeRules.reports(csv, field)) {
+                unknown(field, known, bundleFindings);
+            }
+        });
         Stream.of("customresourcedefinitions", "apiservicedefinitions")
                 .flatMap(apis -> Stream.of("/owned", "/required").map(csv.at("/spec/" + apis)::at))
                 .flatMap(list -> list.items().stream())

@@ -65,7 +65,10 @@ final class OpenApiValidationHelpers {
     }
 
     static String cause(ManifestField object, CrdSchemaValidator.Violation violation) {
-        return object.at(violation.pointer()) + ": "
-                + violation.message().replaceFirst("\\[(\\w+), null] expected$", "$1 expected");
+        return object.at(violation.pointer()) + ": " + message(violation);
+    }
+
+    static String message(CrdSchemaValidator.Violation violation) {
+        return violation.message().replaceFirst("\\[(\\w+), null] expected$", "$1 expected");
     }
 }

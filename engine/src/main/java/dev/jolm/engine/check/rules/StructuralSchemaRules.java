@@ -27,7 +27,9 @@ final class StructuralSchemaRules {
 
     static void check(ManifestField schema, BundleFindingReporter bundleFindings) {
         if (schema.json().isObject()) {
-            new StructuralSchemaRules(bundleFindings).node(schema, schema.json());
+            var rules = new StructuralSchemaRules(bundleFindings);
+            rules.report(schema, rootProblem(schema.json()));
+            rules.node(schema, schema.json());
         } else {
             bundleFindings.add(
                     CheckRule.CRD_INVALID,
@@ -39,9 +41,7 @@ final class StructuralSchemaRules {
 
     /** The JSON node is passed with its location, because schemas are large and lookup by pointer is slow. */
     private void node(ManifestField field, JsonNode schema) {
-        problem(schema)
-                .ifPresent(problem ->
-                        bundleFindings.add(CheckRule.CRD_INVALID, field.location(), problem.withPrefix(field + " ")));
+        report(field, problem(schema).or(() -> SchemaKeywordValidator.problem(schema)));
         schema.path("properties").forEachEntry((name, child) -> {
             if (!child.isNull()) {
                 node(field.at("/properties").get(name), child);
@@ -52,6 +52,29 @@ final class StructuralSchemaRules {
                 node(field.at("/" + keyword), schema.path(keyword));
             }
         }
+    }
+
+    private void report(ManifestField field, Optional<MessageWithRemedy> problem) {
+        problem.ifPresent(
+                found -> bundleFindings.add(CheckRule.CRD_INVALID, field.location(), found.withPrefix(field + " ")));
+    }
+
+    private static Optional<MessageWithRemedy> rootProblem(JsonNode schema) {
+        if (!schema.path("type").asText("object").equals("object") || schema.hasNonNull("additionalProperties")) {
+            return Optional.of(new MessageWithRemedy(
+                    "does not describe an object with named fields", "set type: object, with no additionalProperties"));
+        }
+        JsonNode metadata = schema.at("/properties/metadata");
+        boolean describesMetadata = !Json.text(metadata.path("description")).isEmpty()
+                || !metadata.path("required").isEmpty()
+                || metadata.path("properties")
+                        .propertyStream()
+                        .anyMatch(field -> !List.of("name", "generateName").contains(field.getKey()));
+        return describesMetadata
+                ? Optional.of(new MessageWithRemedy(
+                        "says more about metadata than its name and generateName",
+                        "reduce it to metadata: {type: object}"))
+                : Optional.empty();
     }
 
     private Optional<MessageWithRemedy> problem(JsonNode schema) {
