@@ -115,6 +115,9 @@ public final class Sandbox implements AutoCloseable {
         if (options.audit()) {
             flags.addAll(ManagerAuditLog.apiServerFlags(sandboxDirectory));
         }
+        if (!options.admissionWebhooks()) {
+            flags.add("--disable-admission-plugins=MutatingAdmissionWebhook,ValidatingAdmissionWebhook");
+        }
         return flags;
     }
 

@@ -1,12 +1,20 @@
 package dev.jolm.cli.local;
 
+import dev.jolm.api.Json;
 import dev.jolm.api.UntrustedTextFormatter;
+import dev.jolm.api.v0.Subscription;
+import dev.jolm.api.v0.SubscriptionConditionType;
+import dev.jolm.catalog.Bundle;
 import dev.jolm.catalog.CatalogLoadResult;
 import dev.jolm.catalog.DiskSpool;
+import dev.jolm.catalog.bundle.BundleManifestReader;
+import dev.jolm.catalog.bundle.BundleReadListener;
+import dev.jolm.catalog.files.DocumentField;
 import dev.jolm.catalog.source.LocalCatalogInput;
 import dev.jolm.catalog.source.LocalCatalogLoader;
 import dev.jolm.cli.change.OperatorTablePrinter;
 import dev.jolm.cli.inspect.TroubleshootingPrinter;
+import dev.jolm.cli.options.BundleImagePuller;
 import dev.jolm.cli.options.CatalogInputOptions;
 import dev.jolm.cli.options.ConvertRemovedApisOption;
 import dev.jolm.cli.options.DurationConverter;
@@ -22,14 +30,20 @@ import dev.jolm.client.install.OperatorChangeResult;
 import dev.jolm.client.install.SubscriptionRequest;
 import dev.jolm.client.troubleshoot.OperatorTroubleshooter;
 import dev.jolm.engine.resolve.GroupResolutionOutcome;
+import dev.jolm.sandbox.SandboxOptions;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -38,6 +52,7 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "try",
         sortOptions = false,
+        customSynopsis = "jolm try [OPTIONS] SOURCE... [PACKAGE]",
         description = {
             "Install an operator in a new sandbox, and report the result.",
             "The sandbox is a real Kubernetes control plane with a simulated node, so no container runs."
@@ -49,20 +64,21 @@ public final class TryCommand implements Callable<Integer> {
     private final Terminal terminal;
     private final TimedStepPrinter stepLog;
 
-    @Parameters(index = "0", paramLabel = "SOURCE", description = CatalogInputOptions.DESCRIPTION)
-    String source;
-
     @Parameters(
-            index = "1",
-            arity = "0..1",
-            paramLabel = "PACKAGE",
-            description = "Default: the only package that no other depends on.")
-    String packageName = "";
+            arity = "1..*",
+            paramLabel = "SOURCE... [PACKAGE]",
+            hideParamSyntax = true,
+            description = {
+                CatalogInputOptions.DESCRIPTION,
+                "PACKAGE defaults to that of a bundle which is named beside a catalog, or else to the only package that no other depends on."
+            })
+    List<String> words = new ArrayList<>();
 
     @Option(
             names = "--from",
             paramLabel = "VERSION",
-            description = "Install this release, then upgrade to the channel head.")
+            description =
+                    "Install this release and create its examples, then upgrade to the channel head and check that they survive.")
     String from = "";
 
     @Option(
@@ -98,22 +114,60 @@ public final class TryCommand implements Callable<Integer> {
         this.stepLog = new TimedStepPrinter(terminal);
     }
 
+    /** A release that is named beside a catalog. */
+    private record AddedRelease(String packageName, String name) {}
+
     @Override
     public Integer call() throws InterruptedException, TimeoutException {
+        TryArguments arguments = TryArguments.of(words);
+        // No container answers an operator's webhooks, so they would reject the examples.
+        SandboxOptions sandbox = from.isEmpty()
+                ? kubernetes.sandboxOptions()
+                : kubernetes.sandboxOptions().withoutAdmissionWebhooks();
         try (DiskSpool spool = DiskSpool.temporary()) {
-            requireFewPackages(spool);
-            try (var clusterStart = new DeferredSandboxStarter(
-                    kubernetes.sandboxOptions(), sources.registries().settings(), terminal)) {
-                TryCommandPlan tryPlan = prepare(spool);
+            TryCommandPlan.Choice choice = choose(arguments, spool);
+            try (var clusterStart =
+                    new DeferredSandboxStarter(sandbox, sources.registries().settings(), terminal)) {
+                TryCommandPlan tryPlan = prepare(arguments, choice, spool);
                 return tryPlan.forecast().outcome() instanceof GroupResolutionOutcome.Failed failure
-                        ? reject(tryPlan, failure)
-                        : run(tryPlan, clusterStart);
+                        ? reject(arguments, tryPlan, failure)
+                        : run(tryPlan, choice.added(), clusterStart);
             }
         }
     }
 
-    private void requireFewPackages(DiskSpool spool) {
-        if (packageName.isEmpty() && Files.isDirectory(Path.of(source))) {
+    private TryCommandPlan.Choice choose(TryArguments arguments, DiskSpool spool) {
+        String named = arguments.packageName();
+        Optional<AddedRelease> added = arguments
+                .addedSource()
+                .flatMap(source -> releaseIn(source, spool))
+                .filter(release -> named.isEmpty() || named.equals(release.packageName));
+        if (added.isPresent()) {
+            return new TryCommandPlan.Choice(added.get().packageName, channel, from, added.get().name);
+        }
+        if (named.isEmpty()) {
+            arguments.sources().forEach(source -> requireFewPackages(source, spool));
+        }
+        return new TryCommandPlan.Choice(named, channel, from, "");
+    }
+
+    private Optional<AddedRelease> releaseIn(String source, DiskSpool spool) {
+        var found = new AtomicReference<AddedRelease>();
+        var listener = new BundleReadListener() {
+            @Override
+            public void parsed(String packageName, List<DocumentField> manifests, Optional<BundleDirectory> directory) {
+                manifests.stream()
+                        .filter(BundleManifestReader::isCsv)
+                        .forEach(csv -> found.set(new AddedRelease(
+                                packageName, Json.text(csv.json().at("/metadata/name")))));
+            }
+        };
+        sources.inspect(terminal, List.of(source), LocalCatalogLoader.Options.DEFAULT.withObserver(listener), spool);
+        return Optional.ofNullable(found.get());
+    }
+
+    private static void requireFewPackages(String source, DiskSpool spool) {
+        if (Files.isDirectory(Path.of(source))) {
             Set<String> names = LocalCatalogLoader.packageNames(LocalCatalogInput.of(Path.of(source)), spool);
             if (names.size() > MAX_PACKAGES_TO_CHOOSE_FROM) {
                 throw SubscriptionRequest.ambiguous(source, names);
@@ -121,26 +175,32 @@ public final class TryCommand implements Callable<Integer> {
         }
     }
 
-    private TryCommandPlan prepare(DiskSpool spool) {
+    private TryCommandPlan prepare(TryArguments arguments, TryCommandPlan.Choice choice, DiskSpool spool) {
         var options = LocalCatalogLoader.Options.DEFAULT.withDependenciesOf(
-                packageName.isEmpty() ? List.of() : List.of(packageName));
+                choice.packageName().isEmpty() ? List.of() : List.of(choice.packageName()));
         CatalogLoadResult loaded = LocalCatalogLoader.usable(
-                sources.inliningImages().inspect(terminal, List.of(source), options, spool), options);
-        TryCommandPlan tryPlan = TryCommandPlan.of(loaded, source, packageName, channel, from, convert.isWanted());
+                sources.inliningImages().inspect(terminal, arguments.sources(), options, spool), options);
+        TryCommandPlan tryPlan = TryCommandPlan.of(loaded, arguments.describe(), choice, convert.isWanted());
         CatalogInputOptions.report(terminal, loaded.errors());
+        try (ProgressIndicator progress = terminal.progress("Reading the bundles")) {
+            tryPlan = tryPlan.withManifests(new BundleImagePuller(sources.registries(), spool), progress::update);
+        }
         stepLog.step("Read "
-                + UntrustedTextFormatter.list(tryPlan.catalog().packages().keySet(), 5) + " from " + source);
+                + UntrustedTextFormatter.list(tryPlan.catalog().packages().keySet(), 5) + " from "
+                + arguments.describe());
         convert.warnIfEnabled(terminal);
         return tryPlan;
     }
 
-    private int reject(TryCommandPlan tryPlan, GroupResolutionOutcome.Failed failure) {
+    private int reject(TryArguments arguments, TryCommandPlan tryPlan, GroupResolutionOutcome.Failed failure) {
         int exit = report(
                 tryPlan,
                 OperatorChangeResult.of(
-                        OperatorChangeResult.Ending.Failed, failure.reason().name(), failure.message()));
-        Path tree = Path.of(source).resolve("..").normalize();
-        if (Files.isDirectory(Path.of(source)) && tryPlan.lacksDependencies()) {
+                        OperatorChangeResult.Ending.Failed, failure.reason().name(), failure.message()),
+                Optional.empty());
+        Path source = Path.of(arguments.sources().get(0));
+        Path tree = source.resolve("..").normalize();
+        if (arguments.sources().size() == 1 && Files.isDirectory(source) && tryPlan.lacksDependencies()) {
             terminal.note("If its dependencies are in sibling directories, specify the whole tree: jolm try "
                     + ShellQuoting.quote(tree.toString().isEmpty() ? "." : tree.toString()) + " "
                     + tryPlan.request().packageName());
@@ -148,22 +208,30 @@ public final class TryCommand implements Callable<Integer> {
         return exit;
     }
 
-    private int run(TryCommandPlan tryPlan, DeferredSandboxStarter clusterStart)
+    private int run(TryCommandPlan tryPlan, String added, DeferredSandboxStarter clusterStart)
             throws InterruptedException, TimeoutException {
         SandboxWithManager cluster;
+        Optional<UpgradeTrial> upgrade = Optional.empty();
         OperatorChangeResult result;
         try (ProgressIndicator progress = terminal.progress("Starting the sandbox")) {
             cluster = clusterStart.cluster(progress);
             stepLog.step(cluster.describe() + ", with a simulated node");
             progress.update("Serving the catalog");
             cluster.serveCatalogs(Map.of(TryCommandPlan.CATALOG.name(), tryPlan.catalog()));
-            result = install(tryPlan, cluster, progress);
+            if (!from.isEmpty()) {
+                upgrade = Optional.of(new UpgradeTrial(
+                        cluster.kube(),
+                        tryPlan,
+                        stepLog::step,
+                        warning -> terminal.warn(UntrustedTextFormatter.oneLine(warning))));
+            }
+            result = requireReached(added, tryPlan, install(tryPlan, upgrade, cluster, progress));
         }
         if (result.ending() != OperatorChangeResult.Ending.Succeeded) {
             explain(cluster, tryPlan);
         }
-        int exit = report(tryPlan, result);
-        if (channel.isEmpty()) {
+        int exit = report(tryPlan, result, upgrade);
+        if (channel.isEmpty() && added.isEmpty()) {
             tryPlan.newerChannel().ifPresent(terminal::note);
         }
         if (keep) {
@@ -178,16 +246,41 @@ public final class TryCommand implements Callable<Integer> {
     }
 
     private OperatorChangeResult install(
-            TryCommandPlan tryPlan, SandboxWithManager cluster, ProgressIndicator progress) {
+            TryCommandPlan tryPlan,
+            Optional<UpgradeTrial> upgrade,
+            SandboxWithManager cluster,
+            ProgressIndicator progress) {
         DefaultOperatorGroup operatorGroup = tryPlan.forecast().placement();
         SubscriptionRequest subscriptionRequest = tryPlan.request();
         progress.update("Subscribing");
         operatorGroup.create(cluster.kube());
-        InstallWatcher install = InstallWatcher.start(cluster.kube(), subscriptionRequest, operatorGroup.namespace());
         stepLog.step("Subscribed to " + subscriptionRequest.packageName() + ", channel " + subscriptionRequest.channel()
                 + ", in namespace " + operatorGroup.namespace() + " (" + operatorGroup.mode() + ")");
-        return cluster.awaitOrFail(BackgroundTask.start(
-                "follow", () -> install.follow(timeout, event -> stepLog.show(event, progress))));
+        Instant deadline = Instant.now().plus(timeout);
+        Function<Subscription, OperatorChangeResult> follow = subscription -> {
+            InstallWatcher watcher = InstallWatcher.start(cluster.kube(), subscription);
+            return cluster.awaitOrFail(BackgroundTask.start(
+                    "follow",
+                    () -> watcher.follow(
+                            Duration.between(Instant.now(), deadline), event -> stepLog.show(event, progress))));
+        };
+        return upgrade.map(trial -> trial.run(follow))
+                .orElseGet(() -> follow.apply(subscriptionRequest.subscription(operatorGroup.namespace())));
+    }
+
+    /** Stopping short of the channel's head is only a warning, but not of the release that was to be tested. */
+    private static OperatorChangeResult requireReached(
+            String added, TryCommandPlan tryPlan, OperatorChangeResult result) {
+        if (added.isEmpty() || !result.succeeded()) {
+            return result;
+        }
+        OperatorChangeResult.Installed installed = result.operators().get(0);
+        return tryPlan.pathTo(installed.csv()).stream().map(Bundle::name).anyMatch(added::equals)
+                ? result
+                : result.as(
+                        OperatorChangeResult.Ending.Failed,
+                        SubscriptionConditionType.UpgradeHeldBack.name(),
+                        added + " was not reached. " + installed.heldBack());
     }
 
     private void explain(SandboxWithManager cluster, TryCommandPlan tryPlan) {
@@ -197,10 +290,12 @@ public final class TryCommand implements Callable<Integer> {
                         .forEach(operator -> terminal.note("\n" + TroubleshootingPrinter.of(operator)));
     }
 
-    private int report(TryCommandPlan tryPlan, OperatorChangeResult result) {
-        var report = TryCommandReport.of(tryPlan, result);
+    private int report(TryCommandPlan tryPlan, OperatorChangeResult result, Optional<UpgradeTrial> upgrade) {
+        var report = TryCommandReport.of(
+                tryPlan, result, upgrade.map(UpgradeTrial::examples).orElse(List.of()));
         output.print(terminal, report, () -> OperatorTablePrinter.print(terminal, report.operators()));
-        report.printVerdict(terminal);
+        report.printVerdict(
+                terminal, upgrade.filter(UpgradeTrial::reachedUpgrade).isPresent());
         return result.ending() == OperatorChangeResult.Ending.Succeeded ? ExitCode.DONE : ExitCode.FAILED;
     }
 }

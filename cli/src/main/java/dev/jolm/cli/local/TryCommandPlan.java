@@ -11,22 +11,37 @@ import dev.jolm.catalog.CatalogLoadResult;
 import dev.jolm.catalog.CatalogPackage;
 import dev.jolm.catalog.CatalogProblem;
 import dev.jolm.catalog.Channel;
+import dev.jolm.catalog.bundle.BundleReadListener;
+import dev.jolm.catalog.files.ParallelParser;
+import dev.jolm.catalog.graph.UpgradeStep;
 import dev.jolm.catalog.source.PackageDependencies;
 import dev.jolm.cli.terminal.ShellQuoting;
 import dev.jolm.client.install.InstallModeChoice;
 import dev.jolm.client.install.SubscriptionRequest;
+import dev.jolm.engine.check.BundleImageReader;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /** What {@code try} will install, resolved and validated without a cluster. */
 record TryCommandPlan(Catalog catalog, SubscriptionRequest request, InstallModeChoice forecast) {
     static final ObjectKey CATALOG = new ObjectKey(SandboxWithManager.CATALOG_NAMESPACE, "try");
 
+    /**
+     * What the user asked for. Each part may be empty.
+     *
+     * @param added the name of a release that is being added to the catalog, and must be among those installed
+     */
+    record Choice(String packageName, String channel, String from, String added) {}
+
     /** @throws InputException if the requested package or release is missing from the source, or is invalid */
-    static TryCommandPlan of(
-            CatalogLoadResult loaded, String source, String packageName, String channel, String from, boolean convert) {
+    static TryCommandPlan of(CatalogLoadResult loaded, String source, Choice choice, boolean convert) {
+        String packageName = choice.packageName;
         Catalog catalog = loaded.catalog();
         List<CatalogProblem> errors = loaded.errors();
         if (packageName.isEmpty()) {
@@ -36,8 +51,7 @@ record TryCommandPlan(Catalog catalog, SubscriptionRequest request, InstallModeC
         CatalogPackage wanted = SubscriptionRequest.choosePackage(catalog, packageName, source);
         SubscriptionRequest subscriptionRequest;
         try {
-            subscriptionRequest =
-                    SubscriptionRequest.of(CATALOG, wanted, channel, from).converting(convert);
+            subscriptionRequest = request(wanted, choice).converting(convert);
         } catch (InputException absent) {
             reject(errors.stream().filter(error -> error.packageName().equals(wanted.name())));
             throw absent;
@@ -53,7 +67,91 @@ record TryCommandPlan(Catalog catalog, SubscriptionRequest request, InstallModeC
         if (!modeChoice.isFeasible()) {
             reject(errors.stream().filter(error -> !error.packageName().equals(wanted.name())));
         }
-        return new TryCommandPlan(catalog, subscriptionRequest, modeChoice);
+        var tryPlan = new TryCommandPlan(catalog, subscriptionRequest, modeChoice);
+        if (!choice.added.isEmpty() && tryPlan.path().stream().map(Bundle::name).noneMatch(choice.added::equals)) {
+            throw new InputException(
+                    "in channel " + subscriptionRequest.channel() + ", " + subscriptionRequest.firstRelease(catalog)
+                            + " does not upgrade to " + choice.added,
+                    "choose another --from or --channel; 'jolm catalog graph' shows the upgrades");
+        }
+        return tryPlan;
+    }
+
+    private static SubscriptionRequest request(CatalogPackage wanted, Choice choice) {
+        if (choice.added.isEmpty()) {
+            return SubscriptionRequest.of(CATALOG, wanted, choice.channel, choice.from);
+        }
+        SubscriptionRequest added = SubscriptionRequest.of(CATALOG, wanted, choice.channel, choice.added);
+        return choice.from.isEmpty() ? added : SubscriptionRequest.of(CATALOG, wanted, added.channel(), choice.from);
+    }
+
+    /** The first release, and those that it upgrades through if nothing holds it back. */
+    List<Bundle> path() {
+        CatalogPackage wanted = catalog.find(request.packageName()).orElseThrow();
+        return UpgradeStep.path(
+                wanted,
+                wanted.channel(request.channel()).orElseThrow(),
+                wanted.bundle(request.firstRelease(catalog)).orElseThrow());
+    }
+
+    /** The releases from the first to the one that was installed last. */
+    List<Bundle> pathTo(String last) {
+        List<Bundle> path = path();
+        int end = path.stream().map(Bundle::name).toList().indexOf(last);
+        return end >= 0
+                ? path.subList(0, end + 1)
+                : Stream.concat(
+                                Stream.of(path.get(0)),
+                                catalog.find(request.packageName()).flatMap(wanted -> wanted.bundle(last)).stream())
+                        .toList();
+    }
+
+    /** Embeds the manifests of the releases to install, because the manager lacks the user's registry credentials. */
+    TryCommandPlan withManifests(BundleImageReader images, Consumer<String> progress) {
+        Stream<Bundle> resolved = Stream.of(
+                        forecast, InstallModeChoice.in(forecast.placement(), catalog, request.newest()))
+                .flatMap(choice -> choice.outcome().choices().stream())
+                .map(choice -> choice.bundle());
+        List<Bundle> needed = Stream.concat(path().stream(), resolved)
+                .filter(bundle -> !bundle.image().isEmpty())
+                .distinct()
+                .toList();
+        Map<Bundle, Bundle> embedded = new ConcurrentHashMap<>();
+        ParallelParser.map(needed, bundle -> {
+            progress.accept("Pulling " + bundle.image());
+            Bundle content = images.read(bundle.image(), BundleReadListener.NONE, warning -> {});
+            embedded.put(
+                    bundle,
+                    new Bundle(
+                            bundle.name(),
+                            bundle.packageName(),
+                            bundle.version(),
+                            "",
+                            bundle.properties(),
+                            content.needs(),
+                            bundle.deprecation(),
+                            content.details()));
+            return bundle;
+        });
+        if (embedded.isEmpty()) {
+            return this;
+        }
+        Catalog complete = Catalog.of(catalog.packages().values().stream()
+                .map(found -> {
+                    Map<String, Bundle> bundles = new LinkedHashMap<>(found.bundles());
+                    bundles.replaceAll((name, bundle) -> embedded.getOrDefault(bundle, bundle));
+                    return new CatalogPackage(
+                            found.name(),
+                            found.defaultChannel(),
+                            found.channels(),
+                            bundles,
+                            found.deprecation(),
+                            found.display());
+                })
+                .toList());
+        // A catalog need not say which install modes a bundle supports.
+        return new TryCommandPlan(
+                complete, request, InstallModeChoice.of(complete, request, SandboxWithManager.OPERATOR_NAMESPACE));
     }
 
     /** The directory name is the only source for the version of an unreadable bundle. */

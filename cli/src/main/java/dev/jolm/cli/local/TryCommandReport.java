@@ -15,6 +15,7 @@ import java.util.List;
  * The {@code -o json} output of {@code try}.
  *
  * @param head the newest release in the channel
+ * @param examples the objects that were created before the upgrade
  */
 record TryCommandReport(
         @JsonProperty("package") String packageName,
@@ -26,9 +27,10 @@ record TryCommandReport(
         Ending result,
         String reason,
         String message,
-        @JsonInclude(JsonInclude.Include.ALWAYS) List<Installed> operators) {
+        @JsonInclude(JsonInclude.Include.ALWAYS) List<Installed> operators,
+        @JsonInclude(JsonInclude.Include.ALWAYS) List<String> examples) {
 
-    static TryCommandReport of(TryCommandPlan tryPlan, OperatorChangeResult result) {
+    static TryCommandReport of(TryCommandPlan tryPlan, OperatorChangeResult result, List<String> examples) {
         DefaultOperatorGroup operatorGroup = tryPlan.forecast().placement();
         return new TryCommandReport(
                 tryPlan.request().packageName(),
@@ -40,16 +42,19 @@ record TryCommandReport(
                 result.ending(),
                 result.reason(),
                 result.message(),
-                result.operators());
+                result.operators(),
+                examples);
     }
 
-    void printVerdict(Terminal terminal) {
+    /** @param upgrade whether the first release was installed */
+    void printVerdict(Terminal terminal, boolean upgrade) {
         switch (result) {
             case Succeeded -> printSuccess(terminal);
             case TimedOut ->
                 terminal.error(packageName + " was not ready in time; increase --timeout. " + reason + ": " + message);
             case Failed, RequiresApproval ->
-                terminal.error(packageName + " failed to install. " + reason + ": " + message);
+                terminal.error(packageName + " failed to " + (upgrade ? "upgrade" : "install") + ". " + reason + ": "
+                        + message);
         }
     }
 

@@ -94,6 +94,13 @@ class TryCommandPlanTest {
     }
 
     @ParameterizedTest
+    @CsvSource({"a, ''", "a b, b", "a ./b, ''", "a example.com/b:1, ''", "a b.yaml, ''", "a ./b c, c", ". src, src"})
+    void tellsAPackageFromASource(String arguments, String packageName) {
+        assertThat(TryArguments.of(List.of(arguments.split(" ", -1))).packageName())
+                .isEqualTo(packageName);
+    }
+
+    @ParameterizedTest
     @CsvSource({"90, PT1M30S", "90s, PT1M30S", "1h30m, PT1H30M", "0.5s, PT0.5S"})
     void readsTimeoutsAsKubectlSpellsThem(String text, Duration expected) {
         assertThat(new DurationConverter().convert(text)).isEqualTo(expected);
@@ -110,7 +117,7 @@ class TryCommandPlanTest {
     }
 
     private TryCommandPlan trial(String packageName, String from) {
-        return TryCommandPlan.of(read(), "catalog", packageName, "", from, false);
+        return TryCommandPlan.of(read(), "catalog", new TryCommandPlan.Choice(packageName, "", from, ""), false);
     }
 
     private CatalogLoadResult read() {

@@ -38,11 +38,24 @@ class TryIT {
     void upgradesInAModeThatEveryBundleSupports() throws IOException {
         Path catalog = Examples.copyTo(temp);
         Examples.edit(catalog, "notebook/1.0.0", "AllNamespaces, supported: true", "AllNamespaces, supported: false");
+        // Nothing answers this webhook, which must not keep the example from being created.
+        Examples.edit(catalog, "guestbook/1.0.0", "  maturity:", """
+                  webhookdefinitions:
+                    - {type: ValidatingAdmissionWebhook, generateName: v.example.com, deploymentName: guestbook,
+                       sideEffects: None, admissionReviewVersions: [v1], failurePolicy: Fail,
+                       rules: [{apiGroups: [example.com], apiVersions: [v1], resources: [guestbooks], operations: [CREATE]}]}
+                  maturity:\
+                """);
 
         CommandResult result = JolmProcess.run("try", catalog, "--from", "1.0.0", "-o", "json");
 
         assertThat(result.exit()).as(result.err()).isZero();
-        assertThat(result.err()).containsSubsequence("guestbook.v1.0.0: Succeeded", "guestbook.v1.1.0: Succeeded");
+        assertThat(result.err())
+                .containsSubsequence(
+                        "guestbook.v1.0.0: Succeeded",
+                        "Created the examples of guestbook.v1.0.0: Guestbook lobby",
+                        "guestbook.v1.1.0: Succeeded",
+                        "The examples are intact");
         assertThat(result.json().path("installMode").asText()).isEqualTo("OwnNamespace");
         assertThat(result.json().findValuesAsText("csv")).containsExactly("guestbook.v1.1.0", "notebook.v1.0.0");
         assertThat(result.json().findValuesAsText("phase")).containsOnly("Succeeded");

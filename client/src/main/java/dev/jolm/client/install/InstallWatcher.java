@@ -52,9 +52,8 @@ public final class InstallWatcher {
         this.statusBefore = change.getAsBoolean() ? status : Optional.empty();
     }
 
-    /** Creates the Subscription. The namespace must already have an OperatorGroup. */
-    public static InstallWatcher start(KubeClient kube, SubscriptionRequest subscriptionRequest, String namespace) {
-        Subscription subscription = subscriptionRequest.subscription(namespace);
+    /** Applies the Subscription. The namespace must already have an OperatorGroup. */
+    public static InstallWatcher start(KubeClient kube, Subscription subscription) {
         return start(kube, subscription.key(), SubscriptionChangeGoal.ANY_RELEASE, () -> {
             kube.apply(Subscription.TYPE, subscription.json());
             return true;

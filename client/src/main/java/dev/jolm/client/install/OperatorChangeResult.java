@@ -49,7 +49,7 @@ public record OperatorChangeResult(
         return new OperatorChangeResult(ending, reason, message, List.of(), List.of());
     }
 
-    OperatorChangeResult as(Ending other, String otherReason, String otherMessage) {
+    public OperatorChangeResult as(Ending other, String otherReason, String otherMessage) {
         return new OperatorChangeResult(other, otherReason, otherMessage, operators, why);
     }
 

@@ -1,0 +1,138 @@
+package dev.jolm.cli.local;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.api.ObjectKey;
+import dev.jolm.api.UntrustedTextFormatter;
+import dev.jolm.api.upgrade.UpgradeAnnotations;
+import dev.jolm.api.v0.ClusterServiceVersion;
+import dev.jolm.api.v0.Subscription;
+import dev.jolm.catalog.Bundle;
+import dev.jolm.client.install.OperatorChangeResult;
+import dev.jolm.client.install.OperatorChangeResult.Ending;
+import dev.jolm.engine.check.finding.CheckRule;
+import dev.jolm.engine.check.rules.BundleChecker;
+import dev.jolm.engine.crd.CrdUpgradeForecast;
+import dev.jolm.engine.crd.ReleaseCrds;
+import dev.jolm.engine.plan.InstallPlanProblem;
+import dev.jolm.kube.KubeClient;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Function;
+
+/** Installs the old release, creates its examples, upgrades, and decides whether a cluster in use would have. */
+final class UpgradeTrial {
+    private static final int SHOWN = 3;
+
+    private final KubeClient kube;
+    private final TryCommandPlan tryPlan;
+    private final Consumer<String> steps;
+    private final UpgradeExamples examples;
+    private boolean upgrading;
+
+    UpgradeTrial(KubeClient kube, TryCommandPlan tryPlan, Consumer<String> steps, Consumer<String> warnings) {
+        this.kube = kube;
+        this.tryPlan = tryPlan;
+        this.steps = steps;
+        this.examples = new UpgradeExamples(kube, warnings);
+    }
+
+    /** @param follow applies a Subscription, and waits for the result */
+    OperatorChangeResult run(Function<Subscription, OperatorChangeResult> follow) {
+        String namespace = tryPlan.forecast().placement().namespace();
+        ObjectNode pinned = tryPlan.request().subscription(namespace).json();
+        pinned.withObject("/metadata/annotations")
+                .put(UpgradeAnnotations.VERSION, tryPlan.path().get(0).version().toString());
+        OperatorChangeResult installed = follow.apply(Subscription.of(pinned));
+        if (!installed.succeeded()) {
+            return installed;
+        }
+        createExamples(new ObjectKey(namespace, installed.operators().get(0).csv()));
+        upgrading = true;
+        OperatorChangeResult upgraded = follow.apply(tryPlan.request().subscription(namespace));
+        return upgraded.succeeded() ? verify(upgraded) : upgraded;
+    }
+
+    /** Whether the old release was installed. */
+    boolean reachedUpgrade() {
+        return upgrading;
+    }
+
+    List<String> examples() {
+        return examples.names();
+    }
+
+    private void createExamples(ObjectKey release) {
+        Set<String> converted = new HashSet<>();
+        Map<String, Set<String>> storageVersions = new HashMap<>();
+        tryPlan.path()
+                .forEach(bundle -> ReleaseCrds.of(bundle)
+                        .ifPresent(shipped -> shipped.crds().forEach((name, crd) -> {
+                            storageVersions
+                                    .computeIfAbsent(name, unused -> new HashSet<>())
+                                    .add(crd.storageVersion());
+                            if (shipped.converts(crd)) {
+                                converted.add(name);
+                            }
+                        })));
+        examples.create(
+                ClusterServiceVersion.of(kube.get(ClusterServiceVersion.TYPE, release)
+                        .orElseThrow()
+                        .json()),
+                crd -> converted.contains(crd.name())
+                        && storageVersions.getOrDefault(crd.name(), Set.of()).size() > 1);
+        steps.accept(
+                examples().isEmpty()
+                        ? "Created no example of " + release.name() + ", so only its CRDs' schemas test the upgrade"
+                        : "Created the examples of " + release.name() + ": "
+                                + UntrustedTextFormatter.list(examples(), SHOWN));
+    }
+
+    private OperatorChangeResult verify(OperatorChangeResult upgraded) {
+        List<String> losses = examples.losses();
+        if (!losses.isEmpty()) {
+            return upgraded.as(
+                    Ending.Failed,
+                    "ExamplesLost",
+                    "after the upgrade, " + UntrustedTextFormatter.list(losses, SHOWN) + "; "
+                            + CrdUpgradeForecast.REMEDY);
+        }
+        if (!examples().isEmpty()) {
+            steps.accept("The examples are intact");
+        }
+        return refusal(tryPlan.pathTo(upgraded.operators().get(0).csv()))
+                .map(message -> upgraded.as(Ending.Failed, InstallPlanProblem.Reason.UnsafeCrdChange.name(), message))
+                .orElse(upgraded);
+    }
+
+    /** Users set fields that no example sets, so the schemas are compared too. */
+    private static Optional<String> refusal(List<Bundle> path) {
+        Optional<ReleaseCrds> previous = Optional.empty();
+        for (Bundle bundle : path) {
+            Optional<ReleaseCrds> next = ReleaseCrds.of(bundle);
+            Optional<String> refusal = previous.flatMap(from -> next.flatMap(to -> refusal(from, to)));
+            if (refusal.isPresent()) {
+                return refusal;
+            }
+            previous = next;
+        }
+        return Optional.empty();
+    }
+
+    private static Optional<String> refusal(ReleaseCrds from, ReleaseCrds to) {
+        if (BundleChecker.silences(to.csv(), CheckRule.CRD_UPGRADE_REFUSED)) {
+            return Optional.empty();
+        }
+        return CrdUpgradeForecast.between(from, to).stream()
+                .filter(forecast -> !forecast.refusals().isEmpty())
+                .findFirst()
+                .map(forecast -> "a cluster that uses more of CRD " + forecast.crd()
+                        + " than the examples do refuses the upgrade from "
+                        + from.csv().name() + " to " + to.csv().name() + ": "
+                        + UntrustedTextFormatter.list(forecast.refusals(), SHOWN) + "; " + CrdUpgradeForecast.REMEDY);
+    }
+}
