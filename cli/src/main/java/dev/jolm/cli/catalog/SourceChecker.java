@@ -3,8 +3,8 @@ package dev.jolm.cli.catalog;
 import dev.jolm.catalog.CatalogLoadResult;
 import dev.jolm.catalog.DiskSpool;
 import dev.jolm.catalog.source.LocalCatalogLoader;
-import dev.jolm.cli.options.BundleImagePuller;
 import dev.jolm.cli.options.CatalogInputOptions;
+import dev.jolm.cli.options.RegistryBundleReader;
 import dev.jolm.cli.terminal.ProgressIndicator;
 import dev.jolm.cli.terminal.Terminal;
 import dev.jolm.engine.check.CatalogChecker;
@@ -27,7 +27,7 @@ record SourceChecker(Terminal terminal, CatalogInputOptions sourceOptions) {
                     .strict();
             try (ProgressIndicator progress = terminal.progress("Checking packages")) {
                 return check.finish(
-                        loaded, new BundleImagePuller(sourceOptions.registries(), spool), pull, progress::update);
+                        loaded, new RegistryBundleReader(sourceOptions.registries(), spool), pull, progress::update);
             }
         }
     }

@@ -1,23 +1,19 @@
 package dev.jolm.cli.local;
 
-import dev.jolm.api.Json;
+import dev.jolm.api.InputException;
 import dev.jolm.api.UntrustedTextFormatter;
 import dev.jolm.api.v0.Subscription;
 import dev.jolm.api.v0.SubscriptionConditionType;
 import dev.jolm.catalog.Bundle;
 import dev.jolm.catalog.CatalogLoadResult;
 import dev.jolm.catalog.DiskSpool;
-import dev.jolm.catalog.bundle.BundleManifestReader;
-import dev.jolm.catalog.bundle.BundleReadListener;
-import dev.jolm.catalog.files.DocumentField;
-import dev.jolm.catalog.source.LocalCatalogInput;
 import dev.jolm.catalog.source.LocalCatalogLoader;
 import dev.jolm.cli.change.OperatorTablePrinter;
 import dev.jolm.cli.inspect.TroubleshootingPrinter;
-import dev.jolm.cli.options.BundleImagePuller;
 import dev.jolm.cli.options.CatalogInputOptions;
 import dev.jolm.cli.options.ConvertRemovedApisOption;
 import dev.jolm.cli.options.DurationConverter;
+import dev.jolm.cli.options.RegistryBundleReader;
 import dev.jolm.cli.terminal.ExitCode;
 import dev.jolm.cli.terminal.OutputFormatOption;
 import dev.jolm.cli.terminal.ProgressIndicator;
@@ -30,6 +26,7 @@ import dev.jolm.client.install.OperatorChangeResult;
 import dev.jolm.client.install.SubscriptionRequest;
 import dev.jolm.client.troubleshoot.OperatorTroubleshooter;
 import dev.jolm.engine.resolve.GroupResolutionOutcome;
+import dev.jolm.registry.RegistryException;
 import dev.jolm.sandbox.SandboxOptions;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -39,10 +36,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.TimeoutException;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -58,9 +53,6 @@ import picocli.CommandLine.Parameters;
             "The sandbox is a real Kubernetes control plane with a simulated node, so no container runs."
         })
 public final class TryCommand implements Callable<Integer> {
-    /** Finding the package that no other depends on requires reading them all, which is too slow above this number. */
-    private static final int MAX_PACKAGES_TO_CHOOSE_FROM = 25;
-
     private final Terminal terminal;
     private final TimedStepPrinter stepLog;
 
@@ -114,9 +106,6 @@ public final class TryCommand implements Callable<Integer> {
         this.stepLog = new TimedStepPrinter(terminal);
     }
 
-    /** A release that is named beside a catalog. */
-    private record AddedRelease(String packageName, String name) {}
-
     @Override
     public Integer call() throws InterruptedException, TimeoutException {
         TryArguments arguments = TryArguments.of(words);
@@ -137,42 +126,14 @@ public final class TryCommand implements Callable<Integer> {
     }
 
     private TryCommandPlan.Choice choose(TryArguments arguments, DiskSpool spool) {
-        String named = arguments.packageName();
-        Optional<AddedRelease> added = arguments
-                .addedSource()
-                .flatMap(source -> releaseIn(source, spool))
-                .filter(release -> named.isEmpty() || named.equals(release.packageName));
+        Optional<TryArguments.Release> added =
+                arguments.addedRelease((source, options) -> sources.inspect(terminal, List.of(source), options, spool));
         if (added.isPresent()) {
-            return new TryCommandPlan.Choice(added.get().packageName, channel, from, added.get().name);
+            return new TryCommandPlan.Choice(
+                    added.get().packageName(), channel, from, added.get().name());
         }
-        if (named.isEmpty()) {
-            arguments.sources().forEach(source -> requireFewPackages(source, spool));
-        }
-        return new TryCommandPlan.Choice(named, channel, from, "");
-    }
-
-    private Optional<AddedRelease> releaseIn(String source, DiskSpool spool) {
-        var found = new AtomicReference<AddedRelease>();
-        var listener = new BundleReadListener() {
-            @Override
-            public void parsed(String packageName, List<DocumentField> manifests, Optional<BundleDirectory> directory) {
-                manifests.stream()
-                        .filter(BundleManifestReader::isCsv)
-                        .forEach(csv -> found.set(new AddedRelease(
-                                packageName, Json.text(csv.json().at("/metadata/name")))));
-            }
-        };
-        sources.inspect(terminal, List.of(source), LocalCatalogLoader.Options.DEFAULT.withObserver(listener), spool);
-        return Optional.ofNullable(found.get());
-    }
-
-    private static void requireFewPackages(String source, DiskSpool spool) {
-        if (Files.isDirectory(Path.of(source))) {
-            Set<String> names = LocalCatalogLoader.packageNames(LocalCatalogInput.of(Path.of(source)), spool);
-            if (names.size() > MAX_PACKAGES_TO_CHOOSE_FROM) {
-                throw SubscriptionRequest.ambiguous(source, names);
-            }
-        }
+        arguments.requireFewPackages(spool);
+        return new TryCommandPlan.Choice(arguments.packageName(), channel, from, "");
     }
 
     private TryCommandPlan prepare(TryArguments arguments, TryCommandPlan.Choice choice, DiskSpool spool) {
@@ -183,7 +144,10 @@ public final class TryCommand implements Callable<Integer> {
         TryCommandPlan tryPlan = TryCommandPlan.of(loaded, arguments.describe(), choice, convert.isWanted());
         CatalogInputOptions.report(terminal, loaded.errors());
         try (ProgressIndicator progress = terminal.progress("Reading the bundles")) {
-            tryPlan = tryPlan.withManifests(new BundleImagePuller(sources.registries(), spool), progress::update);
+            tryPlan = tryPlan.withManifests(new RegistryBundleReader(sources.registries(), spool), progress::update);
+        } catch (InputException e) {
+            // A registry's failure is not the user's mistake, and has its own exit code.
+            throw e.getCause() instanceof RegistryException failure ? failure : e;
         }
         stepLog.step("Read "
                 + UntrustedTextFormatter.list(tryPlan.catalog().packages().keySet(), 5) + " from "
@@ -218,7 +182,10 @@ public final class TryCommand implements Callable<Integer> {
             stepLog.step(cluster.describe() + ", with a simulated node");
             progress.update("Serving the catalog");
             cluster.serveCatalogs(Map.of(TryCommandPlan.CATALOG.name(), tryPlan.catalog()));
-            if (!from.isEmpty()) {
+            if (!from.isEmpty() && tryPlan.path().size() == 1) {
+                terminal.warn("no upgrade is tested, because nothing follows " + from + " in channel "
+                        + tryPlan.request().channel());
+            } else if (!from.isEmpty()) {
                 upgrade = Optional.of(new UpgradeTrial(
                         cluster.kube(),
                         tryPlan,

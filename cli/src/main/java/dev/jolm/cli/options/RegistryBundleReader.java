@@ -18,12 +18,12 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /** Pulls the bundles that a catalog names by image, with the user's credentials. Thread-safe. */
-public final class BundleImagePuller implements BundleImageReader {
+public final class RegistryBundleReader implements BundleImageReader {
     private final Supplier<ImageClient> images;
     private final Supplier<RegistryCredentials> credentials = Suppliers.memoize(RegistryOptions::userCredentials);
     private final DiskSpool spool;
 
-    public BundleImagePuller(RegistryOptions registries, DiskSpool spool) {
+    public RegistryBundleReader(RegistryOptions registries, DiskSpool spool) {
         this.images = Suppliers.memoize(registries::images);
         this.spool = spool;
     }
