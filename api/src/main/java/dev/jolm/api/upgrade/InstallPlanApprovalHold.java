@@ -19,7 +19,7 @@ public record InstallPlanApprovalHold(String permissions, String removedValues) 
     public static final String ANNOTATION = Labels.JOLM_PREFIX + "new-permissions";
 
     private static final String NEW_PERMISSIONS = "NewPermissions";
-    private static final String FIELDS_IN_USE = "FieldsInUse";
+    public static final String FIELDS_IN_USE = "FieldsInUse";
 
     /** The reasons of {@code UpgradeHeldBack} on the InstallPlan's Subscriptions. */
     public static final Set<String> REASONS = Set.of(NEW_PERMISSIONS, FIELDS_IN_USE);

@@ -3,9 +3,11 @@ package dev.jolm.cli.local;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.api.ObjectKey;
 import dev.jolm.api.UntrustedTextFormatter;
+import dev.jolm.api.upgrade.InstallPlanApprovalHold;
 import dev.jolm.api.upgrade.UpgradeAnnotations;
 import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.v0.Subscription;
+import dev.jolm.api.v0.SubscriptionConditionType;
 import dev.jolm.catalog.Bundle;
 import dev.jolm.client.install.OperatorChangeResult;
 import dev.jolm.client.install.OperatorChangeResult.Ending;
@@ -14,6 +16,7 @@ import dev.jolm.engine.check.rules.BundleChecker;
 import dev.jolm.engine.crd.CrdUpgradeForecast;
 import dev.jolm.engine.crd.ReleaseCrds;
 import dev.jolm.engine.plan.InstallPlanProblem;
+import dev.jolm.engine.resolve.UpgradeHeldBackNote;
 import dev.jolm.kube.KubeClient;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -53,8 +56,22 @@ final class UpgradeTrial {
         }
         createExamples(new ObjectKey(namespace, installed.operators().get(0).csv()));
         upgrading = true;
-        OperatorChangeResult upgraded = follow.apply(tryPlan.request().subscription(namespace));
-        return upgraded.succeeded() ? verify(upgraded) : upgraded;
+        Subscription unpinned = tryPlan.request().subscription(namespace);
+        OperatorChangeResult upgraded = follow.apply(unpinned);
+        return upgraded.succeeded() ? heldBack(unpinned.key(), upgraded).orElseGet(() -> verify(upgraded)) : upgraded;
+    }
+
+    /** The Subscription stays ready when the next release is invalid or would drop values. */
+    private Optional<OperatorChangeResult> heldBack(ObjectKey subscription, OperatorChangeResult upgraded) {
+        Map<String, Ending> endings = Map.of(
+                InstallPlanApprovalHold.FIELDS_IN_USE,
+                Ending.RequiresApproval,
+                UpgradeHeldBackNote.Reason.InvalidRelease.name(),
+                Ending.Failed);
+        return kube.get(Subscription.TYPE, subscription)
+                .flatMap(live -> Subscription.of(live.json()).condition(SubscriptionConditionType.UpgradeHeldBack))
+                .flatMap(held -> Optional.ofNullable(endings.get(held.reason()))
+                        .map(ending -> upgraded.as(ending, held.reason(), held.message())));
     }
 
     /** Whether the old release was installed. */

@@ -168,6 +168,16 @@ class ReleaseTestingIT {
 
     @Test
     @Tag("long")
+    void tryFailsIfTheScopeChanges() throws IOException {
+        replace(working.resolve("manifests/guestbooks.crd.yaml"), "Namespaced", "Cluster");
+
+        CommandResult result = JolmProcess.run("try", sources, "--from", "1.0.0");
+
+        assertThat(result.err()).containsPattern("error: guestbook failed to upgrade.*from Namespaced to Cluster");
+        assertThat(result.exit()).isEqualTo(1);
+    }
+
+    @Test
     void tryFailsIfAnExampleWouldLoseAValue() throws IOException {
         Examples.edit(sources, "guestbook/1.0.0", "\"title\":", "\"pages\": 3, \"title\":");
 
