@@ -178,6 +178,7 @@ class ReleaseTestingIT {
     }
 
     @Test
+    @Tag("long")
     void tryFailsIfAnExampleWouldLoseAValue() throws IOException {
         Examples.edit(sources, "guestbook/1.0.0", "\"title\":", "\"pages\": 3, \"title\":");
 
