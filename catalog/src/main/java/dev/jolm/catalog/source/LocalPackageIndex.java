@@ -26,7 +26,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
@@ -56,7 +55,7 @@ final class LocalPackageIndex {
     private final Map<String, List<CatalogFragment>> parsed = new TreeMap<>();
     private final Map<String, List<UnparsedPackage>> unparsed = new TreeMap<>();
     private final Set<Gvk> soughtApis = new HashSet<>();
-    private final Map<String, VersionPin> pendingRanges;
+    private final Set<String> finished = new HashSet<>();
     private final List<Bundle> outOfRange = new ArrayList<>();
 
     LocalPackageIndex(
@@ -66,7 +65,6 @@ final class LocalPackageIndex {
             Consumer<String> progress) {
         this.options = options;
         this.progress = progress;
-        this.pendingRanges = new HashMap<>(options.selection().ranges());
         this.blobs = new FbcBlobReader(spool);
         this.deprecations = new PackageFolderDeprecations(blobs);
         this.renderer = new CatalogBundleBuilder(spool, options.observer());
@@ -205,15 +203,22 @@ final class LocalPackageIndex {
                     each.jobs.stream().flatMap(job -> results.next().stream()).toList(),
                     Objects.requireNonNullElse(parsed.remove(each.name), List.of())));
         }
-        names.forEach(this::cut);
+        // Notices come first, so that a range drops them together with their releases.
+        names.stream().filter(finished::add).forEach(name -> {
+            List<CatalogFragment> noted = deprecations.addTo(name, parsed.getOrDefault(name, List.of()));
+            if (!noted.isEmpty()) {
+                parsed.put(name, new ArrayList<>(noted));
+            }
+            cut(name);
+        });
         return names.stream()
-                .flatMap(name -> deprecations.addTo(name, parsed.getOrDefault(name, List.of())).stream())
+                .flatMap(name -> parsed.getOrDefault(name, List.of()).stream())
                 .toList();
     }
 
-    /** Applies a package's range, once. An unusable package is left as it is, to be reported. */
+    /** Applies a package's range. An unusable package is left as it is, to be reported. */
     private void cut(String name) {
-        VersionPin range = pendingRanges.remove(name);
+        VersionPin range = options.selection().ranges().get(name);
         if (range != null) {
             PackageEditor.of(parsed.getOrDefault(name, List.of())).ifPresent(editor -> {
                 var filter = new VersionRangeFilter(editor, range);

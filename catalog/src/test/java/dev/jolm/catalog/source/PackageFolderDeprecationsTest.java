@@ -43,6 +43,14 @@ class PackageFolderDeprecationsTest extends SourceFixture {
     }
 
     @Test
+    void aRangeDropsTheNoticesOfTheReleasesThatItDrops() {
+        write("a/deprecations.yaml", FILE.formatted("v1.0.0", "old") + "\n---\n" + FILE.formatted("v2.0.0", "slow"));
+        options = options.withDependenciesOf(List.of("a@>=2"));
+
+        assertThat(notices(read())).containsExactly("slow");
+    }
+
+    @Test
     void aCatalogBesideTheBundlesIsNotADeprecationsFile() {
         write("a/catalog.yaml", "{schema: olm.package, name: a}\n---\n" + FILE.formatted("v9.0.0", "old"));
 

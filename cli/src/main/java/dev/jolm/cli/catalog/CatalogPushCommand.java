@@ -9,7 +9,6 @@ import dev.jolm.cli.options.ImagePusher;
 import dev.jolm.cli.options.ImageSourceUnpacker;
 import dev.jolm.cli.options.PackageFilterOption;
 import dev.jolm.cli.options.RegistryOptions;
-
 import dev.jolm.cli.options.SigningOptions;
 import dev.jolm.cli.options.TempDirectory;
 import dev.jolm.cli.terminal.ExitCode;

@@ -56,7 +56,8 @@ class GuidesIT {
         for (String guide : guides.split(" ", -1)) {
             text.append(Files.readString(DOCS.resolve("guides/" + guide + ".md")));
         }
-        assumeTrue(text.indexOf("$ kubectl") < 0 || hasKubectl(), "this guide needs kubectl on PATH");
+        assumeTrue(text.indexOf("$ kubectl") < 0 || has("kubectl"), "this guide needs kubectl on PATH");
+        assumeTrue(text.indexOf("examples/chart") < 0 || has("helm"), "this guide needs helm on PATH");
         Files.createSymbolicLink(home.resolve("examples"), JolmProcess.ROOT.resolve("examples"));
         for (var file : FILE.matcher(text).results().toList()) {
             Files.writeString(home.resolve(file.group(1)), file.group(2));
@@ -78,7 +79,7 @@ class GuidesIT {
     @Test
     void theApiServerAcceptsEveryManifest(SandboxProcess box, LocalRegistry registry, @TempDir Path home)
             throws IOException {
-        assumeTrue(hasKubectl(), "this needs kubectl on PATH");
+        assumeTrue(has("kubectl"), "this needs kubectl on PATH");
         var manifests = new StringJoiner("---\n");
         try (Stream<Path> files = Files.walk(DOCS)) {
             for (Path page :
@@ -133,6 +134,8 @@ class GuidesIT {
                         box.kubeconfig().toString(),
                         "KUBECACHEDIR",
                         home.resolve("cache").toString(),
+                        "COSIGN_PASSWORD",
+                        "open sesame",
                         "CATALOG",
                         registry.address() + "/" + PUBLISHED,
                         "REGISTRY",
@@ -150,8 +153,8 @@ class GuidesIT {
                 .collect(joining(".*"));
     }
 
-    private static boolean hasKubectl() {
+    private static boolean has(String program) {
         return Stream.of(System.getenv("PATH").split(File.pathSeparator))
-                .anyMatch(folder -> Files.isExecutable(Path.of(folder, "kubectl")));
+                .anyMatch(folder -> Files.isExecutable(Path.of(folder, program)));
     }
 }

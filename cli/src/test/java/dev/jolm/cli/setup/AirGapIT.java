@@ -61,7 +61,8 @@ class AirGapIT {
             jolm("mirror %s/catalog:latest --to-archive %s --signature-policy %s", outside, archive, policy);
         }
 
-        String printed = jolm("mirror %s --to %s/gap --signature-policy %s --catalog-name gap", archive, inside, policy);
+        String printed =
+                jolm("mirror %s --to %s/gap --signature-policy %s --catalog-name gap", archive, inside, policy);
         List<String> flags = printed.lines()
                 .filter(line -> line.startsWith("#   --"))
                 .map(line -> line.substring(1).strip())
@@ -91,8 +92,9 @@ class AirGapIT {
         jolm("bundle push %s %s --yes", folder.resolve("bundle"), bundle);
         var subscription = new ObjectKey(NAMESPACE, "greeter");
         kube.patch(Subscription.TYPE, subscription, Yaml.object("metadata: {annotations: {jolm.dev/version: 2.0.0}}"));
-        soon().untilAsserted(() -> assertThat(attempt("why greeter -n " + NAMESPACE).out())
-                .contains("greeter.v2.0.0", "has no signature"));
+        soon().untilAsserted(
+                        () -> assertThat(attempt("why greeter -n " + NAMESPACE).out())
+                                .contains("greeter.v2.0.0", "has no signature"));
         assertThat(kube.list(ClusterServiceVersion.TYPE, ListOptions.in(NAMESPACE)))
                 .map(Resource::name)
                 .containsExactly("greeter.v1.0.0");
@@ -145,13 +147,18 @@ class AirGapIT {
         boolean takesRegistries = Stream.of("mirror", "setup", "bundle push").anyMatch(line::startsWith);
         return Programs.attempt(
                 Map.of(
-                        "KUBECONFIG", kubeconfig,
-                        "JOLM_NO_BUILD", "1",
-                        "COSIGN_PASSWORD", "open sesame",
-                        "XDG_CACHE_HOME", folder.resolve("cache").toString()),
+                        "KUBECONFIG",
+                        kubeconfig,
+                        "JOLM_NO_BUILD",
+                        "1",
+                        "COSIGN_PASSWORD",
+                        "open sesame",
+                        "XDG_CACHE_HOME",
+                        folder.resolve("cache").toString()),
                 Stream.concat(
                                 Stream.of(JolmProcess.ROOT.resolve("jolm")),
-                                Stream.of((takesRegistries ? line + " --insecure-registry " + inside : line).split(" ")))
+                                Stream.of(
+                                        (takesRegistries ? line + " --insecure-registry " + inside : line).split(" ")))
                         .toArray());
     }
 

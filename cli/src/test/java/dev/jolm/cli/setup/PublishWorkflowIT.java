@@ -31,20 +31,27 @@ class PublishWorkflowIT {
         Files.createSymbolicLink(checkout.resolve("chart"), JolmProcess.ROOT.resolve("examples/chart"));
         try (LocalRegistry registry = LocalRegistry.start()) {
             environment.putAll(Map.of(
-                    "PATH", JolmProcess.ROOT + File.pathSeparator + System.getenv("PATH"),
-                    "JOLM_NO_BUILD", "1",
-                    "GITHUB_PATH", checkout.resolve("path").toString(),
-                    "PACKAGE", workflow.at("/env/PACKAGE").asText(),
-                    "REGISTRY", registry.address() + "/team",
-                    "COSIGN_PASSWORD", "open sesame"));
+                    "PATH",
+                    JolmProcess.ROOT + File.pathSeparator + System.getenv("PATH"),
+                    "JOLM_NO_BUILD",
+                    "1",
+                    "GITHUB_PATH",
+                    checkout.resolve("path").toString(),
+                    "PACKAGE",
+                    workflow.at("/env/PACKAGE").asText(),
+                    "REGISTRY",
+                    registry.address() + "/team",
+                    "COSIGN_PASSWORD",
+                    "open sesame"));
             run("git init -q && jolm generate-key-pair --output-key-prefix secret");
             environment.put("COSIGN_KEY", Files.readString(checkout.resolve("secret.key")));
             environment.put("COSIGN_PUBLIC_KEY", Files.readString(checkout.resolve("secret.pub")));
 
             for (String tag : List.of("v1.0.0", "v1.1.0")) {
                 environment.put("GITHUB_REF_NAME", tag);
-                run("rm -rf bundle; git -c user.name=test -c user.email=test@example.com commit -q --allow-empty -m next;"
-                        + " git tag " + tag);
+                run(
+                        "rm -rf bundle; git -c user.name=test -c user.email=test@example.com commit -q --allow-empty -m next;"
+                                + " git tag " + tag);
                 for (JsonNode script : workflow.at("/jobs/publish/steps").findValues("run")) {
                     run(script.asText());
                 }

@@ -46,8 +46,7 @@ final class TestImages {
                 new TestImageLayerBuilder()
                         .file("greeter/" + operator, resource("/" + operator))
                         .bytes());
-        return Programs.run(
-                        "crane", "append", "--insecure", "-b", jolm, "-f", layer, "-t", name)
+        return Programs.run("crane", "append", "--insecure", "-b", jolm, "-f", layer, "-t", name)
                 .strip();
     }
 
