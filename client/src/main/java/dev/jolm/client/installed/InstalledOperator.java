@@ -16,7 +16,7 @@ import dev.jolm.catalog.CsvPropertiesAnnotation;
 import dev.jolm.client.troubleshoot.OperatorTroubleshooter;
 import dev.jolm.client.troubleshoot.TroubleshootingReport;
 import dev.jolm.engine.csv.CsvPhaseHistory;
-import dev.jolm.engine.resolve.UpgradeHeldBackNote;
+import dev.jolm.engine.health.HeldBackUpgrade;
 import dev.jolm.engine.subscription.CsvReplacementChain;
 import dev.jolm.kube.ApiException;
 import dev.jolm.kube.KubeClient;
@@ -156,7 +156,7 @@ public record InstalledOperator(
     public boolean isOutdated() {
         return subscription
                 .filter(found -> !found.status().installedCSV().isEmpty())
-                .filter(found -> UpgradeHeldBackNote.newerReleaseOn(found).isPresent()
+                .filter(found -> HeldBackUpgrade.of(found).isPresent()
                         || (!found.status().currentCSV().equals(found.status().installedCSV())
                                 && found.condition(SubscriptionConditionType.RolledBack)
                                         .filter(rollback -> !rollback.holds())

@@ -3,9 +3,6 @@ package dev.jolm.engine.resolve;
 import dev.jolm.api.UntrustedTextFormatter;
 import dev.jolm.api.Version;
 import dev.jolm.api.upgrade.VersionPin;
-import dev.jolm.api.v0.Condition;
-import dev.jolm.api.v0.Subscription;
-import dev.jolm.api.v0.SubscriptionConditionType;
 import java.util.Optional;
 
 /**
@@ -28,13 +25,6 @@ public record UpgradeHeldBackNote(Reason reason, String message, Optional<Versio
         String message = release + " (version " + version + ") is available, but does not match " + pin.describe()
                 + ". Change or remove that annotation to upgrade.";
         return new UpgradeHeldBackNote(Reason.Pinned, of(Reason.Pinned, message).message, Optional.of(version));
-    }
-
-    /** A Subscription's {@code UpgradeHeldBack} condition, if it is about a newer release. */
-    public static Optional<Condition> newerReleaseOn(Subscription subscription) {
-        return subscription
-                .trueCondition(SubscriptionConditionType.UpgradeHeldBack)
-                .filter(held -> !held.hasReason(Reason.NotInCatalog));
     }
 
     /** Used as condition reasons, so the names must not change. */

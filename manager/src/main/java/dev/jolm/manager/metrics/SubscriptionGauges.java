@@ -9,8 +9,8 @@ import dev.jolm.api.v0.Condition;
 import dev.jolm.api.v0.InstallPlanPhase;
 import dev.jolm.api.v0.Subscription;
 import dev.jolm.api.v0.SubscriptionConditionType;
+import dev.jolm.engine.health.HeldBackUpgrade;
 import dev.jolm.engine.health.OperatorHealth;
-import dev.jolm.engine.resolve.UpgradeHeldBackNote;
 import dev.jolm.manager.cluster.OlmCaches;
 import io.prometheus.metrics.model.snapshots.GaugeSnapshot;
 import io.prometheus.metrics.model.snapshots.GaugeSnapshot.GaugeDataPointSnapshot;
@@ -110,7 +110,7 @@ final class SubscriptionGauges {
                         .condition(SubscriptionConditionType.RolledBack)
                         .filter(rollback -> !rollback.holds())
                         .isEmpty();
-        return UpgradeHeldBackNote.newerReleaseOn(subscription)
+        return HeldBackUpgrade.of(subscription)
                 .map(Condition::reason)
                 .or(() -> Optional.of(InstallPlanPhase.RequiresApproval.name()).filter(any -> upgradeAwaitsApproval))
                 .map(reason -> withReason(subscription, reason, true));
