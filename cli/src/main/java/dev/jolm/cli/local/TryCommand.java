@@ -2,7 +2,6 @@ package dev.jolm.cli.local;
 
 import dev.jolm.api.InputException;
 import dev.jolm.api.UntrustedTextFormatter;
-import dev.jolm.api.v0.Subscription;
 import dev.jolm.api.v0.SubscriptionConditionType;
 import dev.jolm.catalog.Bundle;
 import dev.jolm.catalog.CatalogLoadResult;
@@ -224,15 +223,13 @@ public final class TryCommand implements Callable<Integer> {
         stepLog.step("Subscribed to " + subscriptionRequest.packageName() + ", channel " + subscriptionRequest.channel()
                 + ", in namespace " + operatorGroup.namespace() + " (" + operatorGroup.mode() + ")");
         Instant deadline = Instant.now().plus(timeout);
-        Function<Subscription, OperatorChangeResult> follow = subscription -> {
-            InstallWatcher watcher = InstallWatcher.start(cluster.kube(), subscription);
-            return cluster.awaitOrFail(BackgroundTask.start(
-                    "follow",
-                    () -> watcher.follow(
-                            Duration.between(Instant.now(), deadline), event -> stepLog.show(event, progress))));
-        };
+        Function<InstallWatcher, OperatorChangeResult> follow = watcher -> cluster.awaitOrFail(BackgroundTask.start(
+                "follow",
+                () -> watcher.follow(
+                        Duration.between(Instant.now(), deadline), event -> stepLog.show(event, progress))));
         return upgrade.map(trial -> trial.run(follow))
-                .orElseGet(() -> follow.apply(subscriptionRequest.subscription(operatorGroup.namespace())));
+                .orElseGet(() -> follow.apply(InstallWatcher.start(
+                        cluster.kube(), subscriptionRequest.subscription(operatorGroup.namespace()))));
     }
 
     /** Stopping short of the channel's head is only a warning, but not of the release that was to be tested. */

@@ -9,6 +9,7 @@ import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.v0.Subscription;
 import dev.jolm.api.v0.SubscriptionConditionType;
 import dev.jolm.catalog.Bundle;
+import dev.jolm.client.install.InstallWatcher;
 import dev.jolm.client.install.OperatorChangeResult;
 import dev.jolm.client.install.OperatorChangeResult.Ending;
 import dev.jolm.engine.check.finding.CheckRule;
@@ -44,20 +45,23 @@ final class UpgradeTrial {
         this.examples = new UpgradeExamples(kube, warnings);
     }
 
-    /** @param follow applies a Subscription, and waits for the result */
-    OperatorChangeResult run(Function<Subscription, OperatorChangeResult> follow) {
+    /** @param follow waits for the result of a change */
+    OperatorChangeResult run(Function<InstallWatcher, OperatorChangeResult> follow) {
         String namespace = tryPlan.forecast().placement().namespace();
         ObjectNode pinned = tryPlan.request().subscription(namespace).json();
         pinned.withObject("/metadata/annotations")
                 .put(UpgradeAnnotations.VERSION, tryPlan.path().get(0).version().toString());
-        OperatorChangeResult installed = follow.apply(Subscription.of(pinned));
+        // One watcher follows both stages, because only the first shows which operators are dependencies.
+        InstallWatcher watcher = InstallWatcher.start(kube, Subscription.of(pinned));
+        OperatorChangeResult installed = follow.apply(watcher);
         if (!installed.succeeded()) {
             return installed;
         }
         createExamples(new ObjectKey(namespace, installed.operators().get(0).csv()));
         upgrading = true;
         Subscription unpinned = tryPlan.request().subscription(namespace);
-        OperatorChangeResult upgraded = follow.apply(unpinned);
+        kube.apply(Subscription.TYPE, unpinned.json());
+        OperatorChangeResult upgraded = follow.apply(watcher);
         return upgraded.succeeded() ? heldBack(unpinned.key(), upgraded).orElseGet(() -> verify(upgraded)) : upgraded;
     }
 
