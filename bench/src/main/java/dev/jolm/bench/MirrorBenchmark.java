@@ -81,7 +81,7 @@ final class MirrorBenchmark {
         ObjectNode line = Json.object()
                 .put("workload", workload.name)
                 .put("images", images.size())
-                .put("mib", (4L * workload.releases + 2) * workload.layerBytes >> 20);
+                .put("mib", ((4L * workload.releases + 2) * workload.layerBytes) >> 20);
         times.forEach((name, seconds) -> line.put(name, BenchmarkTiming.median(seconds.build())));
         System.out.println(line);
     }
