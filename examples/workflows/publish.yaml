@@ -21,11 +21,10 @@ jobs:
     runs-on: ubuntu-latest
     steps:
       - uses: actions/checkout@v4
-        with:
-          fetch-depth: 0
       - uses: actions/checkout@v4
         with:
           repository: ${{ vars.JOLM_REPOSITORY }}
+          ref: ${{ vars.JOLM_COMMIT }}
           path: .jolm
       - uses: actions/setup-java@v4
         with:
@@ -46,11 +45,19 @@ jobs:
           jolm bundle create chart --package "$PACKAGE" --version "$version" --out bundle \
             --set "image=$REGISTRY/$PACKAGE:$version"
 
-      - name: Test it, and the upgrade from the last release
+      # The last step signs all that the catalog holds, so only what this key has signed before may be read.
+      - name: Write the signature policy
+        env:
+          COSIGN_PUBLIC_KEY: ${{ vars.COSIGN_PUBLIC_KEY }}
         run: |
-          if previous=$(git describe --tags --abbrev=0 --match 'v*' HEAD^); then
-            jolm check "$REGISTRY/catalog:latest" ./bundle
-            jolm try "$REGISTRY/catalog:latest" ./bundle --from "${previous#v}"
+          printenv COSIGN_PUBLIC_KEY >cosign.pub
+          echo "registries: [{prefix: '$REGISTRY', keys: [cosign.pub]}]" >policy.yaml
+
+      - name: Test it, and the upgrade from the published release if there is one
+        run: |
+          if jolm verify --signature-policy policy.yaml "$REGISTRY/catalog:latest"; then
+            jolm check "$REGISTRY/catalog:latest" ./bundle --signature-policy policy.yaml
+            jolm try "$REGISTRY/catalog:latest" ./bundle --from previous --signature-policy policy.yaml
           else
             jolm try ./bundle
           fi
@@ -59,11 +66,7 @@ jobs:
         env:
           COSIGN_KEY: ${{ secrets.COSIGN_KEY }}
           COSIGN_PASSWORD: ${{ secrets.COSIGN_PASSWORD }}
-          COSIGN_PUBLIC_KEY: ${{ vars.COSIGN_PUBLIC_KEY }}
         run: |
-          # The push signs all that the catalog holds, so accept only the catalog that this key signed before.
-          printenv COSIGN_PUBLIC_KEY >cosign.pub
-          echo "registries: [{prefix: '$REGISTRY', keys: [cosign.pub]}]" >policy.yaml
           bundle=$(jolm bundle push ./bundle "$REGISTRY/$PACKAGE-bundle:$GITHUB_REF_NAME" --strict --sign-key env://COSIGN_KEY)
           jolm catalog push "$REGISTRY/catalog:latest" "$bundle" "$REGISTRY/catalog:latest" \
             --signature-policy policy.yaml --sign-key env://COSIGN_KEY

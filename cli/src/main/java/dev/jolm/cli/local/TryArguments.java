@@ -1,5 +1,6 @@
 package dev.jolm.cli.local;
 
+import com.google.common.collect.Lists;
 import dev.jolm.api.Json;
 import dev.jolm.api.UntrustedTextFormatter;
 import dev.jolm.catalog.DiskSpool;
@@ -12,12 +13,13 @@ import dev.jolm.cli.options.ImageSourceUnpacker;
 import dev.jolm.client.install.SubscriptionRequest;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BiConsumer;
-import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * The arguments {@code SOURCE... [PACKAGE]} of {@code try}.
@@ -58,8 +60,9 @@ record TryArguments(List<String> sources, String packageName) {
                                 new Release(owner, Json.text(csv.json().at("/metadata/name")))));
             }
         };
-        addedSource()
-                .ifPresent(source -> reader.accept(source, LocalCatalogLoader.Options.DEFAULT.withObserver(listener)));
+        for (Iterator<String> next = candidates().iterator(); found.get() == null && next.hasNext(); ) {
+            reader.accept(next.next(), LocalCatalogLoader.Options.DEFAULT.withObserver(listener));
+        }
         return Optional.ofNullable(found.get())
                 .filter(release -> packageName.isEmpty() || packageName.equals(release.packageName));
     }
@@ -76,13 +79,13 @@ record TryArguments(List<String> sources, String packageName) {
         }
     }
 
-    /** The last bundle directory, or a final image. */
-    private Optional<String> addedSource() {
-        return IntStream.range(0, sources.size() == 1 ? 0 : sources.size())
-                .filter(i -> isBundleDirectory(sources.get(i))
-                        || (i == sources.size() - 1 && ImageSourceUnpacker.isImage(sources.get(i))))
-                .mapToObj(sources::get)
-                .reduce((earlier, later) -> later);
+    /** The sources that may be a bundle: directories before images, and the last first. */
+    private List<String> candidates() {
+        List<String> lastFirst = sources.size() == 1 ? List.of() : Lists.reverse(sources);
+        return Stream.concat(
+                        lastFirst.stream().filter(TryArguments::isBundleDirectory),
+                        lastFirst.stream().filter(ImageSourceUnpacker::isImage))
+                .toList();
     }
 
     /** The sources, as messages name them. */

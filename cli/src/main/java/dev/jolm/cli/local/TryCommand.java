@@ -69,7 +69,8 @@ public final class TryCommand implements Callable<Integer> {
             names = "--from",
             paramLabel = "VERSION",
             description =
-                    "Install this release and create its examples, then upgrade to the channel head and check that they survive.")
+                    "Install this release and create its examples, then upgrade to the channel head and check that they survive."
+                            + " 'previous' is the release that the new one replaces.")
     String from = "";
 
     @Option(
@@ -188,6 +189,7 @@ public final class TryCommand implements Callable<Integer> {
                 upgrade = Optional.of(new UpgradeTrial(
                         cluster.kube(),
                         tryPlan,
+                        added,
                         stepLog::step,
                         warning -> terminal.warn(UntrustedTextFormatter.oneLine(warning))));
             }

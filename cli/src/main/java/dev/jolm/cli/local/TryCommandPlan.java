@@ -32,6 +32,8 @@ import java.util.stream.Stream;
 record TryCommandPlan(Catalog catalog, SubscriptionRequest request, InstallModeChoice forecast) {
     static final ObjectKey CATALOG = new ObjectKey(SandboxWithManager.CATALOG_NAMESPACE, "try");
 
+    private static final String PREVIOUS = "previous";
+
     /**
      * What the user asked for. Each part may be empty.
      *
@@ -78,11 +80,26 @@ record TryCommandPlan(Catalog catalog, SubscriptionRequest request, InstallModeC
     }
 
     private static SubscriptionRequest request(CatalogPackage wanted, Choice choice) {
-        if (choice.added.isEmpty()) {
+        if (choice.added.isEmpty() && !choice.from.equals(PREVIOUS)) {
             return SubscriptionRequest.of(CATALOG, wanted, choice.channel, choice.from);
         }
-        SubscriptionRequest added = SubscriptionRequest.of(CATALOG, wanted, choice.channel, choice.added);
-        return choice.from.isEmpty() ? added : SubscriptionRequest.of(CATALOG, wanted, added.channel(), choice.from);
+        SubscriptionRequest newest = SubscriptionRequest.of(CATALOG, wanted, choice.channel, choice.added);
+        String from = choice.from.equals(PREVIOUS) ? previous(wanted, newest.channel(), choice.added) : choice.from;
+        return from.isEmpty() ? newest : SubscriptionRequest.of(CATALOG, wanted, newest.channel(), from);
+    }
+
+    /** @param release empty for the channel's head */
+    private static String previous(CatalogPackage wanted, String channelName, String release) {
+        Channel channel = wanted.channel(channelName).orElseThrow();
+        String name = release.isEmpty() ? channel.head().name() : release;
+        return channel.entries().stream()
+                .filter(entry -> entry.name().equals(name))
+                .map(Channel.Entry::replaces)
+                .filter(replaced -> wanted.bundle(replaced).isPresent())
+                .findFirst()
+                .orElseThrow(() -> new InputException(
+                        "in channel " + channelName + ", " + name + " replaces no release of these sources",
+                        "give --from a version, or leave it out to test only the install"));
     }
 
     /** The first release, and those that it upgrades through if nothing holds it back. */
@@ -120,6 +137,11 @@ record TryCommandPlan(Catalog catalog, SubscriptionRequest request, InstallModeC
         ParallelParser.map(needed, bundle -> {
             progress.accept("Pulling " + bundle.image());
             Bundle content = images.read(bundle.image(), BundleReadListener.NONE, warning -> {});
+            if (!content.name().equals(bundle.name())) {
+                throw new InputException(
+                        "the image of " + bundle.name() + ", " + bundle.image() + ", holds " + content.name(),
+                        "fix the image in the catalog, or push the right bundle to it");
+            }
             embedded.put(
                     bundle,
                     new Bundle(

@@ -34,15 +34,19 @@ final class UpgradeTrial {
 
     private final KubeClient kube;
     private final TryCommandPlan tryPlan;
+    private final String added;
     private final Consumer<String> steps;
-    private final UpgradeExamples examples;
+    private final ExampleSurvivalCheck examples;
     private boolean upgrading;
 
-    UpgradeTrial(KubeClient kube, TryCommandPlan tryPlan, Consumer<String> steps, Consumer<String> warnings) {
+    /** @param added the release that is added to a published catalog; empty if there is none */
+    UpgradeTrial(
+            KubeClient kube, TryCommandPlan tryPlan, String added, Consumer<String> steps, Consumer<String> warnings) {
         this.kube = kube;
         this.tryPlan = tryPlan;
+        this.added = added;
         this.steps = steps;
-        this.examples = new UpgradeExamples(kube, warnings);
+        this.examples = new ExampleSurvivalCheck(kube, warnings);
     }
 
     /** @param follow waits for the result of a change */
@@ -62,7 +66,21 @@ final class UpgradeTrial {
         Subscription unpinned = tryPlan.request().subscription(namespace);
         kube.apply(Subscription.TYPE, unpinned.json());
         OperatorChangeResult upgraded = follow.apply(watcher);
-        return upgraded.succeeded() ? heldBack(unpinned.key(), upgraded).orElseGet(() -> verify(upgraded)) : upgraded;
+        if (!upgraded.succeeded()) {
+            return upgraded;
+        }
+        boolean moved = !upgraded.operators()
+                .get(0)
+                .csv()
+                .equals(installed.operators().get(0).csv());
+        return heldBack(unpinned.key(), upgraded)
+                .orElseGet(() -> moved
+                        ? verify(upgraded)
+                        : upgraded.as(
+                                Ending.Failed,
+                                SubscriptionConditionType.UpgradeHeldBack.name(),
+                                tryPlan.path().get(1).name() + " was not reached. "
+                                        + upgraded.operators().get(0).heldBack()));
     }
 
     /** The Subscription stays ready when the next release is invalid or would drop values. */
@@ -131,7 +149,7 @@ final class UpgradeTrial {
     }
 
     /** Users set fields that no example sets, so the schemas are compared too. */
-    private static Optional<String> refusal(List<Bundle> path) {
+    private Optional<String> refusal(List<Bundle> path) {
         Optional<ReleaseCrds> previous = Optional.empty();
         for (Bundle bundle : path) {
             Optional<ReleaseCrds> next = ReleaseCrds.of(bundle);
@@ -144,8 +162,10 @@ final class UpgradeTrial {
         return Optional.empty();
     }
 
-    private static Optional<String> refusal(ReleaseCrds from, ReleaseCrds to) {
-        if (BundleChecker.silences(to.csv(), CheckRule.CRD_UPGRADE_REFUSED)) {
+    private Optional<String> refusal(ReleaseCrds from, ReleaseCrds to) {
+        boolean published =
+                !added.isEmpty() && !List.of(from.csv().name(), to.csv().name()).contains(added);
+        if (published || BundleChecker.silences(to.csv(), CheckRule.CRD_UPGRADE_REFUSED)) {
             return Optional.empty();
         }
         return CrdUpgradeForecast.between(from, to).stream()

@@ -14,6 +14,7 @@ import dev.jolm.registry.RegistryException;
 import dev.jolm.registry.oci.ImageClient;
 import dev.jolm.registry.oci.ImageReference;
 import dev.jolm.registry.oci.RegistryCredentials;
+import dev.jolm.registry.oci.SignatureRejectedException;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
@@ -42,6 +43,9 @@ public final class RegistryBundleReader implements BundleImageReader {
             return new CatalogBundleBuilder(spool, listener)
                     .render(new PathWithDisplayName(content.path(), image), "", warnings)
                     .bundle();
+        } catch (SignatureRejectedException e) {
+            // Callers go on without an image that cannot be read, which must not get around the policy.
+            throw e;
         } catch (RegistryException e) {
             throw new InputException(String.valueOf(e.getMessage()), e);
         }

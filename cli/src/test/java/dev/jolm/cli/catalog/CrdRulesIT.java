@@ -40,6 +40,7 @@ class CrdRulesIT {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             true  | spec    | conversion: {strategy: None}
+            false | spec    | conversion: {strategy: None, webhook: {conversionReviewVersions: [v1], clientConfig: {service: {name: a, namespace: b}}}}
             false | spec    | conversion: {strategy: webhook}
             false | spec    | conversion: {strategy: Webhook}
             true  | spec    | conversion: {strategy: Webhook, webhook: {conversionReviewVersions: [v1], clientConfig: {service: {name: a, namespace: b}}}}

@@ -27,7 +27,7 @@ import dev.jolm.catalog.bundle.BundleManifestReader;
 import dev.jolm.catalog.fbc.FileBasedCatalogReader;
 import dev.jolm.catalog.source.ConfigMapCatalogReader;
 import dev.jolm.engine.resolve.VisibleCatalog;
-import dev.jolm.engine.subscription.NamespaceResolutionInputs;
+import dev.jolm.engine.subscription.NamespaceResolutionScope;
 import dev.jolm.engine.subscription.SubscriptionResolver;
 import dev.jolm.engine.upstream.UpstreamBundleConfigMap;
 import dev.jolm.registry.RegistryException;
@@ -356,7 +356,7 @@ class ParserFuzzTest {
         Subscription subscription = Subscription.of(Yaml.object(
                 "{metadata: {namespace: team, name: app}, spec: {name: app, source: fuzzed, sourceNamespace: team}}"));
         var catalog = VisibleCatalog.of(new ObjectKey("team", "fuzzed"), 0, loaded.catalog());
-        var scope = NamespaceResolutionInputs.standalone("team", catalog, Version.parse("1.34.0"), Set.of());
+        var scope = NamespaceResolutionScope.standalone("team", catalog, Version.parse("1.34.0"), Set.of());
         assertThat(new SubscriptionResolver(scope, List.of(subscription), List.of()).resolve())
                 .hasSize(1);
         if (!loaded.errors().isEmpty()) {

@@ -109,6 +109,28 @@ class ReleaseTestingIT {
     }
 
     @Test
+    void checkDoesNotBlameTheBundleForAPublishedRelease() throws IOException {
+        addField("1.1.0", "integer");
+        Examples.edit(sources, "notebook/1.0.0", "strategy: deployment", "strategy: helm");
+        succeed("catalog", "build", sources.resolve("notebook"), "--out", temp.resolve("published"));
+
+        assertThat(jolm("check", temp.resolve("published")).exit()).isEqualTo(1);
+        assertThat(succeed("check", temp.resolve("published"), working)).doesNotContain("install-strategy");
+    }
+
+    @Test
+    void checkFailsIfThePolicyRejectsThePredecessor() throws IOException {
+        addField("1.1.0", "integer");
+        Path policy = Files.writeString(
+                temp.resolve("policy.yaml"), "registries: [{prefix: elsewhere.invalid, allowUnsigned: true}]");
+
+        CommandResult check = jolm("check", publish(), working, "--signature-policy", policy);
+
+        assertThat(check.err()).contains("the signature policy has no entry");
+        assertThat(check.exit()).isEqualTo(1);
+    }
+
+    @Test
     void aStrictPushRejectsWhatCheckRejects() throws IOException {
         addField("1.1.0", "string");
         Path catalog = publish();
@@ -201,9 +223,24 @@ class ReleaseTestingIT {
     }
 
     @Test
+    @Tag("long")
+    void tryFailsIfNothingIsUpgraded() throws IOException {
+        Examples.edit(sources, "guestbook/1.1.0", "minKubeVersion: 1.25.0", "minKubeVersion: 9.0.0");
+
+        CommandResult result = JolmProcess.run("try", sources, "--from", "previous");
+
+        assertThat(result.err()).containsPattern("error: .*guestbook.v1.1.0 was not reached.*9\\.0\\.0");
+        assertThat(result.exit()).isEqualTo(1);
+    }
+
+    @Test
     void tryRefusesAStartThatDoesNotLeadToTheWorkingBundle() {
         jolm("try", sources, sources.resolve("guestbook/1.0.0"), "--from", "1.1.0")
                 .assertRefused("guestbook.v1.1.0 does not upgrade to guestbook.v1.0.0");
+        String image =
+                succeed("catalog", "push", sources, repository() + "/catalog:1").strip();
+        jolm("try", sources.resolve("guestbook/1.0.0"), image, "--from", "previous")
+                .assertRefused("guestbook.v1.0.0 replaces no release");
     }
 
     /** Pushes the first release of each package, and returns the directory of a catalog that names those images. */

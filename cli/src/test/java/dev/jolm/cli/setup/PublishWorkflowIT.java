@@ -43,20 +43,20 @@ class PublishWorkflowIT {
                     registry.address() + "/team",
                     "COSIGN_PASSWORD",
                     "open sesame"));
-            run("git init -q && jolm generate-key-pair --output-key-prefix secret");
+            run("jolm generate-key-pair --output-key-prefix secret");
             environment.put("COSIGN_KEY", Files.readString(checkout.resolve("secret.key")));
             environment.put("COSIGN_PUBLIC_KEY", Files.readString(checkout.resolve("secret.pub")));
 
+            var log = new StringBuilder();
             for (String tag : List.of("v1.0.0", "v1.1.0")) {
                 environment.put("GITHUB_REF_NAME", tag);
-                run(
-                        "rm -rf bundle; git -c user.name=test -c user.email=test@example.com commit -q --allow-empty -m next;"
-                                + " git tag " + tag);
+                run("rm -rf bundle");
                 for (JsonNode script : workflow.at("/jobs/publish/steps").findValues("run")) {
-                    run(script.asText());
+                    log.append(run(script.asText()).err());
                 }
             }
 
+            assertThat(log).containsOnlyOnce("The examples are intact");
             assertThat(run("jolm catalog graph $REGISTRY/catalog:latest --signature-policy policy.yaml")
                             .out())
                     .contains("1.0.0", "1.1.0");

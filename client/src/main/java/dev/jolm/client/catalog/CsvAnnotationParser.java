@@ -1,7 +1,6 @@
 package dev.jolm.client.catalog;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.api.InputException;
 import dev.jolm.api.Json;
 import java.util.List;
@@ -12,14 +11,6 @@ public final class CsvAnnotationParser {
     private static final String SUGGESTED_NAMESPACE = "operatorframework.io/suggested-namespace";
 
     private CsvAnnotationParser() {}
-
-    /** The example custom resources in {@code alm-examples}. */
-    public static List<ObjectNode> examples(Map<String, String> annotations) {
-        return Json.items(json(annotations, "alm-examples"))
-                .filter(example -> example.path("kind").isTextual())
-                .map(ObjectNode.class::cast)
-                .toList();
-    }
 
     /** The names of the CRDs that are not meant for users. */
     public static List<String> internalObjects(Map<String, String> annotations) {

@@ -10,6 +10,7 @@ import dev.jolm.api.packages.CsvDescription;
 import dev.jolm.api.packages.PackageManifest;
 import dev.jolm.api.packages.PackageReleasesResponse;
 import dev.jolm.api.packages.PackageReleasesResponse.Offer;
+import dev.jolm.api.v0.CsvExamples;
 import dev.jolm.api.v0.InstallMode;
 import dev.jolm.catalog.Bundle;
 import dev.jolm.catalog.CatalogPackage;
@@ -77,7 +78,7 @@ final class PackageDetailBuilder {
                 about.minKubeVersion(),
                 CsvAnnotationParser.suggestedNamespace(about.annotations()),
                 about.relatedImages(),
-                CsvAnnotationParser.examples(about.annotations()),
+                CsvExamples.in(about.annotations()),
                 contents.filter(found -> found.problem().isEmpty())
                         .map(found -> new PackageDetail.Permissions(found.permissions(), found.clusterPermissions()))
                         .orElse(null),

@@ -7,7 +7,7 @@ import dev.jolm.catalog.Catalog;
 import dev.jolm.catalog.Channel;
 import dev.jolm.engine.resolve.GroupResolutionOutcome;
 import dev.jolm.engine.resolve.VisibleCatalog;
-import dev.jolm.engine.subscription.NamespaceResolutionInputs;
+import dev.jolm.engine.subscription.NamespaceResolutionScope;
 import dev.jolm.engine.subscription.SubscriptionResolver;
 import java.util.Comparator;
 import java.util.List;
@@ -43,7 +43,7 @@ public record InstallModeChoice(DefaultOperatorGroup placement, GroupResolutionO
 
     public static InstallModeChoice in(
             DefaultOperatorGroup operatorGroup, Catalog catalog, SubscriptionRequest subscriptionRequest) {
-        var scope = NamespaceResolutionInputs.standalone(
+        var scope = NamespaceResolutionScope.standalone(
                 operatorGroup.namespace(),
                 VisibleCatalog.of(subscriptionRequest.catalog(), 0, catalog),
                 null,

@@ -5,7 +5,7 @@ import dev.jolm.api.ApiType;
 import dev.jolm.api.Json;
 import dev.jolm.api.KubeObject;
 import dev.jolm.api.v0.ClusterServiceVersion;
-import dev.jolm.client.catalog.CsvAnnotationParser;
+import dev.jolm.api.v0.CsvExamples;
 import java.util.List;
 
 /** Example custom resources for an operator's APIs. */
@@ -14,8 +14,8 @@ public final class AlmExamples {
 
     /** The bundle's examples, or a minimal object if none is readable. Each is placed in a target namespace. */
     public static List<ObjectNode> of(ClusterServiceVersion csv, ApiType type) {
-        List<ObjectNode> examples = CsvAnnotationParser.examples(csv.annotations()).stream()
-                .filter(example -> example.path("metadata").isObject())
+        List<ObjectNode> examples = CsvExamples.in(csv.annotations()).stream()
+                .map(AlmExamples::named)
                 .filter(example -> type.matches(new KubeObject(example).gvk()))
                 .toList();
         if (examples.isEmpty()) {
@@ -23,6 +23,12 @@ public final class AlmExamples {
         }
         examples.forEach(example -> place(example, type, OperandClient.targets(csv), csv.namespace()));
         return examples;
+    }
+
+    private static ObjectNode named(ObjectNode example) {
+        return example.path("metadata").isObject()
+                ? example
+                : example.set("metadata", Json.object().put("name", "example"));
     }
 
     private static void place(ObjectNode example, ApiType type, List<String> targets, String home) {

@@ -10,6 +10,7 @@ import dev.jolm.api.InputException;
 import dev.jolm.api.Json;
 import dev.jolm.api.Resource;
 import dev.jolm.api.upgrade.UpgradeAnnotations;
+import dev.jolm.api.v0.CsvExamples;
 import dev.jolm.api.yaml.Yaml;
 import dev.jolm.engine.patch.ImageRewrites;
 import dev.jolm.engine.render.DeploymentSettings;
@@ -34,8 +35,10 @@ final class SecretRedactor {
     /** Shorter values, such as {@code admin}, occur in names and inside other words. */
     private static final int MIN_LENGTH = 6;
 
-    private static final Pattern URL_CREDENTIALS = Pattern.compile("(?<=://)[^/@\\s\"]{1,512}@");
+    private static final Pattern URL_CREDENTIALS = Pattern.compile("(?<=://)[^/\\s\"]{1,512}@");
     private static final Pattern SETTING = Pattern.compile("(?m)^[^=:\\n]{1,80}[=:][ \"']*([^\\s\"']+)");
+    private static final Pattern PAIR = Pattern.compile("=[\"']?([^\\s\"';&,]++)");
+    private static final Pattern URL_PASSWORD = Pattern.compile("://[^/:\\s]{0,256}:([^/\\s]{1,256})@");
     private static final Pattern JSON_STRING_FIELD = Pattern.compile("\": *\"([^\"]+)\"");
     private static final Pattern TOKEN = Pattern.compile("[\\p{L}\\p{N}]++|\\S");
     private static final Pattern WORD = Pattern.compile("[^\\s\"',{}\\[\\]]++");
@@ -46,7 +49,8 @@ final class SecretRedactor {
     private static final Set<String> EMBEDDED = Stream.concat(
                     Stream.of(
                             "kubectl.kubernetes.io/last-applied-configuration",
-                            "alm-examples",
+                            CsvExamples.ANNOTATION,
+                            CsvExamples.ALTERNATIVE,
                             "manifest",
                             UpgradeAnnotations.PATCHES),
                     DeploymentSettings.ANNOTATIONS.stream())
@@ -73,7 +77,7 @@ final class SecretRedactor {
                 }
                 add(encoded);
                 value.lines().forEach(this::add);
-                Stream.of(SETTING, JSON_STRING_FIELD)
+                Stream.of(SETTING, PAIR, URL_PASSWORD, JSON_STRING_FIELD)
                         .flatMap(pattern -> pattern.matcher(value).results())
                         .forEach(setting -> add(setting.group(1)));
             }
@@ -104,8 +108,13 @@ final class SecretRedactor {
     }
 
     private static Stream<String> values(JsonNode node) {
-        return node.findValues("value").stream()
-                .flatMap(value -> value.isValueNode() ? Stream.of(value.asText()) : values(value));
+        return node.findValues("value").stream().flatMap(SecretRedactor::scalars);
+    }
+
+    private static Stream<String> scalars(JsonNode node) {
+        return node.isValueNode()
+                ? Stream.of(node.asText())
+                : node.valueStream().flatMap(SecretRedactor::scalars);
     }
 
     private void add(String value) {

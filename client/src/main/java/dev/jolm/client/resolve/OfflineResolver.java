@@ -20,7 +20,7 @@ import dev.jolm.client.install.SubscriptionRequest;
 import dev.jolm.engine.resolve.GroupResolutionOutcome;
 import dev.jolm.engine.resolve.SelectedBundle;
 import dev.jolm.engine.resolve.VisibleCatalog;
-import dev.jolm.engine.subscription.NamespaceResolutionInputs;
+import dev.jolm.engine.subscription.NamespaceResolutionScope;
 import dev.jolm.engine.subscription.ResolvedSubscription;
 import dev.jolm.engine.subscription.ResolvedSubscriptionGroup;
 import dev.jolm.engine.subscription.UpgradeSimulator;
@@ -116,7 +116,7 @@ public final class OfflineResolver {
             List<ClusterServiceVersion> installed,
             List<ResolveReport.Problem> assumptions) {
         InstallMode mode = target.installMode();
-        var scope = NamespaceResolutionInputs.standalone(
+        var scope = NamespaceResolutionScope.standalone(
                 NAMESPACE,
                 VisibleCatalog.of(key, 0, source.catalog()),
                 target.kubeVersion(),

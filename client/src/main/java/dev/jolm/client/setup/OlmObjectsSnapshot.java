@@ -12,7 +12,7 @@ import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.v0.InstallPlan;
 import dev.jolm.api.v0.OperatorGroup;
 import dev.jolm.api.v0.Subscription;
-import dev.jolm.engine.subscription.NamespaceResolutionInputs;
+import dev.jolm.engine.subscription.NamespaceResolutionScope;
 import dev.jolm.engine.upstream.UpstreamOlmDetector;
 import dev.jolm.kube.ApiException;
 import dev.jolm.kube.KubeClient;
@@ -45,7 +45,7 @@ public record OlmObjectsSnapshot(
     }
 
     public boolean sees(String namespace, ObjectKey catalog, String globalNamespace) {
-        return NamespaceResolutionInputs.catalogNamespaces(namespace, in(namespace, groups), globalNamespace)
+        return NamespaceResolutionScope.catalogNamespaces(namespace, in(namespace, groups), globalNamespace)
                 .contains(catalog.namespace());
     }
 

@@ -10,7 +10,7 @@ import dev.jolm.engine.group.OperatorGroupLookupResult;
 import dev.jolm.engine.plan.InstallPlanStepConverter;
 import dev.jolm.engine.resolve.GroupResolutionOutcome;
 import dev.jolm.engine.resolve.VisibleCatalog;
-import dev.jolm.engine.subscription.NamespaceResolutionInputs;
+import dev.jolm.engine.subscription.NamespaceResolutionScope;
 import dev.jolm.engine.subscription.ResolvedSubscriptionGroup;
 import dev.jolm.engine.subscription.UpgradeSimulator;
 import dev.jolm.engine.upstream.PendingUpstreamInstallPlan;
@@ -46,7 +46,7 @@ final class NamespaceTakeOverPlanner {
         OperatorGroupLookupResult choice =
                 OperatorGroupLookupResult.of(namespace, OlmObjectsSnapshot.in(namespace, olmObjects.groups()));
         if (choice instanceof OperatorGroupLookupResult.Usable usable) {
-            predictChanges(NamespaceResolutionInputs.of(
+            predictChanges(NamespaceResolutionScope.of(
                     usable.group(), catalogs, any -> olmObjects.csvs(), kubeVersion, Instant.now()));
         } else if (choice instanceof OperatorGroupLookupResult.Unusable unusable) {
             warnings.add("nothing will be installed or upgraded in namespace " + namespace + ": " + unusable.message());
@@ -62,7 +62,7 @@ final class NamespaceTakeOverPlanner {
     }
 
     /** Finds the pending installs and upgrades, and the upgrades that follow them without approval. */
-    private void predictChanges(NamespaceResolutionInputs scope) {
+    private void predictChanges(NamespaceResolutionScope scope) {
         UpgradeSimulator.UpgradePath path = new UpgradeSimulator(
                         scope,
                         subscriptions,

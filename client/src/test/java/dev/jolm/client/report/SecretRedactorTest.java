@@ -24,6 +24,9 @@ class SecretRedactorTest {
             password = 'hunter22'             | hunter22hunter22!       | REDACTED!
             pw1                               | login pw1, not pw12     | login REDACTED, not pw12
             a-b                               | a-b a-bc ca-b           | REDACTED a-bc ca-b
+            host=db password=hunter22         | wrong: hunter22         | wrong: REDACTED
+            postgres://u:hunter22@db          | wrong: hunter22         | wrong: REDACTED
+            unused                            | via http://u:p@ss@proxy | via http://REDACTED@proxy
             unused                            | via http://u:p@proxy:80 | via http://REDACTED@proxy:80
             """)
     void hidesASecretsValuesInText(String value, String text, String redacted) {
@@ -40,6 +43,7 @@ class SecretRedactorTest {
             strings = {
                 "[{patch: [{op: add, value: {name: KEY, value: hunter22}}]}]",
                 "[{patch: '[{op: add, value: hunter22}]'}]",
+                "[{patch: [{op: add, value: [hunter22]}]}]",
                 "[{patch: {env: [{value: hunter22]"
             })
     void hidesAPatchsValuesInMessagesButLeavesNames(String patches) {

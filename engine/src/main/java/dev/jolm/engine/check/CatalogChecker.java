@@ -110,7 +110,7 @@ public final class CatalogChecker implements BundleReadListener {
                         .toList(),
                 entry -> {
                     progress.accept("Checking " + entry.bundle.name());
-                    inspect(entry);
+                    inspect(entry, !working.isEmpty() && !allImages);
                     if (!entry.bundle.image().isEmpty()) {
                         open(entry, images, allImages, neighbours.contains(key(entry.bundle)));
                     }
@@ -159,8 +159,12 @@ public final class CatalogChecker implements BundleReadListener {
                 .forEach(file -> silencedByFile.put(file.name(), result.silenced())));
     }
 
-    /** Checks a file-based catalog entry. Its inline manifests, if any, have no line numbers. */
-    private void inspect(Listed entry) {
+    /**
+     * Checks a file-based catalog entry. Its inline manifests, if any, have no line numbers.
+     *
+     * @param published whether a bundle is being added beside it, whose author can no longer change it
+     */
+    private void inspect(Listed entry, boolean published) {
         Bundle bundle = entry.bundle;
         bundlesByPackage.merge(bundle.packageName(), 1, Integer::sum);
         Bundle.Details details = bundle.details().get();
@@ -174,7 +178,9 @@ public final class CatalogChecker implements BundleReadListener {
                 rules.run(bundle, details, entry.location));
         Set<CheckRule> silenced =
                 results.stream().flatMap(result -> result.silenced().stream()).collect(toSet());
-        results.forEach(result -> result.findings().forEach(finding -> collector.add(finding, silenced)));
+        results.stream()
+                .flatMap(result -> result.findings().stream())
+                .forEach(finding -> collector.add(published ? finding.as(FindingSeverity.NOTE) : finding, silenced));
         summaries.put(key(bundle), new BundleSummary(entry.location, silenced, Map.of()));
     }
 
@@ -205,8 +211,8 @@ public final class CatalogChecker implements BundleReadListener {
             pulled.put(key(bundle), content);
             if (checks) {
                 report(warnings);
-                compareIdentity(entry, content);
             }
+            compareIdentity(entry, content);
         } catch (InputException e) {
             String subject = checks
                     ? "the image of " + bundle.name() + " cannot be read: "

@@ -1,12 +1,11 @@
 package dev.jolm.engine.crd;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.api.Crd;
 import dev.jolm.api.InputException;
-import dev.jolm.api.Json;
 import dev.jolm.api.Labels;
 import dev.jolm.api.v0.ClusterServiceVersion;
+import dev.jolm.api.v0.CsvExamples;
 import dev.jolm.catalog.Bundle;
 import dev.jolm.catalog.BundleManifests;
 import dev.jolm.catalog.BundleProperty;
@@ -44,18 +43,9 @@ public record ReleaseCrds(ClusterServiceVersion csv, SortedMap<String, Crd> crds
         ObjectNode csv = BundleManifestPreparer.placeCsv(manifests.csv(), "default");
         csv.withObject("/metadata/annotations")
                 .put(Labels.PROPERTIES, CsvPropertiesAnnotation.write(bundle.properties(BundleProperty.PACKAGE)));
-        return Optional.of(new ReleaseCrds(ClusterServiceVersion.of(csv), crds, examples(manifests.csv())));
-    }
-
-    private static List<ObjectNode> examples(ClusterServiceVersion csv) {
-        try {
-            return Json.items(Json.parse(csv.annotation("alm-examples").orElse("[]")))
-                    .filter(JsonNode::isObject)
-                    .map(example -> ((ObjectNode) example).<ObjectNode>without("status"))
-                    .toList();
-        } catch (InputException malformed) {
-            return List.of();
-        }
+        List<ObjectNode> examples = CsvExamples.in(manifests.csv().annotations());
+        examples.forEach(example -> example.remove("status"));
+        return Optional.of(new ReleaseCrds(ClusterServiceVersion.of(csv), crds, examples));
     }
 
     /** Whether a webhook converts the objects of one of its CRDs. */

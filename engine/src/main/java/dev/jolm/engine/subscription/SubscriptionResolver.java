@@ -40,14 +40,14 @@ import java.util.function.Predicate;
 
 /** Resolves the Subscriptions of one namespace. This is the only place that builds a resolver request from them. */
 public final class SubscriptionResolver {
-    private final NamespaceResolutionInputs scope;
+    private final NamespaceResolutionScope scope;
     private final List<Subscription> subscriptions;
     private final List<CsvReplacementChain> operators;
     private final Map<String, CsvReplacementChain> operatorOf = new HashMap<>();
 
     /** @param csvs the CSVs in the namespace; copied CSVs are ignored */
     public SubscriptionResolver(
-            NamespaceResolutionInputs scope, List<Subscription> subscriptions, List<ClusterServiceVersion> csvs) {
+            NamespaceResolutionScope scope, List<Subscription> subscriptions, List<ClusterServiceVersion> csvs) {
         this.scope = scope;
         this.subscriptions = subscriptions;
         this.operators = CsvReplacementChain.among(csvs);

@@ -67,14 +67,14 @@ public final class UpgradeSimulator {
         }
     }
 
-    private final NamespaceResolutionInputs scope;
+    private final NamespaceResolutionScope scope;
     private final Bundles bundles;
     private final Map<String, Subscription> subscriptions = new TreeMap<>();
     private final Map<String, ClusterServiceVersion> csvs = new TreeMap<>();
 
     /** Starts from these Subscriptions and CSVs, which need not exist. */
     public UpgradeSimulator(
-            NamespaceResolutionInputs scope,
+            NamespaceResolutionScope scope,
             List<Subscription> subscriptions,
             List<ClusterServiceVersion> csvs,
             Bundles bundles) {

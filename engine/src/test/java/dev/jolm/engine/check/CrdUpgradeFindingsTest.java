@@ -8,6 +8,7 @@ import dev.jolm.engine.check.finding.CheckRule;
 import dev.jolm.engine.check.finding.FindingSeverity;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -80,6 +81,23 @@ class CrdUpgradeFindingsTest {
                 .asString()
                 .startsWith("since widget.v0.9.0")
                 .contains("spec.colour changes from string to boolean");
+    }
+
+    @Test
+    void aWarningFromOneReleaseDoesNotHideTheErrorFromAnother() {
+        String field = "                field: {type: object%s}";
+        Widgets widgets = Widgets.in(temp)
+                .change(Widgets.CSV, "capabilities: Basic Install", "olm.skipRange: <1.1.0")
+                .append(Widgets.CRD, field.formatted(", required: [a], properties: {a: {type: string}}"));
+        addRelease("0.9.0");
+        Path middle = temp.resolve("1.0.0").resolve(Widgets.CSV);
+        Widgets.write(middle, Widgets.read(middle) + "  replaces: widget.v0.9.0\n");
+        Map.of("0.9.0", "", "1.0.0", ", properties: {a: {type: string}}").forEach((version, rest) -> {
+            Path crd = temp.resolve(version).resolve(Widgets.CRD);
+            Widgets.write(crd, Widgets.read(crd) + field.formatted(rest));
+        });
+
+        assertThat(refusals(widgets)).singleElement().asString().startsWith("since widget.v0.9.0");
     }
 
     @Test

@@ -132,8 +132,8 @@ final class Scene {
         return json;
     }
 
-    NamespaceResolutionInputs scope() {
-        return new NamespaceResolutionInputs(
+    NamespaceResolutionScope scope() {
+        return new NamespaceResolutionScope(
                 NAMESPACE,
                 List.copyOf(catalogs.values()),
                 kubeVersion,

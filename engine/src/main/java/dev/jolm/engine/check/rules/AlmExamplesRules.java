@@ -8,6 +8,7 @@ import dev.jolm.api.InputException;
 import dev.jolm.api.Json;
 import dev.jolm.api.KubeObject;
 import dev.jolm.api.UntrustedTextFormatter;
+import dev.jolm.api.v0.CsvExamples;
 import dev.jolm.api.yaml.YamlDocument;
 import dev.jolm.catalog.bundle.BundlePropertyExtractor;
 import dev.jolm.catalog.files.DocumentField;
@@ -37,8 +38,8 @@ final class AlmExamplesRules {
     }
 
     static void check(BundleUnderCheck bundle, BundleFindingReporter bundleFindings) {
-        ManifestField usual = bundle.annotation("alm-examples");
-        ManifestField other = bundle.annotation("olm.examples");
+        ManifestField usual = bundle.annotation(CsvExamples.ANNOTATION);
+        ManifestField other = bundle.annotation(CsvExamples.ALTERNATIVE);
         if (usual.isPresent() && other.isPresent()) {
             bundleFindings.add(
                     CheckRule.GOOD_PRACTICE, other, "olm.examples is ignored when alm-examples is set", "keep one");

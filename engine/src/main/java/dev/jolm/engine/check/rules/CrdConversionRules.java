@@ -21,6 +21,12 @@ final class CrdConversionRules {
                         conversion.get("strategy"),
                         conversion + " has the strategy \"" + strategy + "\"",
                         "use None or Webhook");
+            } else if (current && conversion.at("/webhook/clientConfig").isPresent()) {
+                bundleFindings.add(
+                        CheckRule.CRD_INVALID,
+                        conversion.get("webhook"),
+                        conversion + " has a webhook, but the strategy None",
+                        "remove the webhook" + OR_CSV);
             }
             return;
         }

@@ -17,7 +17,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
-import java.util.function.Predicate;
+import java.util.function.BiFunction;
 
 /** Compares each release of a package with those that upgrade to it. It holds the CRDs of few releases at a time. */
 public final class UpgradeRules {
@@ -84,8 +84,12 @@ public final class UpgradeRules {
                         "keep that version, with storage: false, until a release has migrated them");
                 continue;
             }
-            Predicate<String> isNew = change -> reported.add(List.of(step.to().name(), forecast.crd(), change));
-            List<String> refusals = forecast.refusals().stream().filter(isNew).toList();
+            // What is only a risk from one release can be a refusal from another.
+            BiFunction<CheckRule, String, List<String>> key =
+                    (rule, change) -> List.of(step.to().name(), forecast.crd(), rule.name(), change);
+            List<String> refusals = forecast.refusals().stream()
+                    .filter(change -> reported.add(key.apply(CheckRule.CRD_UPGRADE_REFUSED, change)))
+                    .toList();
             if (!refusals.isEmpty()) {
                 report(
                         step,
@@ -95,7 +99,10 @@ public final class UpgradeRules {
                                 + UntrustedTextFormatter.list(refusals, SHOWN),
                         CrdUpgradeForecast.REMEDY);
             }
-            List<String> risks = forecast.risks().stream().filter(isNew).toList();
+            List<String> risks = forecast.risks().stream()
+                    .filter(change -> !reported.contains(key.apply(CheckRule.CRD_UPGRADE_REFUSED, change))
+                            && reported.add(key.apply(CheckRule.CRD_SCHEMA_NARROWED, change)))
+                    .toList();
             if (!risks.isEmpty()) {
                 report(
                         step,

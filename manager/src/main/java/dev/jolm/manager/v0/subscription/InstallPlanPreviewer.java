@@ -16,7 +16,7 @@ import dev.jolm.engine.plan.InstallPlanStalenessCheck;
 import dev.jolm.engine.plan.InstallPlanStepConverter;
 import dev.jolm.engine.plan.ResolvedRelease;
 import dev.jolm.engine.preview.ChangePreview;
-import dev.jolm.engine.subscription.NamespaceResolutionInputs;
+import dev.jolm.engine.subscription.NamespaceResolutionScope;
 import dev.jolm.engine.subscription.ResolvedSubscription;
 import dev.jolm.engine.subscription.ResolvedSubscriptionGroup;
 import dev.jolm.engine.subscription.UpgradeSimulator;
@@ -116,7 +116,7 @@ public final class InstallPlanPreviewer {
         List<Subscription> start = List.copyOf(subscriptions.values());
 
         var proposer = new InstallPlanProposer(context, start, bundles);
-        NamespaceResolutionInputs scope =
+        NamespaceResolutionScope scope =
                 context.scopes().scopeOf(group, context.scopes().sources(namespace));
         Predicate<ResolvedSubscriptionGroup> previewed = resolved -> resolved.includes(proposed.name());
         UpgradeSimulator.UpgradePath path = new UpgradeSimulator(

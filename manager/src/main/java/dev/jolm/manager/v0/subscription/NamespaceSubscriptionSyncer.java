@@ -48,7 +48,7 @@ final class NamespaceSubscriptionSyncer {
             RbacCaches rbac,
             Clock clock,
 
-            NamespaceResolutionInputsBuilder scopes,
+            NamespaceResolutionScopeBuilder scopes,
             UnpackedBundleCache unpacker,
             DriftRepairResultStore driftReports,
             InvalidBundleStore invalidBundles,

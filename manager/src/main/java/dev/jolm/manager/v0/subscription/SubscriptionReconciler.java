@@ -9,7 +9,7 @@ import dev.jolm.api.v0.CatalogConnectionState;
 import dev.jolm.api.v0.CatalogSource;
 import dev.jolm.api.v0.Subscription;
 import dev.jolm.engine.resolve.UpgradeHeldBackNote;
-import dev.jolm.engine.subscription.NamespaceResolutionInputs;
+import dev.jolm.engine.subscription.NamespaceResolutionScope;
 import dev.jolm.kube.KubeClient;
 import dev.jolm.kube.cache.CacheRegistry;
 import dev.jolm.kube.control.FairExecutor;
@@ -109,7 +109,7 @@ public final class SubscriptionReconciler implements Reconciler {
                 olm,
                 rbac,
                 clock,
-                new NamespaceResolutionInputsBuilder(olm, cacheRegistry, clock, catalogStore, globalNamespace),
+                new NamespaceResolutionScopeBuilder(olm, cacheRegistry, clock, catalogStore, globalNamespace),
                 new UnpackedBundleCache(clock::instant),
                 driftReports,
                 invalidBundles,
@@ -136,7 +136,7 @@ public final class SubscriptionReconciler implements Reconciler {
     public void watch(ReconcileTriggers triggers) {
         Function<Resource, Collection<ObjectKey>> itsNamespace =
                 object -> List.of(ObjectKey.cluster(object.namespace()));
-        NamespaceResolutionInputsBuilder scopes = context.scopes();
+        NamespaceResolutionScopeBuilder scopes = context.scopes();
         triggers.on(olm.subscriptions, itsNamespace);
         triggers.on(olm.plans, itsNamespace);
         triggers.on(olm.groups, itsNamespace);
@@ -144,7 +144,7 @@ public final class SubscriptionReconciler implements Reconciler {
         triggers.on(
                 olm.csvs,
                 (before, after) ->
-                        !NamespaceResolutionInputs.targets(before).equals(NamespaceResolutionInputs.targets(after)),
+                        !NamespaceResolutionScope.targets(before).equals(NamespaceResolutionScope.targets(after)),
                 scopes::namespacesAffectedBy);
         triggers.on(
                 olm.catalogSources,

@@ -5,7 +5,7 @@ import dev.jolm.api.v0.CatalogSource;
 import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.v0.OperatorGroup;
 import dev.jolm.engine.resolve.VisibleCatalog;
-import dev.jolm.engine.subscription.NamespaceResolutionInputs;
+import dev.jolm.engine.subscription.NamespaceResolutionScope;
 import dev.jolm.kube.cache.CacheRegistry;
 import dev.jolm.manager.cluster.OlmCaches;
 import dev.jolm.manager.source.CatalogStore;
@@ -15,7 +15,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Computes what is visible to a namespace: catalogs, and operators in other namespaces that target it. */
-final class NamespaceResolutionInputsBuilder implements NamespaceResolutionInputs.CsvIndex {
+final class NamespaceResolutionScopeBuilder implements NamespaceResolutionScope.CsvIndex {
     private final OlmCaches olm;
     private final CacheRegistry cacheRegistry;
     private final Clock clock;
@@ -23,7 +23,7 @@ final class NamespaceResolutionInputsBuilder implements NamespaceResolutionInput
     private final String globalNamespace;
     private final Function<String, List<ClusterServiceVersion>> byTarget;
 
-    NamespaceResolutionInputsBuilder(
+    NamespaceResolutionScopeBuilder(
             OlmCaches olm,
             CacheRegistry cacheRegistry,
             Clock clock,
@@ -34,19 +34,18 @@ final class NamespaceResolutionInputsBuilder implements NamespaceResolutionInput
         this.clock = clock;
         this.catalogStore = catalogStore;
         this.globalNamespace = globalNamespace;
-        this.byTarget = olm.csvs.index(NamespaceResolutionInputs::targets);
+        this.byTarget = olm.csvs.index(NamespaceResolutionScope::targets);
     }
 
     /** The CatalogSources visible to a namespace, sorted by namespace and name. */
     List<CatalogSource> sources(String namespace) {
-        return NamespaceResolutionInputs.catalogNamespaces(namespace, olm.groups.in(namespace), globalNamespace)
-                .stream()
+        return NamespaceResolutionScope.catalogNamespaces(namespace, olm.groups.in(namespace), globalNamespace).stream()
                 .flatMap(visible -> olm.catalogSources.in(visible).stream())
                 .toList();
     }
 
-    NamespaceResolutionInputs scopeOf(OperatorGroup group, List<CatalogSource> sources) {
-        return NamespaceResolutionInputs.of(
+    NamespaceResolutionScope scopeOf(OperatorGroup group, List<CatalogSource> sources) {
+        return NamespaceResolutionScope.of(
                 group,
                 sources.stream().map(this::content).toList(),
                 this,
@@ -69,7 +68,7 @@ final class NamespaceResolutionInputsBuilder implements NamespaceResolutionInput
 
     @Override
     public List<ClusterServiceVersion> in(String namespace) {
-        return namespace.equals(NamespaceResolutionInputs.EVERY_NAMESPACE) ? olm.csvs.all() : olm.csvs.in(namespace);
+        return namespace.equals(NamespaceResolutionScope.EVERY_NAMESPACE) ? olm.csvs.all() : olm.csvs.in(namespace);
     }
 
     @Override
@@ -86,8 +85,8 @@ final class NamespaceResolutionInputsBuilder implements NamespaceResolutionInput
 
     /** A CSV's own namespace and its target namespaces. */
     List<ObjectKey> namespacesAffectedBy(ClusterServiceVersion csv) {
-        List<String> targets = NamespaceResolutionInputs.targets(csv);
-        return targets.contains(NamespaceResolutionInputs.EVERY_NAMESPACE)
+        List<String> targets = NamespaceResolutionScope.targets(csv);
+        return targets.contains(NamespaceResolutionScope.EVERY_NAMESPACE)
                 ? subscribed()
                 : Stream.concat(Stream.of(csv.namespace()), targets.stream())
                         .map(ObjectKey::cluster)

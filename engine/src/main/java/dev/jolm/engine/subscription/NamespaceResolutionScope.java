@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * @param served the CSVs in the other namespaces that this one targets
  * @param stuckBefore a CSV whose requirements have been unmet since before this time counts as failed
  */
-public record NamespaceResolutionInputs(
+public record NamespaceResolutionScope(
         String namespace,
         List<VisibleCatalog> catalogs,
         @Nullable Version kubeVersion,
@@ -50,7 +50,7 @@ public record NamespaceResolutionInputs(
     }
 
     /** @param group an OperatorGroup whose status lists its target namespaces */
-    public static NamespaceResolutionInputs of(
+    public static NamespaceResolutionScope of(
             OperatorGroup group, List<VisibleCatalog> catalogs, CsvIndex csvs, Version kubeVersion, Instant now) {
         String namespace = group.namespace();
         List<ClusterServiceVersion> serving = Stream.of(namespace, EVERY_NAMESPACE)
@@ -67,7 +67,7 @@ public record NamespaceResolutionInputs(
                                         group.isGlobal() || csv.namespace().equals(target)))
                         .filter(csv -> !csv.namespace().equals(namespace) && !csv.isDeleting() && !csv.isCopy())
                         .toList();
-        return new NamespaceResolutionInputs(
+        return new NamespaceResolutionScope(
                 namespace,
                 catalogs,
                 kubeVersion,
@@ -79,9 +79,9 @@ public record NamespaceResolutionInputs(
     }
 
     /** For offline resolution: a namespace with one catalog and no cluster. */
-    public static NamespaceResolutionInputs standalone(
+    public static NamespaceResolutionScope standalone(
             String namespace, VisibleCatalog catalog, @Nullable Version kubeVersion, Set<InstallMode> installModes) {
-        return new NamespaceResolutionInputs(
+        return new NamespaceResolutionScope(
                 namespace, List.of(catalog), kubeVersion, installModes, false, List.of(), List.of(), Instant.MIN);
     }
 

@@ -9,8 +9,8 @@ import dev.jolm.api.KubeObject;
 import dev.jolm.api.ObjectKey;
 import dev.jolm.api.UntrustedTextFormatter;
 import dev.jolm.api.v0.ClusterServiceVersion;
+import dev.jolm.api.v0.CsvExamples;
 import dev.jolm.api.v0.CsvSpec;
-import dev.jolm.client.catalog.CsvAnnotationParser;
 import dev.jolm.client.installed.AlmExamples;
 import dev.jolm.engine.crd.PrunedFieldFinder;
 import dev.jolm.kube.ApiException;
@@ -22,7 +22,7 @@ import java.util.function.Consumer;
 import java.util.function.Predicate;
 
 /** The examples of an installed release, which stand for its users' objects during an upgrade. */
-final class UpgradeExamples {
+final class ExampleSurvivalCheck {
     /** @param stored the API server's answer to {@code manifest} */
     private record Created(Crd crd, ObjectNode manifest, KubeObject stored) {}
 
@@ -30,14 +30,14 @@ final class UpgradeExamples {
     private final Consumer<String> warnings;
     private final List<Created> created = new ArrayList<>();
 
-    UpgradeExamples(KubeClient kube, Consumer<String> warnings) {
+    ExampleSurvivalCheck(KubeClient kube, Consumer<String> warnings) {
         this.kube = kube;
         this.warnings = warnings;
     }
 
     /** @param needsConversion whether the upgrade calls the conversion webhook of a CRD, which nothing would answer */
     void create(ClusterServiceVersion csv, Predicate<Crd> needsConversion) {
-        List<Gvk> shown = CsvAnnotationParser.examples(csv.annotations()).stream()
+        List<Gvk> shown = CsvExamples.in(csv.annotations()).stream()
                 .map(example -> new KubeObject(example).gvk())
                 .toList();
         csv.spec().ownedCrds().stream()
