@@ -50,6 +50,7 @@ final class LocalPackageIndex {
     private final LocalCatalogLoader.Options options;
     private final Consumer<String> progress;
     private final FbcBlobReader blobs;
+    private final VersionRangeReadListener listener;
     private final CatalogBundleBuilder renderer;
     private final PackageFolderDeprecations deprecations;
     private final Map<String, List<CatalogFragment>> parsed = new TreeMap<>();
@@ -67,7 +68,8 @@ final class LocalPackageIndex {
         this.progress = progress;
         this.blobs = new FbcBlobReader(spool);
         this.deprecations = new PackageFolderDeprecations(blobs);
-        this.renderer = new CatalogBundleBuilder(spool, options.observer());
+        this.listener = new VersionRangeReadListener(options.selection().ranges(), options.observer());
+        this.renderer = new CatalogBundleBuilder(spool, listener);
         Map<Path, BundleDirectoryPackage.Found> bundles = new LinkedHashMap<>();
         for (LocalCatalogInput source : sources.stream().distinct().toList()) {
             progress.accept("Reading " + source.name());
@@ -226,7 +228,11 @@ final class LocalPackageIndex {
                     parsed.remove(name);
                 } else {
                     outOfRange.addAll(filter.apply());
-                    parsed.put(name, editor.fragments());
+                    parsed.put(
+                            name,
+                            editor.fragments().stream()
+                                    .filter(part -> !listener.excludes(part))
+                                    .toList());
                 }
             });
         }

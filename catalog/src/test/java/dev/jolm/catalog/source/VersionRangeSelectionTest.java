@@ -50,6 +50,24 @@ class VersionRangeSelectionTest extends SourceFixture {
     }
 
     @Test
+    void aBrokenBundleOutsideTheRangeIsNoProblem() {
+        Fixtures.write(
+                bundle("1.0.0").resolve("metadata/dependencies.yaml"), "dependencies: [{type: olm.package, value: 3}]");
+        releases("1.1.0");
+
+        assertThat(cut("a@1.1").problems()).isEmpty();
+        assertThat(cut("a@1").errors()).isNotEmpty();
+    }
+
+    @Test
+    void withdrawingAReleaseKeepsPrereleases() {
+        releases("1.0.0", "1.1.0", "1.2.0", "1.3.0-rc.1");
+
+        assertThat(cut("a@!=1.1.0 !=1.2.0").catalog().find("a").orElseThrow().bundles())
+                .containsOnlyKeys("v1.0.0", "v1.3.0-rc.1");
+    }
+
+    @Test
     void aGapIsBridgedWithAWarning() {
         releases("1.0.0", "1.1.0", "1.2.0");
 
