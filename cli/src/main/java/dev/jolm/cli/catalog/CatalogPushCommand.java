@@ -1,9 +1,11 @@
 package dev.jolm.cli.catalog;
 
+import dev.jolm.api.InputException;
 import dev.jolm.catalog.CatalogLoadResult;
 import dev.jolm.catalog.DiskSpool;
 import dev.jolm.catalog.fbc.BundleImageTemplate;
 import dev.jolm.catalog.fbc.CatalogWriter;
+import dev.jolm.catalog.source.LocalCatalogInput;
 import dev.jolm.cli.options.CatalogInputOptions;
 import dev.jolm.cli.options.ImagePusher;
 import dev.jolm.cli.options.ImageSourceUnpacker;
@@ -18,6 +20,7 @@ import dev.jolm.registry.oci.ImageBuildInput;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -37,7 +40,8 @@ final class CatalogPushCommand implements Callable<Integer> {
     private final Terminal terminal;
 
     @Parameters(
-            arity = "2..*",
+            // With 2..*, picocli would refuse an option between a SOURCE and the IMAGE.
+            arity = "1..*",
             paramLabel = "SOURCE... IMAGE",
             hideParamSyntax = true,
             description = {CatalogInputOptions.DESCRIPTION, ImagePusher.DESCRIPTION})
@@ -74,11 +78,48 @@ final class CatalogPushCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        var target = new ImagePusher(arguments.get(arguments.size() - 1), sourceOptions.registries, signing);
+        if (arguments.size() < 2) {
+            throw new InputException(
+                    "a SOURCE or the IMAGE is missing", "name the sources, and then the image to push");
+        }
+        var target = new ImagePusher(image(), sourceOptions.registries, signing);
         BundleImageTemplate bundleImages =
                 imageTemplate == null ? BundleImageTemplate.NONE : BundleImageTemplate.parse(imageTemplate);
-        omitTargetIfNew();
         List<String> sources = arguments.subList(0, arguments.size() - 1);
+        Predicate<String> isTarget = source -> ImageSourceUnpacker.isImage(source)
+                && RegistryOptions.reference(source).equals(RegistryOptions.reference(image()));
+        if (sources.stream().noneMatch(isTarget)) {
+            return push(
+                    sources,
+                    target,
+                    bundleImages,
+                    losses -> overwrite.allowsPush(
+                            terminal, image(), sourceOptions.registries, losses, OverwriteConfirmation.KEEP_RELEASES));
+        }
+        // Looked up before it is read as a source, so that no push in between is lost, even with --yes.
+        try (var tag = new PublishedTag(image(), sourceOptions.registries, terminal)) {
+            boolean startsEmpty = !tag.exists() && !sources.stream().allMatch(isTarget);
+            if (startsEmpty) {
+                terminal.note(image() + " does not exist yet, so this starts a new catalog.");
+            }
+            return push(
+                    startsEmpty ? sources.stream().filter(isTarget.negate()).toList() : sources,
+                    target,
+                    bundleImages,
+                    losses -> overwrite.allowsPush(terminal, image(), tag, losses, "change --package or the sources"));
+        }
+    }
+
+    private String image() {
+        return arguments.get(arguments.size() - 1);
+    }
+
+    /** @param confirms decides on the losses that a function finds in what the tag holds */
+    private int push(
+            List<String> sources,
+            ImagePusher target,
+            BundleImageTemplate bundleImages,
+            Predicate<Function<LocalCatalogInput, List<String>>> confirms) {
         if (strict && !new SourceChecker(terminal, sourceOptions).allowsPush(sources, filter.options())) {
             return ExitCode.FAILED;
         }
@@ -94,12 +135,8 @@ final class CatalogPushCommand implements Callable<Integer> {
             try (ProgressIndicator progress = terminal.progress("Writing the catalog")) {
                 writer.write(loaded, scratch.path(), progress::update);
             }
-            if (!overwrite.allowsPush(
-                    terminal,
-                    arguments.get(arguments.size() - 1),
-                    sourceOptions.registries,
-                    held -> OverwriteLosses.ofCatalogImage(held, writer.asWritten(loaded), scratch.path()),
-                    OverwriteConfirmation.KEEP_RELEASES)) {
+            if (!confirms.test(
+                    held -> OverwriteLosses.ofCatalogImage(held, writer.asWritten(loaded), scratch.path()))) {
                 return ExitCode.FAILED;
             }
             target.push(
@@ -107,22 +144,6 @@ final class CatalogPushCommand implements Callable<Integer> {
                     CatalogStatistics.of(loaded).content(),
                     terminal);
             return ExitCode.DONE;
-        }
-    }
-
-    /** A catalog that is a source of itself starts empty, so that one command publishes the first release and the next. */
-    private void omitTargetIfNew() {
-        String image = arguments.get(arguments.size() - 1);
-        List<String> sources = arguments.subList(0, arguments.size() - 1);
-        Predicate<String> isTarget = source -> ImageSourceUnpacker.isImage(source)
-                && RegistryOptions.reference(source).equals(RegistryOptions.reference(image));
-        if (sources.stream().anyMatch(isTarget) && !sources.stream().allMatch(isTarget)) {
-            try (var tag = new PublishedTag(image, sourceOptions.registries, terminal)) {
-                if (!tag.exists()) {
-                    terminal.note(image + " does not exist yet, so this starts a new catalog.");
-                    sources.removeIf(isTarget);
-                }
-            }
         }
     }
 }

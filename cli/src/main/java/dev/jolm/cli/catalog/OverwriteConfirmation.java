@@ -69,12 +69,22 @@ final class OverwriteConfirmation {
             return true;
         }
         try (tag) {
-            boolean allowed = allows(terminal, image, find(terminal, tag, losses), remedy);
-            if (allowed && !yes) {
-                tag.requireUnmoved();
-            }
-            return allowed;
+            return allowsPush(terminal, image, tag, losses, remedy);
         }
+    }
+
+    /** For a tag that was looked up earlier, and must not have moved since. */
+    boolean allowsPush(
+            Terminal terminal,
+            String image,
+            PublishedTag tag,
+            Function<LocalCatalogInput, List<String>> losses,
+            String remedy) {
+        boolean allowed = allows(terminal, image, find(terminal, tag, losses), remedy);
+        if (allowed) {
+            tag.requireUnmoved();
+        }
+        return allowed;
     }
 
     private static List<String> find(

@@ -160,6 +160,56 @@ class MaintainCatalogIT {
     }
 
     @Test
+    void aReleaseIsWithdrawnWithOptionsBetweenTheArguments() {
+        String tag = image("withdrawn:1");
+        succeeds("catalog", "push", EXAMPLES, tag);
+
+        jolm("catalog", "push", tag).assertRefused("the IMAGE is missing");
+        succeeds("catalog", "push", tag, "-p", "*", "-p", "guestbook@!=1.1.0", tag, "--yes");
+
+        succeeds("catalog", "diff", tag, FIRST, EXAMPLES.resolve("notebook"));
+    }
+
+    @Test
+    void consentToAWithdrawalDoesNotCoverAnotherPublishersPackage() {
+        succeeds("catalog", "push", FIRST, SECOND, image("withdraw:1"));
+        try (var proxy = FaultInjectingRegistryProxy.before(REGISTRY)) {
+            proxy.behave(call -> {
+                if (call.path().contains("/blobs/") && call.method().equals("GET")) {
+                    succeeds("catalog", "push", EXAMPLES, image("withdraw:1"));
+                }
+                call.forward();
+            });
+            String tag = proxy.address() + "/withdraw:1";
+
+            CommandResult push = CommandResult.run(
+                    "catalog",
+                    "push",
+                    tag,
+                    "-p",
+                    "*",
+                    "-p",
+                    "guestbook@!=1.1.0",
+                    tag,
+                    "--yes",
+                    "--cache-dir",
+                    temp.resolve("own-cache"));
+
+            assertThat(push.err()).contains("someone else pushed");
+            assertThat(push.exit()).isEqualTo(1);
+        }
+        succeeds("catalog", "diff", EXAMPLES, image("withdraw:1"));
+    }
+
+    @Test
+    void checkIgnoresTheBundlesOutsideARange() throws IOException {
+        Path faulty = copy(FIRST, text -> text.replace("guestbook:1.0.0", "Guestbook:1.0.0"));
+
+        assertThat(jolm("check", faulty, SECOND).exit()).isEqualTo(1);
+        assertThat(succeeds("check", faulty, SECOND, "-p", "guestbook@1.1")).contains("1 bundle");
+    }
+
+    @Test
     void aDirectoryGrowsInPlaceAndLosesNothingWithoutConsent() throws IOException {
         Path out = temp.resolve("out");
         succeeds("catalog", "build", FIRST, "--out", out);
