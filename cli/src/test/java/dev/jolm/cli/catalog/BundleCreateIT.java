@@ -211,6 +211,32 @@ class BundleCreateIT {
     }
 
     @Test
+    void theNextReleaseKeepsTheScorecardTests() throws IOException {
+        create(source, "1.0.0", out);
+        Files.writeString(
+                Files.createDirectories(out.resolve("tests/scorecard")).resolve("config.yaml"), "stages: []");
+
+        create(source, "1.1.0", temp.resolve("next"), "--previous", out);
+
+        assertThat(temp.resolve("next/tests/scorecard/config.yaml")).hasContent("stages: []");
+    }
+
+    @Test
+    void aFileOfThePreviousReleaseIsNotHalfForgotten() throws IOException {
+        create(source, "1.0.0", out);
+        Files.writeString(
+                out.resolve("manifests/mine.yaml"),
+                "---\n" + SETTINGS.formatted("moved") + "\n---\n" + SETTINGS.formatted("mine"));
+        Files.writeString(source.resolve("settings.yaml"), SETTINGS.formatted("moved"));
+
+        CommandResult next = create(source, "1.1.0", temp.resolve("next"), "--previous", out);
+
+        assertThat(next.err())
+                .contains("warning: ", "mine.yaml", "ConfigMap mine")
+                .doesNotContain("ConfigMap moved");
+    }
+
+    @Test
     void failsIfTheBundleDoesNotPassTheCheck() throws IOException {
         Files.writeString(source.resolve("operator.yaml"), DEPLOYMENT.replace("widgets:1", "Widgets:1"));
 

@@ -26,7 +26,6 @@ import java.util.stream.Stream;
 
 /** Derives a bundle from manifests. The same input gives the same bundle, in whatever order its objects come. */
 public final class BundleGenerator {
-    private static final String INSTALL_MODES = "/spec/installModes";
     private static final String EXAMPLES = "alm-examples";
     private static final String SKIP_RANGE = "olm.skipRange";
 
@@ -68,8 +67,7 @@ public final class BundleGenerator {
                         base,
                         "supplies only metadata, so its Deployments, permissions and webhooks are not used",
                         "define them as manifests"));
-        handWritten = new HandWrittenCsv(
-                Stream.concat(earlier.stream(), bases.stream()).toList(), request.version(), source);
+        handWritten = new HandWrittenCsv(earlier, bases, request.version(), source);
         csv = chart.map(ChartDetails::listing).orElseGet(Json::object);
         spec = csv.withObjectProperty("spec");
         annotations = csv.withObject(HandWrittenCsv.ANNOTATIONS);
@@ -112,7 +110,16 @@ public final class BundleGenerator {
         scope.checkFlags(source, deployments, modes);
         ObjectNode install =
                 spec.putObject("install").put("strategy", "deployment").putObject("spec");
-        permissions.moveTo(install, grant -> scope.isForOwnNamespace(grant, modes));
+        permissions.moveTo(install, scope.keepsRolesLocal(modes));
+        if (install.has("permissions")
+                && modes.contains(InstallMode.AllNamespaces)
+                && !settled.contains(HandWrittenCsv.INSTALL_MODES)) {
+            source.report(
+                    FindingSeverity.WARNING,
+                    "",
+                    "with the install mode AllNamespaces, what the source's RoleBindings grant applies in every namespace",
+                    "name the modes that the operator supports with --install-mode");
+        }
         SecretScreen.apply(source);
         deployments.forEach(source::take);
         apis(served);
@@ -169,7 +176,7 @@ public final class BundleGenerator {
         Set<InstallMode> global = Set.of(InstallMode.AllNamespaces);
         Set<InstallMode> modes = chosen.isEmpty() ? (served.converts() ? global : scope.installModes()) : chosen;
         if (!chosen.isEmpty()) {
-            settled.add(INSTALL_MODES);
+            settled.add(HandWrittenCsv.INSTALL_MODES);
         }
         if (served.converts() && !modes.equals(global)) {
             source.report(

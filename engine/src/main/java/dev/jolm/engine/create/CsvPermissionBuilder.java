@@ -18,7 +18,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Turns the source's bindings into the CSV's {@code permissions} and {@code clusterPermissions}. */
@@ -62,12 +61,12 @@ final class CsvPermissionBuilder {
     /**
      * Moves the grants into the CSV's install strategy.
      *
-     * @param staysLocal the RoleBindings that OLM must not extend to the namespaces that the operator watches
+     * @param staysLocal whether OLM must not extend RoleBindings to the namespaces that the operator watches
      */
-    void moveTo(ObjectNode install, Predicate<RoleGrant> staysLocal) {
+    void moveTo(ObjectNode install, boolean staysLocal) {
         List<KubeObject> stated = new ArrayList<>();
         for (RoleGrant grant : grants) {
-            if (!grant.clusterWide() && staysLocal.test(grant)) {
+            if (!grant.clusterWide() && staysLocal) {
                 source.note(
                         grant.binding(),
                         "stays a manifest, because OLM would extend the CSV's permissions to every watched namespace");

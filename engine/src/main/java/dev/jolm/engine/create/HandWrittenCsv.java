@@ -33,6 +33,7 @@ import java.util.stream.Stream;
 final class HandWrittenCsv {
     static final String GENERATED = Labels.JOLM_PREFIX + "generated";
     static final String ANNOTATIONS = "/metadata/annotations";
+    static final String INSTALL_MODES = "/spec/installModes";
     static final String OWNED_CRDS = "/spec/customresourcedefinitions/owned";
     static final String OWNED_APIS = "/spec/apiservicedefinitions/owned";
 
@@ -51,28 +52,41 @@ final class HandWrittenCsv {
 
     private static final List<String> OF_ONE_RELEASE =
             List.of("/spec/release", ANNOTATIONS + "/olm.substitutesFor", ANNOTATIONS + "/createdAt");
+    private static final List<String> SKIPS = List.of("/spec/skips", ANNOTATIONS + "/olm.skipRange");
     private static final int HASH_LENGTH = 8;
 
     private final Map<String, JsonNode> values = new TreeMap<>();
     private final Map<List<String>, ObjectNode> crds = new LinkedHashMap<>();
     private final Map<List<String>, ObjectNode> apis = new LinkedHashMap<>();
     private final Map<String, String> images = new TreeMap<>();
+    /** The hashes of the values that a CSV among the sources sets. They follow it as derived ones do. */
+    private final Set<String> fromSource = new HashSet<>();
+
     private final SourceObjects source;
 
-    /** @param earlier later ones take precedence */
-    HandWrittenCsv(List<BundleManifests> earlier, Version version, SourceObjects source) {
+    /**
+     * Later CSVs take precedence.
+     *
+     * @param bases the CSVs among the sources
+     */
+    HandWrittenCsv(List<BundleManifests> earlier, List<BundleManifests> bases, Version version, SourceObjects source) {
         this.source = source;
-        earlier.forEach(bundle -> read(bundle, version));
+        earlier.forEach(bundle -> read(bundle, version, false));
+        bases.forEach(bundle -> read(bundle, version, true));
     }
 
-    private void read(BundleManifests bundle, Version version) {
+    private void read(BundleManifests bundle, Version version, boolean isBase) {
         ClusterServiceVersion csv = bundle.csv();
         Set<String> generated =
                 Set.copyOf(List.of(csv.annotation(GENERATED).orElse("").split(" ", -1)));
         boolean sameRelease = csv.version()
                 .filter(other -> !other.equals(version) && !other.equals(Version.ZERO))
                 .isEmpty();
-        fields(csv.json()).forEach((pointer, value) -> {
+        Map<String, JsonNode> fields = fields(csv.json());
+        Stream.of("/spec/customresourcedefinitions/required", "/spec/apiservicedefinitions/required")
+                .filter(pointer -> !csv.json().at(pointer).isEmpty())
+                .forEach(pointer -> fields.put(pointer, csv.json().at(pointer)));
+        fields.forEach((pointer, value) -> {
             if (generated.contains(hash(pointer, value)) || SEPARATE.contains(pointer) || isPlaceholder(value)) {
                 return;
             }
@@ -84,13 +98,18 @@ final class HandWrittenCsv {
                                     + ", which are replaced by what the source says",
                             "make them in the source");
                 }
+            } else if (!sameRelease && !isBase && SKIPS.contains(pointer)) {
+                source.note(
+                        csv,
+                        "has " + JsonPointer.compile(pointer).last().getMatchingProperty()
+                                + ", which is about the upgrades to that release, and is not carried over");
             } else if (sameRelease || !OF_ONE_RELEASE.contains(pointer)) {
                 values.put(pointer, value);
+                if (isBase) {
+                    fromSource.add(hash(pointer, value));
+                }
             }
         });
-        Stream.of("/spec/customresourcedefinitions/required", "/spec/apiservicedefinitions/required")
-                .filter(pointer -> !csv.json().at(pointer).isEmpty())
-                .forEach(pointer -> values.put(pointer, csv.json().at(pointer)));
         ManifestTrees.objects(csv.json().at(OWNED_CRDS)).forEach(entry -> {
             ObjectNode written = entry.deepCopy();
             entry.forEachEntry((field, value) -> {
@@ -124,7 +143,7 @@ final class HandWrittenCsv {
     }
 
     Set<InstallMode> installModes() {
-        return InstallMode.supported(Json.items(values.getOrDefault("/spec/installModes", Json.array()))
+        return InstallMode.supported(Json.items(values.getOrDefault(INSTALL_MODES, Json.array()))
                 .map(mode -> Json.bind(mode, InstallMode.Support.class, "spec.installModes"))
                 .toList());
     }
@@ -155,7 +174,7 @@ final class HandWrittenCsv {
      * @param settled the pointers whose derived values already take the hand-written ones into account
      */
     void mergeInto(ObjectNode csv, Set<String> settled) {
-        Set<String> generated = new TreeSet<>();
+        Set<String> generated = new TreeSet<>(fromSource);
         fields(csv).forEach((pointer, value) -> {
             if (!SEPARATE.contains(pointer) && !settled.contains(pointer)) {
                 generated.add(hash(pointer, value));
@@ -189,6 +208,10 @@ final class HandWrittenCsv {
                 csv.withObject(at.head()).set(at.last().getMatchingProperty(), value);
             }
         });
+        if (fromSource.contains(hash(INSTALL_MODES, values.getOrDefault(INSTALL_MODES, Json.array())))) {
+            // The new CSV lists every mode, so its value differs from the source's.
+            generated.add(hash(INSTALL_MODES, csv.at(INSTALL_MODES)));
+        }
         csv.withObject(ANNOTATIONS).put(GENERATED, String.join(" ", generated));
     }
 

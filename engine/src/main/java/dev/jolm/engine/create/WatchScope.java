@@ -21,7 +21,6 @@ final class WatchScope {
     private static final Pattern WATCH_FLAG =
             Pattern.compile("--?watch(ed)?-?namespaces?=.+", Pattern.CASE_INSENSITIVE);
 
-    private final List<Crd> crds;
     private final boolean writtenForOlm;
     private final boolean clusterWide;
     private boolean followsTargets;
@@ -32,7 +31,7 @@ final class WatchScope {
         List<Crd> all = source.of(BuiltInTypes.CRD).stream().map(Crd::of).toList();
         List<Crd> namespaced =
                 all.stream().filter(crd -> crd.scope().equals("Namespaced")).toList();
-        crds = namespaced.isEmpty() ? all : namespaced;
+        List<Crd> crds = namespaced.isEmpty() ? all : namespaced;
         boolean watchesCrds = grants.stream().anyMatch(grant -> grant.watchesAny(crds));
         clusterWide = grants.stream()
                 .filter(RoleGrant::clusterWide)
@@ -89,24 +88,23 @@ final class WatchScope {
         }
     }
 
-    /** MultiNamespace is never derived, because nothing shows whether an operator understands a list. */
+    /**
+     * AllNamespaces is derived only if the source watches them all, because it extends Roles to the cluster.
+     * MultiNamespace never is, because nothing shows whether an operator understands a list.
+     */
     Set<InstallMode> installModes() {
         if (!followsTargets) {
             return EnumSet.of(clusterWide ? InstallMode.AllNamespaces : InstallMode.OwnNamespace);
         }
         Set<InstallMode> modes = EnumSet.of(InstallMode.OwnNamespace, InstallMode.SingleNamespace);
-        if (writtenForOlm || clusterWide || !watchesOnlyItsOwn) {
+        if (!writtenForOlm && !watchesOnlyItsOwn) {
             modes.add(InstallMode.AllNamespaces);
         }
         return modes;
     }
 
     /** A cluster-wide operator's Roles are for its own namespace, as for leader election or its credentials. */
-    boolean isForOwnNamespace(RoleGrant grant, Set<InstallMode> modes) {
-        return clusterWide
-                && !writtenForOlm
-                && !watchesOnlyItsOwn
-                && !grant.watchesAny(crds)
-                && !modes.equals(Set.of(InstallMode.OwnNamespace));
+    boolean keepsRolesLocal(Set<InstallMode> modes) {
+        return clusterWide && !writtenForOlm && !watchesOnlyItsOwn && !modes.equals(Set.of(InstallMode.OwnNamespace));
     }
 }

@@ -74,6 +74,75 @@ class BundleGeneratorTest {
     }
 
     @Test
+    void anAdministratorOfItsOwnNamespaceDoesNotBecomeOneOfTheCluster() {
+        source.binding("RoleBinding", "cluster-admin", "ClusterRole");
+
+        assertThat(source.spec().permissions()).isEmpty();
+        assertThat(source.shipped()).contains("RoleBinding/cluster-admin");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "value: shop-system",
+                "valueFrom: {fieldRef: {fieldPath: \"metadata.annotations['olm.targetNamespaces']\"}}"
+            })
+    void anOperatorThatMayNotWatchAllNamespacesIsNotOfferedForThem(String value) {
+        source.role("Role", "own", "", "secrets")
+                .binding("RoleBinding", "own", "Role")
+                .container("env: [{name: WATCH_NAMESPACE, " + value + "}]");
+
+        assertThat(InstallMode.supported(source.spec().installModes())).doesNotContain(InstallMode.AllNamespaces);
+    }
+
+    @Test
+    void warnsIfADerivedModeExtendsARoleToTheCluster() {
+        source.set("ClusterRoleBinding", "", "kind: RoleBinding").container("env: [{name: WATCH_NAMESPACE}]");
+
+        assertThat(source.warnings()).singleElement().asString().contains("in every namespace", "--install-mode");
+    }
+
+    @Test
+    void theNextReleaseDoesNotInheritSkips() {
+        ObjectNode csv = source.generate().csv().json();
+        csv.withArray("/spec/skips").add("shop.v0.9.1");
+        csv.withObject("/metadata/annotations").put("olm.skipRange", "<1.0.0");
+        source.earlier.add(BundleManifests.of(List.of(csv), "earlier"));
+
+        assertThat(source.spec().skips()).containsExactly("shop.v0.9.1");
+
+        source.version = "2.0.0";
+
+        assertThat(source.spec().skips()).isEmpty();
+        assertThat(source.generate().csv().annotation("olm.skipRange")).isEmpty();
+        assertThat(source.findings(FindingSeverity.NOTE))
+                .hasSize(2)
+                .allMatch(note -> note.contains("not carried over"));
+    }
+
+    @Test
+    void whatACsvInTheSourceNoLongerSaysIsRemoved() {
+        source.add("""
+                kind: ClusterServiceVersion
+                metadata: {name: base}
+                spec:
+                  version: 0.1.0
+                  skips: [shop.v0.9.1]
+                  minKubeVersion: 1.30.0
+                  installModes: [{type: OwnNamespace, supported: true}]
+                  customresourcedefinitions: {required: [{name: dbs.example.com, version: v1, kind: Db}]}
+                """);
+        ObjectNode first = source.generate().csv().json();
+        assertThat(first.toString()).contains("1.30.0", "dbs.example.com", "shop.v0.9.1");
+        source.earlier.add(BundleManifests.of(List.of(first), "earlier"));
+        source.set("ClusterServiceVersion", "", "spec: {}");
+
+        assertThat(source.generate().csv().json().toString())
+                .doesNotContain("1.30.0", "dbs.example.com", "shop.v0.9.1");
+        assertThat(InstallMode.supported(source.spec().installModes())).containsExactly(InstallMode.AllNamespaces);
+    }
+
+    @Test
     void makesTheRolesOfANamespacedOperatorItsPermissions() {
         source.set("ClusterRoleBinding", "", "kind: RoleBinding");
 
