@@ -125,7 +125,7 @@ public final class CatalogWriter {
         try {
             Yaml.forEach(kept.path(), kept.name(), document -> {
                 DocumentField blob = DocumentField.of(document);
-                if (catalog.find(FbcBlobReader.packageOf(blob))
+                if (catalog.find(FbcObjectParser.packageOf(blob))
                                 .filter(found -> has(found, blob))
                                 .isPresent()
                         && rivals.isEmpty()) {
@@ -138,14 +138,14 @@ public final class CatalogWriter {
         if (!rivals.isEmpty()) {
             throw new InputException(
                     rivals.get(0).location(),
-                    "jolm did not write this file, and would define its " + FbcBlobReader.schemaOf(rivals.get(0))
+                    "jolm did not write this file, and would define its " + FbcObjectParser.schemaOf(rivals.get(0))
                             + " a second time",
                     "build into another directory, and then use that one");
         }
     }
 
     private static boolean has(CatalogPackage found, DocumentField blob) {
-        return switch (FbcBlobReader.schemaOf(blob)) {
+        return switch (FbcObjectParser.schemaOf(blob)) {
             case FbcSchemaNames.PACKAGE -> true;
             case FbcSchemaNames.CHANNEL ->
                 found.channel(blob.get("name").text()).isPresent();

@@ -42,7 +42,7 @@ public final class DeprecationsFileEditor {
      * @throws InputException if the catalog does not have it, or it is invalid
      */
     public DeprecationsFileEditor(PathWithDisplayName root, String packageName, DiskSpool spool) {
-        var blobs = new FbcBlobReader(spool);
+        var blobs = new FbcObjectParser(spool);
         Map<String, PathWithDisplayName> files = new HashMap<>();
         List<CatalogFragment> fragments = new ArrayList<>();
         for (PathWithDisplayName each : FileBasedCatalogReader.files(root)) {
@@ -50,7 +50,7 @@ public final class DeprecationsFileEditor {
                 files.put(each.name(), each);
                 fragments.addAll(FileBasedCatalogReader.read(
                         each,
-                        blob -> FbcBlobReader.packageOf(blob).equals(packageName) ? blobs.read(blob) : List.of()));
+                        blob -> FbcObjectParser.packageOf(blob).equals(packageName) ? blobs.read(blob) : List.of()));
             }
         }
         var builder = new CatalogBuilder();
@@ -155,8 +155,8 @@ public final class DeprecationsFileEditor {
         var outline = new Outline();
         Yaml.forEach(path, file.name(), document -> {
             DocumentField blob = DocumentField.of(document);
-            if (FbcBlobReader.schemaOf(blob).equals(FbcSchemaNames.DEPRECATIONS)
-                    && FbcBlobReader.packageOf(blob).equals(found.name())) {
+            if (FbcObjectParser.schemaOf(blob).equals(FbcSchemaNames.DEPRECATIONS)
+                    && FbcObjectParser.packageOf(blob).equals(found.name())) {
                 outline.own = blob.json();
                 outline.firstLine = blob.location().line();
             } else {

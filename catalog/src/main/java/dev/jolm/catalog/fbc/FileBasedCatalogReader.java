@@ -43,12 +43,13 @@ public final class FileBasedCatalogReader {
     /** Like {@link #read(Path, Spool)}, but messages refer to the root as {@code displayName}. */
     public static CatalogLoadResult read(Path root, String displayName, DiskSpool spool) {
         var builder = new CatalogBuilder();
-        builder.add(read(new PathWithDisplayName(root, displayName), new FbcBlobReader(spool), step -> {}));
+        builder.add(read(new PathWithDisplayName(root, displayName), new FbcObjectParser(spool), step -> {}));
         return builder.build();
     }
 
     /** Reads all files under a directory. {@code progress} may be called from any thread. */
-    public static List<CatalogFragment> read(PathWithDisplayName root, FbcBlobReader blobs, Consumer<String> progress) {
+    public static List<CatalogFragment> read(
+            PathWithDisplayName root, FbcObjectParser blobs, Consumer<String> progress) {
         List<PathWithDisplayName> files = files(root);
         var started = new AtomicInteger();
         return ParallelParser.map(files, file -> {
@@ -74,7 +75,7 @@ public final class FileBasedCatalogReader {
             if (file.fileName().matches("(?i).*\\.(ya?ml|json)") || !file.isFile()) {
                 throw e;
             }
-            throw e.withAdvice(FbcBlobReader.IGNORE_HINT);
+            throw e.withAdvice(FbcObjectParser.IGNORE_HINT);
         }
         return catalogFragments;
     }

@@ -9,7 +9,7 @@ import dev.jolm.catalog.channels.SemverTemplate;
 import dev.jolm.catalog.edit.BundleSubstituter;
 import dev.jolm.catalog.edit.PackageEditor;
 import dev.jolm.catalog.fbc.CatalogFragment;
-import dev.jolm.catalog.fbc.FbcBlobReader;
+import dev.jolm.catalog.fbc.FbcObjectParser;
 import dev.jolm.catalog.fbc.FbcSchemaNames;
 import dev.jolm.catalog.fbc.ImageReferenceValidator;
 import dev.jolm.catalog.files.DocumentField;
@@ -30,13 +30,13 @@ final class CatalogTemplateExpander {
     private static final String BASIC = "olm.template.basic";
     private static final String SUBSTITUTES = "olm.template.substitutes";
 
-    private final FbcBlobReader blobs;
+    private final FbcObjectParser blobs;
     private final CatalogBundleBuilder renderer;
     private final LocalCatalogLoader.Options options;
     private final Consumer<String> progress;
 
     CatalogTemplateExpander(
-            FbcBlobReader blobs,
+            FbcObjectParser blobs,
             CatalogBundleBuilder renderer,
             LocalCatalogLoader.Options options,
             Consumer<String> progress) {
@@ -49,7 +49,7 @@ final class CatalogTemplateExpander {
     /** Expands a template. Any other document is read as a file-based catalog object. */
     List<CatalogFragment> read(DocumentField document) {
         var problemCollector = new CatalogProblemCollector();
-        String schema = FbcBlobReader.schemaOf(document);
+        String schema = FbcObjectParser.schemaOf(document);
         List<CatalogFragment> catalogFragments = new ArrayList<>();
         if (schema.equals(BASIC)) {
             catalogFragments.addAll(basic(document.get("entries").items(), problemCollector));
@@ -142,7 +142,7 @@ final class CatalogTemplateExpander {
     }
 
     private static boolean isBundle(DocumentField entry) {
-        return FbcBlobReader.schemaOf(entry).equals(FbcSchemaNames.BUNDLE);
+        return FbcObjectParser.schemaOf(entry).equals(FbcSchemaNames.BUNDLE);
     }
 
     private Function<String, BundleWithChannels> render(

@@ -15,7 +15,7 @@ import dev.jolm.catalog.edit.PackageEditor;
 import dev.jolm.catalog.edit.VersionRangeFilter;
 import dev.jolm.catalog.fbc.CatalogBuilder;
 import dev.jolm.catalog.fbc.CatalogFragment;
-import dev.jolm.catalog.fbc.FbcBlobReader;
+import dev.jolm.catalog.fbc.FbcObjectParser;
 import dev.jolm.catalog.fbc.FileBasedCatalogReader;
 import dev.jolm.catalog.fbc.PackageProblemReporter;
 import dev.jolm.catalog.files.DocumentField;
@@ -49,7 +49,7 @@ import java.util.stream.Stream;
 final class LocalPackageIndex {
     private final LocalCatalogLoader.Options options;
     private final Consumer<String> progress;
-    private final FbcBlobReader blobs;
+    private final FbcObjectParser blobs;
     private final VersionRangeReadListener listener;
     private final CatalogBundleBuilder renderer;
     private final PackageFolderDeprecations deprecations;
@@ -66,7 +66,7 @@ final class LocalPackageIndex {
             Consumer<String> progress) {
         this.options = options;
         this.progress = progress;
-        this.blobs = new FbcBlobReader(spool);
+        this.blobs = new FbcObjectParser(spool);
         this.deprecations = new PackageFolderDeprecations(blobs);
         this.listener = new VersionRangeReadListener(options.selection().ranges(), options.observer());
         this.renderer = new CatalogBundleBuilder(spool, listener);

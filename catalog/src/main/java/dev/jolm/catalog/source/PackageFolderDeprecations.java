@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.jolm.catalog.fbc.CatalogBuilder;
 import dev.jolm.catalog.fbc.CatalogFragment;
-import dev.jolm.catalog.fbc.FbcBlobReader;
+import dev.jolm.catalog.fbc.FbcObjectParser;
 import dev.jolm.catalog.fbc.FbcSchemaNames;
 import dev.jolm.catalog.files.DocumentField;
 import dev.jolm.catalog.files.PathWithDisplayName;
@@ -21,11 +21,11 @@ final class PackageFolderDeprecations {
     private static final Pattern USUAL_NAME = Pattern.compile("(?i)deprecations?\\..*");
     private static final int PEEKED_BYTES = 64 << 10;
 
-    private final FbcBlobReader blobs;
+    private final FbcObjectParser blobs;
     private final Set<Path> searched = new HashSet<>();
     private final List<CatalogFragment> fragments = new ArrayList<>();
 
-    PackageFolderDeprecations(FbcBlobReader blobs) {
+    PackageFolderDeprecations(FbcObjectParser blobs) {
         this.blobs = blobs;
     }
 
@@ -61,7 +61,7 @@ final class PackageFolderDeprecations {
         List<DocumentField> documents =
                 file.documents().stream().map(DocumentField::of).toList();
         for (DocumentField document : documents) {
-            if (!FbcBlobReader.schemaOf(document).equals(FbcSchemaNames.DEPRECATIONS)) {
+            if (!FbcObjectParser.schemaOf(document).equals(FbcSchemaNames.DEPRECATIONS)) {
                 if (named) {
                     throw document.get("schema")
                             .error("is not " + FbcSchemaNames.DEPRECATIONS, "set it, or rename the file");

@@ -7,7 +7,7 @@ import dev.jolm.catalog.DiskSpool;
 import dev.jolm.catalog.diff.CatalogChange;
 import dev.jolm.catalog.diff.CatalogDiff;
 import dev.jolm.catalog.fbc.CatalogBuilder;
-import dev.jolm.catalog.fbc.FbcBlobReader;
+import dev.jolm.catalog.fbc.FbcObjectParser;
 import dev.jolm.catalog.fbc.FileBasedCatalogReader;
 import dev.jolm.catalog.files.ParallelParser;
 import dev.jolm.catalog.files.PathWithDisplayName;
@@ -44,7 +44,7 @@ final class OverwriteLosses {
     static List<String> ofCatalogFiles(
             List<PathWithDisplayName> files, CatalogLoadResult catalog, Predicate<CatalogChange> counts) {
         try (DiskSpool spool = DiskSpool.temporary()) {
-            var blobs = new FbcBlobReader(spool);
+            var blobs = new FbcObjectParser(spool);
             var builder = new CatalogBuilder();
             ParallelParser.map(files, file -> FileBasedCatalogReader.read(file, blobs::read))
                     .forEach(builder::add);

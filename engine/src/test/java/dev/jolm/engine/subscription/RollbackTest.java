@@ -52,7 +52,7 @@ class RollbackTest {
         assertThat(scene.unsatisfiable("a")).contains("has no package a");
 
         assertThat(scene.pin("a", "1").installs("a")).containsExactly("a1");
-        assertThat(scene.pin("a", "2").note("a", UpgradeHeldBackNote.Reason.HeadUnreachable))
+        assertThat(scene.pin("a", "2").note("a", UpgradeHeldBackNote.Reason.NotInCatalog))
                 .contains("has no package a");
         assertThat(scene.pin("a", "3").unsatisfiable("a")).contains("has no package a");
     }

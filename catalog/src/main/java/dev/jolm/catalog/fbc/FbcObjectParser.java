@@ -19,7 +19,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Reads and validates individual objects of a file-based catalog. Thread-safe. */
-public final class FbcBlobReader {
+public final class FbcObjectParser {
     static final String IGNORE_HINT = "if this file is not part of the catalog, list it in " + IndexIgnore.FILE_NAME;
 
     private static final Pattern SERVABLE_NAME = Pattern.compile("[a-zA-Z0-9][a-zA-Z0-9._-]*");
@@ -28,7 +28,7 @@ public final class FbcBlobReader {
     private final CatalogMemoryLimiter graph = new CatalogMemoryLimiter();
     private final BundleBlobReader bundles;
 
-    public FbcBlobReader(DiskSpool spool) {
+    public FbcObjectParser(DiskSpool spool) {
         this.spool = spool;
         this.bundles = new BundleBlobReader(spool, graph);
     }
@@ -149,8 +149,9 @@ public final class FbcBlobReader {
     }
 
     private static CatalogFragment deprecations(DocumentField blob) {
-        List<CatalogFragment.Notice> notices =
-                blob.get("entries").items().stream().map(FbcBlobReader::notice).toList();
+        List<CatalogFragment.Notice> notices = blob.get("entries").items().stream()
+                .map(FbcObjectParser::notice)
+                .toList();
         return new CatalogFragment.OfDeprecations(
                 blob.location(), blob.get("package").requiredText(), notices);
     }
