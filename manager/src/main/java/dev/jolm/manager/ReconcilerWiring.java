@@ -86,12 +86,9 @@ record ReconcilerWiring(List<Reconciler> all, Optional<PackageApi> packageApi, B
                 olm, kube, settings.namespace(), settings.catalogPolicy(), settings.registries());
         var tenantAuthorizer = new TenantCatalogAuthorizer(
                 olm, kube, writer, catalogStore, imageAccess, settings.namespace(), settings.catalogPolicy());
-        var inlineSignatures = new InlineBundleSignatureStore(olm, builtIn, writer, settings.namespace());
+        var inlineSignatures = new InlineBundleSignatureStore(builtIn, settings.namespace());
         var verifier = new ContentSignatureVerifier(
                 olm, imageAccess, inlineSignatures, settings.registries().signatures());
-        if (verifier.isEnforced()) {
-            all.add(inlineSignatures);
-        }
         var admissionPolicy = new CatalogConfigMapPolicyReconciler(olm, cacheRegistry, kube, writer, tenantAuthorizer);
         var pullSupport = new NodePullPrerequisites(
                 builtIn, cacheRegistry, kube, writer, leadership, clock, tenantAuthorizer, imageAccess);

@@ -1,14 +1,15 @@
 package dev.jolm.manager.source;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.api.ObjectKey;
 import dev.jolm.api.v0.CatalogSource;
 import dev.jolm.engine.plan.BundleRef;
 import dev.jolm.manager.cluster.OlmCaches;
-import dev.jolm.registry.oci.ImageClient;
 import dev.jolm.registry.oci.ImageReference;
 import dev.jolm.registry.oci.SignaturePolicy;
 import dev.jolm.registry.oci.SignatureRejectedException;
 import dev.jolm.registry.oci.VerifiedSignature;
+import dev.jolm.registry.signature.SignatureFormat;
 import dev.jolm.registry.source.CatalogOrigin;
 import java.util.Optional;
 
@@ -60,55 +61,59 @@ public final class ContentSignatureVerifier {
                                 ImageReference.parse(origin.image()).pinned(revision), credentials));
     }
 
-    /** Notes that a catalog that was accepted, with this signature or without needing one, contains a bundle. */
-    public void foundInline(BundleRef ref, Optional<VerifiedSignature> catalogSignature) {
-        if (isEnforced()) {
-            inlineBundles.found(ref, catalogSignature);
-        }
+    /**
+     * The ConfigMap from which {@link #verifyArchived} learns where an inline bundle came from. Empty if its catalog
+     * has no image.
+     */
+    public Optional<ObjectNode> recordOf(BundleRef ref, Optional<VerifiedSignature> catalogSignature) {
+        return catalogSignature
+                .map(VerifiedSignature::image)
+                .or(() -> imageOf(ref.catalogKey()).filter(this::allowsUnsigned).map(ImageReference::parse))
+                .map(image -> inlineBundles.record(ref, image, catalogSignature));
     }
 
     /**
-     * Empty if the bundle needs no signature. It makes no request.
+     * Rejects an image's content that needs a signature and has none. It makes no request.
      *
-     * @param ofPull what the route that read an image has verified
+     * @param ofPull what the route that read the image has verified
      */
-    public Optional<VerifiedSignature> verifyBundle(BundleRef ref, Optional<VerifiedSignature> ofPull) {
-        if (!isEnforced()) {
-            return Optional.empty();
-        }
-        if (ref.image().isEmpty()) {
-            return inlineBundles.wasFound(ref) ? inlineBundles.signatureOf(ref) : verifyArchived(ref);
-        }
-        if (ofPull.isEmpty() && !allowsUnsigned(ref.image())) {
+    public void requireVerified(BundleRef ref, Optional<VerifiedSignature> ofPull) {
+        if (!ref.image().isEmpty() && ofPull.isEmpty() && !allowsUnsigned(ref.image())) {
             throw new SignatureRejectedException("this copy of " + ref.image()
                     + " has no verified signature; let the manager pull the image from its registry");
         }
-        return ofPull;
     }
 
-    /** A copy of inline manifests is as good as the catalog that they were last found in. */
-    private Optional<VerifiedSignature> verifyArchived(BundleRef ref) {
-        Optional<InlineBundleSignatureStore.Stored> stored = inlineBundles.stored(ref.digest());
-        if (stored.isEmpty()) {
-            if (catalogNeedsSignature(ref.catalogKey())) {
-                throw rejectedCopy("was not verified while a catalog contained it");
-            }
+    /** A copy of inline manifests is as good as the catalog that they were last found in. Empty if that needs no signature. */
+    public Optional<VerifiedSignature> verifyArchived(BundleRef ref) {
+        if (!isEnforced()) {
             return Optional.empty();
         }
-        InlineBundleSignatureStore.Stored origin = stored.get();
-        ImageClient images = imageAccess.images(ref.catalogKey());
-        return images.allowsUnsigned(origin.image())
-                ? Optional.empty()
-                : Optional.of(images.trustedKey(origin.image(), origin.fingerprint())
-                        .map(key -> new VerifiedSignature(origin.image(), key, origin.format()))
-                        .orElseThrow(() -> rejectedCopy(
-                                "is from " + origin.image() + ", whose key has left the signature policy")));
+        Optional<InlineBundleSignatureStore.Stored> stored = inlineBundles.stored(ref);
+        if (stored.isPresent() && imageAccess.allowsUnsigned(stored.get().image())) {
+            return Optional.empty();
+        }
+        if (stored.isEmpty() && allowsUnsigned(ref.catalogKey())) {
+            return Optional.empty();
+        }
+        SignatureFormat format = stored.flatMap(InlineBundleSignatureStore.Stored::format)
+                .orElseThrow(() -> rejectedCopy("was not verified while a catalog contained it"));
+        ImageReference image = stored.orElseThrow().image();
+        return Optional.of(imageAccess
+                .images(ref.catalogKey())
+                .trustedKey(image, stored.orElseThrow().fingerprint())
+                .map(key -> new VerifiedSignature(image, key, format))
+                .orElseThrow(() -> rejectedCopy("is from " + image + ", whose key has left the signature policy")));
     }
 
-    private boolean catalogNeedsSignature(ObjectKey catalog) {
+    private boolean allowsUnsigned(ObjectKey catalog) {
+        return imageOf(catalog).map(this::allowsUnsigned).orElseGet(() -> policy.allowsUnsigned(catalog));
+    }
+
+    private Optional<String> imageOf(ObjectKey catalog) {
         return olm.catalogSources.get(catalog).map(CatalogOrigin::of).orElse(null) instanceof CatalogOrigin.Image origin
-                ? !allowsUnsigned(origin.image())
-                : !policy.allowsUnsigned(catalog);
+                ? Optional.of(origin.image())
+                : Optional.empty();
     }
 
     private static SignatureRejectedException rejectedCopy(String cause) {

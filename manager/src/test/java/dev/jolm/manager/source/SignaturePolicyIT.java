@@ -9,7 +9,6 @@ import static dev.jolm.manager.testing.SignedContent.sign;
 import static dev.jolm.manager.testing.SignedContent.trusting;
 import static dev.jolm.manager.testing.SubscriptionSteps.awaitCondition;
 import static dev.jolm.manager.testing.SubscriptionSteps.awaitReady;
-import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -35,12 +34,14 @@ import dev.jolm.manager.testing.Tenant;
 import dev.jolm.manager.testing.TestBundle;
 import dev.jolm.manager.testing.TestCatalog;
 import dev.jolm.registry.oci.ImageReference;
+import dev.jolm.registry.oci.SignaturePolicy;
 import dev.jolm.testkit.LocalRegistry;
 import dev.jolm.testkit.TestImage;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Set;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -188,7 +189,7 @@ class SignaturePolicyIT {
         String catalog = inlineCatalog(app);
         subscribe(tenant, app, "{image: '" + catalog + "'}");
         awaitCondition(tenant, app, "SignatureVerified", "True", "its catalog " + catalog);
-        await().until(() -> ownConfigMaps().contains(catalog));
+        await().until(() -> ownConfigMaps().toString().contains(catalog));
         prune(tenant);
 
         SignedContent.restart(trusting(KEY));
@@ -199,7 +200,43 @@ class SignaturePolicyIT {
         awaitCondition(tenant, app, "SelfHealingBlocked", "whose key has left the signature policy");
 
         SubscriptionSteps.uninstall(tenant, app);
-        await().until(() -> !ownConfigMaps().contains(catalog));
+        await().until(() -> !ownConfigMaps().toString().contains(catalog));
+    }
+
+    @Test
+    void aReleaseInTheHistoryGetsItsCatalogsSignatureOnceThereIsAPolicy(Tenant tenant) throws IOException {
+        TestBundle v1 = tenant.bundle("app", "1.0.0");
+        TestBundle v2 = tenant.bundle("app", "2.0.0").replaces(v1);
+        subscribe(tenant, v1, "{image: '" + inlineCatalog(v1) + "'}");
+        awaitReady(tenant, v1);
+        String catalog = inlineCatalog(v2, v1);
+        source(tenant, "catalog", "{image: '" + catalog + "'}");
+        awaitReady(tenant, v2);
+
+        SignedContent.restart(trusting(KEY));
+        awaitCondition(tenant, v2, "SignatureVerified", "True");
+
+        ManagerExtension.settle();
+        assertThat(ownConfigMaps()).filteredOn(each -> each.contains(catalog)).hasSize(2);
+    }
+
+    @Test
+    void aCopyFromAnImageThatNeedsNoSignatureOutlivesItsCatalogSourceButNotTheExemption(Tenant tenant)
+            throws IOException {
+        var exempt = new SignaturePolicy(List.of(new SignaturePolicy.Rule("", List.of())), Set.of(), false);
+        SignedContent.restart(exempt);
+        TestBundle app = tenant.bundle("app", "1.0.0");
+        subscribe(tenant, app, "{image: '" + inlineCatalog(app) + "'}");
+        awaitReady(tenant, app);
+        ManagerExtension.settle();
+        tenant.delete(CatalogSource.TYPE, "catalog");
+
+        SignedContent.restart(exempt);
+        tenant.delete(BuiltInTypes.SERVICE_ACCOUNT, app.packageName());
+        tenant.get(BuiltInTypes.SERVICE_ACCOUNT, app.packageName());
+
+        SignedContent.restart(trusting(KEY));
+        awaitCondition(tenant, app, "SelfHealingBlocked", "was not verified while a catalog contained it");
     }
 
     /** Replaces the catalog's content, and waits until the manager has archived what it dropped. */
@@ -211,19 +248,20 @@ class SignaturePolicyIT {
         ManagerExtension.settle();
     }
 
-    private static String ownConfigMaps() {
+    private static List<String> ownConfigMaps() {
         return ManagerExtension.kube()
                 .list(BuiltInTypes.CONFIG_MAP, ListOptions.in(ManagerExtension.GLOBAL_NAMESPACE))
                 .stream()
                 .map(configMap -> configMap.annotations().toString())
-                .collect(joining());
+                .toList();
     }
 
-    /** A signed catalog image that contains the bundle's manifests. */
-    private String inlineCatalog(TestBundle bundle) throws IOException {
+    /** A signed catalog image that contains the bundles' manifests. */
+    private String inlineCatalog(TestBundle... bundles) throws IOException {
+        TestBundle bundle = bundles[0];
         Path configs = Files.createDirectory(directory.resolve(bundle.name()));
         new CatalogWriter(CatalogWriter.Format.json, BundleImageTemplate.NONE)
-                .write(new CatalogLoadResult(TestCatalog.content(bundle), List.of()), configs, step -> {});
+                .write(new CatalogLoadResult(TestCatalog.content(bundles), List.of()), configs, step -> {});
         return sign(registry.push(bundle.packageName() + "-catalog:1", TestImage.catalog(configs)));
     }
 

@@ -150,6 +150,14 @@ public final class BundleStore implements AutoCloseable {
         return ref.image().isEmpty() ? archive.configMaps(published, inlineAgain(published).manifests) : List.of();
     }
 
+    /** Under a signature policy, the ConfigMap that says which catalog image last had an inline bundle. */
+    Optional<ObjectNode> signatureRecordOf(BundleRef ref) {
+        if (!verifier.isEnforced()) {
+            return Optional.empty();
+        }
+        return verifier.recordOf(ref, load(ref, () -> inCatalog(ref)).orElseGet(() -> inlineAgain(ref)).signature);
+    }
+
     /** Records that a catalog's entry has this digest. */
     Fetched verified(Fetched fetched) {
         tenantAuthorizer.fetched(fetched.ref);
@@ -231,12 +239,9 @@ public final class BundleStore implements AutoCloseable {
     }
 
     private Fetched fromCatalog(BundleRef ref, Bundle bundle) {
-        Fetched fetched = readInline(ref, bundle.details().get().objects());
-        verifier.foundInline(
-                fetched.ref,
-                Optional.ofNullable(
+        return readInline(ref, bundle.details().get().objects())
+                .withSignature(Optional.ofNullable(
                         catalogStore.of(ref.catalogKey()).signatures().get(ref.packageName())));
-        return fetched;
     }
 
     Fetched inline(BundleRef ref, Bundle bundle) {
@@ -256,7 +261,8 @@ public final class BundleStore implements AutoCloseable {
         return inCatalog(ref)
                 .or(() -> archive.read(ref)
                         .map(objects -> readInline(ref, objects))
-                        .filter(fetched -> fetched.ref.equals(ref)))
+                        .filter(fetched -> fetched.ref.equals(ref))
+                        .map(fetched -> fetched.withSignature(verifier.verifyArchived(ref))))
                 .orElseThrow(
                         () -> new InputException(
                                 "CatalogSource " + ref.catalog()
@@ -290,9 +296,9 @@ public final class BundleStore implements AutoCloseable {
     private Optional<Fetched> load(BundleRef ref, Supplier<Optional<Fetched>> read) {
         String namespace = ref.catalogKey().namespace();
         try {
-            Optional<Fetched> found = loader.read(
-                            namespace, String.join(" ", "bundle", ref.name(), ref.image(), ref.digest()), read)
-                    .map(fetched -> fetched.withSignature(verifier.verifyBundle(fetched.ref, fetched.signature)));
+            Optional<Fetched> found =
+                    loader.read(namespace, String.join(" ", "bundle", ref.name(), ref.image(), ref.digest()), read);
+            found.ifPresent(fetched -> verifier.requireVerified(fetched.ref, fetched.signature));
             found.map(Fetched::manifests)
                     .ifPresent(manifests -> loader.budget().track(namespace, manifests, manifests.estimatedBytes()));
             return found.map(this::remember);

@@ -14,13 +14,16 @@ import dev.jolm.kube.control.Requeue;
 import dev.jolm.kube.write.ObjectWriter;
 import dev.jolm.manager.cluster.KubernetesKindCaches;
 import dev.jolm.manager.cluster.OlmCaches;
+import dev.jolm.manager.source.InlineBundleSignatureStore;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
- * Keeps the {@link InlineBundleArchive} to the releases that are installed or in a history, so that pruning a catalog
- * ends neither repair nor rollback. A key is the namespace of the copies, and their digest.
+ * Keeps the {@link InlineBundleArchive} and the {@link InlineBundleSignatureStore} to the releases that are installed or
+ * in a history, so that pruning a catalog ends neither repair nor rollback.
+ * A key is the namespace of the copies, and their digest.
  */
 public final class InlineBundleArchiveReconciler implements Reconciler {
     private final OlmCaches olm;
@@ -48,7 +51,7 @@ public final class InlineBundleArchiveReconciler implements Reconciler {
         this.csvs = olm.csvs.index(csv -> indexKeys(installed(csv)));
         this.subscriptions = olm.subscriptions.index(subscription -> indexKeys(remembered(subscription)));
         this.configMaps = builtIn.configMaps.index(
-                configMap -> InlineBundleArchive.digestOf(configMap).stream().toList());
+                configMap -> digestOf(configMap).stream().toList());
     }
 
     @Override
@@ -84,14 +87,16 @@ public final class InlineBundleArchiveReconciler implements Reconciler {
                     .forEach(writer::delete);
         }
         for (BundleRef ref : needed) {
-            if (archive.namespaceOf(ref).equals(key.namespace()) && !archive.isComplete(ref, builtIn.configMaps::get)) {
-                try {
+            try {
+                store.signatureRecordOf(ref).ifPresent(writer::apply);
+                if (archive.namespaceOf(ref).equals(key.namespace())
+                        && !archive.isComplete(ref, builtIn.configMaps::get)) {
                     store.archiveOf(ref).forEach(writer::apply);
-                } catch (BundlePendingException noRoom) {
-                    return Requeue.BACK_OFF;
-                } catch (BundleUnavailableException notInItsCatalog) {
-                    // The Subscription reports that, and a change to the catalog wakes this key.
                 }
+            } catch (BundlePendingException noRoom) {
+                return Requeue.BACK_OFF;
+            } catch (BundleUnavailableException notInItsCatalog) {
+                // The Subscription reports that, and a change to the catalog wakes this key.
             }
         }
         return Requeue.ON_CHANGE;
@@ -141,9 +146,11 @@ public final class InlineBundleArchiveReconciler implements Reconciler {
     }
 
     private static Stream<ObjectKey> key(KubeObject configMap) {
-        return InlineBundleArchive.digestOf(configMap)
-                .map(digest -> new ObjectKey(configMap.namespace(), digest))
-                .stream();
+        return digestOf(configMap).map(digest -> new ObjectKey(configMap.namespace(), digest)).stream();
+    }
+
+    private static Optional<String> digestOf(KubeObject configMap) {
+        return InlineBundleArchive.digestOf(configMap).or(() -> InlineBundleSignatureStore.digestOf(configMap));
     }
 
     private static List<String> indexKeys(Stream<BundleRef> refs) {
