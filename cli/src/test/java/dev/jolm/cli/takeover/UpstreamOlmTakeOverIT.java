@@ -28,7 +28,10 @@ import dev.jolm.engine.group.ConditionOverrideAdmissionPolicy;
 import dev.jolm.engine.upstream.UpstreamOlmDetector;
 import dev.jolm.kube.ListOptions;
 import dev.jolm.manager.Manager;
+import dev.jolm.registry.signature.SigningKey;
 import dev.jolm.sandbox.PodFault;
+import dev.jolm.testkit.LocalRegistry;
+import dev.jolm.testkit.TestImage;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -159,6 +162,48 @@ class UpstreamOlmTakeOverIT {
                         "add --namespace olm",
                         "CatalogSource olm/apps cannot be read: ConfigMap olm/apps does not exist");
         assertNothingChanged();
+    }
+
+    @Test
+    @Order(2)
+    void aCatalogThatThePolicyRejectsIsAnObstacleEvenIfUpstreamReadsIt(@TempDir Path temp) throws IOException {
+        try (LocalRegistry registry = LocalRegistry.start()) {
+            Files.writeString(
+                    temp.resolve("key.pub"), SigningKey.generate().publicKey().pem());
+            Path policy = Files.writeString(
+                    temp.resolve("policy.yaml"),
+                    "registries: [{prefix: '" + registry.address() + "', keys: [key.pub]}]");
+            KubeObject unsigned =
+                    readyCatalog("unsigned", registry.push("unsigned:1", TestImage.catalog("{schema: any}")));
+            KubeObject hidden = readyCatalog("hidden", registry.address() + "/hidden:1");
+            List<KubeObject> users = Stream.of("unsigned", "hidden")
+                    .map(name -> cluster.write(
+                            Subscription.TYPE,
+                            "kubectl",
+                            "{metadata: {name: %1$s, namespace: olm}, spec: {name: %1$s, source: %1$s, sourceNamespace: olm}}"
+                                    .formatted(name)))
+                    .toList();
+
+            CommandResult result = cluster.setup("--take-over", "--yes", "--signature-policy=" + policy);
+            users.forEach(user -> cluster.kube.delete(Subscription.TYPE, user));
+            List.of(unsigned, hidden).forEach(catalog -> cluster.kube.delete(CatalogSource.TYPE, catalog));
+
+            assertThat(result.exit()).isEqualTo(2);
+            assertThat(result.err())
+                    .containsPattern("CatalogSource olm/unsigned cannot be read: .*has no signature")
+                    .contains("add olm/apps to the policy's unsignedCatalogs")
+                    .doesNotContain("olm/hidden cannot be read");
+            assertThat(result.out() + result.err()).containsPattern("olm/hidden .*unless it is signed");
+            assertNothingChanged();
+        }
+    }
+
+    private static KubeObject readyCatalog(String name, String image) {
+        return cluster.write(
+                CatalogSource.TYPE,
+                "kubectl",
+                "{metadata: {name: %s, namespace: olm}, spec: {sourceType: grpc, image: '%s'}, status: {connectionState: {lastObservedState: READY}}}"
+                        .formatted(name, image));
     }
 
     @Test

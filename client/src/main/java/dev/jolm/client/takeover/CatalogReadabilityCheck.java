@@ -68,7 +68,10 @@ final class CatalogReadabilityCheck {
             }
             String how = e instanceof NoCatalogException
                     ? "jolm will run it as a pod, as upstream does"
-                    : "upstream OLM can read it, but this machine cannot: " + e.getMessage();
+                    : (imageClient.signaturePolicy().isEnforced()
+                                    ? "jolm will reject it unless it is signed as the policy requires; "
+                                    : "")
+                            + "upstream OLM can read it, but this machine cannot: " + e.getMessage();
             return ready
                     ? unread(key, priority, TakeOverPlan.Access.IN_CLUSTER_ONLY, how)
                     : unread(
