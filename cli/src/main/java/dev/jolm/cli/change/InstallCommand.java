@@ -3,6 +3,7 @@ package dev.jolm.cli.change;
 import dev.jolm.api.InputException;
 import dev.jolm.api.yaml.YamlWriter;
 import dev.jolm.cli.options.RegistryOptions;
+import dev.jolm.cli.options.SigningOptions;
 import dev.jolm.cli.options.TempDirectory;
 import dev.jolm.cli.terminal.ExitCode;
 import dev.jolm.cli.terminal.OutputFormatOption;
@@ -60,6 +61,9 @@ public final class InstallCommand implements Callable<Integer>, OutputFormatOpti
     List<String> pullSecrets = new ArrayList<>();
 
     @Mixin
+    SigningOptions signing;
+
+    @Mixin
     RegistryOptions registries;
 
     InstallCommand(Terminal terminal) {
@@ -103,7 +107,7 @@ public final class InstallCommand implements Callable<Integer>, OutputFormatOpti
                 kube,
                 Path.of(subject),
                 packageName -> requests.request(packageName).in(options.namespace),
-                new LocalBundleInstaller.Destination(registry, pullSecrets));
+                new LocalBundleInstaller.Destination(registry, pullSecrets, signing.key()));
         if (options.dryRun) {
             options.output.print(
                     terminal,

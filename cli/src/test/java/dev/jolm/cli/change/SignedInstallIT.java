@@ -8,6 +8,7 @@ import dev.jolm.api.v0.CatalogSource;
 import dev.jolm.api.yaml.Yaml;
 import dev.jolm.cli.CommandResult;
 import dev.jolm.cli.JolmProcess;
+import dev.jolm.cli.change.Bundles.Draft;
 import dev.jolm.registry.signature.SigningKey;
 import dev.jolm.testkit.LocalRegistry;
 import dev.jolm.testkit.TestImage;
@@ -97,6 +98,18 @@ class SignedInstallIT {
                 assertThat(launch("sign", "--key", key, bundles + "1.1.0", cache))
                         .isEqualTo(unsigned);
                 box.awaitThat(() -> box.ok("show guestbook -n team").out().contains(unsigned + " is signed by key"));
+
+                Path folder = Files.createDirectory(temp.resolve("local"));
+                new Draft("local", 1).write(folder);
+                String local = "install " + folder + " -n local --registry " + registry.address() + "/team " + cache;
+                CommandResult withoutKey = box.run(local);
+                assertThat(withoutKey.exit()).isNotZero();
+                assertThat(withoutKey.err()).contains("has no signature", "--sign-key");
+                Object[] withKey = (local + " --sign-key " + key + " --kubeconfig " + box.kubeconfig()).split(" ");
+                launch(withKey);
+                launch(withKey);
+                box.awaitThat(() -> box.ok("show local -n local").out().contains("is signed by key"));
+                assertThat(box.names(CatalogSource.TYPE, "local")).hasSize(1);
 
                 registry.push("team/catalog:latest", TestImage.catalog("{schema: planted}"));
                 box.kube.patch(

@@ -13,6 +13,7 @@ import dev.jolm.api.UntrustedTextFormatter;
 import dev.jolm.api.upgrade.UpgradeAnnotations;
 import dev.jolm.api.v0.CatalogConnectionState;
 import dev.jolm.api.v0.CatalogSource;
+import dev.jolm.api.v0.CatalogSourceReason;
 import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.api.v0.CsvPhase;
 import dev.jolm.api.v0.InstallMode;
@@ -32,6 +33,7 @@ import dev.jolm.registry.oci.ImageBuildInput;
 import dev.jolm.registry.oci.ImageClient;
 import dev.jolm.registry.oci.ImageReference;
 import dev.jolm.registry.oci.RegistryCredentials;
+import dev.jolm.registry.signature.SigningKey;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -62,8 +64,9 @@ public final class LocalBundleInstaller {
      *
      * @param prefix a registry with an optional path, such as {@code registry.example/team}
      * @param pullSecrets Secrets in the operator's namespace for pulling from that registry
+     * @param key signs both images
      */
-    public record Destination(String prefix, List<String> pullSecrets) {}
+    public record Destination(String prefix, List<String> pullSecrets, Optional<SigningKey> key) {}
 
     /** Writes nothing. The request is built for the bundle's package. */
     public LocalBundleInstaller(
@@ -148,8 +151,10 @@ public final class LocalBundleInstaller {
                 .followedBy(cleanupEdits(catalog));
     }
 
+    /** With a key it is pushed again, because the earlier push may not have been signed with it. */
     private boolean isCurrent() {
-        return installed.stream().findFirst().filter(bundle::isInstalledAs).isPresent()
+        return destination.key.isEmpty()
+                && installed.stream().findFirst().filter(bundle::isInstalledAs).isPresent()
                 && existing.filter(found -> catalogs().anyMatch(own -> own.key().equals(found.catalog())))
                         .isPresent();
     }
@@ -165,9 +170,10 @@ public final class LocalBundleInstaller {
             new CatalogWriter(CatalogWriter.Format.json, BundleImageTemplate.parse(template))
                     .write(bundle.catalog(copy, entry(release), spool), catalog, progress -> {});
         }
-        imageClient.push(image("bundle"), credentials, ImageBuildInput.ofBundle(copy));
+        imageClient.push(image("bundle"), credentials, ImageBuildInput.ofBundle(copy), destination.key);
         steps.accept("Pushed " + image("bundle"));
-        ImageReference pushed = imageClient.push(image("catalog"), credentials, ImageBuildInput.ofCatalog(catalog));
+        ImageReference pushed =
+                imageClient.push(image("catalog"), credentials, ImageBuildInput.ofCatalog(catalog), destination.key);
         steps.accept("Pushed " + image("catalog"));
         return pushed;
     }
@@ -227,7 +233,9 @@ public final class LocalBundleInstaller {
             kube.delete(CatalogSource.TYPE, source);
             throw new InputException("the cluster cannot pull the pushed image: "
                     + source.status().message()
-                    + ". If the registry requires credentials, specify a Secret with --pull-secret");
+                    + (source.status().reason().equals(CatalogSourceReason.SignatureRejected.name())
+                            ? ". Add --sign-key, with a key that the cluster's signature policy has for this registry"
+                            : ". If the registry requires credentials, specify a Secret with --pull-secret"));
         }
         return source.isIn(CatalogConnectionState.READY) ? Optional.empty() : Optional.of(source);
     }
