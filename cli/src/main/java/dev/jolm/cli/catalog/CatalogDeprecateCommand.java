@@ -106,6 +106,7 @@ final class CatalogDeprecateCommand implements Callable<Integer> {
 
     private void deprecateInImage() {
         var target = new ImagePusher(catalog, registries, signing);
+        registries.imagesToSignAgain(RegistryOptions.reference(catalog)).ifPresent(registries::use);
         try (var tag = new PublishedTag(catalog, registries, terminal)) {
             LocalCatalogInput held = tag.unpack()
                     .filter(LocalCatalogInput::isCatalog)

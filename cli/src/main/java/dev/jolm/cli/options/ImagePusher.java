@@ -6,6 +6,7 @@ import dev.jolm.cli.terminal.Terminal;
 import dev.jolm.registry.oci.ImageBuildInput;
 import dev.jolm.registry.oci.ImageClient;
 import dev.jolm.registry.oci.ImageReference;
+import dev.jolm.registry.oci.RegistryCredentials;
 import dev.jolm.registry.signature.SigningKey;
 import java.util.Optional;
 
@@ -32,16 +33,26 @@ public final class ImagePusher {
         }
         this.imageClient = registries.images();
         this.key = signing.key();
+        key.ifPresent(signer -> registries.willSign(image, signer.publicKey()));
     }
 
     /** Prints only the image's digest reference on stdout. */
     public void push(ImageBuildInput content, String what, Terminal terminal) {
+        RegistryCredentials credentials = RegistryOptions.userCredentials();
         ImageReference pinned;
+        boolean losesSignature;
         try (ProgressIndicator unused = terminal.progress("Pushing " + image)) {
-            pinned = imageClient.push(image, RegistryOptions.userCredentials(), content, key);
+            boolean wasSigned = key.isEmpty() && imageClient.looksSigned(image, credentials);
+            pinned = imageClient.push(image, credentials, content, key);
+            losesSignature = wasSigned && !imageClient.looksSigned(pinned, credentials);
         }
         terminal.note("Pushed " + what + " to " + image);
         key.ifPresent(signer -> terminal.note("Signed it with key " + signer.publicKey()));
+        if (losesSignature) {
+            terminal.warn(image
+                    + " was signed and now is not, so clusters that verify it will reject it; run 'jolm sign --key KEY "
+                    + pinned + "', and next time add --sign-key");
+        }
         terminal.print(pinned.toString());
     }
 }

@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 public final class ImageSourceUnpacker implements AutoCloseable {
     private static final int SIGNATURES_SHOWN = 3;
 
+    private final RegistryOptions registries;
     private final Supplier<ImageClient> images;
     private final RegistryCredentials credentials = RegistryOptions.userCredentials();
     private final Consumer<String> progress;
@@ -31,6 +32,7 @@ public final class ImageSourceUnpacker implements AutoCloseable {
     ImageSourceUnpacker(RegistryOptions registries, Consumer<String> progress) {
         // A broken signature policy is an error even if no image is read.
         registries.signaturePolicy();
+        this.registries = registries;
         this.images = Suppliers.memoize(registries::images);
         this.progress = progress;
     }
@@ -72,7 +74,11 @@ public final class ImageSourceUnpacker implements AutoCloseable {
 
     private LocalCatalogInput pull(String image) {
         Path directory = scratch().resolve(Hashes.fnv1a(image));
-        return images.get().unpack(RegistryOptions.reference(image), credentials, directory, verified::add);
+        ImageReference reference = RegistryOptions.reference(image);
+        return registries
+                .imagesToSignAgain(reference)
+                .orElseGet(images)
+                .unpack(reference, credentials, directory, verified::add);
     }
 
     private synchronized Path scratch() {

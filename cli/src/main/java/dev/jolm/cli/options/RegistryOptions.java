@@ -12,10 +12,13 @@ import dev.jolm.registry.oci.RegistryMirror;
 import dev.jolm.registry.oci.RegistrySettings;
 import dev.jolm.registry.oci.SignaturePolicy;
 import dev.jolm.registry.oci.SignaturePolicyFile;
+import dev.jolm.registry.signature.VerificationKey;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ITypeConverter;
@@ -52,6 +55,9 @@ public final class RegistryOptions {
     String signaturePolicy;
 
     private @Nullable ImageClient chosen;
+
+    /** By tag, the key that will sign what the command pushes there. */
+    private final Map<ImageReference, VerificationKey> signers = new HashMap<>();
 
     private final Supplier<SignaturePolicy> signatures = Suppliers.memoize(this::readSignaturePolicy);
 
@@ -117,6 +123,20 @@ public final class RegistryOptions {
     /** Makes {@link #images()} return this client, such as one that reads an archive. */
     public void use(ImageClient client) {
         chosen = client;
+    }
+
+    void willSign(ImageReference tag, VerificationKey key) {
+        signers.put(tag, key);
+    }
+
+    /**
+     * If the command signs a new version of this tag, a client that needs the present version to be signed: as the
+     * policy requires, or else by the same key. Otherwise whoever can push could get their content signed.
+     */
+    public Optional<ImageClient> imagesToSignAgain(ImageReference tag) {
+        return Optional.ofNullable(signers.get(tag))
+                .filter(any -> images().allowsUnsigned(tag))
+                .map(key -> images(settings().withSignatures(SignaturePolicy.requiring(List.of(key)))));
     }
 
     public static ImageClient images(RegistrySettings settings) {

@@ -168,6 +168,22 @@ public final class ImageClient {
         });
     }
 
+    /** For a warning only: whether an image has a signature by anyone. False if that is unknown. It asks as a push does. */
+    public boolean looksSigned(ImageReference image, RegistryCredentials credentials) {
+        try {
+            return attempt(
+                    "read",
+                    image,
+                    () -> repositoryLocator.firstToSucceed(
+                            image,
+                            repositoryLocator.toPush(image, credentials),
+                            repository -> ImageSignatureFinder.findsAny(
+                                    repository, image.pinned(repository.digest(image.version())))));
+        } catch (RegistryException missingOrUnreadable) {
+            return false;
+        }
+    }
+
     /**
      * Signs an image or an index, unless this key already has. Mirrors are not used.
      *

@@ -62,6 +62,13 @@ final class ImageSignatureFinder {
         return tolerating(this::inTag).or(() -> tolerating(this::inReferrers)).orElseThrow(this::rejection);
     }
 
+    /** Whether the image has a signature by anyone. */
+    static boolean findsAny(RepositoryClient repository, ImageReference image) {
+        var finder = new ImageSignatureFinder(repository, image, List.of());
+        var unused = finder.inTag().or(finder::inReferrers);
+        return !finder.found.isEmpty();
+    }
+
     Optional<VerifiedSignature> inTag() {
         return inManifest(attachments.cosignTag(ImageAttachments.SIGNATURE_SUFFIX));
     }
