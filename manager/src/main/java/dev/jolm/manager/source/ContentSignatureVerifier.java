@@ -5,6 +5,7 @@ import dev.jolm.api.ObjectKey;
 import dev.jolm.api.v0.CatalogSource;
 import dev.jolm.engine.plan.BundleRef;
 import dev.jolm.manager.cluster.OlmCaches;
+import dev.jolm.registry.RegistryException;
 import dev.jolm.registry.oci.ImageReference;
 import dev.jolm.registry.oci.SignaturePolicy;
 import dev.jolm.registry.oci.SignatureRejectedException;
@@ -68,7 +69,7 @@ public final class ContentSignatureVerifier {
     public Optional<ObjectNode> recordOf(BundleRef ref, Optional<VerifiedSignature> catalogSignature) {
         return catalogSignature
                 .map(VerifiedSignature::image)
-                .or(() -> imageOf(ref.catalogKey()).filter(this::allowsUnsigned).map(ImageReference::parse))
+                .or(() -> imageOf(ref.catalogKey()).filter(imageAccess::allowsUnsigned))
                 .map(image -> inlineBundles.record(ref, image, catalogSignature));
     }
 
@@ -107,13 +108,18 @@ public final class ContentSignatureVerifier {
     }
 
     private boolean allowsUnsigned(ObjectKey catalog) {
-        return imageOf(catalog).map(this::allowsUnsigned).orElseGet(() -> policy.allowsUnsigned(catalog));
+        return imageOf(catalog).map(imageAccess::allowsUnsigned).orElseGet(() -> policy.allowsUnsigned(catalog));
     }
 
-    private Optional<String> imageOf(ObjectKey catalog) {
-        return olm.catalogSources.get(catalog).map(CatalogOrigin::of).orElse(null) instanceof CatalogOrigin.Image origin
-                ? Optional.of(origin.image())
-                : Optional.empty();
+    private Optional<ImageReference> imageOf(ObjectKey catalog) {
+        try {
+            return olm.catalogSources.get(catalog).map(CatalogOrigin::of).orElse(null)
+                            instanceof CatalogOrigin.Image origin
+                    ? Optional.of(ImageReference.parse(origin.image()))
+                    : Optional.empty();
+        } catch (RegistryException mistyped) {
+            return Optional.empty();
+        }
     }
 
     private static SignatureRejectedException rejectedCopy(String cause) {
