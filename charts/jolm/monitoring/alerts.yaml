@@ -44,6 +44,13 @@ groups:
         annotations:
           summary: A catalog cannot be read.
           description: 'Read status.message of CatalogSource {{ $labels.namespace }}/{{ $labels.name }}.'
+      - alert: JolmCatalogStale
+        expr: max by (namespace, name) (jolm_catalogsource_stale) == 1
+        for: 1h
+        labels: {severity: warning}
+        annotations:
+          summary: A catalog gets no updates.
+          description: 'Read status.message of CatalogSource {{ $labels.namespace }}/{{ $labels.name }}.'
       - alert: JolmCertificateExpiring
         # jolm renews a certificate 30 days before it expires.
         expr: min by (namespace, name) (jolm_certificate_expiration_timestamp_seconds) - time() < 14 * 86400

@@ -64,6 +64,16 @@ tests:
       - eval_time: 16m
         expr: 'sum without (alertname, alertstate, severity) (ALERTS{alertname="JolmCatalogNotReady",alertstate="firing"})'
         exp_samples: [{labels: '{namespace="a",name="x"}', value: 1}]
+  - name: A catalog whose updates are rejected, and one whose registry is down for a while
+    interval: 1m
+    input_series:
+      - {series: 'jolm_catalogsource_stale{namespace="a",name="x",reason="SignatureRejected"}', values: 1x70}
+      - {series: 'jolm_catalogsource_stale{namespace="a",name="y",reason="RegistryServerError"}', values: 1x30}
+    promql_expr_test:
+      - {eval_time: 59m, expr: 'ALERTS{alertname="JolmCatalogStale",alertstate="firing"}'}
+      - eval_time: 61m
+        expr: 'sum without (alertname, alertstate, severity) (ALERTS{alertname="JolmCatalogStale",alertstate="firing"})'
+        exp_samples: [{labels: '{namespace="a",name="x"}', value: 1}]
   - name: A certificate with 13 days left, and one with 29
     interval: 1m
     input_series:

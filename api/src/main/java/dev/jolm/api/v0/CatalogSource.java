@@ -7,6 +7,7 @@ import dev.jolm.api.CrdFieldDescription;
 import dev.jolm.api.CrdRequiredField;
 import dev.jolm.api.Json;
 import dev.jolm.api.Labels;
+import dev.jolm.api.Problem;
 import dev.jolm.api.Resource;
 import java.util.List;
 import java.util.Map;
@@ -28,6 +29,16 @@ public record CatalogSource(ObjectNode json, Spec spec, Status status) implement
     /** Whether its image must be pulled by a node instead of by the manager. */
     public boolean runsAsPod() {
         return annotation(Labels.JOLM_PREFIX + "run-as-pod").equals(Optional.of("true"));
+    }
+
+    /** Why it gets no updates, while its last good content is still served. */
+    public Optional<Problem> updateFailure() {
+        return Optional.of(status().reason())
+                .filter(reason -> isIn(CatalogConnectionState.READY)
+                        && !List.of("", CatalogSourceReason.InvalidIntervalError.name())
+                                .contains(reason))
+                .map(reason ->
+                        new Problem(reason, "CatalogSource " + key() + " gets no updates: " + status().message()));
     }
 
     public boolean isIn(CatalogConnectionState state) {

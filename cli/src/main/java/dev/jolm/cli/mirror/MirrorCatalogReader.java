@@ -10,11 +10,13 @@ import dev.jolm.cli.options.RegistryOptions;
 import dev.jolm.cli.terminal.ProgressIndicator;
 import dev.jolm.cli.terminal.Terminal;
 import dev.jolm.client.mirror.CatalogImageMirror;
+import dev.jolm.registry.RegistryException;
 import dev.jolm.registry.oci.ImageBuildInput;
 import dev.jolm.registry.oci.ImageClient;
 import dev.jolm.registry.oci.ImageReference;
 import dev.jolm.registry.oci.OciLayout;
 import dev.jolm.registry.oci.RegistryCredentials;
+import dev.jolm.registry.oci.SignatureRejectedException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -39,7 +41,7 @@ record MirrorCatalogReader(Terminal terminal, CatalogInputOptions options, Mirro
             ImageReference image = origin.orElseThrow();
             pinned = image.pinned(client.digest(image, credentials));
         }
-        String verified = CatalogImageMirror.verify(client, pinned, credentials);
+        String verified = verify(client, pinned, credentials);
         options.registries().use(client);
         CatalogLoadResult loaded = options.load(terminal, List.of("docker://" + pinned), selection, spool);
         if (!client.isCatalog(pinned, credentials)) {
@@ -48,6 +50,21 @@ record MirrorCatalogReader(Terminal terminal, CatalogInputOptions options, Mirro
         return selection.packages().isEmpty()
                 ? new MirrorCatalog(loaded, client, pinned, origin, source.holdsRebuiltCatalog(), verified)
                 : rebuild(loaded, origin, verified, scratch);
+    }
+
+    private String verify(ImageClient client, ImageReference pinned, RegistryCredentials credentials) {
+        try {
+            return CatalogImageMirror.verify(client, pinned, credentials);
+        } catch (RegistryException e) {
+            if (source.holdsRebuiltCatalog() && SignatureRejectedException.isCauseOf(e)) {
+                throw new RegistryException(
+                        "the archive's catalog is a new image, and has no signature that the policy accepts for "
+                                + pinned.name()
+                                + "; write the archive again with --sign-key, and list that key for this name",
+                        e);
+            }
+            throw e;
+        }
     }
 
     private MirrorCatalog rebuild(

@@ -161,6 +161,14 @@ public final class MirrorCommand implements Callable<Integer> {
                         blob -> source.deliveredEarlier(blob).map(target::locate))) {
             MirrorCatalog catalog = new MirrorCatalogReader(terminal, sourceOptions, source, spool)
                     .read(packages(), target, scratch.path());
+            boolean isNewImage = catalog.rebuilt()
+                    && (!source.holdsRebuiltCatalog() || !packages().packages().isEmpty());
+            require(
+                    !isNewImage
+                            || key.isPresent()
+                            || source.client().allowsUnsigned(target.catalogLocation(catalog.origin(), true)),
+                    "this catalog is a new image, which the signature policy would reject at the destination;"
+                            + " add --sign-key, and list that key for the destination in the policy");
             Optional<MirrorReport> report = new MirrorRun(terminal, source, target, copier, catalog)
                     .run(new MirrorRun.Options(selection, delivered.keySet(), key, parallel, dryRun, replacement));
             report.ifPresent(result -> new MirrorReportPrinter(terminal, result).print(output));

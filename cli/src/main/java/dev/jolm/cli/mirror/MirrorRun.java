@@ -68,6 +68,13 @@ final class MirrorRun {
             images.plan(catalog.content().catalog());
             ImageCopyPlan plan = copier.planRelease(catalog.holder(), catalog.image(), location);
             plan.warnings().forEach(warning -> warn(location + ": " + warning));
+            if (options.key.isEmpty()
+                    && plan.attachments() == 0
+                    && before.filter(digest -> !digest.equals(plan.digest())).isPresent()
+                    && target.client().looksSigned(replaced, credentials)) {
+                warn(target.describe(replaced) + " is signed and its replacement is not, so clusters that verify it"
+                        + " will reject it; add --sign-key");
+            }
             long bytes = copier.bytesToCopy(
                     Stream.concat(images.plans().stream(), Stream.of(plan)).toList());
             if (!options.dryRun) {

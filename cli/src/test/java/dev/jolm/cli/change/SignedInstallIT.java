@@ -119,6 +119,8 @@ class SignedInstallIT {
                 box.awaitThat(() -> box.run("why guestbook -n team")
                         .out()
                         .contains("cannot pull " + registry.address() + "/team/catalog@"));
+                CommandResult upToDate = box.ok("upgrade guestbook -n team --dry-run");
+                assertThat(upToDate.out() + upToDate.err()).contains("olm/signed gets no updates");
             }
         }
     }

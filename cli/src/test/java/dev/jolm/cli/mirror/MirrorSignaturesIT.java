@@ -17,6 +17,7 @@ import java.security.KeyPair;
 import java.security.KeyPairGenerator;
 import java.util.Base64;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -100,12 +101,17 @@ class MirrorSignaturesIT extends MirrorFixture {
         sign(publisher, published.bundle("web", "1.0.0"));
         Path policy = policy(Map.of(outside.address(), publisher, mirror, own));
 
-        assertThat(mirror(0, published.catalog(), "-p", "web", "--to-archive", archive, "--signature-policy", policy)
+        for (String destination : List.of("--to=" + mirror, "--to-archive=" + archive)) {
+            assertThat(mirror(2, published.catalog(), "-p", "web", destination, "--signature-policy", policy)
+                            .err())
+                    .contains("is a new image", "--sign-key");
+        }
+        assertThat(mirror(0, published.catalog(), "-p", "web", "--to-archive", archive)
                         .err())
                 .contains("is a new image", "--sign-key");
         assertThat(mirror(1, archive, "--to", mirror, "--signature-policy", policy)
                         .err())
-                .contains("has no signature");
+                .contains("has no signature", "write the archive again");
         assertCatalogUnpublished();
 
         mirror(0, published.catalog(), "-p", "web", "--to-archive", archive, "--sign-key", own.resolve("key"));
@@ -134,6 +140,26 @@ class MirrorSignaturesIT extends MirrorFixture {
                 .last()
                 .asString()
                 .endsWith("/v1");
+        assertThat(mirror(0, published.release("web", "2.0.0").catalog(), "--to", mirror)
+                        .err())
+                .contains("is signed and its replacement is not");
+    }
+
+    @Test
+    void aBundleImageThatHoldsAnotherReleaseIsNotCopied() {
+        String catalog =
+                published.tagged("misnamed:v1", TestImage.catalog("""
+                ---
+                {schema: olm.package, name: web, defaultChannel: stable}
+                ---
+                {schema: olm.channel, package: web, name: stable, entries: [{name: web.v2.0.0}]}
+                ---
+                {schema: olm.bundle, package: web, name: web.v2.0.0, image: '%s',
+                 properties: [{type: olm.package, value: {packageName: web, version: 2.0.0}}]}
+                """.formatted(published.bundle("web", "1.0.0"))));
+
+        assertThat(mirror(1, catalog, "--to", mirror).err()).contains("holds web.v1.0.0", "lists it as web.v2.0.0");
+        assertThat(requests(inside, "^PUT ")).isEmpty();
     }
 
     @Test

@@ -229,10 +229,15 @@ public final class CatalogImageMirror {
             read.accept(BundleManifests.of(bundle.details().get().objects(), bundle.name()));
         } else if (plan != null) {
             ImageReference copied = ImageReference.parse(name).pinned(plan.digest());
-            attempt(
-                    name,
-                    () -> read.accept(
-                            route.source().bundle(copied, route.credentials()).manifests()));
+            attempt(name, () -> {
+                BundleManifests manifests =
+                        route.source().bundle(copied, route.credentials()).manifests();
+                if (!manifests.csv().name().equals(bundle.name())) {
+                    throw new RegistryException("it holds " + manifests.csv().name() + ", but the catalog lists it as "
+                            + bundle.name() + "; ask its publisher to restore the image");
+                }
+                read.accept(manifests);
+            });
         }
         declared.remove(bundle.image());
         nodeImages.addAll(declared);

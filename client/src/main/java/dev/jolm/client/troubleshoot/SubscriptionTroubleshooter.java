@@ -8,7 +8,6 @@ import dev.jolm.api.upgrade.ReleaseHistoryEntry;
 import dev.jolm.api.upgrade.RemovedCrdFields;
 import dev.jolm.api.v0.CatalogSource;
 import dev.jolm.api.v0.CatalogSourceConditionType;
-import dev.jolm.api.v0.CatalogSourceReason;
 import dev.jolm.api.v0.Condition;
 import dev.jolm.api.v0.InstallPlan;
 import dev.jolm.api.v0.InstallPlanConditionType;
@@ -212,12 +211,9 @@ final class SubscriptionTroubleshooter {
         String name = catalog.key().toString();
         CatalogSourceSummary.Health health = CatalogSourceSummary.Health.of(catalog);
         if (health == CatalogSourceSummary.Health.Ready) {
-            boolean updateRejected = catalog.status().reason().equals(CatalogSourceReason.SignatureRejected.name());
-            return ObjectCheckResult.of(
-                    CatalogSource.TYPE,
-                    name,
-                    State.OK,
-                    updateRejected ? state + "; " + catalog.status().message() : state);
+            return catalog.updateFailure()
+                    .map(failure -> ObjectCheckResult.of(CatalogSource.TYPE, name, State.Waiting, failure.message()))
+                    .orElseGet(() -> ObjectCheckResult.of(CatalogSource.TYPE, name, State.OK, state));
         }
         String statusMessage = catalog.status().message();
         String detail = (state.isEmpty() ? "not loaded yet" : state)

@@ -1,5 +1,6 @@
 package dev.jolm.engine.create;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.api.BuiltInTypes;
 import dev.jolm.api.Crd;
@@ -105,7 +106,7 @@ public final class BundleGenerator {
         var served = new WebhookDefinitionBuilder(source, deployments, aggregatedApis());
         ServingCertificateReplacer.apply(source, deployments, served.backends());
         var permissions = new CsvPermissionBuilder(source, deployments, namespace);
-        var scope = new WatchScope(source, deployments, permissions.grants(), namespace);
+        var scope = new WatchScope(source, deployments, permissions.grants(), namespace, served.interceptsOtherApis());
         Set<InstallMode> modes = installModes(scope, served);
         scope.checkFlags(source, deployments, modes);
         ObjectNode install =
@@ -136,10 +137,40 @@ public final class BundleGenerator {
         deployments(deployments, install);
         release();
         handWritten.mergeInto(csv, settled);
+        earlier.forEach(before -> reportRemovals(before.csv()));
         return new GeneratedBundle(
                 sorted(new KubeObject(csv)),
                 source.all().stream().map(BundleGenerator::sorted).toList(),
                 source.findings());
+    }
+
+    /** A chart's values are not remembered, so a forgotten one would remove parts of the operator unnoticed. */
+    private void reportRemovals(ClusterServiceVersion before) {
+        List<String> removed = parts(before.json())
+                .filter(part -> parts(csv).noneMatch(part::equals))
+                .distinct()
+                .toList();
+        if (!removed.isEmpty()) {
+            source.report(
+                    FindingSeverity.WARNING,
+                    "",
+                    "the source no longer has what " + before.name() + " had: "
+                            + UntrustedTextFormatter.list(removed, 10),
+                    "if that is a mistake, use the same values and flags as before");
+        }
+    }
+
+    private static Stream<String> parts(JsonNode release) {
+        return Stream.of(
+                        Json.items(release.at("/spec/install/spec/deployments"))
+                                .map(entry -> "Deployment/" + entry.path("name").asText()),
+                        Json.items(release.at("/spec/webhookdefinitions"))
+                                .map(entry ->
+                                        "Webhook/" + entry.path("generateName").asText()),
+                        Json.items(release.at(HandWrittenCsv.OWNED_CRDS))
+                                .map(entry -> "CustomResourceDefinition/"
+                                        + entry.path("name").asText()))
+                .flatMap(names -> names);
     }
 
     private static KubeObject sorted(KubeObject object) {
@@ -177,6 +208,13 @@ public final class BundleGenerator {
         Set<InstallMode> modes = chosen.isEmpty() ? (served.converts() ? global : scope.installModes()) : chosen;
         if (!chosen.isEmpty()) {
             settled.add(HandWrittenCsv.INSTALL_MODES);
+        }
+        if (chosen.isEmpty() && served.interceptsOtherApis() && !modes.equals(global)) {
+            source.report(
+                    FindingSeverity.WARNING,
+                    "",
+                    "the source's webhooks admit other APIs' objects in the whole cluster, but under OLM they see only the watched namespaces",
+                    "if they must see all, pass --install-mode AllNamespaces");
         }
         if (served.converts() && !modes.equals(global)) {
             source.report(

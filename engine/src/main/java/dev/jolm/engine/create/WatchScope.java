@@ -26,18 +26,28 @@ final class WatchScope {
     private boolean followsTargets;
     private boolean watchesOnlyItsOwn;
 
-    /** Also makes a {@code WATCH_NAMESPACE} follow the OperatorGroup. */
-    WatchScope(SourceObjects source, List<KubeObject> deployments, List<RoleGrant> grants, String namespace) {
+    /**
+     * Also makes a {@code WATCH_NAMESPACE} follow the OperatorGroup.
+     *
+     * @param admitsEverywhere whether its webhooks cover other APIs, which OLM would limit to the target namespaces
+     */
+    WatchScope(
+            SourceObjects source,
+            List<KubeObject> deployments,
+            List<RoleGrant> grants,
+            String namespace,
+            boolean admitsEverywhere) {
         List<Crd> all = source.of(BuiltInTypes.CRD).stream().map(Crd::of).toList();
         List<Crd> namespaced =
                 all.stream().filter(crd -> crd.scope().equals("Namespaced")).toList();
         List<Crd> crds = namespaced.isEmpty() ? all : namespaced;
         boolean watchesCrds = grants.stream().anyMatch(grant -> grant.watchesAny(crds));
-        clusterWide = grants.stream()
-                .filter(RoleGrant::clusterWide)
-                .anyMatch(grant -> watchesCrds
-                        ? grant.watchesAny(crds)
-                        : grant.rules().stream().anyMatch(WatchScope::watches));
+        clusterWide = admitsEverywhere
+                || grants.stream()
+                        .filter(RoleGrant::clusterWide)
+                        .anyMatch(grant -> watchesCrds
+                                ? grant.watchesAny(crds)
+                                : grant.rules().stream().anyMatch(WatchScope::watches));
         writtenForOlm = deployments.stream()
                 .anyMatch(deployment ->
                         deployment.json().findValuesAsText("fieldPath").contains(TARGETS));

@@ -148,14 +148,23 @@ final class WebhookDefinitionBuilder {
         }
         String problem = "is limited by its " + String.join(" and ", lost)
                 + ", which a CSV cannot express, so it would get requests from every namespace that the operator watches";
-        Set<String> own = source.of(BuiltInTypes.CRD).stream()
-                .map(crd -> Crd.of(crd).group())
-                .collect(toSet());
-        if (Json.items(webhook.path("rules")).allMatch(rule -> own.containsAll(Json.texts(rule.path("apiGroups"))))) {
+        if (!interceptsOtherApis(webhook)) {
             source.warn(subject, problem, "use an objectSelector if that matters");
             return true;
         }
         return source.confirm(subject, problem, "use an objectSelector", "accept that");
+    }
+
+    /** Whether a webhook admits objects that are not the operator's own, such as Pods. */
+    boolean interceptsOtherApis() {
+        return webhooks.stream().anyMatch(this::interceptsOtherApis);
+    }
+
+    private boolean interceptsOtherApis(ObjectNode webhook) {
+        Set<String> own = source.of(BuiltInTypes.CRD).stream()
+                .map(crd -> Crd.of(crd).group())
+                .collect(toSet());
+        return !Json.items(webhook.path("rules")).allMatch(rule -> own.containsAll(Json.texts(rule.path("apiGroups"))));
     }
 
     /** Kubernetes needs a name to be unique in its configuration, and OLM in the whole CSV. */

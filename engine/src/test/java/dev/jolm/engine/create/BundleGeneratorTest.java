@@ -342,6 +342,32 @@ class BundleGeneratorTest {
     }
 
     @Test
+    void doesNotNarrowAWebhookOnOtherApisUnnoticed() {
+        source.objects.removeIf(object -> object.kind().startsWith("ClusterRole"));
+        source.role("Role", "own", "", "secrets")
+                .binding("RoleBinding", "own", "Role")
+                .add(OperatorManifests.WEBHOOK)
+                .set("ValidatingWebhookConfiguration", "/webhooks/0/rules/0", "{apiGroups: [''], resources: [pods]}");
+
+        assertThat(InstallMode.supported(source.spec().installModes())).containsExactly(InstallMode.AllNamespaces);
+        assertThat(source.shipped()).contains("Role/own");
+
+        source.container("env: [{name: WATCH_NAMESPACE, value: shop-system}]");
+
+        assertThat(source.warnings()).anyMatch(warning -> warning.contains("only the watched namespaces"));
+    }
+
+    @Test
+    void namesWhatTheEarlierReleaseHadAndThisOneLacks() {
+        GeneratedBundle before =
+                new OperatorManifests().add(OperatorManifests.WEBHOOK).generate();
+        source.earlier.add(BundleManifests.of(List.of(before.csv().json()), "before"));
+        source.version = "2.0.0";
+
+        assertThat(source.warnings()).singleElement().asString().contains("had: Webhook/cart.shop.example.com");
+    }
+
+    @Test
     void rejectsAWebhookThatNoDeploymentServes() {
         source.add(OperatorManifests.WEBHOOK).set("Service", "/spec", "selector: {app: other}");
 

@@ -58,7 +58,14 @@ final class ClusterStateGauges {
                         "Whether a CatalogSource is READY",
                         olm.catalogSources.all().stream()
                                 .map(source ->
-                                        flag(identity(source.key()), source.isIn(CatalogConnectionState.READY)))));
+                                        flag(identity(source.key()), source.isIn(CatalogConnectionState.READY)))),
+                gauge(
+                        "jolm_catalogsource_stale",
+                        "CatalogSources that serve their last good content, because an update fails",
+                        olm.catalogSources.all().stream()
+                                .flatMap(source -> source.updateFailure().stream()
+                                        .map(failure ->
+                                                flag(identity(source.key()).add("reason", failure.reason()), true)))));
     }
 
     static GaugeSnapshot contested(List<ContestedObject> objects) {

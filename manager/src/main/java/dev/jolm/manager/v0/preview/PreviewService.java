@@ -8,6 +8,7 @@ import dev.jolm.api.Json;
 import dev.jolm.api.KubeObject;
 import dev.jolm.api.ObjectKey;
 import dev.jolm.api.Problem;
+import dev.jolm.api.v0.CatalogSource;
 import dev.jolm.api.v0.InstallPlan;
 import dev.jolm.api.v0.OperatorGroup;
 import dev.jolm.api.v0.Subscription;
@@ -154,7 +155,7 @@ public final class PreviewService {
                 return new InstallerRulesPreviewBuilder(olm, cacheRegistry, objects.tenancy(), group, bundles)
                         .of(previewed);
             }
-            ChangePreview preview = preview(previewed, group, viewer, bundles);
+            ChangePreview preview = preview(previewed, group, viewer, bundles).withNotes(staleCatalog(proposed));
             return preview.isRefused()
                     ? preview
                     : previewSettings(proposed, group, viewer, preview.notes())
@@ -164,6 +165,19 @@ public final class PreviewService {
         } catch (BundleUnavailableException e) {
             return failed(namespace, e.finding().reason().name(), e.finding().message());
         }
+    }
+
+    /** Otherwise "nothing to do" would pass for being up to date. Another tenant's catalog is not revealed. */
+    private List<Problem> staleCatalog(Subscription subscription) {
+        ObjectKey catalog = subscription.catalog();
+        return olm
+                .catalogSources
+                .get(catalog)
+                .filter(any -> catalog.namespace().equals(subscription.namespace())
+                        || objects.tenancy().isGlobal(catalog))
+                .flatMap(CatalogSource::updateFailure)
+                .stream()
+                .toList();
     }
 
     private PreviewedInstallPlans previewPlan(ObjectKey key) {
