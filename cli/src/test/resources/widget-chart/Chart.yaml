@@ -9,3 +9,4 @@ maintainers:
 annotations:
   artifacthub.io/crdsExamples: |
     - {apiVersion: example.com/v1, kind: Gadget, metadata: {name: small}, spec: {size: 1}}
+icon: https://example.com/widgets.png

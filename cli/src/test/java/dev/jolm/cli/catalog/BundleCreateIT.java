@@ -60,7 +60,7 @@ class BundleCreateIT {
         assertThat(created.exit()).as(created.err()).isZero();
         assertThat(created.out()).contains("Wrote widgets.v1.0.0", "AllNamespaces");
         assertThat(created.err())
-                .contains("Secret/widgets-tls is replaced", "checksum/webhook", "0 errors, 0 warnings")
+                .contains("Secret/widgets-tls is replaced", "checksum/webhook", "spec.icon", "0 errors, 0 warnings")
                 .doesNotContain("warning:");
         assertThat(files(first).toString())
                 .doesNotContain("widgets-system", "widgets-tls", "caBundle")

@@ -138,6 +138,14 @@ public final class BundleGenerator {
         release();
         handWritten.mergeInto(csv, settled);
         earlier.forEach(before -> reportRemovals(before.csv()));
+        if (chart.filter(details -> details.metadata().has("icon")).isPresent()
+                && !csv.path("spec").has("icon")) {
+            source.report(
+                    FindingSeverity.NOTE,
+                    "",
+                    "the chart's icon is a URL, and a CSV needs the image itself",
+                    "add it to the CSV as spec.icon");
+        }
         return new GeneratedBundle(
                 sorted(new KubeObject(csv)),
                 source.all().stream().map(BundleGenerator::sorted).toList(),
