@@ -43,10 +43,11 @@ public final class RegistryBundleReader implements BundleImageReader {
             return new CatalogBundleBuilder(spool, listener)
                     .render(new PathWithDisplayName(content.path(), image), "", warnings)
                     .bundle();
-        } catch (SignatureRejectedException e) {
-            // Callers go on without an image that cannot be read, which must not get around the policy.
-            throw e;
         } catch (RegistryException e) {
+            // Callers go on without an image that cannot be read, which must not get around the policy.
+            if (SignatureRejectedException.isCauseOf(e)) {
+                throw e;
+            }
             throw new InputException(String.valueOf(e.getMessage()), e);
         }
     }
