@@ -73,14 +73,8 @@ final class UpgradeTrial {
                 .get(0)
                 .csv()
                 .equals(installed.operators().get(0).csv());
-        return heldBack(unpinned.key(), upgraded)
-                .orElseGet(() -> moved
-                        ? verify(upgraded)
-                        : upgraded.as(
-                                Ending.Failed,
-                                SubscriptionConditionType.UpgradeHeldBack.name(),
-                                tryPlan.path().get(1).name() + " was not reached. "
-                                        + upgraded.operators().get(0).heldBack()));
+        // Without an upgrade there is nothing to verify, and the report warns that the head was not reached.
+        return heldBack(unpinned.key(), upgraded).orElseGet(() -> moved ? verify(upgraded) : upgraded);
     }
 
     /** The Subscription stays ready when the next release is invalid or would drop values. */

@@ -223,17 +223,6 @@ class ReleaseTestingIT {
     }
 
     @Test
-    @Tag("long")
-    void tryFailsIfNothingIsUpgraded() throws IOException {
-        Examples.edit(sources, "guestbook/1.1.0", "minKubeVersion: 1.25.0", "minKubeVersion: 9.0.0");
-
-        CommandResult result = JolmProcess.run("try", sources, "--from", "previous");
-
-        assertThat(result.err()).containsPattern("error: .*guestbook.v1.1.0 was not reached.*9\\.0\\.0");
-        assertThat(result.exit()).isEqualTo(1);
-    }
-
-    @Test
     void tryRefusesAStartThatDoesNotLeadToTheWorkingBundle() {
         jolm("try", sources, sources.resolve("guestbook/1.0.0"), "--from", "1.1.0")
                 .assertRefused("guestbook.v1.1.0 does not upgrade to guestbook.v1.0.0");

@@ -78,6 +78,7 @@ class TryIT {
 
             assertThat(result.exit()).isZero();
             assertThat(result.err()).containsPattern("warning: .*guestbook.v1.1.0, was not reached.*9\\.0\\.0");
+            assertThat(result.err()).doesNotContain("The examples are intact");
             assertThat(kubeconfig.getParent()).doesNotExist();
         }
     }
